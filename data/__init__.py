@@ -1,0 +1,1 @@
+"""Storage: the schema, the ledger and every SQL statement. It knows no game."""

@@ -1,0 +1,73 @@
+"""The stored evidence that `bubkiss check` weighs."""
+
+from collections.abc import AsyncIterator
+from typing import TypeVar
+
+from aiosqlite import Connection
+
+from data.rows import TABLE_OF, Keyed, Result, columns
+
+R = TypeVar("R", bound=Keyed)
+_CHUNK = 5000
+
+# Each query finds the rows that break a promise, and its columns fill in the complaint.
+_CHIP_CHECKS = {
+    "season {}, player {}: the account has {} free and {} held, the ledger {} and {}": """
+        SELECT season_id, user_id, sum(free), sum(held), sum(posted_free), sum(posted_held) FROM (
+            SELECT season_id, user_id, free, held, 0 posted_free, 0 posted_held FROM accounts
+            UNION ALL
+            SELECT season_id, user_id, 0, 0, sum(free), sum(held) FROM ledger GROUP BY 1, 2
+        ) GROUP BY 1, 2 HAVING sum(free) != sum(posted_free) OR sum(held) != sum(posted_held)
+    """,
+    "season {}, player {}: the account holds {}, their seats {}": """
+        SELECT season_id, user_id, sum(held), sum(seated) FROM (
+            SELECT season_id, user_id, held, 0 seated FROM accounts WHERE held
+            UNION ALL SELECT g.season_id, s.user_id, 0, s.held FROM seats s
+                LEFT JOIN tables t ON t.id = s.table_id LEFT JOIN guilds g ON g.id = t.guild_id
+        ) GROUP BY 1, 2 HAVING sum(held) != sum(seated)
+    """,
+    "round {}, player {}: the result is {}, the ledger paid {}": """
+        SELECT round_id, user_id, coalesce(sum(net), 'missing'), coalesce(sum(paid), 'nothing')
+        FROM (
+            SELECT round_id, user_id, payout - stake - excess net, NULL paid FROM results
+            UNION ALL SELECT round_id, user_id, NULL, free + held FROM ledger WHERE round_id
+        ) GROUP BY 1, 2 HAVING sum(net) IS NOT sum(paid)
+    """,
+    "round {}: player {} has a result, but the round is missing": """
+        SELECT round_id, user_id FROM results WHERE round_id NOT IN (SELECT id FROM rounds)
+    """,
+}
+
+
+async def damage(db: Connection) -> list[str]:
+    """What SQLite itself finds wrong with the file."""
+    rows = await db.execute_fetchall("PRAGMA quick_check")
+    return [f"the file is damaged: {finding}" for (finding,) in rows if finding != "ok"]
+
+
+async def chip_differences(db: Connection) -> list[str]:
+    return [
+        complaint.format(*row)
+        for complaint, query in _CHIP_CHECKS.items()
+        for row in await db.execute_fetchall(query)
+    ]
+
+
+async def every(db: Connection, kind: type[R]) -> AsyncIterator[R]:
+    async with db.execute(f"SELECT {columns(kind, 'r')} FROM {TABLE_OF[kind]} r") as cursor:
+        cursor.iter_chunk_size = _CHUNK
+        async for row in cursor:
+            yield kind(*row)
+
+
+async def counted_results(db: Connection) -> AsyncIterator[tuple[int, str, Result]]:
+    """The season, game and result of every round that the tallies should hold, in order."""
+    async with db.execute(
+        f"SELECT r.season_id, r.game, {columns(Result, 'x')} FROM results x"
+        " CROSS JOIN rounds r ON r.id = x.round_id"
+        " LEFT JOIN accounts a ON a.season_id = r.season_id AND a.user_id = x.user_id"
+        " WHERE x.round_id > coalesce(a.since_round, 0) ORDER BY x.round_id"
+    ) as cursor:
+        cursor.iter_chunk_size = _CHUNK
+        async for season_id, game, *result in cursor:
+            yield season_id, game, Result._make(result)

@@ -1,0 +1,139 @@
+"""Reads a batch's rows into a `Book`, and writes the book's changes back."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from aiosqlite import Connection
+
+from data.book import Book, Key, key_of
+from data.rows import (
+    KEY_LENGTH,
+    TABLE_OF,
+    Account,
+    Guild,
+    Keyed,
+    Kind,
+    Player,
+    Receipt,
+    Season,
+    Seat,
+    TableRow,
+    Tally,
+    columns,
+)
+
+
+class Tables(NamedTuple):
+    """Which of a guild's tables to load. A zero matches any."""
+
+    id: int = 0
+    channel_id: int = 0
+    owner_id: int = 0
+
+
+class Needs(NamedTuple):
+    """What an action reads. A table brings along everyone who has a seat at it."""
+
+    guild_id: int
+    user_ids: tuple[int, ...] = ()
+    receipt_id: int = 0
+    tables: Tables | None = None
+
+
+def _field(index: int) -> str:
+    return f"json_extract(wanted.value, '$[{index}]')"
+
+
+def _rows(kind: type[Keyed], joins: str) -> str:
+    """A subquery that packs the matching rows, aliased `r`, into one JSON array."""
+    return f"(SELECT json_group_array(json_array({columns(kind, 'r')})) FROM {joins})"
+
+
+# Every awaited call is a hop to the connection's thread, and every row fetched takes the GIL
+# again. So each of these returns a single row, of JSON arrays. CROSS JOIN fixes the join order.
+_GUILDS = "json_each(:guilds) wanted CROSS JOIN guilds"
+_PEOPLE = "json_each(:people) wanted CROSS JOIN"
+_OF_PERSON = f"r.season_id = g.season_id AND r.user_id = {_field(1)}"
+_THEIR = f"{_PEOPLE} guilds g ON g.id = {_field(0)} CROSS JOIN"
+_PEOPLE_QUERIES: dict[type[Keyed], str] = {
+    Guild: f"{_GUILDS} r ON r.id = wanted.value",
+    Season: f"{_GUILDS} g ON g.id = wanted.value CROSS JOIN seasons r ON r.id = g.season_id",
+    Receipt: "json_each(:receipts) wanted CROSS JOIN receipts r ON r.id = wanted.value",
+    Player: f"{_PEOPLE} players r ON r.guild_id = {_field(0)} AND r.user_id = {_field(1)}",
+    Account: f"{_THEIR} accounts r ON {_OF_PERSON}",
+    Tally: f"{_THEIR} tallies r ON {_OF_PERSON}",
+}
+_LOAD_PEOPLE = (
+    f"SELECT {', '.join(_rows(*query) for query in _PEOPLE_QUERIES.items())},"
+    " (SELECT json_group_object(name, seq) FROM sqlite_sequence)"
+)
+_LOAD_TABLES = f"""
+    WITH picked AS (
+        SELECT DISTINCT t.id FROM json_each(?) wanted CROSS JOIN tables t
+        ON t.guild_id = {_field(0)} AND {_field(1)} IN (0, t.id)
+            AND {_field(2)} IN (0, t.channel_id) AND {_field(3)} IN (0, t.owner_id)
+    )
+    SELECT {_rows(TableRow, "picked CROSS JOIN tables r ON r.id = picked.id")},
+           {_rows(Seat, "picked CROSS JOIN seats r ON r.table_id = picked.id")}
+"""
+
+
+def _json(values: Collection[object]) -> str:
+    return json.dumps(list(values))
+
+
+async def load(db: Connection, batch: Sequence[Needs]) -> Book:
+    rows: list[Keyed] = []
+    people = {(needs.guild_id, user_id) for needs in batch for user_id in needs.user_ids}
+    if picks := {(needs.guild_id, *needs.tables) for needs in batch if needs.tables is not None}:
+        [(tables_json, seats_json)] = await db.execute_fetchall(_LOAD_TABLES, [_json(picks)])
+        tables = {row[0]: TableRow._make(row) for row in json.loads(tables_json)}
+        seats = [Seat._make(row) for row in json.loads(seats_json)]
+        people.update((tables[seat.table_id].guild_id, seat.user_id) for seat in seats)
+        rows += [*tables.values(), *seats]
+    wanted = {
+        "guilds": _json({needs.guild_id for needs in batch}),
+        "receipts": _json({needs.receipt_id for needs in batch}),
+        "people": _json(people),
+    }
+    [(*packed, last_ids)] = await db.execute_fetchall(_LOAD_PEOPLE, wanted)
+    for kind, found in zip(_PEOPLE_QUERIES, packed, strict=True):
+        rows += map(kind._make, json.loads(found))
+    loaded: dict[Key, Keyed | None] = {key_of(row): row for row in rows}
+    return Book(loaded, json.loads(last_ids))
+
+
+def _insert(kind: Kind) -> str:
+    marks = ", ".join("?" * len(kind._fields))
+    return f"INSERT INTO {TABLE_OF[kind]} ({', '.join(kind._fields)}) VALUES ({marks})"
+
+
+def _upsert(kind: Kind) -> str:
+    changes = ", ".join(f"{name} = excluded.{name}" for name in kind._fields[KEY_LENGTH[kind] :])
+    return f"{_insert(kind)} ON CONFLICT DO UPDATE SET {changes}"
+
+
+def _delete(kind: Kind) -> str:
+    key = " AND ".join(f"{name} = ?" for name in kind._fields[: KEY_LENGTH[kind]])
+    return f"DELETE FROM {TABLE_OF[kind]} WHERE {key}"
+
+
+_INSERTS = {kind: _insert(kind) for kind in TABLE_OF}
+_UPSERTS = {kind: _upsert(kind) for kind in KEY_LENGTH}
+_DELETES = {kind: _delete(kind) for kind in KEY_LENGTH}
+
+
+async def save(db: Connection, book: Book) -> None:
+    """Write a book's changes, with one statement per table."""
+    statements: defaultdict[str, list[Sequence[Any]]] = defaultdict(list)
+    for (kind, key), row in book.changed.items():
+        if row is None:
+            statements[_DELETES[kind]].append(key)
+        else:
+            statements[_UPSERTS[kind]].append(row)
+    for appended in book.appended:
+        statements[_INSERTS[type(appended)]].append(appended)
+    for statement, parameters in statements.items():
+        await db.executemany(statement, parameters)

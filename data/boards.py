@@ -1,0 +1,89 @@
+"""Leaderboard queries. Players who have left the server are not ranked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from aiosqlite import Connection
+
+_SEASON_SCORES = {
+    "bankroll": "a.free + a.held",
+    "winnings": "a.winnings",
+    "wins": "a.wins",
+    "points": "a.points",
+    "best win": "a.best_win",
+}
+_GAME_SCORES = {
+    "winnings": "a.net",
+    "wins": "a.won",
+    "points": "a.points",
+    "best win": "a.best_win",
+}
+BOARDS = tuple(_SEASON_SCORES)
+
+
+class Standing(NamedTuple):
+    rank: int
+    user_id: int
+    name: str
+    score: int
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """One board of one season, over all games or one."""
+
+    db: Connection
+    guild_id: int
+    season_id: int
+    board: str
+    game: str | None = None
+
+    async def page(self, skip: int, size: int) -> list[Standing]:
+        table, score, where = self._source()
+        rows = await self.db.execute_fetchall(
+            f"SELECT a.user_id, p.name, {score} FROM {table} CROSS JOIN players p"
+            f" ON p.guild_id = :guild AND p.user_id = a.user_id WHERE {where} AND NOT p.away"
+            f" ORDER BY {score} DESC, a.user_id LIMIT :size OFFSET :skip",
+            self._bind(size=size, skip=skip),
+        )
+        standings: list[Standing] = []
+        for place, (user_id, name, value) in enumerate(rows, start=skip + 1):
+            if standings:
+                rank = standings[-1].rank if standings[-1].score == value else place
+            else:  # A tie may have begun on an earlier page.
+                rank = await self._rank_of(value) if skip else 1
+            standings.append(Standing(rank, user_id, name, value))
+        return standings
+
+    async def standing(self, user_id: int, name: str) -> Standing | None:
+        table, score, where = self._source()
+        for (value,) in await self.db.execute_fetchall(
+            f"SELECT {score} FROM {table} WHERE {where} AND a.user_id = :user",
+            self._bind(user=user_id),
+        ):
+            return Standing(await self._rank_of(value), user_id, name, value)
+        return None
+
+    async def _rank_of(self, value: int) -> int:
+        # Counting everyone and taking off the few who left keeps the first count inside an index.
+        table, score, where = self._source()
+        above = f"{where} AND {score} > :value"
+        [(rank,)] = await self.db.execute_fetchall(
+            f"SELECT 1 + (SELECT count(*) FROM {table} WHERE {above})"
+            f" - (SELECT count(*) FROM players p INDEXED BY players_away CROSS JOIN {table}"
+            f" ON a.user_id = p.user_id WHERE p.guild_id = :guild AND p.away AND {above})",
+            self._bind(value=value),
+        )
+        return int(rank)
+
+    def _source(self) -> tuple[str, str, str]:
+        if self.game:
+            table, score = "tallies a", _GAME_SCORES[self.board]
+            where = "a.season_id = :season AND a.game = :game"
+        else:
+            table, score, where = "accounts a", _SEASON_SCORES[self.board], "a.season_id = :season"
+        return table, score, where if self.board == "bankroll" else f"{where} AND {score} != 0"
+
+    def _bind(self, **more: int) -> Mapping[str, object]:
+        return {"guild": self.guild_id, "season": self.season_id, "game": self.game, **more}

@@ -1,0 +1,91 @@
+"""Reads that reach beyond the rows of one action."""
+
+from typing import NamedTuple
+
+from aiosqlite import Connection
+
+from data.rows import LogEntry, Season, columns
+
+
+class SeasonSize(NamedTuple):
+    players: int
+    hands: int
+
+
+class ExportRow(NamedTuple):
+    user_id: int
+    name: str
+    bankroll: int
+    at_tables: int
+    points: int
+    hands: int
+    won: int
+    lost: int
+    pushed: int
+    net: int
+
+
+class LogLine(NamedTuple):
+    entry: LogEntry
+    admin: str
+    target: str
+
+
+async def meta(db: Connection, key: str) -> str | None:
+    rows = await db.execute_fetchall("SELECT value FROM meta WHERE key = ?", [key])
+    return next((value for (value,) in rows), None)
+
+
+async def set_meta(db: Connection, key: str, value: str) -> None:
+    await db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, value])
+
+
+async def seasons(db: Connection, guild_id: int) -> list[Season]:
+    """A guild's seasons, oldest first, without those that were undone."""
+    rows = await db.execute_fetchall(
+        f"SELECT {columns(Season, 's')} FROM seasons s"
+        " WHERE guild_id = ? AND NOT undone ORDER BY id",
+        [guild_id],
+    )
+    return [Season._make(row) for row in rows]
+
+
+async def season_size(db: Connection, season_id: int) -> SeasonSize:
+    [row] = await db.execute_fetchall(
+        "SELECT (SELECT count(*) FROM accounts WHERE season_id = :id),"
+        " (SELECT coalesce(sum(won + lost + pushed), 0) FROM tallies WHERE season_id = :id)",
+        {"id": season_id},
+    )
+    return SeasonSize._make(row)
+
+
+async def export_rows(db: Connection, guild_id: int, season_id: int) -> list[ExportRow]:
+    rows = await db.execute_fetchall(
+        """
+        SELECT a.user_id, p.name, a.free, a.held, a.points,
+            coalesce(sum(t.won + t.lost + t.pushed), 0), coalesce(sum(t.won), 0),
+            coalesce(sum(t.lost), 0), coalesce(sum(t.pushed), 0), coalesce(sum(t.net), 0)
+        FROM accounts a
+        JOIN players p ON p.guild_id = ? AND p.user_id = a.user_id
+        LEFT JOIN tallies t ON t.season_id = a.season_id AND t.user_id = a.user_id
+        WHERE a.season_id = ? GROUP BY a.user_id ORDER BY a.free + a.held DESC, a.user_id
+        """,
+        [guild_id, season_id],
+    )
+    return [ExportRow._make(row) for row in rows]
+
+
+async def admin_log(db: Connection, guild_id: int, skip: int, size: int) -> list[LogLine]:
+    """Newest first, with the names the admin and the player go by now."""
+    name = "coalesce((SELECT name FROM players WHERE guild_id = l.guild_id AND user_id = l.{}), '')"
+    rows = await db.execute_fetchall(
+        f"SELECT {columns(LogEntry, 'l')}, {name.format('admin_id')}, {name.format('target_id')}"
+        " FROM admin_log l WHERE guild_id = ? ORDER BY id DESC LIMIT ? OFFSET ?",
+        [guild_id, size, skip],
+    )
+    return [LogLine(LogEntry._make(entry), admin, target) for *entry, admin, target in rows]
+
+
+async def players_with_reports(db: Connection) -> set[tuple[int, int]]:
+    rows = await db.execute_fetchall("SELECT guild_id, user_id FROM players WHERE report != ''")
+    return {(guild_id, user_id) for guild_id, user_id in rows}

@@ -1,0 +1,203 @@
+"""The stored rows. Fields are named after their columns, and a row's key comes first."""
+
+from typing import Any, NamedTuple
+
+MAX_CHIPS = 1_000_000_000_000
+"""The most one account holds, free and at tables together. The schema enforces it too."""
+
+
+class Guild(NamedTuple):
+    id: int
+    season_id: int
+    settings: str = "{}"  # JSON, holding only what an admin has set.
+    removed_at: int = 0
+
+
+class Season(NamedTuple):
+    id: int
+    guild_id: int
+    number: int
+    previous_id: int
+    started_at: int
+    undone: bool = False
+
+
+class Player(NamedTuple):
+    """What stands outside seasons, so that no reset rewinds a secret, a break or a cooldown."""
+
+    guild_id: int
+    user_id: int
+    name: str
+    secret: str = ""
+    next_secret: str = ""
+    last_secret: str = ""
+    seed: str = ""
+    counter: int = 0
+    batch_size: int = 0
+    welcomed: bool = False
+    report: str = ""  # JSON: the report of a visit that ended at a table, not yet delivered.
+    away: bool = False  # They have left the server.
+    daily_at: int = 0
+    rebuy_at: int = 0
+    gift_at: int = 0
+    gifted: int = 0  # Given away on the UTC day of `gift_at`.
+    break_until: int = 0
+    erased_until: int = 0
+
+
+class Account(NamedTuple):
+    season_id: int
+    user_id: int
+    free: int = 0
+    held: int = 0
+    points: int = 0
+    wins: int = 0
+    winnings: int = 0
+    best_win: int = 0
+    since_round: int = 0  # Rounds up to this id came before the player was last reset.
+    visit_start: int | None = None  # The bankroll their visit began with, if one is under way.
+    visit_won: int = 0
+    visit_lost: int = 0
+    visit_pushed: int = 0
+    visit_net: int = 0
+    visit_points: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.free + self.held
+
+
+class Tally(NamedTuple):
+    season_id: int
+    user_id: int
+    game: str
+    won: int = 0
+    lost: int = 0
+    pushed: int = 0
+    net: int = 0
+    best_win: int = 0
+    points: int = 0
+
+    @property
+    def hands(self) -> int:
+        return self.won + self.lost + self.pushed
+
+
+class Entry(NamedTuple):
+    """A ledger row: by how much an account's free and held chips changed, and why."""
+
+    season_id: int
+    user_id: int
+    at: int
+    reason: str
+    free: int
+    held: int = 0
+    round_id: int | None = None
+
+
+class Round(NamedTuple):
+    """What was drawn, and everything needed to draw it again."""
+
+    id: int
+    season_id: int
+    game: str
+    at: int
+    recipe: str
+    drawn: str  # Whole numbers, separated by spaces.
+    secret: str
+    seed: str
+    counter: int
+    owner_id: int  # Whose batch the secret belongs to; 0 for a table's own.
+
+
+class Result(NamedTuple):
+    """One player's part in a round."""
+
+    round_id: int
+    user_id: int
+    stake: int
+    payout: int  # What the rules owe, stake included.
+    excess: int  # The part of the payout that did not fit under the cap.
+    points: int
+    note: str
+
+    @property
+    def net(self) -> int:
+        return self.payout - self.stake - self.excess
+
+
+class TableRow(NamedTuple):
+    id: int
+    guild_id: int
+    channel_id: int
+    parent_id: int  # The channel above a thread, or 0.
+    game: str
+    owner_id: int  # The player of a one-seat table, or 0.
+    format: int
+    state: str
+    secret: str
+    deadline: int = 0
+    revision: int = 0
+    closed: bool = False  # The row stays until its message says so too.
+    message_id: int = 0
+    ping_id: int = 0
+
+
+class Seat(NamedTuple):
+    table_id: int
+    user_id: int
+    held: int = 0
+
+
+class Receipt(NamedTuple):
+    """An interaction that has been acted on."""
+
+    id: int
+    at: int
+
+
+class LogEntry(NamedTuple):
+    guild_id: int
+    at: int
+    admin_id: int
+    action: str
+    target_id: int
+    before: str
+    after: str
+    reason: str
+
+
+Keyed = Guild | Season | Player | Account | Tally | TableRow | Seat | Receipt
+Appended = Entry | Round | Result | LogEntry
+Kind = type[Any]  # Any of the row types.
+
+TABLE_OF: dict[Kind, str] = {
+    Guild: "guilds",
+    Season: "seasons",
+    Player: "players",
+    Account: "accounts",
+    Tally: "tallies",
+    TableRow: "tables",
+    Seat: "seats",
+    Receipt: "receipts",
+    Entry: "ledger",
+    Round: "rounds",
+    Result: "results",
+    LogEntry: "admin_log",
+}
+
+KEY_LENGTH: dict[Kind, int] = {
+    Guild: 1,
+    Season: 1,
+    Player: 2,
+    Account: 2,
+    Tally: 3,
+    TableRow: 1,
+    Seat: 2,
+    Receipt: 1,
+}
+
+
+def columns(kind: Kind, alias: str) -> str:
+    """A row type's columns, for a SELECT."""
+    return ", ".join(f"{alias}.{name}" for name in kind._fields)

@@ -1,0 +1,63 @@
+"""Recognises a Bubkiss database, and brings it up to the current version."""
+
+import sqlite3
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+
+import aiosqlite
+
+APPLICATION_ID = int.from_bytes(b"BUBK")
+MIN_SQLITE = (3, 37)  # For STRICT tables.
+MIGRATIONS: Sequence[str] = [
+    script.read_text(encoding="utf-8")
+    for script in sorted((files("data") / "migrations").iterdir(), key=lambda script: script.name)
+    if script.name.endswith(".sql")
+]
+"""Version N of the format is what the first N scripts make. A released script never changes."""
+
+
+class UnusableDatabase(Exception):
+    """The file cannot be used, and has been left as it was."""
+
+
+def read_only(path: Path) -> aiosqlite.Connection:
+    return aiosqlite.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None)
+
+
+async def version_of(path: Path) -> int:
+    """The file's format version, or 0 if there is nothing in it yet."""
+    if sqlite3.sqlite_version_info < MIN_SQLITE:
+        raise UnusableDatabase(
+            f"Bubkiss needs SQLite 3.37 or later, and this Python has {sqlite3.sqlite_version}."
+        )
+    if path.is_dir():
+        raise UnusableDatabase(f"{path} is a folder. Name a file, such as {path / 'bubkiss.db'}.")
+    if not path.exists() or path.stat().st_size == 0:
+        return 0
+    try:
+        async with read_only(path) as db:
+            [(application_id, version)] = await db.execute_fetchall(
+                "SELECT * FROM pragma_application_id, pragma_user_version"
+            )
+    except sqlite3.OperationalError as error:
+        raise UnusableDatabase(f"{path} cannot be read: {error}.") from error
+    except sqlite3.DatabaseError as error:
+        raise UnusableDatabase(f"{path} is not a Bubkiss database: {error}.") from error
+    if application_id != APPLICATION_ID:
+        raise UnusableDatabase(f"{path} is not a Bubkiss database, so it was left alone.")
+    if version > len(MIGRATIONS):
+        raise UnusableDatabase(
+            f"{path} was written by a newer Bubkiss (format {version}; this one reads up to"
+            f" {len(MIGRATIONS)}). Upgrade Bubkiss to use it."
+        )
+    return int(version)
+
+
+async def migrate(db: aiosqlite.Connection, version: int) -> None:
+    """Apply every later migration in one transaction, so a failure leaves the old version whole."""
+    if scripts := "\n".join(MIGRATIONS[version:]):
+        await db.executescript(
+            f"BEGIN IMMEDIATE; {scripts} PRAGMA application_id = {APPLICATION_ID};"
+            f" PRAGMA user_version = {len(MIGRATIONS)}; COMMIT;"
+        )

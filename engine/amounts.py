@@ -1,0 +1,102 @@
+"""Amounts as people type them, and the limits a stake must fall within."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+from engine.errors import Broke, Refusal
+from engine.text import money
+
+MAX_LENGTH = 32
+_EXAMPLES = "Try 50, 1,000, 1.5k, half, 25% or all."
+_SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
+_NUMBER = re.compile(
+    r"(?P<sign>-?) ?\$? ?(?P<whole>\d*|[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+))"
+    r"(?:\.(?P<decimals>\d+))? ?(?P<unit>[kmbt%]?)",
+    re.ASCII,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """A number of chips, or a share of however many the player turns out to have."""
+
+    chips: int = 0
+    share: Fraction | None = None
+    most: bool = False
+
+    def of(self, free: int, most: int) -> int:
+        if self.most:
+            return most
+        return self.chips if self.share is None else int(free * self.share)
+
+
+_WORDS = {
+    "half": Amount(share=Fraction(1, 2)),
+    "max": Amount(most=True),
+    **dict.fromkeys(("all", "all-in", "all in", "allin"), Amount(share=Fraction(1))),
+}
+
+
+def tidy(text: str) -> str:
+    """Typed text without its letter case and stray spaces."""
+    return " ".join(text.lower().split())
+
+
+def parse_amount(text: str) -> Amount:
+    """Zero and negative numbers parse, so that their refusal can name the range allowed."""
+    if len(text) > MAX_LENGTH:
+        raise Refusal(f"An amount has at most {MAX_LENGTH} characters. {_EXAMPLES}")
+    text = tidy(text)
+    if text in _WORDS:
+        return _WORDS[text]
+    match = _NUMBER.fullmatch(text)
+    if not match or not (match["whole"] or match["decimals"]):
+        if re.fullmatch(r"\$?\d+(,\d+)+ ?[kmbt]?", text):
+            raise Refusal("That comma is ambiguous: use it only for thousands, as in 1,500.")
+        raise Refusal(f"That is not an amount. {_EXAMPLES}")
+    whole, decimals, unit = re.sub("[, ]", "", match["whole"]), match["decimals"], match["unit"]
+    number = Fraction(f"{match['sign']}0{whole}.{decimals or 0}")
+    if unit == "%":
+        if not 0 < number <= 100:
+            raise Refusal("A percentage must be above 0% and at most 100%.")
+        return Amount(share=number / 100)
+    if decimals and len(decimals) == 3 and not unit:
+        raise Refusal("That dot is ambiguous: write thousands as 1,000 or 1k.")
+    chips = number * _SCALES[unit]
+    if chips.denominator != 1:
+        raise Refusal(f"Chips are never split, so the amount must be whole. {_EXAMPLES}")
+    return Amount(int(chips))
+
+
+def parse_number(text: str, low: int, high: int) -> int:
+    """A plain number in a range, written in any of the ways an amount can be."""
+    wanted = Refusal(f"Give a whole number from {low:,} to {high:,}.")
+    try:
+        amount = parse_amount(text)
+    except Refusal:
+        raise wanted from None
+    if amount.share or amount.most or not low <= amount.chips <= high:
+        raise wanted
+    return amount.chips
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """What a player's opening bets in one round may come to, taken together."""
+
+    min_bet: int = 1
+    max_bet: int | None = None
+
+    def stake(self, amount: Amount, free: int, already: int = 0) -> int:
+        """The chips `amount` means, from a player who has `already` bet in this round."""
+        low = max(1, self.min_bet - already)
+        high = free if self.max_bet is None else min(free, self.max_bet - already)
+        if free < low:
+            raise Broke(f"You have {money(free)} free, and the smallest bet is {money(low)}.")
+        if high < low:
+            raise Refusal(f"You have bet {money(already)}, the most allowed in one round.")
+        stake = amount.of(free, high)
+        if not low <= stake <= high:
+            raise Refusal(f"Bet between {money(low)} and {money(high)}.")
+        return stake

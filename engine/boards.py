@@ -1,0 +1,62 @@
+"""Leaderboards."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from data import queries
+from data.boards import BOARDS as BOARDS
+from data.boards import Ranking
+from data.boards import Standing as Standing
+from engine.errors import Refusal
+from engine.house import House
+from engine.request import Request
+
+PAGE_SIZE = 10
+
+
+class BoardChoice(NamedTuple):
+    board: str | None = None
+    game: str | None = None
+    season: int | None = None
+    page: int = 0
+
+
+@dataclass(frozen=True)
+class BoardPage:
+    board: str
+    game: str | None
+    season: int
+    page: int
+    standings: list[Standing]
+    has_more: bool
+    caller: Standing | None
+
+
+class Boards:
+    def __init__(self, house: House) -> None:
+        self._house = house
+
+    async def page(self, request: Request, choice: BoardChoice) -> BoardPage:
+        game = choice.game
+        board = choice.board or {None: "bankroll", "guess": "points"}.get(game, "winnings")
+        if board == "bankroll" and game:
+            raise Refusal("A bankroll belongs to no one game. Leave out `game`, or try `winnings`.")
+        async with self._house.look(request) as (desk, db):
+            season = desk.season
+            if choice.season is not None and choice.season != season.number:
+                if not 1 <= choice.season < season.number:
+                    raise Refusal(f"Choose a season from 1 to {season.number}.")
+                season = (await queries.seasons(db, request.guild_id))[choice.season - 1]
+            ranking = Ranking(db, request.guild_id, season.id, board, game)
+            found = await ranking.page(choice.page * PAGE_SIZE, PAGE_SIZE + 1)
+            caller = next((line for line in found if line.user_id == request.user.id), None)
+            caller = caller or await ranking.standing(request.user.id, request.user.name)
+        return BoardPage(
+            board,
+            game,
+            season.number,
+            choice.page,
+            found[:PAGE_SIZE],
+            len(found) > PAGE_SIZE,
+            caller,
+        )

@@ -1,0 +1,90 @@
+"""The casino as the bot sees it."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Self, TypeVar
+
+from data import batch, queries
+from data.rows import Guild
+from data.schema import UnusableDatabase as UnusableDatabase
+from data.store import Store
+from engine import audit, export, rounds
+from engine.admin import Admin
+from engine.amounts import Amount
+from engine.bank import Bank
+from engine.boards import Boards
+from engine.entropy import Entropy
+from engine.errors import Refusal
+from engine.games.solo import SoloGame
+from engine.house import House
+from engine.request import Request
+from engine.settings import Settings
+
+D = TypeVar("D")
+BATCH_SIZE = 128
+
+
+class Casino:
+    """Whatever a method returns is already on disk. A `Refusal` means nothing has changed."""
+
+    def __init__(self, house: House) -> None:
+        self._house = house
+        self.bank = Bank(house)
+        self.boards = Boards(house)
+        self.admin = Admin(house)
+
+    @classmethod
+    async def open(
+        cls,
+        path: Path,
+        *,
+        clock: Callable[[], float] = time.time,
+        entropy: Entropy | None = None,
+        batch_size: int = BATCH_SIZE,
+    ) -> Self:
+        house = House(await Store.open(path), clock, entropy or Entropy(), batch_size)
+        try:
+            async with house.store.reading() as db:
+                house.to_report = await queries.players_with_reports(db)
+        except BaseException:
+            await house.store.close()
+            raise
+        return cls(house)
+
+    async def close(self) -> None:
+        await self._house.store.close()
+
+    async def play(
+        self, request: Request, game: SoloGame[D], bet: Amount | None = None
+    ) -> rounds.Played[D]:
+        batch_size = self._house.batch_size
+        return await self._house.act(
+            request, lambda desk: rounds.play(desk, request, game, bet, batch_size)
+        )
+
+    async def settings(self, request: Request) -> Settings:
+        async with self._house.look(request) as (desk, _):
+            return desk.settings
+
+    async def check(self) -> list[str]:
+        """Every way in which the books do not add up."""
+        async with self._house.store.reading() as db:
+            return await audit.differences(db)
+
+    async def export(self, guild_id: int) -> str:
+        async with self._house.store.reading() as db:
+            guild = (await batch.load(db, [batch.Needs(guild_id)])).get(Guild, guild_id)
+            if not guild:
+                raise Refusal(f"Nobody has played in server {guild_id}.")
+            rows = await queries.export_rows(db, guild_id, guild.season_id)
+        return await asyncio.to_thread(export.to_csv, rows)
+
+    async def recall(self, key: str) -> str | None:
+        """A note the bot left itself."""
+        async with self._house.store.reading() as db:
+            return await queries.meta(db, key)
+
+    async def remember(self, key: str, value: str) -> None:
+        await self._house.store.write_alone(lambda db: queries.set_meta(db, key, value))

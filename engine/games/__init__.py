@@ -1,0 +1,19 @@
+"""The rules of each game, as pure functions of a `Chance`."""
+
+from typing import NamedTuple
+
+
+class Game(NamedTuple):
+    title: str
+    for_chips: bool = True
+    against_house: bool = True
+
+
+GAMES = {
+    "poker": Game("Four-card poker"),
+    "roulette": Game("Roulette"),
+    "slots": Game("Slots"),
+    "craps": Game("Craps"),
+    "guess": Game("Guessing games", for_chips=False),
+}
+"""What tallies, boards and the `games` setting call each game. The keys are stored."""

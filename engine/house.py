@@ -1,0 +1,117 @@
+"""What every part of the casino shares: the store, the clock and the way an action is run."""
+
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from data import batch
+from data.batch import Needs, Tables
+from data.book import Book
+from data.rows import Receipt
+from data.store import Connection, StorageError, Store
+from engine.desk import Desk
+from engine.entropy import Entropy
+from engine.errors import Repeated, Unavailable
+from engine.request import Request
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+Member = tuple[int, int]  # A guild's id and a user's.
+
+
+@contextmanager
+def storage_errors() -> Iterator[None]:
+    try:
+        yield
+    except StorageError as error:
+        log.warning("The database refused: %s", error)
+        raise Unavailable from error
+
+
+def _needs(request: Request, others: tuple[int, ...], tables: Tables | None) -> Needs:
+    return Needs(request.guild_id, (request.user.id, *others), request.id, tables)
+
+
+@dataclass
+class House:
+    store: Store
+    clock: Callable[[], float]
+    entropy: Entropy
+    batch_size: int
+    # Who has something waiting for them, kept in memory so that nobody else pays for a look.
+    to_welcome: dict[Member, int] = field(default_factory=dict)
+    to_report: set[Member] = field(default_factory=set)
+
+    async def act(
+        self,
+        request: Request,
+        action: Callable[[Desk], T],
+        *others: int,
+        tables: Tables | None = None,
+    ) -> T:
+        """Do something for a player, once, in a batch with whatever else is waiting."""
+        return await self.run(_needs(request, others, tables), _once(request, action))
+
+    async def run(self, needs: Needs, action: Callable[[Desk], T]) -> T:
+        """Do something that no interaction asked for, or that is safe to do twice."""
+
+        def decide(book: Book) -> tuple[Desk, T]:
+            desk = self._desk(book, needs)
+            return desk, action(desk)
+
+        with storage_errors():
+            desk, value = await self.store.write(needs, decide)
+        self._committed(desk)
+        return value
+
+    async def act_alone(
+        self,
+        request: Request,
+        action: Callable[[Desk, Connection], Awaitable[T]],
+        tables: Tables | None = None,
+    ) -> T:
+        """Like `act`, for what changes a whole guild under the feet of the rest of a batch."""
+        needs = _needs(request, (), tables)
+
+        async def script(db: Connection) -> tuple[Desk, T]:
+            desk = self._desk(await batch.load(db, [needs]), needs)
+            value = await _once(request, lambda desk: action(desk, db))(desk)
+            await batch.save(db, desk.book)
+            return desk, value
+
+        with storage_errors():
+            desk, value = await self.store.write_alone(script)
+        self._committed(desk)
+        return value
+
+    @asynccontextmanager
+    async def look(
+        self, request: Request, *others: int, tables: Tables | None = None
+    ) -> AsyncIterator[tuple[Desk, Connection]]:
+        """A desk on a reading connection. Nothing done at it is kept."""
+        needs = _needs(request, others, tables)
+        with storage_errors():
+            async with self.store.reading() as db:
+                yield self._desk(await batch.load(db, [needs]), needs), db
+
+    def _desk(self, book: Book, needs: Needs) -> Desk:
+        return Desk(book, needs.guild_id, int(self.clock()), self.entropy)
+
+    def _committed(self, desk: Desk) -> None:
+        for user_id in desk.to_welcome:
+            self.to_welcome[desk.guild.id, user_id] = desk.settings.starting_bankroll
+        for user_id in desk.to_report:
+            self.to_report.add((desk.guild.id, user_id))
+
+
+def _once(request: Request, action: Callable[[Desk], T]) -> Callable[[Desk], T]:
+    def act(desk: Desk) -> T:
+        if desk.book.get(Receipt, request.id):
+            raise Repeated
+        desk.book.put(Receipt(request.id, desk.now))
+        desk.meet(request.user)
+        return action(desk)
+
+    return act

@@ -1,0 +1,19 @@
+"""Who is asking, and from where."""
+
+from typing import NamedTuple
+
+
+class Person(NamedTuple):
+    id: int
+    name: str
+    is_bot: bool = False
+
+
+class Request(NamedTuple):
+    id: int  # Unique to the interaction, and the same if it is delivered again.
+    guild_id: int
+    channel_id: int
+    user: Person
+    parent_id: int = 0  # The channel above a thread.
+    manages_guild: bool = False
+    role_ids: frozenset[int] = frozenset()

@@ -1,0 +1,102 @@
+"""What a server's admins can set: each setting's default, meaning and accepted values."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from engine.amounts import Limits, parse_number, tidy
+from engine.errors import Refusal
+from engine.text import listed, money
+
+MAX_SETTING = 1_000_000_000_000
+PAYTABLE_NAMES = ("classic", "balanced")
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    starting_bankroll: int = 100
+    poker_payouts: str = "classic"
+    min_bet: int = 1
+    max_bet: int | None = None
+    rebuy_minutes: int = 60
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.min_bet, self.max_bet)
+
+    def shown(self, name: str) -> str:
+        return SETTINGS[name].show(getattr(self, name))
+
+
+@dataclass(frozen=True)
+class Setting:
+    about: str
+    parse: Callable[[str], Any]
+    show: Callable[[Any], str]
+    examples: tuple[str, ...]
+
+
+def _number(low: int, high: int = MAX_SETTING) -> Callable[[str], int]:
+    return lambda text: parse_number(text, low, high)
+
+
+def _unless(word: str, parse: Callable[[str], object]) -> Callable[[str], object]:
+    """`word` stands for no value at all."""
+
+    def parse_optional(text: str) -> object:
+        try:
+            return None if tidy(text) == word else parse(text)
+        except Refusal as refusal:
+            raise Refusal(f"{refusal} Or give `{word}`.") from None
+
+    return parse_optional
+
+
+def one_of(text: str, choices: tuple[str, ...]) -> str:
+    if tidy(text) not in choices:
+        raise Refusal(f"Choose {listed(f'`{choice}`' for choice in choices)}.")
+    return tidy(text)
+
+
+SETTINGS = {
+    "starting_bankroll": Setting(
+        "What a new player, a rebuy and a reset start with.", _number(1), money, ("100", "1,000")
+    ),
+    "poker_payouts": Setting(
+        "The four-card poker paytable.",
+        lambda text: one_of(text, PAYTABLE_NAMES),
+        str,
+        PAYTABLE_NAMES,
+    ),
+    "min_bet": Setting("The smallest opening bet or ante.", _number(1), money, ("1", "5", "10")),
+    "max_bet": Setting(
+        "The most a player's opening bets in a round may come to.",
+        _unless("none", _number(1)),
+        lambda chips: money(chips) if chips else "none",
+        ("none", "100", "1,000"),
+    ),
+    "rebuy_minutes": Setting(
+        "The wait between rebuys.", _number(0, 525_600), "{:,}".format, ("0", "60", "1,440")
+    ),
+}
+
+
+@lru_cache(maxsize=4096)
+def load_settings(stored: str) -> Settings:
+    values = json.loads(stored).items()
+    return Settings(**{k: tuple(v) if isinstance(v, list) else v for k, v in values})  # type: ignore[arg-type]
+
+
+def change_setting(stored: str, name: str, text: str) -> str:
+    """The stored settings with one of them changed to what an admin typed."""
+    changed = json.dumps(json.loads(stored) | {name: SETTINGS[name].parse(text)})
+    settings = load_settings(changed)
+    for ceiling in ("max_bet", "starting_bankroll"):
+        if (limit := getattr(settings, ceiling)) and settings.min_bet > limit:
+            raise Refusal(
+                f"`min_bet` ({money(settings.min_bet)}) cannot be above `{ceiling}`"
+                f" ({money(limit)}), or nobody could bet. Change the other one first."
+            )
+    return changed

@@ -1,0 +1,29 @@
+"""Keeps one player from flooding the casino."""
+
+from collections import OrderedDict, deque
+from math import ceil
+
+from engine.errors import Refusal
+from engine.text import count
+
+WINDOW_SECONDS = 10
+
+
+class Throttle:
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._recent: OrderedDict[int, deque[float]] = OrderedDict()  # Least recently active first.
+
+    def check(self, user_id: int, now: float) -> None:
+        if not self._limit:
+            return
+        while self._recent and next(iter(self._recent.values()))[-1] <= now - WINDOW_SECONDS:
+            self._recent.popitem(last=False)
+        times = self._recent.setdefault(user_id, deque(maxlen=self._limit))
+        if len(times) == self._limit and (wait := times[0] + WINDOW_SECONDS - now) > 0:
+            raise Refusal(
+                f"Easy! The limit is {count(self._limit, 'action')} in {WINDOW_SECONDS} seconds."
+                f" Try again in {count(ceil(wait), 'second')}."
+            )
+        times.append(now)
+        self._recent.move_to_end(user_id)
