@@ -1,0 +1,28 @@
+# Every target sets up what it needs in .venv. Pick an interpreter with: make test PYTHON=python3.13
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: demo run test
+
+demo: $(VENV)/has-demo
+	@$(BIN)/bubkiss demo
+
+run: $(VENV)/has-bot
+	@$(BIN)/bubkiss run
+
+test: $(VENV)/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q -n auto
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/has-%: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing into $(VENV)..."
+	@$(INSTALL) -e ".$(if $(filter bot,$*),,[$*])"
+	@touch $@

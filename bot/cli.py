@@ -1,0 +1,123 @@
+"""The `bubkiss` command."""
+
+import asyncio
+import io
+import logging
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+from bot import runner
+from bot.config import MAX_BATCH_SIZE, SetupProblem, load_config
+from engine.casino import Casino, UnusableDatabase
+from engine.errors import Refusal
+
+app = typer.Typer(
+    help="A self-hosted, play-money casino for Discord.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # They could print a token or a secret.
+)
+
+Db = Annotated[Path | None, typer.Option(help="The database file, in place of BUBKISS_DB.")]
+BatchSize = Annotated[
+    int | None, typer.Option(min=1, max=MAX_BATCH_SIZE, help="Solo rounds fixed by one secret.")
+]
+NEEDS_THE_HOST = 78  # EX_CONFIG: starting again would not help.
+
+
+def fail(message: object, code: int = 1) -> NoReturn:
+    typer.echo(message, err=True)
+    raise typer.Exit(code)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except (SetupProblem, UnusableDatabase) as problem:
+        fail(problem, NEEDS_THE_HOST)
+    except (Refusal, runner.Unreachable) as problem:
+        fail(problem)
+
+
+@asynccontextmanager
+async def existing_casino(db: Path | None) -> AsyncIterator[Casino]:
+    path = load_config(db=db).db
+    if not path.exists():
+        raise SetupProblem(f"There is no database at {path}. Set BUBKISS_DB or pass --db.")
+    casino = await Casino.open(path)
+    try:
+        yield casino
+    finally:
+        await casino.close()
+
+
+@app.callback()
+def use_utf8() -> None:
+    # Windows would otherwise pipe names and emoji through its local code page.
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+@app.command()
+def run(db: Db = None, batch_size: BatchSize = None) -> None:
+    """Connect to Discord and open the casino."""
+    # Never DEBUG: at that level discord.py and aiosqlite log tokens and hidden cards.
+    logging.basicConfig(
+        level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s"
+    )
+    with explained():
+        asyncio.run(runner.run(load_config(db=db, batch_size=batch_size)))
+
+
+@app.command()
+def demo(
+    seed: Annotated[
+        int | None, typer.Option(help="The same seed and input give the same game.")
+    ] = None,
+    db: Annotated[Path | None, typer.Option(help="Keep the game in this file.")] = None,
+    batch_size: BatchSize = None,
+) -> None:
+    """Play the real bot in a simulated server: no token, no network."""
+    if not find_spec("simcord"):
+        fail('The demo needs an extra. In the Bubkiss folder, run: pip install ".[demo]"')
+    from bot.demo import console
+
+    with explained():
+        asyncio.run(console.play(db, seed, load_config(batch_size=batch_size).batch_size))
+
+
+@app.command()
+def check(db: Db = None) -> None:
+    """Recompute every bankroll, held stake and tally, and name any difference."""
+
+    async def differences() -> list[str]:
+        async with existing_casino(db) as casino:
+            return await casino.check()
+
+    with explained():
+        found = asyncio.run(differences())
+    typer.echo("\n".join(found) or "The books balance.")
+    raise typer.Exit(1 if found else 0)
+
+
+@app.command()
+def export(
+    guild: Annotated[int, typer.Option(min=1, max=2**63 - 1, help="The server's id.")],
+    db: Db = None,
+) -> None:
+    """Write a server's bankrolls to standard output as CSV."""
+
+    async def sheet() -> str:
+        async with existing_casino(db) as casino:
+            return await casino.export(guild)
+
+    with explained():
+        typer.echo(asyncio.run(sheet()).encode(), nl=False)

@@ -1,0 +1,127 @@
+"""The bot: opens the casino, loads the cogs and sends every interaction through the door."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.admin import AdminCommands
+from bot.cogs.boards import BoardCommands
+from bot.cogs.confirm import Confirmations
+from bot.cogs.games import GameCommands
+from bot.cogs.guide import GuideCommands
+from bot.cogs.players import PlayerCommands
+from bot.context import Interaction
+from bot.controls import Handler, controls_of
+from bot.door import Door
+from bot.sync import sync_commands
+from engine.casino import BATCH_SIZE, Casino
+from engine.entropy import Entropy
+from engine.errors import Stale
+
+log = logging.getLogger(__name__)
+
+COGS = (GameCommands, PlayerCommands, BoardCommands, AdminCommands, GuideCommands)
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+)
+_PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+
+
+class Tree(app_commands.CommandTree["Bubkiss"]):
+    async def interaction_check(self, interaction: Interaction, /) -> bool:
+        if interaction.type is discord.InteractionType.autocomplete:
+            return True
+        try:
+            await self.client.door.enter(interaction)
+        except Exception as error:  # Raised from a check, it would reach no handler.
+            await self.client.door.explain(interaction, error)
+            return False
+        return True
+
+    async def on_error(
+        self, interaction: Interaction, error: app_commands.AppCommandError, /
+    ) -> None:
+        await self.client.door.explain(interaction, error)
+
+
+class Bubkiss(commands.AutoShardedBot):
+    casino: Casino
+
+    def __init__(
+        self,
+        db: Path,
+        *,
+        batch_size: int = BATCH_SIZE,
+        rate_limit: int = 0,
+        entropy: Entropy | None = None,
+        shard_count: int | None = None,
+    ) -> None:
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            tree_cls=Tree,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+            shard_count=shard_count,
+        )
+        self._db = db
+        self._batch_size = batch_size
+        self._entropy = entropy
+        self._controls: dict[str, Handler] = {}
+        self._command_ids: dict[str, int] = {}
+        self.door = Door(rate_limit)
+        self.confirmations = Confirmations()
+
+    @staticmethod
+    def clock() -> float:
+        return discord.utils.utcnow().timestamp()
+
+    def mention(self, command: str) -> str:
+        """A command that can be clicked."""
+        return f"</{command}:{self._command_ids[command.split()[0]]}>"
+
+    async def setup_hook(self) -> None:
+        self.casino = await Casino.open(
+            self._db, clock=self.clock, entropy=self._entropy, batch_size=self._batch_size
+        )
+        for cog in (self.confirmations, *(make(self.casino) for make in COGS)):
+            await self.add_cog(cog)
+            self._controls |= controls_of(cog)
+        self._command_ids = await sync_commands(self.tree, self.casino)
+        invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+        log.info("Invite the bot to a server: %s", invite)
+
+    async def on_app_command_completion(self, interaction: Interaction, _: object) -> None:
+        await self.door.leave(interaction)
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type not in _PRESSES:
+            return
+        data: dict[str, Any] = dict(interaction.data or {})
+        name, *arguments = data["custom_id"].split(":")
+        try:
+            await self.door.enter(interaction)
+            if name not in self._controls:
+                raise Stale("That button no longer does anything.")
+            await self._controls[name](interaction, *arguments)
+        except Exception as error:
+            await self.door.explain(interaction, error)
+        else:
+            await self.door.leave(interaction)
+
+    async def close_casino(self) -> None:
+        """Finish what is under way and close the database."""
+        await self.door.close()
+        if hasattr(self, "casino"):
+            await self.casino.close()

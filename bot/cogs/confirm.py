@@ -1,0 +1,67 @@
+"""Asks before anything drastic. A question lapses with time or a restart, and then does nothing."""
+
+import secrets
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+import discord
+from discord import ButtonStyle
+from discord.ext import commands
+
+from bot.context import Interaction, request
+from bot.controls import control
+from bot.replies import acknowledge, reply
+from bot.views.message import Button, Message, note
+from engine.errors import Refusal, Stale
+from engine.request import Request
+
+LAPSE_SECONDS = 300
+Action = Callable[[Request], Awaitable[Message]]
+
+
+class Question(NamedTuple):
+    token: str
+    asked_at: float
+    action: Action
+
+
+class Confirmations(commands.Cog):
+    def __init__(self) -> None:
+        self._open: dict[tuple[int | None, int], Question] = {}  # One per member.
+
+    async def ask(self, interaction: Interaction, question: discord.Embed, action: Action) -> None:
+        """On `Confirm`, `action` gets a fresh request, so permissions are checked again."""
+        now, token = interaction.client.clock(), secrets.token_hex(8)
+        self._open = {k: q for k, q in self._open.items() if now - q.asked_at < LAPSE_SECONDS}
+        self._open[interaction.guild_id, interaction.user.id] = Question(token, now, action)
+        buttons = [
+            Button("Confirm", ("confirm", interaction.user.id, token), ButtonStyle.danger),
+            Button("Cancel", ("cancel", interaction.user.id, token)),
+        ]
+        await reply(interaction, Message([question], buttons, private=True))
+
+    @control("confirm")
+    async def confirm(self, interaction: Interaction, asker: str, token: str) -> None:
+        question = self._take(interaction, asker, token)
+        await acknowledge(interaction)  # A large import or erasure can take seconds.
+        outcome = await question.action(request(interaction))
+        if outcome.private:
+            await reply(interaction, outcome, in_place=True)
+        else:
+            await reply(interaction, note("Done."), in_place=True)
+            await reply(interaction, outcome)
+
+    @control("cancel")
+    async def cancel(self, interaction: Interaction, asker: str, token: str) -> None:
+        self._take(interaction, asker, token)
+        await reply(interaction, note("Cancelled. Nothing has changed."), in_place=True)
+
+    def _take(self, interaction: Interaction, asker: str, token: str) -> Question:
+        if interaction.user.id != int(asker):
+            raise Refusal("Only the person who asked can answer that.")
+        member = (interaction.guild_id, interaction.user.id)
+        question = self._open.get(member)
+        now = interaction.client.clock()
+        if not question or question.token != token or now - question.asked_at >= LAPSE_SECONDS:
+            raise Stale("That question has been answered or has lapsed. Run the command again.")
+        return self._open.pop(member)

@@ -1,0 +1,63 @@
+"""A simulated server with the real bot in it, and a clock that follows the real one."""
+
+import logging
+import tempfile
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import discord
+import simcord
+
+from bot.client import Bubkiss
+from engine.entropy import SeededEntropy
+
+PLAYERS = ("alice", "bob", "carol")
+SETTLE_SECONDS = 1.5  # SimCord waits out any timer due sooner than this.
+
+
+class Server:
+    def __init__(self, env: simcord.Env, bot: Bubkiss) -> None:
+        self.env = env
+        self.bot = bot
+        self.guild = env.create_guild("Bubkiss demo")
+        self.channel = self.guild.create_text_channel("casino")
+        admin = self.guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
+        self.players = {
+            name: self.guild.add_member(env.create_user(name), roles=[admin] * (name == "alice"))
+            for name in PLAYERS
+        }
+        self._skipped = 0.0
+
+    async def wait(self, seconds: float) -> None:
+        """Skip ahead, firing every timer on the way."""
+        self._skipped += seconds
+        await self.keep_time()
+
+    async def keep_time(self) -> None:
+        """Bring the simulated clock, which stands still by itself, up to the real one."""
+        target = time.time() + self._skipped
+        while (behind := target - self.env.now().timestamp()) > 0.001:
+            with suppress(TimeoutError):  # A long skip may take several goes.
+                await self.env.advance_time(behind)
+
+
+@asynccontextmanager
+async def simulated(db: Path | None, seed: int | None, batch_size: int) -> AsyncIterator[Server]:
+    logging.getLogger("discord").setLevel(logging.ERROR)
+    with tempfile.TemporaryDirectory(prefix="bubkiss-") as folder:
+        bot = Bubkiss(
+            db or Path(folder, "demo.db"),
+            batch_size=batch_size,
+            entropy=None if seed is None else SeededEntropy(seed),
+            shard_count=1,
+        )
+        try:
+            async with simcord.run(bot, check_errors=False, settle_timeout=SETTLE_SECONDS) as env:
+                # Built before the clock moves, so that its ids are the same in every run.
+                server = Server(env, bot)
+                await server.keep_time()
+                yield server
+        finally:
+            await bot.close_casino()

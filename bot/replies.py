@@ -1,0 +1,84 @@
+"""The one way a message reaches Discord."""
+
+import io
+import logging
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot.context import Interaction
+from bot.controls import custom_id
+from bot.views.message import Message
+
+log = logging.getLogger(__name__)
+
+FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+"""Every way a call to Discord can fail. `TimeoutError` is an `OSError`."""
+
+
+def describe(failure: Exception) -> str:
+    """A failure for the log. Its own text could hold a URL, and so an interaction's token."""
+    if isinstance(failure, discord.HTTPException):
+        return f"HTTP {failure.status}, code {failure.code}"
+    return type(failure).__name__
+
+
+async def payload(message: Message, *, edit: bool = False) -> dict[str, Any]:
+    """The keyword arguments that send `message`, or that replace another message with it."""
+    fields: dict[str, Any] = {"content": message.content or None, "embeds": message.embeds}
+    files = []
+    if message.upload:
+        files.append(discord.File(io.BytesIO(message.upload.content), message.upload.filename))
+    if message.buttons or edit:
+        view = discord.ui.View(timeout=None)
+        for button in message.buttons:
+            view.add_item(
+                discord.ui.Button(
+                    label=button.label,
+                    custom_id=custom_id(*button.control),
+                    style=button.style,
+                    disabled=button.disabled,
+                )
+            )
+        view.stop()  # A stopped view is sent but not kept; `bot.controls` routes the presses.
+        fields["view"] = view
+    if edit:
+        fields["attachments"] = files
+    elif files:
+        fields["files"] = files
+    return fields
+
+
+async def reply(interaction: Interaction, message: Message, *, in_place: bool = False) -> int:
+    """Answer, or follow up an answer. `in_place` replaces the message whose button was pressed.
+
+    Returns the message's id, or 0 if Discord did not take it. Whatever the message tells of is
+    already committed, so a failure is logged and never raised.
+    """
+    try:
+        fields = await payload(message, edit=in_place)
+        if in_place and interaction.message:
+            if interaction.response.is_done():
+                await interaction.edit_original_response(**fields)
+            else:
+                await interaction.response.edit_message(**fields)
+            return interaction.message.id
+        if interaction.response.is_done():
+            followup = await interaction.followup.send(
+                ephemeral=message.private, wait=True, **fields
+            )
+            return int(followup.id)
+        response = await interaction.response.send_message(ephemeral=message.private, **fields)
+        return response.message_id or 0
+    except FAILURES as failure:
+        log.warning("A reply to interaction %s was lost (%s)", interaction.id, describe(failure))
+        return 0
+
+
+async def acknowledge(interaction: Interaction, *, thinking: bool = False) -> None:
+    """Tell Discord that a press was heard or, with `thinking`, that a private answer is coming."""
+    try:
+        await interaction.response.defer(ephemeral=True, thinking=thinking)
+    except FAILURES as failure:
+        log.warning("Interaction %s went unanswered (%s)", interaction.id, describe(failure))

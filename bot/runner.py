@@ -1,0 +1,79 @@
+"""Runs the bot against Discord until it is told to stop."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import discord
+
+from bot.client import Bubkiss
+from bot.config import Config, SetupProblem
+from bot.replies import FAILURES, describe
+
+log = logging.getLogger(__name__)
+
+TOKEN_STEPS = """
+  1. Open https://discord.com/developers/applications and pick or create an application.
+  2. On its Bot page, press Reset Token and copy the token.
+  3. Put it in a file named .env in this folder, as DISCORD_TOKEN=your-token
+To play without a token: bubkiss demo"""
+
+
+class Unreachable(Exception):
+    """Discord could not be reached. Trying again later may work."""
+
+
+@contextmanager
+def stop_signals() -> Iterator[asyncio.Event]:
+    """An event set by Ctrl-C or SIGTERM. `signal.signal` is used because it works on Windows."""
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+
+    def on_signal(*_: object) -> None:
+        loop.call_soon_threadsafe(stop.set)
+
+    names = [name for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
+    before = {name: signal.signal(getattr(signal, name), on_signal) for name in names}
+    try:
+        yield stop
+    finally:
+        for name, handler in before.items():
+            signal.signal(getattr(signal, name), handler)
+
+
+async def run(config: Config) -> None:
+    token = config.token.get_secret_value().strip()
+    if not token:
+        raise SetupProblem(f"DISCORD_TOKEN is not set.{TOKEN_STEPS}")
+    if not (token.isascii() and token.isprintable()):
+        raise SetupProblem(f"DISCORD_TOKEN has characters that no token has.{TOKEN_STEPS}")
+    log.info("Database: %s", config.db.resolve())
+    bot = Bubkiss(config.db, batch_size=config.batch_size, rate_limit=config.rate_limit)
+    try:
+        await _serve(bot, token)
+    except discord.LoginFailure:
+        raise SetupProblem(f"Discord did not accept DISCORD_TOKEN.{TOKEN_STEPS}") from None
+    except discord.ConnectionClosed as closed:
+        advice = TOKEN_STEPS if closed.code == 4004 else ""
+        raise SetupProblem(
+            f"Discord closed the connection with code {closed.code}.{advice}"
+        ) from None
+    except (*FAILURES, discord.GatewayNotFound) as failure:
+        raise Unreachable(f"Could not reach Discord ({describe(failure)}).") from None
+    log.info("Stopped")
+
+
+async def _serve(bot: Bubkiss, token: str) -> None:
+    with stop_signals() as stop:
+        async with bot:
+            serving = asyncio.create_task(bot.start(token))
+            serving.add_done_callback(lambda _: stop.set())
+            try:
+                await stop.wait()
+                if serving.done():
+                    serving.result()
+            finally:
+                serving.cancel()
+                await asyncio.wait([serving])
+                await bot.close_casino()

@@ -1,0 +1,1 @@
+"""Turns what the casino returns into messages."""

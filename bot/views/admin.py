@@ -1,0 +1,91 @@
+"""What admins are asked, and told."""
+
+import discord
+
+from bot.names import literal, shown
+from bot.views.boards import standing_line
+from bot.views.guide import CLASSIC_WARNING
+from bot.views.message import GOLD, LOSS, Message, card, note, pager
+from engine.admin import MAX_REASON, Change, LogLine, SeasonPreview
+from engine.boards import Standing
+from engine.settings import SETTINGS, Settings
+from engine.text import count, moment, money
+
+
+def _reason(line: LogLine) -> list[str]:
+    return [f"Reason: {literal(line.entry.reason, MAX_REASON)}"] if line.entry.reason else []
+
+
+def bankroll_changed(title: str, change: Change) -> Message:
+    line = change.line
+    lines = [f"{shown(line.target)} had {line.entry.before}.", f"Bankroll: {line.entry.after}"]
+    return Message([card(title, [*lines, *_reason(line)])], private=True)
+
+
+def ask_reset(preview: SeasonPreview) -> discord.Embed:
+    lines = [
+        f"This starts **{count(preview.size.players, 'player')}** over.",
+        "Open tables close, and their stakes go back first.",
+        f"The standings are kept as season {preview.season.number}.",
+        "`/admin undo` takes it back.",
+    ]
+    return card("Reset the whole server?", lines, colour=LOSS)
+
+
+def new_season(change: Change, winners: list[Standing]) -> Message:
+    entry = change.line.entry
+    lines = [f"Everyone starts over with {money(change.settings.starting_bankroll)}."]
+    lines += _reason(change.line)
+    if winners:
+        lines += ["", f"**The winners of {entry.before}**", *map(standing_line, winners)]
+    return Message([card(f"🎉 {entry.after.capitalize()} is open", lines, colour=GOLD)])
+
+
+def ask_undo(preview: SeasonPreview) -> discord.Embed:
+    size, season = preview.size, preview.season
+    lines = [
+        f"Season {season.number - 1} comes back as it stood {moment(season.started_at)}.",
+        f"This drops **{count(size.hands, 'hand')}** by {count(size.players, 'player')} since.",
+        "Open tables close.",
+    ]
+    return card("Undo the last reset?", lines, colour=LOSS)
+
+
+def undone(change: Change) -> Message:
+    title = f"{change.line.entry.after.capitalize()} is back"
+    return Message([card(title, ["The last reset was undone. Bankrolls are as they were."])])
+
+
+def settings(current: Settings) -> Message:
+    lines = [
+        f"`{name}` **{current.shown(name)}**\n-# {setting.about}"
+        for name, setting in SETTINGS.items()
+    ]
+    if current.poker_payouts == "classic":
+        lines += ["", f"⚠️ {CLASSIC_WARNING}"]
+    return Message([card("Settings", lines, footer="Change one with /admin set")], private=True)
+
+
+def setting_changed(name: str, change: Change) -> Message:
+    entry = change.line.entry
+    return note(f"`{name}` is now **{entry.after}**. It was {entry.before}.")
+
+
+def _clipped(value: str) -> str:
+    return value if len(value) <= 100 else f"{value[:100].rpartition(',')[0]}, …"
+
+
+def log_lines(line: LogLine) -> list[str]:
+    entry = line.entry
+    target = f" {shown(line.target)}" if entry.target_id else ""
+    return [
+        f"**{shown(line.admin)}** · `{entry.action}`{target} · {moment(entry.at)}",
+        f"{_clipped(entry.before)} → {_clipped(entry.after)}",
+        *_reason(line),
+    ]
+
+
+def log(lines: list[LogLine], page: int, has_more: bool) -> Message:
+    text = "\n\n".join("\n".join(log_lines(line)) for line in lines) or "No changes yet."
+    embed = card("Admin log", [text], footer=f"Page {page + 1}")
+    return Message([embed], pager(("log",), page, has_more), private=True)

@@ -1,0 +1,158 @@
+"""The guide and the welcome. Every paytable and return is computed from the rules in force."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from discord import ButtonStyle
+
+from bot.views.message import GOLD, Button, Message, card
+from engine.games import craps, guess, poker, roulette, slots
+from engine.settings import Settings
+from engine.text import count, money, percent
+
+Mention = Callable[[str], str]
+
+CLASSIC_WARNING = (
+    "The classic poker paytable favours the player so much that staking a fifth of the bankroll"
+    " each hand typically reaches the bankroll cap in about 225 hands. An admin can switch with"
+    " `/admin set poker_payouts balanced`."
+)
+
+
+def _games(link: Mention) -> list[str]:
+    return [
+        f"🃏 {link('poker')} Four cards, pair or better",
+        f"🎡 {link('roulette')} A colour or a number",
+        f"🎰 {link('slots')} Three reels for {money(slots.PRICE)}",
+        f"🎲 {link('craps')} Make your point before a 7",
+        f"🔮 {link('guess coin')} Free, for points",
+    ]
+
+
+def _start(settings: Settings, link: Mention) -> list[str]:
+    limit = money(settings.max_bet) if settings.max_bet else "all you have"
+    return [
+        f"You start with {money(settings.starting_bankroll)}. It is play money only.",
+        "",
+        *_games(link),
+        "",
+        f"Bet from {money(settings.min_bet)} up to {limit}.",
+        "Type `50`, `1.5k`, `half`, `25%`, `all` or `max`.",
+    ]
+
+
+def _poker(settings: Settings, link: Mention) -> list[str]:
+    counts, paytable = poker.hand_counts(), settings.poker_payouts
+    words = {poker.PUSH: "push", poker.LOSES: "loses"}
+    return [
+        f"{link('poker')} deals four of 36 cards: 1 to 9, four of each. Straights do not wrap.",
+        "",
+        f"**The {paytable} paytable** (of {counts.total():,} hands)",
+        *(
+            f"{rank.value}: **{words.get(odds, f'{odds}:1')}** ({counts[rank]:,})"
+            for rank, odds in poker.PAYTABLES[paytable].items()
+        ),
+        f"Return to player: {percent(poker.exact_return(paytable))}",
+        *(["", CLASSIC_WARNING] if paytable == "classic" else []),
+    ]
+
+
+def _roulette(_: Settings, link: Mention) -> list[str]:
+    returned = roulette.exact_return("red")
+    bets = {
+        "`red` or `black`": "red",
+        "`low` 1-18 or `high` 19-36": "low",
+        "`1-12`, `13-24` or `25-36`": "1-12",
+        "A number": "0",
+    }
+    return [
+        f"{link('roulette')} spins a wheel of 0 to 36.",
+        "**Odd is red, even is black, 0 is green**, on purpose unlike a real wheel."
+        " 0 loses every bet but its own.",
+        "",
+        *(f"{name}: **{roulette.odds(spot)}:1**" for name, spot in bets.items()),
+        f"Every bet returns {returned}, or {percent(returned)}.",
+    ]
+
+
+def _slots(_: Settings, link: Mention) -> list[str]:
+    def net(payout: int) -> str:
+        change = payout - slots.PRICE
+        return f"{'win' if change > 0 else 'lose'} {money(abs(change))}" if change else "push"
+
+    return [
+        f"{link('slots')} costs {money(slots.PRICE)}: three reels of four equally likely symbols.",
+        "",
+        *(f"{line}: **{net(payout)}**" for line, payout in slots.PAYOUTS.items()),
+        f"Return to player: {percent(slots.exact_return())}",
+    ]
+
+
+def _craps(_: Settings, link: Mention) -> list[str]:
+    return [
+        f"{link('craps')} rolls two dice and pays **1:1**.",
+        "",
+        "First roll: 7 or 11 wins; 2, 3 or 12 loses.",
+        "Any other total is your point: roll it again before a 7 to win.",
+        f"You win {craps.win_chance()} of the time.",
+        f"Return to player: {percent(2 * craps.win_chance())}",
+    ]
+
+
+def _guess(_: Settings, link: Mention) -> list[str]:
+    [(_coin, coin)], [(_suits, suit), (_ranks, rank)] = (
+        guess.Prop("coin").parts,
+        guess.Prop("card").parts,
+    )
+    return [
+        "Free to play, for points. Points never turn into chips.",
+        "",
+        f"{link('guess coin')} {count(coin, 'point')}",
+        f"{link('guess die')} half its faces, rounded down",
+        f"{link('guess card')} {suit} for the suit, {rank} for the rank",
+    ]
+
+
+def _chips(settings: Settings, link: Mention) -> list[str]:
+    return [
+        f"{link('balance')} Your chips and points",
+        f"{link('stats')} Your visit and your season",
+        f"{link('leaderboard')} Who is on top",
+        f"{link('rebuy')} Back to {money(settings.starting_bankroll)} when broke",
+        f"{link('quit')} End your visit with a report",
+    ]
+
+
+class Page(NamedTuple):
+    title: str
+    lines: Callable[[Settings, Mention], list[str]]
+
+
+PAGES = {
+    "start": Page("Welcome to Bubkiss", _start),
+    "poker": Page("Four-card poker", _poker),
+    "roulette": Page("Roulette", _roulette),
+    "slots": Page("Slots", _slots),
+    "craps": Page("Craps", _craps),
+    "guess": Page("Guessing games", _guess),
+    "chips": Page("Your chips", _chips),
+}
+
+
+def page(topic: str, settings: Settings, link: Mention) -> Message:
+    title, lines = PAGES[topic]
+    tabs = [
+        Button(
+            name.capitalize(),
+            ("help", name),
+            ButtonStyle.primary if name == topic else ButtonStyle.secondary,
+        )
+        for name in PAGES
+    ]
+    return Message([card(title, lines(settings, link))], tabs, private=True)
+
+
+def welcome(starting_bankroll: int, link: Mention) -> Message:
+    lines = [f"You started with {money(starting_bankroll)} in play money.", "", *_games(link)]
+    buttons = [Button("How to play", ("help", "start"))]
+    return Message([card("Welcome to Bubkiss!", lines, colour=GOLD)], buttons, private=True)

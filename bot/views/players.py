@@ -1,0 +1,83 @@
+"""Balances, statistics and visit reports."""
+
+import discord
+from discord import ButtonStyle
+
+from bot.views.message import GOLD, Button, Message, card, note
+from bot.views.results import bankroll_lines
+from engine.bank import Account, Status, Tally
+from engine.games import GAMES
+from engine.request import Person
+from engine.tallies import Visit
+from engine.text import count, money, signed
+
+REBUY = Button("Rebuy", ("rebuy",), ButtonStyle.success)
+
+
+def _holdings(account: Account) -> list[str]:
+    return [*bankroll_lines(account.free, account.held), f"Points: {account.points:,}"]
+
+
+def _record(won: int, lost: int, pushed: int) -> str:
+    return f"{count(won + lost + pushed, 'hand')}: {won:,} won, {lost:,} lost, {pushed:,} pushed"
+
+
+def balance(who: Person, status: Status) -> Message:
+    buttons = [REBUY] if status.account.total < status.settings.min_bet else []
+    return Message([card("Balance", _holdings(status.account), author=who.name)], buttons)
+
+
+def _game_lines(tally: Tally) -> list[str]:
+    game = GAMES[tally.game]
+    if not game.for_chips:
+        return ["", f"**{game.title}**", count(tally.points, "point")]
+    return [
+        "",
+        f"**{game.title}**",
+        _record(tally.won, tally.lost, tally.pushed),
+        f"Net {signed(tally.net)} · best win {money(tally.best_win)}",
+    ]
+
+
+def stats(who: Person, status: Status) -> Message:
+    lines = [*_holdings(status.account), "", "**This visit**"]
+    if visit := status.visit:
+        lines.append(_record(visit.won, visit.lost, visit.pushed))
+        lines.append(f"Net {signed(visit.net)} · {count(visit.points, 'point')}")
+    else:
+        lines.append("Starts with the next round.")
+    won, lost, pushed, net = (
+        sum(getattr(tally, field) for tally in status.tallies)
+        for field in ("won", "lost", "pushed", "net")
+    )
+    lines += ["", f"**Season {status.season}**", _record(won, lost, pushed), f"Net {signed(net)}"]
+    for tally in status.tallies:
+        lines += _game_lines(tally)
+    return Message([card("Status report", lines, author=who.name)])
+
+
+def report(visit: Visit, title: str, author: str = "") -> discord.Embed:
+    lines = [
+        f"Hands played: {visit.hands:,}",
+        f"Won: {visit.won:,} · Lost: {visit.lost:,} · Pushed: {visit.pushed:,}",
+        f"Points earned: {visit.points:,}",
+        f"Final bankroll: {money(visit.final)}",
+        f"Initial bankroll: {money(visit.initial)}",
+    ]
+    if visit.other_chips:
+        lines.append(f"Chips not from play: {signed(visit.other_chips)}")
+    outcome = f"You {'won' if visit.net > 0 else 'lost'}: {money(abs(visit.net))}"
+    lines.append(f"**{outcome if visit.net else 'You broke even.'}**")
+    return card(title, lines, colour=GOLD, author=author)
+
+
+def farewell(who: Person, visit: Visit) -> Message:
+    return Message([report(visit, "Thanks for playing", who.name)])
+
+
+def out_of_chips(visit: Visit) -> Message:
+    return Message([report(visit, "Out of chips")], [REBUY], private=True)
+
+
+def rebought(account: Account) -> Message:
+    return note("\n".join(["You are back in.", *bankroll_lines(account.free, account.held)]))

@@ -1,0 +1,101 @@
+"""The result of a solo round."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from discord import ButtonStyle
+
+from bot.views.message import PUSH, WIN, Button, Message, card
+from bot.views.players import REBUY, report
+from bot.views.results import chip_lines, verdict
+from engine.games import GAMES, craps, guess, poker, roulette, slots
+from engine.games.solo import SoloGame
+from engine.request import Person
+from engine.rounds import Played
+from engine.text import count, money, spaced
+
+G = TypeVar("G")
+D = TypeVar("D")
+
+REEL_EMOJI = dict(zip(slots.SYMBOLS, ("🍒", "🍋", "🔔", "7️⃣"), strict=True))
+POCKET_EMOJI = {"red": "🔴", "black": "⚫", "green": "🟢"}
+MAX_ROLLS_SHOWN = 60
+
+
+@dataclass(frozen=True)
+class SoloView(Generic[G, D]):
+    """How one game's draw is shown, and how `Play again` carries the player's choices."""
+
+    lines: Callable[[G, D], list[str]]
+    revive: Callable[..., G]
+    choices: Callable[[G], tuple[object, ...]] = lambda game: ()
+
+
+def _poker(_: poker.Poker, hand: poker.Hand) -> list[str]:
+    return [f"Dealt: {spaced(hand)}", f"Sorted: {spaced(poker.sort_hand(hand))}"]
+
+
+def _roulette(game: roulette.Roulette, number: int) -> list[str]:
+    ball = POCKET_EMOJI[roulette.colour(number)]
+    return [f"Ball: {ball} {roulette.pocket(number)}", f"Bet on: {game.spot}"]
+
+
+def _slots(_: slots.Slots, reels: slots.Reels) -> list[str]:
+    return [f"Reels: {spaced(REEL_EMOJI[slots.SYMBOLS[reel]] for reel in reels)}"]
+
+
+def _craps(_: craps.Craps, rolls: craps.Rolls) -> list[str]:
+    first, *later = rolls
+    lines = [f"First roll: {first[0]} + {first[1]} = {sum(first)}"]
+    if later:
+        skipped = "… " if len(later) > MAX_ROLLS_SHOWN else ""
+        dice = ", ".join(f"`{one} {other}`" for one, other in later[-MAX_ROLLS_SHOWN:])
+        lines += [f"Point: {sum(first)}", f"Then: {skipped}{dice}"]
+    return lines
+
+
+def _guess(game: guess.Guess, events: guess.Events) -> list[str]:
+    prop = game.prop
+    thrown = f"Die of {prop.faces:,}" if prop.kind == "die" else prop.kind.capitalize()
+    return [f"{thrown}: {prop.name(events)}", f"Your guess: {prop.name(game.guess)}"]
+
+
+def _guess_again(kind: str, faces: str, *parts: str) -> guess.Guess:
+    return guess.Guess(guess.Prop(kind, int(faces)), tuple(map(int, parts)))
+
+
+VIEWS: dict[str, SoloView[Any, Any]] = {
+    "poker": SoloView(_poker, poker.Poker),
+    "roulette": SoloView(_roulette, roulette.Roulette, lambda game: (game.spot,)),
+    "slots": SoloView(_slots, slots.Slots),
+    "craps": SoloView(_craps, craps.Craps),
+    "guess": SoloView(_guess, _guess_again, lambda g: (g.prop.kind, g.prop.faces, *g.guess)),
+}
+
+
+def play_again(stake: int, *control: object) -> Button:
+    return Button(f"Play again ({money(stake) if stake else 'free'})", control, ButtonStyle.primary)
+
+
+def result(player: Person, game: SoloGame[D], played: Played[D]) -> Message:
+    view, result = VIEWS[game.key], played.result
+    lines = view.lines(game, played.detail)
+    if GAMES[game.key].for_chips:
+        headline, colour = verdict(result.stake, result.payout)
+        lines += chip_lines(result.net, result.excess, played.account.free, played.account.held)
+    else:
+        scored = f"✅ Won {count(result.points, 'point')}"
+        headline, colour = (scored, WIN) if result.points else ("➖ No points", PUSH)
+        lines += [f"Points earned: {result.points:,}", f"Points: {played.account.points:,}"]
+    footer = f"{GAMES[game.key].title} · Round {result.round_id}"
+    title = f"{headline} · {result.note}"
+    embeds = [card(title, lines, colour=colour, author=player.name, footer=footer)]
+    buttons = [
+        play_again(result.stake, "again", player.id, result.stake, game.key, *view.choices(game))
+    ]
+    if played.ended_visit:
+        embeds.append(report(played.ended_visit, "Out of chips"))
+    if played.account.total < played.settings.min_bet:
+        buttons.insert(0, REBUY)
+    return Message(embeds, buttons)
