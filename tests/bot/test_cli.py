@@ -1,0 +1,92 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from bot.config import Config
+from engine.games.slots import Slots
+from tests.house import ANA, GUILD, ask, sql
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def bubkiss(tmp_path):
+    def run(*arguments, typed="", **environment):
+        inherited = {
+            k: v for k, v in os.environ.items() if not k.startswith(("BUBKISS", "DISCORD"))
+        }
+        return subprocess.run(
+            [sys.executable, "-m", "bot", *map(str, arguments)],
+            input=typed,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            env=inherited | {"PYTHONPATH": str(ROOT)} | environment,
+            timeout=120,
+        )
+
+    return run
+
+
+def test_the_demo_plays_piped_lines_the_same_way_for_the_same_seed(bubkiss):
+    typed = "/poker 10\npress Play again\nas bob\n/roulette 5 red\nwait 30\n/leaderboard best win\n"
+    first, again, other = (bubkiss("demo", "--seed", seed, typed=typed) for seed in (1, 1, 2))
+    assert (first.returncode, first.stderr) == (0, "")
+    assert first.stdout.count("Dealt: ") == 2
+    assert "Leaderboard · best win" in first.stdout
+    assert first.stdout == again.stdout != other.stdout
+
+
+def test_the_demo_answers_careless_lines_and_goes_on(bubkiss):
+    typed = (
+        "hello\n/pokr\n/poker\n/guess\n/guess die x 1\npress\nas dave\nwait soon\n/balance zed\n"
+    )
+    played = bubkiss("demo", typed=f"{typed}as bob\n/admin reset\n/slots")
+    assert played.stdout.count("\n! ") == 10
+    assert "Reels: " in played.stdout
+    assert (played.returncode, played.stderr) == (0, "")
+
+
+def test_a_demo_database_carries_on_where_it_stopped(bubkiss, db):
+    for expected in ("$105", "$110"):
+        assert expected in bubkiss("demo", "--db", db, typed="/admin adjust bob +5\n").stdout
+
+
+async def test_check_and_export(bubkiss, casino, rigged, db):
+    rigged.stack([0, 0, 0])
+    await casino.play(ask(), Slots())
+    assert bubkiss("export", "--guild", GUILD, BUBKISS_DB=str(db)).stdout.splitlines() == [
+        "user_id,name,bankroll,at_tables,points,hands,won,lost,pushed,net",
+        f"{ANA.id},Ana,125,0,0,1,1,0,0,25",
+    ]
+    assert "Nobody has played" in bubkiss("export", "--guild", 5, "--db", db).stderr
+    assert bubkiss("check", "--db", db).returncode == 0
+    sql(db, "UPDATE accounts SET free = 126")
+    checked = bubkiss("check", "--db", db)
+    assert checked.returncode == 1
+    assert f"player {ANA.id}: the account has 126 free" in checked.stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "environment", "advice"),
+    [
+        ("run", {}, "DISCORD_TOKEN is not set"),
+        ("run", {"BUBKISS_BATCH_SIZE": "lots"}, "BUBKISS_BATCH_SIZE"),
+        ("check", {"BUBKISS_DB": "missing.db"}, "no database at"),
+    ],
+)
+def test_a_setup_problem_gets_advice_and_no_traceback(bubkiss, command, environment, advice):
+    result = bubkiss(command, **environment)
+    assert result.returncode != 0
+    assert advice in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_the_example_env_file_lists_every_setting():
+    listed = re.findall(r"^#?([A-Z_]+)=", (ROOT / ".env.example").read_text(), re.MULTILINE)
+    fields = Config.model_fields.items()
+    assert listed == [field.validation_alias or f"BUBKISS_{name.upper()}" for name, field in fields]

@@ -1,0 +1,47 @@
+import logging
+
+import pytest
+from hypothesis import settings
+
+from engine.casino import Casino
+from tests.floor import open_floor
+from tests.house import Clock
+from tests.rigging import Rigged
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def db(tmp_path):
+    return tmp_path / "casino.db"
+
+
+@pytest.fixture
+def no_logged_errors(caplog):
+    yield
+    records = caplog.get_records("call")
+    assert [record.getMessage() for record in records if record.levelno >= logging.ERROR] == []
+
+
+@pytest.fixture
+async def floor(db, no_logged_errors):
+    async with open_floor(db) as floor:
+        yield floor
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def rigged():
+    return Rigged()
+
+
+@pytest.fixture
+async def casino(db, clock, rigged):
+    casino = await Casino.open(db, clock=clock, entropy=rigged)
+    yield casino
+    await casino.close()

@@ -1,0 +1,115 @@
+import asyncio
+import sqlite3
+
+import pytest
+
+from data import schema
+from data.batch import Needs
+from data.rows import MAX_CHIPS, Account, Entry, Receipt
+from data.schema import UnusableDatabase
+from data.store import Store
+from tests.house import sql
+
+
+@pytest.fixture
+async def store(db):
+    store = await Store.open(db)
+    yield store
+    await store.close()
+
+
+def put(store, *rows, then=None):
+    def decide(book):
+        for row in rows:
+            book.put(row)
+        if then:
+            raise then
+
+    return store.write(Needs(1), decide)
+
+
+async def test_writes_are_durable(store):
+    async def pragmas(db):
+        return await db.execute_fetchall("SELECT * FROM pragma_journal_mode, pragma_synchronous")
+
+    assert await store.write_alone(pragmas) == [("wal", 2)]
+
+
+async def test_waiting_writes_share_one_commit(store):
+    statements = []
+    await store.write_alone(lambda db: db.set_trace_callback(statements.append))
+    statements.clear()
+    await asyncio.gather(*(put(store, Receipt(n, 0)) for n in range(50)))
+    assert statements.count("COMMIT") == 1
+
+
+async def test_a_crash_or_a_rejected_row_does_not_spoil_its_batch(store, db):
+    outcomes = await asyncio.gather(
+        put(store, Receipt(1, 0)),
+        put(store, Receipt(2, 0), then=ZeroDivisionError()),
+        put(store, Receipt(3, 0), Account(1, 1, free=MAX_CHIPS, held=1)),
+        put(store, Receipt(4, 0)),
+        return_exceptions=True,
+    )
+    assert [type(o) for o in outcomes[1:3]] == [ZeroDivisionError, sqlite3.IntegrityError]
+    assert sql(db, "SELECT id FROM receipts") == [(1,), (4,)]
+
+
+async def test_the_ledger_door_refuses_an_overdraft(store):
+    overdraft = Entry(1, 1, 0, "round", free=-6)
+    with pytest.raises(ValueError, match="-1 free"):
+        await store.write(Needs(1), lambda book: book.post(Account(1, 1, free=5), overdraft))
+
+
+async def test_a_cancelled_caller_leaves_no_open_transaction(store, db):
+    caller = asyncio.create_task(put(store, Receipt(1, 0)))
+    await asyncio.sleep(0)
+    caller.cancel()
+    await put(store, Receipt(2, 0))
+    assert sql(db, "SELECT id FROM receipts") == [(1,), (2,)]
+
+
+async def make_newer(db):
+    await (await Store.open(db)).close()
+    sql(db, "PRAGMA user_version = 999")
+
+
+async def make_foreign(db):
+    sql(db, "CREATE TABLE recipes (name)")
+
+
+async def make_text(db):
+    db.write_text("user_id,bankroll\n1,100\n" * 50)
+
+
+@pytest.mark.parametrize(
+    ("make", "reason"),
+    [(make_newer, "newer Bubkiss"), (make_foreign, "not a Bubkiss"), (make_text, "not a Bubkiss")],
+)
+async def test_a_file_that_is_not_ours_to_use_is_refused_untouched(db, make, reason):
+    await make(db)
+    before = db.read_bytes()
+    with pytest.raises(UnusableDatabase, match=reason):
+        await Store.open(db)
+    assert db.read_bytes() == before
+
+
+async def test_a_folder_is_refused(tmp_path):
+    with pytest.raises(UnusableDatabase, match="is a folder"):
+        await Store.open(tmp_path)
+
+
+async def test_migrations_apply_together_or_not_at_all(store, db, monkeypatch):
+    await put(store, Receipt(1, 0))
+    await store.close()
+    released, good = list(schema.MIGRATIONS), "ALTER TABLE receipts ADD extra INTEGER DEFAULT 7;"
+
+    monkeypatch.setattr(schema, "MIGRATIONS", [*released, good, "DROP TABLE nothing_here;"])
+    with pytest.raises(UnusableDatabase):
+        await Store.open(db)
+    assert sql(db, "SELECT * FROM receipts") == [(1, 0)]
+
+    monkeypatch.setattr(schema, "MIGRATIONS", [*released, good])
+    await (await Store.open(db)).close()
+    assert sql(db, "SELECT * FROM receipts") == [(1, 0, 7)]
+    assert sql(db, "PRAGMA user_version") == [(len(released) + 1,)]

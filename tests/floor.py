@@ -1,0 +1,227 @@
+"""A simulated server with the real bot in it, for tests that read like scenes."""
+
+import re
+from contextlib import asynccontextmanager
+from itertools import count
+
+import discord
+import simcord
+from simcord.interactions import base_payload
+
+from bot.client import Bubkiss
+from bot.demo.transcript import components
+from engine.errors import Refusal, Repeated
+from engine.request import Person, Request
+from tests.rigging import Rigged
+
+_request_ids = count(1)
+
+
+class Seen:
+    """A live handle on a message: it always reads as the message does now."""
+
+    def __init__(self, floor, stored):
+        self.stored = stored
+        self.handle = simcord.ResponseMessage(floor.env, stored)
+
+    @property
+    def id(self):
+        return self.stored.id
+
+    @property
+    def private(self):
+        return self.stored.is_ephemeral
+
+    @property
+    def text(self):
+        parts = [self.stored.content]
+        for embed in self.stored.embeds:
+            parts += [embed.get("author", {}).get("name"), embed.get("title")]
+            parts += [embed.get("description"), embed.get("footer", {}).get("text")]
+        return "\n".join(filter(None, parts))
+
+    @property
+    def buttons(self):
+        found = components(self.stored.components)
+        return {b["label"]: b["custom_id"] for b in found if not b.get("disabled")}
+
+    def button(self, label):
+        """The id of the button with this label, or of the only one that starts with it."""
+        if label in self.buttons:
+            return self.buttons[label]
+        found = [id_ for name, id_ in self.buttons.items() if name.startswith(label)]
+        assert len(found) == 1, f"no one {label!r} among {list(self.buttons)} in:\n{self.text}"
+        return found[0]
+
+    def says(self, *lines):
+        """Asserts that each is there whole, so that `$14` does not pass for `$144`."""
+        for line in lines:
+            whole = rf"{re.escape(line)}(?!\d|,\d)"
+            assert re.search(whole, self.text), f"{line!r} is not in:\n{self.text}"
+        return self
+
+    def refuses(self, *lines):
+        assert self.private, f"a refusal must be private:\n{self.text}"
+        return self.says(*lines)
+
+
+class Player:
+    def __init__(self, floor, actor, channel):
+        self.floor, self.actor, self.channel = floor, actor, channel
+        self.id, self.name = actor.id, actor.name
+        self.last = None
+
+    def at(self, channel):
+        return Player(self.floor, self.actor, channel)
+
+    async def slash(self, command, /, **options):
+        options = {k: v.actor if isinstance(v, Player) else v for k, v in options.items()}
+        return self._answer(await self.actor.slash(self.channel, command, **options))
+
+    async def press(self, message, label):
+        """The private note if there was one, otherwise the message that was pressed."""
+        result = await self.actor.click(message.handle, custom_id=message.button(label))
+        return self._answer(result) or message
+
+    async def fill(self, message, label, **fields):
+        await self.press(message, label)
+        return self._answer(await self.actor.submit_modal(self.last, fields)) or message
+
+    async def press_id(self, message, custom_id):
+        """A press that a client sent before the message changed, or should not send at all."""
+        return await self.deliver(self.press_event(message, custom_id))
+
+    def press_event(self, message, custom_id):
+        record, event = self._event(3, {"custom_id": custom_id, "component_type": 2})
+        record.source_message_id = message.id
+        backend = self.floor.env.backend
+        event["message"] = simcord.backend.serializers.message_payload(backend, message.stored)
+        return record, event
+
+    def slash_event(self, name, **options):
+        """A raw top-level command, to be delivered twice or along with others."""
+        command = self.floor.env.backend.find_command(name, None, type=1)
+        typed = [{"name": key, "type": 3, "value": value} for key, value in options.items()]
+        return self._event(2, {"id": command["id"], "name": name, "type": 1, "options": typed})
+
+    async def deliver(self, event):
+        [answer] = await self.floor.deliver(event)
+        return answer
+
+    @property
+    def followups(self):
+        return [self.floor.seen(message) for message in self.last.followups]
+
+    def request(self):
+        guild_id, who = self.actor.guild.id, Person(self.id, self.name)
+        return Request(next(_request_ids), guild_id, self.channel.id, who, manages_guild=True)
+
+    async def status(self):
+        return await self.floor.bot.casino.bank.status(self.request())
+
+    async def chips(self):
+        return (await self.status()).account.free
+
+    async def held(self):
+        return (await self.status()).account.held
+
+    def _event(self, kind, data):
+        place = {"channel_id": self.channel.id, "guild_id": self.actor.guild.id}
+        return base_payload(self.floor.env.backend, type=kind, user_id=self.id, data=data, **place)
+
+    def _answer(self, result):
+        assert result.acknowledged, "the bot did not answer"
+        self.last = result
+        return self.floor.answer(result)
+
+
+class Floor:
+    def __init__(self, db, seed=0, **options):
+        self.db = db
+        self.rigged = Rigged(seed)
+        self.options = options
+        self.bot = self._new_bot()
+
+    def _new_bot(self):
+        return Bubkiss(self.db, entropy=self.rigged, shard_count=1, **self.options)
+
+    def furnish(self, env):
+        self.env = env
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("casino")
+        self.admin = self.join("Admin", admin=True)
+
+    def join(self, name, admin=False, channel=None, user=None, roles=()):
+        channel = channel or self.channel
+        if admin:
+            manage = discord.Permissions(manage_guild=True)
+            roles = [channel.guild.create_role("Admin", permissions=manage)]
+        actor = channel.guild.add_member(user or self.env.create_user(name), roles=roles)
+        return Player(self, actor, channel)
+
+    async def welcome(self, name, chips):
+        player = self.join(name)
+        await self.admin.slash("admin adjust", player=player, amount=f"={chips}")
+        return player
+
+    async def set(self, name, value):
+        return (await self.admin.slash("admin set", name=name, value=str(value))).says("is now")
+
+    async def confirm(self, command, by=None, **options):
+        """Run a command and press its `Confirm`. Returns what was announced, if anything."""
+        by = by or self.admin
+        answer = await by.press(await by.slash(command, **options), "Confirm")
+        return next(iter(by.followups), answer)
+
+    def stack(self, *stacks):
+        self.rigged.stack(*stacks)
+
+    def seen(self, message):
+        return Seen(self, self.env.backend.get_message(message.channel_id, message.id))
+
+    def answer(self, result):
+        return self.seen(result.response) if result.response else None
+
+    def messages(self, channel=None, public=True):
+        stored = self.env.backend.messages.get((channel or self.channel).id, {}).values()
+        return [Seen(self, message) for message in stored if not (public and message.is_ephemeral)]
+
+    async def deliver(self, *events):
+        """Raw interactions, all at once. Returns the answer to each."""
+        for _, event in events:
+            self.env.backend.emit("INTERACTION_CREATE", event)
+        await self.env.settle()
+        assert all(record.responded for record, _ in events), "the bot did not answer"
+        return [self.answer(simcord.InteractionResult(self.env, record)) for record, _ in events]
+
+    async def wait(self, seconds):
+        step = max(30, seconds / 50)  # SimCord gives each advance only so much real time.
+        while seconds > 0:
+            await self.env.advance_time(min(step, seconds))
+            seconds -= step
+
+    async def restart(self, **options):
+        await self.bot.close_casino()
+        self.options |= options
+        self.bot = self._new_bot()
+        await self.env.restart_bot(self.bot)
+
+    async def assert_books_balance(self):
+        assert await self.bot.casino.check() == []
+
+
+@asynccontextmanager
+async def open_floor(db, settle_timeout=4, **options):
+    """Every scene ends with the books balanced and nothing raised but refusals."""
+    floor = Floor(db, **options)
+    env = simcord.Env(floor.bot, settle_timeout=settle_timeout)
+    try:
+        await env.start()
+        floor.furnish(env)
+        yield floor
+        await floor.assert_books_balance()
+        raised = [error.__cause__ or error for error in env.errors]
+        assert [error for error in raised if not isinstance(error, Refusal | Repeated)] == []
+    finally:
+        await floor.bot.close_casino()
+        await env.shutdown()

@@ -1,0 +1,31 @@
+"""For tests that call the casino directly."""
+
+import sqlite3
+from contextlib import closing
+from itertools import count
+
+from engine.request import Person, Request
+
+GUILD, CHANNEL = 900_000_000_000_000_001, 900_000_000_000_000_002
+ANA, BEN, CAT = (
+    Person(800_000_000_000_000_000 + n, name) for n, name in enumerate(("Ana", "Ben", "Cat"))
+)
+_ids = count(10**9)
+
+
+class Clock:
+    def __init__(self):
+        self.now = 1_800_000_000
+
+    def __call__(self):
+        return self.now
+
+
+def ask(person=ANA, guild=GUILD, channel=CHANNEL, admin=True):
+    return Request(next(_ids), guild, channel, person, manages_guild=admin)
+
+
+def sql(db, statement, *parameters):
+    """Look at, or tamper with, the file from outside."""
+    with closing(sqlite3.connect(db, isolation_level=None)) as connection:
+        return connection.execute(statement, parameters).fetchall()
