@@ -32,6 +32,10 @@ class Tables(NamedTuple):
     channel_id: int = 0
     owner_id: int = 0
 
+    def matches(self, row: TableRow) -> bool:
+        has = (row.id, row.channel_id, row.owner_id)
+        return all(wanted in (0, value) for wanted, value in zip(self, has, strict=True))
+
 
 class Needs(NamedTuple):
     """What an action reads. A table brings along everyone who has a seat at it."""

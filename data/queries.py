@@ -89,3 +89,9 @@ async def admin_log(db: Connection, guild_id: int, skip: int, size: int) -> list
 async def players_with_reports(db: Connection) -> set[tuple[int, int]]:
     rows = await db.execute_fetchall("SELECT guild_id, user_id FROM players WHERE report != ''")
     return {(guild_id, user_id) for guild_id, user_id in rows}
+
+
+async def stored_tables(db: Connection) -> list[tuple[int, int, str]]:
+    """Each table's id, guild and game."""
+    rows = await db.execute_fetchall("SELECT id, guild_id, game FROM tables")
+    return [(table_id, guild_id, game) for table_id, guild_id, game in rows]

@@ -1,6 +1,8 @@
 """What admins do. Every method checks the caller, and every change is logged."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from data import queries
 from data.batch import Tables
@@ -15,8 +17,11 @@ from engine.errors import Refusal, Stale
 from engine.house import House
 from engine.request import Person, Request
 from engine.settings import SETTINGS, Settings, change_setting, one_of
+from engine.tables.service import TableService
+from engine.tables.view import TableView
 from engine.text import count, money
 
+T = TypeVar("T")
 LOG_PAGE_SIZE = 5
 MAX_REASON = 200
 
@@ -81,8 +86,9 @@ def logged(
 
 
 class Admin:
-    def __init__(self, house: House) -> None:
+    def __init__(self, house: House, tables: TableService) -> None:
         self._house = house
+        self._tables = tables
 
     async def settings(self, request: Request) -> Settings:
         async with self._house.look(request) as (desk, _):
@@ -160,7 +166,7 @@ class Admin:
         """Archive the season that was previewed, and open the next. Returns its winners too."""
 
         async def change(desk: Desk, db: Connection) -> tuple[Change, list[Standing]]:
-            old = self._end_season(desk, request, season_id)
+            old = desk.season
             new = Season(desk.book.next_id(Season), old.guild_id, old.number + 1, old.id, desk.now)
             desk.book.put(new)
             desk.save_guild(desk.guild._replace(season_id=new.id))
@@ -168,18 +174,18 @@ class Admin:
             seasons = (f"season {old.number}", f"season {new.number}")
             return logged(desk, request, "reset server", *seasons, reason), winners
 
-        return await self._house.act_alone(request, change, Tables())
+        return await self._end_season(request, season_id, change)
 
     async def undo(self, request: Request, season_id: int) -> Change:
         async def change(desk: Desk, _: Connection) -> Change:
-            dropped = self._end_season(desk, request, season_id)
+            dropped = desk.season
             _require_earlier(dropped)
             desk.book.put(dropped._replace(undone=True))
             desk.save_guild(desk.guild._replace(season_id=dropped.previous_id))
             seasons = (f"season {dropped.number}", f"season {dropped.number - 1}")
             return logged(desk, request, "undo reset", *seasons)
 
-        return await self._house.act_alone(request, change, Tables())
+        return await self._end_season(request, season_id, change)
 
     async def log(self, request: Request, page: int = 0) -> tuple[list[LogLine], bool]:
         """A page of the log, and whether there is another."""
@@ -189,11 +195,34 @@ class Admin:
             lines = await queries.admin_log(db, request.guild_id, skip, LOG_PAGE_SIZE + 1)
         return lines[:LOG_PAGE_SIZE], len(lines) > LOG_PAGE_SIZE
 
-    def _end_season(self, desk: Desk, request: Request, season_id: int) -> Season:
-        desk.require_manager(request)
-        if desk.season.id != season_id:
-            raise Stale("The season has changed since that was asked, so nothing was done.")
-        return desk.season
+    async def close_tables(self, request: Request) -> tuple[Change, list[TableView]]:
+        here = Tables(channel_id=request.channel_id)
+
+        def change(desk: Desk) -> tuple[Change, list[TableView]]:
+            desk.require_manager(request)
+            if not (views := self._tables.close_all(desk, here)):
+                raise Refusal("No table is open in this channel.")
+            before = f"{count(len(views), 'table')} in <#{request.channel_id}>"
+            return logged(desk, request, "close", before, "closed"), views
+
+        change_made, views = await self._house.act(request, change, tables=here)
+        self._tables.publish(views)
+        return change_made, views
+
+    async def _end_season(
+        self, request: Request, season_id: int, then: Callable[[Desk, Connection], Awaitable[T]]
+    ) -> T:
+        """Void every table first, so that nothing of one season can pay into another."""
+
+        async def change(desk: Desk, db: Connection) -> tuple[list[TableView], T]:
+            desk.require_manager(request)
+            if desk.season.id != season_id:
+                raise Stale("The season has changed since that was asked, so nothing was done.")
+            return self._tables.close_all(desk, Tables(), void=True), await then(desk, db)
+
+        views, value = await self._house.act_alone(request, change, Tables())
+        self._tables.publish(views)
+        return value
 
 
 def _require_earlier(season: Season) -> None:

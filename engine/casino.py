@@ -21,6 +21,7 @@ from engine.games.solo import SoloGame
 from engine.house import House
 from engine.request import Request
 from engine.settings import Settings
+from engine.tables.service import TableService
 
 D = TypeVar("D")
 BATCH_SIZE = 128
@@ -33,7 +34,8 @@ class Casino:
         self._house = house
         self.bank = Bank(house)
         self.boards = Boards(house)
-        self.admin = Admin(house)
+        self.tables = TableService(house)
+        self.admin = Admin(house, self.tables)
 
     @classmethod
     async def open(
@@ -54,6 +56,7 @@ class Casino:
         return cls(house)
 
     async def close(self) -> None:
+        await self.tables.stop()
         await self._house.store.close()
 
     async def play(

@@ -51,10 +51,10 @@ class Desk:
             self.book.put(player := player._replace(name=person.name, away=False))
         return player
 
-    def admit(self, request: Request, game: str) -> None:
-        """The one check before anyone starts playing anything."""
+    def admit(self, request: Request, game: str, *, playing: bool = True) -> None:
+        """The one check before anyone starts playing anything, or opens a table."""
         player = self.player(request.user.id)
-        if not player.welcomed:
+        if playing and not player.welcomed:
             self.book.put(player._replace(welcomed=True))
             self.to_welcome.append(player.user_id)
 

@@ -21,6 +21,7 @@ class Settings:
     min_bet: int = 1
     max_bet: int | None = None
     rebuy_minutes: int = 60
+    turn_seconds: int = 30
 
     @property
     def limits(self) -> Limits:
@@ -79,6 +80,9 @@ SETTINGS = {
     ),
     "rebuy_minutes": Setting(
         "The wait between rebuys.", _number(0, 525_600), "{:,}".format, ("0", "60", "1,440")
+    ),
+    "turn_seconds": Setting(
+        "The time for a turn or a betting window.", _number(5, 300), str, ("15", "30", "60")
     ),
 }
 

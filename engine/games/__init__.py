@@ -15,5 +15,6 @@ GAMES = {
     "slots": Game("Slots"),
     "craps": Game("Craps"),
     "guess": Game("Guessing games", for_chips=False),
+    "table poker": Game("Table poker", against_house=False),
 }
 """What tallies, boards and the `games` setting call each game. The keys are stored."""

@@ -1,0 +1,194 @@
+"""Four-card poker between players: ante, look, then stay or fold in secret."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from engine.amounts import Amount
+from engine.chance import Chance
+from engine.errors import Refusal
+from engine.games import poker
+from engine.games.poker import HAND_SIZE, Hand, Rank
+from engine.games.tables.base import LEAVE, LOOK, Table, excluding, including, not_now
+from engine.games.tables.terms import (
+    Dealer,
+    Ending,
+    Felt,
+    Move,
+    Mover,
+    Option,
+    Pace,
+    Place,
+    Share,
+    Wait,
+)
+from engine.text import money, spaced
+
+
+def strength(hand: Hand) -> tuple[int, list[int]]:
+    """Greater is better: the rank, then the values that make it, then the rest."""
+    values = sorted(hand, key=lambda value: (hand.count(value), value), reverse=True)
+    return -list(Rank).index(poker.classify(hand)), values
+
+
+def split(pot: int, winners: list[int]) -> dict[int, int]:
+    """Odd chips go one each, in seat order."""
+    each, odd = divmod(pot, len(winners))
+    return {player: each + (place < odd) for place, player in enumerate(winners)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class PokerTable(Table):
+    key, tally = "poker", "table poker"
+    max_players = 9
+    seals_deck = True
+    secret_moves = ("stay", "fold")
+
+    ante: int
+    anted: tuple[int, ...] = ()  # In seat order once dealt.
+    dealt: bool = False
+    stays: dict[int, bool] = field(default_factory=dict)
+
+    @classmethod
+    def opened(cls, opener: Mover, ante: Amount) -> Self:
+        low, half = opener.limits.min_bet, opener.free // 2
+        high = min(half, opener.limits.max_bet or half)
+        if high < low:
+            raise Refusal(f"Twice the ante is held, so you need at least {money(2 * low)} free.")
+        if not low <= (chips := ante.of(half, high)) <= high:
+            raise Refusal(f"Twice the ante is held: ante between {money(low)} and {money(high)}.")
+        return cls(ante=chips)
+
+    @staticmethod
+    def sealed_deck(chance: Chance) -> list[int]:
+        return poker.shuffle_deck(poker.init_deck(), chance)
+
+    @property
+    def under_way(self) -> bool:
+        return self.dealt
+
+    def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
+        match move.action:
+            case "join":
+                return self.seat(mover.id) if self.dealt else self._ante_up(mover)
+            case "ready" if not self.dealt:
+                return self._ante_up(mover).set_ready(mover.id)
+            case "bet" if not self.dealt:
+                if move.amount != Amount(self.ante):
+                    raise Refusal(f"The ante at this table is {money(self.ante)}.")
+                return self._ante_up(mover)
+            case "stay" | "fold" if self.dealt:
+                if mover.id not in self.anted:
+                    raise Refusal("You are not in this hand. Join for the next one.")
+                if mover.id in self.stays:
+                    raise Refusal(f"You have already chosen to {self._choice(mover.id)}.")
+                return replace(self, stays=self.stays | {mover.id: move.action == "stay"})
+        raise not_now()
+
+    def _ante_up(self, mover: Mover) -> Self:
+        if mover.id not in self.anted:
+            if mover.free < 2 * self.ante:
+                held, free = money(2 * self.ante), money(mover.free)
+                raise Refusal(f"Twice the ante is held, which is {held}. You have {free} free.")
+            mover.limits.stake(Amount(self.ante), mover.free)
+        return replace(self.seat(mover.id), anted=including(self.anted, mover.id))
+
+    def proceed(self, dealer: Dealer) -> Self:
+        if self.dealt:
+            return self if self._undecided() else self._showdown(dealer)
+        return self._deal() if len(self.anted) > 1 and not self.unready else self
+
+    def timeout(self, dealer: Dealer) -> Self:
+        return self._showdown(dealer) if self.dealt else self.without_idlers()._deal()
+
+    def _deal(self) -> Self:
+        in_seat_order = tuple(player for player in self.players if player in self.anted)
+        return replace(self.next_turn(), anted=in_seat_order, dealt=True)
+
+    def _undecided(self) -> tuple[int, ...]:
+        return excluding(self.anted, *self.stays, *self.leaving)
+
+    def _choice(self, player: int) -> str:
+        return "stay" if self.stays[player] else "fold"
+
+    def _positions(self, player: int) -> range:
+        top = HAND_SIZE * self.anted.index(player)
+        return range(top, top + HAND_SIZE)
+
+    def _hand(self, player: int, deck: list[int]) -> Hand:
+        return tuple(deck[position] for position in self._positions(player))
+
+    def _showdown(self, dealer: Dealer) -> Self:
+        deck, stake = self.sealed_deck(dealer()), 2 * self.ante
+        shown = {p: self._hand(p, deck) for p in self.anted if self.stays.get(p)}
+        headline, won = "Nobody stayed · stakes returned", {}
+        if shown:
+            best = max(shown.values(), key=strength)
+            pot = self.ante * (len(self.anted) + len(shown))
+            won = split(pot, [p for p, hand in shown.items() if strength(hand) == strength(best)])
+            verb = "splits" if len(won) > 1 else "takes"
+            headline = f"{poker.classify(best).value} {verb} {money(pot)}"
+        shares = tuple(
+            Share(
+                player,
+                stake,
+                won.get(player, 0),
+                note=poker.classify(shown[player]).value,
+                hands=(tuple(map(str, poker.sort_hand(shown[player]))),),
+            )
+            if player in shown
+            else Share(player, stake, self.ante if shown else stake, note="Folded")
+            for player in self.anted
+        )
+        drawn = tuple(n for p in shown for at in self._positions(p) for n in (at, deck[at]))
+        table = replace(self, anted=(), dealt=False, stays={})
+        return table.finish(Ending(headline, "table poker", drawn, shares))
+
+    def stakes(self) -> Mapping[int, int]:
+        return dict.fromkeys(self.anted, 2 * self.ante)
+
+    def in_round(self, player: int) -> bool:
+        return self.dealt and player in self.anted
+
+    def unseat(self, player: int) -> Self:
+        return replace(super().unseat(player), anted=excluding(self.anted, player))
+
+    def wait(self) -> Wait:
+        if self.dealt:
+            return Wait("stay or fold", Pace.TURN, self._undecided())
+        if len(self.anted) > 1:
+            return Wait("everyone to be ready", Pace.TURN, self.unready)
+        return Wait("a second player" if self.anted else "two players", Pace.IDLE)
+
+    def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
+        if self.dealt:
+            return (
+                LOOK,
+                Option("stay", "Stay"),
+                Option("fold", "Fold"),
+                Option("join", "Join"),
+                LEAVE,
+            )
+        held = money(2 * self.ante)
+        return Option("join", f"Join ({held})"), Option("ready", f"Ready ({held})"), LEAVE
+
+    def felt(self) -> Felt:
+        def note(player: int) -> str:
+            if not self.in_round(player):
+                return ""
+            return "has chosen" if player in self.stays else "thinking"
+
+        stakes = self.stakes()
+        places = tuple(Place(p, stakes.get(p, 0), note(p)) for p in self.players)
+        return Felt((f"Ante: {money(self.ante)}, and as much again to stay",), places)
+
+    def private(self, player: int, dealer: Dealer) -> str:
+        if not self.in_round(player):
+            held = f", with {money(2 * self.ante)} held" if player in self.anted else ""
+            return f"You have a seat for the next hand{held}."
+        hand = self._hand(player, self.sealed_deck(dealer()))
+        lines = [f"**{poker.classify(hand).value}**", f"Dealt: {spaced(hand)}"]
+        lines.append(f"Sorted: {spaced(poker.sort_hand(hand))}")
+        if player in self.stays:
+            lines.append(f"You chose to {self._choice(player)}.")
+        return "\n".join(lines)

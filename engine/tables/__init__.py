@@ -1,0 +1,1 @@
+"""The frame that runs every table game: storage, stakes, clocks and what is shown."""

@@ -1,0 +1,221 @@
+"""One step of one table: run the game's rules, then make the ledger and the stored row agree."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Self
+
+from data.batch import Tables
+from data.rows import Seat, TableRow
+from engine.chance import Chance
+from engine.desk import Desk
+from engine.errors import Refusal, Stale
+from engine.games.solo import Draw
+from engine.games.tables.base import NOT_SEATED, Table
+from engine.games.tables.terms import Ending, Move, Mover, Pace
+from engine.request import Request
+from engine.seals import seal
+from engine.tables.stored import FORMAT, Purse, Recap, Stored, decode, encode
+from engine.tables.view import TableView
+
+IDLE_SECONDS = 180
+PAUSE_SECONDS = 8
+OPENING_MOVES = ("join", "bet", "repeat", "ready")
+"""These start something new, so they face today's settings. Other moves finish what was begun."""
+
+
+def open_rows(desk: Desk, pick: Tables) -> Iterator[TableRow]:
+    for row in sorted(desk.book.all(TableRow)):
+        if row.guild_id == desk.guild.id and not row.closed and pick.matches(row):
+            yield row
+
+
+class Sitting:
+    def __init__(self, desk: Desk, row: TableRow) -> None:
+        self.desk = desk
+        self.row = row
+        stored = decode(row.game, row.format, row.state)
+        self.table, self.recap = stored.table, stored.recap
+        self.limits, self.turn_seconds = stored.limits, stored.turn_seconds
+        self.finished_a_round = False
+        self._clock = (self.table.turn, self.table.wait().pace)
+        self._mentioned = self._mentions()
+        if not self._round_begun():
+            self._take_settings()
+
+    @classmethod
+    def find(cls, desk: Desk, table_id: int) -> Self:
+        row = desk.book.get(TableRow, table_id)
+        if not row or row.closed or row.guild_id != desk.guild.id:
+            raise Stale("This table has closed, and anything it held has gone back.")
+        return cls(desk, row)
+
+    @classmethod
+    def create(cls, desk: Desk, request: Request, table: Table, owner_id: int = 0) -> Self:
+        row = TableRow(
+            id=desk.book.next_id(TableRow),
+            guild_id=request.guild_id,
+            channel_id=request.channel_id,
+            parent_id=request.parent_id,
+            game=table.key,
+            owner_id=owner_id,
+            format=FORMAT,
+            state=encode(Stored(table, desk.settings.limits, desk.settings.turn_seconds)),
+            secret=desk.entropy.secret(),
+        )
+        return cls(desk, row)
+
+    def dealer(self) -> Chance:
+        return self.desk.entropy.chance(self.row.secret)
+
+    def move(self, request: Request, move: Move, turn: int | None = None) -> None:
+        """`turn` is the decision that a button belonged to. Without one, the move is for now."""
+        user_id, table = request.user.id, self.table
+        if self.row.owner_id not in (0, user_id):
+            raise Refusal("That hand is someone else's. `/blackjack` deals you your own.")
+        if move.action == "leave":
+            self._become(table.leave(user_id))
+            return
+        if turn not in (None, table.turn):
+            raise Stale("The table has moved on since that button. Nothing was done.")
+        if move.action in OPENING_MOVES or user_id not in table.players:
+            self.desk.admit(request, table.tally)
+        mover = Mover(user_id, self.desk.account(user_id).free, self.limits)
+        self._become(table.play(mover, move, self.dealer))
+
+    def timeout(self) -> None:
+        if self.table.wait().pace is Pace.IDLE:
+            self.void()
+        else:
+            self._become(self.table.timeout(self.dealer))
+
+    def close(self) -> None:
+        """Bets not yet in play come back. A round under way finishes first."""
+        if self.table.under_way:
+            self._become(self.table.close())
+        else:
+            self.void()
+
+    def void(self) -> None:
+        """Close at once, and give back all that is held."""
+        self.row = self.row._replace(closed=True)
+        for user_id in self._mentioned | self._mentions():
+            self._hold(user_id, 0)
+
+    def private(self, user_id: int) -> str:
+        if user_id not in self.table.players:
+            raise Refusal(NOT_SEATED)
+        return self.table.private(user_id, self.dealer)
+
+    def save(self, *, restart_clock: bool = False) -> TableView:
+        table, book = self.table, self.desk.book
+        pace, deadline = table.wait().pace, self.row.deadline
+        if restart_clock or pace is Pace.IDLE or (table.turn, pace) != self._clock:
+            paces = {Pace.IDLE: IDLE_SECONDS, Pace.PAUSE: min(PAUSE_SECONDS, self.turn_seconds)}
+            deadline = self.desk.now + paces.get(pace, self.turn_seconds)
+        state = encode(Stored(table, self.limits, self.turn_seconds, self.recap))
+        self.row = self.row._replace(state=state, deadline=deadline, revision=self.row.revision + 1)
+        book.put(self.row)
+        # Everyone the table shows has a seat row, which is what loads their name and chips.
+        mentioned = self._mentions()
+        for user_id in self._mentioned - mentioned:
+            book.drop(Seat(self.row.id, user_id))
+        for user_id in mentioned - self._mentioned:
+            book.put(self._seat(user_id))
+        return self.view()
+
+    def view(self) -> TableView:
+        table, row, desk = self.table, self.row, self.desk
+        awaited = table.wait().players
+        return TableView(
+            id=row.id,
+            guild_id=row.guild_id,
+            channel_id=row.channel_id,
+            message_id=row.message_id,
+            ping_id=row.ping_id,
+            game=row.game,
+            tally=table.tally,
+            owner_id=row.owner_id,
+            revision=row.revision,
+            turn=table.turn,
+            deadline=row.deadline,
+            closing=table.closing,
+            closed=bool(row.closed),
+            wait=table.wait(),
+            felt=table.felt(),
+            options=() if row.closed else table.options({p: desk.account(p).free for p in awaited}),
+            ready=table.ready,
+            leaving=table.leaving,
+            recap=self.recap,
+            seal=seal(row.secret, self._sealed_deck()),
+            names={user_id: desk.player(user_id).name for user_id in self._mentions()},
+            settings=desk.settings,
+        )
+
+    def _become(self, table: Table) -> None:
+        # A step finishes at most one round, so the next is never drawn from the same secret.
+        self.table = table if table.ending else table.proceed(self.dealer)
+        if ending := self.table.ending:
+            self.table = replace(self.table, ending=None)
+            self._settle(ending)
+        self.table = self.table.without_leavers()
+        stakes = self.table.stakes()
+        for user_id in self._mentioned | self._mentions():
+            self._hold(user_id, stakes.get(user_id, 0))
+        if not self.table.under_way and (self.table.closing or self.row.owner_id):
+            self.void()
+        elif not self._round_begun():
+            self._take_settings()
+
+    def _settle(self, ending: Ending) -> None:
+        desk, game, stacks = self.desk, self.table.tally, self.table.keeps_stacks
+        round_ = desk.open_round(game, Draw(ending.recipe, ending.drawn), self.row.secret)
+        purses = {}
+        for share in ending.shares:
+            user_id = share.player
+            self._hold(user_id, max(share.stake, self._seat(user_id).held))  # A last-moment double.
+            result = desk.settle(
+                round_,
+                user_id,
+                stake=share.stake,
+                payout=share.payout,
+                points=share.points,
+                note=f"{ending.headline} · {share.note}" if share.note else ending.headline,
+                from_seat=True,
+                to_seat=stacks,
+            )
+            held = self._seat(user_id).held + (result.net if stacks else -share.stake)
+            desk.book.put(Seat(self.row.id, user_id, held))
+            if stacks and result.excess:
+                self.table = self.table.with_stack(user_id, held)
+            account = desk.account(user_id)
+            purses[user_id] = Purse(result.excess, account.free, account.held)
+            if visit := desk.end_visit_if_broke(user_id, game):
+                desk.book.put(desk.player(user_id)._replace(report=json.dumps(visit._asdict())))
+                desk.to_report.append(user_id)
+        disclosed = self.row.secret if self._sealed_deck() is None else ""
+        self.recap = Recap(round_.id, ending, purses, disclosed)
+        self.row = self.row._replace(secret=desk.entropy.secret())
+        self.finished_a_round = True
+
+    def _hold(self, user_id: int, chips: int) -> None:
+        """Move chips between a player's bankroll and their seat until the seat has this many."""
+        if more := chips - self._seat(user_id).held:
+            reason = "hold" if more > 0 else "release"
+            self.desk.post(self.desk.account(user_id), reason, free=-more, held=more)
+            self.desk.book.put(Seat(self.row.id, user_id, chips))
+
+    def _seat(self, user_id: int) -> Seat:
+        return self.desk.book.get(Seat, self.row.id, user_id) or Seat(self.row.id, user_id)
+
+    def _sealed_deck(self) -> list[int] | None:
+        return self.table.sealed_deck(self.dealer()) if self.table.seals_deck else None
+
+    def _mentions(self) -> set[int]:
+        return {*self.table.players, *(self.recap.purses if self.recap else ())}
+
+    def _round_begun(self) -> bool:
+        return self.table.under_way or any(map(self.table.in_round, self.table.players))
+
+    def _take_settings(self) -> None:
+        self.limits, self.turn_seconds = self.desk.settings.limits, self.desk.settings.turn_seconds

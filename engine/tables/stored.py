@@ -1,0 +1,58 @@
+"""A table as it is kept in the database: versioned JSON."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter
+
+from engine.amounts import Limits
+from engine.games.tables import TABLES
+from engine.games.tables.base import Table
+from engine.games.tables.terms import Ending
+
+T = TypeVar("T", bound=Table)
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Purse:
+    """Where a round left a player."""
+
+    excess: int
+    free: int
+    held: int
+
+
+@dataclass(frozen=True)
+class Recap:
+    """The last round, as the table goes on showing it."""
+
+    round_id: int
+    ending: Ending
+    purses: dict[int, Purse]
+    secret: str  # Empty where the secret is never disclosed.
+
+
+@dataclass(frozen=True)
+class Stored(Generic[T]):
+    table: T
+    # A round keeps the settings it started with.
+    limits: Limits
+    turn_seconds: int
+    recap: Recap | None = None
+
+
+@cache
+def _adapter(game: str) -> TypeAdapter[Stored[Any]]:
+    return TypeAdapter(Stored[TABLES[game]])  # type: ignore[valid-type]
+
+
+def decode(game: str, format_: int, state: str) -> Stored[Table]:
+    if format_ != FORMAT:
+        raise ValueError(f"unknown table format {format_}")
+    return _adapter(game).validate_json(state)
+
+
+def encode(stored: Stored[Table]) -> str:
+    return _adapter(stored.table.key).dump_json(stored).decode()

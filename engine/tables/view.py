@@ -1,0 +1,34 @@
+"""All that leaves the engine about a table. It is public: no secret and no hidden card is in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from engine.games.tables.terms import Felt, Option, Wait
+from engine.settings import Settings
+from engine.tables.stored import Recap
+
+
+@dataclass(frozen=True, slots=True)
+class TableView:
+    id: int
+    guild_id: int
+    channel_id: int
+    message_id: int
+    ping_id: int
+    game: str
+    tally: str
+    owner_id: int
+    revision: int  # Rises with every change, so the newest view can be told.
+    turn: int
+    deadline: int
+    closing: bool
+    closed: bool
+    wait: Wait
+    felt: Felt
+    options: tuple[Option, ...]
+    ready: tuple[int, ...]
+    leaving: tuple[int, ...]
+    recap: Recap | None
+    seal: str
+    names: Mapping[int, str]
+    settings: Settings
