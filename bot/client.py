@@ -14,9 +14,11 @@ from bot.cogs.confirm import Confirmations
 from bot.cogs.games import GameCommands
 from bot.cogs.guide import GuideCommands
 from bot.cogs.players import PlayerCommands
+from bot.cogs.tables import TableCommands
 from bot.context import Interaction
 from bot.controls import Handler, controls_of
 from bot.door import Door
+from bot.screens import EDIT_GAP_SECONDS, Screens
 from bot.sync import sync_commands
 from engine.casino import BATCH_SIZE, Casino
 from engine.entropy import Entropy
@@ -24,7 +26,7 @@ from engine.errors import Stale
 
 log = logging.getLogger(__name__)
 
-COGS = (GameCommands, PlayerCommands, BoardCommands, AdminCommands, GuideCommands)
+COGS = (GameCommands, TableCommands, PlayerCommands, BoardCommands, AdminCommands, GuideCommands)
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -54,6 +56,7 @@ class Tree(app_commands.CommandTree["Bubkiss"]):
 
 class Bubkiss(commands.AutoShardedBot):
     casino: Casino
+    screens: Screens
 
     def __init__(
         self,
@@ -63,6 +66,7 @@ class Bubkiss(commands.AutoShardedBot):
         rate_limit: int = 0,
         entropy: Entropy | None = None,
         shard_count: int | None = None,
+        edit_gap: float = EDIT_GAP_SECONDS,
     ) -> None:
         super().__init__(
             commands.when_mentioned,
@@ -78,6 +82,8 @@ class Bubkiss(commands.AutoShardedBot):
         self._db = db
         self._batch_size = batch_size
         self._entropy = entropy
+        self._edit_gap = edit_gap
+        self._resumed = False
         self._controls: dict[str, Handler] = {}
         self._command_ids: dict[str, int] = {}
         self.door = Door(rate_limit)
@@ -95,12 +101,20 @@ class Bubkiss(commands.AutoShardedBot):
         self.casino = await Casino.open(
             self._db, clock=self.clock, entropy=self._entropy, batch_size=self._batch_size
         )
+        self.screens = Screens(self, self.casino.tables, self._edit_gap)
+        self.casino.tables.on_change = self.screens.show
         for cog in (self.confirmations, *(make(self.casino) for make in COGS)):
             await self.add_cog(cog)
             self._controls |= controls_of(cog)
         self._command_ids = await sync_commands(self.tree, self.casino)
         invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
         log.info("Invite the bot to a server: %s", invite)
+
+    async def on_ready(self) -> None:
+        if not self._resumed:  # A reconnect can fire this again.
+            self._resumed = True
+            await self.casino.tables.resume()
+            log.info("Ready in %d servers", len(self.guilds))
 
     async def on_app_command_completion(self, interaction: Interaction, _: object) -> None:
         await self.door.leave(interaction)
@@ -124,4 +138,6 @@ class Bubkiss(commands.AutoShardedBot):
         """Finish what is under way and close the database."""
         await self.door.close()
         if hasattr(self, "casino"):
+            await self.casino.tables.stop()
+            await self.screens.stop()
             await self.casino.close()

@@ -10,6 +10,7 @@ from engine.admin import Adjustment, parse_adjustment
 from engine.amounts import MAX_LENGTH, Amount, parse_amount, tidy
 from engine.errors import Refusal
 from engine.games import guess, roulette
+from engine.games.tables import craps
 from engine.settings import SETTINGS, one_of
 from engine.text import money
 
@@ -96,6 +97,7 @@ def choices(names: Iterable[str]) -> list[Choice[str]]:
 
 
 _SPOTS = Words(roulette.parse_spot, roulette.SPOTS)
+_TABLE_SPOTS = Words(str, (*craps.SPOTS, *roulette.SPOTS))
 _SIDES = Words(guess.parse_side, guess.SIDES)
 _SUITS = Words(guess.parse_suit, guess.SUITS)
 _RANKS = FreeText(guess.parse_rank, guess.RANKS)
@@ -104,6 +106,7 @@ _SETTING_NAMES = Words(lambda text: one_of(text, tuple(SETTINGS)), SETTINGS)
 
 Bet = Transform[Amount, Amounts]
 Spot = Transform[str, _SPOTS]
+TableSpot = Transform[str, _TABLE_SPOTS]
 Side = Transform[int, _SIDES]
 Suit = Transform[int, _SUITS]
 Rank = Transform[int, _RANKS]

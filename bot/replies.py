@@ -2,6 +2,8 @@
 
 import io
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import aiohttp
@@ -22,6 +24,14 @@ def describe(failure: Exception) -> str:
     if isinstance(failure, discord.HTTPException):
         return f"HTTP {failure.status}, code {failure.code}"
     return type(failure).__name__
+
+
+@contextmanager
+def _may_fail(interaction: Interaction) -> Iterator[None]:
+    try:
+        yield
+    except FAILURES as failure:
+        log.warning("A reply to interaction %s was lost (%s)", interaction.id, describe(failure))
 
 
 async def payload(message: Message, *, edit: bool = False) -> dict[str, Any]:
@@ -56,7 +66,7 @@ async def reply(interaction: Interaction, message: Message, *, in_place: bool = 
     Returns the message's id, or 0 if Discord did not take it. Whatever the message tells of is
     already committed, so a failure is logged and never raised.
     """
-    try:
+    with _may_fail(interaction):
         fields = await payload(message, edit=in_place)
         if in_place and interaction.message:
             if interaction.response.is_done():
@@ -71,14 +81,15 @@ async def reply(interaction: Interaction, message: Message, *, in_place: bool = 
             return int(followup.id)
         response = await interaction.response.send_message(ephemeral=message.private, **fields)
         return response.message_id or 0
-    except FAILURES as failure:
-        log.warning("A reply to interaction %s was lost (%s)", interaction.id, describe(failure))
-        return 0
+    return 0
 
 
 async def acknowledge(interaction: Interaction, *, thinking: bool = False) -> None:
     """Tell Discord that a press was heard or, with `thinking`, that a private answer is coming."""
-    try:
+    with _may_fail(interaction):
         await interaction.response.defer(ephemeral=True, thinking=thinking)
-    except FAILURES as failure:
-        log.warning("Interaction %s went unanswered (%s)", interaction.id, describe(failure))
+
+
+async def offer(interaction: Interaction, form: discord.ui.Modal) -> None:
+    with _may_fail(interaction):
+        await interaction.response.send_modal(form)

@@ -31,6 +31,11 @@ async def floor(db, no_logged_errors):
 
 
 @pytest.fixture
+def friends(floor):
+    return [floor.join(name) for name in ("Ana", "Ben", "Cat")]
+
+
+@pytest.fixture
 def clock():
     return Clock()
 

@@ -6,6 +6,7 @@ from itertools import count
 
 import discord
 import simcord
+from simcord.backend.serializers import message_payload
 from simcord.interactions import base_payload
 
 from bot.client import Bubkiss
@@ -14,7 +15,19 @@ from engine.errors import Refusal, Repeated
 from engine.request import Person, Request
 from tests.rigging import Rigged
 
+MODAL, EPHEMERAL = 9, 64
 _request_ids = count(1)
+
+
+class StillEnv(simcord.Env):
+    """SimCord also fires timers on the real clock. Here only `wait` does, on any machine."""
+
+    def _schedule_timer(self, record, *rest):
+        if record.when - self.backend.clock.elapsed < 0.001:
+            super()._schedule_timer(record, *rest)
+
+    async def _settle_internal(self, *, idle=None, **options):
+        await super()._settle_internal(idle=0.001, **options)
 
 
 class Seen:
@@ -92,11 +105,12 @@ class Player:
         return await self.deliver(self.press_event(message, custom_id))
 
     def press_event(self, message, custom_id):
-        record, event = self._event(3, {"custom_id": custom_id, "component_type": 2})
-        record.source_message_id = message.id
-        backend = self.floor.env.backend
-        event["message"] = simcord.backend.serializers.message_payload(backend, message.stored)
-        return record, event
+        return self._event(3, {"custom_id": custom_id, "component_type": 2}, message)
+
+    def form_event(self, message, custom_id, **fields):
+        boxes = [{"type": 4, "custom_id": name, "value": text} for name, text in fields.items()]
+        rows = [{"type": 18, "component": box} for box in boxes]
+        return self._event(5, {"custom_id": custom_id, "components": rows}, message)
 
     def slash_event(self, name, **options):
         """A raw top-level command, to be delivered twice or along with others."""
@@ -125,9 +139,14 @@ class Player:
     async def held(self):
         return (await self.status()).account.held
 
-    def _event(self, kind, data):
+    def _event(self, kind, data, message=None):
+        backend = self.floor.env.backend
         place = {"channel_id": self.channel.id, "guild_id": self.actor.guild.id}
-        return base_payload(self.floor.env.backend, type=kind, user_id=self.id, data=data, **place)
+        record, event = base_payload(backend, type=kind, user_id=self.id, data=data, **place)
+        if message:
+            record.source_message_id = message.id
+            event["message"] = message_payload(backend, message.stored)
+        return record, event
 
     def _answer(self, result):
         assert result.acknowledged, "the bot did not answer"
@@ -139,7 +158,7 @@ class Floor:
     def __init__(self, db, seed=0, **options):
         self.db = db
         self.rigged = Rigged(seed)
-        self.options = options
+        self.options = {"edit_gap": 0} | options
         self.bot = self._new_bot()
 
     def _new_bot(self):
@@ -173,6 +192,15 @@ class Floor:
         answer = await by.press(await by.slash(command, **options), "Confirm")
         return next(iter(by.followups), answer)
 
+    async def open(self, game, /, by=None, **options):
+        """Open a table, and return its message."""
+        by = by or self.admin
+        (await by.slash(f"table {game}", **options)).says("open")
+        return self.table(by.channel)
+
+    def table(self, channel=None):
+        return [message for message in self.messages(channel) if message.stored.embeds][-1]
+
     def stack(self, *stacks):
         self.rigged.stack(*stacks)
 
@@ -195,13 +223,21 @@ class Floor:
         return [self.answer(simcord.InteractionResult(self.env, record)) for record, _ in events]
 
     async def wait(self, seconds):
-        step = max(30, seconds / 50)  # SimCord gives each advance only so much real time.
-        while seconds > 0:
-            await self.env.advance_time(min(step, seconds))
-            seconds -= step
+        await self.env.advance_time(seconds)
 
-    async def restart(self, **options):
+    def public_payloads(self, since=0):
+        """Every message body that the bot has sent for all to see."""
+        bodies = (r.json for r in self.env.http_requests[since:] if isinstance(r.json, dict))
+        messages = (body.get("data", body) for body in bodies if body.get("type") != MODAL)
+        return [m for m in messages if not m.get("flags", 0) & EPHEMERAL]
+
+    def public_files(self):
+        attachments = (a for message in self.messages() for a in message.stored.attachments)
+        return [self.env.backend.cdn.get(attachment["url"]) for attachment in attachments]
+
+    async def restart(self, down_for=0, **options):
         await self.bot.close_casino()
+        await self.wait(down_for)
         self.options |= options
         self.bot = self._new_bot()
         await self.env.restart_bot(self.bot)
@@ -211,10 +247,10 @@ class Floor:
 
 
 @asynccontextmanager
-async def open_floor(db, settle_timeout=4, **options):
+async def open_floor(db, **options):
     """Every scene ends with the books balanced and nothing raised but refusals."""
     floor = Floor(db, **options)
-    env = simcord.Env(floor.bot, settle_timeout=settle_timeout)
+    env = StillEnv(floor.bot, settle_timeout=30)
     try:
         await env.start()
         floor.furnish(env)

@@ -66,6 +66,12 @@ class AdminCommands(CasinoCog):
         await reply(interaction, views.bankroll_changed("Bankroll adjusted", change))
 
     @admin.command()
+    async def close(self, interaction: Interaction) -> None:
+        """Close this channel's tables. A round under way finishes first."""
+        _, tables = await self.casino.admin.close_tables(request(interaction))
+        await reply(interaction, views.closed(tables))
+
+    @admin.command()
     async def settings(self, interaction: Interaction) -> None:
         """Show this server's settings."""
         await reply(

@@ -52,6 +52,7 @@ async def simulated(db: Path | None, seed: int | None, batch_size: int) -> Async
             batch_size=batch_size,
             entropy=None if seed is None else SeededEntropy(seed),
             shard_count=1,
+            edit_gap=0,  # A simulated channel has no rate limit to spare.
         )
         try:
             async with simcord.run(bot, check_errors=False, settle_timeout=SETTLE_SECONDS) as env:

@@ -6,9 +6,11 @@ from bot.names import literal, shown
 from bot.views.boards import standing_line
 from bot.views.guide import CLASSIC_WARNING
 from bot.views.message import GOLD, LOSS, Message, card, note, pager
+from bot.views.tables import title
 from engine.admin import MAX_REASON, Change, LogLine, SeasonPreview
 from engine.boards import Standing
 from engine.settings import SETTINGS, Settings
+from engine.tables.view import TableView
 from engine.text import count, moment, money
 
 
@@ -16,10 +18,10 @@ def _reason(line: LogLine) -> list[str]:
     return [f"Reason: {literal(line.entry.reason, MAX_REASON)}"] if line.entry.reason else []
 
 
-def bankroll_changed(title: str, change: Change) -> Message:
+def bankroll_changed(heading: str, change: Change) -> Message:
     line = change.line
     lines = [f"{shown(line.target)} had {line.entry.before}.", f"Bankroll: {line.entry.after}"]
-    return Message([card(title, [*lines, *_reason(line)])], private=True)
+    return Message([card(heading, [*lines, *_reason(line)])], private=True)
 
 
 def ask_reset(preview: SeasonPreview) -> discord.Embed:
@@ -52,8 +54,13 @@ def ask_undo(preview: SeasonPreview) -> discord.Embed:
 
 
 def undone(change: Change) -> Message:
-    title = f"{change.line.entry.after.capitalize()} is back"
-    return Message([card(title, ["The last reset was undone. Bankrolls are as they were."])])
+    heading = f"{change.line.entry.after.capitalize()} is back"
+    return Message([card(heading, ["The last reset was undone. Bankrolls are as they were."])])
+
+
+def closed(tables: list[TableView]) -> Message:
+    state = {True: "closed, and its stakes returned", False: "closes after this round"}
+    return note("\n".join(f"{title(view)}: {state[view.closed]}." for view in tables))
 
 
 def settings(current: Settings) -> Message:

@@ -26,6 +26,7 @@ def _games(link: Mention) -> list[str]:
         f"🎰 {link('slots')} Three reels for {money(slots.PRICE)}",
         f"🎲 {link('craps')} Make your point before a 7",
         f"🔮 {link('guess coin')} Free, for points",
+        f"👥 {link('table roulette')} One of the shared tables",
     ]
 
 
@@ -113,6 +114,21 @@ def _guess(_: Settings, link: Mention) -> list[str]:
     ]
 
 
+def _tables(settings: Settings, link: Mention) -> list[str]:
+    return [
+        "Open a table, and anyone here can join with its buttons.",
+        "",
+        f"{link('table roulette')} Several bets each, one spin",
+        f"{link('table craps')} Pass, don't pass and field",
+        f"{link('table poker')} Look, then stay or fold in secret",
+        f"{link('table guess')} A match for points",
+        "",
+        f"A round starts when everyone is **Ready**, or after {settings.turn_seconds} seconds."
+        " If you walk away, your round is played out for you.",
+        f"Without buttons: {link('table bet')}, {link('table leave')}, {link('table list')}",
+    ]
+
+
 def _chips(settings: Settings, link: Mention) -> list[str]:
     return [
         f"{link('balance')} Your chips and points",
@@ -135,6 +151,7 @@ PAGES = {
     "slots": Page("Slots", _slots),
     "craps": Page("Craps", _craps),
     "guess": Page("Guessing games", _guess),
+    "tables": Page("Shared tables", _tables),
     "chips": Page("Your chips", _chips),
 }
 

@@ -1,0 +1,41 @@
+"""Two worlds that differ only in what is hidden must look the same from outside."""
+
+import re
+
+import pytest
+
+from tests.floor import open_floor
+from tests.scenes import positions
+
+
+async def poker(floor, friends, world):
+    decks = [("9 9 2 1", "3 3 8 8", "7 7 7 1"), ("9 9 2 1", "4 5 6 8", "1 2 3 4")]
+    table = await positions.poker_anted(floor, friends, decks[world])
+    await positions.everyone(friends, table, "Ready", "My cards")
+    await friends[0].press(table, "Stay")
+    await floor.wait(30)
+    table.says("Pair takes")
+
+
+async def poker_choices(floor, friends, world):
+    table = await positions.poker_dealt(floor, friends)
+    await friends[1].press(table, ["Stay", "Fold"][world])
+
+
+async def guesses(floor, friends, world):
+    table = await positions.guess_drawing(floor, friends)
+    await friends[1].press(table, ["Heads", "Tails"][world])
+
+
+@pytest.mark.parametrize("scene", [poker, poker_choices, guesses])
+async def test_nothing_public_depends_on_what_is_hidden(tmp_path, scene):
+    seen = []
+    for world in (0, 1):
+        async with open_floor(tmp_path / f"{world}.db") as floor:
+            await scene(floor, [floor.join(name) for name in ("Ana", "Ben", "Cat")], world)
+            sent = [
+                re.sub(r"Hash \w{64}|'nonce': '?\w+", "", repr(p)) for p in floor.public_payloads()
+            ]
+            seen.append((sent, floor.public_files()))
+    assert len(seen[0][0]) > 3
+    assert seen[0] == seen[1]

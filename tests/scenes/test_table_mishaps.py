@@ -1,0 +1,180 @@
+"""Restarts, idlers, crowds, and a channel that will not do as it is told."""
+
+import sqlite3
+from contextlib import closing
+
+import discord
+import pytest
+
+from engine.games.tables.roulette import RouletteTable
+from tests.floor import open_floor
+from tests.house import sql
+from tests.rigging import ball
+from tests.scenes import positions
+from tests.scenes.positions import POSITIONS
+
+EDIT = ("PATCH", "/channels/*/messages/*")
+
+
+def edits(floor):
+    return sum(r.method == "PATCH" and "/channels/" in r.path for r in floor.env.http_requests)
+
+
+async def assert_played_out(floor, friends, table, chips):
+    await floor.wait(900)
+    assert [await friend.chips() for friend in friends] == chips
+    assert [await friend.held() for friend in friends] == [0, 0, 0]
+    assert [message.id for message in floor.messages()] == [table.id]
+    assert sql(floor.db, "SELECT id FROM tables UNION ALL SELECT held FROM seats") == []
+
+
+@pytest.mark.parametrize("reach", POSITIONS)
+async def test_when_nobody_acts_the_table_plays_out_and_closes(floor, friends, reach):
+    table = await reach(floor, friends)
+    await assert_played_out(floor, friends, table, POSITIONS[reach][1])
+
+
+@pytest.mark.parametrize("reach", POSITIONS)
+async def test_after_a_restart_the_same_message_goes_on_with_a_fresh_turn(floor, friends, reach):
+    table = await reach(floor, friends)
+    [(state, deadline)] = sql(floor.db, "SELECT state, deadline FROM tables")
+    await floor.restart(down_for=600)
+    assert sql(floor.db, "SELECT state, deadline FROM tables") == [(state, deadline + 600)]
+    table.says(f"<t:{deadline + 600}:R>")
+
+    label, chips = POSITIONS[reach]
+    assert "has closed" not in (await friends[2].press(table, label)).text
+    await assert_played_out(floor, friends, table, chips)
+
+
+async def test_a_shooter_who_leaves_with_a_point_on_is_rolled_for(floor, friends):
+    table = await positions.craps_point(floor, friends)
+    (await friends[0].slash("table leave")).says("after this round")
+    await floor.wait(29)
+    assert await friends[0].held() == 40
+    await floor.wait(9)
+    table.says("Point made", "Ana **+40**", "Ben **-40**")
+
+
+async def test_a_doubled_press_acts_once_and_a_late_one_is_told_so(floor, friends):
+    ana = friends[0]
+    table = await positions.craps_point(floor, friends)
+    roll = table.button("Roll")
+    _, second = await floor.deliver(ana.press_event(table, roll), ana.press_event(table, roll))
+    second.refuses("moved on")
+    table.says("Rolled 1 and 3", "Point: 6")
+
+
+async def test_a_deleted_table_is_posted_again(floor, friends):
+    table = await positions.roulette_betting(floor, friends)
+    floor.env.backend.delete_message(floor.channel.id, table.id)
+    await floor.wait(30)
+    again = floor.table().says("1 red", "Cat **+350**")
+    await floor.restart()
+    assert [message.id for message in floor.messages()] == [again.id]
+
+
+async def test_a_table_shut_out_of_its_channel_settles_and_stops_asking(floor, friends):
+    await positions.craps_betting(floor, friends)
+    floor.env.inject_error(*EDIT, status=403, code=50013, times=None)
+    before = edits(floor)
+    await floor.wait(300)
+    assert edits(floor) == before + 1
+    assert [await friend.chips() for friend in friends] == [140, 60, 60]
+    (await floor.open("craps")).says("Nobody is seated")
+
+
+async def test_a_failed_edit_is_tried_again(floor, friends):
+    table = await positions.roulette_betting(floor, friends)
+    floor.env.inject_error(*EDIT, status=503)
+    await floor.wait(30)
+    assert "1 red" not in table.text
+    await floor.wait(5)
+    table.says("1 red")
+
+
+async def test_a_clock_that_finds_the_database_locked_tries_again(floor, friends):
+    table = await positions.roulette_betting(floor, friends)
+    with closing(sqlite3.connect(floor.db, isolation_level=None)) as other_program:
+        other_program.execute("BEGIN IMMEDIATE")
+        await floor.wait(30)
+    assert await friends[0].held() == 10
+    await floor.wait(10)
+    table.says("1 red")
+
+
+async def test_a_game_that_crashes_gives_the_stakes_back(floor, friends, monkeypatch, caplog):
+    table = await positions.roulette_betting(floor, friends)
+    monkeypatch.setattr(RouletteTable, "timeout", lambda *_: 1 / 0)
+    await floor.wait(30)
+    table.says("has closed")
+    assert await friends[0].chips() == 100
+    assert "ZeroDivisionError" in caplog.text
+    caplog.clear()
+
+
+@pytest.mark.parametrize("permission", ["view_channel", "send_messages", "embed_links"])
+async def test_a_missing_permission_is_named_before_a_chip_is_taken(floor, permission):
+    denied = {floor.bot.user: discord.PermissionOverwrite(**{permission: False})}
+    ana = floor.join("Ana", channel=floor.guild.create_text_channel("shut", overwrites=denied))
+    name = permission.replace("_", " ").title()
+    (await ana.slash("table roulette")).refuses(name)
+    (await ana.slash("table bet", amount="5", on="red")).refuses(name)
+    assert sql(floor.db, "SELECT * FROM ledger") == []
+
+
+@pytest.mark.parametrize("how", ["typed, one after another", "pressed, all at once"])
+async def test_a_burst_of_bets_merges_into_few_edits(db, no_logged_errors, how):
+    async with open_floor(db, edit_gap=1.0) as floor:
+        table = await floor.open("roulette")
+        crowd = [floor.join(f"P{n}") for n in range(25)]
+        await floor.wait(5)
+        if how.startswith("typed"):
+            for player in crowd:
+                (await player.slash("table bet", amount="7", on="red")).says("$7 on red")
+                await floor.wait(0.04)
+        else:
+            told = table.button("Bet").replace("ask", "told").removesuffix(":amount:spot")
+            await floor.deliver(*(p.form_event(table, told, amount="7", on="red") for p in crowd))
+        await floor.wait(2)
+        assert table.text.count("**$7** · red") == 25
+        assert edits(floor) <= 3
+        (await floor.admin.press(table, "Join")).refuses("full")
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "seats", "spots"),
+    [
+        (
+            "roulette",
+            {},
+            25,
+            ["1-12", "13-24", "25-36", "black", "high", "red", "low", "10", "11", "12"],
+        ),
+        ("craps", {}, 12, ["pass", "don't pass", "field"]),
+        ("poker", {"ante": "100b"}, 9, []),
+        ("guess", {"game": "die", "faces": 10**9, "rounds": 10}, 25, []),
+    ],
+)
+async def test_the_largest_table_with_the_longest_names_fits(floor, game, options, seats, spots):
+    crowd = [await floor.welcome(f"{n:02}".center(32, "_"), "500b") for n in range(seats)]
+    floor.stack(*[ball(12)] * (game == "roulette"))
+    table = await floor.open(game, by=crowd[0], **options)
+    await positions.everyone(crowd, table, "Join")
+    for player in crowd:
+        for on in spots:
+            await player.slash("table bet", amount="11,111,111,111", on=on)
+    await floor.wait(30)
+    for player in crowd:
+        if game == "guess":
+            await player.fill(table, "Guess", face="999,999,999")
+        else:
+            await player.press(table, "Repeat" if spots else "Stay")
+    if game == "poker":
+        await positions.everyone(crowd, table, "Join")
+
+    embeds = table.handle.embeds
+    assert len(embeds) == 2
+    assert all(f"_{n:02}\\_" in embed.description for n in range(seats) for embed in embeds)
+    assert max(len(embed.description) for embed in embeds) <= 4096
+    assert sum(map(len, embeds)) <= 6000
