@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo run test
+.PHONY: demo run test edge
 
 demo: $(VENV)/has-demo
 	@$(BIN)/bubkiss demo
@@ -18,6 +18,9 @@ test: $(VENV)/has-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n auto
+
+edge: $(VENV)/has-bot
+	$(BIN)/python -m bench.blackjack
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -15,6 +15,8 @@ GAMES = {
     "slots": Game("Slots"),
     "craps": Game("Craps"),
     "guess": Game("Guessing games", for_chips=False),
+    "blackjack": Game("Blackjack"),
     "table poker": Game("Table poker", against_house=False),
+    "holdem": Game("No-limit hold'em", against_house=False),
 }
 """What tallies, boards and the `games` setting call each game. The keys are stored."""

@@ -59,6 +59,22 @@ class TableService:
         self.publish([view])
         return view, new
 
+    async def deal_alone(self, request: Request, table: Table, bet: Amount) -> TableView:
+        """A one-seat table, dealt at once. A hand already under way is brought here instead."""
+        mine = Tables(owner_id=request.user.id)
+
+        def deal_or_find(desk: Desk) -> TableView:
+            for row in open_rows(desk, mine):
+                here = row._replace(channel_id=request.channel_id, parent_id=request.parent_id)
+                return self._save(Sitting(desk, here))
+            sitting = Sitting.create(desk, request, table, owner_id=request.user.id)
+            sitting.deal_alone(request, bet)
+            return self._save(sitting)
+
+        view = await self._house.act(request, deal_or_find, tables=mine)
+        self.publish([view])
+        return view
+
     async def move(self, request: Request, table_id: int, move: Move, turn: int | None) -> Moved:
         pick = Tables(id=table_id)
         return await self._move(

@@ -7,12 +7,13 @@ from typing import Self
 
 from data.batch import Tables
 from data.rows import Seat, TableRow
+from engine.amounts import Amount
 from engine.chance import Chance
 from engine.desk import Desk
 from engine.errors import Refusal, Stale
 from engine.games.solo import Draw
 from engine.games.tables.base import NOT_SEATED, Table
-from engine.games.tables.terms import Ending, Move, Mover, Pace
+from engine.games.tables.terms import Ending, Move, Mover, Option, Pace
 from engine.request import Request
 from engine.seals import seal
 from engine.tables.stored import FORMAT, Purse, Recap, Stored, decode, encode
@@ -37,6 +38,7 @@ class Sitting:
         stored = decode(row.game, row.format, row.state)
         self.table, self.recap = stored.table, stored.recap
         self.limits, self.turn_seconds = stored.limits, stored.turn_seconds
+        self.opening_bet = stored.opening_bet
         self.finished_a_round = False
         self._clock = (self.table.turn, self.table.wait().pace)
         self._mentioned = self._mentions()
@@ -80,8 +82,15 @@ class Sitting:
             raise Stale("The table has moved on since that button. Nothing was done.")
         if move.action in OPENING_MOVES or user_id not in table.players:
             self.desk.admit(request, table.tally)
-        mover = Mover(user_id, self.desk.account(user_id).free, self.limits)
-        self._become(table.play(mover, move, self.dealer))
+        self._become(table.play(self._mover(user_id), move, self.dealer))
+
+    def deal_alone(self, request: Request, bet: Amount) -> None:
+        """Bet and deal in one step."""
+        self.desk.admit(request, self.table.tally)
+        user_id = request.user.id
+        table = self.table.play(self._mover(user_id), Move("bet", bet), self.dealer)
+        self.opening_bet = table.stakes()[user_id]
+        self._become(table.set_ready(user_id))
 
     def timeout(self) -> None:
         if self.table.wait().pace is Pace.IDLE:
@@ -105,7 +114,7 @@ class Sitting:
     def private(self, user_id: int) -> str:
         if user_id not in self.table.players:
             raise Refusal(NOT_SEATED)
-        return self.table.private(user_id, self.dealer)
+        return self.table.private(self._mover(user_id), self.dealer)
 
     def save(self, *, restart_clock: bool = False) -> TableView:
         table, book = self.table, self.desk.book
@@ -113,7 +122,7 @@ class Sitting:
         if restart_clock or pace is Pace.IDLE or (table.turn, pace) != self._clock:
             paces = {Pace.IDLE: IDLE_SECONDS, Pace.PAUSE: min(PAUSE_SECONDS, self.turn_seconds)}
             deadline = self.desk.now + paces.get(pace, self.turn_seconds)
-        state = encode(Stored(table, self.limits, self.turn_seconds, self.recap))
+        state = encode(Stored(table, self.limits, self.turn_seconds, self.recap, self.opening_bet))
         self.row = self.row._replace(state=state, deadline=deadline, revision=self.row.revision + 1)
         book.put(self.row)
         # Everyone the table shows has a seat row, which is what loads their name and chips.
@@ -126,7 +135,6 @@ class Sitting:
 
     def view(self) -> TableView:
         table, row, desk = self.table, self.row, self.desk
-        awaited = table.wait().players
         return TableView(
             id=row.id,
             guild_id=row.guild_id,
@@ -143,7 +151,8 @@ class Sitting:
             closed=bool(row.closed),
             wait=table.wait(),
             felt=table.felt(),
-            options=() if row.closed else table.options({p: desk.account(p).free for p in awaited}),
+            options=self._options(),
+            opening_bet=self.opening_bet,
             ready=table.ready,
             leaving=table.leaving,
             recap=self.recap,
@@ -204,6 +213,16 @@ class Sitting:
             reason = "hold" if more > 0 else "release"
             self.desk.post(self.desk.account(user_id), reason, free=-more, held=more)
             self.desk.book.put(Seat(self.row.id, user_id, chips))
+
+    def _mover(self, user_id: int) -> Mover:
+        return Mover(user_id, self.desk.account(user_id).free, self.limits)
+
+    def _options(self) -> tuple[Option, ...]:
+        if self.row.closed:
+            return ()
+        free = {player: self.desk.account(player).free for player in self.table.wait().players}
+        company = (*OPENING_MOVES, "leave") if self.row.owner_id else ()
+        return tuple(option for option in self.table.options(free) if option.action not in company)
 
     def _seat(self, user_id: int) -> Seat:
         return self.desk.book.get(Seat, self.row.id, user_id) or Seat(self.row.id, user_id)

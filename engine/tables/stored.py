@@ -41,6 +41,7 @@ class Stored(Generic[T]):
     limits: Limits
     turn_seconds: int
     recap: Recap | None = None
+    opening_bet: int = 0  # At a one-seat table, what `Play again` stakes.
 
 
 @cache

@@ -26,6 +26,7 @@ class TableView:
     wait: Wait
     felt: Felt
     options: tuple[Option, ...]
+    opening_bet: int
     ready: tuple[int, ...]
     leaving: tuple[int, ...]
     recap: Recap | None

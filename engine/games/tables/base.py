@@ -82,7 +82,7 @@ class Table(ABC):
     def felt(self) -> Felt: ...
 
     @abstractmethod
-    def private(self, player: int, dealer: Dealer) -> str:
+    def private(self, mover: Mover, dealer: Dealer) -> str:
         """Where a seated player stands, for their eyes only."""
 
     @property

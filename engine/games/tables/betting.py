@@ -92,9 +92,9 @@ class BettingTable(Table):
             return False
         return True
 
-    def private(self, player: int, dealer: Dealer) -> str:
-        if player in self.bets:
-            return f"You have {describe(self.bets[player])} down."
+    def private(self, mover: Mover, dealer: Dealer) -> str:
+        if mover.id in self.bets:
+            return f"You have {describe(self.bets[mover.id])} down."
         return "You have a seat, and no bet down."
 
     def places(self) -> tuple[Place, ...]:

@@ -143,7 +143,7 @@ class GuessTable(Table):
         leaders_first = sorted(self.players, key=lambda player: -self.scores.get(player, 0))
         return Felt(tuple(facts), tuple(Place(p, note=note(p)) for p in leaders_first))
 
-    def private(self, player: int, dealer: Dealer) -> str:
-        if player in self.guesses:
-            return f"You guessed {self.prop.name(self.guesses[player])}."
+    def private(self, mover: Mover, dealer: Dealer) -> str:
+        if mover.id in self.guesses:
+            return f"You guessed {self.prop.name(self.guesses[mover.id])}."
         return "You are in the match."

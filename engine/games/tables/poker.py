@@ -182,13 +182,13 @@ class PokerTable(Table):
         places = tuple(Place(p, stakes.get(p, 0), note(p)) for p in self.players)
         return Felt((f"Ante: {money(self.ante)}, and as much again to stay",), places)
 
-    def private(self, player: int, dealer: Dealer) -> str:
-        if not self.in_round(player):
-            held = f", with {money(2 * self.ante)} held" if player in self.anted else ""
+    def private(self, mover: Mover, dealer: Dealer) -> str:
+        if not self.in_round(mover.id):
+            held = f", with {money(2 * self.ante)} held" if mover.id in self.anted else ""
             return f"You have a seat for the next hand{held}."
-        hand = self._hand(player, self.sealed_deck(dealer()))
+        hand = self._hand(mover.id, self.sealed_deck(dealer()))
         lines = [f"**{poker.classify(hand).value}**", f"Dealt: {spaced(hand)}"]
         lines.append(f"Sorted: {spaced(poker.sort_hand(hand))}")
-        if player in self.stays:
-            lines.append(f"You chose to {self._choice(player)}.")
+        if mover.id in self.stays:
+            lines.append(f"You chose to {self._choice(mover.id)}.")
         return "\n".join(lines)

@@ -1,0 +1,25 @@
+"""Ordinary playing cards, as the numbers 0 to 51. In a shoe of several decks they count on."""
+
+from collections.abc import Iterable
+
+RANKS, SUITS = "A23456789TJQK", "scdh"
+DECK_SIZE = len(RANKS) * len(SUITS)
+
+
+def card_name(card: int) -> str:
+    suit, rank = divmod(card % DECK_SIZE, len(RANKS))
+    return RANKS[rank] + SUITS[suit]
+
+
+def card_names(cards: Iterable[int]) -> tuple[str, ...]:
+    return tuple(map(card_name, cards))
+
+
+def card_number(name: str) -> int:
+    return RANKS.index(name[0]) + len(RANKS) * SUITS.index(name[1])
+
+
+def spelled(names: Iterable[str]) -> str:
+    """In code type, where Discord leaves suits as text and does not turn them into dark emoji."""
+    signs = str.maketrans({"s": "♠", "h": "♥", "d": "♦", "c": "♣", "T": "10"})
+    return f"`{' '.join(names).translate(signs)}`"

@@ -1,0 +1,209 @@
+"""The hold'em cash table: stacks, the button, sitting out, and one hand after another."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from engine.amounts import Amount
+from engine.chance import Chance, shuffled
+from engine.errors import Refusal
+from engine.games.cards import DECK_SIZE
+from engine.games.holdem import load_rules
+from engine.games.tables.base import (
+    LEAVE,
+    LOOK,
+    NOT_SEATED,
+    READY,
+    Table,
+    excluding,
+    including,
+    not_now,
+    omitting,
+)
+from engine.games.tables.holdem_hand import HoldemHand
+from engine.games.tables.terms import Dealer, Felt, Move, Mover, Option, Pace, Place, Wait
+from engine.text import money
+
+MIN_BLINDS, MAX_BLINDS = 20, 200
+MAX_BIG_BLIND = 1_000_000_000
+MAX_TIMEOUTS = 2
+MAX_HANDS_OUT = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class HoldemTable(Table):
+    key = tally = "holdem"
+    max_players = 9
+    seals_deck = keeps_stacks = True
+
+    big_blind: int
+    stacks: dict[int, int] = field(default_factory=dict)  # As the hand began, plus any top-up.
+    sitting_out: dict[int, int] = field(default_factory=dict)  # For how many hands so far.
+    timeouts: dict[int, int] = field(default_factory=dict)  # How many in a row.
+    next_button: int = 0  # A place among the players.
+    hand: HoldemHand | None = None
+
+    def __post_init__(self) -> None:
+        if not 2 <= self.big_blind <= MAX_BIG_BLIND:
+            raise Refusal(f"The big blind is between $2 and {money(MAX_BIG_BLIND)}.")
+
+    @staticmethod
+    def sealed_deck(chance: Chance) -> list[int]:
+        return list(shuffled(DECK_SIZE, chance))
+
+    @staticmethod
+    def warm_up() -> None:
+        load_rules()
+
+    @property
+    def under_way(self) -> bool:
+        return self.hand is not None
+
+    @property
+    def playing(self) -> tuple[int, ...]:
+        return excluding(self.players, *self.sitting_out)
+
+    def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
+        seated = mover.id in self.players
+        match move.action:
+            case "bet" if move.amount:
+                return self._buy_in(mover, move.amount)
+            case "join" if not seated:
+                return self._buy_in(mover, Amount(MIN_BLINDS * self.big_blind))
+            case _ if not seated:
+                raise Refusal(f"{NOT_SEATED} Buy in to play.")
+            case "join":
+                return self._sit_in(mover.id)
+            case "ready" if not self.hand:
+                return self._sit_in(mover.id).set_ready(mover.id)
+            case "sit":
+                return replace(self, sitting_out={mover.id: 0} | self.sitting_out)
+            case _ if self.hand:
+                if mover.id != self.hand.actor:
+                    raise Refusal("It is not your turn.")
+                table = replace(self, timeouts=omitting(self.timeouts, mover.id))
+                return table._act(self.hand, self.hand.action_for(move), dealer)
+        raise not_now()
+
+    def _buy_in(self, mover: Mover, amount: Amount) -> Self:
+        """Chips added during a hand play from the next one."""
+        stack, most = self.stacks.get(mover.id, 0), MAX_BLINDS * self.big_blind
+        low, high = 1 if stack else MIN_BLINDS * self.big_blind, min(mover.free, most - stack)
+        if stack >= most:
+            raise Refusal(f"A stack can be topped up to {money(most)}, and yours is there.")
+        if high < low:
+            raise Refusal(f"You need at least {money(low)}, and have {money(mover.free)} free.")
+        if not low <= (chips := amount.of(mover.free, high)) <= high:
+            verb = "Top up" if stack else "Buy in"
+            raise Refusal(f"{verb} for between {money(low)} and {money(high)}.")
+        return self._sit_in(mover.id).with_stack(mover.id, stack + chips)
+
+    def _sit_in(self, player: int) -> Self:
+        sitting_out, timeouts = omitting(self.sitting_out, player), omitting(self.timeouts, player)
+        return replace(self.seat(player), sitting_out=sitting_out, timeouts=timeouts)
+
+    def with_stack(self, player: int, chips: int) -> Self:
+        table = replace(self, stacks=self.stacks | {player: chips})
+        return table if chips else table._cash_out(player)
+
+    def _cash_out(self, player: int) -> Self:
+        return replace(self, leaving=including(self.leaving, player))
+
+    def _act(self, hand: HoldemHand, action: int, dealer: Dealer) -> Self:
+        deck = self.sealed_deck(dealer())
+        return self._with(hand.after(action, deck), deck)
+
+    def _with(self, hand: HoldemHand, deck: list[int]) -> Self:
+        if hand.actor is not None:
+            return replace(self.next_turn(), hand=hand)
+        ending = hand.ending(deck)
+        table = replace(self, hand=None)
+        for share in ending.shares:
+            stack = self.stacks[share.player] + share.payout - share.stake
+            table = table.with_stack(share.player, stack)
+        return table.finish(ending)
+
+    def _deal(self, dealer: Dealer) -> Self:
+        at = self.next_button % len(self.players)
+        circle = excluding(self.players[at:] + self.players[:at], *self.sitting_out)
+        button, *others = circle
+        table = replace(
+            self,
+            next_button=(self.players.index(button) + 1) % len(self.players),
+            sitting_out={player: hands + 1 for player, hands in self.sitting_out.items()},
+        )
+        for player, hands in table.sitting_out.items():
+            table = table._cash_out(player) if hands > MAX_HANDS_OUT else table
+        deck = self.sealed_deck(dealer())
+        stacks = {player: self.stacks[player] for player in (*others, button)}
+        return table._with(HoldemHand.dealt(stacks, self.big_blind, deck), deck)
+
+    def proceed(self, dealer: Dealer) -> Self:
+        if not self.hand:
+            everyone = len(self.playing) > 1 and not excluding(self.playing, *self.ready)
+            return self._deal(dealer) if everyone else self
+        table = self
+        while table.hand and table.hand.actor in table.leaving:
+            table = table._act(table.hand, table.hand.idle_action, dealer)
+        return table
+
+    def timeout(self, dealer: Dealer) -> Self:
+        if not (self.hand and (player := self.hand.actor)):
+            return self._deal(dealer)
+        missed = self.timeouts.get(player, 0) + 1
+        table = replace(self, timeouts=self.timeouts | {player: missed})
+        table = table._cash_out(player) if missed >= MAX_TIMEOUTS else table
+        return table._act(self.hand, self.hand.idle_action, dealer)
+
+    def stakes(self) -> Mapping[int, int]:
+        return self.stacks
+
+    def in_round(self, player: int) -> bool:
+        return bool(self.hand and player in self.hand.players)
+
+    def unseat(self, player: int) -> Self:
+        return replace(
+            super().unseat(player),
+            stacks=omitting(self.stacks, player),
+            sitting_out=omitting(self.sitting_out, player),
+            timeouts=omitting(self.timeouts, player),
+            next_button=self.next_button - (self.players.index(player) < self.next_button),
+        )
+
+    def wait(self) -> Wait:
+        if self.hand and self.hand.actor:
+            return Wait("a move", Pace.TURN, (self.hand.actor,), ping=True)
+        if len(self.playing) > 1:
+            return Wait("the next hand", Pace.PAUSE)
+        return Wait("a second player" if self.playing else "two players", Pace.IDLE)
+
+    def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
+        always = Option("bet", "Buy in", asks=("buy_in",)), Option("sit", "Sit out"), LEAVE
+        if self.hand:
+            return LOOK, *self.hand.options(), *always
+        return Option("join", f"Join ({money(MIN_BLINDS * self.big_blind)})"), READY, *always
+
+    def felt(self) -> Felt:
+        def place(player: int) -> Place:
+            if self.hand and player in self.hand.players:
+                return self.hand.place(player)
+            waiting = "next hand" if self.hand else ""
+            return Place(
+                player,
+                self.stacks[player],
+                "sitting out" if player in self.sitting_out else waiting,
+            )
+
+        places = tuple(map(place, self.players))
+        blinds = f"Blinds: {money(self.big_blind // 2)}/{money(self.big_blind)}"
+        if self.hand:
+            return Felt((blinds, *self.hand.facts()), places, self.hand.position.board)
+        least, most = (money(blinds * self.big_blind) for blinds in (MIN_BLINDS, MAX_BLINDS))
+        return Felt((blinds, f"Buy in for {least} to {most}"), places)
+
+    def private(self, mover: Mover, dealer: Dealer) -> str:
+        stack = f"You have {money(self.stacks[mover.id])} at this table."
+        out = " You sit out until you press Ready." if mover.id in self.sitting_out else ""
+        if self.hand and mover.id in self.hand.players:
+            return f"{self.hand.private(mover.id, self.sealed_deck(dealer()))}\n{stack}{out}"
+        return f"{stack}{out}"
