@@ -7,10 +7,11 @@ from discord.app_commands import Choice, Transform, Transformer
 
 from bot.context import Interaction, request
 from engine.admin import Adjustment, parse_adjustment
-from engine.amounts import MAX_LENGTH, Amount, parse_amount, tidy
+from engine.amounts import MAX_LENGTH, Amount, parse_amount, parse_number, tidy
 from engine.errors import Refusal
 from engine.games import guess, roulette
 from engine.games.tables import craps
+from engine.games.tables.holdem import MAX_BIG_BLIND
 from engine.settings import SETTINGS, one_of
 from engine.text import money
 
@@ -102,6 +103,7 @@ _SIDES = Words(guess.parse_side, guess.SIDES)
 _SUITS = Words(guess.parse_suit, guess.SUITS)
 _RANKS = FreeText(guess.parse_rank, guess.RANKS)
 _ADJUSTMENTS = FreeText(parse_adjustment, ("+100", "+1k", "-100", "=100", "=1k"))
+_BLINDS = FreeText(lambda text: parse_number(text, 2, MAX_BIG_BLIND), ("2", "10", "50", "100"))
 _SETTING_NAMES = Words(lambda text: one_of(text, tuple(SETTINGS)), SETTINGS)
 
 Bet = Transform[Amount, Amounts]
@@ -110,6 +112,7 @@ TableSpot = Transform[str, _TABLE_SPOTS]
 Side = Transform[int, _SIDES]
 Suit = Transform[int, _SUITS]
 Rank = Transform[int, _RANKS]
+Blind = Transform[int, _BLINDS]
 Change = Transform[Adjustment, _ADJUSTMENTS]
 SettingName = Transform[str, _SETTING_NAMES]
 SettingValue = Transform[str, SettingValues]

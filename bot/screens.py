@@ -83,6 +83,20 @@ class Screens:
                 screen.shown = view.revision
         return True
 
+    async def answer_as_table(
+        self, interaction: Interaction, view: TableView, in_place: bool
+    ) -> None:
+        """Make the answer itself the table's message, in place of any it had."""
+        screen = self.show(view)
+        screen.shut_out = False
+        async with screen.editing:
+            view = screen.view
+            if message_id := await reply(interaction, tables.table(view), in_place=in_place):
+                screen.shown = view.revision
+                await self._adopt(screen, view.channel_id, message_id)
+                if not view.closed:
+                    await self._remember(screen)
+
     async def stop(self) -> None:
         """Every table is drawn again at the next start, so unfinished edits can be dropped."""
         if painters := [screen.painter for screen in self._screens.values() if screen.painter]:

@@ -4,6 +4,7 @@ from collections import deque
 
 from engine.entropy import SeededEntropy
 from engine.games import poker
+from engine.games.cards import card_name
 
 
 class Stacked:
@@ -50,3 +51,28 @@ def ball(number):
 
 def dice(*faces):
     return [face - 1 for face in faces]
+
+
+def _on_top(names, size, length):
+    """The Fisher-Yates draws that put these cards first."""
+    deck, draws = list(range(size)), []
+    for top, name in enumerate(names):
+        found = next(at for at in range(top, size) if card_name(deck[at]) == name)
+        deck[top], deck[found] = deck[found], deck[top]
+        draws.append(found - top)
+    return draws + [0] * (length - len(draws))
+
+
+def shoe(*hands, dealer, then=""):
+    """A blackjack shoe. Drawing more than `then` holds fails the test."""
+    dealt = [hand.split() for hand in (*hands, dealer)]
+    names = [card for round_ in zip(*dealt, strict=True) for card in round_] + then.split()
+    return _on_top(names, 312, len(names))
+
+
+def deck(*holes, board):
+    """A hold'em deck. The first hole cards go to the left of the button, the last to the button."""
+    dealt = [card for round_ in zip(*map(str.split, holes), strict=True) for card in round_]
+    *flop, turn, river = board.split()
+    spare = (name for name in map(card_name, range(52)) if name not in [*dealt, *board.split()])
+    return _on_top([*dealt, next(spare), *flop, next(spare), turn, next(spare), river], 52, 52)

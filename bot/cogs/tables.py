@@ -8,17 +8,19 @@ from discord import app_commands
 from bot.cogs.base import CasinoCog
 from bot.context import Interaction, request
 from bot.controls import control
-from bot.converters import AMOUNT_HELP, Bet, TableSpot, choices
+from bot.converters import AMOUNT_HELP, Bet, Blind, TableSpot, choices
 from bot.replies import acknowledge, offer, reply
 from bot.views import forms, tables
 from bot.views.message import note
-from engine.amounts import parse_amount
+from engine.amounts import Amount, parse_amount
 from engine.errors import Refusal
 from engine.games.guess import KINDS, Prop
 from engine.games.tables import TABLES
 from engine.games.tables.base import Table
+from engine.games.tables.blackjack import BlackjackTable
 from engine.games.tables.craps import CrapsTable
 from engine.games.tables.guess import GuessTable
+from engine.games.tables.holdem import HoldemTable
 from engine.games.tables.poker import PokerTable
 from engine.games.tables.roulette import RouletteTable
 from engine.games.tables.terms import Move, Mover
@@ -73,6 +75,27 @@ class TableCommands(CasinoCog):
         """Start a guessing match for up to 25."""
         match = GuessTable(prop=Prop(game, faces), draws=rounds)
         await self._open(interaction, "guess", lambda _: match)
+
+    @table.command(name="blackjack")
+    async def shared_blackjack(self, interaction: Interaction) -> None:
+        """Open a blackjack table for up to 7."""
+        await self._open(interaction, "blackjack", lambda _: BlackjackTable())
+
+    @table.command()
+    @app_commands.describe(big_blind="$2 unless given. The buy-in is 20 to 200 of them")
+    async def holdem(self, interaction: Interaction, big_blind: Blind = 2) -> None:
+        """Open a no-limit hold'em table for 2 to 9."""
+        await self._open(interaction, "holdem", lambda _: HoldemTable(big_blind=big_blind))
+
+    @app_commands.command()
+    @app_commands.describe(bet=AMOUNT_HELP)
+    async def blackjack(self, interaction: Interaction, bet: Bet) -> None:
+        """Get closer to 21 than the dealer."""
+        await self._deal_alone(interaction, bet, in_place=False)
+
+    @control("blackjack")
+    async def blackjack_again(self, interaction: Interaction, owner: str, stake: str) -> None:
+        await self._deal_alone(interaction, Amount(int(stake)), int(owner) == interaction.user.id)
 
     @table.command()
     @app_commands.describe(amount=AMOUNT_HELP, on="For roulette or craps: the bet", game=WHICH)
@@ -131,6 +154,11 @@ class TableCommands(CasinoCog):
         interaction.client.screens.move_down(view)
         again = "That table was already open, so it has moved down here as it was."
         await reply(interaction, note("The table is open. Take a seat!" if new else again))
+
+    async def _deal_alone(self, interaction: Interaction, bet: Amount, in_place: bool) -> None:
+        require_table_permissions(interaction)
+        view = await self.casino.tables.deal_alone(request(interaction), BlackjackTable(), bet)
+        await interaction.client.screens.answer_as_table(interaction, view, in_place)
 
     async def _move(self, interaction: Interaction, table: str, turn: str, move: Move) -> None:
         if move.action in OPENING_MOVES:

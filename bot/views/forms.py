@@ -18,6 +18,8 @@ class Field(NamedTuple):
 
 FIELDS = {
     "amount": Field("amount", "Amount", "50, 1.5k, half, 25% or all", "10"),
+    "buy_in": Field("amount", "Chips to bring", "20 to 200 big blinds, or a top-up; or max"),
+    "raise": Field("amount", "Raise to", "Your whole bet on this street, or all"),
     "spot": Field("on", "Bet on", "red, black, low, high, 1-12, 13-24, 25-36, or 0 to 36", "red"),
     "line": Field("on", "Bet on", "pass, don't pass or field", "pass"),
     "field": Field("on", "Bet on", "Only the field is open while a point is on", "field"),

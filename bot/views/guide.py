@@ -6,7 +6,8 @@ from typing import NamedTuple
 from discord import ButtonStyle
 
 from bot.views.message import GOLD, Button, Message, card
-from engine.games import craps, guess, poker, roulette, slots
+from engine.games import blackjack, craps, guess, poker, roulette, slots
+from engine.games.tables import holdem
 from engine.settings import Settings
 from engine.text import count, money, percent
 
@@ -25,7 +26,9 @@ def _games(link: Mention) -> list[str]:
         f"🎡 {link('roulette')} A colour or a number",
         f"🎰 {link('slots')} Three reels for {money(slots.PRICE)}",
         f"🎲 {link('craps')} Make your point before a 7",
+        f"🎴 {link('blackjack')} Beat the dealer to 21",
         f"🔮 {link('guess coin')} Free, for points",
+        f"♦️ {link('table holdem')} No-limit, with friends",
         f"👥 {link('table roulette')} One of the shared tables",
     ]
 
@@ -114,6 +117,33 @@ def _guess(_: Settings, link: Mention) -> list[str]:
     ]
 
 
+def _blackjack(_: Settings, link: Mention) -> list[str]:
+    return [
+        f"{link('blackjack')} alone, or {link('table blackjack')} with friends.",
+        "Get closer to 21 than the dealer without going over. **Hint** shows the best move.",
+        "",
+        "Blackjack pays **3:2**, a win **1:1**, insurance **2:1**.",
+        "Six decks, shuffled every round.",
+        "The dealer peeks, and stands on soft 17.",
+        "Double on any two cards, also after a split.",
+        f"Split up to {blackjack.MAX_HANDS} hands; aces get one card.",
+        "Surrender for half your stake.",
+        "Half chips round against you, so bet even.",
+    ]
+
+
+def _holdem(_: Settings, link: Mention) -> list[str]:
+    return [
+        f"{link('table holdem')} opens a cash game for 2 to 9, with no rake.",
+        "",
+        f"Buy in for {holdem.MIN_BLINDS} to {holdem.MAX_BLINDS} big blinds.",
+        "**My cards** shows your hand to you alone.",
+        "The best five of your two and the board's five win.",
+        "Run out of time and you check, or else fold. Twice running, and you are cashed out.",
+        "**Leave** takes your stack back after the hand.",
+    ]
+
+
 def _tables(settings: Settings, link: Mention) -> list[str]:
     return [
         "Open a table, and anyone here can join with its buttons.",
@@ -121,6 +151,8 @@ def _tables(settings: Settings, link: Mention) -> list[str]:
         f"{link('table roulette')} Several bets each, one spin",
         f"{link('table craps')} Pass, don't pass and field",
         f"{link('table poker')} Look, then stay or fold in secret",
+        f"{link('table blackjack')} Up to seven against the dealer",
+        f"{link('table holdem')} A no-limit cash game",
         f"{link('table guess')} A match for points",
         "",
         f"A round starts when everyone is **Ready**, or after {settings.turn_seconds} seconds."
@@ -151,6 +183,8 @@ PAGES = {
     "slots": Page("Slots", _slots),
     "craps": Page("Craps", _craps),
     "guess": Page("Guessing games", _guess),
+    "blackjack": Page("Blackjack", _blackjack),
+    "holdem": Page("No-limit hold'em", _holdem),
     "tables": Page("Shared tables", _tables),
     "chips": Page("Your chips", _chips),
 }

@@ -1,6 +1,8 @@
 """The wording that every chip result shares."""
 
-from bot.views.message import LOSS, PUSH, WIN
+from discord import ButtonStyle
+
+from bot.views.message import LOSS, PUSH, WIN, Button
 from engine.text import money, signed
 
 
@@ -22,3 +24,7 @@ def chip_lines(net: int, excess: int, free: int, held: int) -> list[str]:
     if excess:
         lines.append(f"Paid up to the bankroll cap; {money(excess)} did not fit.")
     return lines
+
+
+def play_again(stake: int, *control: object) -> Button:
+    return Button(f"Play again ({money(stake) if stake else 'free'})", control, ButtonStyle.primary)

@@ -4,16 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from discord import ButtonStyle
-
-from bot.views.message import PUSH, WIN, Button, Message, card
+from bot.views.message import PUSH, WIN, Message, card
 from bot.views.players import REBUY, report
-from bot.views.results import chip_lines, verdict
+from bot.views.results import chip_lines, play_again, verdict
 from engine.games import GAMES, craps, guess, poker, roulette, slots
 from engine.games.solo import SoloGame
 from engine.request import Person
 from engine.rounds import Played
-from engine.text import count, money, spaced
+from engine.text import count, spaced
 
 G = TypeVar("G")
 D = TypeVar("D")
@@ -72,10 +70,6 @@ VIEWS: dict[str, SoloView[Any, Any]] = {
     "craps": SoloView(_craps, craps.Craps),
     "guess": SoloView(_guess, _guess_again, lambda g: (g.prop.kind, g.prop.faces, *g.guess)),
 }
-
-
-def play_again(stake: int, *control: object) -> Button:
-    return Button(f"Play again ({money(stake) if stake else 'free'})", control, ButtonStyle.primary)
 
 
 def result(player: Person, game: SoloGame[D], played: Played[D]) -> Message:

@@ -6,28 +6,31 @@ import discord
 from discord import ButtonStyle
 
 from bot.names import shown
+from bot.views import blackjack
 from bot.views.message import FELT, GOLD, PUSH, Button, Message, card
 from engine.games import GAMES
-from engine.games.tables.terms import HIDDEN, Cards, Option, Pace, Place, Share
+from engine.games.cards import spelled
+from engine.games.tables.terms import Cards, Option, Pace, Place, Share
 from engine.tables.stored import Recap
 from engine.tables.view import TableView
 from engine.text import count, moment, money, signed
 
-ICONS = {"roulette": "🎡", "craps": "🎲", "poker": "🃏", "guess": "🔮"}
+ICONS = {
+    "roulette": "🎡",
+    "craps": "🎲",
+    "poker": "🃏",
+    "guess": "🔮",
+    "blackjack": "🎴",
+    "holdem": "♦️",
+}
 STYLES = {
     "join": ButtonStyle.success,
     "fold": ButtonStyle.danger,
     **dict.fromkeys(("leave", "look", "repeat", "hint", "sit"), ButtonStyle.secondary),
 }
-SUITS = str.maketrans({"s": "♠", "h": "♥", "d": "♦", "c": "♣", "T": "10"})
 MAX_DESCRIPTION, MAX_EMBEDS = 4096, 6000
 NAMES_AWAITED = 3
 TABLES_LISTED = 20
-
-
-def cards(hand: Cards) -> str:
-    """In code type, where Discord leaves suits as text and does not turn them into dark emoji."""
-    return "`" + " ".join(HIDDEN if c == HIDDEN else c.translate(SUITS) for c in hand) + "`"
 
 
 def title(view: TableView) -> str:
@@ -37,7 +40,7 @@ def title(view: TableView) -> str:
 def _line(head: str, hands: Iterable[Cards], note: str) -> str:
     """Cards go on a line of their own, so that a phone does not break them in the middle."""
     if hands:
-        return f"{head}\n{' '.join(map(cards, hands))} {note}".rstrip()
+        return f"{head}\n{' '.join(map(spelled, hands))} {note}".rstrip()
     return f"{head} · {note}" if note else head
 
 
@@ -53,7 +56,7 @@ def _share(view: TableView, recap: Recap, share: Share, brief: bool) -> str:
 
 def _result(view: TableView, recap: Recap, brief: bool) -> discord.Embed:
     ending = recap.ending
-    lines = [cards(ending.cards)] if ending.cards else []
+    lines = [spelled(ending.cards)] if ending.cards else []
     lines += [_share(view, recap, share, brief) for share in ending.shares]
     footer = f"Round {recap.round_id}" + (f" · Secret {recap.secret}" if recap.secret else "")
     return card(ending.headline, lines, colour=GOLD, footer=footer)
@@ -84,7 +87,7 @@ def _table(view: TableView, brief: bool) -> discord.Embed:
         lines = ["This table has closed. Anything it held has gone back."]
         return card(title(view), lines, colour=PUSH)
     felt = view.felt
-    lines = [*felt.facts, *([cards(felt.cards)] if felt.cards else [])]
+    lines = [*felt.facts, *([spelled(felt.cards)] if felt.cards else [])]
     seats = [_place(view, place, brief) for place in felt.places] or ["Nobody is seated yet."]
     lines += [*[""] * bool(lines), *seats, "", *_waiting(view)]
     return card(title(view), lines, colour=FELT, footer=f"Hash {view.seal}")
@@ -114,7 +117,12 @@ def table(view: TableView) -> Message:
     def embeds(brief: bool) -> list[discord.Embed]:
         return [*([_result(view, view.recap, brief)] if view.recap else []), _table(view, brief)]
 
-    return Message(_fitted(embeds), [_button(view, option) for option in view.options])
+    buttons = [_button(view, option) for option in view.options]
+    if view.owner_id and view.recap:
+        return blackjack.finished(view, view.recap)
+    if view.owner_id and not view.closed:
+        return blackjack.in_play(view, buttons)
+    return Message(_fitted(embeds), buttons)
 
 
 def listing(views: list[TableView]) -> Message:

@@ -1,6 +1,6 @@
 """Each table game, brought to each of its phases by three friends with $100 each."""
 
-from tests.rigging import ball, dice, hands
+from tests.rigging import ball, deck, dice, hands, shoe
 
 
 async def everyone(friends, table, *labels):
@@ -62,6 +62,48 @@ async def guess_drawing(floor, friends):
     return table
 
 
+async def blackjack_betting(floor, friends, dealer="As 7d"):
+    floor.stack(shoe("Ts 9s", "Th 8h", "5c 6c", dealer=dealer, then="Ks Kh"))
+    table = await floor.open("blackjack")
+    for friend in friends:
+        await friend.fill(table, "Bet", amount="10")
+    return table
+
+
+async def blackjack_insurance(floor, friends, dealer="As 7d"):
+    table = await blackjack_betting(floor, friends, dealer)
+    await everyone(friends, table, "Ready")
+    return await friends[0].press(table, "Insure")
+
+
+async def blackjack_turns(floor, friends, dealer="As 7d"):
+    table = await blackjack_insurance(floor, friends, dealer)
+    await everyone(friends[1:], table, "No insurance")
+    await everyone(friends[:2], table, "Stand")
+    return table
+
+
+async def holdem_seated(floor, friends, holes=("Ks Kh", "Qs Qh", "As Ah")):
+    """Ana has the button, Ben the small blind and Cat the big."""
+    floor.stack(deck(*holes, board="2c 7d 8h 3s Jc"))
+    table = await floor.open("holdem")
+    await everyone(friends, table, "Join")
+    return table
+
+
+def holdem_street(checks):
+    async def reach(floor, friends, **cards):
+        ana, ben, cat = friends
+        table = await holdem_seated(floor, friends, **cards)
+        await everyone(friends, table, "Ready")
+        await everyone([ana, ben], table, "Call")
+        await everyone([cat, ben, cat, ana, ben, cat, ana, ben][:checks], table, "Check")
+        return table
+
+    reach.__name__ = f"holdem_after_{checks}_checks"
+    return reach
+
+
 POSITIONS = {
     # A button that Cat can press without changing the outcome, and the chips if nobody acts.
     roulette_betting: ("Ready", [110, 90, 450]),
@@ -72,4 +114,11 @@ POSITIONS = {
     poker_dealt: ("Fold", [110, 95, 95]),
     guess_lobby: ("Ready", [100, 100, 100]),
     guess_drawing: ("Tails", [100, 100, 100]),
+    blackjack_betting: ("Ready", [110, 100, 90]),
+    blackjack_insurance: ("No insurance", [105, 100, 90]),
+    blackjack_turns: ("Stand", [105, 100, 90]),
+    # Idle hold'em players are dealt in until each has timed out twice, and the blinds go round.
+    holdem_seated: ("Ready", None),
+    **{holdem_street(checks): ("My cards", [104, 98, 98]) for checks in (0, 2)},
+    **{holdem_street(checks): ("My cards", None) for checks in (5, 8)},
 }

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.floor import open_floor
+from tests.rigging import shoe
 from tests.scenes import positions
 
 
@@ -27,7 +28,29 @@ async def guesses(floor, friends, world):
     await friends[1].press(table, ["Heads", "Tails"][world])
 
 
-@pytest.mark.parametrize("scene", [poker, poker_choices, guesses])
+async def blackjack(floor, friends, world):
+    await positions.blackjack_turns(floor, friends, dealer=["As 7d", "As 2c"][world])
+
+
+async def solo_blackjack(floor, friends, world):
+    floor.stack(shoe("2s 2h", dealer=["9s 7d", "9s Ac"][world], then="2c 2d 3s"))
+    hand = await friends[0].slash("blackjack", bet="10")
+    await positions.everyone(friends[:1], hand, "Hit", "Hint", "Hit", "Hit")
+
+
+async def holdem(floor, friends, world):
+    ana, ben, cat = friends
+    holes = [("Ks Kh", "Qs Qh", "As Ah"), ("4d 5d", "9c Tc", "6h 6s")][world]
+    table = await positions.holdem_street(8)(floor, friends, holes=holes)
+    await positions.everyone(friends, table, "My cards")
+    await cat.press(table, "Pot")
+    await positions.everyone([ana, ben], table, "Fold")
+    table.says("Won without a showdown")
+
+
+@pytest.mark.parametrize(
+    "scene", [poker, poker_choices, guesses, blackjack, solo_blackjack, holdem]
+)
 async def test_nothing_public_depends_on_what_is_hidden(tmp_path, scene):
     seen = []
     for world in (0, 1):

@@ -7,15 +7,16 @@ import random
 import pytest
 
 from bot.demo.transcript import components
-from engine.chance import Stream
+from engine.chance import Stream, shuffled
 from engine.games import poker
+from engine.games.cards import card_name, spelled
 from engine.games.tables import TABLES
 from engine.text import spaced
 from tests.floor import open_floor
 from tests.house import sql
 
 SEEDS = range(int(os.environ.get("SIMULATION_SEEDS", 3)))
-STEPS = 350
+STEPS = 450
 OPENINGS = {"poker": {"ante": "3"}, "guess": {"game": "die", "faces": 10**9, "rounds": 2}}
 TYPED = {
     "amount": ["1", "5", "8", "40", "60", "half", "all", "0", "junk"],
@@ -31,6 +32,12 @@ def hidden_things(game, table, secret):
         return [spaced(order) for hand in dealt for order in (hand, poker.sort_hand(hand))]
     if game == "guess":
         return [text for [face] in table["guesses"].values() for text in (f"{face:,}", str(face))]
+    if game == "blackjack" and (deal := table["deal"]):
+        hole, face_up = deal["dealer"][1] % 52, [card % 52 for card in deal["dealt"]]
+        return [spelled([card_name(hole)]).strip("`")] if face_up.count(hole) == 1 else []
+    if game == "holdem" and (hand := table["hand"]):
+        holes = list(shuffled(52, Stream(secret)))[: 2 * len(hand["players"])]
+        return [spelled([card_name(card)]).strip("`") for card in holes]
     return []
 
 
@@ -51,10 +58,13 @@ class Simulation:
 
     async def open(self):
         game = self.random.choice(list(TABLES))
-        await self.random.choice(self.players).slash(f"table {game}", **OPENINGS.get(game, {}))
+        player = self.random.choice(self.players)
+        await player.slash(f"table {game}", **OPENINGS.get(game, {}))
+        if game == "blackjack":
+            await player.slash("blackjack", bet="4")
 
     async def press(self):
-        live = [m for m in self.floor.messages() if any(":" in id_ for id_ in m.buttons.values())]
+        live = [message for message in self.floor.messages() if "Hash " in message.text]
         if not live:
             return await self.open()
         table = self.random.choice(live)

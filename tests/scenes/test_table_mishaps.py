@@ -22,7 +22,8 @@ def edits(floor):
 
 async def assert_played_out(floor, friends, table, chips):
     await floor.wait(900)
-    assert [await friend.chips() for friend in friends] == chips
+    found = [await friend.chips() for friend in friends]
+    assert found == chips if chips else sum(found) == 300
     assert [await friend.held() for friend in friends] == [0, 0, 0]
     assert [message.id for message in floor.messages()] == [table.id]
     assert sql(floor.db, "SELECT id FROM tables UNION ALL SELECT held FROM seats") == []
@@ -119,6 +120,7 @@ async def test_a_missing_permission_is_named_before_a_chip_is_taken(floor, permi
     ana = floor.join("Ana", channel=floor.guild.create_text_channel("shut", overwrites=denied))
     name = permission.replace("_", " ").title()
     (await ana.slash("table roulette")).refuses(name)
+    (await ana.slash("blackjack", bet="5")).refuses(name)
     (await ana.slash("table bet", amount="5", on="red")).refuses(name)
     assert sql(floor.db, "SELECT * FROM ledger") == []
 

@@ -1,0 +1,176 @@
+from data.rows import MAX_CHIPS
+from tests.rigging import deck
+from tests.scenes import positions
+from tests.scenes.positions import everyone
+
+DRY = "2c 7d 8h 3s Jc"
+
+
+async def sit(floor, stacks, *decks, **options):
+    """The first player has the button."""
+    floor.stack(*decks)
+    table = await floor.open("holdem", **options)
+    for player, chips in stacks.items():
+        await player.fill(table, "Buy in", amount=str(chips))
+    await everyone(stacks, table, "Ready")
+    return table
+
+
+async def stacks(*players):
+    return [await player.held() for player in players]
+
+
+def pings(floor):
+    return [m.stored.mention_user_ids for m in floor.messages() if not m.stored.embeds]
+
+
+async def test_two_can_play_and_heads_up_the_button_is_the_small_blind(floor, friends):
+    ana, ben, _ = friends
+    floor.stack(deck("Ks Kh", "As Ah", board=DRY))
+    table = await floor.open("holdem")
+    (await ana.fill(table, "Buy in", amount="39")).refuses("between $40 and $100")
+    await ana.slash("table bet", amount="all")
+    table.says("Waiting for a second player")
+    await ben.press(table, "Join ($40)")
+    await floor.wait(8)
+    table.says("👉 Ana **$99** · button, $1 in", "Ben **$38** · $2 in")
+    assert pings(floor) == [[ana.id]]
+    assert list(table.buttons)[:7] == [
+        *("My cards", "Call $1", "Fold", "Minimum $4", "Pot $6", "All-in $100", "Raise to…")
+    ]
+    (await ben.press(table, "Call")).refuses("not your turn")
+    (await ana.fill(table, "Raise to", amount="3")).refuses("between $4 and $100")
+    await ana.fill(table, "Raise to", amount="5")
+    await floor.restart()
+    assert pings(floor) == [[ben.id]]
+    await ben.press(table, "Call $3")
+
+    table.says("👉 Ben", "Pot: $10", "`2♣ 7♦ 8♥`")
+    assert "Fold" not in table.buttons
+    assert (await ana.press(table, "My cards")).says("`A♠ A♥`", "One pair").private
+    await ben.press(table, "Half pot $5")
+    await ana.press(table, "Call $5")
+    await everyone([ben, ana] * 2, table, "Check")
+    table.says("One pair wins", "Ana **+10**", "`A♠ A♥` One pair, wins pot $20", "`K♠ K♥`")
+    assert pings(floor) == []
+
+    await floor.wait(8)
+    table.says("👉 Ben **$29** · button")
+    (await ana.slash("balance")).says("Bankroll: $0", "At tables: $110")
+    (await ana.slash("stats")).says("hold'em**\n1 hand: 1 won")
+
+
+async def test_side_pots(floor, friends):
+    """A first hand brings the stacks to 20, 50 and 100. They then rank in that order."""
+    ana, ben, cat = friends
+    floor.stack(deck("Ks Kh", "4s 5h", "2s 2h", board="Ac 7d 8h 9s Jc"))
+    floor.stack(deck("Ks Kh", "As Ah", "Qs Qh", board=DRY))
+    await floor.admin.slash("admin adjust", player=cat, amount="+2")
+    table = await sit(floor, {ana: 40, ben: 40, cat: 100})
+    await ana.fill(table, "Raise to", amount="20")
+    await ben.press(table, "Call")
+    await cat.press(table, "Fold")
+    await everyone([ben, ana] * 3, table, "Check")
+    await ben.slash("table leave")
+    await ben.slash("table bet", amount="50")
+    await cat.slash("table bet", amount="2")
+    assert await stacks(ana, ben, cat) == [20, 50, 100]
+
+    await floor.wait(8)
+    await cat.press(table, "All-in $100")
+    await everyone([ana, ben], table, "Call")
+    assert await stacks(ana, ben, cat) == [60, 60, 50]
+    table.says("wins main pot $60", "wins side pot 1 $60")
+
+
+async def test_the_odd_chip_of_a_split_pot_goes_left_of_the_button(floor, friends):
+    ana, ben, cat = friends
+    table = await sit(floor, dict.fromkeys(friends, 50), deck("4s 4h", "As Kh", "Ah Ks", board=DRY))
+    await ana.press(table, "Call")
+    await ben.press(table, "Fold")
+    await everyone([cat, *[cat, ana] * 3], table, "Check")
+    table.says("splits pot $3", "splits pot $2", "Ben **-1** · Folded")
+    assert await stacks(ana, ben, cat) == [50, 49, 51]
+    assert "4♠" not in table.text
+
+
+async def test_a_short_all_in_does_not_reopen_the_raising(floor, friends):
+    ana, ben, cat = friends
+    table = await sit(
+        floor, {ana: 100, ben: 40, cat: 100}, deck("As Ah", "Ks Kh", "Qs Qh", board=DRY)
+    )
+    await ana.fill(table, "Raise to", amount="30")
+    await ben.press(table, "All-in $40")
+    assert "Minimum $68" in table.buttons  # Cat has not acted yet.
+    await cat.press(table, "Call $38")
+    assert list(table.buttons)[1:4] == ["Call $10", "Fold", "Buy in"]
+
+
+async def test_nor_does_an_opening_all_in_of_less_than_a_blind(floor, friends):
+    ana, ben, cat = friends
+    table = await sit(
+        floor, {ana: 40, ben: 100, cat: 100}, deck("As Ah", "Ks Kh", "Qs Qh", board=DRY)
+    )
+    await ana.fill(table, "Raise to", amount="39")
+    await everyone([ben, cat], table, "Call")
+    await everyone([ben, cat], table, "Check")
+    await ana.press(table, "All-in $1")
+    assert list(table.buttons)[1:4] == ["Call $1", "Fold", "Buy in"]
+
+
+async def test_a_leaver_checks_while_it_is_free_and_then_takes_their_stack(floor, friends):
+    ana, ben, cat = friends
+    table = await positions.holdem_street(1)(floor, friends)
+    (await cat.slash("table leave")).says("after this round")
+    await ben.press(table, "Check")
+    table.says("Cat **$38** · checked, leaving", "👉 Ana")
+    await ana.press(table, "Minimum")
+    await ben.press(table, "Fold")
+    assert (await cat.chips(), await stacks(ana, ben, cat)) == (98, [44, 38, 0])
+
+
+async def test_two_timeouts_running_cash_a_player_out(floor, friends):
+    ana, ben, _ = friends
+    table = await sit(floor, {ana: 50, ben: 50}, *[deck("Ks Kh", "As Ah", board=DRY)] * 2)
+    await floor.wait(30)
+    table.says("Ana **-1** · Folded")
+    await floor.wait(8)
+    await ben.press(table, "Call")
+    await floor.wait(30)
+    await everyone([ben] * 3, table, "Check")
+    table.says("Waiting for a second player")
+    assert (await ana.chips(), await ana.held()) == (97, 0)
+
+
+async def test_top_ups_and_sitting_out_wait_for_the_next_hand(floor, friends):
+    ana, ben, cat = friends
+    table = await positions.holdem_street(0)(floor, friends)
+    await ana.slash("table bet", amount="10")
+    await ben.press(table, "Sit out")
+    await cat.press(table, "All-in $40")
+    await ana.press(table, "Call $38")
+    await ben.press(table, "Fold")
+    assert await stacks(ana, ben, cat) == [92, 38, 0]
+    table.says("Ben **$38** · sitting out", "Waiting for a second player")
+    await ben.press(table, "Ready")
+    table.says("Waiting for the next hand")
+
+
+async def test_a_pot_is_paid_only_up_to_the_cap(floor, friends):
+    ana, ben, _ = friends
+    await floor.admin.slash("admin adjust", player=ana, amount=f"={MAX_CHIPS - 5}")
+    table = await sit(floor, {ana: 50, ben: 100}, deck("Ks Kh", "As Ah", board=DRY))
+    await ana.press(table, "All-in")
+    await ben.press(table, "Call")
+    table.says("Ana **+5** (paid to the cap)", "Ana **$55**")
+
+
+async def test_nine_players_with_eight_pots_fit(floor):
+    crowd = [await floor.welcome(f"{n}".center(32, "_"), "110b") for n in range(9)]
+    buy_ins = {player: f"{90 + seat}b" for seat, player in enumerate(crowd)}
+    pairs = [f"{rank}s {rank}h" for rank in "KQT98654A"]  # The shorter the stack, the better.
+    table = await sit(floor, buy_ins, deck(*pairs, board="2c 2d 3h 7s Jc"), big_blind="1b")
+    for player in crowd[3:] + crowd[:3]:
+        await player.press(table, "All-in" if "All-in" in str(table.buttons) else "Call")
+    assert table.says("main pot", "side pot 7").text.count("`") == 2 * 10
+    assert sum(await stacks(*crowd)) == sum(range(90, 99)) * 10**9
