@@ -1,0 +1,63 @@
+"""JSON, loaded with every number kept as the text it was written in."""
+
+import json
+import re
+from collections import Counter
+from typing import Any
+
+from engine.errors import Refusal
+from engine.imports.wording import quoted
+
+# A title row may open with a bracket too, so look further. JSON under a comment counts, so
+# that its refusal speaks of JSON.
+OPENING = re.compile(r"""\s*+(\{|//[^\n]*+\s*+[\[{]|\[\s*+([\[\]{"]|\d+\s*[,\]]\s*(\d|$)|$))""")
+
+
+def is_json(text: str) -> bool:
+    return bool(OPENING.match(text))
+
+
+def load(text: str) -> Any:
+    try:
+        return json.loads(
+            text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_object
+        )
+    except json.JSONDecodeError as error:
+        raise Refusal(
+            f"Line {error.lineno}, column {error.colno}: the JSON is broken or cut short"
+            f" ({error.msg.removesuffix(' at')}). Upload the file as the other bot wrote it."
+        ) from None
+    except RecursionError:
+        raise Refusal(
+            "That JSON is nested too deeply to be a list of balances."
+            " Upload the file as the other bot wrote it."
+        ) from None
+
+
+def as_object(value: object, place: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise Refusal(
+            f"{place} should be a JSON object. Upload the file as the other bot wrote it."
+        )
+    return value
+
+
+def field(record: dict[str, Any], key: str, place: str) -> str:
+    """The text of a number or string that the record must have."""
+    value = record.get(key)
+    if not isinstance(value, str):
+        raise Refusal(f"{place} has no number under `{key}`. Add one, or remove this player.")
+    return value.strip()
+
+
+def name_in(record: dict[str, Any]) -> str:
+    name = record.get("name", record.get("username"))
+    return name if isinstance(name, str) else ""
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise Refusal(f"One JSON object has the key {quoted(key)} twice. Keep one of the two.")
+    return record

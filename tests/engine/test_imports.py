@@ -1,0 +1,177 @@
+import json
+from fractions import Fraction
+
+import pytest
+
+from data.queries import ExportRow
+from data.rows import MAX_CHIPS
+from engine.errors import Refusal
+from engine.export import to_csv
+from engine.imports import MAX_BYTES, MAX_PLAYERS, Balance, parse_scale, read_balances
+
+GUILD = 77
+ANA, BO = 203040506070809123, 1203040506070809456
+SHEET = f"user_id,name,balance\n{ANA},Zoë,1500\n{BO},Bo,20\n"
+PLAYERS = [Balance(ANA, "Zoë", 1500), Balance(BO, "Bo", 20)]
+
+
+def read(content, scale="1"):
+    raw = content if isinstance(content, bytes) else content.encode()
+    return read_balances(raw, GUILD, parse_scale(scale))
+
+
+def chips(content, scale="1"):
+    return [row.chips for row in read(content, scale).rows]
+
+
+def column(*cells):
+    return "id,balance\n" + "".join(f'{n},"{cell}"\n' for n, cell in enumerate(cells, 1))
+
+
+def red(**sections):
+    return json.dumps({"384734293238749": sections})
+
+
+@pytest.mark.parametrize("name", ["Ana", "=1+1", "'quoted'", "@all", 'A, "B"', "🎲"])
+def test_an_export_imports_to_the_same_bankroll(name):
+    row = ExportRow(*[0] * len(ExportRow._fields))
+    found = read(to_csv([row._replace(user_id=ANA, name=name, bankroll=900, at_tables=100)]))
+
+    assert found.rows == [Balance(ANA, name, 1000)]
+    assert "`at_tables` added in" in found.notes[-1]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(SHEET.encode(code) for code in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")),
+        SHEET.encode("cp1252"),
+        *(SHEET.replace(",", mark) for mark in (";", "\t", "|", " , ")),
+        *(SHEET.replace("\n", end) for end in ("\r\n", "\r", "\n\n,,\n", ",\n")),
+        "sep=;\n" + SHEET.replace(",", ";"),
+        "[Casino] balances,,\n\n" + SHEET,
+        SHEET.replace("user_id,name,balance", " User ID ,NAME,Balance ($)"),
+        SHEET.replace(str(ANA), f"'{ANA}").replace(str(BO), f"<@{BO}>"),
+        f"```csv\n{SHEET}```\n",
+        SHEET + "Total,,1520\n",
+    ],
+)
+def test_a_sheet_reads_the_same_however_it_was_saved(content):
+    assert read(content).rows == PLAYERS
+
+
+@pytest.mark.parametrize(
+    "cell", ["$1,500", "1 500", "1\u00a0500 €", "1'500", "1,500.00", "1.500,00", "1.5E3", "+1500"]
+)
+def test_a_figure_can_be_dressed_up(cell):
+    assert chips(column(cell)) == [1500]
+
+
+def test_one_clear_figure_settles_what_the_marks_in_a_column_mean():
+    assert chips(column("1.000", "2.000.000", "1,5")) == [1000, 2_000_000, 1]
+
+
+def test_cash_and_bank_give_way_to_their_total():
+    assert chips("user_id,cash,bank,total\n1,50,1000,1050") == [1050]
+
+
+def test_scaling_is_exact():
+    assert chips(column("0.29", "1.15"), "100") == [29, 115]
+    assert chips(column(2**63 - 1), "1/10000000") == [922_337_203_685]
+
+
+def test_adjustments_are_counted_and_the_first_few_named():
+    found = read(column("-1", "($2)", "-$3", "-4", MAX_CHIPS + 1, "2.5", MAX_CHIPS))
+
+    assert [row.chips for row in found.rows] == [0, 0, 0, 0, MAX_CHIPS, 2, MAX_CHIPS]
+    assert found.notes[1:] == [
+        "4 balances below zero, raised to $0: `1`, `2`, `3` and 1 more.",
+        "1 balance over the limit, lowered to $1,000,000,000,000: `5`.",
+        "1 balance rounded down to whole chips: `6`.",
+    ]
+
+
+def test_one_id_ending_in_zeros_may_be_real():
+    assert "ends in zeros" in read(SHEET.replace("809123", "809000")).notes[-1]
+
+
+def test_red_gives_this_servers_members_unless_its_bank_is_global():
+    sections = {
+        "MEMBER": {GUILD: {1: {"balance": 1.125, "name": "A\n\ud800" + "a" * 40}}, 5: {2: {}}},
+        "USER": {3: {"balance": 2**63 - 1}},
+    }
+
+    assert read(red(**sections)).rows == [Balance(1, "A  " + "a" * 29, 1)]
+    assert read(red(**sections, GLOBAL={"is_global": True})).rows == [Balance(3, "", MAX_CHIPS)]
+
+
+def test_unbelievaboat_totals_are_brought_into_range():
+    totals = [1050, -5, "Infinity", "-Infinity"]
+    users = [{"user_id": str(n), "total": total} for n, total in enumerate(totals, 1)]
+
+    assert chips(json.dumps(users)) == [1050, 0, MAX_CHIPS, 0]
+    assert "one page of `3`" in read(json.dumps({"users": users, "total_pages": 3})).notes[1]
+
+
+def test_the_player_limit_is_exact():
+    full = column(*range(MAX_PLAYERS))
+
+    assert len(read(full).rows) == MAX_PLAYERS
+    with pytest.raises(Refusal, match="more than 100,000"):
+        read(f"{full}{ANA},1\n")
+
+
+REFUSED = {
+    "is empty": " \n",
+    "no players": "id,balance\n",
+    "over 10 MB": b"x" * (MAX_BYTES + 1),
+    "workbook": b"PK\x03\x04",
+    "binary": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+    "No row names": "1,500\n2,600",
+    "both `cash` and `bank`": "id,cash,bank\n1,2,3",
+    "Line 5: .* twice, first at line 3": "Title\nid,balance\n1,5\n\n1,6",
+    "Line 2: `1.000` is ambiguous": column("1.000"),
+    "Line 2: `1,5` is ambiguous": column("1,5"),
+    "Line 3: `1.5` is ambiguous": column("1.000,50", "1.5"),
+    "Line 3: `1,500` is ambiguous": column("1.000.000", "1,500"),
+    "Line 1, column 1: the JSON": "// saved by hand\n[]",
+    "Line 2: a blank is not a balance": column(""),
+    "`1e999999999` is not a balance": column("1e999999999"),
+    "9…` is not a balance": column("9" * 50_000),
+    "`@everyone x` is not a balance": column("`@everyone\tx`"),
+    "loses digits": "id,balance\n1.23457E+17,5",
+    "rounded them": SHEET.replace("809123", "809000").replace("809456", "810000"),
+    "`0` is not a Discord": "id,balance\n0,5",
+    "808` is not a Discord": f"id,balance\n{2**63},5",
+    "Line 2 has more cells": "id,balance,\n1,1,500",
+    "`1,500` looks like one number": "id,balance,note\n1,1,500,",
+    "`1,000` looks like one number": "id,balance,note\n1,1,000",
+    "Line 2: a quotation mark": 'id,name,balance\n1,"Ana,5\n2,Bo",6',
+    "Line 3: a quotation mark": 'id,name,balance\n1,Ana,5\n2,"Bo,6\n3,Cy,7',
+    "no accounts for this server": red(MEMBER={5: {1: {"balance": 1}}}),
+    "Entry `1` has no number": red(MEMBER={GUILD: {1: {"balance": True}}}),
+    "Entry 1: `NaN`": '[{"user_id": "1", "total": NaN}]',
+    "key `total` twice": '[{"user_id": "1", "total": 1, "total": 2}]',
+    "nested too deeply": "[" * 100_000,
+    "cut short": '[{"user_id": "1"',
+    "neither Red": '{"a": 1}',
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_a_doubtful_file_is_refused_with_its_cause(cause):
+    with pytest.raises(Refusal, match=cause) as refusal:
+        read(REFUSED[cause])
+
+    assert len(str(refusal.value)) < 400
+
+
+def test_a_scale_is_a_number_or_a_ratio():
+    assert parse_scale("10") == 10
+    assert parse_scale("0.001") == parse_scale(" 1 / 1,000 ") == Fraction(1, 1000)
+
+
+@pytest.mark.parametrize("text", ["", "0", "-1", "1/0", "1/2/3", "1,5", "1.000", "1e99", "9" * 13])
+def test_any_other_scale_is_refused(text):
+    with pytest.raises(Refusal, match="scale"):
+        parse_scale(text)
