@@ -78,7 +78,7 @@ async def test_side_pots(floor, friends):
 
     await floor.wait(8)
     await cat.press(table, "All-in $100")
-    await everyone([ana, ben], table, "Call")
+    await everyone([ben, ana], table, "Call")
     assert await stacks(ana, ben, cat) == [60, 60, 50]
     table.says("wins main pot $60", "wins side pot 1 $60")
 

@@ -43,19 +43,24 @@ def _place(deal: Deal, player: int) -> Place:
     return Place(player, deal.stake(player), note, tuple(card_names(h.cards) for h in hands))
 
 
-def _ending(deal: Deal, players: tuple[int, ...]) -> Ending:
+def _headline(deal: Deal) -> str:
     points = total(deal.dealer).points
-    has = (
-        "has blackjack"
-        if is_natural(deal.dealer)
-        else f"{'busts with' if points > 21 else 'has'} {points}"
-    )
+    if is_natural(deal.dealer):
+        return "Dealer has blackjack"
+    if all(hand.bust for hand in deal.hands):
+        return "Bust"
+    if all(hand.blackjack for hand in deal.hands):
+        return "Blackjack!"
+    return f"Dealer {'busts with' if points > 21 else 'has'} {points}"
+
+
+def _ending(deal: Deal, players: tuple[int, ...]) -> Ending:
     shares = tuple(
         Share(p.player, p.chips, deal.payout(p.player), note=p.note, hands=p.hands)
         for p in (_place(deal, player) for player in players)
     )
     recipe = f"blackjack:{len(deal.dealt)}"
-    return Ending(f"Dealer {has}", recipe, deal.dealt, shares, card_names(deal.dealer))
+    return Ending(_headline(deal), recipe, deal.dealt, shares, card_names(deal.dealer))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -88,12 +88,12 @@ class HoldemHand:
                 options.append(Option("raise", "Raise to…", asks=("raise",)))
         return options
 
-    def facts(self) -> tuple[str, ...]:
-        pots = self.position.pots or (0,)
-        return tuple(
-            f"{pot_name(index, len(pots)).capitalize()}: {money(pot)}"
-            for index, pot in enumerate(pots)
-        )
+    def facts(self) -> list[str]:
+        pots, bets = self.position.pots, sum(self.position.bets)
+        facts = [
+            f"{pot_name(n, len(pots)).capitalize()}: {money(pot)}" for n, pot in enumerate(pots)
+        ]
+        return [*facts, f"Bets on this street: {money(bets)}"] if bets else facts
 
     def place(self, player: int) -> Place:
         seat, position = self.players.index(player), self.position
