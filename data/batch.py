@@ -139,5 +139,8 @@ async def save(db: Connection, book: Book) -> None:
             statements[_UPSERTS[kind]].append(row)
     for appended in book.appended:
         statements[_INSERTS[type(appended)]].append(appended)
-    for statement, parameters in statements.items():
-        await db.executemany(statement, parameters)
+    # Never `db.executemany`: its cursor keeps hold of the cached statement, and resets it from the
+    # event loop's thread whenever it is collected, perhaps while the next batch is using it.
+    async with db.cursor() as cursor:
+        for statement, parameters in statements.items():
+            await cursor.executemany(statement, parameters)
