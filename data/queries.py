@@ -95,3 +95,8 @@ async def stored_tables(db: Connection) -> list[tuple[int, int, str]]:
     """Each table's id, guild and game."""
     rows = await db.execute_fetchall("SELECT id, guild_id, game FROM tables")
     return [(table_id, guild_id, game) for table_id, guild_id, game in rows]
+
+
+async def players_away(db: Connection) -> set[tuple[int, int]]:
+    rows = await db.execute_fetchall("SELECT guild_id, user_id FROM players WHERE away")
+    return {(guild_id, user_id) for guild_id, user_id in rows}

@@ -1,10 +1,12 @@
 """What admins do. Every method checks the caller, and every change is logged."""
 
+import asyncio
+import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from data import queries
+from data import bulk, queries
 from data.batch import Tables
 from data.boards import Ranking, Standing
 from data.queries import LogLine as LogLine
@@ -15,6 +17,7 @@ from engine.amounts import parse_number
 from engine.desk import Desk
 from engine.errors import Refusal, Stale
 from engine.house import House
+from engine.imports import Balances
 from engine.request import Person, Request
 from engine.settings import SETTINGS, Settings, change_setting, one_of
 from engine.tables.service import TableService
@@ -61,49 +64,32 @@ class SeasonPreview:
     size: SeasonSize
 
 
-def logged(
-    desk: Desk,
-    request: Request,
-    action: str,
-    before: str,
-    after: str,
-    reason: str = "",
-    target: Person | None = None,
-) -> Change:
-    target_id, target_name = (target.id, target.name) if target else (0, "")
-    entry = LogEntry(
-        desk.guild.id,
-        desk.now,
-        request.user.id,
-        action,
-        target_id,
-        before,
-        after,
-        check_reason(reason),
-    )
-    desk.book.append(entry)
-    return Change(LogLine(entry, request.user.name, target_name), desk.settings)
-
-
 class Admin:
     def __init__(self, house: House, tables: TableService) -> None:
         self._house = house
         self._tables = tables
+        self.on_change: Callable[[Change], object] = lambda change: None
 
     async def settings(self, request: Request) -> Settings:
         async with self._house.look(request) as (desk, _):
             desk.require_manager(request)
             return desk.settings
 
+    async def authorise(self, request: Request) -> None:
+        """Refuse anyone but an admin, ahead of work that is done outside the casino."""
+        await self.settings(request)
+
     async def set(self, request: Request, name: str, value: str) -> Change:
         name = one_of(name, tuple(SETTINGS))
 
         def change(desk: Desk) -> Change:
             desk.require_manager(request)
+            if name == "manager_role" and not request.manages_guild:
+                raise Refusal("Only someone with Manage Server can choose the manager role.")
             before = desk.settings.shown(name)
             stored = change_setting(desk.guild.settings, name, value)
             desk.save_guild(desk.guild._replace(settings=stored))
-            return logged(desk, request, f"set {name}", before, desk.settings.shown(name))
+            return self._logged(desk, request, f"set {name}", before, desk.settings.shown(name))
 
         return await self._house.act(request, change)
 
@@ -125,7 +111,9 @@ class Admin:
                     f" It must stay between $0 and {money(MAX_CHIPS - account.held)}."
                 )
             desk.post(account, "adjust", free - account.free)
-            return logged(desk, request, "adjust", money(account.free), money(free), reason, person)
+            return self._logged(
+                desk, request, "adjust", money(account.free), money(free), reason, person
+            )
 
         return await self._house.act(request, change, person.id)
 
@@ -146,7 +134,7 @@ class Admin:
             desk.post(fresh, "reset", start - account.free)
             hands = count(sum(tally.hands for tally in tallies), "hand")
             had = f"{money(account.free)}, {hands}, {count(account.points, 'point')}"
-            return logged(desk, request, "reset player", had, money(start), reason, person)
+            return self._logged(desk, request, "reset player", had, money(start), reason, person)
 
         return await self._house.act(request, change, person.id)
 
@@ -172,7 +160,7 @@ class Admin:
             desk.save_guild(desk.guild._replace(season_id=new.id))
             winners = await Ranking(db, old.guild_id, old.id, "bankroll").page(0, 3)
             seasons = (f"season {old.number}", f"season {new.number}")
-            return logged(desk, request, "reset server", *seasons, reason), winners
+            return self._logged(desk, request, "reset server", *seasons, reason), winners
 
         return await self._end_season(request, season_id, change)
 
@@ -183,7 +171,7 @@ class Admin:
             desk.book.put(dropped._replace(undone=True))
             desk.save_guild(desk.guild._replace(season_id=dropped.previous_id))
             seasons = (f"season {dropped.number}", f"season {dropped.number - 1}")
-            return logged(desk, request, "undo reset", *seasons)
+            return self._logged(desk, request, "undo reset", *seasons)
 
         return await self._end_season(request, season_id, change)
 
@@ -203,11 +191,41 @@ class Admin:
             if not (views := self._tables.close_all(desk, here)):
                 raise Refusal("No table is open in this channel.")
             before = f"{count(len(views), 'table')} in <#{request.channel_id}>"
-            return logged(desk, request, "close", before, "closed"), views
+            return self._logged(desk, request, "close", before, "closed"), views
 
         change_made, views = await self._house.act(request, change, tables=here)
         self._tables.publish(views)
         return change_made, views
+
+    async def import_balances(self, request: Request, balances: Balances) -> Change:
+        rows = await asyncio.to_thread(lambda: json.dumps(sorted(balances.rows)))
+        total = money(sum(row.chips for row in balances.rows))
+
+        async def change(desk: Desk, db: Connection) -> Change:
+            desk.require_manager(request)
+            await bulk.set_bankrolls(db, desk.guild.id, desk.guild.season_id, desk.now, rows)
+            players = count(len(balances.rows), "player")
+            return self._logged(desk, request, "import", balances.source, f"{players} with {total}")
+
+        return await self._house.act_alone(request, change)
+
+    def _logged(
+        self,
+        desk: Desk,
+        request: Request,
+        action: str,
+        before: str,
+        after: str,
+        reason: str = "",
+        target: Person | None = None,
+    ) -> Change:
+        target_id, target_name = (target.id, target.name) if target else (0, "")
+        what = (action, target_id, before, after, check_reason(reason))
+        entry = LogEntry(desk.guild.id, desk.now, request.user.id, *what)
+        desk.book.append(entry)
+        change = Change(LogLine(entry, request.user.name, target_name), desk.settings)
+        desk.after_commit.append(lambda: self.on_change(change))
+        return change
 
     async def _end_season(
         self, request: Request, season_id: int, then: Callable[[Desk, Connection], Awaitable[T]]

@@ -1,4 +1,4 @@
-"""One timer per table. No task stands waiting."""
+"""One timer per key. No task stands waiting."""
 
 import asyncio
 from collections.abc import Callable, Coroutine

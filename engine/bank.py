@@ -1,11 +1,16 @@
-"""A player's own chips away from the games: balances, visits and rebuys."""
+"""A player's own chips away from the games: balances, visits, free chips, gifts and breaks."""
 
 import json
 from dataclasses import dataclass
 
+from data import history
 from data.batch import Needs
+from data.history import Movement as Movement
+from data.rows import MAX_CHIPS
 from data.rows import Account as Account
 from data.rows import Tally as Tally
+from engine.amounts import Amount
+from engine.breaks import DAY
 from engine.desk import Desk
 from engine.errors import Refusal
 from engine.house import House
@@ -14,7 +19,7 @@ from engine.settings import Settings
 from engine.tallies import Visit, visit_of
 from engine.text import moment, money
 
-DAY = 86_400
+PAGE_SIZE = 10
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,28 @@ class Status:
     visit: Visit | None
     season: int
     settings: Settings
+
+
+@dataclass(frozen=True)
+class Receipt:
+    chips: int
+    account: Account
+    next_day: int
+
+
+def _midnight(desk: Desk) -> int:
+    return (desk.now // DAY + 1) * DAY
+
+
+def _gift(desk: Desk, amount: Amount, free: int, allowance: int) -> int:
+    if allowance < 1:
+        raise Refusal(f"You have reached today's gift limit. It resets {moment(_midnight(desk))}.")
+    if not (most := min(free, allowance)):
+        raise Refusal("You have no free chips to give.")
+    if not 1 <= (chips := amount.of(free, most)) <= most:
+        why = ", which is what today's gift limit leaves" if allowance < free else ""
+        raise Refusal(f"Give between $1 and {money(most)}{why}.")
+    return chips
 
 
 class Bank:
@@ -53,6 +80,7 @@ class Bank:
         def top_up(desk: Desk) -> Account:
             player, account = desk.player(request.user.id), desk.account(request.user.id)
             settings = desk.settings
+            desk.require_no_break(request.user.id)
             if account.total >= settings.min_bet:
                 raise Refusal(
                     f"A rebuy is for when you have less than {money(settings.min_bet)}."
@@ -62,10 +90,73 @@ class Bank:
                 due := player.rebuy_at + 60 * settings.rebuy_minutes
             ):
                 raise Refusal(f"Your next rebuy is {moment(due)}.")
+            if player.gift_at and desk.now < player.gift_at + DAY:
+                raise Refusal(
+                    f"You gave a gift, so your next rebuy is {moment(player.gift_at + DAY)}."
+                )
             desk.book.put(player._replace(rebuy_at=desk.now))
             return desk.post(account, "rebuy", settings.starting_bankroll - account.total)
 
         return await self._house.act(request, top_up)
+
+    async def daily(self, request: Request) -> Receipt:
+        def pay(desk: Desk) -> Receipt:
+            player, account = desk.player(request.user.id), desk.account(request.user.id)
+            desk.require_no_break(request.user.id)
+            if not desk.settings.daily:
+                raise Refusal("Daily chips are switched off in this server.")
+            if player.daily_at // DAY >= desk.now // DAY:
+                raise Refusal(
+                    f"You have had today's chips. The next come {moment(_midnight(desk))}."
+                )
+            if not (chips := min(desk.settings.daily, MAX_CHIPS - account.total)):
+                raise Refusal("Your bankroll is at the cap, so there is no room for more.")
+            desk.book.put(player._replace(daily_at=desk.now))
+            return Receipt(chips, desk.post(account, "daily", chips), _midnight(desk))
+
+        return await self._house.act(request, pay)
+
+    async def give(self, request: Request, to: Person, amount: Amount) -> Receipt:
+        def transfer(desk: Desk) -> Receipt:
+            if not desk.settings.gift_limit:
+                raise Refusal("Gifts are switched off in this server.")
+            if to.id == request.user.id:
+                raise Refusal("You cannot give to yourself. Pick someone else.")
+            desk.meet(to)
+            giver, mine, theirs = (
+                desk.player(request.user.id),
+                desk.account(request.user.id),
+                desk.account(to.id),
+            )
+            gifted = giver.gifted if giver.gift_at // DAY == desk.now // DAY else 0
+            chips = _gift(desk, amount, mine.free, desk.settings.gift_limit - gifted)
+            if theirs.total + chips > MAX_CHIPS:
+                room = money(MAX_CHIPS - theirs.total)
+                raise Refusal(f"That would pass their bankroll cap. They have room for {room}.")
+            desk.book.put(giver._replace(gift_at=desk.now, gifted=gifted + chips))
+            desk.post(theirs, "gift", chips)
+            return Receipt(chips, desk.post(mine, "gift", -chips), _midnight(desk))
+
+        return await self._house.act(request, transfer, to.id)
+
+    async def take_break(self, request: Request, seconds: int) -> int:
+        """Returns when it ends. A break can be made longer, but never shorter."""
+
+        def begin(desk: Desk) -> int:
+            player = desk.player(request.user.id)
+            until = max(player.break_until, desk.now + seconds)
+            desk.book.put(player._replace(break_until=until))
+            return until
+
+        return await self._house.act(request, begin)
+
+    async def history(self, request: Request, page: int = 0) -> tuple[list[Movement], bool]:
+        """A page of the player's past, and whether there is another."""
+        async with self._house.look(request) as (_, db):
+            found = await history.recent(
+                db, request.guild_id, request.user.id, page * PAGE_SIZE, PAGE_SIZE + 1
+            )
+        return found[:PAGE_SIZE], len(found) > PAGE_SIZE
 
     def take_welcome(self, guild_id: int, user_id: int) -> int | None:
         """The starting bankroll to welcome a player with: once, after their first round."""

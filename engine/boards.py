@@ -1,12 +1,16 @@
 """Leaderboards."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from data import queries
+from data.batch import Needs
 from data.boards import BOARDS as BOARDS
 from data.boards import Ranking
 from data.boards import Standing as Standing
+from data.rows import Player
+from engine.desk import Desk
 from engine.errors import Refusal
 from engine.house import House
 from engine.request import Request
@@ -60,3 +64,22 @@ class Boards:
             len(found) > PAGE_SIZE,
             caller,
         )
+
+    async def note_members(self, guild_id: int, names: Mapping[int, str | None]) -> None:
+        """What a lookup found: each player's name now, or None if they have left the server."""
+
+        def note(desk: Desk) -> None:
+            for user_id, name in names.items():
+                player = desk.book.get(Player, guild_id, user_id)
+                if player and (player.name or not player.erased_until):
+                    desk.book.put(player._replace(name=name or player.name, away=name is None))
+
+        await self._house.run(Needs(guild_id, tuple(names)), note)
+        for user_id, name in names.items():
+            away = self._house.away
+            (away.add if name is None else away.discard)((guild_id, user_id))
+
+    async def note_present(self, guild_id: int, user_id: int) -> None:
+        """Whoever sends a command is in the server. This is free for all but those who had left."""
+        if (guild_id, user_id) in self._house.away:
+            await self.note_members(guild_id, {user_id: ""})

@@ -17,11 +17,14 @@ from engine.bank import Bank
 from engine.boards import Boards
 from engine.entropy import Entropy
 from engine.errors import Refusal
+from engine.fair import Fair
 from engine.games.solo import SoloGame
 from engine.house import House
+from engine.privacy import Privacy
 from engine.request import Request
 from engine.settings import Settings
 from engine.tables.service import TableService
+from engine.upkeep import Upkeep
 
 D = TypeVar("D")
 BATCH_SIZE = 128
@@ -36,6 +39,9 @@ class Casino:
         self.boards = Boards(house)
         self.tables = TableService(house)
         self.admin = Admin(house, self.tables)
+        self.fair = Fair(house)
+        self.privacy = Privacy(house, self.tables)
+        self.upkeep = Upkeep(house)
 
     @classmethod
     async def open(
@@ -50,12 +56,14 @@ class Casino:
         try:
             async with house.store.reading() as db:
                 house.to_report = await queries.players_with_reports(db)
+                house.away = await queries.players_away(db)
         except BaseException:
             await house.store.close()
             raise
         return cls(house)
 
     async def close(self) -> None:
+        await self.upkeep.stop()
         await self.tables.stop()
         await self._house.store.close()
 

@@ -1,5 +1,7 @@
 """The cashier's desk: one guild's books, as one action sees them."""
 
+from collections.abc import Callable
+
 from data.book import Book
 from data.rows import MAX_CHIPS, Account, Entry, Guild, Player, Result, Round, Season, Tally
 from engine.entropy import Entropy
@@ -9,6 +11,10 @@ from engine.games.solo import Draw
 from engine.request import Person, Request
 from engine.settings import load_settings
 from engine.tallies import Visit, add_to_tally, add_to_visit, visit_of, with_scores, without_visit
+from engine.text import moment
+
+MARKER_DAYS = 30
+MARKER_SECONDS = MARKER_DAYS * 86_400
 
 
 class Desk:
@@ -20,6 +26,7 @@ class Desk:
         self.entropy = entropy
         self.to_welcome: list[int] = []
         self.to_report: list[int] = []
+        self.after_commit: list[Callable[[], object]] = []
         if guild := book.get(Guild, guild_id):
             self.guild = guild
         else:
@@ -51,22 +58,48 @@ class Desk:
             self.book.put(player := player._replace(name=person.name, away=False))
         return player
 
+    def objection_to(self, game: str, channel_id: int, parent_id: int) -> str | None:
+        """Why this game cannot be started in this channel, if it cannot."""
+        games, channels = self.settings.games, self.settings.channels
+        if games is not None and game not in games:
+            return f"{GAMES[game].title} is switched off here. On: {self.settings.shown('games')}."
+        if channels is not None and channel_id not in channels and parent_id not in channels:
+            return f"Games are played in {self.settings.shown('channels')}."
+        return None
+
+    def on_break(self, user_id: int) -> bool:
+        return self.now < self.player(user_id).break_until
+
+    def require_no_break(self, user_id: int) -> None:
+        if self.on_break(user_id):
+            raise Refusal(
+                f"You are on a break, which ends {moment(self.player(user_id).break_until)}."
+            )
+
     def admit(self, request: Request, game: str, *, playing: bool = True) -> None:
         """The one check before anyone starts playing anything, or opens a table."""
+        self.require_no_break(request.user.id)
+        if objection := self.objection_to(game, request.channel_id, request.parent_id):
+            raise Refusal(objection)
         player = self.player(request.user.id)
         if playing and not player.welcomed:
             self.book.put(player._replace(welcomed=True))
-            self.to_welcome.append(player.user_id)
+            if not player.erased_until:
+                self.to_welcome.append(player.user_id)
 
     def require_manager(self, request: Request) -> None:
-        if not request.manages_guild:
-            raise Refusal("That needs the Manage Server permission.")
+        role = self.settings.manager_role
+        if not (request.manages_guild or role in request.role_ids):
+            either = f" or the <@&{role}> role" if role else ""
+            raise Refusal(f"That needs the Manage Server permission{either}.")
 
     def account(self, user_id: int) -> Account:
         """The player's account this season, opened with the starting bankroll if it is new."""
         if account := self.book.get(Account, self.guild.season_id, user_id):
             return account
-        chips = self.settings.starting_bankroll
+        marker = self.player(user_id).erased_until
+        erased_this_season = marker - MARKER_SECONDS >= self.season.started_at and self.now < marker
+        chips = 0 if erased_this_season else self.settings.starting_bankroll
         return self.post(Account(self.guild.season_id, user_id), "start", chips)
 
     def tallies(self, user_id: int) -> list[Tally]:

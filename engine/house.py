@@ -43,6 +43,7 @@ class House:
     # Who has something waiting for them, kept in memory so that nobody else pays for a look.
     to_welcome: dict[Member, int] = field(default_factory=dict)
     to_report: set[Member] = field(default_factory=set)
+    away: set[Member] = field(default_factory=set)
 
     async def act(
         self,
@@ -104,6 +105,8 @@ class House:
             self.to_welcome[desk.guild.id, user_id] = desk.settings.starting_bankroll
         for user_id in desk.to_report:
             self.to_report.add((desk.guild.id, user_id))
+        for announce in desk.after_commit:
+            announce()
 
 
 def _once(request: Request, action: Callable[[Desk], T]) -> Callable[[Desk], T]:

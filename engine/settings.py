@@ -1,6 +1,7 @@
 """What a server's admins can set: each setting's default, meaning and accepted values."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,9 +9,11 @@ from typing import Any
 
 from engine.amounts import Limits, parse_number, tidy
 from engine.errors import Refusal
+from engine.games import GAMES
 from engine.text import listed, money
 
 MAX_SETTING = 1_000_000_000_000
+MAX_CHANNELS = 25
 PAYTABLE_NAMES = ("classic", "balanced")
 
 
@@ -20,8 +23,14 @@ class Settings:
     poker_payouts: str = "classic"
     min_bet: int = 1
     max_bet: int | None = None
+    daily: int = 100
     rebuy_minutes: int = 60
+    gift_limit: int = 1000
     turn_seconds: int = 30
+    games: tuple[str, ...] | None = None  # None is all of them, as for channels.
+    channels: tuple[int, ...] | None = None
+    manager_role: int | None = None
+    log_channel: int | None = None
 
     @property
     def limits(self) -> Limits:
@@ -61,6 +70,34 @@ def one_of(text: str, choices: tuple[str, ...]) -> str:
     return tidy(text)
 
 
+def _games(text: str) -> list[str]:
+    """`poker, slots`, `all but poker` or `none`."""
+    text = tidy(text).replace("'", "")
+    but, text = text.startswith("all but "), text.removeprefix("all but ")
+    words = [] if text == "none" else re.findall(r"table poker|[^\s,]+", text) or [""]
+    named = {one_of(word, tuple(GAMES)) for word in words}
+    return [game for game in GAMES if (game in named) != but]
+
+
+def _ids(text: str, most: int) -> list[int]:
+    ids = list(dict.fromkeys(text.split()))
+    if not 1 <= len(ids) <= most or not all(re.fullmatch("[1-9][0-9]{0,18}", id_) for id_ in ids):
+        raise Refusal(f"Name {f'1 to {most}' if most > 1 else 'one'}.")
+    return list(map(int, ids))
+
+
+def _list(show: Callable[[Any], str]) -> Callable[[Any], str]:
+    return lambda items: "all" if items is None else ", ".join(map(show, items)) or "none"
+
+
+def _or_off(chips: int) -> str:
+    return money(chips) if chips else "off"
+
+
+def _number_or_off(text: str) -> int:
+    return 0 if tidy(text) == "off" else parse_number(text, 0, MAX_SETTING)
+
+
 SETTINGS = {
     "starting_bankroll": Setting(
         "What a new player, a rebuy and a reset start with.", _number(1), money, ("100", "1,000")
@@ -78,11 +115,39 @@ SETTINGS = {
         lambda chips: money(chips) if chips else "none",
         ("none", "100", "1,000"),
     ),
+    "daily": Setting("Free chips once a UTC day.", _number_or_off, _or_off, ("0", "100", "500")),
     "rebuy_minutes": Setting(
-        "The wait between rebuys.", _number(0, 525_600), "{:,}".format, ("0", "60", "1,440")
+        "The wait between rebuys.", _number(0, 43_200), "{:,}".format, ("0", "60", "1,440")
+    ),
+    "gift_limit": Setting(
+        "The most a player can give away in a UTC day.", _number_or_off, _or_off, ("0", "1,000")
     ),
     "turn_seconds": Setting(
         "The time for a turn or a betting window.", _number(5, 300), str, ("15", "30", "60")
+    ),
+    "games": Setting(
+        "Which games are on: a list, or `all but` a list.",
+        _unless("all", _games),
+        _list(str),
+        ("all", "none", *(f"all but {game}" for game in GAMES)),
+    ),
+    "channels": Setting(
+        "Where games can be played. A channel's threads count.",
+        _unless("all", lambda text: _ids(text, MAX_CHANNELS)),
+        _list("<#{}>".format),
+        ("all",),
+    ),
+    "manager_role": Setting(
+        "A role that may use `/admin` without Manage Server.",
+        _unless("none", lambda text: _ids(text, 1)[0]),
+        lambda role: f"<@&{role}>" if role else "none",
+        ("none",),
+    ),
+    "log_channel": Setting(
+        "Where the admin log is copied.",
+        _unless("none", lambda text: _ids(text, 1)[0]),
+        lambda channel: f"<#{channel}>" if channel else "none",
+        ("none",),
     ),
 }
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from data import queries
 from data.batch import Needs, Tables
 from data.rows import Seat, TableRow
+from engine.alarms import Alarms
 from engine.amounts import Amount
 from engine.desk import Desk
 from engine.errors import Refusal, Unavailable
@@ -16,7 +17,6 @@ from engine.games.tables.base import Table
 from engine.games.tables.terms import Move, Mover
 from engine.house import House
 from engine.request import Request
-from engine.tables.alarms import Alarms
 from engine.tables.sitting import Sitting, open_rows
 from engine.tables.view import TableView
 from engine.text import listed
@@ -130,9 +130,7 @@ class TableService:
 
         def drop(desk: Desk) -> None:
             if (row := desk.book.get(TableRow, view.id)) and row.closed:
-                desk.book.drop(row)
-                for user_id in view.names:
-                    desk.book.drop(Seat(row.id, user_id))
+                Sitting(desk, row).discard()
 
         await self._house.run(Needs(view.guild_id, tables=Tables(id=view.id)), drop)
 
@@ -163,6 +161,19 @@ class TableService:
             sitting = Sitting(desk, row)
             (sitting.void if void else sitting.close)()
             views.append(self._save(sitting))
+        return views
+
+    def forget_player(self, desk: Desk, user_id: int) -> list[TableView]:
+        """For use inside an erasure. Refuses if they are seated."""
+        views = []
+        for row in list(desk.book.all(TableRow)):
+            if desk.book.get(Seat, row.id, user_id):
+                sitting = Sitting(desk, row)
+                if row.closed:
+                    sitting.discard()
+                else:
+                    sitting.forget(user_id)
+                    views.append(self._save(sitting))
         return views
 
     async def _move(

@@ -12,7 +12,7 @@ from engine.chance import Chance
 from engine.desk import Desk
 from engine.errors import Refusal, Stale
 from engine.games.solo import Draw
-from engine.games.tables.base import NOT_SEATED, Table
+from engine.games.tables.base import NOT_SEATED, Table, omitting
 from engine.games.tables.terms import Ending, Move, Mover, Option, Pace
 from engine.request import Request
 from engine.seals import seal
@@ -42,7 +42,7 @@ class Sitting:
         self.finished_a_round = False
         self._clock = (self.table.turn, self.table.wait().pace)
         self._mentioned = self._mentions()
-        if not self._round_begun():
+        if not self.table.begun:
             self._take_settings()
 
     @classmethod
@@ -95,6 +95,8 @@ class Sitting:
     def timeout(self) -> None:
         if self.table.wait().pace is Pace.IDLE:
             self.void()
+        elif (vetted := self._vetted(self.table)) is not self.table:
+            self._become(vetted)  # If the clock still has work to do, it rings again at once.
         else:
             self._become(self.table.timeout(self.dealer))
 
@@ -110,6 +112,20 @@ class Sitting:
         self.row = self.row._replace(closed=True)
         for user_id in self._mentioned | self._mentions():
             self._hold(user_id, 0)
+
+    def forget(self, user_id: int) -> None:
+        """Take someone who has left out of the last result."""
+        if user_id in self.table.players:
+            raise Refusal(f"You are at a table in <#{self.row.channel_id}>. Leave it first.")
+        if recap := self.recap:
+            shares = tuple(share for share in recap.ending.shares if share.player != user_id)
+            purses = omitting(recap.purses, user_id)
+            self.recap = replace(recap, ending=replace(recap.ending, shares=shares), purses=purses)
+
+    def discard(self) -> None:
+        self.desk.book.drop(self.row)
+        for user_id in self._mentioned:
+            self.desk.book.drop(Seat(self.row.id, user_id))
 
     def private(self, user_id: int) -> str:
         if user_id not in self.table.players:
@@ -163,18 +179,29 @@ class Sitting:
 
     def _become(self, table: Table) -> None:
         # A step finishes at most one round, so the next is never drawn from the same secret.
-        self.table = table if table.ending else table.proceed(self.dealer)
-        if ending := self.table.ending:
-            self.table = replace(self.table, ending=None)
-            self._settle(ending)
-        self.table = self.table.without_leavers()
+        if not table.ending:
+            table = self._vetted(table)
+            if table.under_way or not table.closing:
+                table = table.proceed(self.dealer)
+        self.table = replace(table, ending=None)
+        if table.ending:
+            self._settle(table.ending)
+        self.table = self._vetted(self.table.without_leavers())
         stakes = self.table.stakes()
         for user_id in self._mentioned | self._mentions():
             self._hold(user_id, stakes.get(user_id, 0))
         if not self.table.under_way and (self.table.closing or self.row.owner_id):
             self.void()
-        elif not self._round_begun():
+        elif not self.table.begun:
             self._take_settings()
+
+    def _vetted(self, table: Table) -> Table:
+        """Between rounds, a break ends a player's stay and a changed setting ends the table."""
+        for player in table.players:
+            if self.desk.on_break(player) and not table.in_round(player):
+                table = table.unseat(player)
+        unwelcome = self.desk.objection_to(table.tally, self.row.channel_id, self.row.parent_id)
+        return table.close() if unwelcome and not (table.begun or table.closing) else table
 
     def _settle(self, ending: Ending) -> None:
         desk, game, stacks = self.desk, self.table.tally, self.table.keeps_stacks
@@ -232,9 +259,6 @@ class Sitting:
 
     def _mentions(self) -> set[int]:
         return {*self.table.players, *(self.recap.purses if self.recap else ())}
-
-    def _round_begun(self) -> bool:
-        return self.table.under_way or any(map(self.table.in_round, self.table.players))
 
     def _take_settings(self) -> None:
         self.limits, self.turn_seconds = self.desk.settings.limits, self.desk.settings.turn_seconds

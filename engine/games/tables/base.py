@@ -93,6 +93,11 @@ class Table(ABC):
     def in_round(self, player: int) -> bool:
         return player in self.stakes()
 
+    @property
+    def begun(self) -> bool:
+        """Whether a round has started, even if only with a bet."""
+        return self.under_way or any(map(self.in_round, self.players))
+
     def takes_bet(self, on: str) -> bool:
         """Whether `/table bet` with this `on` could be meant for this table."""
         return not on

@@ -1,0 +1,79 @@
+"""`/fair`: a player's hashes, secrets and proofs. A secret is retired before it is told."""
+
+from dataclasses import dataclass
+
+from data import history
+from data.rows import Player, Round
+from engine import batches
+from engine.chance import fingerprint
+from engine.desk import Desk
+from engine.errors import Refusal
+from engine.house import House
+from engine.proofs import Proof, proof_of
+from engine.request import Request
+
+MAX_SEED = 64
+
+
+@dataclass(frozen=True)
+class Batch:
+    """What may be known of a player's secrets."""
+
+    hash: str
+    next_hash: str
+    seed: str
+    used: int
+    size: int
+    last_secret: str
+
+    @classmethod
+    def of(cls, player: Player) -> "Batch":
+        hashes = fingerprint(player.secret), fingerprint(player.next_secret)
+        return cls(*hashes, player.seed, player.counter, player.batch_size, player.last_secret)
+
+
+def still_decides(round_: Round, owner: Player) -> bool:
+    return round_.secret == owner.secret
+
+
+class Fair:
+    def __init__(self, house: House) -> None:
+        self._house = house
+
+    async def show(self, request: Request) -> Batch:
+        return await self._batch(request, retire=False)
+
+    async def reveal(self, request: Request) -> Batch:
+        return await self._batch(request, retire=True)
+
+    async def reseed(self, request: Request, seed: str) -> Batch:
+        seed = " ".join(seed.split())
+        if not 0 < len(seed) <= MAX_SEED or not seed.isprintable():
+            raise Refusal(f"A seed is 1 to {MAX_SEED} visible characters.")
+        return await self._batch(request, retire=True, seed=seed)
+
+    async def proof(self, request: Request, round_id: int) -> Proof:
+        async with self._house.look(request) as (_, db):
+            found = await history.round_in(db, request.guild_id, round_id)
+        if not found:
+            raise Refusal(f"This server has no round {round_id}. `/history` lists yours.")
+        async with self._house.look(request, found.owner_id) as (desk, _):
+            if still_decides(found, desk.player(found.owner_id)):
+                whose = "you run" if found.owner_id == request.user.id else "its player runs"
+                raise Refusal(
+                    "That round's secret still decides rounds to come."
+                    f" It can be verified once {whose} `/fair reveal`."
+                )
+        return proof_of(found, self._house.entropy)
+
+    async def _batch(self, request: Request, *, retire: bool, seed: str | None = None) -> Batch:
+        entropy, size = self._house.entropy, self._house.batch_size
+
+        def change(desk: Desk) -> Batch:
+            player = batches.with_secrets(desk.player(request.user.id), entropy, size)
+            if retire:
+                player = batches.retired(player, entropy, size)._replace(seed=seed or player.seed)
+            desk.book.put(player)
+            return Batch.of(player)
+
+        return await self._house.act(request, change)
