@@ -14,8 +14,11 @@ import typer
 
 from bot import runner
 from bot.config import MAX_BATCH_SIZE, SetupProblem, load_config
+from engine import proofs
 from engine.casino import Casino, UnusableDatabase
 from engine.errors import Refusal
+from engine.games.recipes import in_words
+from engine.text import spaced
 
 app = typer.Typer(
     help="A self-hosted, play-money casino for Discord.",
@@ -121,3 +124,32 @@ def export(
 
     with explained():
         typer.echo(asyncio.run(sheet()).encode(), nl=False)
+
+
+@app.command()
+def verify(
+    proof: Annotated[
+        str, typer.Argument(help="A file from /fair verify, or a recipe such as poker.")
+    ],
+    secret: Annotated[str | None, typer.Option(help="With a recipe: the disclosed secret.")] = None,
+    seed: Annotated[str | None, typer.Option(help="With a recipe: the player's seed.")] = None,
+    counter: Annotated[
+        int | None, typer.Option(help="With a recipe: its place in the batch.")
+    ] = None,
+    hash_: Annotated[str | None, typer.Option("--hash", help="The hash shown beforehand.")] = None,
+) -> None:
+    """Draw a round again from its secret, without the database."""
+    given = {"secret": secret, "seed": seed, "counter": counter, "hash": hash_}
+    with explained():
+        claimed: dict[str, object] = {"recipe": proof}
+        if secret is None:
+            try:
+                with Path(proof).open("rb") as file:
+                    claimed = proofs.read_proof(file.read(proofs.MAX_PROOF_BYTES + 1)).model_dump()
+            except OSError as error:
+                fail(f"Cannot read {proof}: {error.strerror}. For a recipe, add --secret.")
+        whole = proofs.make_proof(claimed | {k: v for k, v in given.items() if v is not None})
+        digest, drawn = proofs.verify(whole)
+    typer.echo(f"Hash: {digest}\nDrawn: {spaced(drawn)}")
+    if (words := in_words(whole.recipe, drawn)) != spaced(drawn):
+        typer.echo(f"That is: {words}")

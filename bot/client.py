@@ -11,13 +11,16 @@ from discord.ext import commands
 from bot.cogs.admin import AdminCommands
 from bot.cogs.boards import BoardCommands
 from bot.cogs.confirm import Confirmations
+from bot.cogs.fair import FairCommands
 from bot.cogs.games import GameCommands
 from bot.cogs.guide import GuideCommands
 from bot.cogs.players import PlayerCommands
+from bot.cogs.privacy import PrivacyCommands
 from bot.cogs.tables import TableCommands
 from bot.context import Interaction
 from bot.controls import Handler, controls_of
 from bot.door import Door
+from bot.mirror import Mirror
 from bot.screens import EDIT_GAP_SECONDS, Screens
 from bot.sync import sync_commands
 from engine.casino import BATCH_SIZE, Casino
@@ -26,7 +29,16 @@ from engine.errors import Stale
 
 log = logging.getLogger(__name__)
 
-COGS = (GameCommands, TableCommands, PlayerCommands, BoardCommands, AdminCommands, GuideCommands)
+COGS = (
+    GameCommands,
+    TableCommands,
+    PlayerCommands,
+    BoardCommands,
+    FairCommands,
+    PrivacyCommands,
+    AdminCommands,
+    GuideCommands,
+)
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -67,6 +79,7 @@ class Bubkiss(commands.AutoShardedBot):
         entropy: Entropy | None = None,
         shard_count: int | None = None,
         edit_gap: float = EDIT_GAP_SECONDS,
+        housekeeping: bool = False,
     ) -> None:
         super().__init__(
             commands.when_mentioned,
@@ -83,6 +96,7 @@ class Bubkiss(commands.AutoShardedBot):
         self._batch_size = batch_size
         self._entropy = entropy
         self._edit_gap = edit_gap
+        self._housekeeping = housekeeping
         self._resumed = False
         self._controls: dict[str, Handler] = {}
         self._command_ids: dict[str, int] = {}
@@ -103,6 +117,7 @@ class Bubkiss(commands.AutoShardedBot):
         )
         self.screens = Screens(self, self.casino.tables, self._edit_gap)
         self.casino.tables.on_change = self.screens.show
+        self.casino.admin.on_change = Mirror(self).post
         for cog in (self.confirmations, *(make(self.casino) for make in COGS)):
             await self.add_cog(cog)
             self._controls |= controls_of(cog)
@@ -114,6 +129,8 @@ class Bubkiss(commands.AutoShardedBot):
         if not self._resumed:  # A reconnect can fire this again.
             self._resumed = True
             await self.casino.tables.resume()
+            if self._housekeeping:
+                self.casino.upkeep.start()
             log.info("Ready in %d servers", len(self.guilds))
 
     async def on_app_command_completion(self, interaction: Interaction, _: object) -> None:

@@ -6,8 +6,10 @@ from typing import Any, Generic, TypeVar
 from discord.app_commands import Choice, Transform, Transformer
 
 from bot.context import Interaction, request
+from bot.places import can_see, candidates
 from engine.admin import Adjustment, parse_adjustment
 from engine.amounts import MAX_LENGTH, Amount, parse_amount, parse_number, tidy
+from engine.breaks import parse_duration
 from engine.errors import Refusal
 from engine.games import guess, roulette
 from engine.games.tables import craps
@@ -75,8 +77,13 @@ class SettingValues(Transformer[Any]):
         return value
 
     async def autocomplete(self, interaction: Interaction, value: str | float, /) -> Suggestions:
-        setting = SETTINGS.get(tidy(interaction.namespace.name or ""))
-        return led_by_typed(setting.examples if setting else (), str(value))
+        name, typed = tidy(interaction.namespace.name or ""), str(value)
+        suggestions = led_by_typed(SETTINGS[name].examples if name in SETTINGS else (), typed)
+        for place in candidates(interaction.guild, name) or ():
+            if can_see(interaction.user, place) and tidy(typed).lstrip("#@") in tidy(place.name):
+                label = f"{'@' if name == 'manager_role' else '#'}{place.name}"[:100]
+                suggestions.append(Choice(name=label, value=place.mention))
+        return suggestions[:MAX_SUGGESTIONS]
 
 
 def led_by_typed(options: Iterable[str], typed: str) -> Suggestions:
@@ -104,6 +111,7 @@ _SUITS = Words(guess.parse_suit, guess.SUITS)
 _RANKS = FreeText(guess.parse_rank, guess.RANKS)
 _ADJUSTMENTS = FreeText(parse_adjustment, ("+100", "+1k", "-100", "=100", "=1k"))
 _BLINDS = FreeText(lambda text: parse_number(text, 2, MAX_BIG_BLIND), ("2", "10", "50", "100"))
+_DURATIONS = FreeText(parse_duration, ("12h", "1 day", "1 week", "1 month", "1 year"))
 _SETTING_NAMES = Words(lambda text: one_of(text, tuple(SETTINGS)), SETTINGS)
 
 Bet = Transform[Amount, Amounts]
@@ -113,6 +121,7 @@ Side = Transform[int, _SIDES]
 Suit = Transform[int, _SUITS]
 Rank = Transform[int, _RANKS]
 Blind = Transform[int, _BLINDS]
+Duration = Transform[int, _DURATIONS]
 Change = Transform[Adjustment, _ADJUSTMENTS]
 SettingName = Transform[str, _SETTING_NAMES]
 SettingValue = Transform[str, SettingValues]

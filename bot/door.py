@@ -40,6 +40,9 @@ class Door:
         if self._closing:
             raise Refusal("The casino is restarting. Try again in a moment.")
         self._throttle.check(interaction.user.id, interaction.client.clock())
+        with suppress(Unavailable):
+            boards = interaction.client.casino.boards
+            await boards.note_present(interaction.guild_id or 0, interaction.user.id)
 
     async def leave(self, interaction: Interaction) -> None:
         """Hand the player whatever has been waiting for them."""

@@ -1,5 +1,7 @@
 """The one way a message reaches Discord."""
 
+import asyncio
+import gzip
 import io
 import logging
 from collections.abc import Iterator
@@ -11,7 +13,8 @@ import discord
 
 from bot.context import Interaction
 from bot.controls import custom_id
-from bot.views.message import Message
+from bot.views.message import Message, Upload
+from engine.errors import Refusal
 
 log = logging.getLogger(__name__)
 
@@ -61,18 +64,18 @@ async def payload(message: Message, *, edit: bool = False) -> dict[str, Any]:
 
 
 async def reply(interaction: Interaction, message: Message, *, in_place: bool = False) -> int:
-    """Answer, or follow up an answer. `in_place` replaces the message whose button was pressed.
+    """Answer, or follow up an answer. `in_place` replaces the pressed or answering message.
 
     Returns the message's id, or 0 if Discord did not take it. Whatever the message tells of is
     already committed, so a failure is logged and never raised.
     """
     with _may_fail(interaction):
+        in_place = in_place or interaction.extras.pop("thinking", False)
         fields = await payload(message, edit=in_place)
+        if in_place and interaction.response.is_done():
+            return (await interaction.edit_original_response(**fields)).id
         if in_place and interaction.message:
-            if interaction.response.is_done():
-                await interaction.edit_original_response(**fields)
-            else:
-                await interaction.response.edit_message(**fields)
+            await interaction.response.edit_message(**fields)
             return interaction.message.id
         if interaction.response.is_done():
             followup = await interaction.followup.send(
@@ -84,10 +87,21 @@ async def reply(interaction: Interaction, message: Message, *, in_place: bool = 
     return 0
 
 
+async def reply_with_file(interaction: Interaction, text: str, upload: Upload) -> None:
+    """In private, and compressed if it would not fit otherwise."""
+    if len(upload.content) > interaction.filesize_limit:
+        packed = await asyncio.to_thread(gzip.compress, upload.content)
+        upload = Upload(f"{upload.filename}.gz", packed)
+    if len(upload.content) > interaction.filesize_limit:
+        raise Refusal("The file is too large for Discord. Ask whoever hosts the bot for it.")
+    await reply(interaction, Message(content=text, private=True, upload=upload))
+
+
 async def acknowledge(interaction: Interaction, *, thinking: bool = False) -> None:
     """Tell Discord that a press was heard or, with `thinking`, that a private answer is coming."""
     with _may_fail(interaction):
         await interaction.response.defer(ephemeral=True, thinking=thinking)
+        interaction.extras["thinking"] = thinking  # The next reply fills in the placeholder.
 
 
 async def offer(interaction: Interaction, form: discord.ui.Modal) -> None:

@@ -49,7 +49,9 @@ async def run(config: Config) -> None:
     if not (token.isascii() and token.isprintable()):
         raise SetupProblem(f"DISCORD_TOKEN has characters that no token has.{TOKEN_STEPS}")
     log.info("Database: %s", config.db.resolve())
-    bot = Bubkiss(config.db, batch_size=config.batch_size, rate_limit=config.rate_limit)
+    bot = Bubkiss(
+        config.db, batch_size=config.batch_size, rate_limit=config.rate_limit, housekeeping=True
+    )
     try:
         await _serve(bot, token)
     except discord.LoginFailure:

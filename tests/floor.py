@@ -201,6 +201,15 @@ class Floor:
     def table(self, channel=None):
         return [message for message in self.messages(channel) if message.stored.embeds][-1]
 
+    def unhide_admin(self, player):
+        """What a server can do under Integrations. By itself it must not be enough."""
+        command = self.env.backend.find_command("admin", None, type=1)
+        self.guild.set_command_permissions(int(command["id"]), {player.actor: True})
+
+    def file(self, message):
+        [attachment] = message.stored.attachments
+        return self.env.backend.cdn.get(attachment["url"])
+
     def stack(self, *stacks):
         self.rigged.stack(*stacks)
 
@@ -232,8 +241,7 @@ class Floor:
         return [m for m in messages if not m.get("flags", 0) & EPHEMERAL]
 
     def public_files(self):
-        attachments = (a for message in self.messages() for a in message.stored.attachments)
-        return [self.env.backend.cdn.get(attachment["url"]) for attachment in attachments]
+        return [self.file(message) for message in self.messages() if message.stored.attachments]
 
     async def restart(self, down_for=0, **options):
         await self.bot.close_casino()

@@ -1,5 +1,7 @@
 """`/admin`. Discord only hides it from ordinary members; the casino is what checks them."""
 
+import asyncio
+
 import discord
 from discord import app_commands
 
@@ -7,10 +9,13 @@ from bot.cogs.base import CasinoCog
 from bot.context import Interaction, person, request
 from bot.controls import control
 from bot.converters import Change, SettingName, SettingValue
-from bot.replies import reply
+from bot.places import as_ids
+from bot.replies import FAILURES, acknowledge, reply, reply_with_file
 from bot.views import admin as views
-from bot.views.message import Message
+from bot.views.message import Message, Upload
 from engine.admin import check_reason
+from engine.errors import Refusal
+from engine.imports import MAX_BYTES, parse_scale, read_balances
 from engine.request import Request
 
 WHY = "Why, for the admin log"
@@ -82,6 +87,8 @@ class AdminCommands(CasinoCog):
     @app_commands.describe(name="The setting", value="Its new value")
     async def set_(self, interaction: Interaction, name: SettingName, value: SettingValue) -> None:
         """Change a setting."""
+        await self.casino.admin.authorise(request(interaction))  # Before any name is looked up.
+        value = as_ids(interaction.guild, name, value)
         change = await self.casino.admin.set(request(interaction), name, value)
         await reply(interaction, views.setting_changed(name, change))
 
@@ -89,6 +96,41 @@ class AdminCommands(CasinoCog):
     async def log(self, interaction: Interaction) -> None:
         """Who changed what, and why."""
         await self.log_page(interaction, "0")
+
+    @admin.command()
+    async def export(self, interaction: Interaction) -> None:
+        """Download every bankroll as CSV."""
+        await self.casino.admin.authorise(asked := request(interaction))
+        await acknowledge(interaction, thinking=True)
+        sheet = Upload("bankrolls.csv", (await self.casino.export(asked.guild_id)).encode())
+        await reply_with_file(interaction, "This season's bankrolls and tallies.", sheet)
+
+    @admin.command(name="import")
+    @app_commands.describe(
+        file="Our CSV, a spreadsheet's, Red's bank or UnbelievaBoat's leaderboard",
+        scale="Multiply every balance, as in 10 or 0.01",
+    )
+    async def import_(
+        self, interaction: Interaction, file: discord.Attachment, scale: str = "1"
+    ) -> None:
+        """Bring in balances from a file, after a preview."""
+        await self.casino.admin.authorise(asked := request(interaction))
+        factor = parse_scale(scale)
+        if file.size > MAX_BYTES:
+            raise Refusal(f"An import is at most {MAX_BYTES // 2**20} MB. Split the file.")
+        await acknowledge(interaction, thinking=True)
+        try:
+            content = await file.read()
+        except FAILURES:
+            raise Refusal("Discord did not hand the file over. Upload it again.") from None
+        balances = await asyncio.to_thread(read_balances, content, asked.guild_id, factor)
+
+        async def bring_in(confirmed: Request) -> Message:
+            return views.imported(await self.casino.admin.import_balances(confirmed, balances))
+
+        await interaction.client.confirmations.ask(
+            interaction, views.ask_import(balances), bring_in
+        )
 
     @control("log")
     async def log_page(self, interaction: Interaction, page: str) -> None:

@@ -1,18 +1,29 @@
 """The leaderboards."""
 
+from contextlib import suppress
+
+import discord
 from discord import app_commands
 
 from bot.cogs.base import CasinoCog
-from bot.context import Interaction, request
+from bot.context import Interaction, person, request
 from bot.controls import control
 from bot.converters import choices
-from bot.replies import reply
+from bot.replies import FAILURES, reply
 from bot.views import boards
-from engine.boards import BOARDS, BoardChoice
+from engine.boards import BOARDS, BoardChoice, BoardPage
+from engine.casino import Casino
+from engine.errors import Unavailable
 from engine.games import GAMES
+
+MAX_LOOKUPS = 5  # Each leaver who is hidden brings a new name onto the page.
 
 
 class BoardCommands(CasinoCog):
+    def __init__(self, casino: Casino) -> None:
+        super().__init__(casino)
+        self._looking_up: set[int] = set()  # Guilds. The gateway rations these requests.
+
     @app_commands.command()
     @app_commands.describe(
         board="What to rank by", game="One game only", season="An earlier season"
@@ -26,24 +37,43 @@ class BoardCommands(CasinoCog):
         season: int | None = None,
     ) -> None:
         """Who is on top, and where you stand."""
-        await self._show(interaction, BoardChoice(board, game, season))
+        await self._show(interaction, BoardChoice(board, game, season), mine=True)
 
     @control("board")
     async def turn_page(
         self, interaction: Interaction, owner: str, board: str, game: str, season: str, page: str
     ) -> None:
-        mine = int(owner) == interaction.user.id
         choice = BoardChoice(board, game or None, int(season), int(page))
-        await self._show(interaction, choice, in_place=mine, private=not mine)
+        await self._show(interaction, choice, mine=int(owner) == interaction.user.id)
 
-    async def _show(
-        self,
-        interaction: Interaction,
-        choice: BoardChoice,
-        in_place: bool = False,
-        private: bool = False,
-    ) -> None:
-        page = await self.casino.boards.page(request(interaction), choice)
-        await reply(
-            interaction, boards.board(page, interaction.user.id, private), in_place=in_place
-        )
+    async def _show(self, interaction: Interaction, choice: BoardChoice, mine: bool) -> None:
+        """Answer at once. Then, if anyone shown turns out to have left, edit them out."""
+        asked, guild = request(interaction), interaction.guild
+        first = page = await self.casino.boards.page(asked, choice)
+        message = boards.board(page, asked.user.id, private=not mine)
+        answered = await reply(interaction, message, in_place=mine and bool(interaction.message))
+        if not answered or not guild or guild.unavailable or guild.id in self._looking_up:
+            return
+        self._looking_up.add(guild.id)
+        try:
+            with suppress(*FAILURES, Unavailable, discord.ClientException, RuntimeError):
+                for _ in range(MAX_LOOKUPS):
+                    if not await self._take_roll(guild, page, asked.user.id):
+                        break
+                    page = await self.casino.boards.page(asked, choice)
+        finally:
+            self._looking_up.discard(guild.id)
+        if page != first:
+            await reply(interaction, boards.board(page, asked.user.id), in_place=True)
+
+    async def _take_roll(self, guild: discord.Guild, page: BoardPage, caller_id: int) -> bool:
+        """Whether the page was out of date. A lookup by id needs no privileged intent."""
+        shown = {s.user_id: s.name for s in page.standings if s.user_id != caller_id}
+        if not shown:
+            return False
+        members = await guild.query_members(user_ids=list(shown), limit=len(shown), cache=False)
+        names = {member.id: person(member).name for member in members}
+        changes = {id_: names.get(id_) for id_, name in shown.items() if names.get(id_) != name}
+        if changes:
+            await self.casino.boards.note_members(guild.id, changes)
+        return bool(changes)

@@ -6,8 +6,10 @@ from discord import app_commands
 from bot.cogs.base import CasinoCog
 from bot.context import Interaction, person, request
 from bot.controls import control
+from bot.converters import AMOUNT_HELP, Bet
 from bot.replies import reply
 from bot.views import players
+from bot.views.history import history
 
 WHOSE = "Someone other than you"
 
@@ -39,6 +41,30 @@ class PlayerCommands(CasinoCog):
     async def rebuy(self, interaction: Interaction) -> None:
         """Out of chips? Get the starting bankroll again."""
         await self.rebuy_now(interaction)
+
+    @app_commands.command()
+    async def daily(self, interaction: Interaction) -> None:
+        """Collect today's free chips."""
+        await reply(interaction, players.daily(await self.casino.bank.daily(request(interaction))))
+
+    @app_commands.command()
+    @app_commands.describe(player="Who gets them", amount=AMOUNT_HELP)
+    async def give(self, interaction: Interaction, player: discord.User, amount: Bet) -> None:
+        """Give some of your chips to a friend."""
+        asked, to = request(interaction), person(player)
+        receipt = await self.casino.bank.give(asked, to, amount)
+        await reply(interaction, players.gift(asked.user, to, receipt))
+
+    @app_commands.command()
+    async def history(self, interaction: Interaction) -> None:
+        """Your rounds and other chip movements."""
+        await self.history_page(interaction, "0")
+
+    @control("history")
+    async def history_page(self, interaction: Interaction, page: str) -> None:
+        movements, has_more = await self.casino.bank.history(request(interaction), int(page))
+        message = history(movements, int(page), has_more)
+        await reply(interaction, message, in_place=interaction.message is not None)
 
     @control("rebuy")
     async def rebuy_now(self, interaction: Interaction) -> None:

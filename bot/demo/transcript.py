@@ -1,6 +1,7 @@
 """Shows a simulated channel's messages as terminal text."""
 
 import re
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -67,7 +68,8 @@ class Transcript:
         names[server.channel.mention] = f"#{server.channel.name}"
         text = re.sub(r"<[@#]&?\d+>", lambda m: names.get(m[0], m[0]), text)
         text = re.sub(r"</([\w ]+):\d+>", r"/\1", text)
-        text = re.sub(r"<t:(\d+):\w>", lambda m: self._relative(int(m[1])), text)
+        text = re.sub(r"<t:(\d+):f>", lambda m: time.ctime(int(m[1])), text)
+        text = re.sub(r"<t:(\d+):R>", lambda m: self._relative(int(m[1])), text)
         return re.sub(r"\\(.)|\*\*|`+|^-# |\u200b", lambda m: m[1] or "", text, flags=re.MULTILINE)
 
     def _relative(self, moment: int) -> str:

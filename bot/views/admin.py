@@ -1,5 +1,7 @@
 """What admins are asked, and told."""
 
+from heapq import nlargest
+
 import discord
 
 from bot.names import literal, shown
@@ -9,6 +11,7 @@ from bot.views.message import GOLD, LOSS, Message, card, note, pager
 from bot.views.tables import title
 from engine.admin import MAX_REASON, Change, LogLine, SeasonPreview
 from engine.boards import Standing
+from engine.imports import Balances
 from engine.settings import SETTINGS, Settings
 from engine.tables.view import TableView
 from engine.text import count, moment, money
@@ -75,7 +78,33 @@ def settings(current: Settings) -> Message:
 
 def setting_changed(name: str, change: Change) -> Message:
     entry = change.line.entry
-    return note(f"`{name}` is now **{entry.after}**. It was {entry.before}.")
+    text = f"`{name}` is now **{entry.after}**. It was {entry.before}."
+    if name == "manager_role" and change.settings.manager_role:
+        text += (
+            "\nDiscord still hides `/admin` from that role. To show it, open Server Settings →"
+            " Integrations → this bot → `/admin`, and add the role."
+        )
+    return note(text)
+
+
+def ask_import(balances: Balances) -> discord.Embed:
+    rows = balances.rows
+    total, richest = sum(row.chips for row in rows), nlargest(5, rows, key=lambda row: row.chips)
+    lines = [
+        f"**{count(len(rows), 'player')}** with **{money(total)}** in all, from {balances.source}."
+    ]
+    lines += ["", *(f"{literal(row.name) or row.user_id} · {money(row.chips)}" for row in richest)]
+    lines += ["", *(f"⚠️ {said}" for said in balances.notes)]
+    lines.append("Their bankrolls are replaced by these. Nobody else's changes.")
+    return card("Import these balances?", lines, colour=LOSS)
+
+
+def imported(change: Change) -> Message:
+    return note(f"Imported {change.line.entry.after}.")
+
+
+def mirrored(line: LogLine) -> Message:
+    return Message([card("Admin log", log_lines(line))])
 
 
 def _clipped(value: str) -> str:

@@ -167,7 +167,26 @@ def _chips(settings: Settings, link: Mention) -> list[str]:
         f"{link('stats')} Your visit and your season",
         f"{link('leaderboard')} Who is on top",
         f"{link('rebuy')} Back to {money(settings.starting_bankroll)} when broke",
+        f"{link('daily')} Free chips once a day",
+        f"{link('give')} A gift for a friend",
+        f"{link('history')} Where your chips went",
         f"{link('quit')} End your visit with a report",
+        f"{link('break')} Lock yourself out for a while",
+        f"{link('privacy policy')} What is stored",
+    ]
+
+
+def _fair(_: Settings, link: Mention) -> list[str]:
+    return [
+        "Every outcome is fixed by a secret before you bet, and you can see the secret's hash.",
+        "",
+        f"1. {link('fair show')} gives the hash. Keep it.",
+        f"2. {link('fair seed')} mixes in text of your own.",
+        f"3. Play, then {link('fair reveal')} discloses the secret.",
+        f"4. {link('fair verify')} draws a round again from it.",
+        "",
+        "A table shows its hash before each round. This proves that nothing was changed"
+        " afterwards, not that the host could not look.",
     ]
 
 
@@ -187,6 +206,7 @@ PAGES = {
     "holdem": Page("No-limit hold'em", _holdem),
     "tables": Page("Shared tables", _tables),
     "chips": Page("Your chips", _chips),
+    "fair": Page("Fair play", _fair),
 }
 
 

@@ -3,13 +3,14 @@
 import discord
 from discord import ButtonStyle
 
+from bot.names import shown
 from bot.views.message import GOLD, Button, Message, card, note
 from bot.views.results import bankroll_lines
-from engine.bank import Account, Status, Tally
+from engine.bank import Account, Receipt, Status, Tally
 from engine.games import GAMES
 from engine.request import Person
 from engine.tallies import Visit
-from engine.text import count, money, signed
+from engine.text import count, moment, money, signed
 
 REBUY = Button("Rebuy", ("rebuy",), ButtonStyle.success)
 
@@ -81,3 +82,16 @@ def out_of_chips(visit: Visit) -> Message:
 
 def rebought(account: Account) -> Message:
     return note("\n".join(["You are back in.", *bankroll_lines(account.free, account.held)]))
+
+
+def daily(receipt: Receipt) -> Message:
+    lines = bankroll_lines(receipt.account.free, receipt.account.held)
+    lines.append(f"More {moment(receipt.next_day)}")
+    return Message(
+        [card(f"🎁 {money(receipt.chips)} on the house", lines, colour=GOLD)], private=True
+    )
+
+
+def gift(giver: Person, to: Person, receipt: Receipt) -> Message:
+    lines = [f"To {shown(to.name)}", *bankroll_lines(receipt.account.free, receipt.account.held)]
+    return Message([card(f"🎁 Gave {money(receipt.chips)}", lines, colour=GOLD, author=giver.name)])

@@ -86,6 +86,18 @@ def test_a_setup_problem_gets_advice_and_no_traceback(bubkiss, command, environm
     assert "Traceback" not in result.stderr
 
 
+async def test_verify_needs_no_database(bubkiss, casino, tmp_path):
+    played = await casino.play(ask(), Slots())
+    secret = (await casino.fair.reveal(ask())).last_secret
+    (tmp_path / "round.json").write_text((await casino.fair.proof(ask(), 1)).to_json())
+    drawn = f"Drawn: {' '.join(map(str, played.detail))}"
+
+    assert drawn in bubkiss("verify", "round.json").stdout
+    assert drawn in bubkiss("verify", "slots", "--secret", secret.upper()).stdout
+    wrong = bubkiss("verify", "round.json", "--hash", "0" * 64)
+    assert (wrong.returncode, wrong.stderr[:8]) == (1, "MISMATCH")
+
+
 def test_the_example_env_file_lists_every_setting():
     listed = re.findall(r"^#?([A-Z_]+)=", (ROOT / ".env.example").read_text(), re.MULTILINE)
     fields = Config.model_fields.items()

@@ -3,16 +3,10 @@ import pytest
 from tests.rigging import ball
 
 
-def unhide_admin(floor, player):
-    """What a server can do under Integrations. It must not be enough."""
-    command = floor.env.backend.find_command("admin", None, type=1)
-    floor.guild.set_command_permissions(int(command["id"]), {player.actor: True})
-
-
 async def test_a_member_cannot_use_any_admin_command(floor):
     ana = await floor.welcome("Ana", 500)
     assert not [c for c in ana.actor.available_commands(floor.channel) if c.startswith("admin")]
-    unhide_admin(floor, ana)
+    floor.unhide_admin(ana)
     needs = {
         "admin adjust": {"player": ana, "amount": "+1"},
         "admin set": {"name": "min_bet", "value": "2"},

@@ -51,7 +51,7 @@ async def holdem(floor, friends, world):
 @pytest.mark.parametrize(
     "scene", [poker, poker_choices, guesses, blackjack, solo_blackjack, holdem]
 )
-async def test_nothing_public_depends_on_what_is_hidden(tmp_path, scene):
+async def test_nothing_public_depends_on_what_is_hidden(tmp_path, no_logged_errors, scene):
     seen = []
     for world in (0, 1):
         async with open_floor(tmp_path / f"{world}.db") as floor:

@@ -1,0 +1,53 @@
+"""The privacy policy, erasure and breaks."""
+
+import discord
+
+from bot.views.message import LOSS, Message, card, note
+from engine.desk import MARKER_DAYS
+from engine.text import moment
+
+MARKER = (
+    f"A marker stays for {MARKER_DAYS} days, or until a break ends: your user id, your cooldowns"
+    " and your break. While it lasts, you get no new starting chips in this season."
+)
+
+
+def policy() -> Message:
+    lines = [
+        "**Stored, for each server you play in**",
+        "Your user id and display name; your chips, rounds and tallies; your fairness secrets and"
+        " seed; your cooldowns and breaks; and admin log entries that name you.",
+        "\n**Never read**",
+        "Your messages, presence or email. Nothing is sold or sent to anyone else.",
+        "\n**Who sees it**",
+        "Members see your results and standings, admins can export them, and whoever hosts the bot"
+        " can read its database and backups.",
+        "\n**Your choices**",
+        f"`/privacy export` gives you a copy, and `/privacy delete` erases it. {MARKER}",
+    ]
+    return Message([card("Privacy", lines)], private=True)
+
+
+def ask_erase() -> discord.Embed:
+    lines = [
+        "Your chips, rounds and standings in this server go for good, past seasons too.",
+        "Messages already posted stay, and so do the host's backups until they are rotated out.",
+        f"\n{MARKER}",
+    ]
+    return card("Erase your data?", lines, colour=LOSS)
+
+
+def erased(marker_expires: int) -> Message:
+    return note(f"Your data is erased. The marker expires {moment(marker_expires)}.")
+
+
+def ask_break(until: int) -> discord.Embed:
+    lines = [
+        f"You will not be able to play in this server until <t:{until}:f>.",
+        "**Nothing lifts a break**, not even an admin. You can finish a round that you are in.",
+    ]
+    return card("Take a break?", lines, colour=LOSS)
+
+
+def on_break(until: int) -> Message:
+    return note(f"Your break has begun, and ends {moment(until)}. Your chips will keep.")

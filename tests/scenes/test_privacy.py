@@ -1,0 +1,83 @@
+import json
+import sqlite3
+from contextlib import closing
+
+from tests.house import sql
+from tests.scenes import positions
+
+DAY = 86_400
+
+
+def mentions_of(floor, text):
+    with closing(sqlite3.connect(floor.db)) as db:
+        return [line for line in db.iterdump() if str(text) in line]
+
+
+async def test_erasure_reaches_everything_and_leaves_only_a_marker_that_expires(floor, friends):
+    ana, ben, cat = friends
+    await ana.slash("poker", bet="5")
+    await ana.slash("give", player=ben, amount="1")
+    await floor.confirm("admin reset")
+    await floor.admin.slash("admin adjust", player=ana, amount="=100", reason="for Ana")
+    await floor.confirm("admin reset")
+    await ana.slash("slots")
+    await floor.confirm("admin undo")
+    table = await positions.poker_dealt(floor, friends)
+    (await ana.slash("privacy delete")).refuses("Leave it first")
+    await positions.everyone([ben, cat], table, "Stay")
+    await ana.press(table, "Leave")
+    table.says("Ana **-10**")
+
+    (await ana.slash("privacy delete")).says("marker", "30 days")
+    (await floor.confirm("privacy delete", by=ana)).says("erased")
+    assert "Ana" not in table.text
+    assert mentions_of(floor, "Ana") == []
+    [marker] = mentions_of(floor, ana.id)
+    assert marker.startswith('INSERT INTO "players"')
+    assert sql(floor.db, "SELECT game FROM rounds") == [("table poker",)]
+    assert await cat.chips() == 120
+    await floor.assert_books_balance()
+
+    await floor.restart(down_for=30 * DAY, housekeeping=True)
+    await floor.wait(60)
+    assert mentions_of(floor, ana.id) == []
+
+
+async def test_erasure_does_not_hand_out_free_chips_again(floor):
+    ana, ben = floor.join("Ana"), floor.join("Ben")
+    await ana.slash("daily")
+    await ana.slash("give", player=ben, amount="all")
+    await floor.confirm("privacy delete", by=ana)
+    (await ana.slash("slots")).refuses("$0 free")
+    (await ana.slash("daily")).refuses("had today's")
+    (await ana.slash("rebuy")).refuses("gave a gift")
+    await floor.wait(1)
+    await floor.confirm("admin reset")
+    assert await ana.chips() == 100
+
+
+async def test_a_copy_holds_the_players_data_and_no_secret_that_still_matters(floor, friends):
+    ana, ben, _ = friends
+    await ana.slash("slots")
+    await ana.slash("fair reveal")
+    await ana.slash("craps", bet="1")
+    await positions.poker_dealt(floor, friends)
+    await floor.wait(30)
+
+    answer = await ana.slash("privacy export")
+    assert answer.private
+    text = floor.file(answer).decode()
+    copy = json.loads(text)
+    rounds = [row["round"] for row in copy["ledger"] if "round" in row]
+    [(retired, *live)] = sql(
+        floor.db, "SELECT last_secret, secret, next_secret FROM players WHERE user_id = ?", ana.id
+    )
+    assert [(r["game"], r["secret"]) for r in rounds] == [
+        ("table poker", "withheld"),
+        ("craps", "withheld"),
+        ("slots", retired),
+    ]
+    assert not [secret for secret in live if secret in text]
+    assert copy["accounts"][0]["free"] == await ana.chips()
+    assert str(ben.id) not in text
+    (await ana.slash("privacy policy")).says("/privacy delete", "marker")
