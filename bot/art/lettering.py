@@ -1,0 +1,62 @@
+"""Bold text from Pillow's one regular font.
+
+Outlining a glyph to thicken it is slow, so each is drawn once, large, and labels are assembled
+from those and scaled down.
+"""
+
+from functools import lru_cache
+from math import ceil
+
+from PIL import Image, ImageDraw, ImageFont
+
+from bot.art.palette import Colour
+
+_SMALL, _LARGE = 56, 200
+_MARGIN = 0.08  # In ems, for the ink that thickening pushes outside a glyph's own width.
+
+
+@lru_cache(maxsize=256)
+def _glyph(character: str, em: int) -> tuple[Image.Image, int]:
+    """A mask with the capitals centred in its height, and how far it moves the next one on."""
+    font = ImageFont.load_default(em)
+    weight = round(em * 0.03)
+    advance = round(font.getlength(character) + weight * 1.2)
+    mask = Image.new("L", (advance + 2 * round(em * _MARGIN), round(em * 1.3)))
+    ImageDraw.Draw(mask).text(
+        (mask.width / 2, em), character, 255, font, anchor="ms", stroke_width=weight
+    )
+    return mask, advance
+
+
+@lru_cache(maxsize=512)
+def label(text: str, size: int, within: int = 4096) -> Image.Image:
+    """A mask of the text. One wider than `within` is narrowed first, and only then shrunk."""
+    em = _SMALL if size <= _SMALL else _LARGE
+    glyphs = [_glyph(character, em) for character in text]
+    width = sum(advance for _, advance in glyphs) + 2 * round(em * _MARGIN)
+    line = Image.new("L", (width, round(em * 1.3)))
+    x = 0
+    for mask, advance in glyphs:
+        line.paste(255, (x, 0), mask)
+        x += advance
+    across = min(size / em, within / width)
+    down = min(size / em, across / 0.65)
+    scaled = ceil(width * across), ceil(line.height * down)
+    return line.resize(scaled, Image.Resampling.HAMMING)
+
+
+def write(
+    image: Image.Image,
+    text: str,
+    x: float,
+    y: float,
+    size: int,
+    colour: Colour,
+    *,
+    within: int = 4096,
+    align: float = 0.5,
+) -> None:
+    """`y` is the middle of the capitals; `align` runs from 0 (starts at `x`) to 1 (ends there)."""
+    mask = label(text, size, within)
+    ink = (*colour, 255)[: len(image.mode)]
+    image.paste(ink, (round(x - mask.width * align), round(y - mask.height / 2)), mask)
