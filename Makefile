@@ -4,10 +4,16 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo run test edge
+.PHONY: demo demo-web screenshots run test edge
 
 demo: $(VENV)/has-demo
 	@$(BIN)/bubkiss demo
+
+demo-web: $(VENV)/has-web
+	@$(BIN)/bubkiss demo --web
+
+screenshots: $(VENV)/has-dev
+	$(BIN)/python -m bench.screenshots
 
 run: $(VENV)/has-bot
 	@$(BIN)/bubkiss run

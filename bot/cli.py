@@ -32,6 +32,7 @@ BatchSize = Annotated[
     int | None, typer.Option(min=1, max=MAX_BATCH_SIZE, help="Solo rounds fixed by one secret.")
 ]
 NEEDS_THE_HOST = 78  # EX_CONFIG: starting again would not help.
+WEB_MODULES = ("simcord", "markdown_it", "linkify_it", "regex")
 
 
 def fail(message: object, code: int = 1) -> NoReturn:
@@ -87,14 +88,28 @@ def demo(
     ] = None,
     db: Annotated[Path | None, typer.Option(help="Keep the game in this file.")] = None,
     batch_size: BatchSize = None,
+    web: Annotated[bool, typer.Option("--web", help="Play in a browser, with pictures.")] = False,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65_535, help="With --web: in place of any free port.")
+    ] = None,
 ) -> None:
     """Play the real bot in a simulated server: no token, no network."""
-    if not find_spec("simcord"):
-        fail('The demo needs an extra. In the Bubkiss folder, run: pip install ".[demo]"')
-    from bot.demo import console
+    if port and not web:
+        fail("--port goes with --web.", 2)
+    extra, modules = ("web", WEB_MODULES) if web else ("demo", ("simcord",))
+    if not all(map(find_spec, modules)):
+        fail(f'The demo needs an extra. In the Bubkiss folder, run: pip install ".[{extra}]"')
 
     with explained():
-        asyncio.run(console.play(db, seed, load_config(batch_size=batch_size).batch_size))
+        batch_size = load_config(batch_size=batch_size).batch_size
+        if web:
+            from bot.demo.web import play
+
+            asyncio.run(play(db, seed, batch_size, port))
+        else:
+            from bot.demo import console
+
+            asyncio.run(console.play(db, seed, batch_size))
 
 
 @app.command()

@@ -1,0 +1,93 @@
+"""Plays the browser demo in headless Chromium, for its test and for the screenshots."""
+
+import os
+import re
+import shutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from playwright.async_api import Browser, Locator, Page, async_playwright
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+NO_BROWSER = "Found no Chromium or Chrome. Put one on PATH, or its path in BUBKISS_BROWSER."
+FLAGS = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+)
+IDLE = """() => {
+    const page = window.simcordPreview;
+    return page?.ready && !page.pendingQuery && page.awaitingRevision === null;
+}"""
+
+
+def find_browser() -> str | None:
+    chosen = os.environ.get("BUBKISS_BROWSER")
+    return next(filter(None, map(shutil.which, [chosen] if chosen else NAMES)), None)
+
+
+@asynccontextmanager
+async def chromium() -> AsyncIterator[Browser]:
+    if not (path := find_browser()):
+        raise FileNotFoundError(NO_BROWSER)
+    async with (
+        async_playwright() as playwright,
+        await playwright.chromium.launch(executable_path=path, args=FLAGS) as browser,
+    ):
+        yield browser
+
+
+class Tab:
+    """One visitor's page. Every action returns once the page has drawn the bot's answer."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+
+    @classmethod
+    async def open(cls, browser: Browser, url: str, width: int = 1100, height: int = 900) -> "Tab":
+        # The page's own policy would forbid the scripts that Playwright waits with.
+        page = await browser.new_page(viewport={"width": width, "height": height}, bypass_csp=True)
+        await page.goto(url)
+        tab = cls(page)
+        await tab.idle()
+        return tab
+
+    async def idle(self) -> None:
+        await self.page.wait_for_function(IDLE)
+
+    def message(self, text: str) -> Locator:
+        """The newest message with that text in it."""
+        return self.page.locator(".channel-message", has_text=text).last
+
+    async def command(self, name: str, /, **required: str) -> None:
+        await self.page.fill("#channel-composer-input", f"/{name}")
+        title = self.page.get_by_text(f"/{name}", exact=True)
+        await self.page.locator(".command-entry", has=title).click()
+        for option, value in required.items():
+            await self.page.fill(f'.command-option-input[data-option="{option}"]', value)
+            await self.idle()
+        await self.page.locator(".command-chip").press("Enter")
+        await self.page.locator(".command-chip").wait_for(state="hidden")
+        await self.idle()
+
+    async def press(self, label: str) -> None:
+        """The newest button with that label, with or without a price after it."""
+        name = re.compile(rf"(^|\W){re.escape(label)}( \(.*\))?$")
+        await self.page.locator(".channel-message").get_by_role("button", name=name).last.click()
+        await self.idle()
+
+    async def fill(self, *values: str) -> None:
+        """Fill in the open form from the top, and submit it."""
+        form = self.page.locator("#modal-root")
+        for index, value in enumerate(values):
+            await form.get_by_role("textbox").nth(index).fill(value)
+        await form.get_by_role("button", name="Submit").click()
+        await form.get_by_role("textbox").first.wait_for(state="hidden")
+        await self.idle()
+
+    async def become(self, player: str) -> None:
+        await self.page.select_option("#viewer-picker", label=player)
+        await self.idle()
