@@ -6,7 +6,7 @@ from math import cos, pi, sin
 from PIL import Image
 
 from bot.art.canvas import Pen, felt, put, star
-from bot.art.palette import BONE, FELT, GOLD, GOLD_DARK, INK, IVORY, RED, SHADOW, WINE, Colour
+from bot.art.palette import BONE, GOLD, GOLD_DARK, INK, IVORY, NIGHT, RED, SHADOW, WINE, Colour
 from bot.art.pictures import Cards, FourCards, OneCard
 
 FACE_DOWN = "??"
@@ -67,7 +67,7 @@ def card(name: str, width: int, outlined: bool = False) -> Image.Image:
         for side in (-1, 1):
             pen.polygon(star(x + side * w * 0.31, y + side * w * 0.5, w * 0.08, 4), GOLD_DARK)
     else:
-        rank, suit = name
+        rank, suit = name[0], name[1]
         colour = RED if suit in "hd" else INK
         left = m + w * 0.24
         pen.text(rank.replace("T", "10"), left, m + w * 0.27, w * 0.48, colour, w * 0.44)
@@ -79,7 +79,7 @@ def card(name: str, width: int, outlined: bool = False) -> Image.Image:
 @lru_cache(maxsize=64)
 def _dimmed(name: str, width: int) -> Image.Image:
     sprite = card(name, width)
-    faded = Image.blend(sprite, Image.new("RGBA", sprite.size, FELT), 0.55)
+    faded = Image.blend(sprite, Image.new("RGBA", sprite.size, NIGHT), 0.55)
     faded.putalpha(sprite.getchannel("A"))
     return faded
 
@@ -105,7 +105,7 @@ def draw_four_cards(picture: FourCards) -> Image.Image:
 
 def draw_one_card(picture: OneCard) -> Image.Image:
     image = felt()
-    for x in (150, 205, 490, 435):
-        put(image, _dimmed(FACE_DOWN, 104), x, 120)
+    for x in (130, 186, 510, 454):
+        put(image, card(FACE_DOWN, 104), x, 120)
     put(image, card(picture.card, 140, True), 320, 120)
     return image

@@ -26,11 +26,11 @@ _WIDTHS = (104, 76, 60, 44, 32)  # Few sizes, so that few sprites are kept.
 _GAP = 6
 _DEALER = Seat("DEALER", "", ())
 
-# Ten places clockwise from the bottom, and those that spread each number of players evenly.
+# Where name plates can go, and which of those spread each number of players evenly, clockwise.
 _PLACES = (
-    *((360, 446), (188, 446), (86, 328), (86, 204), (188, 100)),
-    *((360, 100), (532, 100), (634, 204), (634, 328), (532, 446)),
-    *((86, 268), (634, 268)),
+    *((360, 446), (188, 446), (86, 328), (86, 204), (222, 100)),
+    *((360, 100), (498, 100), (634, 204), (634, 328), (532, 446)),
+    *((86, 268), (634, 268), (188, 100), (532, 100)),
 )
 _TAKEN = {
     2: (0, 5),
@@ -39,7 +39,7 @@ _TAKEN = {
     5: (0, 10, 4, 6, 11),
     6: (0, 2, 3, 5, 7, 8),
     7: (0, 2, 3, 4, 6, 7, 8),
-    8: (0, 1, 10, 4, 5, 6, 11, 9),
+    8: (0, 1, 10, 12, 5, 13, 11, 9),
     9: (0, 1, 2, 3, 4, 6, 7, 8, 9),
 }
 _BOARD = tuple((360 + 76 * place, 272) for place in range(-2, 3))
@@ -98,12 +98,16 @@ def _deal(image: Image.Image, hands: tuple[Cards, ...], box: Box, *, dim: bool =
 
 
 def _heads_up(dealer: Cards, seat: Seat) -> Image.Image:
-    image = felt((640, 344), lit=False)
-    image.paste(FELT_LIGHT, (24, 171, 616, 173))
-    for player, hands, y in ((_DEALER, (dealer,), 90), (seat, seat.hands, 252)):
-        _name_plate(image, player, 102, y, 68)
-        _deal(image, hands, (196, y - 77, 618, y + 77), dim=player.out)
+    image = felt((640, 368), lit=False)
+    put(image, plate(612, 168, FELT_LIGHT, FELT_LIGHT), 320, 270)
+    for player, hands, y in ((_DEALER, (dealer,), 96), (seat, seat.hands, 268)):
+        _name_plate(image, player, 106, y, 68)
+        _deal(image, hands, (196, y - 77, 616, y + 77), dim=player.out)
     return image
+
+
+def _pitch(row: tuple[Seat, ...]) -> int:
+    return 696 // len(row)
 
 
 def draw_blackjack(picture: BlackjackFelt) -> Image.Image:
@@ -112,21 +116,25 @@ def draw_blackjack(picture: BlackjackFelt) -> Image.Image:
         return _heads_up(picture.dealer, seats[0])
     half = ceil(len(seats) / 2)
     rows = (seats,) if len(seats) <= 4 else (seats[:half], seats[half:])
-    pitch = 696 // len(rows[0])
-    top, least = (178, 160) if len(rows) == 1 else (132, 100)
+    top, least = (184, 160) if len(rows) == 1 else (136, 100)
     # The table grows for a crowd of split hands, since cards any smaller could not be read.
-    depths = [max(least, *(_height(s.hands, pitch - 10, least) for s in row)) for row in rows]
-    image = felt((720, top + sum(depths) + 62 * len(rows) + 14), lit=False)
+    depths = [
+        max(least, *(_height(seat.hands, _pitch(row) - 16, least) for seat in row)) for row in rows
+    ]
+    image = felt((720, top + sum(depths) + 72 * len(rows) + 10), lit=False)
     _name_plate(image, _DEALER, 102, top / 2 + 4)
     spill = len(picture.dealer) > 5
     _deal(image, (picture.dealer,), (194, 14, 698 if spill else 526, top - 4))
-    image.paste(FELT_LIGHT, (24, top - 2, 696, top))
     for row, depth in zip(rows, depths, strict=True):
+        pitch = _pitch(row)
         for place, seat in enumerate(row):
-            x, reach = 360 + (place - (len(row) - 1) / 2) * pitch, pitch / 2 - 5
-            _deal(image, seat.hands, (x - reach, top + 3, x + reach, top + 3 + depth), dim=seat.out)
-            _name_plate(image, seat, x, top + depth + 33)
-        top += depth + 62
+            x, reach = 360 + (place - (len(row) - 1) / 2) * pitch, pitch / 2 - 8
+            # Each seat has its own box, or neighbours' cards would read as one long hand.
+            bay = plate(pitch - 6, depth + 66, FELT_DARK, GOLD if seat.to_act else FELT_LIGHT)
+            put(image, bay, x, top + depth // 2 + 33)
+            _deal(image, seat.hands, (x - reach, top + 4, x + reach, top + 4 + depth), dim=seat.out)
+            _name_plate(image, seat, x, top + depth + 34)
+        top += depth + 72
     return image
 
 

@@ -39,6 +39,7 @@ _EDGES = (
     (GOLD_LIGHT, INK),
     (LEMON, BONE),
     (WINE, RED),
+    (WINE, NIGHT),
 )
 _STEPS = 8
 
