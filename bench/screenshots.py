@@ -24,6 +24,7 @@ WINDOW_HEIGHT = 1400
 SHEET_SIDE = 2000
 SHEET_COLUMNS = 4
 CAPTION_HEIGHT = 28
+FRAMING = "#messages-sidebar { display: none } .channel-message { padding: 12px 0 !important }"
 WELCOME = "You started with"  # Follows a first game, and is never the subject.
 README = ("poker", "slots", "blackjack", "roulette-table", "holdem", "leaderboard")
 
@@ -131,7 +132,7 @@ async def shoot(tab: Tab, message_id: int) -> Image.Image:
             .map(part => part.getBoundingClientRect().right)
         ) - message.getBoundingClientRect().left"""
     )
-    image = Image.open(io.BytesIO(await message.screenshot())).convert("RGB")
+    image = Image.open(io.BytesIO(await message.screenshot(style=FRAMING))).convert("RGB")
     return image.crop((0, 0, min(image.width, round(right) + 16), image.height))
 
 

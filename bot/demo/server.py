@@ -21,6 +21,7 @@ class Server:
     def __init__(self, env: simcord.Env, bot: Bubkiss) -> None:
         self.env = env
         self.bot = bot
+        env.backend.bot_user.name = "Bubkiss"
         self.guild = env.create_guild("Bubkiss demo")
         self.channel = self.guild.create_text_channel("casino")
         admin = self.guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))

@@ -27,6 +27,8 @@ This is the real Bubkiss in a simulated server. Type `/` below and pick a comman
 @asynccontextmanager
 async def served(server: Server, port: int | None = None) -> AsyncIterator[Preview]:
     """The channel as a page on loopback, for any of the players to look at."""
+    # In an embed, the page would show a clickable command as raw markup.
+    server.bot.mention = lambda command: f"`/{command}`"  # type: ignore[method-assign]
     viewers = list(server.players.values())
     async with AsyncExitStack() as stack:
         try:

@@ -60,6 +60,7 @@ async def test_a_visitor_plays_alone_and_then_both_seats_of_a_table(browser):
 
         await tab.command("poker", bet="10")
         await expect(tab.message("Round 1")).to_contain_text("Bankroll: $480")
+        await expect(tab.message("Welcome to Bubkiss")).not_to_contain_text("</")
         await tab.press("Play again")
         await expect(tab.message("Round 2")).to_contain_text("Four-card poker")
 
