@@ -8,6 +8,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.art.studio import Studio
 from bot.cogs.admin import AdminCommands
 from bot.cogs.boards import BoardCommands
 from bot.cogs.confirm import Confirmations
@@ -100,6 +101,7 @@ class Bubkiss(commands.AutoShardedBot):
         self._resumed = False
         self._controls: dict[str, Handler] = {}
         self._command_ids: dict[str, int] = {}
+        self.studio = Studio()
         self.door = Door(rate_limit)
         self.confirmations = Confirmations()
 
@@ -115,7 +117,7 @@ class Bubkiss(commands.AutoShardedBot):
         self.casino = await Casino.open(
             self._db, clock=self.clock, entropy=self._entropy, batch_size=self._batch_size
         )
-        self.screens = Screens(self, self.casino.tables, self._edit_gap)
+        self.screens = Screens(self, self.casino.tables, self.studio, self._edit_gap)
         self.casino.tables.on_change = self.screens.show
         self.casino.admin.on_change = Mirror(self).post
         for cog in (self.confirmations, *(make(self.casino) for make in COGS)):
@@ -158,3 +160,4 @@ class Bubkiss(commands.AutoShardedBot):
             await self.casino.tables.stop()
             await self.screens.stop()
             await self.casino.close()
+        self.studio.close()

@@ -6,11 +6,13 @@ import io
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import Any
 
 import aiohttp
 import discord
 
+from bot.art.studio import Studio
 from bot.context import Interaction
 from bot.controls import custom_id
 from bot.views.message import Message, Upload
@@ -18,6 +20,8 @@ from engine.errors import Refusal
 
 log = logging.getLogger(__name__)
 
+MAX_ALT = 1024
+UPLOAD_REFUSED = (400, 403, 413)
 FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 """Every way a call to Discord can fail. `TimeoutError` is an `OSError`."""
 
@@ -37,12 +41,21 @@ def _may_fail(interaction: Interaction) -> Iterator[None]:
         log.warning("A reply to interaction %s was lost (%s)", interaction.id, describe(failure))
 
 
-async def payload(message: Message, *, edit: bool = False) -> dict[str, Any]:
-    """The keyword arguments that send `message`, or that replace another message with it."""
+async def payload(
+    message: Message, studio: Studio | None = None, *, edit: bool = False
+) -> dict[str, Any]:
+    """The keyword arguments that send `message`, or that replace another message with it.
+
+    Without a studio, it goes in text.
+    """
     fields: dict[str, Any] = {"content": message.content or None, "embeds": message.embeds}
     files = []
     if message.upload:
         files.append(discord.File(io.BytesIO(message.upload.content), message.upload.filename))
+    if studio and (shown := message.illustration) and (png := await studio.draw(shown.picture)):
+        files.append(discord.File(io.BytesIO(png), "picture.png", description=shown.alt[:MAX_ALT]))
+        fields["embeds"] = embeds = list(message.embeds)
+        embeds[shown.embed] = copy(embeds[shown.embed]).set_image(url="attachment://picture.png")
     if message.buttons or edit:
         view = discord.ui.View(timeout=None)
         for button in message.buttons:
@@ -69,22 +82,31 @@ async def reply(interaction: Interaction, message: Message, *, in_place: bool = 
     Returns the message's id, or 0 if Discord did not take it. Whatever the message tells of is
     already committed, so a failure is logged and never raised.
     """
+    in_place = in_place or interaction.extras.pop("thinking", False)
     with _may_fail(interaction):
-        in_place = in_place or interaction.extras.pop("thinking", False)
-        fields = await payload(message, edit=in_place)
-        if in_place and interaction.response.is_done():
-            return (await interaction.edit_original_response(**fields)).id
-        if in_place and interaction.message:
-            await interaction.response.edit_message(**fields)
-            return interaction.message.id
-        if interaction.response.is_done():
-            followup = await interaction.followup.send(
-                ephemeral=message.private, wait=True, **fields
-            )
-            return int(followup.id)
-        response = await interaction.response.send_message(ephemeral=message.private, **fields)
-        return response.message_id or 0
+        if message.illustration and interaction.app_permissions.attach_files:
+            try:
+                return await _send(interaction, message, interaction.client.studio, in_place)
+            except discord.HTTPException as failure:
+                if failure.status not in UPLOAD_REFUSED:
+                    raise
+        return await _send(interaction, message, None, in_place)
     return 0
+
+
+async def _send(
+    interaction: Interaction, message: Message, studio: Studio | None, in_place: bool
+) -> int:
+    fields, response = await payload(message, studio, edit=in_place), interaction.response
+    if in_place and response.is_done():
+        return (await interaction.edit_original_response(**fields)).id
+    if in_place and interaction.message:
+        await response.edit_message(**fields)
+        return interaction.message.id
+    if response.is_done():
+        followup = await interaction.followup.send(ephemeral=message.private, wait=True, **fields)
+        return int(followup.id)
+    return (await response.send_message(ephemeral=message.private, **fields)).message_id or 0
 
 
 async def reply_with_file(interaction: Interaction, text: str, upload: Upload) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import discord
 
+from bot.art.studio import Studio
 from bot.context import Interaction
 from bot.replies import FAILURES, describe, payload, reply
 from bot.views import tables
@@ -48,9 +49,12 @@ class Screen:
 
 
 class Screens:
-    def __init__(self, bot: discord.Client, service: TableService, edit_gap: float) -> None:
+    def __init__(
+        self, bot: discord.Client, service: TableService, studio: Studio, edit_gap: float
+    ) -> None:
         self._bot = bot
         self._service = service
+        self._studio = studio
         self._edit_gap = edit_gap
         self._screens: dict[int, Screen] = {}
 
@@ -66,6 +70,12 @@ class Screens:
             screen.painter = asyncio.create_task(self._paint(screen))
         return screen
 
+    def wake(self, table_id: int) -> None:
+        """Someone is using this table, so a channel that shut the bot out is worth a new try."""
+        if (screen := self._screens.get(table_id)) and (screen.shut_out or screen.behind):
+            screen.shut_out = False
+            self.show(screen.view)
+
     def move_down(self, view: TableView) -> None:
         screen = self.show(view)
         screen.move_down, screen.shut_out = True, False
@@ -73,7 +83,6 @@ class Screens:
     async def answer_with_table(self, interaction: Interaction, view: TableView) -> bool:
         """Update the table as the answer to a press on it, which costs the channel no edit."""
         screen = self.show(view)
-        screen.shut_out = False
         pressed = interaction.message and interaction.message.id
         if pressed != screen.message_id or screen.editing.locked():
             return False
@@ -148,7 +157,7 @@ class Screens:
 
     async def _edit(self, screen: Screen, view: TableView) -> bool:
         """False if this message cannot be edited, but a new one could be posted."""
-        fields = await payload(tables.table(view), edit=True)
+        fields = await payload(tables.table(view), self._studio_for(view), edit=True)
         try:
             await self._message(screen.channel_id, screen.message_id).edit(**fields)
         except discord.HTTPException as failure:
@@ -159,7 +168,7 @@ class Screens:
 
     async def _post(self, screen: Screen, view: TableView) -> None:
         channel = self._bot.get_partial_messageable(view.channel_id)
-        posted = await channel.send(**await payload(tables.table(view)))
+        posted = await channel.send(**await payload(tables.table(view), self._studio_for(view)))
         screen.move_down = False
         await self._adopt(screen, view.channel_id, posted.id)
 
@@ -190,6 +199,12 @@ class Screens:
     async def _remember(self, screen: Screen) -> None:
         with suppress(Unavailable):  # At worst, the next start posts the table afresh.
             await self._service.note_messages(screen.view, screen.message_id, screen.ping_id)
+
+    def _studio_for(self, view: TableView) -> Studio | None:
+        guild = self._bot.get_guild(view.guild_id)
+        channel = guild and guild.get_channel(view.parent_id or view.channel_id)
+        allowed = guild and channel and guild.me and channel.permissions_for(guild.me).attach_files
+        return self._studio if allowed else None
 
     def _message(self, channel_id: int, message_id: int) -> discord.PartialMessage:
         return self._bot.get_partial_messageable(channel_id).get_partial_message(message_id)

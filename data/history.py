@@ -49,6 +49,16 @@ async def everything(db: Connection, guild_id: int, user_id: int) -> list[Moveme
         return [_movement(row) async for row in cursor]
 
 
+async def changes(db: Connection, season_id: int, user_id: int, most: int) -> list[tuple[int, int]]:
+    """When, and by how much, a bankroll last changed. Newest first."""
+    rows = await db.execute_fetchall(
+        "SELECT at, free + held FROM ledger WHERE season_id = ? AND user_id = ?"
+        " AND free + held != 0 ORDER BY id DESC LIMIT ?",
+        [season_id, user_id, most],
+    )
+    return [(at, change) for at, change in rows]
+
+
 async def round_in(db: Connection, guild_id: int, round_id: int) -> Round | None:
     rows = await db.execute_fetchall(
         f"SELECT {columns(Round, 'r')} FROM rounds r WHERE id = :id AND season_id IN ({_SEASONS})",

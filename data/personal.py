@@ -45,5 +45,10 @@ async def erase(db: Connection, guild_id: int, user_id: int) -> None:
 
 async def expire_markers(db: Connection, now: int) -> None:
     lapsed = "erased_until > 0 AND erased_until <= :now AND break_until <= :now"
-    await db.execute(f"DELETE FROM players WHERE {lapsed} AND name = ''", {"now": now})
+    await db.execute(
+        f"DELETE FROM players WHERE {lapsed} AND name = '' AND NOT EXISTS ("
+        " SELECT 1 FROM seasons s JOIN accounts a ON a.season_id = s.id"  # From an import.
+        " WHERE s.guild_id = players.guild_id AND a.user_id = players.user_id)",
+        {"now": now},
+    )
     await db.execute(f"UPDATE players SET erased_until = 0 WHERE {lapsed}", {"now": now})

@@ -114,6 +114,12 @@ class Store:
         result: T = await self._submit(None, script)
         return result
 
+    async def empty_log(self) -> None:
+        """Clear erased rows out of the write-ahead log, unless a long read is still using it."""
+        with suppress(sqlite3.OperationalError):
+            async with aiosqlite.connect(self.path, timeout=0.2) as db:
+                await db.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def _submit(self, needs: Needs | None, run: Callable[[Any], Any]) -> asyncio.Future[Any]:
         if self._closed:
             raise StorageError("the database is closed")

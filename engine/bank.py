@@ -20,6 +20,7 @@ from engine.tallies import Visit, visit_of
 from engine.text import moment, money
 
 PAGE_SIZE = 10
+TREND_POINTS = 200
 
 
 @dataclass(frozen=True)
@@ -66,10 +67,21 @@ class Bank:
             tallies = desk.tallies(person.id)
             return Status(account, tallies, visit_of(account), desk.season.number, desk.settings)
 
+    async def trend(self, request: Request, person: Person) -> list[tuple[int, int]]:
+        """The bankroll after each of its latest changes this season, oldest first."""
+        async with self._house.look(request, person.id) as (desk, db):
+            total, points = desk.account(person.id).total, []
+            for at, change in await history.changes(db, desk.season.id, person.id, TREND_POINTS):
+                points.append((at, total))
+                total -= change
+        return points[::-1]
+
     async def quit(self, request: Request) -> Visit:
         def end(desk: Desk) -> Visit:
             if held := desk.account(request.user.id).held:
-                raise Refusal(f"You still have {money(held)} at tables. Use `/table leave` first.")
+                raise Refusal(
+                    f"You still have {money(held)} at tables. Finish your hand, or `/table leave`."
+                )
             if visit := desk.end_visit(request.user.id):
                 return visit
             raise Refusal("You have no visit to end. One starts with your next round.")
@@ -122,6 +134,8 @@ class Bank:
                 raise Refusal("Gifts are switched off in this server.")
             if to.id == request.user.id:
                 raise Refusal("You cannot give to yourself. Pick someone else.")
+            if desk.player(to.id).erased_until > desk.now and not desk.player(to.id).name:
+                raise Refusal("They are not taking gifts just now.")
             desk.meet(to)
             giver, mine, theirs = (
                 desk.player(request.user.id),

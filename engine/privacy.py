@@ -17,7 +17,7 @@ from engine.request import Request
 from engine.tables.service import TableService
 from engine.tables.view import TableView
 
-_MARKER = ("daily_at", "rebuy_at", "gift_at", "gifted", "break_until")
+_MARKER = ("daily_at", "gift_at", "gifted", "break_until")
 """All that outlasts an erasure, so that one cannot end a break or restart a cooldown."""
 _NEVER_COPIED = ("secret", "next_secret")
 
@@ -58,11 +58,12 @@ class Privacy:
             await personal.erase(db, *member)
             kept = {name: getattr(desk.player(request.user.id), name) for name in _MARKER}
             marker = Player(*member, name="", erased_until=desk.now + MARKER_SECONDS, **kept)
-            desk.book.put(marker)
+            desk.book.put(marker._replace(rebuy_at=desk.now))  # Going broke this way earns nothing.
             return views, max(marker.erased_until, marker.break_until)
 
         views, expires = await self._house.act_alone(request, erase, Tables())
         self._tables.publish(views)
+        await self._house.store.empty_log()
         return expires
 
 

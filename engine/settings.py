@@ -31,6 +31,7 @@ class Settings:
     channels: tuple[int, ...] | None = None
     manager_role: int | None = None
     log_channel: int | None = None
+    pictures: bool = True
 
     @property
     def limits(self) -> Limits:
@@ -148,6 +149,12 @@ SETTINGS = {
         _unless("none", lambda text: _ids(text, 1)[0]),
         lambda channel: f"<#{channel}>" if channel else "none",
         ("none",),
+    ),
+    "pictures": Setting(
+        "Whether results come with a picture.",
+        lambda text: one_of(text, ("on", "off")) == "on",
+        lambda on: "on" if on else "off",
+        ("on", "off"),
     ),
 }
 

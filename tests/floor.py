@@ -164,10 +164,11 @@ class Floor:
     def _new_bot(self):
         return Bubkiss(self.db, entropy=self.rigged, shard_count=1, **self.options)
 
-    def furnish(self, env):
+    def furnish(self, env, pictures):
         self.env = env
         self.guild = env.create_guild()
-        self.channel = self.guild.create_text_channel("casino")
+        attach = {self.bot.user: discord.PermissionOverwrite(attach_files=pictures)}
+        self.channel = self.guild.create_text_channel("casino", overwrites=attach)
         self.admin = self.join("Admin", admin=True)
 
     def join(self, name, admin=False, channel=None, user=None, roles=()):
@@ -240,9 +241,6 @@ class Floor:
         messages = (body.get("data", body) for body in bodies if body.get("type") != MODAL)
         return [m for m in messages if not m.get("flags", 0) & EPHEMERAL]
 
-    def public_files(self):
-        return [self.file(message) for message in self.messages() if message.stored.attachments]
-
     async def restart(self, down_for=0, **options):
         await self.bot.close_casino()
         await self.wait(down_for)
@@ -255,13 +253,17 @@ class Floor:
 
 
 @asynccontextmanager
-async def open_floor(db, **options):
-    """Every scene ends with the books balanced and nothing raised but refusals."""
+async def open_floor(db, pictures=False, **options):
+    """Every scene ends with the books balanced and nothing raised but refusals.
+
+    Unless `pictures` is set, the bot has no Attach Files, which keeps the scene quick.
+    """
     floor = Floor(db, **options)
     env = StillEnv(floor.bot, settle_timeout=30)
     try:
         await env.start()
-        floor.furnish(env)
+        floor.furnish(env, pictures)
+        await env.settle()
         yield floor
         await floor.assert_books_balance()
         raised = [error.__cause__ or error for error in env.errors]

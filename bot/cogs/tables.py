@@ -106,6 +106,7 @@ class TableCommands(CasinoCog):
         """Bet, or buy in, at this channel's table."""
         require_table_permissions(interaction)
         moved = await self.casino.tables.bet(request(interaction), amount, on, game)
+        interaction.client.screens.wake(moved.view.id)
         await reply(interaction, note(moved.note))
 
     @table.command()
@@ -164,8 +165,11 @@ class TableCommands(CasinoCog):
         if move.action in OPENING_MOVES:
             require_table_permissions(interaction)
         decision = None if move.action in NEVER_STALE else int(turn)
-        moved = await self.casino.tables.move(request(interaction), int(table), move, decision)
         screens = interaction.client.screens
+        try:
+            moved = await self.casino.tables.move(request(interaction), int(table), move, decision)
+        finally:  # A stale press, above all, is a sign that the message is behind.
+            screens.wake(int(table))
         if moved.secret or not await screens.answer_with_table(interaction, moved.view):
             if moved.secret or move.action in (*OPENING_MOVES, "leave"):
                 await reply(interaction, note(moved.note))

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import discord
 from discord import ButtonStyle
 
+from bot.art.pictures import Picture
+
 FELT, GOLD, WIN, LOSS, PUSH = 0x1F7A55, 0xE3B341, 0x3BA55D, 0xED4245, 0x99AAB5
 
 
@@ -22,6 +24,14 @@ class Upload(NamedTuple):
     content: bytes
 
 
+class Illustration(NamedTuple):
+    """Only ever an extra: the text is complete without it."""
+
+    picture: Picture
+    alt: str
+    embed: int = 0  # Which embed it goes in.
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
     embeds: Sequence[discord.Embed] = ()
@@ -29,6 +39,7 @@ class Message:
     content: str = ""
     private: bool = False
     upload: Upload | None = None
+    illustration: Illustration | None = None
 
 
 def card(

@@ -3,8 +3,9 @@
 import discord
 from discord import ButtonStyle
 
+from bot.art.pictures import Chart
 from bot.names import shown
-from bot.views.message import GOLD, Button, Message, card, note
+from bot.views.message import GOLD, Button, Illustration, Message, card, note
 from bot.views.results import bankroll_lines
 from engine.bank import Account, Receipt, Status, Tally
 from engine.games import GAMES
@@ -40,7 +41,16 @@ def _game_lines(tally: Tally) -> list[str]:
     ]
 
 
-def stats(who: Person, status: Status) -> Message:
+def _chart(trend: list[tuple[int, int]]) -> Illustration:
+    chips = [total for _, total in trend]
+    alt = (
+        f"Bankroll over time: from {money(chips[0])} to {money(chips[-1])},"
+        f" with a low of {money(min(chips))} and a high of {money(max(chips))}."
+    )
+    return Illustration(Chart(tuple(trend)), alt)
+
+
+def stats(who: Person, status: Status, trend: list[tuple[int, int]]) -> Message:
     lines = [*_holdings(status.account), "", "**This visit**"]
     if visit := status.visit:
         lines.append(_record(visit.won, visit.lost, visit.pushed))
@@ -54,7 +64,8 @@ def stats(who: Person, status: Status) -> Message:
     lines += ["", f"**Season {status.season}**", _record(won, lost, pushed), f"Net {signed(net)}"]
     for tally in status.tallies:
         lines += _game_lines(tally)
-    return Message([card("Status report", lines, author=who.name)])
+    chart = _chart(trend) if status.settings.pictures and len(trend) > 1 else None
+    return Message([card("Status report", lines, author=who.name)], illustration=chart)
 
 
 def report(visit: Visit, title: str, author: str = "") -> discord.Embed:

@@ -8,7 +8,8 @@ from engine.text import moment
 
 MARKER = (
     f"A marker stays for {MARKER_DAYS} days, or until a break ends: your user id, your cooldowns"
-    " and your break. While it lasts, you get no new starting chips in this season."
+    " and your break. While it lasts, you get no new starting chips in this season,"
+    " and the wait for a rebuy starts over."
 )
 
 

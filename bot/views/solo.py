@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from bot.views.message import PUSH, WIN, Message, card
+from bot.art.pictures import Dice, Picture, Reels, Wheel
+from bot.views.illustrations import four_cards, thrown
+from bot.views.message import PUSH, WIN, Illustration, Message, card
 from bot.views.players import REBUY, report
 from bot.views.results import chip_lines, play_again, verdict
 from engine.games import GAMES, craps, guess, poker, roulette, slots
@@ -26,6 +28,7 @@ class SoloView(Generic[G, D]):
     """How one game's draw is shown, and how `Play again` carries the player's choices."""
 
     lines: Callable[[G, D], list[str]]
+    picture: Callable[[G, D], Picture]
     revive: Callable[..., G]
     choices: Callable[[G], tuple[object, ...]] = lambda game: ()
 
@@ -63,18 +66,37 @@ def _guess_again(kind: str, faces: str, *parts: str) -> guess.Guess:
     return guess.Guess(guess.Prop(kind, int(faces)), tuple(map(int, parts)))
 
 
+def _reels(_: slots.Slots, reels: slots.Reels) -> Picture:
+    return Reels(tuple(slots.SYMBOLS[reel] for reel in reels))
+
+
+def _last_roll(_: craps.Craps, rolls: craps.Rolls) -> Picture:
+    return Dice(rolls[-1], sum(rolls[0]) if len(rolls) > 1 else None)
+
+
 VIEWS: dict[str, SoloView[Any, Any]] = {
-    "poker": SoloView(_poker, poker.Poker),
-    "roulette": SoloView(_roulette, roulette.Roulette, lambda game: (game.spot,)),
-    "slots": SoloView(_slots, slots.Slots),
-    "craps": SoloView(_craps, craps.Craps),
-    "guess": SoloView(_guess, _guess_again, lambda g: (g.prop.kind, g.prop.faces, *g.guess)),
+    "poker": SoloView(_poker, lambda _, hand: four_cards(hand), poker.Poker),
+    "roulette": SoloView(
+        _roulette, lambda _, number: Wheel(number), roulette.Roulette, lambda game: (game.spot,)
+    ),
+    "slots": SoloView(_slots, _reels, slots.Slots),
+    "craps": SoloView(_craps, _last_roll, craps.Craps),
+    "guess": SoloView(
+        _guess,
+        lambda game, events: thrown(game.prop, events),
+        _guess_again,
+        lambda game: (game.prop.kind, game.prop.faces, *game.guess),
+    ),
 }
 
 
 def result(player: Person, game: SoloGame[D], played: Played[D]) -> Message:
     view, result = VIEWS[game.key], played.result
     lines = view.lines(game, played.detail)
+    illustration = None
+    if played.settings.pictures:
+        alt = ". ".join(lines).replace("`", "")
+        illustration = Illustration(view.picture(game, played.detail), alt)
     if GAMES[game.key].for_chips:
         headline, colour = verdict(result.stake, result.payout)
         lines += chip_lines(result.net, result.excess, played.account.free, played.account.held)
@@ -92,4 +114,4 @@ def result(player: Person, game: SoloGame[D], played: Played[D]) -> Message:
         embeds.append(report(played.ended_visit, "Out of chips"))
     if played.account.total < played.settings.min_bet:
         buttons.insert(0, REBUY)
-    return Message(embeds, buttons)
+    return Message(embeds, buttons, illustration=illustration)

@@ -1,12 +1,13 @@
 """A table's one message: the last result, then the table as it stands."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import discord
 from discord import ButtonStyle
 
 from bot.names import shown
-from bot.views import blackjack
+from bot.views import blackjack, illustrations
 from bot.views.message import FELT, GOLD, PUSH, Button, Message, card
 from engine.games import GAMES
 from engine.games.cards import spelled
@@ -51,15 +52,18 @@ def _share(view: TableView, recap: Recap, share: Share, brief: bool) -> str:
     net = signed(gain - excess) if GAMES[view.tally].for_chips else count(share.points, "point")
     capped = " (paid to the cap)" if excess else ""
     head = f"{icon} {shown(view.names[share.player])} **{net}**{capped}"
+    if view.hand_in_play:  # Old cards beside new ones would only confuse.
+        return head
     return _line(head, share.hands, "" if brief else share.note)
 
 
 def _result(view: TableView, recap: Recap, brief: bool) -> discord.Embed:
     ending = recap.ending
-    lines = [spelled(ending.cards)] if ending.cards else []
+    lines = [spelled(ending.cards)] if ending.cards and not view.hand_in_play else []
     lines += [_share(view, recap, share, brief) for share in ending.shares]
     footer = f"Round {recap.round_id}" + (f" · Secret {recap.secret}" if recap.secret else "")
-    return card(ending.headline, lines, colour=GOLD, footer=footer)
+    heading = f"Last hand: {ending.headline}" if view.hand_in_play else ending.headline
+    return card(heading, lines, colour=GOLD, footer=footer)
 
 
 def _place(view: TableView, place: Place, brief: bool) -> str:
@@ -119,10 +123,12 @@ def table(view: TableView) -> Message:
 
     buttons = [_button(view, option) for option in view.options]
     if view.owner_id and view.recap:
-        return blackjack.finished(view, view.recap)
-    if view.owner_id and not view.closed:
-        return blackjack.in_play(view, buttons)
-    return Message(_fitted(embeds), buttons)
+        message = blackjack.finished(view, view.recap)
+    elif view.owner_id and not view.closed:
+        message = blackjack.in_play(view, buttons)
+    else:
+        message = Message(_fitted(embeds), buttons)
+    return replace(message, illustration=illustrations.of_table(view))
 
 
 def listing(views: list[TableView]) -> Message:

@@ -14,6 +14,7 @@ from engine.desk import Desk
 from engine.errors import Refusal, Unavailable
 from engine.games.tables import TABLES
 from engine.games.tables.base import Table
+from engine.games.tables.betting import BettingTable
 from engine.games.tables.terms import Move, Mover
 from engine.house import House
 from engine.request import Request
@@ -47,9 +48,11 @@ class TableService:
         await self._warm_up(game)
 
         def open_or_find(desk: Desk) -> tuple[TableView, bool]:
-            for sitting in _shared(desk, here, game):
-                return self._save(sitting), False
-            desk.admit(request, TABLES[game].tally, playing=False)
+            found = _shared(desk, here, game)
+            if not (found and found[0].table.in_round(request.user.id)):
+                desk.admit(request, TABLES[game].tally, playing=False)
+            if found:
+                return self._save(found[0]), False
             opener = Mover(
                 request.user.id, desk.account(request.user.id).free, desk.settings.limits
             )
@@ -65,6 +68,8 @@ class TableService:
 
         def deal_or_find(desk: Desk) -> TableView:
             for row in open_rows(desk, mine):
+                if row.channel_id != request.channel_id:
+                    desk.admit(request, table.tally)
                 here = row._replace(channel_id=request.channel_id, parent_id=request.parent_id)
                 return self._save(Sitting(desk, here))
             sitting = Sitting.create(desk, request, table, owner_id=request.user.id)
@@ -89,8 +94,14 @@ class TableService:
             tables = [s for s in _shared(desk, here, game) if s.table.takes_chips]
             if not tables:
                 raise Refusal("No such table takes bets here. Open one with `/table`.")
-            fitting = [s for s in tables if s.table.takes_bet(on)] or tables
-            return _only([s for s in fitting if request.user.id in s.table.players] or fitting)
+            mine = [s for s in tables if request.user.id in s.table.players]
+            fitting = [s for s in (tables if on else mine or tables) if s.table.takes_bet(on)]
+            chosen = _only([s for s in fitting if s in mine] or fitting or mine or tables)
+            if on and not isinstance(chosen.table, BettingTable):
+                raise Refusal(
+                    f"The `{chosen.row.game}` table takes only an amount. Leave out `on`."
+                )
+            return chosen
 
         return await self._move(request, here, choose, Move("bet", amount, (on,)))
 
@@ -221,26 +232,40 @@ class TableService:
                 sitting.timeout()
             return [self._save(sitting)]
 
-        try:
+        def void(desk: Desk) -> list[TableView]:
+            return self.close_all(desk, Tables(id=table_id), void=True)
+
+        # A table that breaks gives its stakes back: with a word if it can, in silence if it must.
+        for attempt in (tick, void, lambda desk: _scrap(desk, table_id)):
             try:
-                views = await self._house.run(needs, tick)
+                views = await self._house.run(needs, attempt)
             except Unavailable:
-                raise
+                retry_at = int(self._house.clock()) + RETRY_SECONDS
+                self._alarms.set(table_id, retry_at, self._tick, guild_id, table_id)
+                return
             except Exception:
                 log.exception("Table %d broke, so it is closed and its stakes returned", table_id)
-                views = await self._house.run(
-                    needs, lambda desk: self.close_all(desk, Tables(id=table_id), void=True)
-                )
-        except Unavailable:
-            retry_at = int(self._house.clock()) + RETRY_SECONDS
-            self._alarms.set(table_id, retry_at, self._tick, guild_id, table_id)
-        else:
-            self.publish(views)
+            else:
+                if not views:
+                    self._alarms.cancel(table_id)
+                self.publish(views)
+                return
 
     async def _warm_up(self, game: str) -> None:
         if game not in self._warm:
             await asyncio.to_thread(TABLES[game].warm_up)
             self._warm.add(game)
+
+
+def _scrap(desk: Desk, table_id: int) -> list[TableView]:
+    """Refund from the seat rows alone, which works even if the state cannot be read."""
+    for seat in [seat for seat in desk.book.all(Seat) if seat.table_id == table_id]:
+        if seat.held:
+            desk.post(desk.account(seat.user_id), "release", free=seat.held, held=-seat.held)
+        desk.book.drop(seat)
+    if row := desk.book.get(TableRow, table_id):
+        desk.book.drop(row)
+    return []
 
 
 def _shared(desk: Desk, pick: Tables, game: str | None) -> list[Sitting]:

@@ -82,6 +82,8 @@ class Sitting:
             raise Stale("The table has moved on since that button. Nothing was done.")
         if move.action in OPENING_MOVES or user_id not in table.players:
             self.desk.admit(request, table.tally)
+        elif not table.in_round(user_id):
+            self.desk.require_no_break(user_id)
         self._become(table.play(self._mover(user_id), move, self.dealer))
 
     def deal_alone(self, request: Request, bet: Amount) -> None:
@@ -155,6 +157,7 @@ class Sitting:
             id=row.id,
             guild_id=row.guild_id,
             channel_id=row.channel_id,
+            parent_id=row.parent_id,
             message_id=row.message_id,
             ping_id=row.ping_id,
             game=row.game,
@@ -163,6 +166,7 @@ class Sitting:
             revision=row.revision,
             turn=table.turn,
             deadline=row.deadline,
+            hand_in_play=table.deals_cards and table.under_way and not row.closed,
             closing=table.closing,
             closed=bool(row.closed),
             wait=table.wait(),

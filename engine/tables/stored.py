@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from engine.amounts import Limits
 from engine.games.tables import TABLES
@@ -52,7 +52,10 @@ def _adapter(game: str) -> TypeAdapter[Stored[Any]]:
 def decode(game: str, format_: int, state: str) -> Stored[Table]:
     if format_ != FORMAT:
         raise ValueError(f"unknown table format {format_}")
-    return _adapter(game).validate_json(state)
+    try:
+        return _adapter(game).validate_json(state)
+    except ValidationError as error:  # Its own text quotes the state, hidden cards and all.
+        raise ValueError(f"unreadable {game} table at {error.errors()[0]['loc']}") from None
 
 
 def encode(stored: Stored[Table]) -> str:

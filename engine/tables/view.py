@@ -13,6 +13,7 @@ class TableView:
     id: int
     guild_id: int
     channel_id: int
+    parent_id: int
     message_id: int
     ping_id: int
     game: str
@@ -21,6 +22,7 @@ class TableView:
     revision: int  # Rises with every change, so the newest view can be told.
     turn: int
     deadline: int
+    hand_in_play: bool
     closing: bool
     closed: bool
     wait: Wait

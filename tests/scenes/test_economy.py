@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from data.rows import MAX_CHIPS
-from tests.rigging import ball
+from tests.rigging import ball, shoe
 from tests.scenes import positions
 
 HOUR, DAY = 3600, 86_400
@@ -139,6 +139,9 @@ async def test_play_is_kept_to_its_channels_and_their_threads(floor):
     result = await ana.slash("slots")
     await floor.set("channels", "#lounge")
     (await ana.slash("slots")).refuses(lounge.mention)
+    floor.stack(shoe("2s 2h", dealer="9d 8d"))
+    await ana.at(lounge).slash("blackjack", bet="1")
+    (await ana.slash("blackjack", bet="1")).refuses(lounge.mention)
     (await ana.press(result, "Play again")).refuses(lounge.mention)
     (await ana.slash("balance")).says("Bankroll")
     floor.env.backend.create_thread(lounge.id, "side", ana.id)

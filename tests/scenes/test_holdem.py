@@ -174,3 +174,10 @@ async def test_nine_players_with_eight_pots_fit(floor):
         await player.press(table, "All-in" if "All-in" in str(table.buttons) else "Call")
     assert table.says("main pot", "side pot 7").text.count("`") == 2 * 10
     assert sum(await stacks(*crowd)) == sum(range(90, 99)) * 10**9
+
+
+async def test_a_player_can_sit_back_in_during_a_hand(floor, friends):
+    table = await positions.holdem_seated(floor, friends)
+    await friends[2].press(table, "Sit out")
+    await floor.wait(8)
+    (await friends[2].press(table, "Sit in")).says("Cat **$40** · next hand")

@@ -1,6 +1,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 from tests.house import sql
 from tests.scenes import positions
@@ -50,7 +51,7 @@ async def test_erasure_does_not_hand_out_free_chips_again(floor):
     await floor.confirm("privacy delete", by=ana)
     (await ana.slash("slots")).refuses("$0 free")
     (await ana.slash("daily")).refuses("had today's")
-    (await ana.slash("rebuy")).refuses("gave a gift")
+    (await ana.slash("rebuy")).refuses("next rebuy")
     await floor.wait(1)
     await floor.confirm("admin reset")
     assert await ana.chips() == 100
@@ -81,3 +82,17 @@ async def test_a_copy_holds_the_players_data_and_no_secret_that_still_matters(fl
     assert copy["accounts"][0]["free"] == await ana.chips()
     assert str(ben.id) not in text
     (await ana.slash("privacy policy")).says("/privacy delete", "marker")
+
+
+async def test_an_erased_player_is_gone_from_the_files_and_stays_gone(floor):
+    ana, ben = await floor.welcome("Anastasia", 5), floor.join("Ben")
+    await floor.confirm("privacy delete", by=ana)
+    wal = Path(f"{floor.db}-wal")
+    assert wal.stat().st_size == 0
+    (await ben.slash("give", player=ana, amount="1")).refuses("not taking gifts")
+    (await ana.slash("rebuy")).refuses("next rebuy")
+
+    await floor.confirm("admin import", file=("x.csv", f"id,balance\n{ana.id},5000".encode()))
+    await floor.restart(down_for=31 * DAY, housekeeping=True)
+    await floor.wait(60)
+    assert f"{ana.id},,5000" in await floor.bot.casino.export(floor.guild.id)

@@ -9,6 +9,18 @@ from tests.rigging import shoe
 from tests.scenes import positions
 
 
+def watch_pictures(floor):
+    """Collects every picture that is ever attached to a message."""
+    pictures = []
+
+    def collect(event, payload):
+        if event in ("MESSAGE_CREATE", "MESSAGE_UPDATE"):
+            pictures.extend(floor.env.backend.cdn.get(a["url"]) for a in payload["attachments"])
+
+    floor.env.backend.subscribers.append(collect)
+    return pictures
+
+
 async def poker(floor, friends, world):
     decks = [("9 9 2 1", "3 3 8 8", "7 7 7 1"), ("9 9 2 1", "4 5 6 8", "1 2 3 4")]
     table = await positions.poker_anted(floor, friends, decks[world])
@@ -54,11 +66,13 @@ async def holdem(floor, friends, world):
 async def test_nothing_public_depends_on_what_is_hidden(tmp_path, no_logged_errors, scene):
     seen = []
     for world in (0, 1):
-        async with open_floor(tmp_path / f"{world}.db") as floor:
+        async with open_floor(tmp_path / f"{world}.db", pictures=True) as floor:
+            pictures = watch_pictures(floor)
             await scene(floor, [floor.join(name) for name in ("Ana", "Ben", "Cat")], world)
             sent = [
                 re.sub(r"Hash \w{64}|'nonce': '?\w+", "", repr(p)) for p in floor.public_payloads()
             ]
-            seen.append((sent, floor.public_files()))
+            seen.append((sent, pictures))
     assert len(seen[0][0]) > 3
+    assert seen[0][1] or scene in (poker_choices, guesses)
     assert seen[0] == seen[1]

@@ -180,3 +180,21 @@ async def test_the_largest_table_with_the_longest_names_fits(floor, game, option
     assert all(f"_{n:02}\\_" in embed.description for n in range(seats) for embed in embeds)
     assert max(len(embed.description) for embed in embeds) <= 4096
     assert sum(map(len, embeds)) <= 6000
+
+
+async def test_a_stale_press_revives_a_table_that_had_been_shut_out(floor, friends):
+    table = await positions.holdem_seated(floor, friends)
+    floor.env.inject_error(*EDIT, status=403, code=50013)
+    await floor.wait(8)
+    (await friends[0].press(table.says("the next hand"), "Ready")).refuses("moved on")
+    table.says("Waiting for a move")
+
+
+async def test_a_table_that_cannot_be_read_gives_its_stakes_back(floor, friends, caplog):
+    await positions.blackjack_turns(floor, friends)
+    sql(floor.db, "UPDATE tables SET state = replace(state, 'hands', 'feet')")
+    await floor.restart()
+    assert [await friend.chips() for friend in friends] == [100, 100, 100]
+    assert "unreadable blackjack table" in caplog.text
+    assert "input_value" not in caplog.text
+    caplog.clear()

@@ -136,6 +136,8 @@ async def test_a_guessing_match(floor, friends):
 
     await ana.fill(table, "Guess", suit="c", rank="2")
     await ben.fill(table, "Guess", suit="s", rank="a")
+    table.says("Waiting for guesses: Cat")
+    await floor.wait(30)
     table.says("Final scores", "Ben · 10 points, winner", "Ana · 8 points\n", "Cat · 0 points")
     (await ben.slash("stats")).says("Points: 10", "0 hands")
 
@@ -159,7 +161,9 @@ async def test_a_typed_bet_finds_its_table_or_asks(floor):
     for game, options in (("roulette", {}), ("craps", {}), ("poker", {"ante": "5"})):
         await floor.open(game, **options)
     (await ana.slash("table bet", amount="5", on="red")).says("$5 on red")
-    (await ana.slash("table bet", amount="5")).refuses("`craps` or `poker`")
+    (await ana.slash("table bet", amount="5")).refuses("Bet on red")
+    (await floor.admin.slash("table bet", amount="5")).refuses("`craps` or `poker`")
+    (await ana.slash("table bet", amount="5", on="red", game="poker")).refuses("Leave out `on`")
     (await ana.slash("table bet", amount="6", game="poker")).refuses("ante at this table is $5")
     (await ana.slash("table bet", amount="5", game="poker")).says("$10 held")
     (await ana.slash("table leave")).refuses("`roulette` or `poker`")
@@ -257,3 +261,18 @@ async def test_nothing_of_an_old_season_pays_into_the_new(floor, friends):
     await ben.fill(await floor.open("roulette"), "Bet", amount="10", on="red")
     await floor.confirm("admin undo")
     assert [(await p.chips(), await p.held()) for p in (ana, ben)] == [(100, 0), (100, 0)]
+
+
+async def test_a_closed_match_ends_with_its_draw_and_a_break_starts_no_new_one(floor, friends):
+    ana, ben, cat = friends
+    table = await floor.open("guess", game="coin", rounds=10)
+    for label in ("Join", "Ready"):
+        for friend in friends:
+            await friend.press(table, label)
+    await floor.confirm("break", by=cat, duration="1h")
+    (await cat.press(table, "Heads")).refuses("on a break")
+    (await cat.slash("table guess", game="coin")).refuses("on a break")
+    await floor.admin.slash("admin close")
+    for friend in (ana, ben):
+        await friend.press(table, "Heads")
+    table.says("Draw 1 of 10", "has closed")

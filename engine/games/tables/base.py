@@ -45,6 +45,7 @@ class Table(ABC):
     max_players: ClassVar[int]
     secret_moves: ClassVar[tuple[str, ...]] = ()  # These are answered in private.
     takes_chips: ClassVar[bool] = True
+    deals_cards: ClassVar[bool] = False
     seals_deck: ClassVar[bool] = False  # Folded cards stay hidden, so the secret is never shown.
     keeps_stacks: ClassVar[bool] = False  # Winnings stay on the table.
 

@@ -67,6 +67,7 @@ def _ending(deal: Deal, players: tuple[int, ...]) -> Ending:
 class BlackjackTable(BettingTable):
     key = tally = "blackjack"
     max_players = 7
+    deals_cards = True
 
     deal: Deal | None = None
 

@@ -120,7 +120,7 @@ class CrapsTable(BettingTable):
             else place
             for place in self.places()
         )
-        return Felt((f"Point: {self.point or 'off'}",), places)
+        return Felt((f"Point: {self.point or 'off'}",), places, point=self.point)
 
     def close(self) -> Self:
         """A field bet is not in play until the dice are thrown, so it comes back."""

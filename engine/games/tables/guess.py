@@ -36,7 +36,6 @@ class GuessTable(Table):
     draw: int = 0  # From 1 during a match.
     guesses: dict[int, Events] = field(default_factory=dict)
     scores: dict[int, int] = field(default_factory=dict)
-    idle: tuple[int, ...] = ()  # They missed the last draw, so this one does not wait for them.
     called: bool = False  # Someone has joined since the last match, so the clock runs.
 
     def __post_init__(self) -> None:
@@ -63,19 +62,18 @@ class GuessTable(Table):
         raise not_now()
 
     def _awaited(self) -> tuple[int, ...]:
-        return excluding(self.players, *self.guesses, *self.idle)
+        return excluding(self.players, *self.guesses)
 
     def proceed(self, dealer: Dealer) -> Self:
         if self.under_way:
-            done = not self.players or (self.guesses and not self._awaited())
-            return self._reveal(dealer) if done else self
+            return self if self._awaited() else self._reveal(dealer)
         return self._start() if self.players and not self.unready else self
 
     def timeout(self, dealer: Dealer) -> Self:
         return self._reveal(dealer) if self.under_way else self._start()
 
     def _start(self) -> Self:
-        return replace(self.next_turn(), draw=1, scores={}, idle=())
+        return replace(self.next_turn(), draw=1, scores={})
 
     def _reveal(self, dealer: Dealer) -> Self:
         thrown = self.prop.throw(dealer())
@@ -85,13 +83,12 @@ class GuessTable(Table):
             Share(player, points=points, note=f"guessed {self.prop.name(self.guesses[player])}")
             for player, points in earned.items()
         )
-        over = self.draw == self.draws or not self.players
+        over = self.draw == self.draws or self.closing or not self.guesses
         table = replace(
             self,
             draw=0 if over else self.draw + 1,
             guesses={},
             scores={p: self.scores.get(p, 0) + earned.get(p, 0) for p in self.players},
-            idle=excluding(self.players, *self.guesses),
             called=False,
         )
         headline = f"Draw {self.draw} of {self.draws}: {self.prop.name(events)}"
@@ -104,8 +101,7 @@ class GuessTable(Table):
         return player in self.guesses
 
     def unseat(self, player: int) -> Self:
-        scores, idle = omitting(self.scores, player), excluding(self.idle, player)
-        return replace(super().unseat(player), scores=scores, idle=idle)
+        return replace(super().unseat(player), scores=omitting(self.scores, player))
 
     def wait(self) -> Wait:
         if self.under_way:

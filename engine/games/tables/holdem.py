@@ -34,7 +34,7 @@ MAX_HANDS_OUT = 10
 class HoldemTable(Table):
     key = tally = "holdem"
     max_players = 9
-    seals_deck = keeps_stacks = True
+    deals_cards = seals_deck = keeps_stacks = True
 
     big_blind: int
     stacks: dict[int, int] = field(default_factory=dict)  # As the hand began, plus any top-up.
@@ -180,30 +180,31 @@ class HoldemTable(Table):
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
         always = Option("bet", "Buy in", asks=("buy_in",)), Option("sit", "Sit out"), LEAVE
         if self.hand:
-            return LOOK, *self.hand.options(), *always
+            back = (Option("join", "Sit in"),) if self.sitting_out else ()
+            return LOOK, *self.hand.options(), *back, *always
         return Option("join", f"Join ({money(MIN_BLINDS * self.big_blind)})"), READY, *always
 
     def felt(self) -> Felt:
         def place(player: int) -> Place:
             if self.hand and player in self.hand.players:
                 return self.hand.place(player)
-            waiting = "next hand" if self.hand else ""
-            return Place(
-                player,
-                self.stacks[player],
-                "sitting out" if player in self.sitting_out else waiting,
-            )
+            note = "sitting out" if player in self.sitting_out else "next hand" if self.hand else ""
+            return Place(player, self.stacks[player], note, out=True)
 
         places = tuple(map(place, self.players))
         blinds = f"Blinds: {money(self.big_blind // 2)}/{money(self.big_blind)}"
         if self.hand:
-            return Felt((blinds, *self.hand.facts()), places, self.hand.position.board)
+            position = self.hand.position
+            pot = sum(position.pots) + sum(position.bets)
+            return Felt((blinds, *self.hand.facts()), places, position.board, pot)
         least, most = (money(blinds * self.big_blind) for blinds in (MIN_BLINDS, MAX_BLINDS))
         return Felt((blinds, f"Buy in for {least} to {most}"), places)
 
     def private(self, mover: Mover, dealer: Dealer) -> str:
         stack = f"You have {money(self.stacks[mover.id])} at this table."
-        out = " You sit out until you press Ready." if mover.id in self.sitting_out else ""
+        out = (
+            " You sit out until you press Sit in or Ready." if mover.id in self.sitting_out else ""
+        )
         if self.hand and mover.id in self.hand.players:
             return f"{self.hand.private(mover.id, self.sealed_deck(dealer()))}\n{stack}{out}"
         return f"{stack}{out}"

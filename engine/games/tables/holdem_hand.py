@@ -97,12 +97,16 @@ class HoldemHand:
 
     def place(self, player: int) -> Place:
         seat, position = self.players.index(player), self.position
+        button = player == self.players[-1]
         notes = [
-            "button" if player == self.players[-1] else "",
+            "button" if button else "",
             position.last_actions[seat] if position.stacks[seat] else "all-in",
             f"{money(position.bets[seat])} in" if position.bets[seat] else "",
         ]
-        return Place(player, position.stacks[seat], ", ".join(filter(None, notes)))
+        note = ", ".join(filter(None, notes))
+        return Place(
+            player, position.stacks[seat], note, out=seat in position.folded, button=button
+        )
 
     def _hole(self, seat: int, deck: Deck) -> Cards:
         return card_names(deck[at] for at in hole_positions(seat, len(self.players)))

@@ -41,7 +41,7 @@ def split(pot: int, winners: list[int]) -> dict[int, int]:
 class PokerTable(Table):
     key, tally = "poker", "table poker"
     max_players = 9
-    seals_deck = True
+    deals_cards = seals_deck = True
     secret_moves = ("stay", "fold")
 
     ante: int

@@ -80,6 +80,8 @@ class Place(NamedTuple):
     chips: int = 0
     note: str = ""
     hands: tuple[Cards, ...] = ()
+    out: bool = False  # Of the hand in play.
+    button: bool = False
 
 
 class Felt(NamedTuple):
@@ -88,3 +90,5 @@ class Felt(NamedTuple):
     facts: tuple[str, ...]
     places: tuple[Place, ...]
     cards: Cards = ()
+    pot: int = 0
+    point: int | None = None

@@ -1,0 +1,44 @@
+import asyncio
+import threading
+
+from bot.art import studio
+from bot.art.pictures import Wheel
+from bot.art.studio import Studio
+
+
+async def test_a_picture_is_drawn_once_off_the_loop_until_it_is_pushed_out():
+    drawn = []
+
+    def render(picture):
+        drawn.append((picture.number, threading.current_thread() is threading.main_thread()))
+        return bytes(10)
+
+    easel = Studio(render, cache_bytes=20)
+    await asyncio.gather(easel.draw(Wheel(1)), easel.draw(Wheel(1)))
+    for number in (2, 1, 3, 1, 2):
+        assert await easel.draw(Wheel(number)) == bytes(10)
+    assert drawn == [(1, False), (2, False), (3, False), (2, False)]
+
+
+async def test_a_studio_that_is_behind_says_no(monkeypatch):
+    monkeypatch.setattr(studio, "PATIENCE_SECONDS", 0.01)
+    go, drawn = threading.Event(), []
+
+    def render(picture):
+        go.wait()
+        drawn.append(picture)
+        return b"png"
+
+    easel = Studio(render)
+    try:
+        assert await asyncio.gather(*(easel.draw(Wheel(n)) for n in range(20))) == [None] * 20
+    finally:
+        go.set()
+    monkeypatch.setattr(studio, "PATIENCE_SECONDS", 60)
+    assert await easel.draw(Wheel(studio.MAX_WAITING - 1)) == b"png"
+    assert len(drawn) == studio.MAX_WAITING
+
+
+async def test_a_picture_that_fails_is_left_out(caplog):
+    assert await Studio(lambda picture: 1 / 0).draw(Wheel(1)) is None
+    assert "could not be drawn" in caplog.text
