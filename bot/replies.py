@@ -58,13 +58,15 @@ async def payload(
         embeds[shown.embed] = copy(embeds[shown.embed]).set_image(url="attachment://picture.png")
     if message.buttons or edit:
         view = discord.ui.View(timeout=None)
-        for button in message.buttons:
+        per_row = 5 if len(message.buttons) <= 5 else 3  # Three fit across a phone.
+        for place, button in enumerate(message.buttons):
             view.add_item(
                 discord.ui.Button(
                     label=button.label,
                     custom_id=custom_id(*button.control),
                     style=button.style,
                     disabled=button.disabled,
+                    row=place // per_row,
                 )
             )
         view.stop()  # A stopped view is sent but not kept; `bot.controls` routes the presses.

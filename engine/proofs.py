@@ -15,7 +15,9 @@ from engine.imports.decoding import decode
 
 MAX_PROOF_BYTES = 64 * 1024
 Hex = Annotated[
-    str, BeforeValidator(lambda text: str(text).strip().lower()), Field(pattern="^[0-9a-f]{64}$")
+    str,
+    BeforeValidator(lambda text: "".join(str(text).lower().split())),
+    Field(pattern="^[0-9a-f]{64}$"),
 ]
 
 

@@ -32,3 +32,8 @@ def listed(items: Iterable[str], last: str = "or") -> str:
 def moment(unix_seconds: int) -> str:
     """A time that each reader's client shows relative to now: "in 5 minutes"."""
     return f"<t:{unix_seconds}:R>"
+
+
+def grouped(digest: str) -> str:
+    """A hash or a secret in four pieces, so that it can wrap on a phone."""
+    return " ".join(digest[at : at + 16] for at in range(0, len(digest), 16))

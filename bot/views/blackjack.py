@@ -7,7 +7,7 @@ from engine.games.cards import spelled
 from engine.games.tables.terms import Cards
 from engine.tables.stored import Recap
 from engine.tables.view import TableView
-from engine.text import moment, money
+from engine.text import grouped, moment, money
 
 
 def _hands(hands: tuple[Cards, ...], note: str) -> list[str]:
@@ -21,7 +21,7 @@ def in_play(view: TableView, buttons: list[Button]) -> Message:
     idle = "Declined" if view.wait.what == "insurance" else "Stands"
     lines += [f"Stake: {money(place.chips)}", f"⏳ {idle} for you {moment(view.deadline)}"]
     title = "Insurance?" if view.wait.what == "insurance" else "Your move"
-    footer = f"Blackjack · Hash {view.seal}"
+    footer = f"Blackjack · Hash {grouped(view.seal)}"
     return Message(
         [card(title, lines, colour=FELT, author=view.names[place.player], footer=footer)], buttons
     )
@@ -39,7 +39,7 @@ def finished(view: TableView, recap: Recap) -> Message:
         lines,
         colour=colour,
         author=view.names[view.owner_id],
-        footer=f"Blackjack · Round {recap.round_id} · Secret {recap.secret}",
+        footer=f"Blackjack · Round {recap.round_id} · Secret {grouped(recap.secret)}",
     )
     broke = purse.free + purse.held < view.settings.min_bet
     again = play_again(view.opening_bet, "blackjack", view.owner_id, view.opening_bet)

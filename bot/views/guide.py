@@ -22,26 +22,26 @@ CLASSIC_WARNING = (
 
 def _games(link: Mention) -> list[str]:
     return [
-        f"🃏 {link('poker')} Four cards, pair or better",
-        f"🎡 {link('roulette')} A colour or a number",
+        f"🃏 {link('poker')} Four-card poker",
+        f"🎡 {link('roulette')} Colour or number",
         f"🎰 {link('slots')} Three reels for {money(slots.PRICE)}",
-        f"🎲 {link('craps')} Make your point before a 7",
-        f"🎴 {link('blackjack')} Beat the dealer to 21",
+        f"🎲 {link('craps')} Roll the dice",
+        f"🎴 {link('blackjack')} Beat the dealer",
         f"🔮 {link('guess coin')} Free, for points",
-        f"♦️ {link('table holdem')} No-limit, with friends",
-        f"👥 {link('table roulette')} One of the shared tables",
+        f"♦️ {link('table holdem')} No-limit",
+        f"👥 {link('table roulette')} Together",
     ]
 
 
 def _start(settings: Settings, link: Mention) -> list[str]:
     limit = money(settings.max_bet) if settings.max_bet else "all you have"
     return [
-        f"You start with {money(settings.starting_bankroll)}. It is play money only.",
+        f"You start with {money(settings.starting_bankroll)} in play money.",
         "",
         *_games(link),
         "",
         f"Bet from {money(settings.min_bet)} up to {limit}.",
-        "Type `50`, `1.5k`, `half`, `25%`, `all` or `max`.",
+        "Type `50`, `1.5k`, `half` or `all`.",
     ]
 
 
@@ -214,7 +214,7 @@ def page(topic: str, settings: Settings, link: Mention) -> Message:
     title, lines = PAGES[topic]
     tabs = [
         Button(
-            name.capitalize(),
+            name.capitalize().replace("Holdem", "Hold'em"),
             ("help", name),
             ButtonStyle.primary if name == topic else ButtonStyle.secondary,
         )

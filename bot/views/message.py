@@ -46,7 +46,8 @@ def card(
     title: str, lines: Iterable[str], *, colour: int = FELT, author: str = "", footer: str = ""
 ) -> discord.Embed:
     """The one shape that everything is shown in. An author or footer is never read as markup."""
-    embed = discord.Embed(title=title, description="\n".join(lines), colour=colour)
+    text = "\n".join(lines).replace("\n\n", "\n\u200b\n")  # Not every client keeps an empty line.
+    embed = discord.Embed(title=title, description=text, colour=colour)
     if author:
         embed.set_author(name=author)
     if footer:

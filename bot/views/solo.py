@@ -99,14 +99,14 @@ def result(player: Person, game: SoloGame[D], played: Played[D]) -> Message:
         illustration = Illustration(view.picture(game, played.detail), alt)
     if GAMES[game.key].for_chips:
         headline, colour = verdict(result.stake, result.payout)
+        headline += f" · {result.note}"
         lines += chip_lines(result.net, result.excess, played.account.free, played.account.held)
     else:
         scored = f"✅ Won {count(result.points, 'point')}"
         headline, colour = (scored, WIN) if result.points else ("➖ No points", PUSH)
         lines += [f"Points earned: {result.points:,}", f"Points: {played.account.points:,}"]
     footer = f"{GAMES[game.key].title} · Round {result.round_id}"
-    title = f"{headline} · {result.note}"
-    embeds = [card(title, lines, colour=colour, author=player.name, footer=footer)]
+    embeds = [card(headline, lines, colour=colour, author=player.name, footer=footer)]
     buttons = [
         play_again(result.stake, "again", player.id, result.stake, game.key, *view.choices(game))
     ]

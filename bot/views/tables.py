@@ -14,7 +14,7 @@ from engine.games.cards import spelled
 from engine.games.tables.terms import Cards, Option, Pace, Place, Share
 from engine.tables.stored import Recap
 from engine.tables.view import TableView
-from engine.text import count, moment, money, signed
+from engine.text import count, grouped, moment, money, signed
 
 ICONS = {
     "roulette": "🎡",
@@ -45,6 +45,12 @@ def _line(head: str, hands: Iterable[Cards], note: str) -> str:
     return f"{head} · {note}" if note else head
 
 
+def _middle(view: TableView, cards: Cards) -> list[str]:
+    return (
+        [f"{'Dealer' if view.game == 'blackjack' else 'Board'}: {spelled(cards)}"] if cards else []
+    )
+
+
 def _share(view: TableView, recap: Recap, share: Share, brief: bool) -> str:
     excess = recap.purses[share.player].excess
     gain = share.points + share.payout - share.stake
@@ -59,9 +65,11 @@ def _share(view: TableView, recap: Recap, share: Share, brief: bool) -> str:
 
 def _result(view: TableView, recap: Recap, brief: bool) -> discord.Embed:
     ending = recap.ending
-    lines = [spelled(ending.cards)] if ending.cards and not view.hand_in_play else []
+    lines = [] if view.hand_in_play else _middle(view, ending.cards)
     lines += [_share(view, recap, share, brief) for share in ending.shares]
-    footer = f"Round {recap.round_id}" + (f" · Secret {recap.secret}" if recap.secret else "")
+    footer = f"Round {recap.round_id}" + (
+        f" · Secret {grouped(recap.secret)}" if recap.secret else ""
+    )
     heading = f"Last hand: {ending.headline}" if view.hand_in_play else ending.headline
     return card(heading, lines, colour=GOLD, footer=footer)
 
@@ -91,10 +99,10 @@ def _table(view: TableView, brief: bool) -> discord.Embed:
         lines = ["This table has closed. Anything it held has gone back."]
         return card(title(view), lines, colour=PUSH)
     felt = view.felt
-    lines = [*felt.facts, *([spelled(felt.cards)] if felt.cards else [])]
+    lines = [*felt.facts, *_middle(view, felt.cards)]
     seats = [_place(view, place, brief) for place in felt.places] or ["Nobody is seated yet."]
     lines += [*[""] * bool(lines), *seats, "", *_waiting(view)]
-    return card(title(view), lines, colour=FELT, footer=f"Hash {view.seal}")
+    return card(title(view), lines, colour=FELT, footer=f"Hash {grouped(view.seal)}")
 
 
 def _button(view: TableView, option: Option) -> Button:

@@ -20,6 +20,6 @@ def card_number(name: str) -> int:
 
 
 def spelled(names: Iterable[str]) -> str:
-    """In code type, where Discord leaves suits as text and does not turn them into dark emoji."""
-    signs = str.maketrans({"s": "♠", "h": "♥", "d": "♦", "c": "♣", "T": "10"})
+    """Spades and clubs are outlines, because their emoji vanish on a dark theme."""
+    signs = str.maketrans({"s": "♤", "h": "♥", "d": "♦", "c": "♧", "T": "10"})
     return f"`{' '.join(names).translate(signs)}`"

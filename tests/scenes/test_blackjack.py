@@ -97,7 +97,7 @@ async def test_a_hand_is_its_owners_takes_one_card_per_turn_and_can_be_called_ba
     second.refuses("moved on")
 
     elsewhere = ana.at(floor.guild.create_text_channel("elsewhere"))
-    table = (await elsewhere.slash("blackjack", bet="50")).says("`2♠ 3♥ 4♣` 9", "Stake: $10")
+    table = (await elsewhere.slash("blackjack", bet="50")).says("`2♤ 3♥ 4♧` 9", "Stake: $10")
     assert floor.messages() == []
     await floor.restart(down_for=100)
     await elsewhere.press(table, "Hit")
@@ -112,7 +112,7 @@ async def test_three_friends_at_a_table(floor, friends):
     table = await positions.blackjack_insurance(floor, friends)
     (await ana.press(table, "No insurance")).refuses("not your turn")
     await floor.wait(30)
-    table.says("👉 Ana **$15**", "`A♠ ??`")
+    table.says("👉 Ana **$15**", "`A♤ ??`")
     (await ben.press(table, "Hit")).refuses("not your turn")
     await ben.press(table, "Leave")
     await ana.press(table, "Stand")

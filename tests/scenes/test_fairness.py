@@ -73,7 +73,7 @@ async def test_a_used_up_batch_retires_and_nothing_revives_a_secret(floor):
 
 async def test_a_poker_tables_proof_opens_only_the_cards_that_were_shown(floor, friends):
     table = await positions.poker_dealt(floor, friends)
-    [shown_before] = HEX.findall(table.text)
+    [shown_before] = HEX.findall(table.text.replace(" ", ""))
     await floor.wait(30)
     answer = (await friends[1].slash("fair verify", round=1)).says("Drawn: 9 9 2 1\n", shown_before)
     proof = json.loads(floor.file(answer))

@@ -146,7 +146,9 @@ class Simulation:
                     thing for thing in hidden_things(game, table, secret) if thing in shown
                 ] == []
         sent = repr(payloads)
-        assert [secret for secret in live_secrets | self.sealed_secrets if secret in sent] == []
+        assert [
+            secret for secret in live_secrets | self.sealed_secrets if secret[:16] in sent
+        ] == []
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -51,7 +51,7 @@ def _headline(deal: Deal) -> str:
         return "Bust"
     if all(hand.blackjack for hand in deal.hands):
         return "Blackjack!"
-    return f"Dealer {'busts with' if points > 21 else 'has'} {points}"
+    return "Dealer busts" if points > 21 else f"Dealer has {points}"
 
 
 def _ending(deal: Deal, players: tuple[int, ...]) -> Ending:
@@ -160,8 +160,7 @@ class BlackjackTable(BettingTable):
         if not (deal := self.deal):
             return Felt(("Blackjack pays 3:2",), self.places())
         places = tuple(_place(deal, p) if p in self.bets else Place(p) for p in self.players)
-        shows = f"Dealer shows {total(deal.dealer[:1]).points}"
-        return Felt((shows,), places, (card_name(deal.dealer[0]), HIDDEN))
+        return Felt((), places, (card_name(deal.dealer[0]), HIDDEN))
 
     def private(self, mover: Mover, dealer: Dealer) -> str:
         if not (deal := self.deal):

@@ -121,7 +121,8 @@ class HoldemTable(Table):
         for share in ending.shares:
             stack = self.stacks[share.player] + share.payout - share.stake
             table = table.with_stack(share.player, stack)
-        return table.finish(ending)
+        seated = sorted(ending.shares, key=lambda share: self.players.index(share.player))
+        return table.finish(replace(ending, shares=tuple(seated)))
 
     def _deal(self, dealer: Dealer) -> Self:
         at = self.next_button % len(self.players)

@@ -93,7 +93,7 @@ class HoldemHand:
         facts = [
             f"{pot_name(n, len(pots)).capitalize()}: {money(pot)}" for n, pot in enumerate(pots)
         ]
-        return [*facts, f"Bets on this street: {money(bets)}"] if bets else facts
+        return [*facts, f"Pot with bets: {money(sum(pots) + bets)}"] if bets else facts
 
     def place(self, player: int) -> Place:
         seat, position = self.players.index(player), self.position
