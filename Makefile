@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo demo-web screenshots run test edge
+.PHONY: demo demo-web screenshots run test bench crash edge
 
 demo: $(VENV)/has-demo
 	@$(BIN)/bubkiss demo
@@ -24,6 +24,12 @@ test: $(VENV)/has-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n auto
+
+bench: $(VENV)/has-dev
+	$(BIN)/python -m bench.load
+
+crash: $(VENV)/has-bot
+	$(BIN)/python -m bench.crash
 
 edge: $(VENV)/has-bot
 	$(BIN)/python -m bench.blackjack

@@ -14,7 +14,7 @@ import typer
 
 from bot import runner
 from bot.config import MAX_BATCH_SIZE, SetupProblem, load_config
-from engine import proofs
+from engine import proofs, restoring
 from engine.casino import Casino, UnusableDatabase
 from engine.errors import Refusal
 from engine.games.recipes import in_words
@@ -52,10 +52,7 @@ def explained() -> Iterator[None]:
 
 @asynccontextmanager
 async def existing_casino(db: Path | None) -> AsyncIterator[Casino]:
-    path = load_config(db=db).db
-    if not path.exists():
-        raise SetupProblem(f"There is no database at {path}. Set BUBKISS_DB or pass --db.")
-    casino = await Casino.open(path)
+    casino = await Casino.open(load_config(db=db).db, upgrade=False)
     try:
         yield casino
     finally:
@@ -139,6 +136,24 @@ def export(
 
     with explained():
         typer.echo(asyncio.run(sheet()).encode(), nl=False)
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="Where to write it.")], db: Db = None) -> None:
+    """Make a whole, verified copy of the database. The bot can be running."""
+    with explained():
+        asyncio.run(restoring.back_up(load_config(db=db).db, file))
+    typer.echo(f"Backed up to {file}. It holds live secrets, so keep it private.")
+
+
+@app.command()
+def restore(file: Annotated[Path, typer.Argument(help="The backup.")], db: Db = None) -> None:
+    """Put a backup back. The bot must be stopped."""
+    with explained():
+        aside = asyncio.run(restoring.restore(file, load_config(db=db).db))
+    typer.echo("Restored. Every secret has been retired, and open tables' stakes returned.")
+    if aside:
+        typer.echo(f"The database that was there is now {aside}.")
 
 
 @app.command()

@@ -15,6 +15,7 @@ from bot.cogs.confirm import Confirmations
 from bot.cogs.fair import FairCommands
 from bot.cogs.games import GameCommands
 from bot.cogs.guide import GuideCommands
+from bot.cogs.guilds import GuildWatch
 from bot.cogs.players import PlayerCommands
 from bot.cogs.privacy import PrivacyCommands
 from bot.cogs.tables import TableCommands
@@ -27,6 +28,7 @@ from bot.sync import sync_commands
 from engine.casino import BATCH_SIZE, Casino
 from engine.entropy import Entropy
 from engine.errors import Stale
+from engine.upkeep import Retention
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +41,7 @@ COGS = (
     PrivacyCommands,
     AdminCommands,
     GuideCommands,
+    GuildWatch,
 )
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -80,7 +83,7 @@ class Bubkiss(commands.AutoShardedBot):
         entropy: Entropy | None = None,
         shard_count: int | None = None,
         edit_gap: float = EDIT_GAP_SECONDS,
-        housekeeping: bool = False,
+        retention: Retention | None = None,
     ) -> None:
         super().__init__(
             commands.when_mentioned,
@@ -97,7 +100,7 @@ class Bubkiss(commands.AutoShardedBot):
         self._batch_size = batch_size
         self._entropy = entropy
         self._edit_gap = edit_gap
-        self._housekeeping = housekeeping
+        self.retention = retention  # Without it there is no housekeeping.
         self._resumed = False
         self._controls: dict[str, Handler] = {}
         self._command_ids: dict[str, int] = {}
@@ -128,11 +131,12 @@ class Bubkiss(commands.AutoShardedBot):
         log.info("Invite the bot to a server: %s", invite)
 
     async def on_ready(self) -> None:
+        self.dispatch("roll_call", self)
         if not self._resumed:  # A reconnect can fire this again.
             self._resumed = True
             await self.casino.tables.resume()
-            if self._housekeeping:
-                self.casino.upkeep.start()
+            if self.retention:
+                self.casino.upkeep.start(self.retention)
             log.info("Ready in %d servers", len(self.guilds))
 
     async def on_app_command_completion(self, interaction: Interaction, _: object) -> None:

@@ -8,8 +8,10 @@ from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from engine.casino import BATCH_SIZE
+from engine.upkeep import Retention
 
 MAX_BATCH_SIZE = 1_000_000
+HomePath = Annotated[Path, AfterValidator(Path.expanduser)]
 
 
 class SetupProblem(Exception):
@@ -26,11 +28,20 @@ class Config(BaseSettings):
     )
 
     token: SecretStr = Field(SecretStr(""), validation_alias="DISCORD_TOKEN")
-    db: Annotated[Path, AfterValidator(Path.expanduser)] = Field(
+    db: HomePath = Field(
         default_factory=lambda: user_data_path("bubkiss", appauthor=False) / "bubkiss.db"
     )
     batch_size: int = Field(BATCH_SIZE, ge=1, le=MAX_BATCH_SIZE)
     rate_limit: int = Field(30, ge=0, le=10_000)
+    history_days: int = Field(Retention.history_days, ge=0, le=36_500)
+    backups_kept: int = Field(Retention.backups_kept, ge=0)
+    backup_dir: HomePath | None = None
+    metrics_port: int | None = Field(None, ge=1, le=65_535)
+    metrics_host: str = "127.0.0.1"
+
+    @property
+    def retention(self) -> Retention:
+        return Retention(self.history_days, self.backups_kept, self.backup_dir)
 
 
 def load_config(**options: object) -> Config:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from contextlib import suppress
 
 from discord import app_commands
@@ -25,6 +25,7 @@ class Door:
         self._seen: OrderedDict[int, None] = OrderedDict()
         self._inside: set[asyncio.Task[object]] = set()
         self._closing = False
+        self.counts: Counter[str] = Counter()
 
     async def enter(self, interaction: Interaction) -> None:
         # The casino's receipts stop a repeat of what succeeded. This also stops a repeat of what
@@ -32,6 +33,7 @@ class Door:
         if interaction.id in self._seen:
             raise Repeated
         self._seen[interaction.id] = None
+        self.counts["entered"] += 1
         if len(self._seen) > REMEMBERED:
             self._seen.popitem(last=False)
         if task := asyncio.current_task():
@@ -61,6 +63,7 @@ class Door:
             error = error.__cause__ or error
         if isinstance(error, Repeated):
             return
+        self.counts["refused" if isinstance(error, Refusal) else "failed"] += 1
         if isinstance(error, Broke):
             message = note(str(error), players.REBUY)
         elif isinstance(error, Refusal):

@@ -4,13 +4,14 @@ import asyncio
 import logging
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AsyncExitStack, contextmanager
 
 import discord
 
 from bot.client import Bubkiss
 from bot.config import Config, SetupProblem
 from bot.replies import FAILURES, describe
+from engine.restoring import sole_use
 
 log = logging.getLogger(__name__)
 
@@ -50,10 +51,21 @@ async def run(config: Config) -> None:
         raise SetupProblem(f"DISCORD_TOKEN has characters that no token has.{TOKEN_STEPS}")
     log.info("Database: %s", config.db.resolve())
     bot = Bubkiss(
-        config.db, batch_size=config.batch_size, rate_limit=config.rate_limit, housekeeping=True
+        config.db,
+        batch_size=config.batch_size,
+        rate_limit=config.rate_limit,
+        retention=config.retention,
     )
     try:
-        await _serve(bot, token)
+        async with AsyncExitStack() as stack:
+            stack.enter_context(sole_use(config.db))
+            if config.metrics_port:
+                from bot.monitoring import monitored
+
+                address = (config.metrics_host, config.metrics_port)
+                await stack.enter_async_context(monitored(bot, *address))
+                log.info("Serving /healthz and /metrics on %s:%d", *address)
+            await _serve(bot, token)
     except discord.LoginFailure:
         raise SetupProblem(f"Discord did not accept DISCORD_TOKEN.{TOKEN_STEPS}") from None
     except discord.ConnectionClosed as closed:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from aiosqlite import Connection
 
-from data.rows import TABLE_OF, Keyed, Result, columns
+from data.rows import TABLE_OF, Keyed, Result, Tally, columns
 
 R = TypeVar("R", bound=Keyed)
 _CHUNK = 5000
@@ -15,6 +15,7 @@ _CHIP_CHECKS = {
     "season {}, player {}: the account has {} free and {} held, the ledger {} and {}": """
         SELECT season_id, user_id, sum(free), sum(held), sum(posted_free), sum(posted_held) FROM (
             SELECT season_id, user_id, free, held, 0 posted_free, 0 posted_held FROM accounts
+            UNION ALL SELECT season_id, user_id, 0, 0, free, held FROM carried_chips
             UNION ALL
             SELECT season_id, user_id, 0, 0, sum(free), sum(held) FROM ledger GROUP BY 1, 2
         ) GROUP BY 1, 2 HAVING sum(free) != sum(posted_free) OR sum(held) != sum(posted_held)
@@ -38,6 +39,12 @@ _CHIP_CHECKS = {
     """,
 }
 
+# A player's reset leaves behind what was carried before it.
+CARRIED_TALLIES = (
+    f"SELECT {columns(Tally, 'c')} FROM carried_tallies c LEFT JOIN accounts a"
+    " USING (season_id, user_id) WHERE c.through_round > coalesce(a.since_round, 0)"
+)
+
 
 async def damage(db: Connection) -> list[str]:
     """What SQLite itself finds wrong with the file."""
@@ -60,13 +67,20 @@ async def every(db: Connection, kind: type[R]) -> AsyncIterator[R]:
             yield kind(*row)
 
 
-async def counted_results(db: Connection) -> AsyncIterator[tuple[int, str, Result]]:
+async def carried_tallies(db: Connection) -> list[Tally]:
+    return [Tally._make(row) for row in await db.execute_fetchall(CARRIED_TALLIES)]
+
+
+async def counted_results(
+    db: Connection, last_round: int = 2**63 - 1
+) -> AsyncIterator[tuple[int, str, Result]]:
     """The season, game and result of every round that the tallies should hold, in order."""
     async with db.execute(
         f"SELECT r.season_id, r.game, {columns(Result, 'x')} FROM results x"
         " CROSS JOIN rounds r ON r.id = x.round_id"
         " LEFT JOIN accounts a ON a.season_id = r.season_id AND a.user_id = x.user_id"
-        " WHERE x.round_id > coalesce(a.since_round, 0) ORDER BY x.round_id"
+        " WHERE x.round_id > coalesce(a.since_round, 0) AND x.round_id <= ? ORDER BY x.round_id",
+        [last_round],
     ) as cursor:
         cursor.iter_chunk_size = _CHUNK
         async for season_id, game, *result in cursor:

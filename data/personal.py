@@ -6,12 +6,13 @@ from data.rows import TABLE_OF, Account, Kind, LogEntry, Tally, columns
 
 _THEIRS = "user_id = :user AND season_id IN (SELECT id FROM seasons WHERE guild_id = :guild)"
 _THEIR_ROUNDS = f"SELECT round_id FROM ledger WHERE {_THEIRS}"
+_BY_ACCOUNT = ("ledger", "tallies", "accounts", "carried_chips", "carried_tallies")
 _ERASE = (
     f"DELETE FROM results WHERE user_id = :user AND round_id IN ({_THEIR_ROUNDS})",
     # A round that others played in stays for them. It does not name anyone.
     f"DELETE FROM rounds WHERE id IN ({_THEIR_ROUNDS})"
     " AND NOT EXISTS (SELECT 1 FROM results WHERE round_id = rounds.id)",
-    *(f"DELETE FROM {table} WHERE {_THEIRS}" for table in ("ledger", "tallies", "accounts")),
+    *(f"DELETE FROM {table} WHERE {_THEIRS}" for table in _BY_ACCOUNT),
     "UPDATE admin_log SET target_id = 0, before = 'erased', after = 'erased', reason = ''"
     " WHERE guild_id = :guild AND target_id = :user",
     "UPDATE admin_log SET admin_id = 0 WHERE guild_id = :guild AND admin_id = :user",

@@ -100,3 +100,11 @@ async def stored_tables(db: Connection) -> list[tuple[int, int, str]]:
 async def players_away(db: Connection) -> set[tuple[int, int]]:
     rows = await db.execute_fetchall("SELECT guild_id, user_id FROM players WHERE away")
     return {(guild_id, user_id) for guild_id, user_id in rows}
+
+
+async def retire_all_secrets(db: Connection) -> None:
+    """New ones are made when each player next needs them."""
+    await db.execute(
+        "UPDATE players SET last_secret = secret, secret = '', next_secret = '', counter = 0"
+        " WHERE secret != ''"
+    )

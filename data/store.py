@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 import aiosqlite
 from aiosqlite import Connection as Connection  # The engine passes these on, unopened.
 
-from data import batch, schema
+from data import backups, batch, schema
 from data.batch import Needs
 from data.book import Book
 
@@ -25,6 +25,16 @@ READERS = 3
 
 class StorageError(Exception):
     """The database is locked, full or failing. Nothing was written."""
+
+
+@dataclass(slots=True)
+class Writes:
+    """How the writer has fared since the start."""
+
+    actions: int = 0
+    commits: int = 0
+    failures: int = 0
+    failing: bool = False
 
 
 @dataclass(slots=True)
@@ -47,6 +57,7 @@ class _Job:
 class Store:
     def __init__(self, path: Path, connections: list[Connection], cleanup: AsyncExitStack) -> None:
         self.path = path
+        self.writes = Writes()
         self._writer, *self._readers = connections
         self._free_readers = asyncio.Semaphore(len(self._readers))
         self._cleanup = cleanup
@@ -55,10 +66,17 @@ class Store:
         self._closed = False
 
     @classmethod
-    async def open(cls, path: Path) -> Self:
-        """Open the database, creating or migrating it as needed."""
+    async def open(cls, path: Path, *, upgrade: bool = True) -> Self:
+        """Open the database. With `upgrade`, create it, or back it up and migrate it, as needed."""
         try:
             version = await schema.version_of(path)
+            if version < len(schema.MIGRATIONS) and not upgrade:
+                older = f"{path} is from an older Bubkiss. `bubkiss run` upgrades it."
+                raise schema.UnusableDatabase(
+                    older if version else f"There is no database at {path}."
+                )
+            if 0 < version < len(schema.MIGRATIONS):
+                await backups.copy(path, Path(f"{path}.format-{version}"))
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(mode=0o600)  # It holds live secrets.
@@ -152,6 +170,9 @@ class Store:
                 await self._writer.rollback()
             await self._recover(jobs, error)
         else:
+            self.writes.actions += sum(error is None for _, error in outcomes)
+            self.writes.commits += 1
+            self.writes.failing = False
             for job, outcome in zip(jobs, outcomes, strict=True):
                 job.finish(*outcome)
 
@@ -173,6 +194,8 @@ class Store:
 
     async def _recover(self, jobs: list[_Job], error: Exception) -> None:
         if isinstance(error, sqlite3.OperationalError):
+            self.writes.failures += 1
+            self.writes.failing = True
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 # Waiting for the lock a second time would make these miss their reply.
                 jobs += self._waiting

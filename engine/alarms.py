@@ -15,6 +15,9 @@ class Alarms:
         """Whether this alarm has been set, even if it has since rung."""
         return key in self._timers
 
+    def __len__(self) -> int:
+        return len(self._timers)
+
     def set(
         self, key: int, at: int, ring: Callable[..., Coroutine[None, None, None]], *args: object
     ) -> None:

@@ -16,6 +16,8 @@ async def differences(db: Connection) -> list[str]:
 
 async def _tally_differences(db: Connection) -> list[str]:
     recomputed: defaultdict[tuple[int, int], dict[str, Tally]] = defaultdict(dict)
+    for carried in await audit.carried_tallies(db):
+        recomputed[carried[:2]][carried.game] = carried
     async for season_id, game, result in audit.counted_results(db):
         tallies = recomputed[season_id, result.user_id]
         tallies[game] = add_to_tally(

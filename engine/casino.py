@@ -35,6 +35,7 @@ class Casino:
 
     def __init__(self, house: House) -> None:
         self._house = house
+        self.writes = house.store.writes
         self.bank = Bank(house)
         self.boards = Boards(house)
         self.tables = TableService(house)
@@ -51,8 +52,11 @@ class Casino:
         clock: Callable[[], float] = time.time,
         entropy: Entropy | None = None,
         batch_size: int = BATCH_SIZE,
+        upgrade: bool = True,
     ) -> Self:
-        house = House(await Store.open(path), clock, entropy or Entropy(), batch_size)
+        house = House(
+            await Store.open(path, upgrade=upgrade), clock, entropy or Entropy(), batch_size
+        )
         try:
             async with house.store.reading() as db:
                 house.to_report = await queries.players_with_reports(db)

@@ -1,31 +1,93 @@
-"""Housekeeping, once an hour."""
+"""Housekeeping, once an hour: the daily backup, and whatever has been kept long enough."""
 
+import asyncio
+import json
 import logging
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
 
-from data import personal
-from data.store import StorageError
+from data import backups, personal, retention
+from data.schema import UnusableDatabase
+from data.store import Connection, StorageError
 from engine.alarms import Alarms
-from engine.house import House
+from engine.breaks import DAY, HOUR
+from engine.house import House, storage_errors
+from engine.tallies import add_to_tally
 
 log = logging.getLogger(__name__)
-EVERY_SECONDS = 3_600
+
+GUILD_DAYS = 30
+FIRST_RUN_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Retention:
+    history_days: int = 90  # 0 keeps it all.
+    backups_kept: int = 7  # 0 makes none.
+    backup_dir: Path | None = None  # By default `backups`, beside the database.
 
 
 class Upkeep:
     def __init__(self, house: House) -> None:
         self._house = house
         self._alarms = Alarms(house.clock)
+        self._stopping = False
 
-    def start(self, delay_seconds: int = 60) -> None:
-        self._alarms.set(0, int(self._house.clock()) + delay_seconds, self._run)
+    def start(self, keep: Retention, delay_seconds: int = FIRST_RUN_SECONDS) -> None:
+        self._alarms.set(0, int(self._house.clock()) + delay_seconds, self._ring, keep)
 
     async def stop(self) -> None:
+        self._stopping = True
         await self._alarms.stop()
 
-    async def _run(self) -> None:
-        self.start(EVERY_SECONDS)
+    async def run(self, keep: Retention) -> None:
         now = int(self._house.clock())
         try:
-            await self._house.store.write_alone(lambda db: personal.expire_markers(db, now))
+            await self._back_up(keep, now)
+        except (UnusableDatabase, OSError) as error:
+            log.error("Today's backup failed, and will be tried again in an hour: %s", error)
+        await self._house.store.write_alone(lambda db: personal.expire_markers(db, now))
+        await self._in_steps(lambda db: retention.drop_receipts(db, now - DAY))
+        await self._in_steps(lambda db: retention.drop_guild(db, now - GUILD_DAYS * DAY))
+        if keep.history_days:
+            before = now - keep.history_days * DAY
+            await self._in_steps(lambda db: retention.fold(db, before, add_to_tally))
+
+    async def note_guilds(self, guild_ids: Iterable[int], *, present: bool) -> None:
+        """Start, or call off, the countdown to erasing these guilds' data."""
+        ids, removed_at = json.dumps(list(guild_ids)), 0 if present else int(self._house.clock())
+        with storage_errors():
+            await self._house.store.write_alone(
+                lambda db: retention.note_guilds(db, ids, removed_at)
+            )
+
+    async def present_guilds(self) -> set[int]:
+        async with self._house.store.reading() as db:
+            return await retention.present_guilds(db)
+
+    async def _ring(self, keep: Retention) -> None:
+        try:
+            await self.run(keep)
         except StorageError as error:
             log.warning("Housekeeping will be tried again in an hour: %s", error)
+        finally:
+            self.start(keep, HOUR)
+
+    async def _in_steps(self, step: Callable[[Connection], Awaitable[bool]]) -> None:
+        """Each step joins the back of the writer's queue, so bets get in between."""
+        while not self._stopping and await self._house.store.write_alone(step):
+            await asyncio.sleep(0)
+
+    async def _back_up(self, keep: Retention, now: int) -> None:
+        path = self._house.store.path
+        folder = keep.backup_dir or path.parent / "backups"
+        today = folder / f"{path.stem}-{datetime.fromtimestamp(now, UTC):%Y-%m-%d}.db"
+        if keep.backups_kept and not today.exists():
+            await backups.copy(path, today)
+            log.info("Backed up to %s", today)
+            dailies = folder.glob("*-[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].db")
+            ours = sorted(file for file in dailies if file.name[:-14] == path.stem)
+            for old in ours[: -keep.backups_kept]:
+                old.unlink()

@@ -25,6 +25,7 @@ class Studio:
     def __init__(
         self, render: Callable[[Picture], bytes] = _render, cache_bytes: int = CACHE_BYTES
     ) -> None:
+        self.skipped = 0
         self._render = render
         self._room = cache_bytes
         self._cache: OrderedDict[Picture, bytes] = OrderedDict()
@@ -38,11 +39,13 @@ class Studio:
             return self._cache[picture]
         if not (drawing := self._drawing.get(picture)):
             if len(self._drawing) >= MAX_WAITING:
+                self.skipped += 1
                 return None
             drawing = asyncio.get_running_loop().run_in_executor(self._easel, self._render, picture)
             drawing.add_done_callback(lambda done: self._keep(picture, done))
             self._drawing[picture] = drawing
         await asyncio.wait([drawing], timeout=PATIENCE_SECONDS)  # If late, it is there next time.
+        self.skipped += not drawing.done()
         return drawing.result() if _succeeded(drawing) else None
 
     def close(self) -> None:

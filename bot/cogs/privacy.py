@@ -17,7 +17,8 @@ class PrivacyCommands(CasinoCog):
     @privacy.command()
     async def policy(self, interaction: Interaction) -> None:
         """What is stored, why, and for how long."""
-        await reply(interaction, views.policy())
+        kept = interaction.client.retention
+        await reply(interaction, views.policy(kept.history_days if kept else 0))
 
     @privacy.command()
     async def export(self, interaction: Interaction) -> None:

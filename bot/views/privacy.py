@@ -4,7 +4,8 @@ import discord
 
 from bot.views.message import LOSS, Message, card, note
 from engine.desk import MARKER_DAYS
-from engine.text import moment
+from engine.text import count, moment
+from engine.upkeep import GUILD_DAYS
 
 MARKER = (
     f"A marker stays for {MARKER_DAYS} days, or until a break ends: your user id, your cooldowns"
@@ -13,7 +14,7 @@ MARKER = (
 )
 
 
-def policy() -> Message:
+def policy(history_days: int) -> Message:
     lines = [
         "**Stored, for each server you play in**",
         "Your user id and display name; your chips, rounds and tallies; your fairness secrets and"
@@ -23,6 +24,9 @@ def policy() -> Message:
         "\n**Who sees it**",
         "Members see your results and standings, admins can export them, and whoever hosts the bot"
         " can read its database and backups.",
+        "\n**For how long**",
+        f"Single rounds: {count(history_days, 'day') if history_days else 'until you erase them'}."
+        f" The rest: until {GUILD_DAYS} days after the bot leaves the server.",
         "\n**Your choices**",
         f"`/privacy export` gives you a copy, and `/privacy delete` erases it. {MARKER}",
     ]

@@ -93,6 +93,29 @@ CREATE TABLE ledger (
 ) STRICT;
 CREATE INDEX ledger_by_account ON ledger (season_id, user_id);
 
+-- What the ledger rows and results that were folded away came to.
+CREATE TABLE carried_chips (
+    season_id INTEGER NOT NULL,
+    user_id INTEGER NOT NULL,
+    free INTEGER NOT NULL,
+    held INTEGER NOT NULL,
+    PRIMARY KEY (season_id, user_id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE carried_tallies (
+    season_id INTEGER NOT NULL,
+    user_id INTEGER NOT NULL,
+    game TEXT NOT NULL,
+    won INTEGER NOT NULL,
+    lost INTEGER NOT NULL,
+    pushed INTEGER NOT NULL,
+    net INTEGER NOT NULL,
+    best_win INTEGER NOT NULL,
+    points INTEGER NOT NULL,
+    through_round INTEGER NOT NULL,
+    PRIMARY KEY (season_id, user_id, game)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE rounds (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     season_id INTEGER NOT NULL,

@@ -40,6 +40,10 @@ class TableService:
         self._warm: set[str] = set()
         self.on_change: Callable[[TableView], object] = lambda view: None
 
+    @property
+    def open_count(self) -> int:
+        return len(self._alarms)
+
     async def open(
         self, request: Request, game: str, build: Callable[[Mover], Table]
     ) -> tuple[TableView, bool]:

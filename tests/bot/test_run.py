@@ -1,17 +1,23 @@
 """The real `bubkiss run` process, against the stand-in on 127.0.0.1."""
 
-import asyncio
 import os
 import signal
-import sys
+import socket
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
+import aiohttp
 import pytest
 
-from bench.standin import TOKEN, standing_in
+from bench.payloads import text_of
+from bench.process import running
+from bench.standin import TOKEN, Player, standing_in
+from data.schema import UnusableDatabase
+from engine.restoring import back_up, restore
 from tests.house import sql
 
-ROOT = Path(__file__).parents[2]
+ANA = Player(800_000_000_000_000_001)
 
 
 @pytest.fixture
@@ -20,54 +26,73 @@ async def discord():
         yield discord
 
 
-@pytest.fixture
-async def start(discord, db):
-    started = []
-
-    async def start(token=TOKEN):
-        environment = {"DISCORD_TOKEN": token, "BUBKISS_DB": str(db), "PYTHONPATH": str(ROOT)}
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "bench.launch", str(discord.port), "bot", "run"),
-            env=os.environ | environment,
-            cwd=db.parent,
-            stderr=asyncio.subprocess.PIPE,
-        )
-        started.append(process)
-        return process
-
-    yield start
-    for process in started:
-        if process.returncode is None:
-            process.kill()
-            await process.wait()
-
-
-async def log_of(process):
-    return (await asyncio.wait_for(process.communicate(), 60))[1].decode()
-
-
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send these to another process")
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
-async def test_it_plays_and_stops_cleanly(discord, start, db, stop):
-    process = await start()
-    await asyncio.wait_for(discord.connected.wait(), 60)
-    answer = await discord.slash(5, "poker", bet="10")
-    process.send_signal(stop)
-    log = await log_of(process)
+async def test_it_plays_and_stops_cleanly_and_its_log_holds_no_secret(discord, db, stop):
+    async with running(discord, db) as bot:
+        await bot.connected()
+        assert "Dealt: " in text_of((await discord.slash(ANA, "poker", bet="10")).body)
+        bot.handle.send_signal(stop)
+        assert await bot.ended() == 0
 
-    assert process.returncode == 0
-    assert "Dealt: " in answer["embeds"][0]["description"]
     assert not Path(f"{db}-wal").exists()
     assert sql(db, "SELECT stake FROM results") == [(10,)]
-    assert str(db) in log
-    assert "oauth2/authorize" in log
-    assert "Traceback" not in log
-    assert TOKEN not in log
+    assert str(db) in bot.log
+    assert "oauth2/authorize" in bot.log
+    assert "Traceback" not in bot.log
+    [secrets] = sql(db, "SELECT secret, next_secret FROM players")
+    assert [text for text in (TOKEN, "token-", *secrets) if text in bot.log] == []
 
 
-async def test_a_bad_token_gets_the_steps_to_fix_it(start):
-    process = await start("not.the.token")
-    log = await log_of(process)
-    assert process.returncode != 0
-    assert "Reset Token" in log
-    assert "Traceback" not in log
+async def test_a_bad_token_gets_the_steps_to_fix_it(discord, db):
+    async with running(discord, db, DISCORD_TOKEN="not.the.token") as bot:
+        assert await bot.ended() == 78
+    assert "Reset Token" in bot.log
+    assert "Traceback" not in bot.log
+
+
+async def test_a_running_bot_can_be_backed_up_but_not_doubled_or_restored_over(
+    discord, db, tmp_path
+):
+    copy = tmp_path / "copy.db"
+    async with running(discord, db) as first:
+        await first.connected()
+        await discord.slash(ANA, "poker", bet="10")
+        await back_up(db, copy)
+        async with running(discord, db) as second:
+            assert await second.ended() == 78
+        assert "in use by another Bubkiss" in second.log
+        with pytest.raises(UnusableDatabase, match="in use"):
+            await restore(copy, db)
+        await discord.slash(ANA, "poker", bet="5")
+    await restore(copy, db)  # It was killed, and so left its log and its lock file behind.
+    assert sql(db, "SELECT stake FROM results") == [(10,)]
+
+
+async def test_one_process_serves_every_shard(db):
+    guilds = {n << 22: [n] for n in (1000, 1001)}
+    async with standing_in(guilds, shards=2) as discord, running(discord, db) as bot:
+        await bot.connected()
+        for guild_id, [channel_id] in guilds.items():
+            answer = await discord.slash(Player(ANA.id, guild_id, channel_id), "slots")
+            assert "Reels: " in text_of(answer.body)
+
+
+async def test_health_and_metrics(discord, db):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    async with (
+        running(discord, db, BUBKISS_METRICS_PORT=str(port)) as bot,
+        aiohttp.ClientSession(f"http://127.0.0.1:{port}") as http,
+    ):
+        await bot.logged("Ready in 1 server")
+        await discord.slash(ANA, "slots")
+        assert (await http.get("/healthz")).status == 200
+        with closing(sqlite3.connect(db, isolation_level=None)) as other_program:
+            other_program.execute("BEGIN IMMEDIATE")
+            await discord.slash(ANA, "slots")
+        assert (await http.get("/healthz")).status == 503
+        metrics = (await (await http.get("/metrics")).text()).splitlines()
+    assert f"on 127.0.0.1:{port}" in bot.log
+    assert "bubkiss_interactions_total 2.0" in metrics
+    assert "bubkiss_write_failures_total 1.0" in metrics

@@ -99,7 +99,7 @@ async def test_a_folder_is_refused(tmp_path):
         await Store.open(tmp_path)
 
 
-async def test_migrations_apply_together_or_not_at_all(store, db, monkeypatch):
+async def test_migrations_follow_a_backup_and_apply_together_or_not_at_all(store, db, monkeypatch):
     await put(store, Receipt(1, 0))
     await store.close()
     released, good = list(schema.MIGRATIONS), "ALTER TABLE receipts ADD extra INTEGER DEFAULT 7;"
@@ -113,3 +113,4 @@ async def test_migrations_apply_together_or_not_at_all(store, db, monkeypatch):
     await (await Store.open(db)).close()
     assert sql(db, "SELECT * FROM receipts") == [(1, 0, 7)]
     assert sql(db, "PRAGMA user_version") == [(len(released) + 1,)]
+    assert sql(f"{db}.format-{len(released)}", "SELECT * FROM receipts") == [(1, 0)]

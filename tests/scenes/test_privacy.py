@@ -3,6 +3,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from engine.upkeep import Retention
 from tests.house import sql
 from tests.scenes import positions
 
@@ -39,7 +40,7 @@ async def test_erasure_reaches_everything_and_leaves_only_a_marker_that_expires(
     assert await cat.chips() == 120
     await floor.assert_books_balance()
 
-    await floor.restart(down_for=30 * DAY, housekeeping=True)
+    await floor.restart(down_for=30 * DAY, retention=Retention(backups_kept=0))
     await floor.wait(60)
     assert mentions_of(floor, ana.id) == []
 
@@ -93,6 +94,6 @@ async def test_an_erased_player_is_gone_from_the_files_and_stays_gone(floor):
     (await ana.slash("rebuy")).refuses("next rebuy")
 
     await floor.confirm("admin import", file=("x.csv", f"id,balance\n{ana.id},5000".encode()))
-    await floor.restart(down_for=31 * DAY, housekeeping=True)
+    await floor.restart(down_for=31 * DAY, retention=Retention(backups_kept=0))
     await floor.wait(60)
     assert f"{ana.id},,5000" in await floor.bot.casino.export(floor.guild.id)

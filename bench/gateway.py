@@ -1,0 +1,108 @@
+"""The stand-in's gateway: shards, sessions, and resumes that replay what was missed."""
+
+import asyncio
+import json
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+
+from aiohttp import WSMsgType, web
+
+from bench import payloads
+from bench.payloads import Json
+
+DISPATCH, HEARTBEAT, IDENTIFY, RESUME, FIND_MEMBERS, INVALID, HELLO, ACK = 0, 1, 2, 6, 8, 9, 10, 11
+REPLAYED = 1000
+
+
+@dataclass
+class Session:
+    id: str
+    socket: web.WebSocketResponse
+    sequence: int = 0
+    sent: deque[tuple[int, str]] = field(default_factory=lambda: deque(maxlen=REPLAYED))
+
+    async def dispatch(self, name: str, data: Json) -> None:
+        self.sequence += 1
+        frame = json.dumps({"op": DISPATCH, "t": name, "s": self.sequence, "d": data})
+        self.sent.append((self.sequence, frame))
+        with suppress(ConnectionError):
+            await self.socket.send_str(frame)
+
+
+class Gateway:
+    def __init__(self, guilds: dict[int, list[int]], shards: int) -> None:
+        self.guilds = guilds
+        self.shards = shards
+        self.url = ""
+        self.connected = asyncio.Event()  # Every shard has identified.
+        self._sessions: dict[int, Session] = {}
+        self._session_ids = count(1)
+
+    def shard_of(self, guild_id: int) -> int:
+        return (guild_id >> 22) % self.shards
+
+    async def dispatch(self, guild_id: int, name: str, data: Json) -> None:
+        """As on Discord, an event with no session to go to is lost."""
+        if session := self._sessions.get(self.shard_of(guild_id)):
+            await session.dispatch(name, data)
+
+    async def drop_connections(self) -> None:
+        for session in list(self._sessions.values()):
+            await session.socket.close(code=4000)
+
+    async def serve(self, request: web.Request) -> web.WebSocketResponse:
+        socket = web.WebSocketResponse(timeout=1)
+        await socket.prepare(request)
+        with suppress(ConnectionError):
+            await socket.send_json({"op": HELLO, "d": {"heartbeat_interval": 41_250}})
+            async for frame in socket:
+                if frame.type is WSMsgType.TEXT:
+                    payload = frame.json()
+                    await self._handle(socket, payload["op"], payload["d"])
+        return socket
+
+    async def _handle(self, socket: web.WebSocketResponse, op: int, data: Json) -> None:
+        if op == HEARTBEAT:
+            await socket.send_json({"op": ACK})
+        elif op == IDENTIFY:
+            await self._identify(socket, data["shard"])
+        elif op == RESUME:
+            await self._resume(socket, data["session_id"], data["seq"])
+        elif op == FIND_MEMBERS:
+            members = [payloads.member(int(user_id)) for user_id in data["user_ids"]]
+            chunk = {"members": members, "chunk_index": 0, "chunk_count": 1, "nonce": data["nonce"]}
+            guild_id = int(data["guild_id"])
+            await self.dispatch(
+                guild_id, "GUILD_MEMBERS_CHUNK", chunk | {"guild_id": str(guild_id)}
+            )
+
+    async def _identify(self, socket: web.WebSocketResponse, shard: list[int]) -> None:
+        if shard[0] == 0 and not self.connected.is_set():  # A new process has begun.
+            self._sessions.clear()
+        session = self._sessions[shard[0]] = Session(str(next(self._session_ids)), socket)
+        mine = [guild_id for guild_id in self.guilds if self.shard_of(guild_id) == shard[0]]
+        ready = {
+            "user": payloads.user(payloads.BOT_ID),
+            "guilds": [{"id": str(guild_id), "unavailable": True} for guild_id in mine],
+            "session_id": session.id,
+            "shard": shard,
+            "resume_gateway_url": self.url,
+        }
+        await session.dispatch("READY", ready)
+        for guild_id in mine:
+            await session.dispatch("GUILD_CREATE", payloads.guild(guild_id, self.guilds[guild_id]))
+        if len(self._sessions) == self.shards:
+            self.connected.set()
+
+    async def _resume(self, socket: web.WebSocketResponse, session_id: str, heard: int) -> None:
+        session = next((s for s in self._sessions.values() if s.id == session_id), None)
+        if not session:
+            await socket.send_json({"op": INVALID, "d": False})
+            return
+        session.socket = socket
+        for sequence, frame in list(session.sent):
+            if sequence > heard:
+                await socket.send_str(frame)
+        await session.dispatch("RESUMED", {})

@@ -1,0 +1,84 @@
+"""The JSON that Discord sends, with the fields that discord.py reads."""
+
+from typing import Any
+
+import discord
+
+Json = dict[str, Any]
+
+BOT_ID = 700_000_000_000_000_001
+JOINED = "2026-01-01T00:00:00+00:00"
+PERMISSIONS = str(discord.Permissions.text().value | discord.Permissions(view_channel=True).value)
+MANAGE_SERVER = str(int(PERMISSIONS) | discord.Permissions(manage_guild=True).value)
+
+
+def user(user_id: int) -> Json:
+    name = "Bubkiss" if user_id == BOT_ID else f"player{user_id % 10**7}"
+    return {"id": str(user_id), "username": name, "discriminator": "0", "avatar": None}
+
+
+def member(user_id: int) -> Json:
+    return {"user": user(user_id), "roles": [], "flags": 0, "joined_at": JOINED}
+
+
+def channel(channel_id: int) -> Json:
+    return {"id": str(channel_id), "type": 0, "name": "casino", "position": 0}
+
+
+def guild(guild_id: int, channel_ids: list[int]) -> Json:
+    everyone = {"id": str(guild_id), "name": "@everyone", "permissions": PERMISSIONS, "colors": {}}
+    return {
+        "id": str(guild_id),
+        "name": "Server",
+        "unavailable": False,
+        "member_count": 1,
+        "roles": [everyone],
+        "channels": [channel(channel_id) for channel_id in channel_ids],
+        "members": [member(BOT_ID)],
+    }
+
+
+def application() -> Json:
+    texts = dict.fromkeys(("name", "description", "verify_key"), "")
+    flags = dict.fromkeys(("bot_public", "bot_require_code_grant"), False)
+    return {"id": str(BOT_ID), "icon": None, "owner": user(BOT_ID), **texts, **flags}
+
+
+def message(message_id: int, channel_id: int) -> Json:
+    return {
+        "id": str(message_id),
+        "channel_id": str(channel_id),
+        "author": user(BOT_ID),
+        "type": 0,
+        "content": "",
+        "flags": 0,
+        "timestamp": JOINED,
+        "edited_timestamp": None,
+        **dict.fromkeys(("tts", "pinned", "mention_everyone"), False),
+        **{key: [] for key in ("embeds", "components", "attachments", "mentions", "mention_roles")},
+    }
+
+
+def command(name: str, options: dict[str, str | int]) -> Json:
+    """`name` may have a subcommand in it, as in `table bet`."""
+    top, *sub = name.split()
+    typed: list[Json] = [
+        {"name": key, "type": 4 if isinstance(value, int) else 3, "value": value}
+        for key, value in options.items()
+    ]
+    nested = [{"name": sub[0], "type": 1, "options": typed}] if sub else typed
+    return {"id": "1", "name": top, "type": 1, "options": nested}
+
+
+def text_of(sent: Json) -> str:
+    parts = [sent.get("content")]
+    for embed in sent.get("embeds") or ():
+        parts += [embed.get("author", {}).get("name"), embed.get("title")]
+        parts += [embed.get("description"), embed.get("footer", {}).get("text")]
+    return "\n".join(filter(None, parts))
+
+
+def buttons_of(sent: Json) -> dict[str, str]:
+    """Each button's label and id."""
+    rows = sent.get("components") or ()
+    return {button["label"]: button["custom_id"] for row in rows for button in row["components"]}

@@ -1,0 +1,51 @@
+"""Whole, verified copies of a database, even one that is being written to."""
+
+import asyncio
+import os
+import sqlite3
+from pathlib import Path
+
+from data import audit, schema
+from data.schema import UnusableDatabase
+
+SIDE_FILES = ("", "-wal", "-shm")
+
+
+async def copy(source: Path, target: Path) -> None:
+    """The target is replaced only by a finished copy, and only if it is a backup or absent."""
+    if not await schema.version_of(source):
+        raise UnusableDatabase(f"There is no database at {source}.")
+    if target.resolve() == source.resolve():
+        raise UnusableDatabase(f"{target} is the database itself. Name another file.")
+    await schema.version_of(target)
+    if Path(f"{target}-wal").exists():
+        raise UnusableDatabase(f"{target} is a database in use, not a backup. Name another file.")
+    partial = Path(f"{target}.partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        partial.unlink(missing_ok=True)
+        partial.touch(mode=0o600)  # It holds live secrets.
+        async with schema.read_only(source) as db:
+            await db.execute("VACUUM INTO ?", [str(partial)])
+        async with schema.read_only(partial) as db:
+            if damage := await audit.damage(db):
+                raise UnusableDatabase(f"The copy of {source} is no good: {damage[0]}.")
+        await asyncio.to_thread(_flush, partial)
+        partial.replace(target)
+    except (OSError, sqlite3.Error) as error:
+        raise UnusableDatabase(f"{source} could not be copied to {target}: {error}.") from error
+    finally:
+        if partial.exists():
+            partial.unlink()
+
+
+def _flush(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+
+
+def move(source: Path, target: Path) -> None:
+    """Rename a closed database, with the log that may hold its last commits."""
+    for suffix in SIDE_FILES:
+        if (file := Path(f"{source}{suffix}")).exists():
+            file.replace(f"{target}{suffix}")

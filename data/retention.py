@@ -1,0 +1,109 @@
+"""Takes old rows away, a few at a time. Every step leaves the books balanced."""
+
+from collections.abc import Callable
+
+from aiosqlite import Connection
+
+from data import audit, personal
+from data.rows import Result, Tally
+
+STEP = 500
+_ONE_ROUND = 200  # More ledger rows than any one round writes.
+_ACCOUNTS_PER_STEP = 10
+
+
+async def fold(db: Connection, before: int, add: Callable[[Tally, Result], Tally]) -> bool:
+    """Turn the oldest history into carry-forward rows. Returns whether there was any."""
+    oldest = await db.execute_fetchall(
+        "SELECT id, at, coalesce(round_id, 0) FROM ledger ORDER BY id LIMIT ?", [STEP + _ONE_ROUND]
+    )
+    entries = [(entry_id, at, round_id) for entry_id, at, round_id in oldest]
+    last_entry = last_round = 0
+    for entry_id, at, round_id in entries[:STEP]:
+        if at >= before:
+            break
+        last_entry, last_round = entry_id, max(last_round, round_id)
+    # A round's rows go together, wherever the step happened to end.
+    last_entry = max(
+        [last_entry, *(id_ for id_, _, round_id in entries if 0 < round_id <= last_round)]
+    )
+
+    await _carry_tallies(db, last_round, add)
+    bound = {"entry": last_entry, "round": last_round, "before": before, "step": STEP}
+    changes = db.total_changes
+    for statement in (
+        "INSERT INTO carried_chips SELECT season_id, user_id, sum(free), sum(held)"
+        " FROM ledger NOT INDEXED WHERE id <= :entry GROUP BY 1, 2"
+        " ON CONFLICT DO UPDATE SET free = free + excluded.free, held = held + excluded.held",
+        "DELETE FROM ledger WHERE id <= :entry",
+        "DELETE FROM results WHERE round_id <= :round",
+        "DELETE FROM rounds WHERE id IN (SELECT id FROM rounds ORDER BY id LIMIT :step)"
+        " AND at < :before AND NOT EXISTS (SELECT 1 FROM results WHERE round_id = rounds.id)",
+    ):
+        await db.execute(statement, bound)
+    return db.total_changes > changes
+
+
+async def _carry_tallies(
+    db: Connection, last_round: int, add: Callable[[Tally, Result], Tally]
+) -> None:
+    carried: dict[tuple[int, int, str], Tally] = {}
+    async for season_id, game, result in audit.counted_results(db, last_round):
+        key = (season_id, result.user_id, game)
+        if key not in carried:
+            rows = await db.execute_fetchall(
+                f"{audit.CARRIED_TALLIES} AND c.season_id = ? AND c.user_id = ? AND c.game = ?", key
+            )
+            carried[key] = next(map(Tally._make, rows), Tally(*key))
+        carried[key] = add(carried[key], result)
+    marks = ", ".join("?" * (len(Tally._fields) + 1))
+    async with db.cursor() as cursor:
+        await cursor.executemany(
+            f"INSERT OR REPLACE INTO carried_tallies VALUES ({marks})",
+            [(*tally, last_round) for tally in carried.values()],
+        )
+
+
+async def drop_receipts(db: Connection, before: int) -> bool:
+    changes = db.total_changes
+    await db.execute(
+        "DELETE FROM receipts WHERE id IN (SELECT id FROM receipts ORDER BY id LIMIT ?) AND at < ?",
+        [10 * STEP, before],
+    )
+    return db.total_changes > changes
+
+
+async def drop_guild(db: Connection, removed_before: int) -> bool:
+    """Erase part of a guild that the bot left long enough ago: its players first, itself last."""
+    found = await db.execute_fetchall(
+        "SELECT id FROM guilds WHERE removed_at BETWEEN 1 AND ?"
+        " AND id NOT IN (SELECT guild_id FROM tables) LIMIT 1",
+        [removed_before],
+    )
+    for (guild_id,) in found:
+        players = await db.execute_fetchall(
+            "DELETE FROM players WHERE guild_id = :guild AND user_id IN"
+            " (SELECT user_id FROM players WHERE guild_id = :guild LIMIT :most) RETURNING user_id",
+            {"guild": guild_id, "most": _ACCOUNTS_PER_STEP},
+        )
+        for (user_id,) in players:
+            await personal.erase(db, guild_id, user_id)
+        if not players:
+            for rows in ("admin_log WHERE guild_id", "seasons WHERE guild_id", "guilds WHERE id"):
+                await db.execute(f"DELETE FROM {rows} = ?", [guild_id])
+    return bool(found)
+
+
+async def note_guilds(db: Connection, guild_ids: str, removed_at: int) -> None:
+    """`guild_ids` is a JSON list. A `removed_at` of 0 says that the bot is in them."""
+    await db.execute(
+        "UPDATE guilds SET removed_at = :at WHERE id IN (SELECT value FROM json_each(:ids))"
+        " AND (removed_at = 0) != (:at = 0)",
+        {"ids": guild_ids, "at": removed_at},
+    )
+
+
+async def present_guilds(db: Connection) -> set[int]:
+    return {
+        id_ for (id_,) in await db.execute_fetchall("SELECT id FROM guilds WHERE removed_at = 0")
+    }

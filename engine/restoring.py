@@ -1,0 +1,54 @@
+"""Backing up, and putting a backup back."""
+
+import tempfile
+import time
+from pathlib import Path
+
+from data import backups, queries
+from data.batch import Needs, Tables
+from data.lock import sole_use as sole_use
+from data.schema import UnusableDatabase
+from data.store import Store
+from engine import audit
+from engine.entropy import Entropy
+from engine.house import House
+from engine.tables.service import TableService
+
+
+async def back_up(db: Path, target: Path) -> None:
+    await backups.copy(db, target)
+
+
+async def restore(backup: Path, db: Path) -> Path | None:
+    """Returns where the database that was there has been moved, if there was one."""
+    db = db.resolve()
+    if backup.resolve() == db or db.is_dir():
+        raise UnusableDatabase(f"{db} must be a database file, and not the backup itself.")
+    with sole_use(db), tempfile.TemporaryDirectory(dir=db.parent) as folder:
+        staged = Path(folder, db.name)
+        await backups.copy(backup, staged)
+        await _make_safe(staged)
+        aside = Path(f"{db}.replaced-{time.time_ns()}")
+        backups.move(db, aside)
+        backups.move(staged, db)
+    return aside if aside.exists() else None
+
+
+async def _make_safe(path: Path) -> None:
+    """Any secret in a backup may have been disclosed since, so none may decide anything again."""
+    store = await Store.open(path)
+    try:
+        async with store.reading() as db:
+            if differences := await audit.differences(db):
+                raise UnusableDatabase(f"The backup's books do not balance: {differences[0]}.")
+            guild_ids = {guild_id for _, guild_id, _ in await queries.stored_tables(db)}
+        house = House(store, time.time, Entropy(), batch_size=0)
+        tables = TableService(house)
+        for guild_id in guild_ids:
+            await house.run(
+                Needs(guild_id, tables=Tables()),
+                lambda desk: tables.close_all(desk, Tables(), void=True),
+            )
+        await store.write_alone(queries.retire_all_secrets)
+    finally:
+        await store.close()

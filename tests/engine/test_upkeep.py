@@ -1,0 +1,122 @@
+import asyncio
+
+import pytest
+
+from data import retention
+from data.schema import UnusableDatabase
+from engine.amounts import Amount
+from engine.casino import Casino
+from engine.games.poker import Poker
+from engine.games.slots import Slots
+from engine.games.tables.roulette import RouletteTable
+from engine.games.tables.terms import Move
+from engine.restoring import back_up, restore
+from engine.tallies import add_to_tally
+from engine.upkeep import Retention
+from tests.house import ANA, BEN, CAT, GUILD, ask, sql
+
+DAY = 86_400
+NO_BACKUPS = Retention(backups_kept=0)
+
+
+async def bet_at_a_table(casino, *people):
+    view, _ = await casino.tables.open(ask(), "roulette", lambda _: RouletteTable())
+    for person in people:
+        await casino.tables.move(ask(person), view.id, Move("bet", Amount(2), ("red",)), None)
+    return view
+
+
+async def an_evening(casino):
+    await asyncio.gather(*(casino.play(ask(p), Poker(), Amount(1)) for p in (ANA, BEN) * 4))
+    view = await bet_at_a_table(casino, ANA, BEN, CAT)
+    for person in (ANA, BEN, CAT):
+        await casino.tables.move(ask(person), view.id, Move("leave"), None)
+
+
+async def test_history_folds_away_in_steps_that_each_leave_the_books_balanced(
+    casino, clock, db, monkeypatch
+):
+    monkeypatch.setattr(retention, "STEP", 2)  # Shorter than a table's round.
+    await an_evening(casino)
+    await casino.admin.reset_player(ask(), BEN)
+    await an_evening(casino)
+    await bet_at_a_table(casino, CAT)
+    clock.now += 91 * DAY
+    await casino.play(ask(), Slots())
+    before = await casino.export(GUILD)
+
+    steps, cutoff = 0, clock.now - 90 * DAY
+    while await casino._house.store.write_alone(
+        lambda db: retention.fold(db, cutoff, add_to_tally)
+    ):
+        assert await casino.check() == []
+        steps += 1
+    assert steps > 10
+    assert sql(db, "SELECT game FROM rounds") == [("slots",)]
+    assert sql(db, "SELECT count(*) FROM ledger") == [(1,)]
+    assert await casino.export(GUILD) == before
+
+    await casino.admin.reset_player(ask(), ANA)
+    await casino.play(ask(), Poker(), Amount(1))
+    await casino.privacy.erase(ask(BEN))
+    clock.now += 91 * DAY
+    await casino.upkeep.run(NO_BACKUPS)
+    assert await casino.check() == []
+    assert sql(db, "SELECT id FROM rounds UNION ALL SELECT id FROM receipts") == []
+    assert sql(db, "SELECT 1 FROM carried_tallies WHERE user_id = ?", BEN.id) == []
+    sql(db, "UPDATE carried_chips SET free = free + 1")
+    assert await casino.check() != []
+
+
+async def test_one_backup_a_day_is_kept_in_rotation(casino, clock, db):
+    await casino.play(ask(), Slots())
+    folder = db.parent / "backups"
+    folder.mkdir()
+    (folder / "casino-other-2020-01-01.db").touch()
+    for _ in range(8):
+        await casino.upkeep.run(Retention(backups_kept=3))
+        clock.now += DAY // 2
+    days = ["2027-01-16", "2027-01-17", "2027-01-18", "other-2020-01-01"]
+    assert sorted(file.name for file in folder.iterdir()) == [f"casino-{day}.db" for day in days]
+    assert sql(folder / "casino-2027-01-18.db", "SELECT count(*) FROM rounds") == [(1,)]
+
+
+async def test_a_restore_retires_every_secret_and_refunds_open_rounds(casino, db, tmp_path):
+    await casino.play(ask(BEN), Slots())
+    known = await casino.fair.show(ask(BEN))
+    await bet_at_a_table(casino, ANA)
+    await back_up(db, copy := tmp_path / "copy.db")
+    await casino.play(ask(CAT), Slots())
+    await casino.close()
+
+    aside = await restore(copy, db)
+    assert sql(aside, "SELECT count(*) FROM rounds") == [(2,)]
+    restored = await Casino.open(db)
+    try:
+        fresh = await restored.fair.show(ask(BEN))
+        assert not {fresh.hash, fresh.next_hash} & {known.hash, known.next_hash}
+        assert (await restored.fair.proof(ask(), 1)).hash == known.hash
+        assert (await restored.bank.status(ask())).account[2:4] == (100, 0)
+        assert await restored.check() == []
+    finally:
+        await restored.close()
+
+
+async def test_a_bad_backup_or_target_is_refused_with_nothing_changed(casino, db, tmp_path):
+    await casino.play(ask(), Slots())
+    notes, cut, cooked = tmp_path / "notes.txt", tmp_path / "cut.db", tmp_path / "cooked.db"
+    notes.write_text("not a database, and precious")
+    for target, why in ((notes, "not a Bubkiss"), (db, "itself"), (tmp_path, "folder")):
+        with pytest.raises(UnusableDatabase, match=why):
+            await back_up(db, target)
+    assert notes.read_text() == "not a database, and precious"
+
+    await back_up(db, cooked)
+    cut.write_bytes(cooked.read_bytes()[:-8192])
+    sql(cooked, "UPDATE accounts SET free = 1000")
+    await casino.close()
+    before = db.read_bytes()
+    for source in (notes, cut, cooked, tmp_path / "missing.db", db):
+        with pytest.raises(UnusableDatabase):
+            await restore(source, db)
+    assert db.read_bytes() == before
