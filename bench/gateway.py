@@ -37,6 +37,7 @@ class Gateway:
         self.shards = shards
         self.url = ""
         self.connected = asyncio.Event()  # Every shard has identified.
+        self.resumes = 0
         self._sessions: dict[int, Session] = {}
         self._session_ids = count(1)
 
@@ -47,6 +48,12 @@ class Gateway:
         """As on Discord, an event with no session to go to is lost."""
         if session := self._sessions.get(self.shard_of(guild_id)):
             await session.dispatch(name, data)
+
+    def recent(self, guild_id: int, name: str) -> list[Json]:
+        """The events of one kind that this guild's session could still replay, oldest first."""
+        session = self._sessions.get(self.shard_of(guild_id))
+        frames = (json.loads(frame) for _, frame in (session.sent if session else ()))
+        return [frame["d"] for frame in frames if frame["t"] == name]
 
     async def drop_connections(self) -> None:
         for session in list(self._sessions.values()):
@@ -106,3 +113,4 @@ class Gateway:
             if sequence > heard:
                 await socket.send_str(frame)
         await session.dispatch("RESUMED", {})
+        self.resumes += 1

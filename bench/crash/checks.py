@@ -1,0 +1,107 @@
+"""What must hold after every kill. Each check names its violations."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+
+from bench import payloads
+from bench.crash.crowd import LEAST_SOLO_STAKE, Bet, bet
+from bench.crash.shown import Shown
+from bench.crash.stored import Played
+from bench.process import ROOT
+from bench.standin import TOKEN
+from data.rows import Round
+from engine.casino import Casino, UnusableDatabase
+from engine.chance import Stream
+from engine.games.cards import spelled
+from engine.games.recipes import SEALED, in_words, redraw
+
+_OUR_FRAME = re.compile(rf'File "{re.escape(str(ROOT))}.((?:bot|engine|data)\W.+?)", line (\d+)')
+PIECE = 16  # A secret is shown in pieces of this many digits, and could be logged in them.
+
+
+def is_solo(played: Played) -> bool:
+    staked = sum(result.stake for result in played.results)
+    alone = played.round.game == "blackjack" and staked >= LEAST_SOLO_STAKE
+    return alone or bool(played.round.owner_id)
+
+
+def lost_or_altered(seen: Iterable[Shown], stored: Mapping[int, Played]) -> Iterator[str]:
+    """Every showing is compared, so of two that disagree with each other, one fails."""
+    for shown in seen:
+        if not (played := stored.get(shown.round_id)):
+            yield f"lost: round {shown.round_id} was shown, and is not stored"
+            continue
+        for what, was, now in _differences(shown, played):
+            yield f"altered: round {shown.round_id} showed the {what} {was}, and stores {now}"
+
+
+def _differences(shown: Shown, played: Played) -> Iterator[tuple[str, object, object]]:
+    round_, results = played
+    draw, cards, follows_from_secret = _drawn(round_)
+    gains = {(payloads.user(r.user_id)["username"], r.net + r.points) for r in results}
+    if shown.gains != gains:
+        yield "gains", sorted(shown.gains), sorted(gains)
+    if shown.draw and shown.draw != draw:
+        yield "draw", shown.draw, draw
+    if not shown.cards <= cards:
+        yield "cards", sorted(shown.cards), draw
+    if shown.secret and (shown.secret != round_.secret or not follows_from_secret):
+        yield "secret", shown.secret, f"{round_.secret} with the draw {draw}"
+    for result in results:
+        if shown.headline and not f"{result.note} · ".startswith(f"{shown.headline} · "):
+            yield "outcome", shown.headline, result.note
+
+
+@cache
+def _drawn(round_: Round) -> tuple[str, frozenset[str], bool]:
+    numbers = [int(number) for number in round_.drawn.split()]
+    words = in_words(round_.recipe, numbers)
+    chance = Stream(round_.secret, round_.seed, round_.counter)
+    follows = round_.recipe not in SEALED and redraw(round_.recipe, chance) == numbers
+    return words, frozenset(spelled(words.split()).strip("`").split()), follows
+
+
+def doubled(asked: Counter[Bet], stored: Mapping[int, Played]) -> Iterator[str]:
+    bets = Counter(
+        bet(result.user_id, played.round.game, result.stake)
+        for played in filter(is_solo, stored.values())
+        for result in played.results
+    )
+    for key in bets - asked:
+        user_id, game, stake = key
+        yield (
+            f"doubled: player {user_id} has {bets[key]} rounds of {game} at stake {stake},"
+            f" and asked for {asked[key]}"
+        )
+    first: dict[tuple[str, int], int] = {}
+    for round_, _ in stored.values():
+        if (earlier := first.setdefault((round_.secret, round_.counter), round_.id)) != round_.id:
+            yield f"doubled: rounds {earlier} and {round_.id} have the same secret and counter"
+
+
+async def unbalanced(db: Path) -> list[str]:
+    try:
+        casino = await Casino.open(db, upgrade=False)
+    except UnusableDatabase as error:
+        return [f"books: {error}"]
+    try:
+        return [f"books: {difference}" for difference in await casino.check()]
+    finally:
+        await casino.close()
+
+
+def leaks(log: str, secrets: Iterable[str]) -> Iterator[str]:
+    if TOKEN in log:
+        yield "log: it holds the bot's token"
+    if re.search(r"token-\d", log):
+        yield "log: it holds an interaction's token"
+    pieces = set(re.findall(rf"(?=([0-9a-f]{{{PIECE}}}))", log))
+    if any(secret[:PIECE] in pieces for secret in secrets):
+        yield "log: it holds a stored secret"
+    for traceback in log.split("Traceback (most recent call last):\n")[1:]:
+        frames, *after = re.split(r"\n(?=\S)", traceback, maxsplit=2)
+        if ours := _OUR_FRAME.findall(frames):
+            yield f"log: a traceback through {':'.join(ours[-1])}: {''.join(after[:1]).strip()}"

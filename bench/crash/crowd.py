@@ -1,0 +1,114 @@
+"""Players who bet alone and press whatever their table offers."""
+
+import asyncio
+import random
+from collections import Counter
+from contextlib import suppress
+from itertools import count, cycle
+
+from bench.payloads import Json, buttons_of
+from bench.standin import Answer, Player, StandIn
+from bot.views.tables import ICONS
+from engine.games.slots import Slots
+
+Bet = tuple[int, str, int]  # Who, at which game, for how much.
+
+PLAYERS = [Player(800_000_000_000_000_001 + n) for n in range(14)]
+TABLES: dict[str, dict[str, str | int]] = {
+    "roulette": {},
+    "holdem": {},
+    "craps": {},
+    "poker": {"ante": "5"},
+    "guess": {"game": "coin", "rounds": 2},
+    "blackjack": {},
+}
+LEAST_SOLO_STAKE = 100_000  # Far above any table's, which tells the two blackjacks apart.
+MODAL = 9
+MAX_TURNS = 1000
+PATIENCE_SECONDS = 1
+WEIGHTS = {"ready": 3, "roll": 3, "leave": 0.05, "sit": 0.05, "look": 0.2, "hint": 0.2, "join": 0.5}
+
+
+def bet(user_id: int, game: str, stake: int) -> Bet:
+    """Blackjack goes without its stake, which a double or a split changes."""
+    return user_id, game, 0 if game == "blackjack" else stake
+
+
+class Crowd:
+    def __init__(self, discord: StandIn, dice: random.Random) -> None:
+        self.asked: Counter[Bet] = Counter()  # Distinct interactions, whether or not they arrived.
+        self._discord = discord
+        self._dice = dice
+        self._stakes = count(LEAST_SOLO_STAKE)  # No two alike, so a lost bet cannot hide a double.
+        self._tables: dict[str, Json] = {}
+        self._last_result: dict[Player, Json] = {}
+
+    def notice(self, message: Json) -> None:
+        """Keep up with which message is each table's."""
+        title = message["embeds"][-1].get("title", "") if message["embeds"] else ""
+        for game, icon in ICONS.items():
+            if title.startswith(icon):
+                self._tables[game] = message
+
+    async def play(self) -> None:
+        """Until cancelled. Each player keeps to one table, so that its rounds need no clock."""
+        async with asyncio.TaskGroup() as group:
+            for player, game in zip(PLAYERS, cycle(TABLES)):
+                group.create_task(self._play(player, game))
+
+    async def roll(self) -> None:
+        """Throw the dice, if the craps table is waiting for that."""
+        message = self._tables.get("craps", {})
+        for player, game in zip(PLAYERS, cycle(TABLES)):
+            if game == "craps" and (button := buttons_of(message).get("Roll")):
+                with suppress(TimeoutError):
+                    await self._discord.press(player, message, button)
+
+    async def _play(self, player: Player, game: str) -> None:
+        for _ in range(MAX_TURNS):
+            await asyncio.sleep(self._dice.uniform(0.02, 0.3))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    if self._dice.random() < 0.3:
+                        self._last_result[player] = (await self._alone(player)).body
+                    else:
+                        await self._at_table(player, game)
+
+    async def _alone(self, player: Player) -> Answer:
+        dice, message = self._dice, self._last_result.get(player, {})
+        if (buttons := list(buttons_of(message).values())) and dice.random() < 0.5:
+            button = dice.choice(buttons)
+            match button.split(":"):
+                case ["again", _, stake, game, *_]:
+                    self.asked[bet(player.id, game, int(stake))] += 1
+                case ["blackjack", _, stake]:
+                    self.asked[bet(player.id, "blackjack", int(stake))] += 1
+            return await self._discord.press(player, message, button)
+        chips = next(self._stakes)
+        commands: list[tuple[str, int, dict[str, str | int]]] = [
+            ("poker", chips, {"bet": str(chips)}),
+            ("craps", chips, {"bet": str(chips)}),
+            ("blackjack", chips, {"bet": str(chips)}),
+            ("roulette", chips, {"bet": str(chips), "on": dice.choice(("red", "low", "17"))}),
+            ("slots", Slots.price or 0, {}),
+            ("guess coin", 0, {"side": "heads"}),
+            ("guess die", 0, {"faces": 6, "guess": 3}),
+            ("guess card", 0, {"suit": "hearts", "rank": "queen"}),
+        ]
+        name, staked, options = dice.choice(commands)
+        self.asked[bet(player.id, name.split()[0], staked)] += 1
+        return await self._discord.slash(player, name, **options)
+
+    async def _at_table(self, player: Player, game: str) -> None:
+        dice, message = self._dice, self._tables.get(game, {})
+        buttons = list(buttons_of(message).values())
+        if not buttons or dice.random() < 0.01:
+            await self._discord.slash(player, f"table {game}", **TABLES[game])
+            return
+        [button] = dice.choices(buttons, [WEIGHTS.get(b.split(":")[3], 1) for b in buttons])
+        answer = await self._discord.press(player, message, button)
+        if answer.kind == MODAL:
+            boxes = [row["component"] for row in answer.body["components"]]
+            typed = {box["custom_id"]: box.get("value") or "" for box in boxes}
+            typed["amount"] = str(dice.randint(2, 80))
+            await self._discord.submit(player, message, answer.body, **typed)

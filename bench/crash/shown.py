@@ -1,0 +1,58 @@
+"""Reads results out of messages, as a player would."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bench.payloads import Json
+from bot.views.solo import REEL_EMOJI
+
+_ROUND = re.compile(r"(?:(?P<game>.+) · )?Round (?P<id>\d+)(?: · Secret (?P<secret>.+))?")
+_NET = re.compile(r"^(?:Net change this game|Points earned): (\S+)$", re.MULTILINE)
+_SHARE = re.compile(r"^\S+ (\w+) \*\*([-+\d,]+)", re.MULTILINE)
+
+
+class Shown(NamedTuple):
+    """One round as one message had it. What the message left out is empty."""
+
+    round_id: int
+    gains: frozenset[tuple[str, int]]  # Each player's name, and their net chips or points.
+    draw: str = ""
+    headline: str = ""
+    secret: str = ""
+    cards: frozenset[str] = frozenset()
+
+
+def results_in(message: Json) -> Iterator[Shown]:
+    for embed in message["embeds"]:
+        if footer := _ROUND.fullmatch(embed.get("footer", {}).get("text", "")):
+            yield _result(embed, footer)
+
+
+def _result(embed: Json, footer: re.Match[str]) -> Shown:
+    text, title, game = embed.get("description", ""), embed["title"], footer["game"]
+    if game:
+        gains = [(embed["author"]["name"], net) for net in _NET.findall(text)]
+    else:
+        gains = _SHARE.findall(text)
+    shown = Shown(int(footer["id"]), frozenset((n, int(g.replace(",", ""))) for n, g in gains))
+    if game not in (None, "Blackjack"):
+        return shown._replace(draw=_solo_draw(text))
+    return shown._replace(
+        headline=title.partition(" · ")[2] if game else title.removeprefix("Last hand: "),
+        secret=(footer["secret"] or "").replace(" ", ""),
+        cards=frozenset(" ".join(re.findall(r"`(.+?)`", text)).split()),
+    )
+
+
+def _solo_draw(text: str) -> str:
+    """In the wording of `recipes.in_words`."""
+    label, _, draw = text.splitlines()[0].partition(": ")
+    if label == "Reels":
+        symbols = {emoji: symbol for symbol, emoji in REEL_EMOJI.items()}
+        return " ".join(symbols[emoji] for emoji in draw.split())
+    if label == "Ball":
+        return " ".join(re.findall(r"\d+", draw))
+    if label == "First roll":
+        return " ".join([*re.findall(r"\d+", draw)[:2], *re.findall(r"`(.+?)`", text)])
+    return draw

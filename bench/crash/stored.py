@@ -1,0 +1,60 @@
+"""Reads the database from outside the bot."""
+
+import shutil
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from data.rows import Result, Round
+from engine.games.tables.terms import Pace
+from engine.tables.stored import decode
+
+
+class Played(NamedTuple):
+    round: Round
+    results: list[Result]
+
+
+@contextmanager
+def copy_of(db: Path) -> Iterator[Path]:
+    """Opening the file itself would recover its log, which is the next start's job."""
+    with TemporaryDirectory(dir=db.parent) as folder:
+        for file in (db, Path(f"{db}-wal")):
+            if file.exists():
+                shutil.copy(file, folder)
+        yield Path(folder, db.name)
+
+
+def select(db: Path, query: str) -> list[Any]:
+    with closing(sqlite3.connect(db)) as connection:
+        return connection.execute(query).fetchall()
+
+
+def rounds(db: Path) -> dict[int, Played]:
+    results = defaultdict(list)
+    for row in select(db, f"SELECT {', '.join(Result._fields)} FROM results"):
+        results[row[0]].append(Result(*row))
+    rows = select(db, f"SELECT {', '.join(Round._fields)} FROM rounds")
+    return {row[0]: Played(Round(*row), results[row[0]]) for row in rows}
+
+
+def secrets(db: Path) -> set[str]:
+    columns = [f"{name} FROM players" for name in ("secret", "next_secret", "last_secret")]
+    columns += ["secret FROM rounds", "secret FROM tables"]
+    query = " UNION ".join(f"SELECT {column}" for column in columns)
+    return {secret for (secret,) in select(db, query) if secret}
+
+
+def rounds_in_play(db: Path) -> set[tuple[int, str, int]]:
+    """Each table with a clock running on a round: its id, its game and its last finished round."""
+    found = set()
+    query = "SELECT id, game, format, state FROM tables WHERE NOT closed"
+    for table_id, game, format_, state in select(db, query):
+        stored = decode(game, format_, state)
+        if stored.table.wait().pace is not Pace.IDLE:
+            found.add((table_id, game, stored.recap.round_id if stored.recap else 0))
+    return found

@@ -1,0 +1,240 @@
+"""The rounds of starting, playing and killing, and the quiet run that follows them."""
+
+import asyncio
+import random
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bench.crash import checks, stored
+from bench.crash.crowd import TABLES, Crowd
+from bench.crash.shown import Shown, results_in
+from bench.payloads import Json
+from bench.process import Process, running
+from bench.standin import GUILD, Faults, Player, StandIn, standing_in
+from engine.games.tables import TABLES as RULES
+
+ADMIN = Player(800_000_000_000_000_999, admin=True)
+SETTINGS = {"starting_bankroll": "1000000000", "turn_seconds": "5"}
+SOLO_GAMES = ("poker", "slots", "roulette", "craps", "guess", "blackjack")
+# `Faults.strikes` is told only a rate, so no two of these may be equal.
+RATES = {"rate_limited": 0.03, "server_error": 0.02, "slow": 0.04, "repeated": 0.1}
+MOMENTS = {"in play": 62, "while starting": 12, "while resuming": 18, "after timeouts": 8}
+READY = "Ready in "
+READY_SECONDS = 2  # How long discord.py waits for more guilds before `on_ready`.
+EVENT = "INTERACTION_CREATE"
+REDELIVERED = 15
+THOROUGH_ROUNDS = 30  # From here on, a run that missed any game or fault proves too little.
+PATIENCE_SECONDS = 60
+ENDING_SECONDS = 300  # Sixty rolls of craps. One point in thirty million lasts longer.
+
+
+@dataclass
+class CountedFaults(Faults):
+    struck: Counter[str] = field(default_factory=Counter)
+
+    def strikes(self, rate: float) -> bool:
+        if strikes := super().strikes(rate):
+            self.struck.update(kind for kind in RATES if RATES[kind] == rate)
+        return strikes
+
+
+async def until(condition: Callable[[], object], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        await asyncio.sleep(0.1)
+    return True
+
+
+def _tally(counts: Counter[str]) -> str:
+    parts = ", ".join(f"{name} {number:,}" for name, number in sorted(counts.items()))
+    return f"{counts.total():,} ({parts})"
+
+
+class Trial:
+    def __init__(self, discord: StandIn, db: Path, seed: int) -> None:
+        self.discord = discord
+        self.db = db
+        self.crowd = Crowd(discord, random.Random(f"{seed} crowd"))
+        self.seen: set[Shown] = set()
+        self.violations: list[str] = []
+        self.rounds = self.kills = 0
+        self.faults: Counter[str] = Counter()
+        self.solo: Counter[str] = Counter()
+        self.shared: Counter[str] = Counter()
+        self._plan = random.Random(seed)
+        self._fault_dice = random.Random(f"{seed} faults")
+        self._secrets: set[str] = set()
+        self._last_events: list[Json] = []
+        self._start_seconds = 0.0
+        discord.on_shown = self._witness
+
+    async def crash(self) -> None:
+        """One round. The first also sets the server up, and lasts until a table has a result."""
+        plan, started = self._plan, time.monotonic()
+        [moment] = plan.choices(list(MOMENTS), list(MOMENTS.values()))
+        when, drops, resumes = plan.random(), plan.random() < 0.25, plan.random() < 0.6
+        self.rounds += 1
+        if self.rounds == 1:
+            moment = "in play"
+        async with running(self.discord, self.db) as bot:
+            if moment == "while starting":
+                await asyncio.sleep(self._start_seconds * (0.5 + when / 2))
+                await self._kill(bot)
+            else:
+                self._start_seconds = await bot.connected()
+                if self.rounds == 1:
+                    await self._set_up()
+                self.discord.faults = CountedFaults(
+                    **RATES, dice=self._fault_dice, struck=self.faults
+                )
+                async with asyncio.TaskGroup() as group:
+                    playing = group.create_task(self.crowd.play())
+                    await self._redeliver()
+                    await self._wait(moment, when, drops, resumes)
+                    await self._kill(bot)
+                    playing.cancel()
+                self._last_events = self.discord.gateway.recent(GUILD, EVENT)[-REDELIVERED:]
+        await self._check(bot.log)
+        print(
+            f"Round {self.rounds}: killed {moment}, {self.results_shown:,} results shown so far,"
+            f" {time.monotonic() - started:.1f} s",
+            flush=True,
+        )
+
+    async def wind_down(self, shooter_stays: bool) -> None:
+        """With no faults and no players, every table has to end and give back what it holds."""
+        self.discord.faults = Faults()
+        with stored.copy_of(self.db) as copy:
+            left = stored.rounds_in_play(copy)
+        print(f"Leaving {len(left)} rounds in play to their clocks", flush=True)
+        async with running(self.discord, self.db) as bot, asyncio.TaskGroup() as group:
+            await bot.logged(READY)
+            shooter = group.create_task(self._shoot(ENDING_SECONDS * shooter_stays))
+            if not await until(lambda: not left & stored.rounds_in_play(self.db), ENDING_SECONDS):
+                stuck = left & stored.rounds_in_play(self.db)
+                self._report(f"tables: {game} table {n} never timed out" for n, game, _ in stuck)
+            await self.discord.slash(ADMIN, "admin close")
+            await until(lambda: not stored.select(self.db, "SELECT 1 FROM tables"), ENDING_SECONDS)
+            shooter.cancel()
+            bot.handle.terminate()
+            await bot.ended()
+        await self._check(bot.log)
+        for what in ("tables", "seats", "accounts WHERE held"):
+            if rows := stored.select(self.db, f"SELECT 1 FROM {what}"):
+                self._report([f"tables: {len(rows)} rows are left in {what}"])
+        async with running(self.discord, self.db, ("bot", "check")) as check:
+            if code := await check.ended():
+                self._report([f"books: `bubkiss check` exited with {code}. {check.log}"])
+        self._report(f"vacuous: there was no {what}" for what in self._missed())
+
+    @property
+    def results_shown(self) -> int:
+        return len({shown.round_id for shown in self.seen})
+
+    def summary(self) -> str:
+        return (
+            f"{self.rounds} rounds, {self.kills} kills; {self.results_shown:,} results shown;"
+            f" stored: solo {_tally(self.solo)}, table {_tally(self.shared)};"
+            f" faults {_tally(self.faults)}; {self.discord.gateway.resumes} gateway resumes;"
+            f" {len(self.violations)} violations"
+        )
+
+    def _witness(self, message: Json, _: int | None) -> None:
+        self.crowd.notice(message)
+        try:
+            self.seen.update(results_in(message))
+        except (LookupError, ValueError) as error:  # Raised here, it would pass for a 500.
+            self._report([f"unreadable: {error!r} in {message['embeds']}"])
+
+    def _saw_both_kinds(self) -> bool:
+        """A solo result and a table's. One with cards could be a hand of solo blackjack."""
+        solo = any(shown.draw for shown in self.seen)
+        return solo and any(shown.headline and not shown.cards for shown in self.seen)
+
+    async def _set_up(self) -> None:
+        for name, value in SETTINGS.items():
+            await self.discord.slash(ADMIN, "admin set", name=name, value=value)
+
+    async def _redeliver(self) -> None:
+        """What the last process heard comes again, and only a stored receipt can stop it."""
+        for event in self._last_events:
+            await self.discord.gateway.dispatch(GUILD, EVENT, event)
+            self.faults["repeated_after_kill"] += 1
+
+    async def _wait(self, moment: str, when: float, drops: bool, resumes: bool) -> None:
+        gateway = self.discord.gateway
+        if moment == "while resuming":
+            await asyncio.sleep(READY_SECONDS + when * 0.15)
+            return
+        if self.rounds == 1:
+            await until(self._saw_both_kinds, PATIENCE_SECONDS)
+        seconds = 7.5 + when * 2 if moment == "after timeouts" else 0.2 + when * 3.6
+        await asyncio.sleep(seconds / 2)
+        if drops:
+            before = gateway.resumes
+            await gateway.drop_connections()
+            self.faults["dropped"] += 1
+            if not resumes:
+                return
+            if not await until(lambda: gateway.resumes > before, PATIENCE_SECONDS):
+                self._report(["gateway: the bot did not resume its session"])
+        await asyncio.sleep(seconds / 2)
+
+    async def _kill(self, bot: Process) -> None:
+        if bot.handle.returncode is None:
+            self.kills += 1
+        else:
+            self._report([f"process: it ended by itself. {bot.log[-1000:]}"])
+        await bot.kill()
+
+    async def _shoot(self, times: int) -> None:
+        for _ in range(times):
+            await self.crowd.roll()
+            await asyncio.sleep(0.5)
+
+    async def _check(self, log: str) -> None:
+        with stored.copy_of(self.db) as copy:
+            self._report(await checks.unbalanced(copy))
+            rounds = stored.rounds(copy)
+            self._secrets |= stored.secrets(copy)
+        self._report(checks.lost_or_altered(self.seen, rounds))
+        self._report(checks.doubled(self.crowd.asked, rounds))
+        self._report(checks.leaks(log, self._secrets))
+        self.solo = Counter(p.round.game for p in rounds.values() if checks.is_solo(p))
+        self.shared = Counter(p.round.game for p in rounds.values()) - self.solo
+
+    def _missed(self) -> Iterator[str]:
+        wanted: dict[str, object] = {
+            "result shown both alone and at a table": self._saw_both_kinds(),
+            "solo round": self.solo,
+            "table round": self.shared,
+            "fault": self.faults,
+        }
+        if self.rounds >= THOROUGH_ROUNDS:
+            wanted |= {f"solo {game}": self.solo[game] for game in SOLO_GAMES}
+            wanted |= {f"{game} table round": self.shared[RULES[game].tally] for game in TABLES}
+            wanted |= {f"{kind} fault": self.faults[kind] for kind in RATES}
+            wanted["gateway resume"] = self.discord.gateway.resumes
+        return (what for what, happened in wanted.items() if not happened)
+
+    def _report(self, violations: Iterable[str]) -> None:
+        for violation in violations:
+            if violation not in self.violations:
+                self.violations.append(violation)
+                print(f"VIOLATION in round {self.rounds}: {violation}", file=sys.stderr)
+
+
+async def crash_test(db: Path, rounds: int, seed: int, *, shooter_stays: bool = False) -> Trial:
+    """With `shooter_stays`, the last craps point is rolled out: its clock can take minutes."""
+    async with standing_in() as discord:
+        trial = Trial(discord, db, seed)
+        for _ in range(rounds):
+            await trial.crash()
+        await trial.wind_down(shooter_stays)
+    return trial

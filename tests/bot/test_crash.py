@@ -1,0 +1,91 @@
+"""A short crash test, and proof that its checks can fail."""
+
+from collections import Counter
+
+import pytest
+
+from bench.crash import checks, stored
+from bench.crash.crowd import PLAYERS, bet
+from bench.crash.shown import results_in
+from bench.crash.trial import crash_test
+from bench.payloads import user
+from bench.process import ROOT
+from bench.standin import TOKEN
+from bot.views import solo
+from engine.amounts import Amount
+from engine.casino import Casino
+from engine.games.poker import Poker
+from engine.request import Person
+from tests.house import ask, sql
+
+ANA = Person(PLAYERS[0].id, user(PLAYERS[0].id)["username"])
+SECRET = "0123456789abcdef" * 4
+
+
+async def test_three_kills_lose_and_double_nothing(db):
+    trial = await crash_test(db, rounds=3, seed=2, shooter_stays=True)
+    assert trial.violations == []
+    assert trial.kills == 3
+
+
+async def play(db, stake):
+    casino = await Casino.open(db)
+    try:
+        played = await casino.play(ask(ANA), Poker(), Amount(stake))
+    finally:
+        await casino.close()
+    embeds = solo.result(ANA, Poker(), played).embeds
+    return list(results_in({"embeds": [embed.to_dict() for embed in embeds]}))
+
+
+@pytest.fixture
+async def faults_found(db):
+    """Ana has been shown two hands. Gives the kinds of violation that the database now has."""
+    seen = await play(db, 10) + await play(db, 11)
+    asked = Counter(bet(ANA.id, "poker", stake) for stake in (10, 11))
+
+    async def faults_found():
+        rounds = stored.rounds(db)
+        found = [*checks.lost_or_altered(seen, rounds), *checks.doubled(asked, rounds)]
+        return {violation.split(":")[0] for violation in found + await checks.unbalanced(db)}
+
+    assert await faults_found() == set()
+    return faults_found
+
+
+@pytest.mark.parametrize(
+    ("tampering", "kind"),
+    [
+        ("DELETE FROM rounds WHERE id = 2", "lost"),
+        ("DELETE FROM results WHERE round_id = 2", "altered"),
+        ("UPDATE results SET payout = payout + 1", "altered"),
+        ("UPDATE rounds SET drawn = drawn || ' 1'", "altered"),
+        ("UPDATE rounds SET counter = 0", "doubled"),
+        ("UPDATE accounts SET free = free + 1", "books"),
+    ],
+)
+async def test_tampering_is_caught(db, faults_found, tampering, kind):
+    sql(db, tampering)
+    assert kind in await faults_found()
+
+
+async def test_a_bet_played_twice_is_caught_although_the_books_balance(db, faults_found):
+    await play(db, 10)
+    assert await faults_found() == {"doubled"}
+
+
+def traceback_through(path):
+    return f'Traceback (most recent call last):\n  File "{path}", line 7, in f\nKeyError: 1\n'
+
+
+@pytest.mark.parametrize(
+    "log",
+    [TOKEN, "/webhooks/1/token-42", f"x={SECRET}", traceback_through(ROOT / "engine" / "desk.py")],
+    ids=["token", "interaction token", "secret", "traceback"],
+)
+def test_a_leak_in_the_log_is_caught(log):
+    assert len(list(checks.leaks(log, [SECRET]))) == 1
+
+
+def test_a_librarys_own_traceback_is_not_ours():
+    assert not list(checks.leaks(traceback_through(ROOT / ".venv" / "discord.py"), [SECRET]))
