@@ -139,12 +139,19 @@ class Bubkiss(commands.AutoShardedBot):
                 self.casino.upkeep.start(self.retention)
             log.info("Ready in %d servers", len(self.guilds))
 
+    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
+        """Every listener costs a task, which most commands have no use for."""
+        if event_name == "interaction":
+            if args[0].type in _PRESSES:
+                super().dispatch("press", *args)
+        elif event_name != "app_command_completion" or self.door.has_news(args[0]):
+            super().dispatch(event_name, *args, **kwargs)
+
     async def on_app_command_completion(self, interaction: Interaction, _: object) -> None:
         await self.door.leave(interaction)
 
-    async def on_interaction(self, interaction: Interaction) -> None:
-        if interaction.type not in _PRESSES:
-            return
+    async def on_press(self, interaction: Interaction) -> None:
+        """A button, or a submitted form."""
         data: dict[str, Any] = dict(interaction.data or {})
         name, *arguments = data["custom_id"].split(":")
         try:

@@ -46,6 +46,11 @@ class Door:
             boards = interaction.client.casino.boards
             await boards.note_present(interaction.guild_id or 0, interaction.user.id)
 
+    def has_news(self, interaction: Interaction) -> bool:
+        return interaction.client.casino.bank.has_news(
+            interaction.guild_id or 0, interaction.user.id
+        )
+
     async def leave(self, interaction: Interaction) -> None:
         """Hand the player whatever has been waiting for them."""
         bot, member = interaction.client, (interaction.guild_id or 0, interaction.user.id)

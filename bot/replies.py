@@ -4,7 +4,7 @@ import asyncio
 import gzip
 import io
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from typing import Any
@@ -15,7 +15,7 @@ import discord
 from bot.art.studio import Studio
 from bot.context import Interaction
 from bot.controls import custom_id
-from bot.views.message import Message, Upload
+from bot.views.message import Button, Message, Upload
 from engine.errors import Refusal
 
 log = logging.getLogger(__name__)
@@ -41,6 +41,35 @@ def _may_fail(interaction: Interaction) -> Iterator[None]:
         log.warning("A reply to interaction %s was lost (%s)", interaction.id, describe(failure))
 
 
+class Buttons(discord.ui.View):
+    """Sent but never kept, since `bot.controls` routes the presses. So it needs no item objects."""
+
+    def __init__(self, buttons: Sequence[Button]) -> None:
+        super().__init__(timeout=None)
+        self._buttons = buttons
+
+    def is_finished(self) -> bool:
+        return True
+
+    def to_components(self) -> list[dict[str, Any]]:
+        buttons = [
+            {
+                "type": discord.ComponentType.button.value,
+                "style": button.style.value,
+                "label": button.label,
+                "custom_id": custom_id(*button.control),
+                "disabled": button.disabled,
+            }
+            for button in self._buttons
+        ]
+        per_row = 5 if len(buttons) <= 5 else 3  # Three fit across a phone.
+        row = discord.ComponentType.action_row.value
+        return [
+            {"type": row, "components": buttons[at : at + per_row]}
+            for at in range(0, len(buttons), per_row)
+        ]
+
+
 async def payload(
     message: Message, studio: Studio | None = None, *, edit: bool = False
 ) -> dict[str, Any]:
@@ -57,20 +86,7 @@ async def payload(
         fields["embeds"] = embeds = list(message.embeds)
         embeds[shown.embed] = copy(embeds[shown.embed]).set_image(url="attachment://picture.png")
     if message.buttons or edit:
-        view = discord.ui.View(timeout=None)
-        per_row = 5 if len(message.buttons) <= 5 else 3  # Three fit across a phone.
-        for place, button in enumerate(message.buttons):
-            view.add_item(
-                discord.ui.Button(
-                    label=button.label,
-                    custom_id=custom_id(*button.control),
-                    style=button.style,
-                    disabled=button.disabled,
-                    row=place // per_row,
-                )
-            )
-        view.stop()  # A stopped view is sent but not kept; `bot.controls` routes the presses.
-        fields["view"] = view
+        fields["view"] = Buttons(message.buttons)
     if edit:
         fields["attachments"] = files
     elif files:

@@ -1,6 +1,7 @@
 """Runs the bot against Discord until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Iterator
@@ -56,6 +57,7 @@ async def run(config: Config) -> None:
         rate_limit=config.rate_limit,
         retention=config.retention,
     )
+    _calm_the_collector()
     try:
         async with AsyncExitStack() as stack:
             stack.enter_context(sole_use(config.db))
@@ -76,6 +78,13 @@ async def run(config: Config) -> None:
     except (*FAILURES, discord.GatewayNotFound) as failure:
         raise Unreachable(f"Could not reach Discord ({describe(failure)}).") from None
     log.info("Stopped")
+
+
+def _calm_the_collector() -> None:
+    """Leave what was imported out of collections, and let a bet end before it is looked at."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
 
 
 async def _serve(bot: Bubkiss, token: str) -> None:

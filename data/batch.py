@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from aiosqlite import Connection
 
@@ -84,8 +84,11 @@ _LOAD_TABLES = f"""
 """
 
 
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+
+
 def _json(values: Collection[object]) -> str:
-    return json.dumps(list(values))
+    return _encode(list(values))
 
 
 async def load(db: Connection, batch: Sequence[Needs]) -> Book:
@@ -109,38 +112,45 @@ async def load(db: Connection, batch: Sequence[Needs]) -> Book:
     return Book(loaded, json.loads(last_ids))
 
 
-def _insert(kind: Kind) -> str:
-    marks = ", ".join("?" * len(kind._fields))
-    return f"INSERT INTO {TABLE_OF[kind]} ({', '.join(kind._fields)}) VALUES ({marks})"
+def _from(change: str, width: int) -> str:
+    """Selects the rows that `save` has packed under this name."""
+    return f"SELECT {', '.join(map(_field, range(width)))} FROM json_each(NEW.{change}) wanted"
 
 
-def _upsert(kind: Kind) -> str:
-    changes = ", ".join(f"{name} = excluded.{name}" for name in kind._fields[KEY_LENGTH[kind] :])
-    return f"{_insert(kind)} ON CONFLICT DO UPDATE SET {changes}"
+def _put(kind: Kind) -> str:
+    table, names = TABLE_OF[kind], kind._fields
+    insert = f"INSERT INTO {table} ({', '.join(names)}) {_from(f'put_{table}', len(names))}"
+    if kind not in KEY_LENGTH:
+        return insert
+    changes = ", ".join(f"{name} = excluded.{name}" for name in names[KEY_LENGTH[kind] :])
+    return f"{insert} WHERE true ON CONFLICT DO UPDATE SET {changes}"
 
 
-def _delete(kind: Kind) -> str:
-    key = " AND ".join(f"{name} = ?" for name in kind._fields[: KEY_LENGTH[kind]])
-    return f"DELETE FROM {TABLE_OF[kind]} WHERE {key}"
+def _drop(kind: Kind) -> str:
+    table, key = TABLE_OF[kind], kind._fields[: KEY_LENGTH[kind]]
+    return f"DELETE FROM {table} WHERE ({', '.join(key)}) IN ({_from(f'drop_{table}', len(key))})"
 
 
-_INSERTS = {kind: _insert(kind) for kind in TABLE_OF}
-_UPSERTS = {kind: _upsert(kind) for kind in KEY_LENGTH}
-_DELETES = {kind: _delete(kind) for kind in KEY_LENGTH}
+_CHANGES = {f"put_{TABLE_OF[kind]}": _put(kind) for kind in TABLE_OF}
+_CHANGES |= {f"drop_{TABLE_OF[kind]}": _drop(kind) for kind in KEY_LENGTH}
+PREPARE_TO_SAVE = f"""
+    PRAGMA temp_store = MEMORY;
+    CREATE TEMP VIEW changes AS SELECT {", ".join(f"NULL {name}" for name in _CHANGES)};
+    CREATE TEMP TRIGGER apply_changes INSTEAD OF INSERT ON changes
+    BEGIN {"; ".join(_CHANGES.values())}; END;
+"""
+"""For the writer's connection: one insert into this view spreads over every table."""
+_SAVE = f"INSERT INTO changes VALUES ({', '.join('?' * len(_CHANGES))})"
 
 
 async def save(db: Connection, book: Book) -> None:
-    """Write a book's changes, with one statement per table."""
-    statements: defaultdict[str, list[Sequence[Any]]] = defaultdict(list)
+    """Write all of a book's changes in one statement, and so in one hop."""
+    changes: defaultdict[str, list[Sequence[object]]] = defaultdict(list)
     for (kind, key), row in book.changed.items():
-        if row is None:
-            statements[_DELETES[kind]].append(key)
-        else:
-            statements[_UPSERTS[kind]].append(row)
+        changes[f"{'put' if row else 'drop'}_{TABLE_OF[kind]}"].append(row or key)
     for appended in book.appended:
-        statements[_INSERTS[type(appended)]].append(appended)
-    # Never `db.executemany`: its cursor keeps hold of the cached statement, and resets it from the
-    # event loop's thread whenever it is collected, perhaps while the next batch is using it.
-    async with db.cursor() as cursor:
-        for statement, parameters in statements.items():
-            await cursor.executemany(statement, parameters)
+        changes[f"put_{TABLE_OF[type(appended)]}"].append(appended)
+    if changes:
+        await db.execute_fetchall(
+            _SAVE, [_json(changes[n]) if n in changes else None for n in _CHANGES]
+        )

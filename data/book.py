@@ -1,7 +1,7 @@
 """The rows an action works on, and the changes it wants written."""
 
 from collections.abc import Iterator
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from data.rows import (
     KEY_LENGTH,
@@ -52,9 +52,8 @@ class Book:
 
     def get(self, kind: type[R], *key: object) -> R | None:
         slot = (kind, key)
-        return cast(
-            "R | None", self.changed[slot] if slot in self.changed else self._rows.get(slot)
-        )
+        rows = self.changed if slot in self.changed else self._rows
+        return rows.get(slot)  # type: ignore[return-value]
 
     def all(self, kind: type[R]) -> Iterator[R]:
         """Every loaded row of a kind, including those that other actions in the batch asked for."""

@@ -19,7 +19,7 @@ from data.book import Book
 T = TypeVar("T")
 
 LOCKED_SECONDS = 1.5  # Short enough to tell the player within Discord's three seconds.
-MAX_BATCH = 128
+MAX_BATCH = 25  # Small enough that one batch is answered while the next is on its way to disk.
 READERS = 3
 
 
@@ -93,6 +93,7 @@ class Store:
                     "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                     " PRAGMA secure_delete = ON"
                 )
+                await writer.executescript(batch.PREPARE_TO_SAVE)
                 for reader in readers:
                     await reader.execute("PRAGMA query_only = ON")
                 return cls(path, connections, cleanup.pop_all())

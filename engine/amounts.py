@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from engine.errors import Broke, Refusal
 from engine.text import money
@@ -43,6 +44,7 @@ def tidy(text: str) -> str:
     return " ".join(text.lower().split())
 
 
+@lru_cache(maxsize=1024)
 def parse_amount(text: str) -> Amount:
     """Zero and negative numbers parse, so that their refusal can name the range allowed."""
     if len(text) > MAX_LENGTH:

@@ -172,6 +172,10 @@ class Bank:
             )
         return found[:PAGE_SIZE], len(found) > PAGE_SIZE
 
+    def has_news(self, guild_id: int, user_id: int) -> bool:
+        member = (guild_id, user_id)
+        return member in self._house.to_welcome or member in self._house.to_report
+
     def take_welcome(self, guild_id: int, user_id: int) -> int | None:
         """The starting bankroll to welcome a player with: once, after their first round."""
         return self._house.to_welcome.pop((guild_id, user_id), None)

@@ -92,6 +92,11 @@ _TESTS = {
 
 
 def classify(hand: Hand) -> Rank:
+    return _classify(sort_hand(hand))
+
+
+@cache
+def _classify(hand: Hand) -> Rank:
     return next((rank for rank, test in _TESTS.items() if test(hand)), Rank.BUBKISS)
 
 

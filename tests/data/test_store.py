@@ -7,7 +7,7 @@ from data import schema
 from data.batch import Needs
 from data.rows import MAX_CHIPS, Account, Entry, Receipt
 from data.schema import UnusableDatabase
-from data.store import Store
+from data.store import MAX_BATCH, Store
 from tests.house import sql
 
 
@@ -39,7 +39,7 @@ async def test_waiting_writes_share_one_commit(store):
     statements = []
     await store.write_alone(lambda db: db.set_trace_callback(statements.append))
     statements.clear()
-    await asyncio.gather(*(put(store, Receipt(n, 0)) for n in range(50)))
+    await asyncio.gather(*(put(store, Receipt(n, 0)) for n in range(MAX_BATCH)))
     assert statements.count("COMMIT") == 1
 
 

@@ -1,0 +1,44 @@
+import argparse
+import asyncio
+import platform
+import sqlite3
+import tempfile
+from pathlib import Path
+
+import psutil
+
+from bench import pictures
+from bench.load.bets import memory, throughput
+from bench.load.scale import scale
+from bench.load.tables import tables
+
+
+async def drawing(_: Path) -> None:
+    pictures.main()
+
+
+PARTS = {
+    "bets": throughput,
+    "scale": scale,
+    "tables": tables,
+    "memory": memory,
+    "pictures": drawing,
+}
+
+parser = argparse.ArgumentParser(prog="python -m bench.load")
+parser.add_argument(
+    "parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default"
+)
+parser.add_argument("--folder", help="where the databases go: a real disk with 2 GB free")
+options = parser.parse_args()
+if unknown := set(options.parts) - set(PARTS):
+    parser.error(f"no such part: {', '.join(unknown)}")
+
+print(
+    f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version},"
+    f" {psutil.cpu_count()} cores, {platform.system()} {platform.machine()}"
+)
+for part in options.parts or PARTS:
+    # Not the system's temporary folder, which may be in memory, where a disk sync is free.
+    with tempfile.TemporaryDirectory(prefix=".bench-", dir=options.folder or ".") as folder:
+        asyncio.run(PARTS[part](Path(folder).resolve()))

@@ -1,0 +1,56 @@
+"""Fills a database as long use would, with books that balance."""
+
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from bench.load.rig import FIRST_USER
+from bench.standin import CHANNEL, GUILD, Player
+from data.store import Store
+
+SERVERS = 10
+ROUNDS_EACH = 4
+GUILDS = {GUILD + 2 * n: [CHANNEL + 2 * n] for n in range(SERVERS)}
+
+# Player n is in server n % 10. Each has a start and four won spins: five ledger rows.
+_FILL = f"""
+    PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -1000000; BEGIN;
+    CREATE TEMP TABLE p AS
+        WITH RECURSIVE c(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM c WHERE n + 1 < {{accounts}})
+        SELECT n, n % {SERVERS} + 1 season, {GUILD} + 2 * (n % {SERVERS}) guild,
+            {FIRST_USER} + n user, 1000000 + n * 7919 % 1000003 chips, 1 + n * 31 % 9973 win FROM c;
+    CREATE TEMP VIEW r AS SELECT p.*, k.value * {{accounts}} + n + 1 id
+        FROM json_each('{list(range(ROUNDS_EACH))}') k CROSS JOIN p;
+    INSERT INTO guilds SELECT guild, season, '{{{{"pictures": false}}}}', 0
+        FROM p WHERE n < {SERVERS};
+    INSERT INTO seasons SELECT season, guild, 1, 0, {{now}}, 0 FROM p WHERE n < {SERVERS};
+    INSERT INTO players (guild_id, user_id, name, secret, next_secret, batch_size, welcomed)
+        SELECT guild, user, 'player' || n, lower(hex(randomblob(32))), lower(hex(randomblob(32))),
+            128, 1 FROM p;
+    INSERT INTO accounts (season_id, user_id, free, wins, winnings, best_win)
+        SELECT season, user, chips + {ROUNDS_EACH} * win, {ROUNDS_EACH}, {ROUNDS_EACH} * win, win
+        FROM p;
+    INSERT INTO tallies
+        SELECT season, user, 'roulette', {ROUNDS_EACH}, 0, 0, {ROUNDS_EACH} * win, win, 0 FROM p;
+    INSERT INTO ledger SELECT NULL, season, user, {{now}}, 'start', chips, 0, NULL FROM p;
+    INSERT INTO ledger SELECT NULL, season, user, {{now}}, 'round', win, 0, id FROM r;
+    INSERT INTO rounds
+        SELECT id, season, 'roulette', {{now}}, 'roulette', '1', hex(zeroblob(32)), '', 0, user
+        FROM r;
+    INSERT INTO results SELECT id, user, win, 2 * win, 0, 0, '1 red' FROM r;
+    COMMIT; PRAGMA journal_mode = WAL;
+"""
+
+
+def player(number: int) -> Player:
+    offset = 2 * (number % SERVERS)
+    return Player(FIRST_USER + number, GUILD + offset, CHANNEL + offset)
+
+
+async def populate(path: Path, accounts: int, now: int) -> None:
+    await (await Store.open(path)).close()
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.executescript(_FILL.format(accounts=accounts, now=now))
+    with path.open("rb+") as file:  # So that writing it out does not slow the measurement.
+        os.fsync(file.fileno())
