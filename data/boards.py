@@ -19,6 +19,7 @@ _GAME_SCORES = {
     "points": "a.points",
     "best win": "a.best_win",
 }
+_AWAY = "SELECT user_id FROM players INDEXED BY players_away WHERE guild_id = :guild AND away"
 BOARDS = tuple(_SEASON_SCORES)
 
 
@@ -42,9 +43,11 @@ class Ranking:
     async def page(self, skip: int, size: int) -> list[Standing]:
         table, score, where = self._source()
         rows = await self.db.execute_fetchall(
-            f"SELECT a.user_id, p.name, {score} FROM {table} CROSS JOIN players p"
-            f" ON p.guild_id = :guild AND p.user_id = a.user_id WHERE {where} AND NOT p.away"
-            f" ORDER BY {score} DESC, a.user_id LIMIT :size OFFSET :skip",
+            "SELECT user_id, (SELECT name FROM players p WHERE p.guild_id = :guild"
+            " AND p.user_id = page.user_id), score FROM ("
+            f" SELECT a.user_id, {score} AS score FROM {table} WHERE {where}"
+            f" AND a.user_id NOT IN ({_AWAY}) ORDER BY score DESC, a.user_id LIMIT :size OFFSET :skip"
+            ") page ORDER BY score DESC, user_id",
             self._bind(size=size, skip=skip),
         )
         standings: list[Standing] = []
@@ -71,8 +74,8 @@ class Ranking:
         above = f"{where} AND {score} > :value"
         [(rank,)] = await self.db.execute_fetchall(
             f"SELECT 1 + (SELECT count(*) FROM {table} WHERE {above})"
-            f" - (SELECT count(*) FROM players p INDEXED BY players_away CROSS JOIN {table}"
-            f" ON a.user_id = p.user_id WHERE p.guild_id = :guild AND p.away AND {above})",
+            f" - (SELECT count(*) FROM ({_AWAY}) gone CROSS JOIN {table}"
+            f" ON a.user_id = gone.user_id WHERE {above})",
             self._bind(value=value),
         )
         return int(rank)

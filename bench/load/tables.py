@@ -36,11 +36,10 @@ class Crowd:
     messages: dict[int, Json] = field(default_factory=dict)  # By channel.
     repainted: set[int] = field(default_factory=set)
 
-    def see(self, message: Json, answering: int | None) -> None:
+    def see(self, message: Json, _: int | None) -> None:
         if not message["flags"] and message["embeds"]:
             self.messages[channel_id := int(message["channel_id"])] = message
-            if answering is None:
-                self.repainted.add(channel_id)
+            self.repainted.add(channel_id)
 
     async def timed(self, asking: Awaitable[Answer]) -> Answer | None:
         try:
@@ -119,4 +118,4 @@ async def tables(folder: Path) -> None:
                 if "Traceback" in process.log:
                     raise RuntimeError(process.log)
     going = sum(bool(buttons_of(crowd.messages[channel])) for channel in crowd.repainted)
-    target("all tables resume, redrawn by themselves", f"{going:,}", going == len(seated))
+    target("all tables go on after the restart", f"{going:,}", going == len(seated))

@@ -66,7 +66,9 @@ CREATE TABLE accounts (
     PRIMARY KEY (season_id, user_id),
     CHECK (free + held <= 1000000000000)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX accounts_by_bankroll ON accounts (season_id, free + held DESC);
+-- With free and held in it, a rank is counted without visiting the table. The other boards have no
+-- index, because each would slow every bet.
+CREATE INDEX accounts_by_bankroll ON accounts (season_id, free + held DESC, user_id, free, held);
 
 CREATE TABLE tallies (
     season_id INTEGER NOT NULL,
