@@ -46,7 +46,8 @@ class Ranking:
             "SELECT user_id, (SELECT name FROM players p WHERE p.guild_id = :guild"
             " AND p.user_id = page.user_id), score FROM ("
             f" SELECT a.user_id, {score} AS score FROM {table} WHERE {where}"
-            f" AND a.user_id NOT IN ({_AWAY}) ORDER BY score DESC, a.user_id LIMIT :size OFFSET :skip"
+            f" AND a.user_id NOT IN ({_AWAY})"
+            " ORDER BY score DESC, a.user_id LIMIT :size OFFSET :skip"
             ") page ORDER BY score DESC, user_id",
             self._bind(size=size, skip=skip),
         )

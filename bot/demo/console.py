@@ -39,10 +39,10 @@ class Console:
         self._form: simcord.InteractionResult | None = None
         self.player = server.players["alice"]
 
-    def show_news(self) -> bool:
+    def show_news(self, lead: str = "") -> bool:
         news = list(self._transcript.news(self.player))
-        for message in news:
-            print(message, flush=True)
+        if news:
+            print(lead + "\n".join(news), flush=True)
         return bool(news)
 
     async def handle(self, line: str) -> None:
@@ -153,7 +153,7 @@ async def play(db: Path | None, seed: int | None, batch_size: int) -> None:
         async for line in _typed_lines():
             if line is None:
                 await server.keep_time()
-                if not console.show_news():
+                if not console.show_news(lead="\n" * typing):  # Leave the prompt's line.
                     continue
             elif line.lower() in ("exit", "quit"):
                 break

@@ -1,0 +1,61 @@
+"""What an earlier release stored, or posted, still works."""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from engine.casino import Casino
+from engine.games.tables import TABLES
+from engine.request import Person
+from tests.house import ask, sql
+from tests.rigging import ball
+
+GUILD, ANA = 1456074443980800022, Person(1456074443980800028, "Ana")
+
+
+async def test_a_format_1_database_opens_whole(db):
+    with closing(sqlite3.connect(db)) as old:
+        old.executescript(Path(__file__).with_name("format_1.sql").read_text(encoding="utf-8"))
+    casino = await Casino.open(db)
+    try:
+        assert await casino.check() == []
+        assert f"{ANA.id},Ana,1038,53,0,2,1,1,0,-2" in await casino.export(GUILD)
+        settings = await casino.settings(ask(ANA, GUILD))
+        assert (settings.max_bet, settings.pictures, "slots" in settings.games) == (
+            500,
+            False,
+            False,
+        )
+        assert (await casino.fair.show(ask(ANA, GUILD))).seed == "lucky"
+
+        resumed = []
+        casino.tables.on_change = resumed.append
+        await casino.tables.resume()
+        assert {view.game for view in resumed if not view.closed} == set(TABLES)
+        looks = (
+            casino.tables.look(ask(ANA, GUILD), v.id) for v in resumed if "look" in str(v.options)
+        )
+        assert [
+            "Dealt" in text or "Your cards" in text for text in await asyncio.gather(*looks)
+        ] == [True] * 2
+        assert sql(db, "SELECT sum(held) FROM seats") == [(167,)]
+    finally:
+        await casino.close()
+
+
+async def test_posted_buttons_keep_their_meaning(floor):
+    ana = floor.join("Ana")
+    floor.stack(ball(1))
+    table = await floor.open("roulette")
+    for custom_id, answer in {
+        "again:1:10:roulette:red": "Net change this game: +10",
+        "again:1:0:guess:die:6:4": "Your guess: 4",
+        "again:1:5:slots": "Reels",
+        "blackjack:1:2": "Dealer",
+        "board:1:wins:roulette:1:0": "1 win",
+        "rebuy": "A rebuy is for",
+        "move:1:0:join:": "▫️ Ana",
+        "gone:1": "no longer does anything",
+    }.items():
+        (await ana.press_id(table, custom_id)).says(answer)
