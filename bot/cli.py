@@ -15,7 +15,7 @@ import typer
 from bot import runner
 from bot.config import MAX_BATCH_SIZE, SetupProblem, load_config
 from engine import proofs, restoring
-from engine.casino import Casino, UnusableDatabase
+from engine.casino import Casino, StorageError, UnusableDatabase
 from engine.errors import Refusal
 from engine.games.recipes import in_words
 from engine.text import spaced
@@ -44,8 +44,12 @@ def fail(message: object, code: int = 1) -> NoReturn:
 def explained() -> Iterator[None]:
     try:
         yield
-    except (SetupProblem, UnusableDatabase) as problem:
+    except SetupProblem as problem:
         fail(problem, NEEDS_THE_HOST)
+    except UnusableDatabase as problem:
+        fail(problem, 1 if problem.may_pass else NEEDS_THE_HOST)
+    except (StorageError, OSError) as problem:
+        fail(f"A file could not be used: {problem}. For a damaged database, see `bubkiss restore`.")
     except (Refusal, runner.Unreachable) as problem:
         fail(problem)
 

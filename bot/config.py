@@ -48,6 +48,10 @@ def load_config(**options: object) -> Config:
     """The settings, with any command-line options that were given on top."""
     try:
         return Config(**{name: value for name, value in options.items() if value is not None})  # type: ignore[arg-type]
+    except OSError as error:
+        raise SetupProblem(
+            f".env cannot be read: {error.strerror}. Run from another folder."
+        ) from None
     except UnicodeError:
         raise SetupProblem(".env is not UTF-8 text. Save it again with that encoding.") from None
     except ValidationError as error:

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sqlite3
+import sys
 from pathlib import Path
 
 from data import audit, schema
@@ -18,8 +19,8 @@ async def copy(source: Path, target: Path) -> None:
     if target.resolve() == source.resolve():
         raise UnusableDatabase(f"{target} is the database itself. Name another file.")
     await schema.version_of(target)
-    if Path(f"{target}-wal").exists():
-        raise UnusableDatabase(f"{target} is a database in use, not a backup. Name another file.")
+    if Path(f"{target.resolve()}.lock").exists():
+        raise UnusableDatabase(f"{target} is a bot's database, not a backup. Name another file.")
     partial = Path(f"{target}.partial")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -31,6 +32,8 @@ async def copy(source: Path, target: Path) -> None:
             if damage := await audit.damage(db):
                 raise UnusableDatabase(f"The copy of {source} is no good: {damage[0]}.")
         await asyncio.to_thread(_flush, partial)
+        for suffix in SIDE_FILES[1:]:  # Left by whatever has looked at the earlier backup.
+            Path(f"{target}{suffix}").unlink(missing_ok=True)
         partial.replace(target)
     except (OSError, sqlite3.Error) as error:
         raise UnusableDatabase(f"{source} could not be copied to {target}: {error}.") from error
@@ -49,3 +52,20 @@ def move(source: Path, target: Path) -> None:
     for suffix in SIDE_FILES:
         if (file := Path(f"{source}{suffix}")).exists():
             file.replace(f"{target}{suffix}")
+
+
+def require_ours(path: Path) -> None:
+    """Judged by the header alone, since the database that a restore replaces may be damaged."""
+    if path.exists():
+        with path.open("rb") as file:
+            header = file.read(72)
+        if header and int.from_bytes(header[68:]) != schema.APPLICATION_ID:
+            raise UnusableDatabase(f"{path} is not a Bubkiss database. Move it away first.")
+
+
+def give_to_folders_owner(*paths: Path) -> None:
+    """So that what root restores can still be opened by the service."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        for path in paths:
+            folder = path.parent.stat()
+            os.chown(path, folder.st_uid, folder.st_gid)

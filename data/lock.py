@@ -27,5 +27,5 @@ def sole_use(path: Path) -> Iterator[None]:
                 if busy
                 else f"cannot be locked: {error}"
             )
-            raise UnusableDatabase(f"{path} {why}.") from error
+            raise UnusableDatabase(f"{path} {why}.") from None
         yield

@@ -20,6 +20,12 @@ MIGRATIONS: Sequence[str] = [
 class UnusableDatabase(Exception):
     """The file cannot be used, and has been left as it was."""
 
+    @property
+    def may_pass(self) -> bool:
+        """Whether the cause is a lock, a full disk or a failing one, and not the file itself."""
+        code = getattr(self.__cause__, "sqlite_errorcode", 0) & 0xFF
+        return code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+
 
 def read_only(path: Path) -> aiosqlite.Connection:
     return aiosqlite.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None)
@@ -43,7 +49,9 @@ async def version_of(path: Path) -> int:
     except sqlite3.OperationalError as error:
         raise UnusableDatabase(f"{path} cannot be read: {error}.") from error
     except sqlite3.DatabaseError as error:
-        raise UnusableDatabase(f"{path} is not a Bubkiss database: {error}.") from error
+        raise UnusableDatabase(
+            f"{path} is not a Bubkiss database, or is damaged: {error}."
+        ) from error
     if application_id != APPLICATION_ID:
         raise UnusableDatabase(f"{path} is not a Bubkiss database, so it was left alone.")
     if version > len(MIGRATIONS):

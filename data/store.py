@@ -117,7 +117,7 @@ class Store:
             try:
                 await db.execute("BEGIN")
                 yield db
-            except sqlite3.OperationalError as error:
+            except sqlite3.DatabaseError as error:
                 raise StorageError(str(error)) from error
             finally:
                 self._readers.append(db)

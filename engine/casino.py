@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 from data import batch, queries
 from data.rows import Guild
 from data.schema import UnusableDatabase as UnusableDatabase
+from data.store import StorageError as StorageError
 from data.store import Store
 from engine import audit, export, rounds
 from engine.admin import Admin

@@ -115,6 +115,8 @@ def _once(request: Request, action: Callable[[Desk], T]) -> Callable[[Desk], T]:
             raise Repeated
         desk.book.put(Receipt(request.id, desk.now))
         desk.meet(request.user)
+        if desk.guild.removed_at:  # Whatever was missed, the bot is plainly there.
+            desk.save_guild(desk.guild._replace(removed_at=0))
         return action(desk)
 
     return act

@@ -24,6 +24,7 @@ async def restore(backup: Path, db: Path) -> Path | None:
     db = db.resolve()
     if backup.resolve() == db or db.is_dir():
         raise UnusableDatabase(f"{db} must be a database file, and not the backup itself.")
+    backups.require_ours(db)
     with sole_use(db), tempfile.TemporaryDirectory(dir=db.parent) as folder:
         staged = Path(folder, db.name)
         await backups.copy(backup, staged)
@@ -31,6 +32,7 @@ async def restore(backup: Path, db: Path) -> Path | None:
         aside = Path(f"{db}.replaced-{time.time_ns()}")
         backups.move(db, aside)
         backups.move(staged, db)
+        backups.give_to_folders_owner(db, Path(f"{db}.lock"))
     return aside if aside.exists() else None
 
 

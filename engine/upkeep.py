@@ -88,6 +88,7 @@ class Upkeep:
             await backups.copy(path, today)
             log.info("Backed up to %s", today)
             dailies = folder.glob("*-[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].db")
-            ours = sorted(file for file in dailies if file.name[:-14] == path.stem)
+            # Not those dated after today, which a wrong clock may have left.
+            ours = sorted(f for f in dailies if f.name[:-14] == path.stem and f.name <= today.name)
             for old in ours[: -keep.backups_kept]:
                 old.unlink()

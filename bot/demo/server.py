@@ -11,7 +11,10 @@ import discord
 import simcord
 
 from bot.client import Bubkiss
+from bot.config import SetupProblem
+from engine.casino import Casino
 from engine.entropy import SeededEntropy
+from engine.restoring import sole_use
 
 PLAYERS = ("alice", "bob", "carol")
 SETTLE_SECONDS = 1.5  # SimCord waits out any timer due sooner than this.
@@ -44,12 +47,30 @@ class Server:
                 await self.env.advance_time(behind)
 
 
+async def _claim(path: Path) -> None:
+    """The demo would play out a real server's tables, and take the server for one it had left."""
+    casino = await Casino.open(path)
+    try:
+        if not await casino.recall("demo"):
+            if await casino.upkeep.present_guilds():
+                raise SetupProblem(
+                    f"{path} holds a real server's casino. Give the demo a new file."
+                )
+            await casino.remember("demo", "yes")
+    finally:
+        await casino.close()
+
+
 @asynccontextmanager
 async def simulated(db: Path | None, seed: int | None, batch_size: int) -> AsyncIterator[Server]:
     logging.getLogger("discord").setLevel(logging.ERROR)
-    with tempfile.TemporaryDirectory(prefix="bubkiss-") as folder:
+    with (
+        tempfile.TemporaryDirectory(prefix="bubkiss-") as folder,
+        sole_use(path := db or Path(folder, "demo.db")),
+    ):
+        await _claim(path)
         bot = Bubkiss(
-            db or Path(folder, "demo.db"),
+            path,
             batch_size=batch_size,
             entropy=None if seed is None else SeededEntropy(seed),
             shard_count=1,

@@ -98,6 +98,22 @@ async def test_verify_needs_no_database(bubkiss, casino, tmp_path):
     assert (wrong.returncode, wrong.stderr[:8]) == (1, "MISMATCH")
 
 
+async def test_a_careless_host_loses_nothing(bubkiss, casino, db, tmp_path):
+    await casino.play(ask(), Slots())
+    await casino.close()
+    assert "real server" in bubkiss("demo", "--db", db, typed="/slots\n").stderr
+    for command in (("backup", "b.db", "--db", db), ("check", "--db", "b.db")) * 2:
+        assert bubkiss(*command).returncode == 0
+    assert "not a backup" in bubkiss("backup", db, "--db", "b.db").stderr
+
+    whole = db.read_bytes()
+    db.write_bytes(whole[:8192] + b"\xff" * (len(whole) - 8192))
+    checked = bubkiss("check", "--db", db)
+    assert (checked.returncode != 0, "Traceback" in checked.stderr) == (True, False)
+    assert bubkiss("restore", "b.db", "--db", db).returncode == 0
+    assert sql(db, "SELECT count(*) FROM rounds") == [(1,)]
+
+
 def test_the_example_env_file_lists_every_setting():
     listed = re.findall(r"^#?([A-Z_]+)=", (ROOT / ".env.example").read_text(), re.MULTILINE)
     fields = Config.model_fields.items()

@@ -73,10 +73,11 @@ async def test_one_backup_a_day_is_kept_in_rotation(casino, clock, db):
     folder = db.parent / "backups"
     folder.mkdir()
     (folder / "casino-other-2020-01-01.db").touch()
+    (folder / "casino-2099-01-01.db").touch()
     for _ in range(8):
         await casino.upkeep.run(Retention(backups_kept=3))
         clock.now += DAY // 2
-    days = ["2027-01-16", "2027-01-17", "2027-01-18", "other-2020-01-01"]
+    days = ["2027-01-16", "2027-01-17", "2027-01-18", "2099-01-01", "other-2020-01-01"]
     assert sorted(file.name for file in folder.iterdir()) == [f"casino-{day}.db" for day in days]
     assert sql(folder / "casino-2027-01-18.db", "SELECT count(*) FROM rounds") == [(1,)]
 
@@ -120,3 +121,14 @@ async def test_a_bad_backup_or_target_is_refused_with_nothing_changed(casino, db
         with pytest.raises(UnusableDatabase):
             await restore(source, db)
     assert db.read_bytes() == before
+    with pytest.raises(UnusableDatabase, match="Move it away"):
+        await restore(cooked, notes)
+
+
+async def test_playing_calls_off_a_servers_erasure(casino, clock):
+    await casino.play(ask(), Slots())
+    await casino.upkeep.note_guilds([GUILD], present=False)
+    await casino.play(ask(), Slots())
+    clock.now += 31 * DAY
+    await casino.upkeep.run(NO_BACKUPS)
+    assert (await casino.bank.status(ask())).tallies[0].hands == 2
