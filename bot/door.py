@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import Counter, OrderedDict
 from contextlib import suppress
+from weakref import WeakSet
 
 from discord import app_commands
 
@@ -23,7 +24,7 @@ class Door:
     def __init__(self, rate_limit: int) -> None:
         self._throttle = Throttle(rate_limit)
         self._seen: OrderedDict[int, None] = OrderedDict()
-        self._inside: set[asyncio.Task[object]] = set()
+        self._inside: WeakSet[asyncio.Task[object]] = WeakSet()
         self._closing = False
         self.counts: Counter[str] = Counter()
 
@@ -38,7 +39,6 @@ class Door:
             self._seen.popitem(last=False)
         if task := asyncio.current_task():
             self._inside.add(task)
-            task.add_done_callback(self._inside.discard)
         if self._closing:
             raise Refusal("The casino is restarting. Try again in a moment.")
         self._throttle.check(interaction.user.id, interaction.client.clock())
@@ -86,5 +86,5 @@ class Door:
     async def close(self, patience_seconds: float = 5) -> None:
         """Let nobody else in, and give those inside time to get their answer."""
         self._closing = True
-        if self._inside:
-            await asyncio.wait(self._inside, timeout=patience_seconds)
+        if inside := list(self._inside):
+            await asyncio.wait(inside, timeout=patience_seconds)

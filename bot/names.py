@@ -10,12 +10,11 @@ _MARKUP = re.compile(r"[\\*_~`|<>\[\]:]|^[#+-]|(?<=\d)[.)](?= )")
 
 def plain(text: str, limit: int = MAX_NAME) -> str:
     """One line, without the control characters that could reorder or hide what follows it."""
-    kept = "".join(
-        char
-        for char in " ".join(text.split())
-        if char == _JOINER or unicodedata.category(char) not in ("Cc", "Cf", "Cs")
-    )
-    return kept.strip()[:limit]
+    line = " ".join(text.split())
+    if not line.isprintable():
+        hidden = ("Cc", "Cf", "Cs")
+        line = "".join(c for c in line if c == _JOINER or unicodedata.category(c) not in hidden)
+    return line.strip()[:limit]
 
 
 def literal(text: str, limit: int = MAX_NAME) -> str:

@@ -1,11 +1,11 @@
 """Reads a batch's rows into a `Book`, and writes the book's changes back."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from aiosqlite import Connection
+from pydantic_core import from_json, to_json
 
 from data.book import Book, Key, key_of
 from data.rows import (
@@ -84,11 +84,8 @@ _LOAD_TABLES = f"""
 """
 
 
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
-
-
 def _json(values: Collection[object]) -> str:
-    return _encode(list(values))
+    return to_json(values).decode()
 
 
 async def load(db: Connection, batch: Sequence[Needs]) -> Book:
@@ -96,8 +93,8 @@ async def load(db: Connection, batch: Sequence[Needs]) -> Book:
     people = {(needs.guild_id, user_id) for needs in batch for user_id in needs.user_ids}
     if picks := {(needs.guild_id, *needs.tables) for needs in batch if needs.tables is not None}:
         [(tables_json, seats_json)] = await db.execute_fetchall(_LOAD_TABLES, [_json(picks)])
-        tables = {row[0]: TableRow._make(row) for row in json.loads(tables_json)}
-        seats = [Seat._make(row) for row in json.loads(seats_json)]
+        tables = {row[0]: TableRow._make(row) for row in from_json(tables_json)}
+        seats = [Seat._make(row) for row in from_json(seats_json)]
         people.update((tables[seat.table_id].guild_id, seat.user_id) for seat in seats)
         rows += [*tables.values(), *seats]
     wanted = {
@@ -107,9 +104,9 @@ async def load(db: Connection, batch: Sequence[Needs]) -> Book:
     }
     [(*packed, last_ids)] = await db.execute_fetchall(_LOAD_PEOPLE, wanted)
     for kind, found in zip(_PEOPLE_QUERIES, packed, strict=True):
-        rows += map(kind._make, json.loads(found))
+        rows += map(kind._make, from_json(found))
     loaded: dict[Key, Keyed | None] = {key_of(row): row for row in rows}
-    return Book(loaded, json.loads(last_ids))
+    return Book(loaded, from_json(last_ids))
 
 
 def _from(change: str, width: int) -> str:
