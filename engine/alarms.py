@@ -9,7 +9,7 @@ class Alarms:
         self._clock = clock
         self._timers: dict[int, tuple[int | None, asyncio.TimerHandle]] = {}
         self._ringing: set[asyncio.Task[None]] = set()
-        self._stopped = False
+        self.stopped = False
 
     def __contains__(self, key: int) -> bool:
         """Whether this alarm has been set, even if it has since rung."""
@@ -21,7 +21,7 @@ class Alarms:
     def set(
         self, key: int, at: int, ring: Callable[..., Coroutine[None, None, None]], *args: object
     ) -> None:
-        if self._stopped or (key in self._timers and self._timers[key][0] == at):
+        if self.stopped or (key in self._timers and self._timers[key][0] == at):
             return
 
         def start() -> None:
@@ -39,7 +39,7 @@ class Alarms:
             self._timers.pop(key)[1].cancel()
 
     async def stop(self) -> None:
-        self._stopped = True
+        self.stopped = True
         for _, timer in self._timers.values():
             timer.cancel()
         if self._ringing:

@@ -115,6 +115,8 @@ async def tables(folder: Path) -> None:
                 cpu, start = bot.cpu_seconds, time.perf_counter()
                 await asyncio.gather(*(crowd.play(*table, SECONDS) for table in seated))
                 crowd.report(when, bot, (bot.cpu_seconds - cpu) / (time.perf_counter() - start))
+                await process.logged("Ready in")  # By then, every table has been resumed.
+                await asyncio.sleep(1)
                 if "Traceback" in process.log:
                     raise RuntimeError(process.log)
     going = sum(bool(buttons_of(crowd.messages[channel])) for channel in crowd.repainted)

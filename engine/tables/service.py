@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from data import queries
 from data.batch import Needs, Tables
@@ -11,7 +12,7 @@ from data.rows import Seat, TableRow
 from engine.alarms import Alarms
 from engine.amounts import Amount
 from engine.desk import Desk
-from engine.errors import Refusal, Unavailable
+from engine.errors import Refusal, Stale, Unavailable
 from engine.games.tables import TABLES
 from engine.games.tables.base import Table
 from engine.games.tables.betting import BettingTable
@@ -24,6 +25,8 @@ from engine.text import listed
 
 log = logging.getLogger(__name__)
 RETRY_SECONDS = 10
+WAVE, WAVE_GAP_SECONDS = 10, 0.25
+"""Each table that resumes is drawn again, and Discord takes 50 requests a second."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class TableService:
         self._house = house
         self._alarms = Alarms(house.clock)
         self._warm: set[str] = set()
+        self._to_resume: dict[int, int] = {}  # Each table's guild.
         self.on_change: Callable[[TableView], object] = lambda view: None
 
     @property
@@ -86,9 +90,13 @@ class TableService:
 
     async def move(self, request: Request, table_id: int, move: Move, turn: int | None) -> Moved:
         pick = Tables(id=table_id)
-        return await self._move(
-            request, pick, lambda desk: Sitting.find(desk, table_id), move, turn
-        )
+        try:
+            return await self._move(
+                request, pick, lambda desk: Sitting.find(desk, table_id), move, turn
+            )
+        except Stale:  # Its message may have missed the last change before a restart.
+            await self._resume(table_id)
+            raise
 
     async def bet(self, request: Request, amount: Amount, on: str, game: str | None) -> Moved:
         """Bet at whichever of this channel's tables is meant."""
@@ -150,12 +158,20 @@ class TableService:
         await self._house.run(Needs(view.guild_id, tables=Tables(id=view.id)), drop)
 
     async def resume(self) -> None:
-        """After a start: every stored table goes on, and whoever was on the clock starts afresh."""
+        """After a start: every stored table goes on, and whoever was on the clock starts afresh.
+
+        They resume in waves, so that no move queues behind them all. A table that is played at
+        does not wait for its wave.
+        """
         async with self._house.store.reading() as db:
             stored = await queries.stored_tables(db)
+        self._to_resume = {table_id: guild_id for table_id, guild_id, _ in stored}
         for game in {game for *_, game in stored}:
             await self._warm_up(game)
-        await asyncio.gather(*(self._tick(guild_id, table_id) for table_id, guild_id, _ in stored))
+        while self._to_resume and not self._alarms.stopped:
+            await asyncio.gather(*map(self._resume, islice(self._to_resume, WAVE)))
+            if self._to_resume:
+                await asyncio.sleep(WAVE_GAP_SECONDS)
 
     async def stop(self) -> None:
         await self._alarms.stop()
@@ -221,6 +237,10 @@ class TableService:
     def _save(self, sitting: Sitting) -> TableView:
         # No alarm means a new table, or one whose deadline is from before the restart.
         return sitting.save(restart_clock=sitting.row.id not in self._alarms)
+
+    async def _resume(self, table_id: int) -> None:
+        if guild_id := self._to_resume.pop(table_id, None):
+            await self._tick(guild_id, table_id)
 
     async def _tick(self, guild_id: int, table_id: int) -> None:
         """Time out a table that is due, or restart the clock of one from before a restart."""

@@ -1,0 +1,64 @@
+import asyncio
+
+import pytest
+
+from engine.amounts import Amount
+from engine.casino import Casino
+from engine.errors import Stale
+from engine.games.tables.roulette import RouletteTable
+from engine.games.tables.terms import Move
+from engine.tables import service
+from tests.house import CHANNEL, ask
+
+TABLES = 25
+
+
+@pytest.fixture
+async def restarted(casino, db, clock, monkeypatch):
+    """A casino that has been down for an hour, and has yet to resume its tables."""
+    monkeypatch.setattr(service, "WAVE_GAP_SECONDS", 0)
+    for n in range(TABLES):
+        await casino.tables.open(ask(channel=CHANNEL + n), "roulette", lambda _: RouletteTable())
+    await casino.close()
+    clock.now += 3600
+    restarted = await Casino.open(db, clock=clock)
+    yield restarted
+    await restarted.close()
+
+
+async def resuming(casino):
+    """Returns once the first table is back: the rest of the work, and the views published."""
+    shown, begun = [], asyncio.Event()
+    casino.tables.on_change = lambda view: (shown.append(view), begun.set())
+    rest = asyncio.create_task(casino.tables.resume())
+    await begun.wait()
+    return rest, shown
+
+
+async def test_a_move_does_not_queue_behind_every_table_that_is_resuming(restarted, clock):
+    rest, shown = await resuming(restarted)
+    await restarted.tables.move(ask(), TABLES, Move("bet", Amount(2), ("red",)), None)
+    assert len(shown) < TABLES
+
+    await rest
+    assert {view.id for view in shown} == set(range(1, TABLES + 1))
+    assert all(view.deadline > clock.now and not view.closed for view in shown)
+    assert (await restarted.bank.status(ask())).account.held == 2
+    assert await restarted.check() == []
+
+
+async def test_a_stale_press_shows_a_table_ahead_of_its_wave(restarted, monkeypatch):
+    monkeypatch.setattr(service, "WAVE_GAP_SECONDS", 3600)
+    rest, shown = await resuming(restarted)
+    with pytest.raises(Stale):
+        await restarted.tables.move(ask(), TABLES, Move("ready"), turn=99)
+    rest.cancel()
+    assert [view.id for view in shown[service.WAVE :]] == [TABLES]
+
+
+async def test_stopping_ends_the_resuming(restarted, caplog):
+    rest, shown = await resuming(restarted)
+    await restarted.close()
+    await rest
+    assert len(shown) == service.WAVE
+    assert caplog.text == ""
