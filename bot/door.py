@@ -35,6 +35,7 @@ class Door:
             raise Repeated
         self._seen[interaction.id] = None
         self.counts["entered"] += 1
+        interaction.extras["entered_at"] = asyncio.get_running_loop().time()
         if len(self._seen) > REMEMBERED:
             self._seen.popitem(last=False)
         if task := asyncio.current_task():

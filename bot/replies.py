@@ -103,8 +103,10 @@ async def reply(interaction: Interaction, message: Message, *, in_place: bool = 
     in_place = in_place or interaction.extras.pop("thinking", False)
     with _may_fail(interaction):
         if message.illustration and interaction.app_permissions.attach_files:
+            studio = interaction.client.studio
+            studio.note_wait(since=interaction.extras["entered_at"])
             try:
-                return await _send(interaction, message, interaction.client.studio, in_place)
+                return await _send(interaction, message, studio, in_place)
             except discord.HTTPException as failure:
                 if failure.status not in UPLOAD_REFUSED:
                     raise

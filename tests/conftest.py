@@ -3,6 +3,7 @@ import logging
 import pytest
 from hypothesis import settings
 
+from bot.art import studio
 from engine.casino import Casino
 from tests.floor import open_floor
 from tests.house import Clock
@@ -10,6 +11,12 @@ from tests.rigging import Rigged
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """A slow machine must not turn a scene's pictures into text."""
+    monkeypatch.setattr(studio, "BEHIND_SECONDS", 3600)
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ log = logging.getLogger(__name__)
 CACHE_BYTES = 12 * 2**20
 MAX_WAITING = 8
 PATIENCE_SECONDS = 0.6
+BEHIND_SECONDS, REST_SECONDS = 0.5, 2
 
 
 def _render(picture: Picture) -> bytes:
@@ -28,12 +29,26 @@ class Studio:
         self.skipped = 0
         self._render = render
         self._room = cache_bytes
+        self._resting_until = 0.0
         self._cache: OrderedDict[Picture, bytes] = OrderedDict()
         self._drawing: dict[Picture, asyncio.Future[bytes]] = {}
         self._easel = ThreadPoolExecutor(1, thread_name_prefix="studio")
 
+    def note_wait(self, since: float) -> None:
+        """A reply that has waited long for its result means that the bot has no time for pictures.
+
+        Even a cached one has to be uploaded. `since` is on the event loop's clock.
+        """
+        now = asyncio.get_running_loop().time()
+        if now - since > BEHIND_SECONDS:
+            self._resting_until = now + REST_SECONDS
+
     async def draw(self, picture: Picture) -> bytes | None:
         """A PNG, or None if the message should go out in text."""
+        loop = asyncio.get_running_loop()
+        if loop.time() < self._resting_until:
+            self.skipped += 1
+            return None
         if picture in self._cache:
             self._cache.move_to_end(picture)
             return self._cache[picture]
@@ -41,7 +56,7 @@ class Studio:
             if len(self._drawing) >= MAX_WAITING:
                 self.skipped += 1
                 return None
-            drawing = asyncio.get_running_loop().run_in_executor(self._easel, self._render, picture)
+            drawing = loop.run_in_executor(self._easel, self._render, picture)
             drawing.add_done_callback(lambda done: self._keep(picture, done))
             self._drawing[picture] = drawing
         await asyncio.wait([drawing], timeout=PATIENCE_SECONDS)  # If late, it is there next time.

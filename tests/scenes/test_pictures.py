@@ -1,7 +1,7 @@
 import discord
 import pytest
 
-from bot.art import pictures
+from bot.art import pictures, studio
 from bot.art.pictures import Seat
 from bot.art.render import render
 from tests.floor import open_floor
@@ -96,6 +96,24 @@ async def test_without_pictures_the_text_is_the_same(floor, why):
     await ana.fill(table, "Bet", amount="1", on="red")
     await floor.wait(30)
     assert bool(table.says("Last numbers").stored.attachments) == (why == "upload refused")
+
+
+async def test_a_bot_that_is_behind_answers_in_text_for_a_while(floor, monkeypatch):
+    ana = floor.join("Ana")
+
+    async def pictured():
+        floor.stack(ball(1))
+        result = await ana.slash("roulette", bet="1", on="red")
+        return bool(result.says("1 red").stored.attachments)
+
+    assert await pictured()
+    monkeypatch.setattr(studio, "REST_SECONDS", 100)
+    with monkeypatch.context() as behind:
+        behind.setattr(studio, "BEHIND_SECONDS", -1)
+        assert not await pictured()
+    assert not await pictured()
+    await floor.wait(100)
+    assert await pictured()
 
 
 @pytest.mark.parametrize("reach", positions.POSITIONS)
