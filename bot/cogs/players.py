@@ -29,7 +29,8 @@ class PlayerCommands(CasinoCog):
         """This visit and this season, game by game."""
         who = person(player or interaction.user)
         status = await self.casino.bank.status(request(interaction), who)
-        trend = await self.casino.bank.trend(request(interaction), who)
+        charted = status.settings.pictures
+        trend = await self.casino.bank.trend(request(interaction), who) if charted else []
         await reply(interaction, players.stats(who, status, trend))
 
     @app_commands.command()

@@ -64,7 +64,7 @@ def stats(who: Person, status: Status, trend: list[tuple[int, int]]) -> Message:
     lines += ["", f"**Season {status.season}**", _record(won, lost, pushed), f"Net {signed(net)}"]
     for tally in status.tallies:
         lines += _game_lines(tally)
-    chart = _chart(trend) if status.settings.pictures and len(trend) > 1 else None
+    chart = _chart(trend) if len(trend) > 1 else None
     return Message([card("Status report", lines, author=who.name)], illustration=chart)
 
 

@@ -75,6 +75,8 @@ async def test_the_chart_follows_the_bankroll(floor):
     await ana.slash("roulette", bet="70", on="red")
     chart = pictures.Chart(((start, 100), (start, 150), (start + 60, 80)))
     shows(floor, await ana.slash("stats"), chart, "from $100 to $80")
+    await floor.set("pictures", "off")
+    assert (await ana.slash("stats")).stored.attachments == []
 
 
 @pytest.mark.parametrize("why", ["switched off", "no permission", "upload refused"])
