@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from data.book import Book
 from data.rows import MAX_CHIPS, Account, Entry, Guild, Player, Result, Round, Season, Tally
+from engine.breaks import DAY
 from engine.entropy import Entropy
 from engine.errors import Refusal
 from engine.games import GAMES
@@ -14,7 +15,7 @@ from engine.tallies import Visit, add_to_tally, add_to_visit, visit_of, with_sco
 from engine.text import moment
 
 MARKER_DAYS = 30
-MARKER_SECONDS = MARKER_DAYS * 86_400
+MARKER_SECONDS = MARKER_DAYS * DAY
 
 
 class Desk:

@@ -33,13 +33,11 @@ class Upkeep:
     def __init__(self, house: House) -> None:
         self._house = house
         self._alarms = Alarms(house.clock)
-        self._stopping = False
 
     def start(self, keep: Retention, delay_seconds: int = FIRST_RUN_SECONDS) -> None:
         self._alarms.set(0, int(self._house.clock()) + delay_seconds, self._ring, keep)
 
     async def stop(self) -> None:
-        self._stopping = True
         await self._alarms.stop()
 
     async def run(self, keep: Retention) -> None:
@@ -77,7 +75,7 @@ class Upkeep:
 
     async def _in_steps(self, step: Callable[[Connection], Awaitable[bool]]) -> None:
         """Each step joins the back of the writer's queue, so bets get in between."""
-        while not self._stopping and await self._house.store.write_alone(step):
+        while not self._alarms.stopped and await self._house.store.write_alone(step):
             await asyncio.sleep(0)
 
     async def _back_up(self, keep: Retention, now: int) -> None:

@@ -8,8 +8,8 @@ from PIL import Image
 from bot.art.canvas import Pen, felt, put, star
 from bot.art.palette import BONE, GOLD, GOLD_DARK, INK, IVORY, NIGHT, RED, SHADOW, WINE, Colour
 from bot.art.pictures import Cards, FourCards, OneCard
+from engine.games.tables.terms import HIDDEN
 
-FACE_DOWN = "??"
 STRIP = 0.46  # The share of a card's width that has to stay uncovered.
 _MARGIN = 7  # Room for the shadow and the gold outline.
 
@@ -53,7 +53,7 @@ def card(name: str, width: int, outlined: bool = False) -> Image.Image:
     pen.box((m, m, m + w, m + h), corner, GOLD_DARK if outlined else BONE)
     pen.box((m + 1, m + 1, m + w - 1, m + h - 1), corner - 1, IVORY)
     x, y = m + w / 2, m + h / 2
-    if name == FACE_DOWN:
+    if name == HIDDEN:
         inset = w * 0.06
         pen.box((m + inset, m + inset, m + w - inset, m + h - inset), corner * 0.6, WINE)
         inset = w * 0.13
@@ -106,6 +106,6 @@ def draw_four_cards(picture: FourCards) -> Image.Image:
 def draw_one_card(picture: OneCard) -> Image.Image:
     image = felt()
     for x in (130, 186, 510, 454):
-        put(image, card(FACE_DOWN, 104), x, 120)
+        put(image, card(HIDDEN, 104), x, 120)
     put(image, card(picture.card, 140, True), 320, 120)
     return image

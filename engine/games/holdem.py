@@ -32,10 +32,13 @@ class Position:
     raises: tuple[int, int] | None  # The least and the most that the actor may raise to.
     awards: tuple[tuple[int, ...], ...]  # Once over: what each pot paid each seat.
 
+    @property
+    def pot_with_bets(self) -> int:
+        return sum(self.pots) + sum(self.bets)
+
     def pot_raise(self, numerator: int, denominator: int) -> int:
         """What a raise of this share of the pot, after calling, comes to."""
-        pot = sum(self.pots) + sum(self.bets) + self.to_call
-        return max(self.bets) + pot * numerator // denominator
+        return max(self.bets) + (self.pot_with_bets + self.to_call) * numerator // denominator
 
 
 def load_rules() -> None:

@@ -196,8 +196,9 @@ class HoldemTable(Table):
         blinds = f"Blinds: {money(self.big_blind // 2)}/{money(self.big_blind)}"
         if self.hand:
             position = self.hand.position
-            pot = sum(position.pots) + sum(position.bets)
-            return Felt((blinds, *self.hand.facts()), places, position.board, pot)
+            return Felt(
+                (blinds, *self.hand.facts()), places, position.board, position.pot_with_bets
+            )
         least, most = (money(blinds * self.big_blind) for blinds in (MIN_BLINDS, MAX_BLINDS))
         return Felt((blinds, f"Buy in for {least} to {most}"), places)
 

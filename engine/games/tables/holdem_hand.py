@@ -89,11 +89,11 @@ class HoldemHand:
         return options
 
     def facts(self) -> list[str]:
-        pots, bets = self.position.pots, sum(self.position.bets)
+        pots, whole = self.position.pots, self.position.pot_with_bets
         facts = [
             f"{pot_name(n, len(pots)).capitalize()}: {money(pot)}" for n, pot in enumerate(pots)
         ]
-        return [*facts, f"Pot with bets: {money(sum(pots) + bets)}"] if bets else facts
+        return [*facts, f"Pot with bets: {money(whole)}"] if any(self.position.bets) else facts
 
     def place(self, player: int) -> Place:
         seat, position = self.players.index(player), self.position
