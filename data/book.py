@@ -12,6 +12,7 @@ from data.rows import (
     Entry,
     Keyed,
     Kind,
+    Letter,
     Round,
     Season,
     TableRow,
@@ -19,6 +20,7 @@ from data.rows import (
 
 R = TypeVar("R", bound=Keyed)
 Key = tuple[Kind, tuple[object, ...]]
+Numbered = Season | Round | TableRow | Letter
 
 
 def key_of(row: Keyed) -> Key:
@@ -68,10 +70,10 @@ class Book:
     def append(self, row: Appended) -> None:
         self.appended.append(row)
 
-    def last_id(self, kind: type[Season | Round | TableRow]) -> int:
+    def last_id(self, kind: type[Numbered]) -> int:
         return self._last_ids.get(TABLE_OF[kind], 0)
 
-    def next_id(self, kind: type[Season | Round | TableRow]) -> int:
+    def next_id(self, kind: type[Numbered]) -> int:
         self._last_ids[TABLE_OF[kind]] = new = self.last_id(kind) + 1
         return new
 

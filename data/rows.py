@@ -35,7 +35,7 @@ class Player(NamedTuple):
     counter: int = 0
     batch_size: int = 0
     welcomed: bool = False
-    report: str = ""  # JSON: the report of a visit that ended at a table, not yet delivered.
+    report: str = ""  # Unused: a visit's report waits as a `Letter`.
     away: bool = False  # They have left the server.
     daily_at: int = 0
     rebuy_at: int = 0
@@ -156,6 +156,20 @@ class Receipt(NamedTuple):
     at: int
 
 
+class Letter(NamedTuple):
+    """Something that a player has yet to be told."""
+
+    id: int
+    guild_id: int
+    user_id: int
+    season_id: int
+    at: int
+    notice: str  # JSON.
+    # For a table's result, which need not be told once the table has shown it.
+    table_id: int = 0
+    round_id: int = 0
+
+
 class LogEntry(NamedTuple):
     guild_id: int
     at: int
@@ -167,7 +181,7 @@ class LogEntry(NamedTuple):
     reason: str
 
 
-Keyed = Guild | Season | Player | Account | Tally | TableRow | Seat | Receipt
+Keyed = Guild | Season | Player | Account | Tally | TableRow | Seat | Receipt | Letter
 Appended = Entry | Round | Result | LogEntry
 Kind = type[Any]  # Any of the row types.
 
@@ -180,6 +194,7 @@ TABLE_OF: dict[Kind, str] = {
     TableRow: "tables",
     Seat: "seats",
     Receipt: "receipts",
+    Letter: "mail",
     Entry: "ledger",
     Round: "rounds",
     Result: "results",
@@ -195,6 +210,7 @@ KEY_LENGTH: dict[Kind, int] = {
     TableRow: 1,
     Seat: 2,
     Receipt: 1,
+    Letter: 1,
 }
 
 

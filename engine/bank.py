@@ -1,12 +1,10 @@
 """A player's own chips away from the games: balances, visits, free chips, gifts and breaks."""
 
-import json
 from dataclasses import dataclass
 
 from data import history
-from data.batch import Needs
 from data.history import Movement as Movement
-from data.rows import MAX_CHIPS
+from data.rows import MAX_CHIPS, Player
 from data.rows import Account as Account
 from data.rows import Tally as Tally
 from engine.amounts import Amount
@@ -14,6 +12,8 @@ from engine.breaks import DAY
 from engine.desk import Desk
 from engine.errors import Refusal
 from engine.house import House
+from engine.mailbox import Mailbox
+from engine.notices import VisitEnded, decode
 from engine.request import Person, Request
 from engine.settings import Settings
 from engine.tallies import Visit, visit_of
@@ -43,6 +43,15 @@ def _midnight(desk: Desk) -> int:
     return (desk.now // DAY + 1) * DAY
 
 
+def _cooldowns(desk: Desk, user_id: int) -> Player:
+    """The player, without any cooldown that began while the clock was far ahead."""
+    player, horizon = desk.player(user_id), desk.now + DAY
+    wrong = (
+        name for name in ("daily_at", "rebuy_at", "gift_at") if getattr(player, name) > horizon
+    )
+    return player._replace(**dict.fromkeys(wrong, 0))  # type: ignore[arg-type]
+
+
 def _gift(desk: Desk, amount: Amount, free: int, allowance: int) -> int:
     if allowance < 1:
         raise Refusal(f"You have reached today's gift limit. It resets {moment(_midnight(desk))}.")
@@ -57,6 +66,7 @@ def _gift(desk: Desk, amount: Amount, free: int, allowance: int) -> int:
 class Bank:
     def __init__(self, house: House) -> None:
         self._house = house
+        self._mailbox = Mailbox(house)
 
     async def status(self, request: Request, person: Person | None = None) -> Status:
         """Someone who has never played is shown with the bankroll they would start with."""
@@ -90,7 +100,7 @@ class Bank:
 
     async def rebuy(self, request: Request) -> Account:
         def top_up(desk: Desk) -> Account:
-            player, account = desk.player(request.user.id), desk.account(request.user.id)
+            player, account = _cooldowns(desk, request.user.id), desk.account(request.user.id)
             settings = desk.settings
             desk.require_no_break(request.user.id)
             if account.total >= settings.min_bet:
@@ -113,7 +123,7 @@ class Bank:
 
     async def daily(self, request: Request) -> Receipt:
         def pay(desk: Desk) -> Receipt:
-            player, account = desk.player(request.user.id), desk.account(request.user.id)
+            player, account = _cooldowns(desk, request.user.id), desk.account(request.user.id)
             desk.require_no_break(request.user.id)
             if not desk.settings.daily:
                 raise Refusal("Daily chips are switched off in this server.")
@@ -138,7 +148,7 @@ class Bank:
                 raise Refusal("They are not taking gifts just now.")
             desk.meet(to)
             giver, mine, theirs = (
-                desk.player(request.user.id),
+                _cooldowns(desk, request.user.id),
                 desk.account(request.user.id),
                 desk.account(to.id),
             )
@@ -173,25 +183,17 @@ class Bank:
         return found[:PAGE_SIZE], len(found) > PAGE_SIZE
 
     def has_news(self, guild_id: int, user_id: int) -> bool:
-        member = (guild_id, user_id)
-        return member in self._house.to_welcome or member in self._house.to_report
+        return self._mailbox.has_mail(guild_id, user_id)
 
     def take_welcome(self, guild_id: int, user_id: int) -> int | None:
-        """The starting bankroll to welcome a player with: once, after their first round."""
+        """For callers that do not use the mailbox: the starting bankroll to welcome with, once."""
         return self._house.to_welcome.pop((guild_id, user_id), None)
 
     async def take_report(self, guild_id: int, user_id: int) -> Visit | None:
-        """The report of a visit that ended at a table, if the player has not had it yet."""
+        """For the same callers: empties the mailbox, and returns the last visit's report in it."""
         if (guild_id, user_id) not in self._house.to_report:
             return None
-
-        def take(desk: Desk) -> Visit | None:
-            player = desk.player(user_id)
-            if not player.report:
-                return None
-            desk.book.put(player._replace(report=""))
-            return Visit(**json.loads(player.report))
-
-        visit = await self._house.run(Needs(guild_id, (user_id,)), take)
-        self._house.to_report.discard((guild_id, user_id))
-        return visit
+        letters = await self._mailbox.collect(Request(0, guild_id, 0, Person(user_id, "")))
+        await self._mailbox.delivered(letters)
+        notices = (decode(letter.notice) for letter in reversed(letters))
+        return next((notice.visit for notice in notices if isinstance(notice, VisitEnded)), None)

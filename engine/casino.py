@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self, TypeVar
 
-from data import batch, queries
+from data import batch, mail, queries
 from data.rows import Guild
 from data.schema import UnusableDatabase as UnusableDatabase
 from data.store import StorageError as StorageError
@@ -21,6 +21,7 @@ from engine.errors import Refusal
 from engine.fair import Fair
 from engine.games.solo import SoloGame
 from engine.house import House
+from engine.mailbox import Mailbox
 from engine.privacy import Privacy
 from engine.request import Request
 from engine.settings import Settings
@@ -38,6 +39,7 @@ class Casino:
         self._house = house
         self.writes = house.store.writes
         self.bank = Bank(house)
+        self.mailbox = Mailbox(house)
         self.boards = Boards(house)
         self.tables = TableService(house)
         self.admin = Admin(house, self.tables)
@@ -60,7 +62,7 @@ class Casino:
         )
         try:
             async with house.store.reading() as db:
-                house.to_report = await queries.players_with_reports(db)
+                house.to_report = await mail.addressees(db)
                 house.away = await queries.players_away(db)
         except BaseException:
             await house.store.close()

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from data.book import Book
-from data.rows import MAX_CHIPS, Account, Entry, Guild, Player, Result, Round, Season, Tally
+from data.rows import MAX_CHIPS, Account, Entry, Guild, Letter, Player, Result, Round, Season, Tally
 from engine.breaks import DAY
 from engine.entropy import Entropy
 from engine.errors import Refusal
 from engine.games import GAMES
 from engine.games.solo import Draw
+from engine.notices import Notice, Welcome, encode
 from engine.request import Person, Request
 from engine.settings import load_settings
 from engine.tallies import Visit, add_to_tally, add_to_visit, visit_of, with_scores, without_visit
@@ -87,6 +88,23 @@ class Desk:
             self.book.put(player._replace(welcomed=True))
             if not player.erased_until:
                 self.to_welcome.append(player.user_id)
+                self.write_letter(player.user_id, Welcome(self.settings.starting_bankroll))
+
+    def tell(self, user_id: int, notice: Notice) -> None:
+        """Have this reach the player at their next interaction."""
+        self.write_letter(user_id, notice)
+        self.to_report.append(user_id)
+
+    def write_letter(
+        self, user_id: int, notice: Notice, table_id: int = 0, round_id: int = 0
+    ) -> Letter:
+        """Store a notice. The caller decides when it is due."""
+        to = (self.guild.id, user_id, self.guild.season_id)
+        letter = Letter(
+            self.book.next_id(Letter), *to, self.now, encode(notice), table_id, round_id
+        )
+        self.book.put(letter)
+        return letter
 
     def require_manager(self, request: Request) -> None:
         role = self.settings.manager_role

@@ -23,5 +23,12 @@ class Unavailable(Refusal):
         )
 
 
+class TooLate(Refusal):
+    """The player could no longer be told what happened, so nothing does."""
+
+    def __init__(self) -> None:
+        super().__init__("That reached the casino too late, so nothing was done. Try again.")
+
+
 class Repeated(Exception):
     """This interaction was delivered before, and has been answered."""

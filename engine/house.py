@@ -13,7 +13,7 @@ from data.rows import Receipt
 from data.store import Connection, StorageError, Store
 from engine.desk import Desk
 from engine.entropy import Entropy
-from engine.errors import Repeated, Unavailable
+from engine.errors import Repeated, TooLate, Unavailable
 from engine.request import Request
 
 log = logging.getLogger(__name__)
@@ -40,10 +40,11 @@ class House:
     clock: Callable[[], float]
     entropy: Entropy
     batch_size: int
-    # Who has something waiting for them, kept in memory so that nobody else pays for a look.
+    # Who has a letter due, kept in memory so that nobody else pays for a look.
     to_welcome: dict[Member, int] = field(default_factory=dict)
     to_report: set[Member] = field(default_factory=set)
     away: set[Member] = field(default_factory=set)
+    taken_letters: set[int] = field(default_factory=set)  # On their way, or there already.
 
     async def act(
         self,
@@ -113,6 +114,8 @@ def _once(request: Request, action: Callable[[Desk], T]) -> Callable[[Desk], T]:
     def act(desk: Desk) -> T:
         if desk.book.get(Receipt, request.id):
             raise Repeated
+        if request.answerable and not request.answerable():
+            raise TooLate
         desk.book.put(Receipt(request.id, desk.now))
         desk.meet(request.user)
         if desk.guild.removed_at:  # Whatever was missed, the bot is plainly there.

@@ -1,5 +1,6 @@
 """Who is asking, and from where."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 
@@ -17,3 +18,4 @@ class Request(NamedTuple):
     parent_id: int = 0  # The channel above a thread.
     manages_guild: bool = False
     role_ids: frozenset[int] = frozenset()
+    answerable: Callable[[], bool] | None = None  # Asked at the last moment before acting.

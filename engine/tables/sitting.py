@@ -1,6 +1,5 @@
 """One step of one table: run the game's rules, then make the ledger and the stored row agree."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Self
@@ -14,6 +13,7 @@ from engine.errors import Refusal, Stale
 from engine.games.solo import Draw
 from engine.games.tables.base import NOT_SEATED, Table, omitting
 from engine.games.tables.terms import Ending, Move, Mover, Option, Pace
+from engine.notices import VisitEnded
 from engine.request import Request
 from engine.seals import seal
 from engine.tables.stored import FORMAT, Purse, Recap, Stored, decode, encode
@@ -231,8 +231,7 @@ class Sitting:
             account = desk.account(user_id)
             purses[user_id] = Purse(result.excess, account.free, account.held)
             if visit := desk.end_visit_if_broke(user_id, game):
-                desk.book.put(desk.player(user_id)._replace(report=json.dumps(visit._asdict())))
-                desk.to_report.append(user_id)
+                desk.tell(user_id, VisitEnded(visit))
         disclosed = self.row.secret if self._sealed_deck() is None else ""
         self.recap = Recap(round_.id, ending, purses, disclosed)
         self.row = self.row._replace(secret=desk.entropy.secret())

@@ -1,0 +1,86 @@
+"""Keeps what a player has not seen until they have, through restarts too.
+
+A letter is dropped only after it has arrived, so a crash may repeat one but never loses one.
+"""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+
+from data import mail
+from data.batch import Needs
+from data.rows import Letter as Letter
+from engine.desk import Desk
+from engine.errors import Unavailable
+from engine.house import House
+from engine.notices import Notice, Welcome, decode
+from engine.request import Request
+
+log = logging.getLogger(__name__)
+TRIES, RETRY_SECONDS = 30, 10
+
+
+class Mailbox:
+    def __init__(self, house: House) -> None:
+        self._house = house
+
+    def has_mail(self, guild_id: int, user_id: int) -> bool:
+        """Known without a read, so that nobody else pays for a look."""
+        member = (guild_id, user_id)
+        return member in self._house.to_welcome or member in self._house.to_report
+
+    async def keep(self, guild_id: int, user_id: int, notice: Notice) -> None:
+        """Store what a reply failed to tell, waiting for the database if that is failing too."""
+        needs = Needs(guild_id, (user_id,))
+        for _ in range(TRIES):
+            with suppress(Unavailable):
+                await self._house.run(needs, lambda desk: _tell(desk, user_id, notice))
+                return
+            await asyncio.sleep(RETRY_SECONDS)
+        log.warning("A lost reply could not be stored. Its player's /history has the chips")
+
+    async def collect(self, request: Request) -> list[Letter]:
+        """The caller's letters, oldest first. Each must be `delivered` or `put_back`."""
+        house, member = self._house, (request.guild_id, request.user.id)
+        house.to_welcome.pop(member, None)
+        house.to_report.discard(member)
+        taken = set(house.taken_letters)  # One dropped during the read must not come back.
+        try:
+            async with house.look(request) as (desk, db):
+                stored = await mail.letters(db, *member)
+        except Unavailable:
+            house.to_report.add(member)
+            raise
+        letters = [x for x in stored if x.id not in taken and x.id not in house.taken_letters]
+        house.taken_letters.update(letter.id for letter in letters)
+        outdated = [letter for letter in letters if _outdated(letter, desk.season.id)]
+        await self.delivered(outdated)
+        return [letter for letter in letters if letter not in outdated]
+
+    def put_back(self, letters: Sequence[Letter]) -> None:
+        self._house.taken_letters.difference_update(letter.id for letter in letters)
+        self._house.to_report.update((letter.guild_id, letter.user_id) for letter in letters)
+
+    async def delivered(self, letters: Sequence[Letter]) -> None:
+        """All of one guild. If the database refuses, they stay taken until the next start."""
+
+        def drop(desk: Desk) -> None:
+            for letter in letters:
+                desk.book.drop(letter)
+
+        if letters:
+            with suppress(Unavailable):
+                await self._house.run(Needs(letters[0].guild_id), drop)
+                self._house.taken_letters.difference_update(letter.id for letter in letters)
+
+
+def _tell(desk: Desk, user_id: int, notice: Notice) -> None:
+    player = desk.player(user_id)
+    if player.name or not player.erased_until:
+        desk.tell(user_id, notice)
+
+
+def _outdated(letter: Letter, season_id: int) -> bool:
+    """After a reset or an undo, the chips that it speaks of are no longer theirs."""
+    return letter.season_id != season_id and not isinstance(decode(letter.notice), Welcome)
