@@ -9,6 +9,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.art.studio import Studio
+from bot.clock import DiscordClock
 from bot.cogs.admin import AdminCommands
 from bot.cogs.boards import BoardCommands
 from bot.cogs.confirm import Confirmations
@@ -85,6 +86,7 @@ class Bubkiss(commands.AutoShardedBot):
         edit_gap: float = EDIT_GAP_SECONDS,
         retention: Retention | None = None,
     ) -> None:
+        self.time = DiscordClock(self.clock)
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -95,6 +97,7 @@ class Bubkiss(commands.AutoShardedBot):
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
             shard_count=shard_count,
+            http_trace=self.time.trace(),
         )
         self._db = db
         self._batch_size = batch_size
@@ -110,7 +113,12 @@ class Bubkiss(commands.AutoShardedBot):
 
     @staticmethod
     def clock() -> float:
+        """The host's. `time` is Discord's."""
         return discord.utils.utcnow().timestamp()
+
+    @property
+    def invite(self) -> str:
+        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
 
     def mention(self, command: str) -> str:
         """A command that can be clicked."""
@@ -118,17 +126,16 @@ class Bubkiss(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         self.casino = await Casino.open(
-            self._db, clock=self.clock, entropy=self._entropy, batch_size=self._batch_size
+            self._db, clock=self.time.now, entropy=self._entropy, batch_size=self._batch_size
         )
         self.screens = Screens(self, self.casino.tables, self.studio, self._edit_gap)
-        self.casino.tables.on_change = self.screens.show
+        self.casino.tables.watch(self.screens.show)
         self.casino.admin.on_change = Mirror(self).post
         for cog in (self.confirmations, *(make(self.casino) for make in COGS)):
             await self.add_cog(cog)
             self._controls |= controls_of(cog)
         self._command_ids = await sync_commands(self.tree, self.casino)
-        invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
-        log.info("Invite the bot to a server: %s", invite)
+        log.info("Invite the bot to a server: %s", self.invite)
 
     async def on_ready(self) -> None:
         self.dispatch("roll_call", self)
@@ -155,10 +162,11 @@ class Bubkiss(commands.AutoShardedBot):
         data: dict[str, Any] = dict(interaction.data or {})
         name, *arguments = data["custom_id"].split(":")
         try:
-            await self.door.enter(interaction)
-            if name not in self._controls:
+            handler = self._controls.get(name)
+            await self.door.enter(interaction, opens_form=getattr(handler, "opens_form", False))
+            if not handler:
                 raise Stale("That button no longer does anything.")
-            await self._controls[name](interaction, *arguments)
+            await handler(interaction, *arguments)
         except Exception as error:
             await self.door.explain(interaction, error)
         else:

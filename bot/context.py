@@ -31,4 +31,5 @@ def request(interaction: Interaction) -> Request:
         parent_id=channel.parent_id if isinstance(channel, discord.Thread) else 0,
         manages_guild=permissions.manage_guild or permissions.administrator,
         role_ids=frozenset(role.id for role in user.roles),
+        answerable=interaction.extras.get("answerable"),
     )

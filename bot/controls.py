@@ -14,11 +14,14 @@ def custom_id(*parts: object) -> str:
     return ":".join(map(str, parts))
 
 
-def control(name: str) -> Callable[[H], H]:
-    """Mark a cog's method as the handler of `name:first:second`. It gets the parts as text."""
+def control(name: str, *, opens_form: bool = False) -> Callable[[H], H]:
+    """Mark a cog's method as the handler of `name:first:second`. It gets the parts as text.
+
+    A form has to be the first response, so nothing is deferred or delivered ahead of one.
+    """
 
     def mark(handler: H) -> H:
-        vars(handler)["control_name"] = name
+        vars(handler).update(control_name=name, opens_form=opens_form)
         return handler
 
     return mark

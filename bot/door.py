@@ -2,17 +2,19 @@
 
 import asyncio
 import logging
+import time
 from collections import Counter, OrderedDict
 from contextlib import suppress
 from weakref import WeakSet
 
 from discord import app_commands
 
-from bot.context import Interaction
+from bot.answers import Answer, State
+from bot.context import Interaction, request
 from bot.replies import reply
-from bot.views import guide, players
+from bot.views import mail, players
 from bot.views.message import note
-from engine.errors import Broke, Refusal, Repeated, Unavailable
+from engine.errors import Broke, Refusal, Repeated, TooLate, Unavailable
 from engine.throttle import Throttle
 
 log = logging.getLogger(__name__)
@@ -26,48 +28,50 @@ class Door:
         self._seen: OrderedDict[int, None] = OrderedDict()
         self._inside: WeakSet[asyncio.Task[object]] = WeakSet()
         self._closing = False
+        self._botless: set[int] = set()
         self.counts: Counter[str] = Counter()
 
-    async def enter(self, interaction: Interaction) -> None:
+    async def enter(self, interaction: Interaction, *, opens_form: bool = False) -> None:
         # The casino's receipts stop a repeat of what succeeded. This also stops a repeat of what
         # was refused, which could otherwise be played after the player was told it was not.
         if interaction.id in self._seen:
             raise Repeated
         self._seen[interaction.id] = None
         self.counts["entered"] += 1
-        interaction.extras["entered_at"] = asyncio.get_running_loop().time()
         if len(self._seen) > REMEMBERED:
             self._seen.popitem(last=False)
         if task := asyncio.current_task():
             self._inside.add(task)
+        answer = Answer.of(interaction)
+        if not opens_form:
+            await answer.begin()
+        if answer.state is State.OVER:
+            raise TooLate
         if self._closing:
             raise Refusal("The casino is restarting. Try again in a moment.")
-        self._throttle.check(interaction.user.id, interaction.client.clock())
-        with suppress(Unavailable):
-            boards = interaction.client.casino.boards
-            await boards.note_present(interaction.guild_id or 0, interaction.user.id)
-
-    def has_news(self, interaction: Interaction) -> bool:
-        return interaction.client.casino.bank.has_news(
-            interaction.guild_id or 0, interaction.user.id
-        )
-
-    async def leave(self, interaction: Interaction) -> None:
-        """Hand the player whatever has been waiting for them."""
-        bot, member = interaction.client, (interaction.guild_id or 0, interaction.user.id)
-        if not interaction.response.is_done():
+        self._throttle.check(interaction.user.id, time.monotonic())
+        if opens_form:
             return
         with suppress(Unavailable):
-            if starting_bankroll := bot.casino.bank.take_welcome(*member):
-                await reply(interaction, guide.welcome(starting_bankroll, bot.mention))
-            if visit := await bot.casino.bank.take_report(*member):
-                await reply(interaction, players.out_of_chips(visit))
+            await self._note_presence(interaction)
+        if self.has_news(interaction):
+            await self._deliver_mail(interaction, late=True)
+
+    def has_news(self, interaction: Interaction) -> bool:
+        mailbox = interaction.client.casino.mailbox
+        return mailbox.has_mail(interaction.guild_id or 0, interaction.user.id)
+
+    async def leave(self, interaction: Interaction) -> None:
+        """Hand the player whatever their own action has left in their mailbox."""
+        if self.has_news(interaction) and Answer.of(interaction).state is not State.OVER:
+            await self._deliver_mail(interaction, late=False)
 
     async def explain(self, interaction: Interaction, error: BaseException) -> None:
         """The one error path."""
         if isinstance(error, app_commands.CommandInvokeError | app_commands.TransformerError):
             error = error.__cause__ or error
         if isinstance(error, Repeated):
+            await self._repeated(interaction)
             return
         self.counts["refused" if isinstance(error, Refusal) else "failed"] += 1
         if isinstance(error, Broke):
@@ -89,3 +93,38 @@ class Door:
         self._closing = True
         if inside := list(self._inside):
             await asyncio.wait(inside, timeout=patience_seconds)
+
+    async def _repeated(self, interaction: Interaction) -> None:
+        """It gets no second answer, unless the first never came and ours is already promised."""
+        answer = Answer.of(interaction)
+        answer.stop_timer()
+        if answer.state is State.THINKING:
+            await reply(interaction, note("That was already done. `/history` has it."))
+
+    async def _note_presence(self, interaction: Interaction) -> None:
+        bot, guild_id = interaction.client, interaction.guild_id or 0
+        await bot.casino.boards.note_present(guild_id, interaction.user.id)
+        if bot.get_guild(guild_id):
+            self._botless.discard(guild_id)
+        elif guild_id and guild_id not in self._botless:
+            await bot.casino.upkeep.note_botless(guild_id)
+            self._botless.add(guild_id)
+
+    async def _deliver_mail(self, interaction: Interaction, *, late: bool) -> None:
+        """Old letters go ahead of the answer, so that the player reads things in their order."""
+        bot, answer = interaction.client, Answer.of(interaction)
+        try:
+            letters = await bot.casino.mailbox.collect(request(interaction))
+        except Refusal:
+            return
+        sent = []
+        try:
+            if letters and interaction.message:
+                await answer.defer()  # Keeps the pressed message within the answer's reach.
+            for message, told in mail.messages(letters, bot.mention, late=late):
+                if not await answer.send(message, aside=True):
+                    break
+                sent += told
+        finally:
+            bot.casino.mailbox.put_back(letters[len(sent) :])
+        await bot.casino.mailbox.delivered(sent)

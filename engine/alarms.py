@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine
 class Alarms:
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
-        self._timers: dict[int, tuple[int | None, asyncio.TimerHandle]] = {}
+        self._timers: dict[int, tuple[int | None, asyncio.Handle]] = {}
         self._ringing: set[asyncio.Task[None]] = set()
         self.stopped = False
 
@@ -21,18 +21,36 @@ class Alarms:
     def set(
         self, key: int, at: int, ring: Callable[..., Coroutine[None, None, None]], *args: object
     ) -> None:
-        if self.stopped or (key in self._timers and self._timers[key][0] == at):
-            return
+        if key not in self._timers or self._timers[key][0] != at:
+            self._arm(key, at, at - self._clock(), lambda: ring(*args))
 
+    def after(
+        self,
+        key: int,
+        seconds: float,
+        ring: Callable[..., Coroutine[None, None, None]],
+        *args: object,
+    ) -> None:
+        self._arm(key, None, seconds, lambda: ring(*args))
+
+    def _arm(
+        self,
+        key: int,
+        at: int | None,
+        seconds: float,
+        ring: Callable[[], Coroutine[None, None, None]],
+    ) -> None:
         def start() -> None:
             self._timers[key] = (None, timer)
-            task = asyncio.create_task(ring(*args))
+            task = asyncio.create_task(ring())
             self._ringing.add(task)
             task.add_done_callback(self._ringing.discard)
 
-        self.cancel(key)
-        timer = asyncio.get_running_loop().call_later(at - self._clock(), start)
-        self._timers[key] = (at, timer)
+        if not self.stopped:
+            self.cancel(key)
+            loop = asyncio.get_running_loop()
+            timer = loop.call_later(seconds, start) if seconds > 0 else loop.call_soon(start)
+            self._timers[key] = (at, timer)
 
     def cancel(self, key: int) -> None:
         if key in self._timers:

@@ -1,14 +1,13 @@
 """What a player can be told later, as facts. They are stored: add fields with defaults only."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import cache
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter
 
 from data.rows import Result
-from engine.games.tables.terms import Cards, Share
+from engine.games.tables.terms import Cards, Share, Why
 from engine.tallies import Visit
 
 
@@ -53,17 +52,6 @@ class TableResult:
     kind: Literal["table result"] = "table result"
 
 
-class Why(StrEnum):
-    LEFT = "left"
-    IDLE = "idle"
-    SAT_OUT = "sat out"
-    BROKE = "broke"
-    BREAK = "break"
-    CLOSING = "closing"  # They keep the seat for the last round, but not every bet.
-    CLOSED = "closed"
-    STALLED = "stalled"
-
-
 @dataclass(frozen=True, slots=True)
 class SeatLost:
     game: str
@@ -76,7 +64,7 @@ class SeatLost:
 @dataclass(frozen=True, slots=True)
 class ChipsMoved:
     reason: str  # The ledger's.
-    change: int
+    chips: int
     free: int
     held: int
     kind: Literal["chips moved"] = "chips moved"

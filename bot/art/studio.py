@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +15,7 @@ CACHE_BYTES = 12 * 2**20
 MAX_WAITING = 8
 PATIENCE_SECONDS = 0.6
 BEHIND_SECONDS, REST_SECONDS = 0.5, 2
+PAUSE_SECONDS = 30
 
 
 def _render(picture: Picture) -> bytes:
@@ -30,6 +32,7 @@ class Studio:
         self._render = render
         self._room = cache_bytes
         self._resting_until = 0.0
+        self._paused: dict[int, float] = {}  # Until when, by guild.
         self._cache: OrderedDict[Picture, bytes] = OrderedDict()
         self._drawing: dict[Picture, asyncio.Future[bytes]] = {}
         self._easel = ThreadPoolExecutor(1, thread_name_prefix="studio")
@@ -42,6 +45,15 @@ class Studio:
         now = asyncio.get_running_loop().time()
         if now - since > BEHIND_SECONDS:
             self._resting_until = now + REST_SECONDS
+
+    def pause(self, guild_id: int) -> None:
+        """This server's uploads are slow or refused, so it plays in text for a while."""
+        now = time.monotonic()
+        self._paused = {id_: until for id_, until in self._paused.items() if until > now}
+        self._paused[guild_id] = now + PAUSE_SECONDS
+
+    def is_paused(self, guild_id: int) -> bool:
+        return guild_id in self._paused and self._paused[guild_id] > time.monotonic()
 
     async def draw(self, picture: Picture) -> bytes | None:
         """A PNG, or None if the message should go out in text."""

@@ -31,7 +31,7 @@ class Confirmations(commands.Cog):
 
     async def ask(self, interaction: Interaction, question: discord.Embed, action: Action) -> None:
         """On `Confirm`, `action` gets a fresh request, so permissions are checked again."""
-        now, token = interaction.client.clock(), secrets.token_hex(8)
+        now, token = interaction.client.time.now(), secrets.token_hex(8)
         self._open = {k: q for k, q in self._open.items() if now - q.asked_at < LAPSE_SECONDS}
         self._open[interaction.guild_id, interaction.user.id] = Question(token, now, action)
         buttons = [
@@ -61,7 +61,7 @@ class Confirmations(commands.Cog):
             raise Refusal("Only the person who asked can answer that.")
         member = (interaction.guild_id, interaction.user.id)
         question = self._open.get(member)
-        now = interaction.client.clock()
+        now = interaction.client.time.now()
         if not question or question.token != token or now - question.asked_at >= LAPSE_SECONDS:
             raise Stale("That question has been answered or has lapsed. Run the command again.")
         return self._open.pop(member)

@@ -1,6 +1,7 @@
 """`/table`, and the buttons and forms of every table."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 
 import discord
 from discord import app_commands
@@ -33,6 +34,11 @@ NEVER_STALE = ("join", "bet", "sit")  # They mean the same whichever round is op
 
 def require_table_permissions(interaction: Interaction) -> None:
     """A table's clock has no interaction to answer, so it needs the channel itself."""
+    if not interaction.client.get_guild(interaction.guild_id or 0):
+        raise Refusal(
+            "This server has my commands but not my bot user, and a table needs both."
+            f" An admin can add it with this link: <{interaction.client.invite}>"
+        )
     has, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
     needed = {
         "View Channel": has.view_channel,
@@ -43,6 +49,16 @@ def require_table_permissions(interaction: Interaction) -> None:
     }
     if missing := [f"**{name}**" for name, granted in needed.items() if not granted]:
         raise Refusal(f"To run a table here I need {listed(missing, 'and')}. Ask an admin.")
+
+
+@asynccontextmanager
+async def _catching_up(interaction: Interaction, table_id: int) -> AsyncIterator[None]:
+    """A refused press, above all, is a sign that the table's message is behind."""
+    try:
+        yield
+    except Refusal:
+        await interaction.client.screens.catch_up(interaction, table_id)
+        raise
 
 
 class TableCommands(CasinoCog):
@@ -115,7 +131,7 @@ class TableCommands(CasinoCog):
     async def leave(self, interaction: Interaction, game: str | None = None) -> None:
         """Leave a table after the current round."""
         moved = await self.casino.tables.leave(request(interaction), game)
-        await reply(interaction, note(moved.note))
+        await reply(interaction, tables.standing(moved))
 
     @table.command(name="list")
     async def list_(self, interaction: Interaction) -> None:
@@ -129,13 +145,14 @@ class TableCommands(CasinoCog):
         self, interaction: Interaction, table: str, turn: str, action: str, word: str
     ) -> None:
         if action in ("look", "hint"):
-            await reply(
-                interaction, note(await self.casino.tables.look(request(interaction), int(table)))
-            )
+            async with _catching_up(interaction, int(table)):
+                private = await self.casino.tables.look(request(interaction), int(table))
+            await interaction.client.screens.catch_up(interaction, int(table))
+            await reply(interaction, note(private))
         else:
             await self._move(interaction, table, turn, Move(action, words=(word,)))
 
-    @control("ask")
+    @control("ask", opens_form=True)
     async def ask(
         self, interaction: Interaction, table: str, turn: str, action: str, *asks: str
     ) -> None:
@@ -152,9 +169,9 @@ class TableCommands(CasinoCog):
     ) -> None:
         require_table_permissions(interaction)
         view, new = await self.casino.tables.open(request(interaction), game, build)
-        interaction.client.screens.move_down(view)
         again = "That table was already open, so it has moved down here as it was."
-        await reply(interaction, note("The table is open. Take a seat!" if new else again))
+        greeting = "The table is open. Take a seat!" if new else again
+        await interaction.client.screens.answer_as_table(interaction, view, False, greeting)
 
     async def _deal_alone(self, interaction: Interaction, bet: Amount, in_place: bool) -> None:
         require_table_permissions(interaction)
@@ -162,16 +179,16 @@ class TableCommands(CasinoCog):
         await interaction.client.screens.answer_as_table(interaction, view, in_place)
 
     async def _move(self, interaction: Interaction, table: str, turn: str, move: Move) -> None:
-        if move.action in OPENING_MOVES:
-            require_table_permissions(interaction)
         decision = None if move.action in NEVER_STALE else int(turn)
         screens = interaction.client.screens
-        try:
+        async with _catching_up(interaction, int(table)):
+            if move.action in OPENING_MOVES:
+                require_table_permissions(interaction)
             moved = await self.casino.tables.move(request(interaction), int(table), move, decision)
-        finally:  # A stale press, above all, is a sign that the message is behind.
-            screens.wake(int(table))
-        if moved.secret or not await screens.answer_with_table(interaction, moved.view):
-            if moved.secret or move.action in (*OPENING_MOVES, "leave"):
-                await reply(interaction, note(moved.note))
-            else:
-                await acknowledge(interaction)
+        only_told = moved.secret and screens.keeps_up(moved.view.id)
+        drawn = not only_told and await screens.answer_with_table(interaction, moved.view)
+        seat_changed = move.action in (*OPENING_MOVES, "leave")
+        if moved.secret or moved.returned or (seat_changed and not drawn):
+            await reply(interaction, tables.standing(moved))
+        elif not drawn:
+            await acknowledge(interaction)

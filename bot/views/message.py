@@ -8,6 +8,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.art.pictures import Picture
+from engine.notices import Notice
 
 FELT, GOLD, WIN, LOSS, PUSH = 0x1F7A55, 0xE3B341, 0x3BA55D, 0xED4245, 0x99AAB5
 
@@ -40,6 +41,7 @@ class Message:
     private: bool = False
     upload: Upload | None = None
     illustration: Illustration | None = None
+    if_lost: Notice | None = None  # What to tell the player later instead.
 
 
 def card(

@@ -9,6 +9,7 @@ from bot.views.message import GOLD, Button, Illustration, Message, card, note
 from bot.views.results import bankroll_lines
 from engine.bank import Account, Receipt, Status, Tally
 from engine.games import GAMES
+from engine.notices import ChipsMoved, VisitEnded
 from engine.request import Person
 from engine.tallies import Visit
 from engine.text import count, moment, money, signed
@@ -84,25 +85,30 @@ def report(visit: Visit, title: str, author: str = "") -> discord.Embed:
 
 
 def farewell(who: Person, visit: Visit) -> Message:
-    return Message([report(visit, "Thanks for playing", who.name)])
+    return Message([report(visit, "Thanks for playing", who.name)], if_lost=VisitEnded(visit, broke=False))
 
 
 def out_of_chips(visit: Visit) -> Message:
     return Message([report(visit, "Out of chips")], [REBUY], private=True)
 
 
+def _moved(reason: str, chips: int, account: Account) -> ChipsMoved:
+    return ChipsMoved(reason, chips, account.free, account.held)
+
+
 def rebought(account: Account) -> Message:
-    return note("\n".join(["You are back in.", *bankroll_lines(account.free, account.held)]))
+    text = "\n".join(["You are back in.", *bankroll_lines(account.free, account.held)])
+    return Message(content=text, private=True, if_lost=_moved("rebuy", 0, account))
 
 
 def daily(receipt: Receipt) -> Message:
     lines = bankroll_lines(receipt.account.free, receipt.account.held)
     lines.append(f"More {moment(receipt.next_day)}")
-    return Message(
-        [card(f"🎁 {money(receipt.chips)} on the house", lines, colour=GOLD)], private=True
-    )
+    embed = card(f"🎁 {money(receipt.chips)} on the house", lines, colour=GOLD)
+    return Message([embed], private=True, if_lost=_moved("daily", receipt.chips, receipt.account))
 
 
 def gift(giver: Person, to: Person, receipt: Receipt) -> Message:
     lines = [f"To {shown(to.name)}", *bankroll_lines(receipt.account.free, receipt.account.held)]
-    return Message([card(f"🎁 Gave {money(receipt.chips)}", lines, colour=GOLD, author=giver.name)])
+    embed = card(f"🎁 Gave {money(receipt.chips)}", lines, colour=GOLD, author=giver.name)
+    return Message([embed], if_lost=_moved("gift", receipt.chips, receipt.account))

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+import discord
+
 from bot.art.pictures import Dice, Picture, Reels, Wheel
 from bot.views.illustrations import four_cards, thrown
 from bot.views.message import PUSH, WIN, Illustration, Message, card
@@ -11,6 +13,7 @@ from bot.views.players import REBUY, report
 from bot.views.results import chip_lines, play_again, verdict
 from engine.games import GAMES, craps, guess, poker, roulette, slots
 from engine.games.solo import SoloGame
+from engine.notices import SoloResult
 from engine.request import Person
 from engine.rounds import Played
 from engine.text import count, spaced
@@ -90,28 +93,38 @@ VIEWS: dict[str, SoloView[Any, Any]] = {
 }
 
 
-def result(player: Person, game: SoloGame[D], played: Played[D]) -> Message:
-    view, result = VIEWS[game.key], played.result
-    lines = view.lines(game, played.detail)
-    illustration = None
-    if played.settings.pictures:
-        alt = ". ".join(lines).replace("`", "")
-        illustration = Illustration(view.picture(game, played.detail), alt)
+def _embeds(game: SoloGame[D], told: SoloResult, author: str) -> list[discord.Embed]:
+    lines, result = VIEWS[game.key].lines(game, told.detail), told.result
     if GAMES[game.key].for_chips:
         headline, colour = verdict(result.stake, result.payout)
         headline += f" · {result.note}"
-        lines += chip_lines(result.net, result.excess, played.account.free, played.account.held)
+        lines += chip_lines(result.net, result.excess, told.free, told.held)
     else:
         scored = f"✅ Won {count(result.points, 'point')}"
         headline, colour = (scored, WIN) if result.points else ("➖ No points", PUSH)
-        lines += [f"Points earned: {result.points:,}", f"Points: {played.account.points:,}"]
+        lines += [f"Points earned: {result.points:,}", f"Points: {told.points:,}"]
     footer = f"{GAMES[game.key].title} · Round {result.round_id}"
-    embeds = [card(headline, lines, colour=colour, author=player.name, footer=footer)]
-    buttons = [
-        play_again(result.stake, "again", player.id, result.stake, game.key, *view.choices(game))
-    ]
-    if played.ended_visit:
-        embeds.append(report(played.ended_visit, "Out of chips"))
-    if played.account.total < played.settings.min_bet:
+    embed = card(headline, lines, colour=colour, author=author, footer=footer)
+    return [embed, report(told.ended_visit, "Out of chips")] if told.ended_visit else [embed]
+
+
+def result(player: Person, game: SoloGame[D], played: Played[D]) -> Message:
+    view, account, stake = VIEWS[game.key], played.account, played.result.stake
+    holdings = (account.free, account.held, account.points)
+    told = SoloResult(
+        game.key, view.choices(game), played.detail, played.result, *holdings, played.ended_visit
+    )
+    illustration = None
+    if played.settings.pictures:
+        alt = ". ".join(view.lines(game, played.detail)).replace("`", "")
+        illustration = Illustration(view.picture(game, played.detail), alt)
+    buttons = [play_again(stake, "again", player.id, stake, game.key, *told.choices)]
+    if account.total < played.settings.min_bet:
         buttons.insert(0, REBUY)
-    return Message(embeds, buttons, illustration=illustration)
+    embeds = _embeds(game, told, player.name)
+    return Message(embeds, buttons, illustration=illustration, if_lost=told)
+
+
+def missed(told: SoloResult) -> Message:
+    game = VIEWS[told.game].revive(*map(str, told.choices))
+    return Message(_embeds(game, told, ""), [REBUY] if told.ended_visit else [])

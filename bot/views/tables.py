@@ -11,7 +11,9 @@ from bot.views import blackjack, illustrations
 from bot.views.message import FELT, GOLD, PUSH, Button, Message, card
 from engine.games import GAMES
 from engine.games.cards import spelled
-from engine.games.tables.terms import Cards, Option, Pace, Place, Share
+from engine.games.tables.terms import Cards, Option, Pace, Place, Share, Why
+from engine.notices import SeatLost
+from engine.tables.service import Moved
 from engine.tables.stored import Recap
 from engine.tables.view import TableView
 from engine.text import count, grouped, moment, money, signed
@@ -45,10 +47,12 @@ def _line(head: str, hands: Iterable[Cards], note: str) -> str:
     return f"{head} · {note}" if note else head
 
 
+def middle_name(game: str) -> str:
+    return "Dealer" if game == "blackjack" else "Board"
+
+
 def _middle(view: TableView, cards: Cards) -> list[str]:
-    return (
-        [f"{'Dealer' if view.game == 'blackjack' else 'Board'}: {spelled(cards)}"] if cards else []
-    )
+    return [f"{middle_name(view.game)}: {spelled(cards)}"] if cards else []
 
 
 def _share(view: TableView, recap: Recap, share: Share, brief: bool) -> str:
@@ -137,6 +141,12 @@ def table(view: TableView) -> Message:
     else:
         message = Message(_fitted(embeds), buttons)
     return replace(message, illustration=illustrations.of_table(view))
+
+
+def standing(moved: Moved) -> Message:
+    """Where a move has left its player."""
+    left = SeatLost(moved.view.tally, moved.view.channel_id, Why.LEFT, moved.returned)
+    return Message(content=moved.note, private=True, if_lost=left if moved.returned else None)
 
 
 def listing(views: list[TableView]) -> Message:

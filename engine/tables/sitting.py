@@ -1,19 +1,20 @@
 """One step of one table: run the game's rules, then make the ledger and the stored row agree."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Self
 
 from data.batch import Tables
-from data.rows import Seat, TableRow
+from data.rows import Letter, Seat, TableRow
 from engine.amounts import Amount
 from engine.chance import Chance
 from engine.desk import Desk
 from engine.errors import Refusal, Stale
 from engine.games.solo import Draw
 from engine.games.tables.base import NOT_SEATED, Table, omitting
-from engine.games.tables.terms import Ending, Move, Mover, Option, Pace
-from engine.notices import VisitEnded
+from engine.games.tables.terms import Ending, Move, Mover, Option, Pace, Why
+from engine.notices import SeatLost, TableResult, VisitEnded
 from engine.request import Request
 from engine.seals import seal
 from engine.tables.stored import FORMAT, Purse, Recap, Stored, decode, encode
@@ -23,6 +24,7 @@ IDLE_SECONDS = 180
 PAUSE_SECONDS = 8
 OPENING_MOVES = ("join", "bet", "repeat", "ready")
 """These start something new, so they face today's settings. Other moves finish what was begun."""
+EXPECTED = (Why.LEFT, Why.CLOSING, Why.CLOSED)
 
 
 def open_rows(desk: Desk, pick: Tables) -> Iterator[TableRow]:
@@ -40,6 +42,10 @@ class Sitting:
         self.limits, self.turn_seconds = stored.limits, stored.turn_seconds
         self.opening_bet = stored.opening_bet
         self.finished_a_round = False
+        self.results: list[Letter] = []
+        self.returned: Counter[int] = Counter()  # Chips that left a seat outside any result.
+        self._untold = set(self.table.players)
+        self._why: dict[int, Why] = {}
         self._clock = (self.table.turn, self.table.wait().pace)
         self._mentioned = self._mentions()
         if not self.table.begun:
@@ -76,6 +82,7 @@ class Sitting:
         if self.row.owner_id not in (0, user_id):
             raise Refusal("That hand is someone else's. `/blackjack` deals you your own.")
         if move.action == "leave":
+            self._untold.discard(user_id)  # The answer to their move tells them.
             self._become(table.leave(user_id))
             return
         if turn not in (None, table.turn):
@@ -109,9 +116,19 @@ class Sitting:
         else:
             self.void()
 
+    def give_up(self) -> None:
+        """Play the round out and close. Cards that nobody could see are not dealt for it."""
+        self._why = dict.fromkeys(self.table.players, Why.STALLED)
+        if self.table.begun and not self.table.deals_cards:
+            self.timeout()
+        self.close()
+        while not self.row.closed:
+            self.timeout()
+
     def void(self) -> None:
         """Close at once, and give back all that is held."""
         self.row = self.row._replace(closed=True)
+        self._why = dict.fromkeys(self.table.players, Why.CLOSED) | self._why
         for user_id in self._mentioned | self._mentions():
             self._hold(user_id, 0)
 
@@ -136,10 +153,11 @@ class Sitting:
 
     def save(self, *, restart_clock: bool = False) -> TableView:
         table, book = self.table, self.desk.book
-        pace, deadline = table.wait().pace, self.row.deadline
+        pace, deadline, seconds = table.wait().pace, self.row.deadline, 0
         if restart_clock or pace is Pace.IDLE or (table.turn, pace) != self._clock:
             paces = {Pace.IDLE: IDLE_SECONDS, Pace.PAUSE: min(PAUSE_SECONDS, self.turn_seconds)}
-            deadline = self.desk.now + paces.get(pace, self.turn_seconds)
+            seconds = paces.get(pace, self.turn_seconds)
+            deadline = self.desk.now + seconds
         state = encode(Stored(table, self.limits, self.turn_seconds, self.recap, self.opening_bet))
         self.row = self.row._replace(state=state, deadline=deadline, revision=self.row.revision + 1)
         book.put(self.row)
@@ -149,9 +167,10 @@ class Sitting:
             book.drop(Seat(self.row.id, user_id))
         for user_id in mentioned - self._mentioned:
             book.put(self._seat(user_id))
-        return self.view()
+        self._tell_of_seats()
+        return self.view(seconds)
 
-    def view(self) -> TableView:
+    def view(self, seconds: int = 0) -> TableView:
         table, row, desk = self.table, self.row, self.desk
         return TableView(
             id=row.id,
@@ -179,7 +198,17 @@ class Sitting:
             seal=seal(row.secret, self._sealed_deck()),
             names={user_id: desk.player(user_id).name for user_id in self._mentions()},
             settings=desk.settings,
+            seconds=seconds,
         )
+
+    def _tell_of_seats(self) -> None:
+        """A seat that was taken away is told of. One that was given up, only if chips came back."""
+        for user_id in sorted(self._untold):
+            seated, returned = user_id in self.table.players, self.returned[user_id]
+            why = self._why.get(user_id, Why.CLOSING if seated else Why.IDLE)
+            if returned or (why not in EXPECTED and not self.row.owner_id):
+                lost = SeatLost(self.table.tally, self.row.channel_id, why, returned)
+                self.desk.tell(user_id, lost)
 
     def _become(self, table: Table) -> None:
         # A step finishes at most one round, so the next is never drawn from the same secret.
@@ -190,6 +219,9 @@ class Sitting:
         self.table = replace(table, ending=None)
         if table.ending:
             self._settle(table.ending)
+        for user_id in self.table.leaving:
+            if not self.table.in_round(user_id):
+                self._why.setdefault(user_id, self.table.why_leaving(user_id))
         self.table = self._vetted(self.table.without_leavers())
         stakes = self.table.stakes()
         for user_id in self._mentioned | self._mentions():
@@ -204,6 +236,7 @@ class Sitting:
         for player in table.players:
             if self.desk.on_break(player) and not table.in_round(player):
                 table = table.unseat(player)
+                self._why[player] = Why.BREAK
         unwelcome = self.desk.objection_to(table.tally, self.row.channel_id, self.row.parent_id)
         return table.close() if unwelcome and not (table.begun or table.closing) else table
 
@@ -230,6 +263,9 @@ class Sitting:
                 self.table = self.table.with_stack(user_id, held)
             account = desk.account(user_id)
             purses[user_id] = Purse(result.excess, account.free, account.held)
+            told = (game, round_.id, ending.headline, ending.cards, share)
+            notice = TableResult(*told, result.excess, account.free, account.held)
+            self.results.append(desk.write_letter(user_id, notice, self.row.id, round_.id))
             if visit := desk.end_visit_if_broke(user_id, game):
                 desk.tell(user_id, VisitEnded(visit))
         disclosed = self.row.secret if self._sealed_deck() is None else ""
@@ -243,6 +279,7 @@ class Sitting:
             reason = "hold" if more > 0 else "release"
             self.desk.post(self.desk.account(user_id), reason, free=-more, held=more)
             self.desk.book.put(Seat(self.row.id, user_id, chips))
+            self.returned[user_id] += max(0, -more)
 
     def _mover(self, user_id: int) -> Mover:
         return Mover(user_id, self.desk.account(user_id).free, self.limits)

@@ -35,3 +35,4 @@ class TableView:
     seal: str
     names: Mapping[int, str]
     settings: Settings
+    seconds: int = 0  # The time allowed, if this change has started the clock afresh.

@@ -11,7 +11,7 @@ from typing import ClassVar, Self, TypeVar
 
 from engine.chance import Chance
 from engine.errors import Refusal, Stale
-from engine.games.tables.terms import Dealer, Ending, Felt, Move, Mover, Option, Wait
+from engine.games.tables.terms import Dealer, Ending, Felt, Move, Mover, Option, Wait, Why
 
 V = TypeVar("V")
 
@@ -98,6 +98,13 @@ class Table(ABC):
     def begun(self) -> bool:
         """Whether a round has started, even if only with a bet."""
         return self.under_way or any(map(self.in_round, self.players))
+
+    def hides(self, move: Move) -> bool:
+        """Whether the table's message will not show this move, which is then told in private."""
+        return move.action in self.secret_moves
+
+    def why_leaving(self, player: int) -> Why:
+        return Why.LEFT
 
     def takes_bet(self, on: str) -> bool:
         """Whether `/table bet` with this `on` could be meant for this table."""

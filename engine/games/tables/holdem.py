@@ -21,7 +21,7 @@ from engine.games.tables.base import (
     omitting,
 )
 from engine.games.tables.holdem_hand import HoldemHand
-from engine.games.tables.terms import Dealer, Felt, Move, Mover, Option, Pace, Place, Wait
+from engine.games.tables.terms import Dealer, Felt, Move, Mover, Option, Pace, Place, Wait, Why
 from engine.text import money
 
 MIN_BLINDS, MAX_BLINDS = 20, 200
@@ -162,6 +162,16 @@ class HoldemTable(Table):
     def in_round(self, player: int) -> bool:
         return bool(self.hand and player in self.hand.players)
 
+    def hides(self, move: Move) -> bool:
+        return self.under_way and move.action in ("bet", "sit", "join")
+
+    def why_leaving(self, player: int) -> Why:
+        if not self.stacks[player]:
+            return Why.BROKE
+        if self.timeouts.get(player, 0) >= MAX_TIMEOUTS:
+            return Why.IDLE
+        return Why.SAT_OUT if self.sitting_out.get(player, 0) > MAX_HANDS_OUT else Why.LEFT
+
     def unseat(self, player: int) -> Self:
         return replace(
             super().unseat(player),
@@ -203,10 +213,20 @@ class HoldemTable(Table):
         return Felt((blinds, f"Buy in for {least} to {most}"), places)
 
     def private(self, mover: Mover, dealer: Dealer) -> str:
-        stack = f"You have {money(self.stacks[mover.id])} at this table."
-        out = (
-            " You sit out until you press Sit in or Ready." if mover.id in self.sitting_out else ""
-        )
-        if self.hand and mover.id in self.hand.players:
-            return f"{self.hand.private(mover.id, self.sealed_deck(dealer()))}\n{stack}{out}"
-        return f"{stack}{out}"
+        hand, player = self.hand, mover.id
+        out = player in self.sitting_out
+        if hand and player in hand.players:
+            added = self.stacks[player] - hand.stacks[hand.players.index(player)]
+            lines = [hand.private(player, self.sealed_deck(dealer()))]
+            lines.append(f"You have {money(hand.place(player).chips)} at this table.")
+            if added:
+                lines.append(f"Your top-up of {money(added)} plays from the next hand.")
+            if out:
+                lines.append("After this hand you sit out, until you press Sit in or Ready.")
+        else:
+            lines = [f"You have {money(self.stacks[player])} at this table."]
+            if out:
+                lines.append("You sit out until you press Sit in or Ready.")
+            elif hand:
+                lines.append("You are dealt in from the next hand.")
+        return "\n".join(lines)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from engine.amounts import Amount, Limits
@@ -41,6 +41,19 @@ class Pace(Enum):
     IDLE = auto()  # Nothing is happening. The table closes when the clock runs out.
     TURN = auto()  # People have the server's `turn_seconds` to act.
     PAUSE = auto()  # A short breath before play goes on by itself.
+
+
+class Why(StrEnum):
+    """Why a player lost their seat. The values are stored."""
+
+    LEFT = "left"
+    IDLE = "idle"
+    SAT_OUT = "sat out"
+    BROKE = "broke"
+    BREAK = "break"
+    CLOSING = "closing"  # They keep the seat for the last round, but not every bet.
+    CLOSED = "closed"
+    STALLED = "stalled"
 
 
 class Wait(NamedTuple):

@@ -1,0 +1,155 @@
+"""Each table's clock. It runs only on what was shown, and only while moves can be stored.
+
+Everything here is on the monotonic clock, so setting the host's time changes no turn.
+"""
+
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from data.store import Writes
+from engine.alarms import Alarms
+from engine.errors import Unavailable
+from engine.tables.view import TableView
+
+RETRY_SECONDS = 10
+STALL_SECONDS = 300
+LATE_SECONDS = 2  # Later than this, the countdown in a message is no longer true.
+
+
+class Step(Enum):
+    TIME_OUT = auto()
+    FRESH_TURN = auto()
+    GIVE_UP = auto()
+
+
+class Due(NamedTuple):
+    """What a clock asks for. It lapses if the table has left this turn and deadline."""
+
+    step: Step
+    guild_id: int
+    table_id: int
+    turn: int
+    deadline: int
+
+
+@dataclass(slots=True)
+class _Clock:
+    guild_id: int
+    revision: int = -1
+    unshown: dict[int, float] = field(default_factory=dict)  # Since when, by revision.
+    started: TableView | None = None  # The view in which this turn's time began.
+    seen: bool = False
+    write_failures: int = 0  # As the turn began.
+    late: bool = False  # Its message was late, so it is owed a fresh turn.
+    may_be_late: bool = True  # Once a turn, or a slow channel would never let one end.
+    refused_at: float | None = None
+    rang_at: float | None = None  # While it waits for the message.
+
+
+class Clocks:
+    def __init__(self, writes: Writes, run: Callable[[Due], Awaitable[None]]) -> None:
+        self.watched = False  # Whether anyone reports what has been shown.
+        self._writes = writes
+        self._run = run
+        self._alarms = Alarms(time.monotonic)
+        self._clocks: dict[int, _Clock] = {}
+
+    def __len__(self) -> int:
+        return len(self._clocks)
+
+    @property
+    def stopped(self) -> bool:
+        return self._alarms.stopped
+
+    async def stop(self) -> None:
+        await self._alarms.stop()
+
+    def owes_fresh_turn(self, table_id: int) -> bool:
+        clock = self._clocks.get(table_id)
+        return not (clock and clock.started) or clock.late or clock.refused_at is not None
+
+    async def resume(self, guild_id: int, table_id: int) -> None:
+        """Start the clock of a table from before a restart, unless a move already has."""
+        if table_id not in self._clocks:
+            self._clocks[table_id] = _Clock(guild_id)
+            await self._ring(table_id)
+
+    def changed(self, view: TableView) -> None:
+        if view.closed:
+            self.drop(view.id)
+            return
+        clock = self._clocks.setdefault(view.id, _Clock(view.guild_id))
+        if view.revision > clock.revision:
+            clock.revision = view.revision
+            if self.watched:
+                clock.unshown[view.revision] = time.monotonic()
+        if view.seconds and not (clock.started and clock.started.revision >= view.revision):
+            clock.started, clock.seen = view, False
+            clock.write_failures = self._writes.failures
+            clock.may_be_late, clock.late = not clock.late, False
+            clock.refused_at = clock.rang_at = None
+            self._ring_in(view.id, view.seconds)
+
+    def shown(self, table_id: int, revision: int) -> None:
+        """The message now has this revision, which is an older one if an edit landed late."""
+        if not (clock := self._clocks.get(table_id)):
+            return
+        now = time.monotonic()
+        waited = max((now - at for r, at in clock.unshown.items() if r <= revision), default=0)
+        clock.unshown = {r: at for r, at in clock.unshown.items() if r > revision}
+        if revision < clock.revision and not clock.unshown:
+            clock.unshown[clock.revision] = now
+        if not clock.started or revision < clock.started.revision:
+            return
+        if waited > LATE_SECONDS and clock.may_be_late:
+            clock.late = True
+            self._ring_in(table_id, 0)
+        elif not clock.seen:
+            clock.rang_at = None
+            self._ring_in(table_id, clock.started.seconds)
+        elif clock.rang_at is not None:
+            self._ring_in(table_id, 0)
+        clock.seen = True
+
+    def drop(self, table_id: int) -> None:
+        self._alarms.cancel(table_id)
+        self._clocks.pop(table_id, None)
+
+    def _ring_in(self, table_id: int, seconds: float) -> None:
+        self._alarms.after(table_id, seconds, self._ring, table_id)
+
+    async def _ring(self, table_id: int) -> None:
+        if not (clock := self._clocks.get(table_id)) or not (step := self._step(table_id, clock)):
+            return
+        started, clock.rang_at = clock.started, None
+        turn = (started.turn, started.deadline) if started else (0, 0)
+        try:
+            await self._run(Due(step, clock.guild_id, table_id, *turn))
+        except Unavailable:
+            if clock.refused_at is None:
+                clock.refused_at = time.monotonic()
+            self._ring_in(table_id, RETRY_SECONDS)
+        else:
+            if step is Step.TIME_OUT and clock.started is started and table_id in self._clocks:
+                self._ring_in(table_id, 0)  # That step only tidied the table.
+
+    def _step(self, table_id: int, clock: _Clock) -> Step | None:
+        """None while it has to wait for the message."""
+        now, stalls = time.monotonic(), [*clock.unshown.values()]
+        if clock.refused_at is not None:
+            stalls.append(clock.refused_at)
+        patience = min(stalls, default=now) + STALL_SECONDS - now
+        if patience <= 0:
+            return Step.GIVE_UP
+        if self.owes_fresh_turn(table_id) or clock.write_failures != self._writes.failures:
+            return Step.FRESH_TURN
+        if clock.rang_at is None:
+            clock.rang_at = now
+        # Later changes do not count, or a busy table could put its timeout off for ever.
+        if any(at <= clock.rang_at for at in clock.unshown.values()):
+            self._ring_in(table_id, patience)
+            return None
+        return Step.TIME_OUT
