@@ -49,6 +49,11 @@ def find_header(text: str) -> Header:
             keys = [_key(cell) for cell in cells]
             if any(tier.intersection(keys) for tier in IDS) and BALANCES.intersection(keys):
                 place = f"Line {text.count(chr(10), 0, offset) + 1}"
+                if text[offset + LONGEST_HEADER : found.end()].strip():
+                    raise Refusal(
+                        f"{place}: the headings run to over {LONGEST_HEADER:,} characters."
+                        " Delete the columns that are not needed, even if they look empty."
+                    )
                 return Header(offset, separator, cells, *_columns(cells, keys, place))
     first = text.lstrip().partition("\n")[0]
     raise Refusal(

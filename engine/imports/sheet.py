@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from decimal import Context, Decimal
+from typing import NamedTuple
 
 from engine.errors import Refusal
 from engine.export import FORMULA_STARTS
@@ -21,36 +22,46 @@ LEADING_GROUP = re.compile(r"\D{0,3}[1-9]\d{0,2}")
 LATER_GROUP = re.compile(r"\d{3}(\.\d+)?")
 
 
+class _Row(NamedTuple):
+    """Only the cells that are used, so that a row costs the same however wide the header is."""
+
+    place: str
+    user_id: str
+    balance: str
+    name: str
+    at_tables: str
+    first_filled: str
+
+
 def read(text: str) -> Reading:
     header = find_header(text)
-    rows: list[tuple[str, list[str]]] = []
+    rows: list[_Row] = []
     notes = [f"Balances come from the {quoted(header.cells[header.balance])} column."]
-    for place, cells in _rows(text, header):
-        rows.append((place, cells))
+    for row in _rows(text, header):
+        rows.append(row)
         check_size(len(rows) - 1)  # The last row may turn out to be a total.
-    if rows and _is_total(rows[-1][1], header):
-        notes.append(f"{rows.pop()[0]} is a total, and was left out.")
+    if rows and _is_total(rows[-1]):
+        notes.append(f"{rows.pop().place} is a total, and was left out.")
     check_size(len(rows))
 
-    comma = uses_decimal_comma(cells[header.balance] for _, cells in rows)
+    comma = uses_decimal_comma(row.balance for row in rows)
     if comma:
         notes.append("Commas were read as decimal marks, and points as thousands separators.")
     entries: list[Entry] = []
     seated: list[int] = []
-    for place, cells in rows:
-        user_id = parse_id(cells[header.user_id], place)
-        amount = parse_cell(cells[header.balance], place, decimal_comma=comma)
-        if header.at_tables is not None and (held := _held(cells[header.at_tables], place, comma)):
+    for row in rows:
+        user_id = parse_id(row.user_id, row.place)
+        amount = parse_cell(row.balance, row.place, decimal_comma=comma)
+        if row.at_tables and (held := _held(row.at_tables, row.place, comma)):
             amount = EXACT.add(amount, held)
             seated.append(user_id)
-        name = "" if header.name is None else _unguarded(cells[header.name])
-        entries.append(Entry(place, user_id, name, amount))
+        entries.append(Entry(row.place, user_id, _unguarded(row.name), amount))
     notes += mention_ids("with `at_tables` added in", seated)
     return Reading("TSV" if header.separator == "\t" else "CSV", entries, notes)
 
 
-def _rows(text: str, header: Header) -> Iterator[tuple[str, list[str]]]:
-    """Each filled row under the header, at least as wide as the header, with its line."""
+def _rows(text: str, header: Header) -> Iterator[_Row]:
+    """Each filled row under the header."""
     reader = csv.reader(
         io.StringIO(text[header.offset :]),
         delimiter=header.separator,
@@ -71,11 +82,22 @@ def _rows(text: str, header: Header) -> Iterator[tuple[str, list[str]]]:
             place = f"Line {start}"
             if line - start > 1:
                 _check_quotes(cells, width, header.separator, place)
-            cells += [""] * (len(headings) - len(cells))
             _check_alignment(cells, width, header, place)
-            yield place, cells
+            yield _Row(
+                place,
+                user_id=_cell(cells, header.user_id),
+                balance=_cell(cells, header.balance),
+                name=_cell(cells, header.name),
+                at_tables=_cell(cells, header.at_tables),
+                first_filled=next(filter(None, cells)),
+            )
     except csv.Error:
         raise _stray_quote(f"Line {line}") from None
+
+
+def _cell(cells: list[str], column: int | None) -> str:
+    """A row may leave off its last cells, and a sheet may lack a column."""
+    return cells[column] if column is not None and column < len(cells) else ""
 
 
 def _check_quotes(cells: list[str], width: int, separator: str, place: str) -> None:
@@ -98,25 +120,25 @@ def _check_alignment(cells: list[str], width: int, header: Header, place: str) -
             f"{place} has more cells than there are headings. Put quotes around a value that"
             " holds the separator, write `1000` for `1,000`, or give every column a heading."
         )
-    figure, after = cells[header.balance], header.balance + 1
-    if header.separator != "," or after == len(cells) or not LATER_GROUP.fullmatch(cells[after]):
+    figure, after = _cell(cells, header.balance), _cell(cells, header.balance + 1)
+    if header.separator != "," or not LATER_GROUP.fullmatch(after):
         return
     # The shift can hide in a last column that is blank or left off.
-    shifted = len(cells) > len(header.cells) or cells[after].startswith("0")
+    shifted = len(cells) > len(header.cells) or after.startswith("0")
     if shifted and LEADING_GROUP.fullmatch(figure):
         raise Refusal(
-            f"{place}: {quoted(f'{figure},{cells[after]}')} looks like one number split across"
+            f"{place}: {quoted(f'{figure},{after}')} looks like one number split across"
             " two columns. Write it without the comma, or put quotes around it."
         )
 
 
-def _is_total(cells: list[str], header: Header) -> bool:
-    label = cells[header.user_id] or next(cell for cell in cells if cell)
+def _is_total(row: _Row) -> bool:
+    label = row.user_id or row.first_filled
     return label.casefold().rstrip(":") in TOTALS
 
 
 def _held(cell: str, place: str, decimal_comma: bool) -> Decimal:
-    held = parse_cell(cell or "0", place, decimal_comma=decimal_comma)
+    held = parse_cell(cell, place, decimal_comma=decimal_comma)
     if held < 0 or held.is_infinite():
         raise Refusal(f"{place}: `at_tables` cannot be {quoted(cell)}. Use a number from 0 up.")
     return held

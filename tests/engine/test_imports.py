@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 from fractions import Fraction
 
 import pytest
@@ -175,3 +176,20 @@ def test_a_scale_is_a_number_or_a_ratio():
 def test_any_other_scale_is_refused(text):
     with pytest.raises(Refusal, match="scale"):
         parse_scale(text)
+
+
+@pytest.mark.parametrize("tail", ["," * 16_382, ",x" * 9_000, "," * 16_381 + ",name"])
+def test_a_wide_header_does_not_widen_every_row(tail):
+    sheet = f"id,balance{tail}\n" + "".join(f"{ANA + n},{n}\n" for n in range(500))
+    tracemalloc.start()
+    try:
+        assert chips(sheet) == list(range(500))
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 100 * len(sheet)
+
+
+def test_a_header_past_the_limit_is_refused_as_that():
+    with pytest.raises(Refusal, match="Line 1: the headings run to over 20,000 characters"):
+        read(f"id,balance{',' * 20_000}\n{ANA},5\n")
