@@ -1,6 +1,7 @@
 """Turns typed options into the engine's values, and suggests them as they are typed."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 from discord.app_commands import Choice, Transform, Transformer
@@ -9,6 +10,7 @@ from bot.context import Interaction, request
 from bot.places import can_see, candidates
 from engine.admin import Adjustment, parse_adjustment
 from engine.amounts import MAX_LENGTH, Amount, parse_amount, parse_number, tidy
+from engine.bank import Status
 from engine.breaks import parse_duration
 from engine.errors import Refusal
 from engine.games import guess, roulette
@@ -20,6 +22,7 @@ from engine.text import money
 T = TypeVar("T")
 Suggestions = list[Choice[str | int | float]]
 MAX_SUGGESTIONS = 25
+MAX_SUGGESTION_READS = 4  # At once, and one for each player.
 
 
 def suggest(options: Iterable[str], typed: str) -> Suggestions:
@@ -45,6 +48,9 @@ class Words(Transformer[Any], Generic[T]):
 
 
 class Amounts(Transformer[Any]):
+    def __init__(self) -> None:
+        self._reading_for: set[int] = set()
+
     async def transform(self, interaction: Interaction, value: str, /) -> Amount:
         return parse_amount(value)
 
@@ -52,22 +58,35 @@ class Amounts(Transformer[Any]):
         """What was typed comes first, since Enter takes the first; each shows what it comes to."""
         typed = tidy(str(value))[:MAX_LENGTH]
         try:
-            status = await interaction.client.casino.bank.status(request(interaction))
+            status = await self._status(interaction)
         except Refusal:
             return []
-        free = status.account.free
-        most = min(free, status.settings.max_bet or free)
         stock = [text for text in ("10", "25%", "half", "all", "max") if text.startswith(typed)]
         suggestions: Suggestions = []
         for text in dict.fromkeys([typed, *stock]):
-            try:
-                chips = money(parse_amount(text).of(free, most))
-            except Refusal:
-                continue
-            suggestions.append(
-                Choice(name=chips if text.isdigit() else f"{text} ({chips})", value=text)
-            )
+            with suppress(Refusal):
+                suggestions.append(Choice(name=_amount_label(text, status), value=text))
         return suggestions
+
+    async def _status(self, interaction: Interaction) -> Status | None:
+        """None past the limit: every keystroke asks, and commands share the same readers."""
+        user_id = interaction.user.id
+        if user_id in self._reading_for or len(self._reading_for) >= MAX_SUGGESTION_READS:
+            return None
+        self._reading_for.add(user_id)
+        try:
+            return await interaction.client.casino.bank.status(request(interaction))
+        finally:
+            self._reading_for.remove(user_id)
+
+
+def _amount_label(text: str, status: Status | None) -> str:
+    amount = parse_amount(text)
+    if not status:
+        return text
+    free = status.account.free
+    chips = money(amount.of(free, min(free, status.settings.max_bet or free)))
+    return chips if text.isdigit() else f"{text} ({chips})"
 
 
 class SettingValues(Transformer[Any]):
@@ -79,11 +98,14 @@ class SettingValues(Transformer[Any]):
     async def autocomplete(self, interaction: Interaction, value: str | float, /) -> Suggestions:
         name, typed = tidy(interaction.namespace.name or ""), str(value)
         suggestions = led_by_typed(SETTINGS[name].examples if name in SETTINGS else (), typed)
+        wanted = tidy(typed).lstrip("#@")
         for place in candidates(interaction.guild, name) or ():
-            if can_see(interaction.user, place) and tidy(typed).lstrip("#@") in tidy(place.name):
+            if len(suggestions) == MAX_SUGGESTIONS:
+                break
+            if wanted in tidy(place.name) and can_see(interaction.user, place):
                 label = f"{'@' if name == 'manager_role' else '#'}{place.name}"[:100]
                 suggestions.append(Choice(name=label, value=place.mention))
-        return suggestions[:MAX_SUGGESTIONS]
+        return suggestions
 
 
 def led_by_typed(options: Iterable[str], typed: str) -> Suggestions:
