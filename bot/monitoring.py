@@ -23,7 +23,9 @@ def trouble(bot: Bubkiss) -> str | None:
         return "starting"
     if any(shard.is_closed() for shard in bot.shards.values()):
         return "disconnected from Discord"
-    return "the last database write failed" if bot.casino.writes.failing else None
+    if bot.casino.writes.failing:
+        return "the last database write failed"
+    return "the daily backup is overdue" if bot.casino.upkeep.backup_is_stale else None
 
 
 class Readings(Collector):
@@ -50,6 +52,12 @@ class Readings(Collector):
             yield CounterMetricFamily(f"bubkiss_{name}", about, total)
         yield GaugeMetricFamily("bubkiss_tables", "Open tables.", bot.casino.tables.open_count)
         yield GaugeMetricFamily("bubkiss_guilds", "Servers the bot is in.", len(bot.guilds))
+        if backup := bot.casino.upkeep.last_backup:
+            stale = int(bot.casino.upkeep.backup_is_stale)
+            yield GaugeMetricFamily("bubkiss_backup_stale", "1 if a daily one is overdue.", stale)
+            yield GaugeMetricFamily(
+                "bubkiss_backup_timestamp_seconds", "The newest daily one, or 0.", backup.made_at
+            )
         if math.isfinite(bot.latency):
             yield GaugeMetricFamily(
                 "bubkiss_gateway_latency_seconds", "Heartbeat time.", bot.latency

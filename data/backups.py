@@ -24,7 +24,7 @@ async def copy(source: Path, target: Path) -> None:
     partial = Path(f"{target}.partial")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        partial.unlink(missing_ok=True)
+        remove(partial)
         partial.touch(mode=0o600)  # It holds live secrets.
         async with schema.read_only(source) as db:
             await db.execute("VACUUM INTO ?", [str(partial)])
@@ -39,7 +39,26 @@ async def copy(source: Path, target: Path) -> None:
         raise UnusableDatabase(f"{source} could not be copied to {target}: {error}.") from error
     finally:
         if partial.exists():
-            partial.unlink()
+            remove(partial)
+
+
+async def room_needed(source: Path) -> int:
+    """The bytes of the pages in use. A copy packs them, and so takes no more."""
+    try:
+        async with schema.read_only(source) as db:
+            [(size,)] = await db.execute_fetchall(
+                "SELECT (page_count - freelist_count) * page_size"
+                " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+            )
+    except sqlite3.Error as error:
+        raise UnusableDatabase(f"{source} cannot be read: {error}.") from error
+    return int(size)
+
+
+def remove(path: Path) -> None:
+    """Delete a copy, and whatever SQLite has left beside it."""
+    for suffix in ("-journal", *reversed(SIDE_FILES)):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
 
 
 def _flush(path: Path) -> None:

@@ -5,14 +5,14 @@ import json
 import logging
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
-from data import backups, personal, retention
+from data import personal, retention
 from data.schema import UnusableDatabase
 from data.store import Connection, StorageError
 from engine.alarms import Alarms
 from engine.breaks import DAY, HOUR
+from engine.daily_backups import DailyBackups, LastBackup
 from engine.house import House, storage_errors
 from engine.tallies import add_to_tally
 
@@ -33,6 +33,11 @@ class Upkeep:
     def __init__(self, house: House) -> None:
         self._house = house
         self._alarms = Alarms(house.clock)
+        self.last_backup: LastBackup | None = None  # Until one has been tried.
+
+    @property
+    def backup_is_stale(self) -> bool:
+        return self.last_backup is not None and self._house.clock() >= self.last_backup.stale_at
 
     def start(self, keep: Retention, delay_seconds: int = FIRST_RUN_SECONDS) -> None:
         self._alarms.set(0, int(self._house.clock()) + delay_seconds, self._ring, keep)
@@ -79,14 +84,10 @@ class Upkeep:
             await asyncio.sleep(0)
 
     async def _back_up(self, keep: Retention, now: int) -> None:
-        path = self._house.store.path
-        folder = keep.backup_dir or path.parent / "backups"
-        today = folder / f"{path.stem}-{datetime.fromtimestamp(now, UTC):%Y-%m-%d}.db"
-        if keep.backups_kept and not today.exists():
-            await backups.copy(path, today)
-            log.info("Backed up to %s", today)
-            dailies = folder.glob("*-[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].db")
-            # Not those dated after today, which a wrong clock may have left.
-            ours = sorted(f for f in dailies if f.name[:-14] == path.stem and f.name <= today.name)
-            for old in ours[: -keep.backups_kept]:
-                old.unlink()
+        if keep.backups_kept:
+            path = self._house.store.path
+            dailies = DailyBackups(path, keep.backup_dir or path.parent / "backups", now)
+            try:
+                await dailies.make(keep.backups_kept)
+            finally:
+                self.last_backup = dailies.last()
