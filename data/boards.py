@@ -1,10 +1,11 @@
 """Leaderboard queries. Players who have left the server are not ranked."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from aiosqlite import Connection
+from pydantic_core import from_json, to_json
 
 _SEASON_SCORES = {
     "bankroll": "a.free + a.held",
@@ -21,11 +22,18 @@ _GAME_SCORES = {
 }
 _AWAY = "SELECT user_id FROM players INDEXED BY players_away WHERE guild_id = :guild AND away"
 BOARDS = tuple(_SEASON_SCORES)
+QUICK_PLAYERS = 2_000
+"""Up to this many can be scanned or skipped in about the time that any other read takes."""
 
 
 class Standing(NamedTuple):
     rank: int
     user_id: int
+    name: str
+    score: int
+
+
+class Score(NamedTuple):
     name: str
     score: int
 
@@ -69,6 +77,37 @@ class Ranking:
             return Standing(await self._rank_of(value), user_id, name, value)
         return None
 
+    async def is_quick(self, skip: int) -> bool:
+        """Whether `page` and `standing` are. Only the bankroll has an index to walk down."""
+        if self.board == "bankroll" and skip < QUICK_PLAYERS:
+            return True
+        return not await self.db.execute_fetchall(
+            "SELECT 1 FROM accounts WHERE season_id = :season LIMIT 1 OFFSET :most",
+            self._bind(most=QUICK_PLAYERS),
+        )
+
+    async def everyone(self) -> tuple[list[int], list[int]]:
+        """Every id and every score, in order. As one row, since each row takes the GIL again."""
+        table, score, where = self._source()
+        [(user_ids, scores)] = await self.db.execute_fetchall(
+            "SELECT json_group_array(user_id), json_group_array(score) FROM ("
+            f" SELECT a.user_id, {score} AS score FROM {table} WHERE {where}"
+            f" AND a.user_id NOT IN ({_AWAY}) ORDER BY score DESC, a.user_id)",
+            self._bind(),
+        )
+        return from_json(user_ids), from_json(scores)
+
+    async def scores_of(self, user_ids: Collection[int]) -> dict[int, Score]:
+        """For those of them who are on the board."""
+        table, score, where = self._source()
+        rows = await self.db.execute_fetchall(
+            f"SELECT a.user_id, p.name, {score} FROM json_each(:users) wanted"
+            " CROSS JOIN players p ON p.guild_id = :guild AND p.user_id = wanted.value"
+            f" CROSS JOIN {table} ON a.user_id = p.user_id WHERE {where} AND NOT p.away",
+            self._bind(users=to_json(user_ids).decode()),
+        )
+        return {user_id: Score(name, value) for user_id, name, value in rows}
+
     async def _rank_of(self, value: int) -> int:
         # Counting everyone and taking off the few who left keeps the first count inside an index.
         table, score, where = self._source()
@@ -89,5 +128,5 @@ class Ranking:
             table, score, where = "accounts a", _SEASON_SCORES[self.board], "a.season_id = :season"
         return table, score, where if self.board == "bankroll" else f"{where} AND {score} != 0"
 
-    def _bind(self, **more: int) -> Mapping[str, object]:
+    def _bind(self, **more: int | str) -> Mapping[str, object]:
         return {"guild": self.guild_id, "season": self.season_id, "game": self.game, **more}

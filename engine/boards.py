@@ -1,5 +1,6 @@
 """Leaderboards."""
 
+import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,10 +11,11 @@ from data.boards import BOARDS as BOARDS
 from data.boards import Ranking
 from data.boards import Standing as Standing
 from data.rows import Player
+from engine.board_cache import BoardCache, Lines, Order
 from engine.desk import Desk
 from engine.errors import Refusal
 from engine.house import House
-from engine.request import Request
+from engine.request import Person, Request
 
 PAGE_SIZE = 10
 
@@ -36,33 +38,55 @@ class BoardPage:
     caller: Standing | None
 
 
+async def _exact_lines(ranking: Ranking, skip: int, size: int, user: Person) -> Lines:
+    found = await ranking.page(skip, size)
+    caller = next((line for line in found if line.user_id == user.id), None)
+    return Lines(found, caller or await ranking.standing(user.id, user.name))
+
+
 class Boards:
     def __init__(self, house: House) -> None:
         self._house = house
+        self._cache = BoardCache()
+        self._scanning = asyncio.Lock()
 
     async def page(self, request: Request, choice: BoardChoice) -> BoardPage:
         game = choice.game
         board = choice.board or {None: "bankroll", "guess": "points"}.get(game, "winnings")
         if board == "bankroll" and game:
             raise Refusal("A bankroll belongs to no one game. Leave out `game`, or try `winnings`.")
+        if page := await self._page(request, choice, board, may_scan=False):
+            return page
+        async with self._scanning:  # One scan at a time, and the rest wait without a reader.
+            page = await self._page(request, choice, board, may_scan=True)
+        assert page, "a scan agrees with the transaction that it was made in"
+        return page
+
+    async def _page(
+        self, request: Request, choice: BoardChoice, board: str, *, may_scan: bool
+    ) -> BoardPage | None:
+        skip, size, user = choice.page * PAGE_SIZE, PAGE_SIZE + 1, request.user
         async with self._house.look(request) as (desk, db):
             season = desk.season
             if choice.season is not None and choice.season != season.number:
                 if not 1 <= choice.season < season.number:
                     raise Refusal(f"Choose a season from 1 to {season.number}.")
                 season = (await queries.seasons(db, request.guild_id))[choice.season - 1]
-            ranking = Ranking(db, request.guild_id, season.id, board, game)
-            found = await ranking.page(choice.page * PAGE_SIZE, PAGE_SIZE + 1)
-            caller = next((line for line in found if line.user_id == request.user.id), None)
-            caller = caller or await ranking.standing(request.user.id, request.user.name)
+            ranking = Ranking(db, request.guild_id, season.id, board, choice.game)
+            lines = None
+            if await ranking.is_quick(skip):
+                lines = await _exact_lines(ranking, skip, size, user)
+            elif (order := self._cache.get(ranking, desk.now)) is not None:
+                lines = await order.lines(ranking, skip, size, user.id)
+            if not lines and may_scan:
+                order = Order(*await ranking.everyone())
+                lines = await order.lines(ranking, skip, size, user.id)
+                self._cache.put(ranking, desk.now, order)
+        if not lines:
+            return None
+        shown, has_more = lines.standings[:PAGE_SIZE], len(lines.standings) > PAGE_SIZE
         return BoardPage(
-            board,
-            game,
-            season.number,
-            choice.page,
-            found[:PAGE_SIZE],
-            len(found) > PAGE_SIZE,
-            caller,
+            board, choice.game, season.number, choice.page, shown, has_more, lines.caller
         )
 
     async def note_members(self, guild_id: int, names: Mapping[int, str | None]) -> None:

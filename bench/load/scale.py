@@ -1,4 +1,4 @@
-"""A million accounts against a thousand, and the leaderboard of a very large server."""
+"""A million accounts against a thousand, and the leaderboards of a very large server."""
 
 import asyncio
 import random
@@ -6,13 +6,13 @@ import time
 from pathlib import Path
 from statistics import median
 
-from bench.load.population import GUILDS, SERVERS, player, populate
-from bench.load.rig import AT_ONCE, Rig, Run, compare, expect, middle, progress, rig, target
+from bench.load.boards import every_board, first_page, look, score_everywhere
+from bench.load.population import GUILDS, player, populate
+from bench.load.rig import AT_ONCE, Rig, Run, compare, middle, progress, rig, target
 from bench.standin import Player
 
 SMALL, LARGE = 1_000, 1_000_000
 PASSES, SECONDS = 11, 1
-LOOKS = 100
 
 
 async def scale(folder: Path) -> None:
@@ -32,8 +32,11 @@ async def scale(folder: Path) -> None:
             compare(f"a million accounts against a thousand, {label}", many, few, 0.8)
         later = ready[LARGE] - ready[SMALL]
         target("ready at most 1 s later", f"{later:+.2f} s, on {ready[SMALL]:.2f} s", later <= 1)
-        await _leaderboards(large)
+        await _bets_beside_boards(large)
     print(f"      The large database is {paths[LARGE].stat().st_size / 2**20:,.0f} MB.")
+    score_everywhere(paths[LARGE])
+    async with rig(paths[LARGE], guilds=GUILDS) as large:
+        await every_board(large)
 
 
 async def _time_to_ready(path: Path) -> float:
@@ -54,33 +57,10 @@ async def _compare(rigs: dict[int, Rig], crowd: int) -> tuple[list[Run], list[Ru
     return runs[SMALL][1:], runs[LARGE][1:]
 
 
-async def _look(bot: Rig, command: str, says: str, **options: str) -> float:
-    """As a random one of a server's 100,000 players."""
-    caller = player(SERVERS * random.randrange(LARGE // SERVERS))
-    answer = await bot.discord.slash(caller, command, **options)
-    expect(answer, says)
-    return answer.seconds * 1e3
-
-
-async def _typical(bot: Rig, command: str, says: str, **options: str) -> float:
-    times = []
-    for _ in range(LOOKS):
-        times.append(await _look(bot, command, says, **options))
-        await asyncio.sleep(0.01)  # Past the lookup of names that follows a board.
-    return median(times)
-
-
-async def _leaderboards(bot: Rig) -> None:
-    progress("leaderboards")
-    balance = await _typical(bot, "balance", "Bankroll")
-    for board in ("bankroll", "winnings"):
-        took = await _typical(bot, "leaderboard", "Your rank", board=board)
-        found = f"{took / balance:.1f} ({took:.1f} ms against {balance:.1f} ms)"
-        target(f"the {board} board, at most 5 of a balance", found, took <= 5 * balance)
-
+async def _bets_beside_boards(bot: Rig) -> None:
     async def keep_looking() -> None:
         for _ in range(10 * SECONDS):
-            await asyncio.gather(_look(bot, "leaderboard", "Your rank"), asyncio.sleep(0.1))
+            await asyncio.gather(look(first_page(bot, "bankroll")), asyncio.sleep(0.1))
 
     players, alone, beside = _some(LARGE, AT_ONCE), [], []
     for _ in range(PASSES):

@@ -1,0 +1,100 @@
+"""Every leaderboard of a server with 100,000 players, against a `/balance`."""
+
+import asyncio
+import json
+import random
+import sqlite3
+from collections.abc import Awaitable, Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from bench.load.population import SERVERS, player
+from bench.load.rig import Rig, expect, progress, target
+from bench.standin import Answer, Player
+from bot.controls import custom_id
+from engine.board_cache import KEPT_SECONDS
+from engine.boards import BOARDS, PAGE_SIZE
+from engine.games import GAMES
+
+PLAYERS = 100_000
+LOOKS = 41
+MOST = 5
+CHOICES = [
+    (board, game) for game in ("", *GAMES) for board in BOARDS if not game or board != "bankroll"
+]
+
+Ask = Callable[[Player], Awaitable[Answer]]
+
+_SCORE_EVERYWHERE = """
+    REPLACE INTO tallies SELECT season_id, user_id, game.value, 1 + abs(random() % 500), 0, 0,
+        random() % 100000 | 1, 1 + abs(random() % 10000), 1 + abs(random() % 1000)
+    FROM accounts CROSS JOIN json_each(?) game WHERE season_id = 1
+"""
+
+
+def score_everywhere(path: Path) -> None:
+    """The worst case: all of the first server are on every board. No ledger rows back these."""
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute(_SCORE_EVERYWHERE, [json.dumps(list(GAMES))])
+        db.execute("UPDATE accounts SET points = 1 + abs(random() % 1000) WHERE season_id = 1")
+
+
+async def look(ask: Ask, says: str = "Your rank") -> float:
+    """The milliseconds that it takes a random one of the players."""
+    answer = await ask(player(SERVERS * random.randrange(PLAYERS)))
+    expect(answer, says)
+    await asyncio.sleep(0.01)  # Past the lookup of names that follows a board.
+    return answer.seconds * 1e3
+
+
+def first_page(bot: Rig, board: str, game: str = "") -> Ask:
+    options = {"board": board} | ({"game": game} if game else {})
+    return lambda caller: bot.discord.slash(caller, "leaderboard", **options)
+
+
+async def every_board(bot: Rig) -> None:
+    """The three kinds of look take turns, so that a slow spell falls on all of them."""
+    balance = partial(look, lambda caller: bot.discord.slash(caller, "balance"), "Bankroll")
+    message = (await bot.discord.slash(player(0), "leaderboard")).body
+
+    def any_page(board: str, game: str) -> Ask:
+        page = random.randrange(PLAYERS // PAGE_SIZE)
+        return lambda caller: bot.discord.press(
+            caller, message, custom_id("board", caller.id, board, game, 1, page)
+        )
+
+    progress("leaderboards")
+    print(f"      {'in ms':23}{'cold':>7}{'page 1':>8}{'any page':>10}{'balance':>9}")
+    ratios, colds = {}, []
+    for board, game in CHOICES:
+        colds.append(
+            max([await look(first_page(bot, board, game)), await look(any_page(board, game))])
+        )
+        looks = [
+            (
+                await look(first_page(bot, board, game)),
+                await look(any_page(board, game)),
+                await balance(),
+            )
+            for _ in range(LOOKS)
+        ]
+        first, deep, plain = map(median, zip(*looks, strict=True))
+        name = f"{game} {board}".strip()
+        ratios[name] = max(first, deep) / plain
+        print(f"      {name:23}{colds[-1]:7.0f}{first:8.1f}{deep:10.1f}{plain:9.1f}", flush=True)
+    slowest = max(ratios, key=ratios.__getitem__)
+    found = f"{ratios[slowest]:.1f} ({slowest}); the median board is {median(ratios.values()):.1f}"
+    target(f"the slowest board, at most {MOST} of a balance", found, ratios[slowest] <= MOST)
+    print(f"      Cold: {median(colds):.0f} ms for the median board, {max(colds):.0f} ms at worst.")
+
+    await asyncio.sleep(KEPT_SECONDS)
+    burst = asyncio.gather(*(look(first_page(bot, *choice)) for choice in CHOICES[:10] * 3))
+    beside = []
+    while not burst.done():
+        beside.append(await balance())
+    print(
+        f"      Ten cold boards, each asked three times at once: {max(await burst):,.0f} ms."
+        f" The slowest balance meanwhile: {max(beside):.0f} ms."
+    )
