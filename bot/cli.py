@@ -78,8 +78,8 @@ def run(db: Db = None, batch_size: BatchSize = None) -> None:
     logging.basicConfig(
         level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s"
     )
-    with explained():
-        asyncio.run(runner.run(load_config(db=db, batch_size=batch_size)))
+    with explained(), asyncio.Runner(loop_factory=runner.new_loop) as loop:
+        loop.run(runner.run(load_config(db=db, batch_size=batch_size)))
 
 
 @app.command()

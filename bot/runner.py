@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import AsyncExitStack, contextmanager
 
@@ -25,6 +26,15 @@ To play without a token: bubkiss demo"""
 
 class Unreachable(Exception):
     """Discord could not be reached. Trying again later may work."""
+
+
+def new_loop() -> asyncio.AbstractEventLoop:
+    """uvloop, which spends less time on each request. There is none for Windows."""
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
 
 
 @contextmanager

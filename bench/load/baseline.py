@@ -2,6 +2,7 @@
 
 `floor` answers with a fixed message of the same shape, and has no database.
 `plain` is the floor plus one durable aiosqlite transaction for each bet.
+Like Bubkiss, both use uvloop and orjson, unless the benchmark has hidden them.
 """
 
 import asyncio
@@ -78,4 +79,8 @@ async def main(kind: str) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(main(sys.argv[1]))
+    try:
+        from uvloop import run
+    except ModuleNotFoundError:
+        from asyncio import run  # type: ignore[assignment]
+    run(main(sys.argv[1]))

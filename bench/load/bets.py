@@ -1,26 +1,36 @@
 """Solo bets against the baselines, and memory."""
 
 import asyncio
+import os
 from contextlib import AsyncExitStack
 from pathlib import Path
 
 from bench.load.rig import CROWD, FLOOR, PLAIN, Run, compare, middle, progress, rig, target
-from bench.process import BUBKISS
+from bench.process import BUBKISS, ROOT
 
 PASSES, SECONDS = 21, 1
 LONG_RUN, STRETCHES = 200_000, 8
 RICH = "1b"
+STOCK = "stock floor"  # Without uvloop and orjson.
+
+
+def _without_speedups(folder: Path) -> dict[str, str]:
+    """An environment in which uvloop and orjson seem not to be installed."""
+    for module in ("uvloop", "orjson"):
+        (folder / f"{module}.py").write_text("raise ModuleNotFoundError\n")
+    return {"PYTHONPATH": f"{folder}{os.pathsep}{ROOT}"}
 
 
 async def throughput(folder: Path) -> None:
-    """The four bots take turns, so that a slow spell on the machine falls on all of them."""
-    commands = {"floor": FLOOR, "plain": PLAIN, "text": BUBKISS, "pictures": BUBKISS}
+    """The five bots take turns, so that a slow spell on the machine falls on all of them."""
+    commands = {"floor": FLOOR, STOCK: FLOOR, "plain": PLAIN, "text": BUBKISS, "pictures": BUBKISS}
     runs: dict[str, list[Run]] = {name: [] for name in commands}
     async with AsyncExitStack() as stack:
-        rigs = {
-            name: await stack.enter_async_context(rig(folder / f"{name}.db", command))
-            for name, command in commands.items()
-        }
+        rigs = {}
+        for name, command in commands.items():
+            settings = _without_speedups(folder) if name == STOCK else {}
+            started = rig(folder / f"{name}.db", command, None, **settings)
+            rigs[name] = await stack.enter_async_context(started)
         await asyncio.sleep(3)
         idle = {name: rigs[name].megabytes for name in ("floor", "text")}
         await rigs["text"].set(CROWD[0], starting_bankroll=RICH, pictures="off")
@@ -31,9 +41,10 @@ async def throughput(folder: Path) -> None:
                 runs[name].append(await bot.bet(SECONDS if number else 4))
     found = {name: middle(measured[1:]) for name, measured in runs.items()}
     for name, run in found.items():
-        print(f"      {name:9}{run}")
+        print(f"      {name:12}{run}")
     for ours, theirs, least in (
         ("text", "floor", 0.7),
+        ("text", STOCK, 0.7),
         ("text", "plain", 1.3),
         ("pictures", "floor", 0.35),
     ):

@@ -118,11 +118,14 @@ def expect(answer: Answer, text: str) -> None:
 
 @asynccontextmanager
 async def rig(
-    db: Path, command: Sequence[str] = BUBKISS, guilds: dict[int, list[int]] | None = None
+    db: Path,
+    command: Sequence[str] = BUBKISS,
+    guilds: dict[int, list[int]] | None = None,
+    **settings: str,
 ) -> AsyncIterator[Rig]:
     async with (
         standing_in(guilds) as discord,
-        running(discord, db, command, BUBKISS_BACKUPS_KEPT="0") as process,
+        running(discord, db, command, BUBKISS_BACKUPS_KEPT="0", **settings) as process,
     ):
         await process.connected()
         yield Rig(discord, process)
