@@ -37,6 +37,7 @@ class Answer:
     def __init__(self, interaction: Interaction) -> None:
         self.state = State.WAITING
         self.token = Token(interaction)
+        self.had_mail = False  # As the interaction arrived.
         self._interaction = interaction
         self._arrived_at = asyncio.get_running_loop().time()
         self._message_id = 0  # What `in_place` replaces, if not the pressed message.
@@ -225,4 +226,6 @@ class Answer:
         return PICTURE_SECONDS if studio else TEXT_SECONDS
 
     def _log(self, failure: Exception) -> None:
-        log.warning("A reply to interaction %s failed (%s)", self._interaction.id, describe(failure))
+        log.warning(
+            "A reply to interaction %s failed (%s)", self._interaction.id, describe(failure)
+        )

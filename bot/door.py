@@ -10,9 +10,10 @@ from weakref import WeakSet
 from discord import app_commands
 
 from bot.answers import Answer, State
-from bot.context import Interaction, request
+from bot.context import Interaction
+from bot.mail import deliver_mail
 from bot.replies import reply
-from bot.views import mail, players
+from bot.views import players
 from bot.views.message import note
 from engine.errors import Broke, Refusal, Repeated, TooLate, Unavailable
 from engine.throttle import Throttle
@@ -50,21 +51,19 @@ class Door:
         if self._closing:
             raise Refusal("The casino is restarting. Try again in a moment.")
         self._throttle.check(interaction.user.id, time.monotonic())
-        if opens_form:
-            return
-        with suppress(Unavailable):
-            await self._note_presence(interaction)
-        if self.has_news(interaction):
-            await self._deliver_mail(interaction, late=True)
+        if not opens_form:
+            with suppress(Unavailable):
+                await self._note_presence(interaction)
+        answer.had_mail = self.has_news(interaction)
 
     def has_news(self, interaction: Interaction) -> bool:
         mailbox = interaction.client.casino.mailbox
         return mailbox.has_mail(interaction.guild_id or 0, interaction.user.id)
 
     async def leave(self, interaction: Interaction) -> None:
-        """Hand the player whatever their own action has left in their mailbox."""
-        if self.has_news(interaction) and Answer.of(interaction).state is not State.OVER:
-            await self._deliver_mail(interaction, late=False)
+        """Hand the player whatever is still waiting for them."""
+        if self.has_news(interaction):
+            await deliver_mail(interaction)
 
     async def explain(self, interaction: Interaction, error: BaseException) -> None:
         """The one error path."""
@@ -109,22 +108,3 @@ class Door:
         elif guild_id and guild_id not in self._botless:
             await bot.casino.upkeep.note_botless(guild_id)
             self._botless.add(guild_id)
-
-    async def _deliver_mail(self, interaction: Interaction, *, late: bool) -> None:
-        """Old letters go ahead of the answer, so that the player reads things in their order."""
-        bot, answer = interaction.client, Answer.of(interaction)
-        try:
-            letters = await bot.casino.mailbox.collect(request(interaction))
-        except Refusal:
-            return
-        sent = []
-        try:
-            if letters and interaction.message:
-                await answer.defer()  # Keeps the pressed message within the answer's reach.
-            for message, told in mail.messages(letters, bot.mention, late=late):
-                if not await answer.send(message, aside=True):
-                    break
-                sent += told
-        finally:
-            bot.casino.mailbox.put_back(letters[len(sent) :])
-        await bot.casino.mailbox.delivered(sent)

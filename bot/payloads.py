@@ -75,9 +75,7 @@ class Buttons(discord.ui.View):
         ]
 
 
-async def payload(
-    message: Message, studio: Studio | None = None, *, edit: bool = False
-) -> Fields:
+async def payload(message: Message, studio: Studio | None = None, *, edit: bool = False) -> Fields:
     """The keyword arguments that send `message`, or that replace another message with it.
 
     Without a studio, it goes in text.
@@ -97,5 +95,3 @@ async def payload(
     elif files:
         fields["files"] = files
     return fields
-
-

@@ -8,6 +8,7 @@ import discord
 
 from bot.answers import Answer
 from bot.context import Interaction
+from bot.mail import deliver_mail
 from bot.payloads import FAILURES as FAILURES
 from bot.payloads import MAX_ALT as MAX_ALT
 from bot.payloads import UPLOAD_REFUSED as UPLOAD_REFUSED
@@ -27,6 +28,8 @@ async def reply(interaction: Interaction, message: Message, *, in_place: bool = 
     already committed, so a failure is never raised: a result goes to the player's mailbox.
     """
     answer = Answer.of(interaction)
+    if message.if_lost and answer.had_mail:  # A result must not overtake an earlier one.
+        await deliver_mail(interaction)
     if message.upload:
         await answer.defer(thinking=True)  # No upload is sure to make the three seconds.
     if message_id := await answer.send(message, in_place=in_place):

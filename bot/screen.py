@@ -82,7 +82,9 @@ class Screen:
     def free_token(self, *, editing: bool) -> Token | None:
         """The newest good one that no slow request is holding up."""
         busy = [drawing.route for drawing in self.drawings if drawing.slow]
-        here = (token for token in reversed(self.tokens) if token.channel_id == self.view.channel_id)
+        here = (
+            token for token in reversed(self.tokens) if token.channel_id == self.view.channel_id
+        )
         tokens = (token for token in here if token.good and token not in busy)
         return next((t for t in tokens if not editing or t.reaches(self.message_id)), None)
 

@@ -19,6 +19,7 @@ from bot.answers import Answer
 from bot.art.studio import Studio
 from bot.clock import made_at
 from bot.context import Interaction, request
+from bot.mail import deliver_mail
 from bot.payloads import (
     FAILURES,
     blames_picture,
@@ -100,8 +101,8 @@ class Screens:
         screen = self._screens.get(table_id)
         if not screen:
             with suppress(Unavailable):
-                view = await self._service.find(request(interaction), table_id)
-                screen = view and self.show(view)
+                if view := await self._service.find(request(interaction), table_id):
+                    screen = self.show(view)
         if screen and screen.view.guild_id == interaction.guild_id and screen.stuck:
             await self.answer_with_table(interaction, screen.view)
 
@@ -141,6 +142,8 @@ class Screens:
         screen.shut_out = False
         drawing = screen.begin(answer.token, patience_seconds)
         try:
+            if answer.had_mail and not interaction.message and screen.view.owner_id:
+                await deliver_mail(interaction)  # A new hand must not overtake an earlier one.
             message = replace(tables.table(drawing.view), content=greeting)
             if message_id := await answer.send(message, in_place=in_place):
                 screen.tokens.append(answer.token)

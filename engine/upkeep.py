@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from data import personal, retention
+from data import botless, mail, personal, retention
 from data.schema import UnusableDatabase
 from data.store import Connection, StorageError
 from engine.alarms import Alarms
@@ -40,7 +40,7 @@ class Upkeep:
         return self.last_backup is not None and self._house.clock() >= self.last_backup.stale_at
 
     def start(self, keep: Retention, delay_seconds: int = FIRST_RUN_SECONDS) -> None:
-        self._alarms.set(0, int(self._house.clock()) + delay_seconds, self._ring, keep)
+        self._alarms.after(0, delay_seconds, self._ring, keep)
 
     async def stop(self) -> None:
         await self._alarms.stop()
@@ -57,14 +57,27 @@ class Upkeep:
         if keep.history_days:
             before = now - keep.history_days * DAY
             await self._in_steps(lambda db: retention.fold(db, before, add_to_tally))
+            await self._in_steps(lambda db: mail.drop_old(db, before))
 
     async def note_guilds(self, guild_ids: Iterable[int], *, present: bool) -> None:
         """Start, or call off, the countdown to erasing these guilds' data."""
         ids, removed_at = json.dumps(list(guild_ids)), 0 if present else int(self._house.clock())
+
+        async def note(db: Connection) -> None:
+            await retention.note_guilds(db, ids, removed_at)
+            await botless.forget(db, ids)
+
         with storage_errors():
-            await self._house.store.write_alone(
-                lambda db: retention.note_guilds(db, ids, removed_at)
-            )
+            await self._house.store.write_alone(note)
+
+    async def note_botless(self, guild_id: int) -> None:
+        """This guild has the commands without the bot user, so that being absent erases nothing."""
+        with storage_errors():
+            await self._house.store.write_alone(lambda db: botless.note(db, guild_id))
+
+    async def botless_guilds(self) -> set[int]:
+        async with self._house.store.reading() as db:
+            return await botless.guilds(db)
 
     async def present_guilds(self) -> set[int]:
         async with self._house.store.reading() as db:

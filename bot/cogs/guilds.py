@@ -30,7 +30,7 @@ class GuildWatch(CasinoCog):
         upkeep, cached = self.casino.upkeep, {guild.id for guild in bot.guilds}
         with suppress(Unavailable):
             await upkeep.note_guilds(cached, present=True)
-            for guild_id in await upkeep.present_guilds() - cached:
+            for guild_id in await upkeep.present_guilds() - cached - await upkeep.botless_guilds():
                 try:
                     await bot.fetch_guild(guild_id, with_counts=False)
                 except FAILURES as failure:

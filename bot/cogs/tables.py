@@ -188,7 +188,7 @@ class TableCommands(CasinoCog):
         only_told = moved.secret and screens.keeps_up(moved.view.id)
         drawn = not only_told and await screens.answer_with_table(interaction, moved.view)
         seat_changed = move.action in (*OPENING_MOVES, "leave")
-        if moved.secret or moved.returned or (seat_changed and not drawn):
+        if moved.secret or moved.unshown or moved.returned or (seat_changed and not drawn):
             await reply(interaction, tables.standing(moved))
         elif not drawn:
             await acknowledge(interaction)

@@ -14,7 +14,7 @@ from engine.games import GAMES
 from engine.games.cards import spelled
 from engine.games.tables.terms import Why
 from engine.mailbox import Letter
-from engine.text import count, moment, money, signed
+from engine.text import count, moment, money
 
 PER_MESSAGE = 4  # A letter has at most two embeds, and a message at most ten.
 SEAT_LOST = {

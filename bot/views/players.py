@@ -5,7 +5,7 @@ from discord import ButtonStyle
 
 from bot.art.pictures import Chart
 from bot.names import shown
-from bot.views.message import GOLD, Button, Illustration, Message, card, note
+from bot.views.message import GOLD, Button, Illustration, Message, card
 from bot.views.results import bankroll_lines
 from engine.bank import Account, Receipt, Status, Tally
 from engine.games import GAMES
@@ -85,7 +85,9 @@ def report(visit: Visit, title: str, author: str = "") -> discord.Embed:
 
 
 def farewell(who: Person, visit: Visit) -> Message:
-    return Message([report(visit, "Thanks for playing", who.name)], if_lost=VisitEnded(visit, broke=False))
+    return Message(
+        [report(visit, "Thanks for playing", who.name)], if_lost=VisitEnded(visit, broke=False)
+    )
 
 
 def out_of_chips(visit: Visit) -> Message:

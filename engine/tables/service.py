@@ -22,8 +22,8 @@ from engine.request import Request
 from engine.tables.clocks import RETRY_SECONDS as RETRY_SECONDS
 from engine.tables.clocks import Clocks, Due, Step
 from engine.tables.limits import OpenTables
-from engine.tables.unseen import UnseenResults
 from engine.tables.sitting import Sitting, open_rows
+from engine.tables.unseen import UnseenResults
 from engine.tables.view import TableView
 from engine.text import listed, money
 
@@ -38,6 +38,7 @@ class Moved:
     note: str  # Where the player now stands, for their eyes only.
     secret: bool  # The table's message does not show what they did.
     returned: int = 0  # The chips that leaving gave them back.
+    unshown: bool = False  # Like `secret`, but with nothing to hide.
 
 
 class TableService:
@@ -284,8 +285,9 @@ class TableService:
                 note = "You will leave after this round. What you have staked stays in it."
             else:
                 note = sitting.private(user_id)
-            secret = table.hides(move) and not sitting.finished_a_round
-            return Moved(self._save(sitting), note, secret, returned if move.action == "leave" else 0)
+            secret = move.action in table.secret_moves and not sitting.finished_a_round
+            back_now = returned if move.action == "leave" else 0
+            return Moved(self._save(sitting), note, secret, back_now, table.hides(move))
 
         moved = await self._house.act(request, step, tables=pick)
         self.publish([moved.view])

@@ -100,8 +100,8 @@ class Table(ABC):
         return self.under_way or any(map(self.in_round, self.players))
 
     def hides(self, move: Move) -> bool:
-        """Whether the table's message will not show this move, which is then told in private."""
-        return move.action in self.secret_moves
+        """Whether the table does not show this move yet, so that it is confirmed in private."""
+        return False
 
     def why_leaving(self, player: int) -> Why:
         return Why.LEFT
