@@ -40,11 +40,27 @@ class Gateway:
         self.resumes = 0
         self._sessions: dict[int, Session] = {}
         self._session_ids = count(1)
+        self._held: deque[tuple[int, str, Json]] | None = None
 
     def shard_of(self, guild_id: int) -> int:
         return (guild_id >> 22) % self.shards
 
     async def dispatch(self, guild_id: int, name: str, data: Json) -> None:
+        if self._held is None:
+            await self._deliver(guild_id, name, data)
+        else:
+            self._held.append((guild_id, name, data))
+
+    def stall(self) -> None:
+        """Hold every event back until `replay`. Heartbeats are still answered."""
+        self._held = self._held or deque()
+
+    async def replay(self) -> None:
+        while self._held:
+            await self._deliver(*self._held.popleft())
+        self._held = None
+
+    async def _deliver(self, guild_id: int, name: str, data: Json) -> None:
         """As on Discord, an event with no session to go to is lost."""
         if session := self._sessions.get(self.shard_of(guild_id)):
             await session.dispatch(name, data)

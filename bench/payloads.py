@@ -59,13 +59,15 @@ def message(message_id: int, channel_id: int) -> Json:
     }
 
 
-def command(name: str, options: dict[str, str | int]) -> Json:
+def command(name: str, options: dict[str, str | int], focused: str = "") -> Json:
     """`name` may have a subcommand in it, as in `table bet`."""
     top, *sub = name.split()
     typed: list[Json] = [
         {"name": key, "type": 4 if isinstance(value, int) else 3, "value": value}
         for key, value in options.items()
     ]
+    if focused:
+        typed[list(options).index(focused)]["focused"] = True
     nested = [{"name": sub[0], "type": 1, "options": typed}] if sub else typed
     return {"id": "1", "name": top, "type": 1, "options": nested}
 

@@ -2,79 +2,70 @@
 
 import asyncio
 import json
-import random
-import time
-from collections import OrderedDict
+from collections import Counter, deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
-from itertools import count
+from email.utils import formatdate
+from functools import partial
 from typing import NamedTuple
 
 from aiohttp import web
-from discord.utils import DISCORD_EPOCH
 
-from bench import payloads
+from bench import payloads, responses
+from bench.clock import Clock
+from bench.faults import Faults, Script
 from bench.gateway import Gateway
+from bench.interactions import (
+    AUTOCOMPLETE,
+    CHANNEL,
+    COMMAND,
+    FORM,
+    GUILD,
+    NEW_MESSAGE,
+    PATIENCE_SECONDS,
+    PRESS,
+    THINKING,
+    UPDATE,
+    Answer,
+    Interaction,
+    Player,
+)
+from bench.limits import Limiter, Limits
+from bench.messages import EPHEMERAL, REMEMBERED, Messages
 from bench.payloads import BOT_ID, Json
+from bench.responses import error, ok
+from bench.tokens import Tokens
+
+__all__ = [
+    "CHANNEL",
+    "COMMAND",
+    "EPHEMERAL",
+    "FORM",
+    "GUILD",
+    "NEW_MESSAGE",
+    "PATIENCE_SECONDS",
+    "PRESS",
+    "REMEMBERED",
+    "THINKING",
+    "TOKEN",
+    "UPDATE",
+    "Answer",
+    "Faults",
+    "Limits",
+    "Player",
+    "StandIn",
+    "standing_in",
+]
 
 TOKEN = "stand.in.token"
-GUILD, CHANNEL = 900_000_000_000_000_001, 900_000_000_000_000_002
-COMMAND, PRESS, FORM = 2, 3, 5
-NEW_MESSAGE, THINKING, UPDATE = 4, 5, 7
-EPHEMERAL = 64
-REMEMBERED = 20_000  # Messages and interactions.
-PATIENCE_SECONDS = 10
+BY_TOKEN = ("interactions/", "webhooks/")
+MAX_REQUEST_BYTES = 25 * 2**20
 
 
-class Player(NamedTuple):
-    id: int
-    guild_id: int = GUILD
-    channel_id: int = CHANNEL
-    admin: bool = False
-
-
-class Answer(NamedTuple):
-    """An interaction's first response. `body` is the message or the modal, if there is one."""
-
-    kind: int
-    body: Json
-    seconds: float
-
-
-@dataclass
-class Faults:
-    """How often each thing goes wrong, from 0 to 1."""
-
-    rate_limited: float = 0
-    server_error: float = 0
-    slow: float = 0
-    repeated: float = 0
-    dice: random.Random = field(default_factory=random.Random)
-
-    def strikes(self, rate: float) -> bool:
-        return rate > 0 and self.dice.random() < rate
-
-
-@dataclass
-class _Interaction:
-    player: Player
-    message_id: int  # The one pressed, and then the one that answers.
-    answer: asyncio.Future[Answer]
-    sent_at: float = field(default_factory=time.perf_counter)
-    answered: bool = False
-
-
-def _json(body: object, status: int = 200, **headers: str) -> web.Response:
-    # discord.py reads a body as JSON only if the type has no charset after it.
-    encoded = json.dumps(body).encode()
-    return web.Response(
-        body=encoded, status=status, headers=headers, content_type="application/json"
-    )
-
-
-def _error(status: int, code: int = 0) -> web.Response:
-    return _json({"message": "refused by the stand-in", "code": code}, status)
+class Served(NamedTuple):
+    method: str
+    path: str
+    status: int
 
 
 def _body(raw: bytes) -> Json:
@@ -86,44 +77,74 @@ def _body(raw: bytes) -> Json:
 
 
 class StandIn:
-    def __init__(self, guilds: dict[int, list[int]], shards: int) -> None:
+    """A player whose guild is not in `guilds` is in a server that has the app but not its bot."""
+
+    def __init__(
+        self, guilds: dict[int, list[int]], shards: int, limits: Limits | None = None
+    ) -> None:
         self.port = 0
         self.gateway = Gateway(guilds, shards)
+        self.clock = Clock()
         self.faults = Faults()
-        self.messages: OrderedDict[int, Json] = OrderedDict()  # The public ones.
+        self.script = Script()
         self.on_shown: Callable[[Json, int | None], None] = lambda message, interaction_id: None
         """Called for every message that is posted or edited, with the interaction it answers."""
-        self._counter = count()
+        self.bot_requests = 0  # Those that carry the bot's token, however they end.
+        self.statuses: Counter[int] = Counter()  # Of all requests.
+        self.served: deque[Served] = deque(maxlen=1000)
+        self._messages = Messages(self.clock, lambda *shown: self.on_shown(*shown))
+        self._tokens = Tokens(self._messages, self.clock, limits)
+        self._limiter = Limiter(limits, self.clock) if limits else None
         self._commands: list[Json] = []
-        self._interactions: OrderedDict[int, _Interaction] = OrderedDict()
+        self._closed_channels: set[int] = set()
+        self.messages = self._messages.public  # Remove one, and it has been deleted.
+        self.interactions = self._tokens.interactions
 
     def new_id(self) -> int:
-        return (int(time.time() * 1000) - DISCORD_EPOCH << 22) + next(self._counter) % 2**22
+        return self.clock.new_id()
 
     async def slash(self, player: Player, name: str, /, **options: str | int) -> Answer:
         """Like `press` and `submit`, raises `TimeoutError` if no answer comes."""
-        return await self._interact(player, COMMAND, payloads.command(name, options))
+        return await (await self.send_slash(player, name, **options)).answer()
 
     async def press(self, player: Player, message: Json, custom_id: str) -> Answer:
-        data = {"custom_id": custom_id, "component_type": 2}
-        return await self._interact(player, PRESS, data, message)
+        return await (await self.send_press(player, message, custom_id)).answer()
 
     async def submit(self, player: Player, message: Json, modal: Json, **fields: str) -> Answer:
+        return await (await self.send_submit(player, message, modal, **fields)).answer()
+
+    async def send_slash(self, player: Player, name: str, /, **options: str | int) -> Interaction:
+        """Like every `send_`, returns without waiting for an answer."""
+        return await self._send(player, COMMAND, payloads.command(name, options))
+
+    async def send_autocomplete(
+        self, player: Player, name: str, focused: str, /, **options: str | int
+    ) -> Interaction:
+        """`focused` names the one of the `options` that is being typed."""
+        return await self._send(player, AUTOCOMPLETE, payloads.command(name, options, focused))
+
+    async def send_press(self, player: Player, message: Json, custom_id: str) -> Interaction:
+        data = {"custom_id": custom_id, "component_type": 2}
+        return await self._send(player, PRESS, data, message)
+
+    async def send_submit(
+        self, player: Player, message: Json, modal: Json, **fields: str
+    ) -> Interaction:
         boxes = [{"type": 4, "custom_id": name, "value": text} for name, text in fields.items()]
         rows = [{"type": 18, "component": box} for box in boxes]
         data = {"custom_id": modal["custom_id"], "components": rows}
-        return await self._interact(player, FORM, data, message)
+        return await self._send(player, FORM, data, message)
 
-    async def _interact(
+    async def _send(
         self, player: Player, kind: int, data: Json, message: Json | None = None
-    ) -> Answer:
-        interaction_id = self.new_id()
+    ) -> Interaction:
+        interaction = Interaction(self.new_id(), kind, player, int(message["id"]) if message else 0)
         permissions = payloads.MANAGE_SERVER if player.admin else payloads.PERMISSIONS
         event = {
-            "id": str(interaction_id),
+            "id": str(interaction.id),
             "application_id": str(BOT_ID),
             "type": kind,
-            "token": f"token-{interaction_id}",
+            "token": self._tokens.issue(interaction),
             "version": 1,
             "guild_id": str(player.guild_id),
             "channel": payloads.channel(player.channel_id),
@@ -131,111 +152,94 @@ class StandIn:
             "app_permissions": payloads.PERMISSIONS,
             "attachment_size_limit": 10 * 2**20,
             "data": data,
-        } | ({"message": message} if message else {})
-        pending = _Interaction(player, int(message["id"]) if message else 0, asyncio.Future())
-        self._interactions[interaction_id] = pending
-        if len(self._interactions) > REMEMBERED:
-            self._interactions.popitem(last=False)
+        }
+        if message:
+            event["message"] = message.copy()  # A stalled gateway sends it later, as it was.
+        if player.guild_id not in self.gateway.guilds:
+            event["guild"] = {"id": str(player.guild_id), "locale": "en-US", "features": []}
+            self._closed_channels.add(player.channel_id)
         for _ in range(1 + self.faults.strikes(self.faults.repeated)):
             await self.gateway.dispatch(player.guild_id, "INTERACTION_CREATE", event)
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            return await pending.answer
+        return interaction
 
     async def rest(self, request: web.Request) -> web.Response:
         try:
             body = _body(await request.read())
         except ConnectionError:  # The bot was killed in mid-request.
-            return _error(400)
-        path = request.match_info["path"].split("/")
-        by_token = path[0] in ("interactions", "webhooks")
-        if not by_token and request.headers.get("Authorization") != f"Bot {TOKEN}":
-            return _error(401)
-        if not by_token and path[0] != "channels":
-            return self._logging_in(request.method, path, body)
-        faults = self.faults
-        if faults.strikes(faults.slow):
-            await asyncio.sleep(faults.dice.uniform(0.1, 1.5))
-        if faults.strikes(faults.rate_limited):
-            return _json({"retry_after": 0.2, "global": False, "code": 0}, 429, Via="stand-in")
-        if faults.strikes(faults.server_error):
-            return _error(faults.dice.choice((500, 502, 503)))
-        if by_token:
-            return self._by_token(request.method, path, body)
-        return self._in_channel(request.method, int(path[1]), path[3:], body)
+            return error(400)
+        path = request.match_info["path"]
+        if not path.startswith(BY_TOKEN):
+            if request.headers.get("Authorization") != f"Bot {TOKEN}":
+                return error(401)
+            self.bot_requests += 1
+        if self.script.rules and (mishap := self.script.mishap_for(request)):
+            response = await mishap(request, partial(self._serve, request.method, path, body))
+        else:
+            response = await self._serve(request.method, path, body)
+        if self.clock.ahead_seconds:
+            response.headers["Date"] = formatdate(self.clock.now(), usegmt=True)
+        self.statuses[response.status] += 1
+        self.served.append(Served(request.method, path, response.status))
+        return response
+
+    async def _serve(self, method: str, path: str, body: Json) -> web.Response:
+        if self._limiter:
+            await asyncio.sleep(self._limiter.limits.delay_seconds)
+        in_play = path.startswith((*BY_TOKEN, "channels/"))
+        if in_play and (refusal := await self.faults.refusal()) is not None:
+            return refusal
+        parts = path.split("/")
+        if self._limiter:
+            return self._limiter.admit(parts, partial(self._act, method, parts, body))
+        return self._act(method, parts, body)
+
+    def _act(self, method: str, path: list[str], body: Json) -> web.Response:
+        if path[0] in ("interactions", "webhooks"):
+            return self._tokens.serve(method, path, body)
+        if path[0] == "channels":
+            return self._in_channel(method, int(path[1]), path[3:], body)
+        return self._logging_in(method, path, body)
 
     def _logging_in(self, method: str, path: list[str], body: object) -> web.Response:
         match path:
             case ["users", "@me"]:
-                return _json(payloads.user(BOT_ID))
+                return ok(payloads.user(BOT_ID))
             case ["oauth2", "applications", "@me"]:
-                return _json(payloads.application())
+                return ok(payloads.application())
             case ["gateway", "bot"]:
                 limits = dict.fromkeys(("total", "remaining", "reset_after", "max_concurrency"), 1)
                 gateway = {"url": self.gateway.url, "shards": self.gateway.shards}
-                return _json(gateway | {"session_start_limit": limits})
+                return ok(gateway | {"session_start_limit": limits})
             case ["applications", _, "commands"]:
                 if method == "PUT" and isinstance(body, list):
                     ours = {"application_id": str(BOT_ID)}
                     self._commands = [c | ours | {"id": str(self.new_id())} for c in body]
-                return _json(self._commands)
-        return _error(404, 10004 if path[0] == "guilds" else 0)
-
-    def _by_token(self, method: str, path: list[str], body: Json) -> web.Response:
-        interaction_id = int(path[2].removeprefix("token-"))
-        if not (interaction := self._interactions.get(interaction_id)):
-            return _error(404, 10062)
-        channel_id = interaction.player.channel_id
-        if path[0] == "webhooks":
-            message_id = interaction.message_id if method == "PATCH" else self.new_id()
-            return _json(self._show(message_id, channel_id, body, interaction_id))
-        if interaction.answered:
-            return _error(400, 40060)
-        interaction.answered, kind, data = True, body["type"], body.get("data") or {}
-        response: Json = {"interaction": {"id": str(interaction_id), "type": COMMAND}}
-        if kind in (NEW_MESSAGE, THINKING):
-            interaction.message_id = self.new_id()
-            response["interaction"]["response_message_id"] = str(interaction.message_id)
-        if kind in (NEW_MESSAGE, UPDATE):
-            data = self._show(interaction.message_id, channel_id, data, interaction_id)
-            response["resource"] = {"type": kind, "message": data}
-        if not interaction.answer.done():
-            interaction.answer.set_result(
-                Answer(kind, data, time.perf_counter() - interaction.sent_at)
-            )
-        return _json(response)
+                return ok(self._commands)
+        return error(404, responses.UNKNOWN_GUILD if path[0] == "guilds" else 0)
 
     def _in_channel(
         self, method: str, channel_id: int, rest: list[str], body: Json
     ) -> web.Response:
+        if channel_id in self._closed_channels:
+            return error(403, responses.NO_ACCESS)
         if method == "POST":
-            return _json(self._show(self.new_id(), channel_id, body, None))
-        if (message_id := int(rest[0])) not in self.messages:
-            return _error(404, 10008)
+            return ok(self._messages.post(channel_id, body, None))
+        message = self.messages.get(int(rest[0]))
+        if not message or int(message["channel_id"]) != channel_id:
+            return error(404, responses.UNKNOWN_MESSAGE)
         if method == "DELETE":
-            del self.messages[message_id]
+            self._messages.delete(message)
             return web.Response(status=204)
-        return _json(self._show(message_id, channel_id, body, None))
-
-    def _show(self, message_id: int, channel_id: int, body: Json, answering: int | None) -> Json:
-        """A public message is updated in place, so whoever holds it sees it change."""
-        message = self.messages.get(message_id) or payloads.message(message_id, channel_id)
-        message.update({key: body[key] for key in ("embeds", "components", "flags") if key in body})
-        message["content"] = body.get("content") or ""
-        if not message["flags"] & EPHEMERAL:
-            self.messages[message_id] = message
-            self.messages.move_to_end(message_id)
-            if len(self.messages) > REMEMBERED:
-                self.messages.popitem(last=False)
-        self.on_shown(message, answering)
-        return message
+        return ok(self._messages.edit(message, body, None) if method == "PATCH" else message)
 
 
 @asynccontextmanager
 async def standing_in(
-    guilds: dict[int, list[int]] | None = None, shards: int = 1
+    guilds: dict[int, list[int]] | None = None, shards: int = 1, limits: Limits | None = None
 ) -> AsyncIterator[StandIn]:
-    """`guilds` maps each guild's id to its channels' ids."""
-    discord, app = StandIn(guilds or {GUILD: [CHANNEL]}, shards), web.Application()
+    """`guilds` maps each guild's id to its channels' ids. Without `limits`, nothing is late."""
+    discord = StandIn(guilds or {GUILD: [CHANNEL]}, shards, limits)
+    app = web.Application(client_max_size=MAX_REQUEST_BYTES)
     app.router.add_get("/gateway", discord.gateway.serve)
     app.router.add_route("*", "/api/{path:.*}", discord.rest)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
