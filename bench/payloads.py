@@ -84,3 +84,12 @@ def buttons_of(sent: Json) -> dict[str, str]:
     """Each button's label and id."""
     rows = sent.get("components") or ()
     return {button["label"]: button["custom_id"] for row in rows for button in row["components"]}
+
+
+def decision_of(sent: Json) -> tuple[int, int] | None:
+    """The table and the turn that a message's buttons belong to."""
+    for custom_id in buttons_of(sent).values():
+        match custom_id.split(":"):
+            case ["move" | "ask", table_id, turn, *_]:
+                return int(table_id), int(turn)
+    return None

@@ -1,123 +1,199 @@
-"""A thousand live tables across two hundred servers, before and after a `kill -9`."""
+"""Live tables under Discord's limits. `python -m bench.load.tables COUNT` tries a smaller size."""
 
 import asyncio
-import random
+import math
+import sqlite3
+import sys
 import time
-from collections.abc import Awaitable
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager, closing
 from itertools import cycle
 from pathlib import Path
-from statistics import quantiles
+from tempfile import TemporaryDirectory
 
+from bench.crash.stored import select
+from bench.interactions import PATIENCE_SECONDS
 from bench.load.rig import FIRST_USER, Rig, progress, target
-from bench.payloads import Json, buttons_of, text_of, user
+from bench.load.seated import GAMES, Change, Party, Record
+from bench.messages import is_private
+from bench.payloads import Json, decision_of
 from bench.process import running
-from bench.standin import GUILD, Answer, Player, StandIn, standing_in
+from bench.standin import GUILD, Limits, Player, StandIn, standing_in
 
-SERVERS, TABLES_EACH, SEATS = 200, 5, 3
-PRESS_EVERY_SECONDS, SECONDS = 5, 30
-MODAL = 9
-GAMES: dict[str, dict[str, str | int]] = {
-    "roulette": {},
-    "craps": {},
-    "poker": {"ante": "1"},
-    "guess": {"game": "coin", "rounds": 10},
-    "blackjack": {},
-    "holdem": {},
-}
-FORMS = {"roulette": {"on": "red"}, "craps": {"on": "pass"}}
-SHUNNED = ("Leave", "Sit", "Raise", "Buy in", "All-in", "Bet field", "Hint", "My cards")
+TABLES, HOLDEM_TABLES, TABLES_EACH, SEATS = 1000, 50, 5, 3
+IDLE_EVERY = 7  # It shares no factor with the number of games, so each game has idle tables.
+SECONDS, TURN_SECONDS = 40, 15
+OPENING_GAP_SECONDS, READING_SECONDS = 0.03, 0.1
 
 
-@dataclass
-class Crowd:
-    discord: StandIn
-    times: list[float] = field(default_factory=list)
-    messages: dict[int, Json] = field(default_factory=dict)  # By channel.
-    repainted: set[int] = field(default_factory=set)
-
-    def see(self, message: Json, _: int | None) -> None:
-        if not message["flags"] and message["embeds"]:
-            self.messages[channel_id := int(message["channel_id"])] = message
-            self.repainted.add(channel_id)
-
-    async def timed(self, asking: Awaitable[Answer]) -> Answer | None:
-        try:
-            answer = await asking
-        except TimeoutError:
-            self.times.append(float("inf"))
-            return None
-        self.times.append(answer.seconds)
-        return answer
-
-    async def press(self, game: str, players: list[Player]) -> None:
-        """Whoever the table is waiting for presses something that keeps the game going."""
-        message = self.messages[players[0].channel_id]
-        text, buttons = text_of(message), buttons_of(message)
-        awaited = [p for p in players if f"👉 {user(p.id)['username']}" in text]
-        player = random.choice(awaited or players)
-        label = random.choice([label for label in buttons if not label.startswith(SHUNNED)])
-        answer = await self.timed(self.discord.press(player, message, buttons[label]))
-        if answer and answer.kind == MODAL:
-            form = {"amount": "1", **FORMS.get(game, {})}
-            await self.timed(self.discord.submit(player, message, answer.body, **form))
-
-    async def play(self, game: str, players: list[Player], seconds: float) -> None:
-        end = time.perf_counter() + seconds
-        await asyncio.sleep(random.uniform(0, PRESS_EVERY_SECONDS))
-        while time.perf_counter() < end:
-            pause = asyncio.sleep(PRESS_EVERY_SECONDS * random.uniform(0.5, 1.5))
-            await asyncio.gather(self.press(game, players), pause)
-
-    async def open(self, game: str, players: list[Player], delay: float) -> None:
-        await asyncio.sleep(delay)
-        await self.timed(self.discord.slash(players[0], f"table {game}", **GAMES[game]))
-        async with asyncio.timeout(60):
-            while not (message := self.messages.get(players[0].channel_id)):
-                await asyncio.sleep(0.1)
-        join = next(id_ for label, id_ in buttons_of(message).items() if label.startswith("Join"))
-        for player in players:
-            await self.timed(self.discord.press(player, message, join))
-
-    def report(self, when: str, bot: Rig, cpu_share: float) -> None:
-        cuts, late = quantiles(self.times, n=100), sum(seconds > 3 for seconds in self.times)
-        found = (
-            f"{late} of {len(self.times):,} late; p50 {cuts[49] * 1e3:.0f} ms,"
-            f" p99 {cuts[98] * 1e3:.0f} ms, worst {max(self.times):.2f} s;"
-            f" {cpu_share:.0%} of a core, {bot.megabytes:.0f} MB"
-        )
-        target(f"1,000 tables {when}, no interaction misses 3 s", found, not late)
-        self.times.clear()
+def percentile(times: Iterable[float], share: float) -> float:
+    """By rank, since some may be infinite. With nothing timed, it is infinite too."""
+    ranked = sorted(times) or [math.inf]
+    return ranked[math.ceil(share * len(ranked)) - 1]
 
 
-async def tables(folder: Path) -> None:
-    guilds = {
-        GUILD + 10 * n: [GUILD + 10 * n + 1 + t for t in range(TABLES_EACH)] for n in range(SERVERS)
-    }
-    places = [(guild_id, channel) for guild_id, channels in guilds.items() for channel in channels]
-    seated = [
-        (game, [Player(FIRST_USER + 100_000 + SEATS * n + seat, *place) for seat in range(SEATS)])
-        for n, (game, place) in enumerate(zip(cycle(GAMES), places))
-    ]
-    async with standing_in(guilds) as discord:
-        crowd = Crowd(discord)
-        discord.on_shown = crowd.see
-        for when in ("in play", "after kill -9"):
-            async with running(discord, folder / "tables.db", BUBKISS_BACKUPS_KEPT="0") as process:
-                await process.connected()
-                bot = Rig(discord, process)
-                crowd.repainted.clear()
-                if not crowd.messages:
-                    progress(f"opening {len(seated):,} tables")
-                    await process.logged("Ready in")
-                    await asyncio.gather(*(crowd.open(*t, n * 0.02) for n, t in enumerate(seated)))
-                progress(f"tables {when}")
-                cpu, start = bot.cpu_seconds, time.perf_counter()
-                await asyncio.gather(*(crowd.play(*table, SECONDS) for table in seated))
-                crowd.report(when, bot, (bot.cpu_seconds - cpu) / (time.perf_counter() - start))
-                await process.logged("Ready in")  # By then, every table has been resumed.
-                await asyncio.sleep(1)
-                if "Traceback" in process.log:
-                    raise RuntimeError(process.log)
-    going = sum(bool(buttons_of(crowd.messages[channel])) for channel in crowd.repainted)
-    target("all tables go on after the restart", f"{going:,}", going == len(seated))
+def _spread(times: list[float]) -> str:
+    p50, p99, worst = (percentile(times, share) for share in (0.5, 0.99, 1))
+    return f"p50 {p50:.2f} s, p99 {p99:.2f} s, worst {worst:.2f} s"
+
+
+class Hall:
+    """One table in each channel."""
+
+    def __init__(self, discord: StandIn, db: Path, games: Iterable[str], idlers: bool) -> None:
+        self.discord = discord
+        self.db = db
+        self.record = Record()
+        self.pings = 0
+        self.parties: dict[int, Party] = {}
+        guilds = discord.gateway.guilds
+        places = [(guild_id, channel) for guild_id in guilds for channel in guilds[guild_id]]
+        for n, (place, game) in enumerate(zip(places, cycle(games))):
+            players = [Player(FIRST_USER + 100_000 + SEATS * n + s, *place) for s in range(SEATS)]
+            idle = idlers and n % IDLE_EVERY == 0
+            self.parties[place[1]] = Party(discord, self.record, game, players, idle)
+        discord.on_shown = self._see
+
+    @asynccontextmanager
+    async def bot(self) -> AsyncIterator[Rig]:
+        """Ends in `kill -9`."""
+        async with running(self.discord, self.db, BUBKISS_BACKUPS_KEPT="0") as process:
+            await process.connected()
+            self.record.interactions.clear()
+            self.record.changes.clear()
+            for party in self.parties.values():
+                party.restarted()
+            reading = asyncio.create_task(self._date_timers())
+            try:
+                yield Rig(self.discord, process)
+            finally:
+                reading.cancel()
+            if "Traceback" in process.log:
+                raise RuntimeError(process.log)
+
+    async def open(self, bot: Rig) -> None:
+        progress(f"opening {len(self.parties):,} tables")
+        await bot.process.logged("Ready in")
+        await asyncio.gather(*map(self._shorten_turns, self.discord.gateway.guilds))
+        async with asyncio.TaskGroup() as group:
+            for party in self.parties.values():
+                group.create_task(party.open())
+                await asyncio.sleep(OPENING_GAP_SECONDS)
+
+    async def _shorten_turns(self, guild_id: int) -> None:
+        admin = Player(FIRST_USER, guild_id, self.discord.gateway.guilds[guild_id][0], admin=True)
+        setting = {"name": "turn_seconds", "value": str(TURN_SECONDS)}
+        await (await self.discord.send_slash(admin, "admin set", **setting)).shown("is now")
+
+    async def play(self) -> list[Change]:
+        """Every change so far, once each has had its time to be shown."""
+        end, parties = time.time() + SECONDS, self.parties.values()
+        await asyncio.gather(*(party.play(end) for party in parties))
+        await asyncio.sleep(end - time.time())
+        while (due := self._due(end)) and time.time() < end + PATIENCE_SECONDS:
+            await asyncio.sleep(READING_SECONDS)
+        accepted = {receipt for (receipt,) in select(self.db, "SELECT id FROM receipts")}
+        made = (c for c in self.record.changes if not c.press_id or c.press_id in accepted)
+        return [*made, *(party.timer for party in due if party.timer)]
+
+    def _due(self, by: float) -> list[Party]:
+        return [
+            party for party in self.parties.values() if party.timer and party.face.deadline <= by
+        ]
+
+    async def _date_timers(self) -> None:
+        """A deadline is shown rounded down. Within that second, see how long the row keeps it."""
+        with closing(sqlite3.connect(self.db)) as db:
+            while True:
+                await asyncio.sleep(READING_SECONDS)
+                now = time.time()
+                for party in self._due(now):
+                    decision, _, deadline = party.face
+                    if party.timer and decision and now < deadline + 1:
+                        query = "SELECT 1 FROM tables WHERE id = ? AND deadline = ?"
+                        if db.execute(query, (decision[0], deadline)).fetchall():
+                            party.timer.made_at = now
+
+    def _see(self, message: Json, _: int | None) -> None:
+        if is_private(message):
+            return
+        if decision_of(message):
+            self.parties[int(message["channel_id"])].see(message)
+        self.pings += message["content"].startswith("<@")
+
+
+@asynccontextmanager
+async def hall(db: Path, count: int, games: Iterable[str], idlers: bool) -> AsyncIterator[Hall]:
+    guilds: dict[int, list[int]] = {}
+    for n in range(count):
+        guild_id = GUILD + 10 * (n // TABLES_EACH)
+        guilds.setdefault(guild_id, []).append(guild_id + 1 + n % TABLES_EACH)
+    async with standing_in(guilds, limits=Limits()) as discord:
+        yield Hall(discord, db, games, idlers)
+
+
+async def allowance(db: Path, count: int) -> None:
+    """Every request with the bot's token once the tables are open, whatever it was for."""
+    async with hall(db, count, ["holdem"], idlers=False) as room, room.bot() as bot:
+        await room.open(bot)
+        progress("hold'em")
+        before = room.discord.bot_requests
+        moves = sum(change.label.startswith(("Call", "Check")) for change in await room.play())
+        requests = room.discord.bot_requests - before
+    each = requests / moves if moves else math.inf
+    found = f"{each:.2f} ({requests:,} for {moves:,} moves, with {room.pings:,} pings)"
+    target(
+        "bot-token requests per hold'em move, at most 0.2", found, each <= 0.2 and room.pings > 0
+    )
+
+
+async def _measure(room: Hall, bot: Rig, what: str) -> None:
+    progress(what)
+    discord = room.discord
+    requests, refusals = discord.bot_requests, discord.statuses[429]
+    cpu, own_cpu, start = bot.cpu_seconds, time.process_time(), time.perf_counter()
+    changes = await room.play()
+    seconds = time.perf_counter() - start
+    presses = [change.seconds for change in changes if change.press_id]
+    timers = [change.seconds for change in changes if not change.press_id]
+    answers = [i.first.seconds if i.first else math.inf for i in room.record.interactions]
+    late, both = sum(answer > Limits().answer_seconds for answer in answers), presses + timers
+    target(
+        f"{what}, from a change to its message, p99 at most 2 s",
+        f"{_spread(both)}; {both.count(math.inf):,} of {len(both):,} never shown",
+        percentile(both, 0.99) <= 2 and bool(presses and timers),
+    )
+    refused = sum(bool(change.press_id) for change in room.record.changes) - len(presses)
+    print(f"      {len(presses):,} presses: {_spread(presses)}; {refused:,} more changed nothing")
+    print(f"      {len(timers):,} timers: {_spread(timers)}")
+    target(
+        f"{what}, no interaction misses 3 s",
+        f"{late:,} of {len(answers):,} late; {_spread(answers)}",
+        not late,
+    )
+    print(
+        f"      {discord.bot_requests - requests:,} bot-token requests,"
+        f" {discord.statuses[429] - refusals:,} 429s;"
+        f" the bot {(bot.cpu_seconds - cpu) / seconds:.0%} of a core, {bot.megabytes:.0f} MB;"
+        f" the stand-in {(time.process_time() - own_cpu) / seconds:.0%}"
+    )
+
+
+async def tables(folder: Path, count: int = TABLES) -> None:
+    await allowance(folder / "holdem.db", min(count, HOLDEM_TABLES))
+    async with hall(folder / "tables.db", count, GAMES, idlers=True) as room:
+        async with room.bot() as bot:
+            await room.open(bot)
+            await _measure(room, bot, f"{count:,} tables in play")
+        async with room.bot() as bot:
+            connected_at = time.time()
+            await _measure(room, bot, f"{count:,} tables after kill -9")
+    drawn = [party.drawn_at - connected_at for party in room.parties.values()]
+    going = count - drawn.count(math.inf)
+    found = f"{going:,}, each first drawn after {_spread(drawn)}"
+    target("all tables go on after the restart", found, going == count)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory(prefix=".bench-", dir=".") as scratch:
+        asyncio.run(tables(Path(scratch).resolve(), *map(int, sys.argv[1:])))

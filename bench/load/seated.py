@@ -1,0 +1,160 @@
+"""Players at one table, who time each change from when it is made to when they can see it."""
+
+import asyncio
+import math
+import random
+import re
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bench.interactions import MODAL, PATIENCE_SECONDS, Interaction
+from bench.payloads import Json, buttons_of, decision_of, user
+from bench.standin import Player, StandIn
+
+THINKING_SECONDS = (2.5, 7.5)  # So half of all turns last long enough to be pinged.
+LAST_CALL_SECONDS = 1  # A later press could cross with the timer, and pass for its change.
+GAMES: dict[str, dict[str, str | int]] = {
+    "roulette": {},
+    "craps": {},
+    "poker": {"ante": "1"},
+    "guess": {"game": "coin", "rounds": 10},
+    "blackjack": {},
+    "holdem": {},
+}
+FORMS = {"roulette": {"on": "red"}, "craps": {"on": "pass"}}
+IN_ROUND = ("Call", "Check", "Hit", "Stand", "No insurance", "Stay", "Heads", "Tails", "Roll")
+_MOMENT = re.compile(r"<t:(\d+):R>")
+
+
+@dataclass
+class Change:
+    """Times are the host's. A press is a change only if the bot turns out to have accepted it."""
+
+    made_at: float
+    press_id: int = 0
+    label: str = ""
+    shown_at: float = math.inf
+
+    @property
+    def seconds(self) -> float:
+        return self.shown_at - self.made_at
+
+
+@dataclass
+class Record:
+    interactions: list[Interaction] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+
+
+class Face(NamedTuple):
+    """What a table's message says."""
+
+    decision: tuple[int, int] | None = None
+    text: str = ""  # Without its deadline, which a restart moves.
+    deadline: float = math.inf
+
+
+def face_of(message: Json) -> Face:
+    text = message["embeds"][-1].get("description", "")
+    moment = _MOMENT.search(text)
+    return Face(decision_of(message), _MOMENT.sub("", text), int(moment[1]) if moment else math.inf)
+
+
+class Party:
+    """They make one move at a time, and only moves that the table's message will show."""
+
+    def __init__(
+        self, discord: StandIn, record: Record, game: str, players: list[Player], idle: bool
+    ) -> None:
+        self.game = game
+        self.players = players
+        self.face = Face()
+        self.drawn_at = math.inf  # For the first time by this process.
+        self.timer: Change | None = None  # What the deadline on show will bring.
+        self._discord = discord
+        self._record = record
+        self._idle = idle  # They start a round, and leave the rest of it to the clock.
+        self._message: Json = {}
+        self._press: Change | None = None
+        self._changed = asyncio.Event()
+
+    def see(self, message: Json) -> None:
+        now, was = time.time(), self.face
+        self._message, self.face = message, face_of(message)
+        self.drawn_at = min(self.drawn_at, now)
+        if self.face[:2] != was[:2]:
+            self._changed.set()
+            if self._press:
+                self._press.shown_at, self._press = now, None
+        if self.face.deadline != was.deadline or not self.timer:
+            if self.timer and now >= was.deadline:
+                self.timer.shown_at = now
+                self._record.changes.append(self.timer)
+            self.timer = Change(self.face.deadline)
+
+    def restarted(self) -> None:
+        """The deadline on show died with the old process."""
+        self.drawn_at, self.timer, self._press = math.inf, None, None
+
+    async def open(self) -> None:
+        first = self.players[0]
+        opening = await self._discord.send_slash(first, f"table {self.game}", **GAMES[self.game])
+        self._record.interactions.append(opening)
+        async with asyncio.timeout(60):
+            await self._changed.wait()
+        for player in self.players:
+            await self._move(player, "Join")
+
+    async def play(self, until: float) -> None:
+        pause = random.uniform(0, THINKING_SECONDS[1])
+        while time.time() + pause < until:
+            await asyncio.sleep(pause)
+            pause = random.uniform(*THINKING_SECONDS)
+            closing_in = self.timer and time.time() > self.face.deadline - LAST_CALL_SECONDS
+            left_alone = self._idle and "Play goes on" in self.face.text
+            if not (closing_in or left_alone):
+                await self._move(*self._choose())
+
+    def _choose(self) -> tuple[Player, str]:
+        lines = self.face.text.splitlines()
+        waiting = next((line for line in lines if line.startswith("⏳")), "")
+        names = {player: user(player.id)["username"] for player in self.players}
+        seats = {
+            player: next((line for line in lines if name in line and line != waiting), "")
+            for player, name in names.items()
+        }
+        awaited = [player for player in self.players if names[player] in waiting]
+        unready = [player for player in self.players if not seats[player].startswith("☑️")]
+        player = random.choice(awaited or unready or self.players)
+        buttons = buttons_of(self._message)
+        if not seats[player]:
+            return player, "Join"
+        if "Bet" in buttons and "$" not in seats[player]:
+            return player, "Bet"
+        moves = [label for label in buttons if label.startswith(IN_ROUND)]
+        if "Roll" in moves and "shooter" not in seats[player]:
+            moves = []
+        return player, random.choice(moves or ["Ready"])
+
+    async def _move(self, player: Player, label: str) -> None:
+        discord, message = self._discord, self._message
+        buttons = buttons_of(message)
+        if not (button := next((buttons[b] for b in buttons if b.startswith(label)), None)):
+            return
+        with suppress(TimeoutError):  # The record shows what was never answered or shown.
+            move = await discord.send_press(player, message, button)
+            self._record.interactions.append(move)
+            if button.startswith("ask:"):
+                if (form := await move.answer()).kind != MODAL:
+                    return
+                typed = {"amount": "1", **FORMS.get(self.game, {})}
+                move = await discord.send_submit(player, message, form.body, **typed)
+                self._record.interactions.append(move)
+            self._press = Change(time.time() - (time.perf_counter() - move.sent_at), move.id, label)
+            self._record.changes.append(self._press)
+            self._changed.clear()
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await self._changed.wait()
+        self._press = None
