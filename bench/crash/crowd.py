@@ -6,6 +6,8 @@ from collections import Counter
 from contextlib import suppress
 from itertools import count, cycle
 
+from bench.interactions import MODAL, Interaction
+from bench.messages import is_private
 from bench.payloads import Json, buttons_of
 from bench.standin import Answer, Player, StandIn
 from bot.views.tables import ICONS
@@ -23,7 +25,6 @@ TABLES: dict[str, dict[str, str | int]] = {
     "blackjack": {},
 }
 LEAST_SOLO_STAKE = 100_000  # Far above any table's, which tells the two blackjacks apart.
-MODAL = 9
 MAX_TURNS = 1000
 PATIENCE_SECONDS = 1
 WEIGHTS = {"ready": 3, "roll": 3, "leave": 0.05, "sit": 0.05, "look": 0.2, "hint": 0.2, "join": 0.5}
@@ -37,18 +38,23 @@ def bet(user_id: int, game: str, stake: int) -> Bet:
 class Crowd:
     def __init__(self, discord: StandIn, dice: random.Random) -> None:
         self.asked: Counter[Bet] = Counter()  # Distinct interactions, whether or not they arrived.
+        self.presses: dict[int, int] = {}  # The table that each press or form was meant for.
+        self.idle = False
         self._discord = discord
         self._dice = dice
         self._stakes = count(LEAST_SOLO_STAKE)  # No two alike, so a lost bet cannot hide a double.
         self._tables: dict[str, Json] = {}
         self._last_result: dict[Player, Json] = {}
 
-    def notice(self, message: Json) -> None:
-        """Keep up with which message is each table's."""
-        title = message["embeds"][-1].get("title", "") if message["embeds"] else ""
-        for game, icon in ICONS.items():
-            if title.startswith(icon):
-                self._tables[game] = message
+    def notice(self, message: Json, interaction_id: int | None) -> None:
+        """Keep up with each table's message and each player's result, however they arrive."""
+        if is_private(message) or not message["embeds"] or not buttons_of(message):
+            return
+        title = message["embeds"][-1].get("title", "")
+        if game := next((game for game, icon in ICONS.items() if title.startswith(icon)), None):
+            self._tables[game] = message
+        elif answered := self._discord.interactions.get(interaction_id or 0):
+            self._last_result[answered.player] = message
 
     async def play(self) -> None:
         """Until cancelled. Each player keeps to one table, so that its rounds need no clock."""
@@ -62,15 +68,17 @@ class Crowd:
         for player, game in zip(PLAYERS, cycle(TABLES)):
             if game == "craps" and (button := buttons_of(message).get("Roll")):
                 with suppress(TimeoutError):
-                    await self._discord.press(player, message, button)
+                    await self._press(player, message, button)
 
     async def _play(self, player: Player, game: str) -> None:
         for _ in range(MAX_TURNS):
             await asyncio.sleep(self._dice.uniform(0.02, 0.3))
+            if self.idle:
+                continue
             with suppress(TimeoutError):
                 async with asyncio.timeout(PATIENCE_SECONDS):
                     if self._dice.random() < 0.3:
-                        self._last_result[player] = (await self._alone(player)).body
+                        await self._alone(player)
                     else:
                         await self._at_table(player, game)
 
@@ -83,7 +91,7 @@ class Crowd:
                     self.asked[bet(player.id, game, int(stake))] += 1
                 case ["blackjack", _, stake]:
                     self.asked[bet(player.id, "blackjack", int(stake))] += 1
-            return await self._discord.press(player, message, button)
+            return await self._press(player, message, button)
         chips = next(self._stakes)
         commands: list[tuple[str, int, dict[str, str | int]]] = [
             ("poker", chips, {"bet": str(chips)}),
@@ -106,9 +114,20 @@ class Crowd:
             await self._discord.slash(player, f"table {game}", **TABLES[game])
             return
         [button] = dice.choices(buttons, [WEIGHTS.get(b.split(":")[3], 1) for b in buttons])
-        answer = await self._discord.press(player, message, button)
+        answer = await self._press(player, message, button)
         if answer.kind == MODAL:
             boxes = [row["component"] for row in answer.body["components"]]
             typed = {box["custom_id"]: box.get("value") or "" for box in boxes}
             typed["amount"] = str(dice.randint(2, 80))
-            await self._discord.submit(player, message, answer.body, **typed)
+            form = await self._discord.send_submit(player, message, answer.body, **typed)
+            await self._note(form, button).answer()
+
+    async def _press(self, player: Player, message: Json, button: str) -> Answer:
+        press = await self._discord.send_press(player, message, button)
+        return await self._note(press, button).answer()
+
+    def _note(self, interaction: Interaction, button: str) -> Interaction:
+        match button.split(":"):
+            case ["move" | "ask", table_id, *_]:
+                self.presses[interaction.id] = int(table_id)
+        return interaction

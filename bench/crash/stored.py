@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -17,6 +18,28 @@ from engine.tables.stored import decode
 class Played(NamedTuple):
     round: Round
     results: list[Result]
+
+
+class Decision(NamedTuple):
+    """What a stored table is waiting for. Nothing is at stake unless players are on the clock."""
+
+    table_id: int
+    turn: int
+    game: str
+    secret: str
+    at_stake: int
+    turn_seconds: int
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.table_id, self.turn
+
+
+class Reading(NamedTuple):
+    at: float
+    tables: dict[int, Decision]
+    receipts: frozenset[int]
+    played: frozenset[str]  # The secrets of the latest rounds.
 
 
 @contextmanager
@@ -47,6 +70,29 @@ def secrets(db: Path) -> set[str]:
     columns += ["secret FROM rounds", "secret FROM tables"]
     query = " UNION ".join(f"SELECT {column}" for column in columns)
     return {secret for (secret,) in select(db, query) if secret}
+
+
+def reading(db: Path) -> Reading:
+    """All from one moment. Read-only, so that it never tidies the log on the bot's behalf."""
+    with closing(sqlite3.connect(f"{db.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+        connection.execute("BEGIN")
+        at = time.monotonic()
+        tables = connection.execute("SELECT id, game, format, state, secret FROM tables")
+        receipts = connection.execute("SELECT id FROM receipts")
+        played = connection.execute("SELECT secret FROM rounds ORDER BY id DESC LIMIT 500")
+        return Reading(
+            at,
+            {row[0]: _decision(*row) for row in tables},
+            frozenset(receipt for (receipt,) in receipts),
+            frozenset(secret for (secret,) in played),
+        )
+
+
+def _decision(table_id: int, game: str, format_: int, state: str, secret: str) -> Decision:
+    stored = decode(game, format_, state)
+    table = stored.table
+    at_stake = sum(table.stakes().values()) if table.wait().pace is Pace.TURN else 0
+    return Decision(table_id, table.turn, game, secret, at_stake, stored.turn_seconds)
 
 
 def rounds_in_play(db: Path) -> set[tuple[int, str, int]]:

@@ -1,6 +1,7 @@
 """The rounds of starting, playing and killing, and the quiet run that follows them."""
 
 import asyncio
+import math
 import random
 import sys
 import time
@@ -12,9 +13,11 @@ from pathlib import Path
 from bench.crash import checks, stored
 from bench.crash.crowd import TABLES, Crowd
 from bench.crash.shown import Shown, results_in
+from bench.crash.timeouts import Timeouts
+from bench.faults import drop, refuse
 from bench.payloads import Json
 from bench.process import Process, running
-from bench.standin import GUILD, Faults, Player, StandIn, standing_in
+from bench.standin import GUILD, Faults, Limits, Player, StandIn, standing_in
 from engine.games.tables import TABLES as RULES
 
 ADMIN = Player(800_000_000_000_000_999, admin=True)
@@ -22,7 +25,17 @@ SETTINGS = {"starting_bankroll": "1000000000", "turn_seconds": "5"}
 SOLO_GAMES = ("poker", "slots", "roulette", "craps", "guess", "blackjack")
 # `Faults.strikes` is told only a rate, so no two of these may be equal.
 RATES = {"rate_limited": 0.03, "server_error": 0.02, "slow": 0.04, "repeated": 0.1}
-MOMENTS = {"in play": 62, "while starting": 12, "while resuming": 18, "after timeouts": 8}
+MOMENTS = {
+    "in play": 56,
+    "while starting": 12,
+    "while resuming": 18,
+    "after timeouts": 7,
+    "after an outage": 7,
+}
+FIRST_MOMENTS = {1: "in play", 2: "after an outage"}
+OUTAGES = (refuse(502), refuse(503), refuse(429, retry_after=9), drop())
+OUTAGE_SECONDS = 7  # With nobody playing. It outlasts a turn.
+READING_SECONDS = 0.2
 READY = "Ready in "
 READY_SECONDS = 2  # How long discord.py waits for more guilds before `on_ready`.
 EVENT = "INTERACTION_CREATE"
@@ -61,6 +74,7 @@ class Trial:
         self.discord = discord
         self.db = db
         self.crowd = Crowd(discord, random.Random(f"{seed} crowd"))
+        self.timeouts = Timeouts(self.crowd.presses)
         self.seen: set[Shown] = set()
         self.violations: list[str] = []
         self.rounds = self.kills = 0
@@ -72,6 +86,7 @@ class Trial:
         self._secrets: set[str] = set()
         self._last_events: list[Json] = []
         self._start_seconds = 0.0
+        self._killed_at = 0.0  # By Discord's clock.
         discord.on_shown = self._witness
 
     async def crash(self) -> None:
@@ -80,8 +95,9 @@ class Trial:
         [moment] = plan.choices(list(MOMENTS), list(MOMENTS.values()))
         when, drops, resumes = plan.random(), plan.random() < 0.25, plan.random() < 0.6
         self.rounds += 1
-        if self.rounds == 1:
-            moment = "in play"
+        moment = FIRST_MOMENTS.get(self.rounds, moment)
+        if self._last_events and plan.random() < 0.5:
+            self._turn_clock_back()
         async with running(self.discord, self.db) as bot:
             if moment == "while starting":
                 await asyncio.sleep(self._start_seconds * (0.5 + when / 2))
@@ -95,10 +111,13 @@ class Trial:
                 )
                 async with asyncio.TaskGroup() as group:
                     playing = group.create_task(self.crowd.play())
+                    watching = group.create_task(self._watch())
                     await self._redeliver()
                     await self._wait(moment, when, drops, resumes)
+                    watching.cancel()
                     await self._kill(bot)
                     playing.cancel()
+                self._killed_at = self.discord.clock.now()
                 self._last_events = self.discord.gateway.recent(GUILD, EVENT)[-REDELIVERED:]
         await self._check(bot.log)
         print(
@@ -114,6 +133,8 @@ class Trial:
             left = stored.rounds_in_play(copy)
         print(f"Leaving {len(left)} rounds in play to their clocks", flush=True)
         async with running(self.discord, self.db) as bot, asyncio.TaskGroup() as group:
+            await bot.connected()
+            watching = group.create_task(self._watch())
             await bot.logged(READY)
             shooter = group.create_task(self._shoot(ENDING_SECONDS * shooter_stays))
             if not await until(lambda: not left & stored.rounds_in_play(self.db), ENDING_SECONDS):
@@ -122,6 +143,7 @@ class Trial:
             await self.discord.slash(ADMIN, "admin close")
             await until(lambda: not stored.select(self.db, "SELECT 1 FROM tables"), ENDING_SECONDS)
             shooter.cancel()
+            watching.cancel()
             bot.handle.terminate()
             await bot.ended()
         await self._check(bot.log)
@@ -142,11 +164,14 @@ class Trial:
             f"{self.rounds} rounds, {self.kills} kills; {self.results_shown:,} results shown;"
             f" stored: solo {_tally(self.solo)}, table {_tally(self.shared)};"
             f" faults {_tally(self.faults)}; {self.discord.gateway.resumes} gateway resumes;"
+            f" {self.timeouts.judged:,} timeouts judged,"
+            f" {len(self.timeouts.waited_for):,} decisions unseen for over a turn;"
             f" {len(self.violations)} violations"
         )
 
-    def _witness(self, message: Json, _: int | None) -> None:
-        self.crowd.notice(message)
+    def _witness(self, message: Json, interaction_id: int | None) -> None:
+        self.crowd.notice(message, interaction_id)
+        self.timeouts.see(message, time.monotonic())
         try:
             self.seen.update(results_in(message))
         except (LookupError, ValueError) as error:  # Raised here, it would pass for a 500.
@@ -161,8 +186,14 @@ class Trial:
         for name, value in SETTINGS.items():
             await self.discord.slash(ADMIN, "admin set", name=name, value=value)
 
+    def _turn_clock_back(self) -> None:
+        """No time passes at Discord during this restart, so only a receipt stops a repeat."""
+        clock = self.discord.clock
+        clock.ahead_seconds -= clock.now() - self._killed_at + self._start_seconds
+        self.faults["clock_turned_back"] += 1
+
     async def _redeliver(self) -> None:
-        """What the last process heard comes again, and only a stored receipt can stop it."""
+        """What the last process heard comes again."""
         for event in self._last_events:
             await self.discord.gateway.dispatch(GUILD, EVENT, event)
             self.faults["repeated_after_kill"] += 1
@@ -171,6 +202,9 @@ class Trial:
         gateway = self.discord.gateway
         if moment == "while resuming":
             await asyncio.sleep(READY_SECONDS + when * 0.15)
+            return
+        if moment == "after an outage":
+            await self._outage(when)
             return
         if self.rounds == 1:
             await until(self._saw_both_kinds, PATIENCE_SECONDS)
@@ -185,6 +219,23 @@ class Trial:
             if not await until(lambda: gateway.resumes > before, PATIENCE_SECONDS):
                 self._report(["gateway: the bot did not resume its session"])
         await asyncio.sleep(seconds / 2)
+
+    async def _outage(self, when: float) -> None:
+        """Nothing can be shown. The players move once more, and then wait for their tables."""
+        await asyncio.sleep(READY_SECONDS + 1)
+        rule = self.discord.script.add("*", "*", self._plan.choice(OUTAGES), times=math.inf)
+        self.faults["outage"] += 1
+        await asyncio.sleep(2)
+        self.crowd.idle = True
+        await asyncio.sleep(OUTAGE_SECONDS)
+        rule.lift()
+        await asyncio.sleep(when * OUTAGE_SECONDS)
+        self.crowd.idle = False
+
+    async def _watch(self) -> None:
+        while True:
+            self._report(self.timeouts.judge(stored.reading(self.db)))
+            await asyncio.sleep(READING_SECONDS)
 
     async def _kill(self, bot: Process) -> None:
         if bot.handle.returncode is None:
@@ -203,6 +254,7 @@ class Trial:
             self._report(await checks.unbalanced(copy))
             rounds = stored.rounds(copy)
             self._secrets |= stored.secrets(copy)
+            self._report(self.timeouts.judge(stored.reading(copy)))
         self._report(checks.lost_or_altered(self.seen, rounds))
         self._report(checks.doubled(self.crowd.asked, rounds))
         self._report(checks.leaks(log, self._secrets))
@@ -215,11 +267,13 @@ class Trial:
             "solo round": self.solo,
             "table round": self.shared,
             "fault": self.faults,
+            "timeout with chips at stake": self.timeouts.judged,
         }
         if self.rounds >= THOROUGH_ROUNDS:
             wanted |= {f"solo {game}": self.solo[game] for game in SOLO_GAMES}
             wanted |= {f"{game} table round": self.shared[RULES[game].tally] for game in TABLES}
             wanted |= {f"{kind} fault": self.faults[kind] for kind in RATES}
+            wanted["decision unseen for over a turn"] = self.timeouts.waited_for
             wanted["gateway resume"] = self.discord.gateway.resumes
         return (what for what, happened in wanted.items() if not happened)
 
@@ -232,7 +286,7 @@ class Trial:
 
 async def crash_test(db: Path, rounds: int, seed: int, *, shooter_stays: bool = False) -> Trial:
     """With `shooter_stays`, the last craps point is rolled out: its clock can take minutes."""
-    async with standing_in() as discord:
+    async with standing_in(limits=Limits()) as discord:
         trial = Trial(discord, db, seed)
         for _ in range(rounds):
             await trial.crash()

@@ -7,10 +7,12 @@ import pytest
 from bench.crash import checks, stored
 from bench.crash.crowd import PLAYERS, bet
 from bench.crash.shown import results_in
+from bench.crash.stored import Decision, Reading
+from bench.crash.timeouts import Timeouts
 from bench.crash.trial import crash_test
-from bench.payloads import user
+from bench.payloads import message, user
 from bench.process import ROOT
-from bench.standin import TOKEN
+from bench.standin import EPHEMERAL, TOKEN
 from bot.views import solo
 from engine.amounts import Amount
 from engine.casino import Casino
@@ -72,6 +74,42 @@ async def test_tampering_is_caught(db, faults_found, tampering, kind):
 async def test_a_bet_played_twice_is_caught_although_the_books_balance(db, faults_found):
     await play(db, 10)
     assert await faults_found() == {"doubled"}
+
+
+TURN = Decision(table_id=7, turn=3, game="holdem", secret="s", at_stake=80, turn_seconds=5)
+NEXT = {7: TURN._replace(turn=4)}
+PRESS_HERE, PRESS_ELSEWHERE = 100, 101
+
+
+def showing(turn, **fields):
+    button = {"label": "Fold", "custom_id": f"move:7:{turn}:fold:"}
+    return message(1, 1) | {"components": [{"components": [button]}]} | fields
+
+
+def judged(shown, shown_at=0, seconds=5, tables=NEXT, receipts=(), played=()):
+    """How many timeouts a turn ended in, and how many of them were unseen."""
+    timeouts = Timeouts({PRESS_HERE: 7, PRESS_ELSEWHERE: 8})
+    timeouts.see(shown, shown_at)
+    for at in 0, seconds - 0.2:
+        assert timeouts.judge(Reading(at, {7: TURN}, frozenset(), frozenset())) == []
+    violations = timeouts.judge(Reading(seconds, tables, frozenset(receipts), frozenset(played)))
+    return timeouts.judged, len(violations)
+
+
+def test_a_timeout_on_a_decision_that_was_not_shown_is_caught():
+    assert judged(showing(2)) == (1, 1)
+    assert judged(showing(3), shown_at=5.1) == (1, 1)
+    assert judged(showing(3, flags=EPHEMERAL)) == (1, 1)
+    assert judged(showing(3, content="The table closes <t:1:R>")) == (1, 1)
+    assert judged(showing(2), receipts=[PRESS_ELSEWHERE]) == (1, 1)
+    assert judged(showing(2), tables={}, played=["s"]) == (1, 1)
+
+
+def test_a_shown_turn_a_move_a_refund_and_five_minutes_are_fair():
+    assert judged(showing(3)) == (1, 0)
+    assert judged(showing(2), receipts=[PRESS_HERE]) == (0, 0)
+    assert judged(showing(2), tables={}) == (0, 0)
+    assert judged(showing(2), seconds=300) == (1, 0)
 
 
 def traceback_through(path):
