@@ -59,13 +59,15 @@ def message(message_id: int, channel_id: int) -> Json:
     }
 
 
-def command(name: str, options: dict[str, str | int]) -> Json:
+def command(name: str, options: dict[str, str | int], focused: str = "") -> Json:
     """`name` may have a subcommand in it, as in `table bet`."""
     top, *sub = name.split()
     typed: list[Json] = [
         {"name": key, "type": 4 if isinstance(value, int) else 3, "value": value}
         for key, value in options.items()
     ]
+    if focused:
+        typed[list(options).index(focused)]["focused"] = True
     nested = [{"name": sub[0], "type": 1, "options": typed}] if sub else typed
     return {"id": "1", "name": top, "type": 1, "options": nested}
 
@@ -82,3 +84,12 @@ def buttons_of(sent: Json) -> dict[str, str]:
     """Each button's label and id."""
     rows = sent.get("components") or ()
     return {button["label"]: button["custom_id"] for row in rows for button in row["components"]}
+
+
+def decision_of(sent: Json) -> tuple[int, int] | None:
+    """The table and the turn that a message's buttons belong to."""
+    for custom_id in buttons_of(sent).values():
+        match custom_id.split(":"):
+            case ["move" | "ask", table_id, turn, *_]:
+                return int(table_id), int(turn)
+    return None
