@@ -126,6 +126,12 @@ class Player:
     def followups(self):
         return [self.floor.seen(message) for message in self.last.followups]
 
+    @property
+    def told(self):
+        """All that the last interaction showed this player alone, in order."""
+        answers = [self.floor.answer(self.last), *self.followups]
+        return "\n".join(seen.text for seen in answers if seen and seen.private)
+
     def request(self):
         guild_id, who = self.actor.guild.id, Person(self.id, self.name)
         return Request(next(_request_ids), guild_id, self.channel.id, who, manages_guild=True)
@@ -147,6 +153,13 @@ class Player:
             record.source_message_id = message.id
             event["message"] = message_payload(backend, message.stored)
         return record, event
+
+    async def unanswered(self, command, /, **options):
+        """Send a command whose every reply is lost."""
+        self.floor.env.inject_error("POST", "/interactions/*", status=503, times=None)
+        options = {k: v.actor if isinstance(v, Player) else v for k, v in options.items()}
+        assert not (await self.actor.slash(self.channel, command, **options)).acknowledged
+        self.floor.mend()
 
     def _answer(self, result):
         assert result.acknowledged, "the bot did not answer"
@@ -210,6 +223,13 @@ class Floor:
     def file(self, message):
         [attachment] = message.stored.attachments
         return self.env.backend.cdn.get(attachment["url"])
+
+    def mend(self):
+        """Lift every fault that was injected."""
+        self.env.backend.faults.clear()
+
+    def bot_requests(self):
+        return sum(r.path.startswith("/channels/") for r in self.env.http_requests)
 
     def stack(self, *stacks):
         self.rigged.stack(*stacks)

@@ -34,6 +34,9 @@ async def test_two_can_play_and_heads_up_the_button_is_the_small_blind(floor, fr
     await ben.press(table, "Join ($40)")
     await floor.wait(8)
     table.says("👉 Ana **$99** · button, $1 in", "Ben **$38** · $2 in")
+    await floor.wait(4)
+    assert pings(floor) == []
+    await floor.wait(1)
     assert pings(floor) == [[ana.id]]
     assert list(table.buttons)[:7] == [
         *("My cards", "Call $1", "Fold", "Minimum $4", "Pot $6", "All-in $100", "Raise to…")
@@ -41,6 +44,7 @@ async def test_two_can_play_and_heads_up_the_button_is_the_small_blind(floor, fr
     (await ben.press(table, "Call")).refuses("not your turn")
     (await ana.fill(table, "Raise to", amount="3")).refuses("between $4 and $100")
     await ana.fill(table, "Raise to", amount="5")
+    await floor.wait(5)
     await floor.restart()
     assert pings(floor) == [[ben.id]]
     await ben.press(table, "Call $3")

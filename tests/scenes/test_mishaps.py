@@ -39,7 +39,7 @@ async def test_a_refused_bet_delivered_again_stays_refused(floor):
 async def test_a_lost_reply_neither_undoes_nor_repeats_the_round(floor):
     ana = floor.join("Ana")
     floor.stack(ball(1))
-    floor.env.inject_error("POST", "/interactions/*/callback", status=500)
+    floor.env.inject_error("POST", "/interactions/*/callback", status=500, times=2)
     await ana.actor.slash(floor.channel, "roulette", bet="10", on="red")
     assert await ana.chips() == 110
 

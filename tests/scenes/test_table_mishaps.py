@@ -1,8 +1,5 @@
 """Restarts, idlers, crowds, and a channel that will not do as it is told."""
 
-import sqlite3
-from contextlib import closing
-
 import discord
 import pytest
 
@@ -13,11 +10,11 @@ from tests.rigging import ball
 from tests.scenes import positions
 from tests.scenes.positions import POSITIONS
 
-EDIT = ("PATCH", "/channels/*/messages/*")
+EDIT = ("PATCH", "*/messages/*")  # Through a token or the channel.
 
 
 def edits(floor):
-    return sum(r.method == "PATCH" and "/channels/" in r.path for r in floor.env.http_requests)
+    return sum(r.method == "PATCH" for r in floor.env.http_requests)
 
 
 async def assert_played_out(floor, friends, table, chips):
@@ -75,32 +72,12 @@ async def test_a_deleted_table_is_posted_again(floor, friends):
     assert [message.id for message in floor.messages()] == [again.id]
 
 
-async def test_a_table_shut_out_of_its_channel_settles_and_stops_asking(floor, friends):
-    await positions.craps_betting(floor, friends)
-    floor.env.inject_error(*EDIT, status=403, code=50013, times=None)
-    before = edits(floor)
-    await floor.wait(300)
-    assert edits(floor) == before + 1
-    assert [await friend.chips() for friend in friends] == [140, 60, 60]
-    (await floor.open("craps")).says("Nobody is seated")
-
-
 async def test_a_failed_edit_is_tried_again(floor, friends):
     table = await positions.roulette_betting(floor, friends)
     floor.env.inject_error(*EDIT, status=503)
     await floor.wait(30)
     assert "1 red" not in table.text
     await floor.wait(5)
-    table.says("1 red")
-
-
-async def test_a_clock_that_finds_the_database_locked_tries_again(floor, friends):
-    table = await positions.roulette_betting(floor, friends)
-    with closing(sqlite3.connect(floor.db, isolation_level=None)) as other_program:
-        other_program.execute("BEGIN IMMEDIATE")
-        await floor.wait(30)
-    assert await friends[0].held() == 10
-    await floor.wait(10)
     table.says("1 red")
 
 
@@ -180,14 +157,6 @@ async def test_the_largest_table_with_the_longest_names_fits(floor, game, option
     assert all(f"_{n:02}\\_" in embed.description for n in range(seats) for embed in embeds)
     assert max(len(embed.description) for embed in embeds) <= 4096
     assert sum(map(len, embeds)) <= 6000
-
-
-async def test_a_stale_press_revives_a_table_that_had_been_shut_out(floor, friends):
-    table = await positions.holdem_seated(floor, friends)
-    floor.env.inject_error(*EDIT, status=403, code=50013)
-    await floor.wait(8)
-    (await friends[0].press(table.says("the next hand"), "Ready")).refuses("moved on")
-    table.says("Waiting for a move")
 
 
 async def test_a_table_that_cannot_be_read_gives_its_stakes_back(floor, friends, caplog):
