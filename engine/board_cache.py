@@ -6,7 +6,6 @@ to their true place, so all that can be late is the rise or fall of somebody els
 
 from array import array
 from bisect import bisect_left
-from contextlib import suppress
 from operator import neg
 from typing import NamedTuple
 
@@ -58,12 +57,20 @@ class Order:
         at = self._place(user_id, score)
         return at < len(self) and (self._user_ids[at], self._scores[at]) == (user_id, score)
 
+    def _find(self, user_id: int) -> int | None:
+        """`index` would make an object of every id, and take 5 ms over 100,000."""
+        packed, wanted = self._user_ids.tobytes(), array("q", [user_id]).tobytes()
+        start = -1
+        while (start := packed.find(wanted, start + 1)) >= 0:
+            if start % len(wanted) == 0:  # Otherwise it straddles two ids.
+                return start // len(wanted)
+        return None
+
     def _move(self, user_id: int, score: int | None) -> None:
         """Without a score, they come off the board."""
         if score is not None and self._has(user_id, score):
             return
-        with suppress(ValueError):  # They were not on it.
-            at = self._user_ids.index(user_id)
+        if (at := self._find(user_id)) is not None:
             del self._user_ids[at], self._scores[at]
         if score is not None:
             at = self._place(user_id, score)

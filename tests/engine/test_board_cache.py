@@ -172,3 +172,9 @@ async def test_the_cache_has_one_limit_over_all_servers(casino, win, monkeypatch
         await casino.boards.page(ask(FIRST, guild), WINS)
         sizes.append(casino.boards._cache.size)
     assert sizes == [5, 10, 10, 10]
+
+
+def test_the_halves_of_two_ids_are_not_taken_for_a_third():
+    halves = 7 << 32 | 7
+    order = board_cache.Order([7 << 32, 7, 7 << 32, halves], [4, 3, 2, 1])
+    assert order._find(halves) == 3
