@@ -16,6 +16,7 @@ STOCK = "stock floor"  # Without uvloop and orjson.
 
 def _without_speedups(folder: Path) -> dict[str, str]:
     """An environment in which uvloop and orjson seem not to be installed."""
+    folder.mkdir()
     for module in ("uvloop", "orjson"):
         (folder / f"{module}.py").write_text("raise ModuleNotFoundError\n")
     return {"PYTHONPATH": f"{folder}{os.pathsep}{ROOT}"}
@@ -28,7 +29,7 @@ async def throughput(folder: Path) -> None:
     async with AsyncExitStack() as stack:
         rigs = {}
         for name, command in commands.items():
-            settings = _without_speedups(folder) if name == STOCK else {}
+            settings = _without_speedups(folder / "stock") if name == STOCK else {}
             started = rig(folder / f"{name}.db", command, None, **settings)
             rigs[name] = await stack.enter_async_context(started)
         await asyncio.sleep(3)
