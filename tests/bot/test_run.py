@@ -91,6 +91,7 @@ async def test_health_and_metrics(discord, db):
         with closing(sqlite3.connect(db, isolation_level=None)) as other_program:
             other_program.execute("BEGIN IMMEDIATE")
             await discord.slash(ANA, "slots")
+            await bot.logged("The database refused")  # The first answer may be a deferral.
         assert (await http.get("/healthz")).status == 503
         metrics = (await (await http.get("/metrics")).text()).splitlines()
     assert f"on 127.0.0.1:{port}" in bot.log
