@@ -37,6 +37,11 @@ _CHIP_CHECKS = {
     "round {}: player {} has a result, but the round is missing": """
         SELECT round_id, user_id FROM results WHERE round_id NOT IN (SELECT id FROM rounds)
     """,
+    "server {}: {} imported balances are waiting, but no import is under way": """
+        SELECT guild_id, count(*) FROM import_rows
+        WHERE guild_id NOT IN (SELECT guild_id FROM jobs WHERE kind IN ('stage', 'import'))
+        GROUP BY 1
+    """,
 }
 
 # A player's reset leaves behind what was carried before it.

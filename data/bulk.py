@@ -1,6 +1,9 @@
-"""Sets many bankrolls at once, inside SQLite, so that the writer is not held for long."""
+"""An import's rows: staged, then applied some at a time, inside SQLite."""
+
+from collections.abc import Sequence
 
 from aiosqlite import Connection
+from pydantic_core import to_json
 
 _STAGE = """
     CREATE TEMP TABLE incoming AS
@@ -23,6 +26,8 @@ _APPLY = (
     " SELECT :season, user_id, change FROM incoming",
     "DROP TABLE incoming",
 )
+_FIRST = "SELECT user_id FROM import_rows WHERE guild_id = :guild ORDER BY user_id LIMIT :which"
+_NAMED = "SELECT value FROM json_each(:which)"
 
 
 async def set_bankrolls(db: Connection, guild_id: int, season_id: int, now: int, rows: str) -> None:
@@ -30,3 +35,52 @@ async def set_bankrolls(db: Connection, guild_id: int, season_id: int, now: int,
     bound = {"guild": guild_id, "season": season_id, "now": now, "rows": rows}
     for statement in (_STAGE, *_APPLY):
         await db.execute(statement, bound)
+
+
+async def stage(db: Connection, guild_id: int, rows: Sequence[tuple[int, str, int]]) -> None:
+    """Each row is a user's id, name and chips."""
+    await db.execute(
+        "INSERT INTO import_rows SELECT ?, json_extract(value, '$[0]'),"
+        " json_extract(value, '$[1]'), json_extract(value, '$[2]') FROM json_each(?)",
+        [guild_id, to_json(rows).decode()],
+    )
+
+
+async def seated(db: Connection, guild_id: int) -> list[int]:
+    rows = await db.execute_fetchall(
+        "SELECT user_id FROM seats WHERE table_id IN (SELECT id FROM tables WHERE guild_id = ?)",
+        [guild_id],
+    )
+    return [user_id for (user_id,) in rows]
+
+
+async def apply_to(db: Connection, guild_id: int, now: int, user_ids: Sequence[int]) -> None:
+    await _apply(db, guild_id, now, _NAMED, to_json(user_ids).decode())
+
+
+async def apply_some(db: Connection, guild_id: int, now: int, most: int) -> bool:
+    """Returns whether there may be more."""
+    return await _apply(db, guild_id, now, _FIRST, most) == most
+
+
+async def discard_some(db: Connection, guild_id: int, most: int) -> bool:
+    """Returns whether there may be more."""
+    deleted = await db.execute(
+        f"DELETE FROM import_rows WHERE guild_id = :guild AND user_id IN ({_FIRST})",
+        {"guild": guild_id, "which": most},
+    )
+    return deleted.rowcount == most
+
+
+async def _apply(db: Connection, guild_id: int, now: int, users: str, which: int | str) -> int:
+    picked = f"import_rows WHERE guild_id = :guild AND user_id IN ({users})"
+    bound = {"guild": guild_id, "which": which}
+    [(found, rows, season_id)] = await db.execute_fetchall(
+        "SELECT count(*), json_group_array(json_array(user_id, name, chips)),"
+        f" (SELECT season_id FROM guilds WHERE id = :guild) FROM {picked}",
+        bound,
+    )
+    if found:
+        await set_bankrolls(db, guild_id, season_id, now, rows)
+        await db.execute(f"DELETE FROM {picked}", bound)
+    return int(found)

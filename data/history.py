@@ -1,12 +1,13 @@
 """One player's past: their ledger rows, and the rounds behind them."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from typing import Any, NamedTuple
 
 from aiosqlite import Connection
 
 from data.rows import Entry, Result, Round, columns
 
+PAGE = 250  # A few milliseconds of work for whoever takes it.
 _SEASONS = "SELECT id FROM seasons WHERE guild_id = :guild"
 _MOVEMENTS = (
     f"SELECT {columns(Entry, 'e')}, {columns(Round, 'r')}, {columns(Result, 'x')} FROM ledger e"
@@ -43,10 +44,15 @@ async def recent(
 
 
 async def everything(db: Connection, guild_id: int, user_id: int) -> list[Movement]:
+    return [movement async for page in pages(db, guild_id, user_id) for movement in page]
+
+
+async def pages(db: Connection, guild_id: int, user_id: int) -> AsyncIterator[list[Movement]]:
+    """All of it, newest first, a page at a time."""
     bound = {"guild": guild_id, "user": user_id, "skip": 0, "size": -1}
-    async with db.execute(_MOVEMENTS.format(seasons=_SEASONS, also=""), bound) as cursor:
-        cursor.iter_chunk_size = 1000
-        return [_movement(row) async for row in cursor]
+    cursor = await db.execute(_MOVEMENTS.format(seasons=_SEASONS, also=""), bound)
+    while rows := await cursor.fetchmany(PAGE):
+        yield [_movement(row) for row in rows]
 
 
 async def changes(db: Connection, season_id: int, user_id: int, most: int) -> list[tuple[int, int]]:

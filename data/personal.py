@@ -4,52 +4,151 @@ from aiosqlite import Connection
 
 from data.rows import TABLE_OF, Account, Kind, LogEntry, Tally, columns
 
+_DAY = 86_400
+_LONGEST_MARKER_SECONDS = 30 * _DAY
+_LAST_ID = 2**63 - 1
+_ONE_RESULT = 10  # More ledger rows than one player's part in a round writes.
+
+_MEMBER = "guild_id = :guild AND user_id = :user"
 _THEIRS = "user_id = :user AND season_id IN (SELECT id FROM seasons WHERE guild_id = :guild)"
-_THEIR_ROUNDS = f"SELECT round_id FROM ledger WHERE {_THEIRS}"
-_BY_ACCOUNT = ("ledger", "tallies", "accounts", "carried_chips", "carried_tallies")
-_ERASE = (
-    f"DELETE FROM results WHERE user_id = :user AND round_id IN ({_THEIR_ROUNDS})",
-    # A round that others played in stays for them. It does not name anyone.
-    f"DELETE FROM rounds WHERE id IN ({_THEIR_ROUNDS})"
-    " AND NOT EXISTS (SELECT 1 FROM results WHERE round_id = rounds.id)",
-    *(f"DELETE FROM {table} WHERE {_THEIRS}" for table in _BY_ACCOUNT),
+_OLDEST = "season_id = :season AND user_id = :user AND id <= :last"
+_BY_ACCOUNT = ("tallies", "accounts", "carried_chips", "carried_tallies")
+_WAITING = ("mail", "import_rows")
+"""Tables of what is on its way to a member."""
+_ADD_TO_CARRIED = (
+    "ON CONFLICT DO UPDATE SET free = free + excluded.free, held = held + excluded.held"
+)
+
+
+def _erase_entries(where: str) -> tuple[str, ...]:
+    rounds = f"SELECT round_id FROM ledger WHERE {where}"
+    return (
+        f"DELETE FROM results WHERE user_id = :user AND round_id IN ({rounds})",
+        # A round that others played in stays for them. It does not name anyone.
+        f"DELETE FROM rounds WHERE id IN ({rounds})"
+        " AND NOT EXISTS (SELECT 1 FROM results WHERE round_id = rounds.id)",
+        f"DELETE FROM ledger WHERE {where}",
+    )
+
+
+_ERASE_MENTIONS = (
+    *(f"DELETE FROM {table} WHERE {_MEMBER}" for table in _WAITING),
     "UPDATE admin_log SET target_id = 0, before = 'erased', after = 'erased', reason = ''"
     " WHERE guild_id = :guild AND target_id = :user",
     "UPDATE admin_log SET admin_id = 0 WHERE guild_id = :guild AND admin_id = :user",
 )
+_ERASE = (
+    *_erase_entries(_THEIRS),
+    *(f"DELETE FROM {table} WHERE {_THEIRS}" for table in _BY_ACCOUNT),
+    *_ERASE_MENTIONS,
+)
+_BLANK = (
+    f"INSERT INTO carried_chips SELECT season_id, user_id, -free, 0 FROM accounts WHERE {_THEIRS}"
+    f" {_ADD_TO_CARRIED}",
+    f"DELETE FROM tallies WHERE {_THEIRS}",
+    f"DELETE FROM carried_tallies WHERE {_THEIRS}",
+    "UPDATE accounts SET free = 0, points = 0, wins = 0, winnings = 0, best_win = 0,"
+    f" visit_start = NULL, since_round = {_LAST_ID} WHERE {_THEIRS}",
+    f"UPDATE players SET name = '', away = 1 WHERE {_MEMBER}",
+    *_ERASE_MENTIONS,
+)
+_ERASE_OLDEST = (
+    "INSERT INTO carried_chips SELECT season_id, user_id, sum(free), sum(held)"
+    f" FROM ledger WHERE {_OLDEST} GROUP BY 1, 2 {_ADD_TO_CARRIED}",
+    *_erase_entries(_OLDEST),
+)
 
 
 async def rows(db: Connection, guild_id: int, user_id: int) -> dict[str, list[dict[str, object]]]:
-    """Their accounts, tallies and admin log entries, in every season, undone ones too."""
+    """Their accounts, tallies and admin log entries, in every season, undone ones too.
+
+    Whatever is waiting for them is listed only if there is any.
+    """
+    bound = {"guild": guild_id, "user": user_id}
     wheres: dict[Kind, str] = {
         Account: _THEIRS,
         Tally: _THEIRS,
         LogEntry: "guild_id = :guild AND :user IN (admin_id, target_id)",
     }
-    return {
-        TABLE_OF[kind]: [
-            dict(zip(kind._fields, row, strict=True))
-            for row in await db.execute_fetchall(
-                f"SELECT {columns(kind, 'r')} FROM {TABLE_OF[kind]} r WHERE {where}",
-                {"guild": guild_id, "user": user_id},
-            )
-        ]
-        for kind, where in wheres.items()
-    }
+    found = {}
+    for kind, where in wheres.items():
+        query = f"SELECT {columns(kind, 'r')} FROM {TABLE_OF[kind]} r WHERE {where}"
+        found[TABLE_OF[kind]] = await _named(db, query, bound)
+    for table in _WAITING:
+        if waiting := await _named(db, f"SELECT * FROM {table} WHERE {_MEMBER}", bound):
+            found[table] = waiting
+    return found
+
+
+async def _named(db: Connection, query: str, bound: dict[str, int]) -> list[dict[str, object]]:
+    async with db.execute(query, bound) as cursor:
+        names = [name for name, *_ in cursor.description]
+        return [dict(zip(names, row, strict=True)) for row in await cursor.fetchall()]
 
 
 async def erase(db: Connection, guild_id: int, user_id: int) -> None:
     """An account goes whole, with its ledger and results, so the books still balance."""
-    for statement in _ERASE:
-        await db.execute(statement, {"guild": guild_id, "user": user_id})
+    await _run(db, _ERASE, guild=guild_id, user=user_id)
+
+
+async def blank(db: Connection, guild_id: int, user_id: int) -> None:
+    """Take a player off the boards and empty their accounts, so that none of their results counts.
+
+    Their history can then go in any number of steps.
+    """
+    await _run(db, _BLANK, guild=guild_id, user=user_id)
+
+
+async def has_more_history(db: Connection, guild_id: int, user_id: int, than: int) -> bool:
+    found = await db.execute_fetchall(
+        f"SELECT 1 FROM ledger WHERE {_THEIRS} LIMIT 1 OFFSET :than",
+        {"guild": guild_id, "user": user_id, "than": than},
+    )
+    return bool(found)
+
+
+async def erase_history(db: Connection, guild_id: int, user_id: int, most: int) -> None:
+    """Erase about this many of a blanked player's ledger rows, with their rounds."""
+    [(season_id,)] = await db.execute_fetchall(
+        f"SELECT season_id FROM ledger WHERE {_THEIRS} LIMIT 1",
+        {"guild": guild_id, "user": user_id},
+    )
+    edge = await db.execute_fetchall(
+        "SELECT id, round_id FROM ledger WHERE season_id = ? AND user_id = ?"
+        " ORDER BY id LIMIT ? OFFSET ?",
+        [season_id, user_id, _ONE_RESULT, most - 1],
+    )
+    # A round's rows go together, wherever the step happened to end.
+    (last, last_round), *after = [tuple(row) for row in edge] or [(_LAST_ID, None)]
+    last = max([last, *(id_ for id_, round_id in after if round_id and round_id == last_round)])
+    await _run(db, _ERASE_OLDEST, season=season_id, user=user_id, last=last)
+
+
+async def unhide(db: Connection, guild_id: int, user_id: int) -> None:
+    await _run(db, (f"UPDATE players SET away = 0 WHERE {_MEMBER}",), guild=guild_id, user=user_id)
+
+
+async def drop_player(db: Connection, guild_id: int, user_id: int) -> None:
+    await _run(db, (f"DELETE FROM players WHERE {_MEMBER}",), guild=guild_id, user=user_id)
 
 
 async def expire_markers(db: Connection, now: int) -> None:
-    lapsed = "erased_until > 0 AND erased_until <= :now AND break_until <= :now"
-    await db.execute(
+    lapsed = (
+        "erased_until > 0 AND erased_until <= :now AND break_until <= :now"
+        " AND (guild_id, user_id) NOT IN (SELECT guild_id, user_id FROM jobs)"
+    )
+    statements = (
+        # One that was made while the clock was fast starts its time now.
+        "UPDATE players SET erased_until = :latest"
+        f" WHERE erased_until > 0 AND erased_until > :latest + {_DAY}",
         f"DELETE FROM players WHERE {lapsed} AND name = '' AND NOT EXISTS ("
         " SELECT 1 FROM seasons s JOIN accounts a ON a.season_id = s.id"  # From an import.
         " WHERE s.guild_id = players.guild_id AND a.user_id = players.user_id)",
-        {"now": now},
+        f"UPDATE players SET erased_until = 0 WHERE {lapsed}",
     )
-    await db.execute(f"UPDATE players SET erased_until = 0 WHERE {lapsed}", {"now": now})
+    await _run(db, statements, now=now, latest=now + _LONGEST_MARKER_SECONDS)
+
+
+async def _run(db: Connection, statements: tuple[str, ...], **bound: int) -> None:
+    for statement in statements:
+        await db.execute(statement, bound)

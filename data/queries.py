@@ -1,10 +1,13 @@
 """Reads that reach beyond the rows of one action."""
 
+from collections.abc import AsyncIterator
 from typing import NamedTuple
 
 from aiosqlite import Connection
 
 from data.rows import LogEntry, Season, columns
+
+_EXPORT_PAGE = 1000
 
 
 class SeasonSize(NamedTuple):
@@ -60,19 +63,29 @@ async def season_size(db: Connection, season_id: int) -> SeasonSize:
 
 
 async def export_rows(db: Connection, guild_id: int, season_id: int) -> list[ExportRow]:
-    rows = await db.execute_fetchall(
+    return [row async for page in export_pages(db, guild_id, season_id) for row in page]
+
+
+async def export_pages(
+    db: Connection, guild_id: int, season_id: int
+) -> AsyncIterator[list[ExportRow]]:
+    """Richest first, without anyone who is being erased."""
+    cursor = await db.execute(
         """
         SELECT a.user_id, p.name, a.free, a.held, a.points,
             coalesce(sum(t.won + t.lost + t.pushed), 0), coalesce(sum(t.won), 0),
             coalesce(sum(t.lost), 0), coalesce(sum(t.pushed), 0), coalesce(sum(t.net), 0)
         FROM accounts a
-        JOIN players p ON p.guild_id = ? AND p.user_id = a.user_id
+        JOIN players p ON p.guild_id = :guild AND p.user_id = a.user_id
         LEFT JOIN tallies t ON t.season_id = a.season_id AND t.user_id = a.user_id
-        WHERE a.season_id = ? GROUP BY a.user_id ORDER BY a.free + a.held DESC, a.user_id
+        WHERE a.season_id = :season
+            AND a.user_id NOT IN (SELECT user_id FROM jobs WHERE guild_id = :guild)
+        GROUP BY a.user_id ORDER BY a.free + a.held DESC, a.user_id
         """,
-        [guild_id, season_id],
+        {"guild": guild_id, "season": season_id},
     )
-    return [ExportRow._make(row) for row in rows]
+    while rows := await cursor.fetchmany(_EXPORT_PAGE):
+        yield [ExportRow._make(row) for row in rows]
 
 
 async def admin_log(db: Connection, guild_id: int, skip: int, size: int) -> list[LogLine]:

@@ -1,26 +1,51 @@
 """Takes old rows away, a few at a time. Every step leaves the books balanced."""
 
+import json
 from collections.abc import Callable
 
 from aiosqlite import Connection
 
-from data import audit, personal
+from data import audit, jobs, personal
+from data.jobs import Work
 from data.rows import Result, Tally
 
 STEP = 500
 _ONE_ROUND = 200  # More ledger rows than any one round writes.
 _ACCOUNTS_PER_STEP = 10
+_DAY = 86_400
+_NEVER = 2**63 - 1
+_STRIDES = json.dumps([2**power for power in range(62)])
+_DUE = "(at < :before OR (at > :future AND id < :last_old))"
+"""A row dated in the future, by a clock that was fast, is as old as any row written after it."""
 
 
-async def fold(db: Connection, before: int, add: Callable[[Tally, Result], Tally]) -> bool:
-    """Turn the oldest history into carry-forward rows. Returns whether there was any."""
-    oldest = await db.execute_fetchall(
-        "SELECT id, at, coalesce(round_id, 0) FROM ledger ORDER BY id LIMIT ?", [STEP + _ONE_ROUND]
+async def _dates(db: Connection, table: str, before: int, future: int) -> dict[str, int]:
+    """What `_DUE` needs. Ever longer strides find an old row past any run, without a scan."""
+    [(last_old,)] = await db.execute_fetchall(
+        f"SELECT coalesce(max(id), 0) FROM {table} WHERE at < :before AND id IN ("
+        f" SELECT (SELECT max(id) FROM {table} WHERE id <= (SELECT min(id) FROM {table}) + s.value)"
+        " FROM json_each(:strides) s)",
+        {"before": before, "strides": _STRIDES},
     )
-    entries = [(entry_id, at, round_id) for entry_id, at, round_id in oldest]
+    return {"before": before, "future": future, "last_old": last_old}
+
+
+async def fold(
+    db: Connection, before: int, add: Callable[[Tally, Result], Tally], now: int | None = None
+) -> bool:
+    """Turn the oldest history into carry-forward rows. Returns whether there was any.
+
+    Without `now`, no row is taken to be dated in the future.
+    """
+    future = _NEVER if now is None else now + _DAY
+    oldest = await db.execute_fetchall(
+        f"SELECT id, {_DUE}, coalesce(round_id, 0) FROM ledger ORDER BY id LIMIT :most",
+        await _dates(db, "ledger", before, future) | {"most": STEP + _ONE_ROUND},
+    )
+    entries = [(entry_id, due, round_id) for entry_id, due, round_id in oldest]
     last_entry = last_round = 0
-    for entry_id, at, round_id in entries[:STEP]:
-        if at >= before:
+    for entry_id, due, round_id in entries[:STEP]:
+        if not due:
             break
         last_entry, last_round = entry_id, max(last_round, round_id)
     # A round's rows go together, wherever the step happened to end.
@@ -29,7 +54,8 @@ async def fold(db: Connection, before: int, add: Callable[[Tally, Result], Tally
     )
 
     await _carry_tallies(db, last_round, add)
-    bound = {"entry": last_entry, "round": last_round, "before": before, "step": STEP}
+    bound = {"entry": last_entry, "round": last_round, "step": STEP}
+    bound |= await _dates(db, "rounds", before, future)
     changes = db.total_changes
     for statement in (
         "INSERT INTO carried_chips SELECT season_id, user_id, sum(free), sum(held)"
@@ -38,7 +64,8 @@ async def fold(db: Connection, before: int, add: Callable[[Tally, Result], Tally
         "DELETE FROM ledger WHERE id <= :entry",
         "DELETE FROM results WHERE round_id <= :round",
         "DELETE FROM rounds WHERE id IN (SELECT id FROM rounds ORDER BY id LIMIT :step)"
-        " AND at < :before AND NOT EXISTS (SELECT 1 FROM results WHERE round_id = rounds.id)",
+        f" AND (id <= :round OR {_DUE})"
+        " AND NOT EXISTS (SELECT 1 FROM results WHERE round_id = rounds.id)",
     ):
         await db.execute(statement, bound)
     return db.total_changes > changes
@@ -67,31 +94,43 @@ async def _carry_tallies(
 async def drop_receipts(db: Connection, before: int) -> bool:
     changes = db.total_changes
     await db.execute(
-        "DELETE FROM receipts WHERE id IN (SELECT id FROM receipts ORDER BY id LIMIT ?) AND at < ?",
-        [10 * STEP, before],
+        "DELETE FROM receipts WHERE id IN (SELECT id FROM receipts ORDER BY id LIMIT :most)"
+        f" AND {_DUE}",
+        await _dates(db, "receipts", before, future=before + 7 * _DAY) | {"most": 10 * STEP},
     )
     return db.total_changes > changes
 
 
 async def drop_guild(db: Connection, removed_before: int) -> bool:
     """Erase part of a guild that the bot left long enough ago: its players first, itself last."""
+    for job in await jobs.unfinished(db):
+        if job.kind is Work.DROP:  # Even if the bot is back: nobody is left half erased.
+            await jobs.step(db, job.id)
+            return True
     found = await db.execute_fetchall(
         "SELECT id FROM guilds WHERE removed_at BETWEEN 1 AND ?"
-        " AND id NOT IN (SELECT guild_id FROM tables) LIMIT 1",
+        " AND id NOT IN (SELECT guild_id FROM tables UNION SELECT guild_id FROM jobs) LIMIT 1",
         [removed_before],
     )
     for (guild_id,) in found:
         players = await db.execute_fetchall(
-            "DELETE FROM players WHERE guild_id = :guild AND user_id IN"
-            " (SELECT user_id FROM players WHERE guild_id = :guild LIMIT :most) RETURNING user_id",
-            {"guild": guild_id, "most": _ACCOUNTS_PER_STEP},
+            "SELECT user_id FROM players WHERE guild_id = ? LIMIT ?", [guild_id, _ACCOUNTS_PER_STEP]
         )
         for (user_id,) in players:
-            await personal.erase(db, guild_id, user_id)
+            await _drop_player(db, guild_id, user_id)
         if not players:
-            for rows in ("admin_log WHERE guild_id", "seasons WHERE guild_id", "guilds WHERE id"):
-                await db.execute(f"DELETE FROM {rows} = ?", [guild_id])
+            for table in ("mail", "admin_log", "seasons"):
+                await db.execute(f"DELETE FROM {table} WHERE guild_id = ?", [guild_id])
+            await db.execute("DELETE FROM guilds WHERE id = ?", [guild_id])
     return bool(found)
+
+
+async def _drop_player(db: Connection, guild_id: int, user_id: int) -> None:
+    if await personal.has_more_history(db, guild_id, user_id, jobs.STEP // _ACCOUNTS_PER_STEP):
+        await jobs.begin(db, Work.DROP, guild_id, user_id, now=0)
+    else:
+        await personal.erase(db, guild_id, user_id)
+        await personal.drop_player(db, guild_id, user_id)
 
 
 async def note_guilds(db: Connection, guild_ids: str, removed_at: int) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections import deque
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +15,7 @@ from aiosqlite import Connection as Connection  # The engine passes these on, un
 from data import backups, batch, schema
 from data.batch import Needs
 from data.book import Book
+from data.jobs import Job, catch_up, unfinished
 
 T = TypeVar("T")
 
@@ -38,7 +39,7 @@ class Writes:
 
 
 @dataclass(slots=True)
-class _Job:
+class _Write:
     """Either a decision over loaded rows, which shares a batch, or a script, which runs alone."""
 
     needs: Needs | None
@@ -58,10 +59,11 @@ class Store:
     def __init__(self, path: Path, connections: list[Connection], cleanup: AsyncExitStack) -> None:
         self.path = path
         self.writes = Writes()
+        self.jobs: list[Job] = []  # The unfinished ones, as of the last commit.
         self._writer, *self._readers = connections
         self._free_readers = asyncio.Semaphore(len(self._readers))
         self._cleanup = cleanup
-        self._waiting: deque[_Job] = deque()
+        self._waiting: deque[_Write] = deque()
         self._draining: asyncio.Task[None] | None = None
         self._closed = False
 
@@ -96,7 +98,10 @@ class Store:
                 await writer.executescript(batch.PREPARE_TO_SAVE)
                 for reader in readers:
                     await reader.execute("PRAGMA query_only = ON")
-                return cls(path, connections, cleanup.pop_all())
+                jobs = await unfinished(writer)
+                store = cls(path, connections, cleanup.pop_all())
+                store.jobs = jobs
+                return store
         except (OSError, sqlite3.Error) as error:
             raise schema.UnusableDatabase(f"{path} cannot be opened: {error}.") from error
 
@@ -123,6 +128,23 @@ class Store:
                 self._readers.append(db)
                 await db.rollback()  # Queued before the next borrower's BEGIN.
 
+    @asynccontextmanager
+    async def reading_at_length(self) -> AsyncIterator[Connection]:
+        """Like `reading`, on a connection of its own, so that no short read waits for it."""
+        if self._closed:
+            raise StorageError("the database is closed")
+        try:
+            async with schema.read_only(self.path) as db:
+                await db.execute("BEGIN")
+                yield db
+        except sqlite3.DatabaseError as error:
+            raise StorageError(str(error)) from error
+
+    async def load(self, needs: Sequence[Needs]) -> Book:
+        """The rows to decide on. Only for use inside a write."""
+        await catch_up(self._writer, self.jobs, needs)
+        return await batch.load(self._writer, needs)
+
     async def write(self, needs: Needs, decide: Callable[[Book], T]) -> T:
         """Run `decide` on the rows it needs. What it returns is returned once it is on disk."""
         result: T = await self._submit(needs, decide)
@@ -142,50 +164,52 @@ class Store:
     def _submit(self, needs: Needs | None, run: Callable[[Any], Any]) -> asyncio.Future[Any]:
         if self._closed:
             raise StorageError("the database is closed")
-        job = _Job(needs, run, asyncio.get_running_loop().create_future())
-        self._waiting.append(job)
+        write = _Write(needs, run, asyncio.get_running_loop().create_future())
+        self._waiting.append(write)
         if self._draining is None:
             # A task of its own, so that cancelling a caller cannot cut a transaction short.
             self._draining = asyncio.create_task(self._drain())
-        return job.done
+        return write.done
 
     async def _drain(self) -> None:
         try:
             while self._waiting:
-                jobs = [self._waiting.popleft()]
-                while jobs[0].needs and self._waiting and self._waiting[0].needs:
-                    jobs.append(self._waiting.popleft())
-                    if len(jobs) == MAX_BATCH:
+                writes = [self._waiting.popleft()]
+                while writes[0].needs and self._waiting and self._waiting[0].needs:
+                    writes.append(self._waiting.popleft())
+                    if len(writes) == MAX_BATCH:
                         break
-                await self._commit(jobs)
+                await self._commit(writes)
         finally:
             self._draining = None
 
-    async def _commit(self, jobs: list[_Job]) -> None:
+    async def _commit(self, writes: list[_Write]) -> None:
         try:
             await self._writer.execute("BEGIN IMMEDIATE")
-            outcomes = await self._run(jobs)
+            outcomes = await self._run(writes)
+            left = self.jobs if writes[0].needs else await unfinished(self._writer)
             await self._writer.commit()
         except Exception as error:
             with suppress(sqlite3.Error):
                 await self._writer.rollback()
-            await self._recover(jobs, error)
+            await self._recover(writes, error)
         else:
+            self.jobs = left
             self.writes.actions += sum(error is None for _, error in outcomes)
             self.writes.commits += 1
             self.writes.failing = False
-            for job, outcome in zip(jobs, outcomes, strict=True):
-                job.finish(*outcome)
+            for write, outcome in zip(writes, outcomes, strict=True):
+                write.finish(*outcome)
 
-    async def _run(self, jobs: list[_Job]) -> list[tuple[object, Exception | None]]:
-        if jobs[0].needs is None:
-            return [(await jobs[0].run(self._writer), None)]
-        book = await batch.load(self._writer, [job.needs for job in jobs if job.needs])
+    async def _run(self, writes: list[_Write]) -> list[tuple[object, Exception | None]]:
+        if writes[0].needs is None:
+            return [(await writes[0].run(self._writer), None)]
+        book = await self.load([write.needs for write in writes if write.needs])
         outcomes: list[tuple[object, Exception | None]] = []
-        for job in jobs:
+        for write in writes:
             draft = book.draft()
             try:
-                outcomes.append((job.run(draft), None))
+                outcomes.append((write.run(draft), None))
             except Exception as error:
                 outcomes.append((None, error))
             else:
@@ -193,18 +217,18 @@ class Store:
         await batch.save(self._writer, book)
         return outcomes
 
-    async def _recover(self, jobs: list[_Job], error: Exception) -> None:
+    async def _recover(self, writes: list[_Write], error: Exception) -> None:
         if isinstance(error, sqlite3.OperationalError):
             self.writes.failures += 1
             self.writes.failing = True
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 # Waiting for the lock a second time would make these miss their reply.
-                jobs += self._waiting
+                writes += self._waiting
                 self._waiting.clear()
-            for job in jobs:
-                job.finish(None, StorageError(str(error)))
-        elif len(jobs) == 1:
-            jobs[0].finish(None, error)
+            for write in writes:
+                write.finish(None, StorageError(str(error)))
+        elif len(writes) == 1:
+            writes[0].finish(None, error)
         else:  # One of them wrote a row the schema rejects; the others must not pay for it.
-            for job in jobs:
-                await self._commit([job])
+            for write in writes:
+                await self._commit([write])

@@ -1,23 +1,26 @@
 """What admins do. Every method checks the caller, and every change is logged."""
 
-import asyncio
-import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
+from operator import attrgetter
 from typing import TypeVar
 
-from data import bulk, queries
+from data import bulk, jobs, queries
 from data.batch import Tables
 from data.boards import Ranking, Standing
+from data.jobs import Job, Work
 from data.queries import LogLine as LogLine
 from data.queries import SeasonSize
 from data.rows import MAX_CHIPS, Account, LogEntry, Round, Season
 from data.store import Connection
+from engine import export
 from engine.amounts import parse_number
 from engine.desk import Desk
 from engine.errors import Refusal, Stale
-from engine.house import House
+from engine.house import House, storage_errors
 from engine.imports import Balances
+from engine.jobs import Jobs, Unfinished, require_no_import
 from engine.request import Person, Request
 from engine.settings import SETTINGS, Settings, change_setting, one_of
 from engine.tables.service import TableService
@@ -65,9 +68,10 @@ class SeasonPreview:
 
 
 class Admin:
-    def __init__(self, house: House, tables: TableService) -> None:
+    def __init__(self, house: House, tables: TableService, jobs: Jobs | None = None) -> None:
         self._house = house
         self._tables = tables
+        self._jobs = jobs or Jobs(house)
         self.on_change: Callable[[Change], object] = lambda change: None
 
     async def settings(self, request: Request) -> Settings:
@@ -197,13 +201,47 @@ class Admin:
         self._tables.publish(views)
         return change_made, views
 
+    async def export(self, request: Request) -> str:
+        await self.authorise(request)
+        with self._jobs.slot(request), storage_errors():
+            return await export.bankrolls(self._house.store, request.guild_id)
+
     async def import_balances(self, request: Request, balances: Balances) -> Change:
-        rows = await asyncio.to_thread(lambda: json.dumps(sorted(balances.rows)))
+        """Every row or none. `Unfinished` means every row, but not yet."""
+        await self.authorise(request)
+        with self._jobs.slot(request):
+            job = await self._begin_import(request.guild_id)
+            try:
+                await self._stage(job, balances)
+                change = await self._accept_import(request, job, balances)
+            finally:  # Applies the rows if they were accepted, and throws them away if not.
+                finished = await self._jobs.finish(job)
+        if not finished:
+            raise Unfinished
+        return change
+
+    async def _begin_import(self, guild_id: int) -> Job:
+        async def begin(db: Connection) -> Job:
+            require_no_import(self._house.store.jobs, guild_id)
+            return await jobs.begin(db, Work.STAGE, guild_id, 0, int(self._house.clock()))
+
+        with storage_errors():
+            return await self._house.store.write_alone(begin)
+
+    async def _stage(self, job: Job, balances: Balances) -> None:
+        rows = sorted(balances.rows, key=attrgetter("user_id"))  # So that a step writes few pages.
+        with storage_errors():
+            for start in range(0, len(rows), jobs.STEP):
+                some = rows[start : start + jobs.STEP]
+                stage = partial(bulk.stage, guild_id=job.guild_id, rows=some)
+                await self._house.store.write_alone(stage)
+
+    async def _accept_import(self, request: Request, job: Job, balances: Balances) -> Change:
         total = money(sum(row.chips for row in balances.rows))
 
         async def change(desk: Desk, db: Connection) -> Change:
             desk.require_manager(request)
-            await bulk.set_bankrolls(db, desk.guild.id, desk.guild.season_id, desk.now, rows)
+            await jobs.accept_import(db, job, desk.now)
             players = count(len(balances.rows), "player")
             return self._logged(desk, request, "import", balances.source, f"{players} with {total}")
 
@@ -236,6 +274,7 @@ class Admin:
             desk.require_manager(request)
             if desk.season.id != season_id:
                 raise Stale("The season has changed since that was asked, so nothing was done.")
+            require_no_import(self._house.store.jobs, request.guild_id)
             return self._tables.close_all(desk, Tables(), void=True), await then(desk, db)
 
         views, value = await self._house.act_alone(request, change, Tables())

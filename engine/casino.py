@@ -1,13 +1,11 @@
 """The casino as the bot sees it."""
 
-import asyncio
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Self, TypeVar
 
-from data import batch, mail, queries
-from data.rows import Guild
+from data import mail, queries
 from data.schema import UnusableDatabase as UnusableDatabase
 from data.store import StorageError as StorageError
 from data.store import Store
@@ -17,10 +15,10 @@ from engine.amounts import Amount
 from engine.bank import Bank
 from engine.boards import Boards
 from engine.entropy import Entropy
-from engine.errors import Refusal
 from engine.fair import Fair
 from engine.games.solo import SoloGame
 from engine.house import House
+from engine.jobs import Jobs
 from engine.mailbox import Mailbox
 from engine.privacy import Privacy
 from engine.request import Request
@@ -42,9 +40,10 @@ class Casino:
         self.mailbox = Mailbox(house)
         self.boards = Boards(house)
         self.tables = TableService(house)
-        self.admin = Admin(house, self.tables)
+        self.jobs = Jobs(house)
+        self.admin = Admin(house, self.tables, self.jobs)
         self.fair = Fair(house)
-        self.privacy = Privacy(house, self.tables)
+        self.privacy = Privacy(house, self.tables, self.jobs)
         self.upkeep = Upkeep(house)
 
     @classmethod
@@ -57,6 +56,7 @@ class Casino:
         batch_size: int = BATCH_SIZE,
         upgrade: bool = True,
     ) -> Self:
+        """Without `upgrade`, which is for use beside a running bot, no stored job is taken up."""
         house = House(
             await Store.open(path, upgrade=upgrade), clock, entropy or Entropy(), batch_size
         )
@@ -67,9 +67,13 @@ class Casino:
         except BaseException:
             await house.store.close()
             raise
-        return cls(house)
+        casino = cls(house)
+        if upgrade:
+            casino.jobs.resume()
+        return casino
 
     async def close(self) -> None:
+        await self.jobs.stop()
         await self.upkeep.stop()
         await self.tables.stop()
         await self._house.store.close()
@@ -92,12 +96,7 @@ class Casino:
             return await audit.differences(db)
 
     async def export(self, guild_id: int) -> str:
-        async with self._house.store.reading() as db:
-            guild = (await batch.load(db, [batch.Needs(guild_id)])).get(Guild, guild_id)
-            if not guild:
-                raise Refusal(f"Nobody has played in server {guild_id}.")
-            rows = await queries.export_rows(db, guild_id, guild.season_id)
-        return await asyncio.to_thread(export.to_csv, rows)
+        return await export.bankrolls(self._house.store, guild_id)
 
     async def recall(self, key: str) -> str | None:
         """A note the bot left itself."""

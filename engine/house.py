@@ -9,11 +9,12 @@ from typing import TypeVar
 from data import batch
 from data.batch import Needs, Tables
 from data.book import Book
+from data.jobs import ERASURES
 from data.rows import Receipt
 from data.store import Connection, StorageError, Store
 from engine.desk import Desk
 from engine.entropy import Entropy
-from engine.errors import Repeated, TooLate, Unavailable
+from engine.errors import Refusal, Repeated, TooLate, Unavailable
 from engine.request import Request
 
 log = logging.getLogger(__name__)
@@ -54,7 +55,7 @@ class House:
         tables: Tables | None = None,
     ) -> T:
         """Do something for a player, once, in a batch with whatever else is waiting."""
-        return await self.run(_needs(request, others, tables), _once(request, action))
+        return await self.run(_needs(request, others, tables), self._for(request, others, action))
 
     async def run(self, needs: Needs, action: Callable[[Desk], T]) -> T:
         """Do something that no interaction asked for, or that is safe to do twice."""
@@ -78,8 +79,8 @@ class House:
         needs = _needs(request, (), tables)
 
         async def script(db: Connection) -> tuple[Desk, T]:
-            desk = self._desk(await batch.load(db, [needs]), needs)
-            value = await _once(request, lambda desk: action(desk, db))(desk)
+            desk = self._desk(await self.store.load([needs]), needs)
+            value = await self._for(request, (), lambda desk: action(desk, db))(desk)
             await batch.save(db, desk.book)
             return desk, value
 
@@ -90,13 +91,31 @@ class House:
 
     @asynccontextmanager
     async def look(
-        self, request: Request, *others: int, tables: Tables | None = None
+        self, request: Request, *others: int, tables: Tables | None = None, at_length: bool = False
     ) -> AsyncIterator[tuple[Desk, Connection]]:
         """A desk on a reading connection. Nothing done at it is kept."""
         needs = _needs(request, others, tables)
+        reading = self.store.reading_at_length if at_length else self.store.reading
         with storage_errors():
-            async with self.store.reading() as db:
+            async with reading() as db:
                 yield self._desk(await batch.load(db, [needs]), needs), db
+
+    def require_not_erasing(self, request: Request, *others: int) -> None:
+        for job in self.store.jobs:
+            if job.kind in ERASURES and job.guild_id == request.guild_id:
+                if job.user_id == request.user.id:
+                    raise Refusal("Your data is being erased. Try again when that is done.")
+                if job.user_id in others:
+                    raise Refusal("Their data is being erased, so nothing was done.")
+
+    def _for(
+        self, request: Request, others: tuple[int, ...], action: Callable[[Desk], T]
+    ) -> Callable[[Desk], T]:
+        def act(desk: Desk) -> T:
+            self.require_not_erasing(request, *others)
+            return action(desk)
+
+        return _once(request, act)
 
     def _desk(self, book: Book, needs: Needs) -> Desk:
         return Desk(book, needs.guild_id, int(self.clock()), self.entropy)

@@ -1,21 +1,29 @@
 """A player's copy of what is stored about them, and its erasure."""
 
-import asyncio
-import json
+import logging
+import sys
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager, closing
 from dataclasses import asdict
 
-from data import history, personal
+from data import history, jobs, personal
 from data.batch import Tables
 from data.history import Movement
+from data.jobs import Job, Work
 from data.rows import Player
 from data.store import Connection
+from engine.copies import Copy
 from engine.desk import MARKER_SECONDS, Desk
+from engine.errors import Refusal
 from engine.fair import Batch, still_decides
 from engine.games.recipes import SEALED
 from engine.house import House
+from engine.jobs import Jobs, Unfinished
 from engine.request import Request
 from engine.tables.service import TableService
 from engine.tables.view import TableView
+
+log = logging.getLogger(__name__)
 
 _MARKER = ("daily_at", "gift_at", "gifted", "break_until")
 """All that outlasts an erasure, so that one cannot end a break or restart a cooldown."""
@@ -23,48 +31,67 @@ _NEVER_COPIED = ("secret", "next_secret")
 
 
 class Privacy:
-    def __init__(self, house: House, tables: TableService) -> None:
+    def __init__(self, house: House, tables: TableService, jobs: Jobs | None = None) -> None:
         self._house = house
         self._tables = tables
+        self._jobs = jobs or Jobs(house)
 
     async def export(self, request: Request) -> bytes:
-        member = (request.guild_id, request.user.id)
-        async with self._house.look(request) as (desk, db):
-            player = desk.player(request.user.id)
-            rows = await personal.rows(db, *member)
-            movements = await history.everything(db, *member)
+        """The whole copy, in memory. `copy` needs no more of it than one file takes."""
+        async with self.copy(request, sys.maxsize) as copy:
+            return (await copy.file(0)).content
 
-        def write() -> bytes:
-            copy = {
-                "player": {k: v for k, v in player._asdict().items() if k not in _NEVER_COPIED},
-                "batch": asdict(Batch.of(player)) if player.secret else None,
-                **rows,
-                "ledger": [_copy(movement, player) for movement in movements],
-            }
-            return json.dumps(copy, indent=1, ensure_ascii=False).encode()
-
-        return await asyncio.to_thread(write)
+    @asynccontextmanager
+    async def copy(self, request: Request, file_bytes: int) -> AsyncIterator[Copy]:
+        """The player's data at one moment, in files of at most this size."""
+        # Beside the database, since the system's temporary folder may be in memory.
+        folder = self._house.store.path.parent
+        with self._jobs.slot(request), ExitStack() as cleanup:
+            try:
+                copy = cleanup.enter_context(closing(Copy(folder, file_bytes)))
+                await self._write(request, copy)
+            except OSError as error:
+                log.warning("A player's copy could not be written in %s: %s", folder, error)
+                raise Refusal("The host's disk would not take your copy. Try later.") from error
+            yield copy
 
     async def check_erasable(self, request: Request) -> None:
+        self._house.require_not_erasing(request)
         async with self._house.look(request, tables=Tables()) as (desk, _):
             self._tables.forget_player(desk, request.user.id)
 
     async def erase(self, request: Request) -> int:
-        """Returns when the marker expires."""
+        """Returns when the marker expires, or raises `Unfinished`."""
         member = (request.guild_id, request.user.id)
 
-        async def erase(desk: Desk, db: Connection) -> tuple[list[TableView], int]:
+        async def begin(desk: Desk, db: Connection) -> tuple[list[TableView], Job, int]:
             views = self._tables.forget_player(desk, request.user.id)
-            await personal.erase(db, *member)
+            job = await jobs.begin(db, Work.ERASE, *member, desk.now)
             kept = {name: getattr(desk.player(request.user.id), name) for name in _MARKER}
             marker = Player(*member, name="", erased_until=desk.now + MARKER_SECONDS, **kept)
-            desk.book.put(marker._replace(rebuy_at=desk.now))  # Going broke this way earns nothing.
-            return views, max(marker.erased_until, marker.break_until)
+            # Going broke this way earns no rebuy. `away` keeps them off the boards until the end.
+            desk.book.put(marker._replace(rebuy_at=desk.now, away=True))
+            return views, job, max(marker.erased_until, marker.break_until)
 
-        views, expires = await self._house.act_alone(request, erase, Tables())
-        self._tables.publish(views)
-        await self._house.store.empty_log()
+        with self._jobs.slot(request):
+            views, job, expires = await self._house.act_alone(request, begin, Tables())
+            self._tables.publish(views)
+            if not await self._jobs.finish(job):
+                raise Unfinished
         return expires
+
+    async def _write(self, request: Request, copy: Copy) -> None:
+        member = (request.guild_id, request.user.id)
+        self._house.require_not_erasing(request)
+        async with self._house.look(request, at_length=True) as (desk, db):
+            player = desk.player(request.user.id)
+            head = {
+                "player": {k: v for k, v in player._asdict().items() if k not in _NEVER_COPIED},
+                "batch": asdict(Batch.of(player)) if player.secret else None,
+                **await personal.rows(db, *member),
+            }
+            pages = history.pages(db, *member)
+            await copy.write(head, ([_copy(m, player) for m in page] async for page in pages))
 
 
 def _copy(movement: Movement, player: Player) -> dict[str, object]:

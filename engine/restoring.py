@@ -12,6 +12,7 @@ from data.store import Store
 from engine import audit
 from engine.entropy import Entropy
 from engine.house import House
+from engine.jobs import Jobs
 from engine.tables.service import TableService
 
 
@@ -45,6 +46,7 @@ async def _make_safe(path: Path) -> None:
                 raise UnusableDatabase(f"The backup's books do not balance: {differences[0]}.")
             guild_ids = {guild_id for _, guild_id, _ in await queries.stored_tables(db)}
         house = House(store, time.time, Entropy(), batch_size=0)
+        await _finish_jobs(house)
         tables = TableService(house)
         for guild_id in guild_ids:
             await house.run(
@@ -54,3 +56,14 @@ async def _make_safe(path: Path) -> None:
         await store.write_alone(queries.retire_all_secrets)
     finally:
         await store.close()
+
+
+async def _finish_jobs(house: House) -> None:
+    """A backup may have been taken in the middle of an erasure or an import."""
+    jobs = Jobs(house)
+    try:
+        for job in house.store.jobs:
+            if not await jobs.finish(job):
+                raise UnusableDatabase("The backup's erasure or import could not be finished.")
+    finally:
+        await jobs.stop()

@@ -16,6 +16,7 @@ from bot.views.message import Message, Upload
 from engine.admin import check_reason
 from engine.errors import Refusal
 from engine.imports import MAX_BYTES, parse_scale, read_balances
+from engine.jobs import Unfinished
 from engine.request import Request
 
 WHY = "Why, for the admin log"
@@ -102,7 +103,7 @@ class AdminCommands(CasinoCog):
         """Download every bankroll as CSV."""
         await self.casino.admin.authorise(asked := request(interaction))
         await acknowledge(interaction, thinking=True)
-        sheet = Upload("bankrolls.csv", (await self.casino.export(asked.guild_id)).encode())
+        sheet = Upload("bankrolls.csv", (await self.casino.admin.export(asked)).encode())
         await reply_with_file(interaction, "This season's bankrolls and tallies.", sheet)
 
     @admin.command(name="import")
@@ -119,14 +120,18 @@ class AdminCommands(CasinoCog):
         if file.size > MAX_BYTES:
             raise Refusal(f"An import is at most {MAX_BYTES // 2**20} MB. Split the file.")
         await acknowledge(interaction, thinking=True)
-        try:
-            content = await file.read()
-        except FAILURES:
-            raise Refusal("Discord did not hand the file over. Upload it again.") from None
-        balances = await asyncio.to_thread(read_balances, content, asked.guild_id, factor)
+        with self.casino.jobs.slot(asked):
+            try:
+                content = await file.read()
+            except FAILURES:
+                raise Refusal("Discord did not hand the file over. Upload it again.") from None
+            balances = await asyncio.to_thread(read_balances, content, asked.guild_id, factor)
 
         async def bring_in(confirmed: Request) -> Message:
-            return views.imported(await self.casino.admin.import_balances(confirmed, balances))
+            try:
+                return views.imported(await self.casino.admin.import_balances(confirmed, balances))
+            except Unfinished:
+                return views.still_importing()
 
         await interaction.client.confirmations.ask(
             interaction, views.ask_import(balances), bring_in

@@ -8,7 +8,10 @@ from bot.converters import Duration
 from bot.replies import acknowledge, reply, reply_with_file
 from bot.views import privacy as views
 from bot.views.message import Message, Upload
+from engine.jobs import Unfinished
 from engine.request import Request
+
+MAX_FILE_BYTES = 10 * 2**20  # A file is in memory while it is sent, whatever Discord would take.
 
 
 class PrivacyCommands(CasinoCog):
@@ -24,8 +27,13 @@ class PrivacyCommands(CasinoCog):
     async def export(self, interaction: Interaction) -> None:
         """Get a copy of your data in this server, as JSON."""
         await acknowledge(interaction, thinking=True)
-        copy = Upload("bubkiss-data.json", await self.casino.privacy.export(request(interaction)))
-        await reply_with_file(interaction, "Here is all that this casino stores about you.", copy)
+        file_bytes = min(interaction.filesize_limit, MAX_FILE_BYTES)
+        async with self.casino.privacy.copy(request(interaction), file_bytes) as copy:
+            for index in range(len(copy)):
+                upload = Upload(*await copy.file(index))
+                text = views.copy_part(index, len(copy))
+                if not await reply_with_file(interaction, text, upload):
+                    break
 
     @privacy.command()
     async def delete(self, interaction: Interaction) -> None:
@@ -33,7 +41,10 @@ class PrivacyCommands(CasinoCog):
         await self.casino.privacy.check_erasable(request(interaction))
 
         async def erase(confirmed: Request) -> Message:
-            return views.erased(await self.casino.privacy.erase(confirmed))
+            try:
+                return views.erased(await self.casino.privacy.erase(confirmed))
+            except Unfinished:
+                return views.still_erasing()
 
         await interaction.client.confirmations.ask(interaction, views.ask_erase(), erase)
 

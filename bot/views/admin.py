@@ -103,6 +103,13 @@ def imported(change: Change) -> Message:
     return note(f"Imported {change.line.entry.after}.")
 
 
+def still_importing() -> Message:
+    return note(
+        "The import is accepted, but was interrupted. It will finish by itself, with every row."
+        " Do not import the file again."
+    )
+
+
 def mirrored(line: LogLine) -> Message:
     return Message([card("Admin log", log_lines(line))])
 

@@ -6,6 +6,7 @@ from data import retention
 from data.schema import UnusableDatabase
 from engine.amounts import Amount
 from engine.casino import Casino
+from engine.desk import MARKER_SECONDS
 from engine.games.poker import Poker
 from engine.games.slots import Slots
 from engine.games.tables.roulette import RouletteTable
@@ -132,3 +133,52 @@ async def test_playing_calls_off_a_servers_erasure(casino, clock):
     clock.now += 31 * DAY
     await casino.upkeep.run(NO_BACKUPS)
     assert (await casino.bank.status(ask())).tallies[0].hands == 2
+
+
+async def fold_all(casino, clock):
+    while await casino._house.store.write_alone(
+        lambda db: retention.fold(db, clock.now - 90 * DAY, add_to_tally, clock.now)
+    ):
+        assert await casino.check() == []
+
+
+@pytest.mark.parametrize("fast_rounds", [1, 12])
+async def test_folding_goes_on_past_rows_from_a_clock_that_was_fast(
+    casino, clock, db, monkeypatch, fast_rounds
+):
+    monkeypatch.setattr(retention, "STEP", 2)
+    monkeypatch.setattr(retention, "_ONE_ROUND", 2)
+    await casino.play(ask(), Slots())
+    clock.now += 3650 * DAY
+    await casino.bank.daily(ask())
+    for _ in range(fast_rounds):
+        await casino.play(ask(), Poker(), Amount(1))
+    clock.now -= 3650 * DAY
+    await casino.play(ask(), Poker(), Amount(1))
+
+    await fold_all(casino, clock)
+    assert sql(db, "SELECT count(*) FROM rounds") == [(fast_rounds + 2,)]
+    clock.now += 91 * DAY
+    await fold_all(casino, clock)
+    assert sql(db, "SELECT id FROM rounds UNION ALL SELECT id FROM ledger") == []
+    await casino.upkeep.run(NO_BACKUPS)
+    assert sql(db, "SELECT id FROM receipts") == []
+
+
+async def test_a_clock_that_was_slow_folds_nothing_early(casino, clock, db):
+    await casino.play(ask(), Slots())
+    for years in (-10, 10):
+        clock.now += years * 365 * DAY
+        await casino.play(ask(), Slots())
+        await fold_all(casino, clock)
+    assert sql(db, "SELECT count(*) FROM rounds") == [(3,)]
+
+
+async def test_a_marker_from_a_clock_that_was_fast_lasts_its_usual_time(casino, clock, db):
+    clock.now += 3650 * DAY
+    await casino.privacy.erase(ask())
+    clock.now -= 3650 * DAY
+    for wait, left in ((0, 1), (MARKER_SECONDS - 1, 1), (1, 0)):
+        clock.now += wait
+        await casino.upkeep.run(NO_BACKUPS)
+        assert sql(db, "SELECT count(*) FROM players") == [(left,)]

@@ -1,8 +1,13 @@
+import gzip
 import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from bot.cogs import privacy
+from data import history
+from engine.amounts import Amount
+from engine.games.poker import Poker
 from engine.upkeep import Retention
 from tests.house import sql
 from tests.scenes import positions
@@ -97,3 +102,31 @@ async def test_an_erased_player_is_gone_from_the_files_and_stays_gone(floor):
     await floor.restart(down_for=31 * DAY, retention=Retention(backups_kept=0))
     await floor.wait(60)
     assert f"{ana.id},,5000" in await floor.bot.casino.export(floor.guild.id)
+
+
+async def test_a_copy_too_large_for_one_attachment_comes_in_several(floor, monkeypatch):
+    monkeypatch.setattr(privacy, "MAX_FILE_BYTES", 4000)
+    monkeypatch.setattr(history, "PAGE", 2)
+    ana = await floor.welcome("Ana", 1000)
+    for _ in range(60):
+        await floor.bot.casino.play(ana.request(), Poker(), Amount(1))
+
+    answers = [await ana.slash("privacy export"), *ana.followups]
+    parts = [message for message in answers if message.stored.attachments]
+    parts[0].says(f"takes {len(parts)} files")
+    parts[-1].says(f"File {len(parts)} of {len(parts)}")
+    assert all(part.private for part in parts)
+    ledgers = [json.loads(gzip.decompress(floor.file(part)))["ledger"] for part in parts]
+    rounds = [row["round_id"] for ledger in ledgers for row in ledger if "round" in row]
+    assert rounds == list(range(60, 0, -1))
+
+
+async def test_a_second_heavy_job_is_refused_in_private(floor):
+    with floor.bot.casino.jobs.slot(floor.admin.request()):
+        for command, options in (
+            ("privacy export", {}),
+            ("admin export", {}),
+            ("admin import", {"file": ("x.csv", b"id,balance")}),
+        ):
+            (await floor.admin.slash(command, **options)).refuses("already have an export")
+        (await floor.confirm("privacy delete")).refuses("already have an export")
