@@ -9,6 +9,7 @@ import psutil
 
 from bench import pictures
 from bench.load.bets import memory, throughput
+from bench.load.heavy import heavy
 from bench.load.scale import scale
 from bench.load.tables import tables
 
@@ -21,6 +22,7 @@ PARTS = {
     "bets": throughput,
     "scale": scale,
     "tables": tables,
+    "heavy": heavy,
     "memory": memory,
     "pictures": drawing,
 }

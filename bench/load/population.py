@@ -42,6 +42,23 @@ _FILL = f"""
     COMMIT; PRAGMA journal_mode = WAL;
 """
 
+# More won spins for one of them. Each has a secret of its own, as at a table, which makes the
+# history as hard to compress as a real one gets.
+_ADD_ROUNDS = """
+    PRAGMA synchronous = OFF; BEGIN;
+    CREATE TEMP TABLE r AS
+        WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < {rounds})
+        SELECT n + (SELECT max(id) FROM rounds) id FROM c;
+    INSERT INTO ledger SELECT NULL, {season}, {user}, {now}, 'round', 1, 0, id FROM r;
+    INSERT INTO rounds SELECT id, {season}, 'roulette', {now}, 'roulette', '1',
+        lower(hex(randomblob(32))), '', 0, {user} FROM r;
+    INSERT INTO results SELECT id, {user}, 1, 2, 0, 0, '1 red' FROM r;
+    UPDATE tallies SET won = won + {rounds}, net = net + {rounds} WHERE user_id = {user};
+    UPDATE accounts SET free = free + {rounds}, wins = wins + {rounds},
+        winnings = winnings + {rounds} WHERE user_id = {user};
+    COMMIT;
+"""
+
 
 def player(number: int) -> Player:
     offset = 2 * (number % SERVERS)
@@ -50,7 +67,16 @@ def player(number: int) -> Player:
 
 async def populate(path: Path, accounts: int, now: int) -> None:
     await (await Store.open(path)).close()
+    _write(path, _FILL.format(accounts=accounts, now=now))
+
+
+def add_rounds(path: Path, number: int, rounds: int, now: int) -> None:
+    whose = {"season": number % SERVERS + 1, "user": player(number).id}
+    _write(path, _ADD_ROUNDS.format(rounds=rounds, now=now, **whose))
+
+
+def _write(path: Path, script: str) -> None:
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        db.executescript(_FILL.format(accounts=accounts, now=now))
+        db.executescript(script)
     with path.open("rb+") as file:  # So that writing it out does not slow the measurement.
         os.fsync(file.fileno())
