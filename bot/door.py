@@ -41,8 +41,7 @@ class Door:
         self.counts["entered"] += 1
         if len(self._seen) > REMEMBERED:
             self._seen.popitem(last=False)
-        if task := asyncio.current_task():
-            self._inside.add(task)
+        self._note_task()
         answer = Answer.of(interaction)
         if not opens_form:
             await answer.begin()
@@ -62,7 +61,8 @@ class Door:
 
     async def leave(self, interaction: Interaction) -> None:
         """Hand the player whatever is still waiting for them."""
-        if self.has_news(interaction):
+        if self.has_news(interaction) and not self._closing:
+            self._note_task()  # After a command, this is a task of its own.
             await deliver_mail(interaction)
 
     async def explain(self, interaction: Interaction, error: BaseException) -> None:
@@ -92,6 +92,10 @@ class Door:
         self._closing = True
         if inside := list(self._inside):
             await asyncio.wait(inside, timeout=patience_seconds)
+
+    def _note_task(self) -> None:
+        if task := asyncio.current_task():
+            self._inside.add(task)
 
     async def _repeated(self, interaction: Interaction) -> None:
         """It gets no second answer, unless the first never came and ours is already promised."""

@@ -58,6 +58,8 @@ async def _take_down(screen: Screen, channel: Channel) -> None:
     except FAILURES as failure:
         log.warning("Table %d kept its ping (%s)", screen.view.id, describe(failure))
         screen.ping_retry.failed()
-        if not (screen.ping_retry.exhausted or (route is channel and was_refused(failure))):
+        if route is channel and was_refused(failure):
+            screen.shut_out = True
+        if not screen.ping_retry.exhausted:
             return
     screen.ping_id, screen.pinged_turn, screen.ping_retry = 0, None, Retry()

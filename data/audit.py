@@ -37,6 +37,10 @@ _CHIP_CHECKS = {
     "round {}: player {} has a result, but the round is missing": """
         SELECT round_id, user_id FROM results WHERE round_id NOT IN (SELECT id FROM rounds)
     """,
+    "letter {} is for player {}, whom server {} does not know": """
+        SELECT id, user_id, guild_id FROM mail LEFT JOIN players USING (guild_id, user_id)
+        WHERE name IS NULL
+    """,
     "server {}: {} imported balances are waiting, but no import is under way": """
         SELECT guild_id, count(*) FROM import_rows
         WHERE guild_id NOT IN (SELECT guild_id FROM jobs WHERE kind IN ('stage', 'import'))

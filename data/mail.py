@@ -24,11 +24,6 @@ async def of_stored_tables(db: Connection) -> list[Letter]:
     return [Letter._make(row) for row in await db.execute_fetchall(query)]
 
 
-async def without_a_player(db: Connection) -> list[Letter]:
-    query = f"{_SELECT} LEFT JOIN players p USING (guild_id, user_id) WHERE p.user_id IS NULL"
-    return [Letter._make(row) for row in await db.execute_fetchall(query)]
-
-
 async def drop_old(db: Connection, before: int) -> bool:
     """Returns whether there were any."""
     dropped = await db.execute_fetchall(

@@ -101,6 +101,19 @@ async def drop_receipts(db: Connection, before: int) -> bool:
     return db.total_changes > changes
 
 
+async def drop_closed_tables(db: Connection, before: int) -> bool:
+    dropped = await db.execute_fetchall(
+        "DELETE FROM tables WHERE id IN"
+        " (SELECT id FROM tables WHERE closed AND deadline < ? LIMIT ?) RETURNING id",
+        [before, STEP],
+    )
+    await db.execute(
+        "DELETE FROM seats WHERE table_id IN (SELECT value FROM json_each(?))",
+        [json.dumps([table_id for (table_id,) in dropped])],
+    )
+    return bool(dropped)
+
+
 async def drop_guild(db: Connection, removed_before: int) -> bool:
     """Erase part of a guild that the bot left long enough ago: its players first, itself last."""
     for job in await jobs.unfinished(db):

@@ -3,15 +3,22 @@
 from collections import defaultdict
 
 from data import audit
-from data.rows import Account, Tally
+from data.rows import Account, Letter, Tally
 from data.store import Connection
+from engine import notices
 from engine.tallies import add_to_tally, with_scores
 
 
 async def differences(db: Connection) -> list[str]:
     if damage := await audit.damage(db):
         return damage
-    return [*await audit.chip_differences(db), *await _tally_differences(db)]
+    found = [*await audit.chip_differences(db), *await _tally_differences(db)]
+    async for letter in audit.every(db, Letter):
+        try:
+            notices.decode(letter.notice)
+        except ValueError:
+            found.append(f"letter {letter.id} cannot be read")
+    return found
 
 
 async def _tally_differences(db: Connection) -> list[str]:

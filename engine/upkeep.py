@@ -19,6 +19,7 @@ from engine.tallies import add_to_tally
 log = logging.getLogger(__name__)
 
 GUILD_DAYS = 30
+CLOSED_DAYS = 7  # For a table whose message could not be told that it has closed.
 FIRST_RUN_SECONDS = 60
 
 
@@ -53,10 +54,11 @@ class Upkeep:
             log.error("Today's backup failed, and will be tried again in an hour: %s", error)
         await self._house.store.write_alone(lambda db: personal.expire_markers(db, now))
         await self._in_steps(lambda db: retention.drop_receipts(db, now - DAY))
+        await self._in_steps(lambda db: retention.drop_closed_tables(db, now - CLOSED_DAYS * DAY))
         await self._in_steps(lambda db: retention.drop_guild(db, now - GUILD_DAYS * DAY))
         if keep.history_days:
             before = now - keep.history_days * DAY
-            await self._in_steps(lambda db: retention.fold(db, before, add_to_tally))
+            await self._in_steps(lambda db: retention.fold(db, before, add_to_tally, now))
             await self._in_steps(lambda db: mail.drop_old(db, before))
 
     async def note_guilds(self, guild_ids: Iterable[int], *, present: bool) -> None:

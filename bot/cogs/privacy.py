@@ -56,5 +56,5 @@ class PrivacyCommands(CasinoCog):
         async def begin(confirmed: Request) -> Message:
             return views.on_break(await self.casino.bank.take_break(confirmed, duration))
 
-        question = views.ask_break(int(interaction.client.clock()) + duration)
+        question = views.ask_break(int(interaction.client.time.now()) + duration)
         await interaction.client.confirmations.ask(interaction, question, begin)

@@ -103,10 +103,10 @@ async def test_slow_is_deferred_and_only_the_result_is_public(discord, db):
 )
 async def test_a_result_whose_picture_fails_comes_in_text_and_once(discord, mishap):
     rule = discord.script.add("POST", "*/callback", mishap, with_file=True)
-    for bets in range(1, 10):  # The first pictures may take too long to draw.
+    bets = 0
+    while not rule.struck and bets < 9:  # The first pictures may take too long to draw.
         await shown(discord, ANA, "slots", RESULT)
-        if rule.struck:
-            break
+        bets += 1
     balance = await discord.send_slash(ANA, "balance")
     await balance.shown("Bankroll")
     assert rule.struck

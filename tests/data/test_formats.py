@@ -1,6 +1,7 @@
 """What an earlier release stored, or posted, still works."""
 
 import asyncio
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -14,9 +15,13 @@ from tests.rigging import ball
 GUILD, ANA = 1456074443980800022, Person(1456074443980800028, "Ana")
 
 
-async def test_a_format_1_database_opens_whole(db):
+def write_format_1(db):
     with closing(sqlite3.connect(db)) as old:
         old.executescript(Path(__file__).with_name("format_1.sql").read_text(encoding="utf-8"))
+
+
+async def test_a_format_1_database_opens_whole(db):
+    write_format_1(db)
     casino = await Casino.open(db)
     try:
         assert await casino.check() == []
@@ -40,6 +45,19 @@ async def test_a_format_1_database_opens_whole(db):
             "Dealt" in text or "Your cards" in text for text in await asyncio.gather(*looks)
         ] == [True] * 2
         assert sql(db, "SELECT sum(held) FROM seats") == [(167,)]
+    finally:
+        await casino.close()
+
+
+async def test_a_report_that_format_1_had_yet_to_deliver_still_arrives(db):
+    visit = {"won": 0, "lost": 2, "pushed": 1, "points": 0, "net": -9, "initial": 9, "final": 0}
+    write_format_1(db)
+    sql(db, "UPDATE players SET report = ? WHERE user_id = ?", json.dumps(visit), ANA.id)
+    casino = await Casino.open(db)
+    try:
+        assert casino.bank.has_news(GUILD, ANA.id)
+        assert (await casino.bank.take_report(GUILD, ANA.id))._asdict() == visit
+        assert not casino.bank.has_news(GUILD, ANA.id)
     finally:
         await casino.close()
 

@@ -111,13 +111,15 @@ async def test_the_next_press_shows_how_a_table_ended_and_takes_its_ping_down(fl
     floor.mend()
     await friends[0].press(table.says("Waiting for a move"), "Check")
     table.says("has closed", "One pair wins", "Ana **+4**")
+    await floor.wait(1)
     assert pings(floor) == []
 
 
 async def test_a_closed_table_that_nobody_presses_is_dropped_after_a_week(floor, friends):
     await unseen_hand(floor, friends, status=403, code=50013)
+    floor.env.inject_error("POST", "/channels/*", status=403, code=50013, times=None)
     await floor.wait(300)
-    for days, kept in ((6, 1), (1, 0)):
+    for days, kept in ((6, 1), (2, 0)):
         await floor.restart(down_for=days * DAY, retention=Retention(backups_kept=0))
         await floor.wait(60)
         assert len(sql(floor.db, "SELECT DISTINCT table_id FROM seats")) == kept
