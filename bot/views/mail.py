@@ -36,7 +36,7 @@ CHIPS_MOVED = {
 
 def _table_result(told: notices.TableResult) -> discord.Embed:
     share, game = told.share, GAMES[told.game]
-    lines = [told.headline]
+    lines = [f"At the table: {told.headline}"]
     if told.cards:
         lines.append(f"{middle_name(told.game)}: {spelled(told.cards)}")
     if yours := " ".join([*map(spelled, share.hands), share.note]).strip():
