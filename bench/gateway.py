@@ -25,7 +25,7 @@ class Session:
 
     async def dispatch(self, name: str, data: Json) -> None:
         self.sequence += 1
-        frame = json.dumps({"op": DISPATCH, "t": name, "s": self.sequence, "d": data})
+        frame = payloads.encode({"op": DISPATCH, "t": name, "s": self.sequence, "d": data})
         self.sent.append((self.sequence, frame))
         with suppress(ConnectionError):
             await self.socket.send_str(frame)

@@ -1,10 +1,12 @@
 """The JSON that Discord sends, with the fields that discord.py reads."""
 
+import json
 from typing import Any
 
 import discord
 
 Json = dict[str, Any]
+encode = json.JSONEncoder(check_circular=False).encode  # Every bet is encoded twice.
 
 BOT_ID = 700_000_000_000_000_001
 JOINED = "2026-01-01T00:00:00+00:00"
@@ -44,19 +46,21 @@ def application() -> Json:
     return {"id": str(BOT_ID), "icon": None, "owner": user(BOT_ID), **texts, **flags}
 
 
+_BLANK_MESSAGE: Json = {
+    "author": user(BOT_ID),
+    "type": 0,
+    "content": "",
+    "flags": 0,
+    "timestamp": JOINED,
+    "edited_timestamp": None,
+    **dict.fromkeys(("tts", "pinned", "mention_everyone"), False),
+    **{key: [] for key in ("embeds", "components", "attachments", "mentions", "mention_roles")},
+}
+
+
 def message(message_id: int, channel_id: int) -> Json:
-    return {
-        "id": str(message_id),
-        "channel_id": str(channel_id),
-        "author": user(BOT_ID),
-        "type": 0,
-        "content": "",
-        "flags": 0,
-        "timestamp": JOINED,
-        "edited_timestamp": None,
-        **dict.fromkeys(("tts", "pinned", "mention_everyone"), False),
-        **{key: [] for key in ("embeds", "components", "attachments", "mentions", "mention_roles")},
-    }
+    """Messages share their blank fields, to spare the collector: replace one, never change it."""
+    return _BLANK_MESSAGE | {"id": str(message_id), "channel_id": str(channel_id)}
 
 
 def command(name: str, options: dict[str, str | int], focused: str = "") -> Json:

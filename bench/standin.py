@@ -59,6 +59,7 @@ __all__ = [
 
 TOKEN = "stand.in.token"
 BY_TOKEN = ("interactions/", "webhooks/")
+IN_PLAY = (*BY_TOKEN, "channels/")
 MAX_REQUEST_BYTES = 25 * 2**20
 
 
@@ -185,8 +186,7 @@ class StandIn:
     async def _serve(self, method: str, path: str, body: Json) -> web.Response:
         if self._limiter:
             await asyncio.sleep(self._limiter.limits.delay_seconds)
-        in_play = path.startswith((*BY_TOKEN, "channels/"))
-        if in_play and (refusal := await self.faults.refusal()) is not None:
+        if path.startswith(IN_PLAY) and (refusal := await self.faults.refusal()) is not None:
             return refusal
         parts = path.split("/")
         if self._limiter:
