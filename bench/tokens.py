@@ -41,10 +41,17 @@ class Tokens:
         self._limits = limits
 
     def issue(self, interaction: Interaction) -> str:
+        """Under limits, no token is forgotten before its time."""
         self.interactions[interaction.id] = interaction
-        if len(self.interactions) > REMEMBERED:
+        if len(self.interactions) > REMEMBERED and (
+            not self._limits or self._expired(next(iter(self.interactions)))
+        ):
             self.interactions.popitem(last=False)
         return f"token-{interaction.id}"
+
+    def _expired(self, interaction_id: int) -> bool:
+        age = self._clock.age_seconds(interaction_id)
+        return self._limits is not None and age > self._limits.token_seconds
 
     def serve(self, method: str, path: list[str], body: Json) -> web.Response:
         interaction = self.interactions.get(int(path[2].removeprefix("token-")))
@@ -54,7 +61,7 @@ class Tokens:
             return self._respond(interaction, body["type"], body.get("data") or {})
         if not interaction or not interaction.first:
             return error(404, responses.UNKNOWN_WEBHOOK)
-        if self._limits and self._clock.age_seconds(interaction.id) > self._limits.token_seconds:
+        if self._expired(interaction.id):
             return error(401, responses.BAD_TOKEN)
         if method == "POST":
             return self._follow_up(interaction, body)

@@ -42,7 +42,11 @@ def _differences(shown: Shown, played: Played) -> Iterator[tuple[str, object, ob
     round_, results = played
     draw, cards, follows_from_secret = _drawn(round_)
     gains = {(payloads.user(r.user_id)["username"], r.net + r.points) for r in results}
-    if shown.gains != gains:
+    if shown.copy and round_.owner_id:
+        shown = shown._replace(headline="", cards=frozenset())
+    elif shown.copy:
+        shown = shown._replace(draw="")
+    if not (shown.gains <= gains if shown.copy else shown.gains == gains):
         yield "gains", sorted(shown.gains), sorted(gains)
     if shown.draw and shown.draw != draw:
         yield "draw", shown.draw, draw

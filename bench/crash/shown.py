@@ -9,6 +9,7 @@ from bot.views.solo import REEL_EMOJI
 
 _ROUND = re.compile(r"(?:(?P<game>.+) · )?Round (?P<id>\d+)(?: · Secret (?P<secret>.+))?")
 _NET = re.compile(r"^(?:Net change this game|Points earned): (\S+)$", re.MULTILINE)
+_POINTS = re.compile(r"^Won ([\d,]+) points?$")
 _SHARE = re.compile(r"^\S+ (\w+) \*\*([-+\d,]+)", re.MULTILINE)
 
 
@@ -21,12 +22,27 @@ class Shown(NamedTuple):
     headline: str = ""
     secret: str = ""
     cards: frozenset[str] = frozenset()
+    copy: bool = False  # One player's part, told late. It does not say if it is from a table.
 
 
-def results_in(message: Json) -> Iterator[Shown]:
+def results_in(message: Json, reader: str = "") -> Iterator[Shown]:
+    """A private copy of a result names nobody: it is the `reader`'s."""
     for embed in message["embeds"]:
         if footer := _ROUND.fullmatch(embed.get("footer", {}).get("text", "")):
-            yield _result(embed, footer)
+            unnamed = footer["game"] and "author" not in embed
+            yield _copy(embed, int(footer["id"]), reader) if unnamed else _result(embed, footer)
+
+
+def _copy(embed: Json, round_id: int, reader: str) -> Shown:
+    text = embed["description"]
+    [gain] = _NET.findall(text) or _POINTS.findall(embed["title"])
+    gains = frozenset([(reader, int(gain.replace(",", "")))])
+    headline = text.splitlines()[0]
+    return Shown(round_id, gains, _solo_draw(text), headline, cards=_cards(text), copy=True)
+
+
+def _cards(text: str) -> frozenset[str]:
+    return frozenset(" ".join(re.findall(r"`(.+?)`", text)).split())
 
 
 def _result(embed: Json, footer: re.Match[str]) -> Shown:
@@ -41,7 +57,7 @@ def _result(embed: Json, footer: re.Match[str]) -> Shown:
     return shown._replace(
         headline=title.partition(" · ")[2] if game else title.removeprefix("Last hand: "),
         secret=(footer["secret"] or "").replace(" ", ""),
-        cards=frozenset(" ".join(re.findall(r"`(.+?)`", text)).split()),
+        cards=_cards(text),
     )
 
 

@@ -15,7 +15,7 @@ from bench.crash.crowd import TABLES, Crowd
 from bench.crash.shown import Shown, results_in
 from bench.crash.timeouts import Timeouts
 from bench.faults import drop, refuse
-from bench.payloads import Json
+from bench.payloads import Json, user
 from bench.process import Process, running
 from bench.standin import GUILD, Faults, Limits, Player, StandIn, standing_in
 from engine.games.tables import TABLES as RULES
@@ -159,9 +159,14 @@ class Trial:
     def results_shown(self) -> int:
         return len({shown.round_id for shown in self.seen})
 
+    @property
+    def told_late(self) -> int:
+        return sum(shown.copy for shown in self.seen)
+
     def summary(self) -> str:
         return (
-            f"{self.rounds} rounds, {self.kills} kills; {self.results_shown:,} results shown;"
+            f"{self.rounds} rounds, {self.kills} kills; {self.results_shown:,} results shown,"
+            f" {self.told_late:,} in private copies;"
             f" stored: solo {_tally(self.solo)}, table {_tally(self.shared)};"
             f" faults {_tally(self.faults)}; {self.discord.gateway.resumes} gateway resumes;"
             f" {self.timeouts.judged:,} timeouts judged,"
@@ -172,15 +177,18 @@ class Trial:
     def _witness(self, message: Json, interaction_id: int | None) -> None:
         self.crowd.notice(message, interaction_id)
         self.timeouts.see(message, time.monotonic())
+        answered = self.discord.interactions.get(interaction_id or 0)
+        reader = user(answered.player.id)["username"] if answered else ""
         try:
-            self.seen.update(results_in(message))
+            self.seen.update(results_in(message, reader))
         except (LookupError, ValueError) as error:  # Raised here, it would pass for a 500.
             self._report([f"unreadable: {error!r} in {message['embeds']}"])
 
     def _saw_both_kinds(self) -> bool:
         """A solo result and a table's. One with cards could be a hand of solo blackjack."""
-        solo = any(shown.draw for shown in self.seen)
-        return solo and any(shown.headline and not shown.cards for shown in self.seen)
+        public = [shown for shown in self.seen if not shown.copy]
+        solo = any(shown.draw for shown in public)
+        return solo and any(shown.headline and not shown.cards for shown in public)
 
     async def _set_up(self) -> None:
         for name, value in SETTINGS.items():
@@ -274,6 +282,7 @@ class Trial:
             wanted |= {f"{game} table round": self.shared[RULES[game].tally] for game in TABLES}
             wanted |= {f"{kind} fault": self.faults[kind] for kind in RATES}
             wanted["decision unseen for over a turn"] = self.timeouts.waited_for
+            wanted["result told late"] = self.told_late
             wanted["gateway resume"] = self.discord.gateway.resumes
         return (what for what, happened in wanted.items() if not happened)
 

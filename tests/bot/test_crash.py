@@ -112,6 +112,24 @@ def test_a_shown_turn_a_move_a_refund_and_five_minutes_are_fair():
     assert judged(showing(2), seconds=300) == (1, 0)
 
 
+async def test_a_private_copy_is_held_to_the_stored_round_and_its_reader(db):
+    casino = await Casino.open(db)
+    try:
+        played = await casino.play(ask(ANA), Poker(), Amount(10))
+    finally:
+        await casino.close()
+    copy = solo.missed(solo.result(ANA, Poker(), played).if_lost)
+    sent = {"embeds": [embed.to_dict() for embed in copy.embeds]}
+
+    def violations(reader):
+        return list(checks.lost_or_altered(results_in(sent, reader), stored.rounds(db)))
+
+    assert violations(ANA.name) == []
+    assert violations("someone else")
+    sql(db, "UPDATE rounds SET drawn = drawn || ' 1'")
+    assert violations(ANA.name)
+
+
 def traceback_through(path):
     return f'Traceback (most recent call last):\n  File "{path}", line 7, in f\nKeyError: 1\n'
 
