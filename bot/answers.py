@@ -38,6 +38,7 @@ class Answer:
         self.state = State.WAITING
         self.token = Token(interaction)
         self.had_mail = False  # As the interaction arrived.
+        self.gave_up_an_edit = False  # Which may still land.
         self._interaction = interaction
         self._arrived_at = asyncio.get_running_loop().time()
         self._message_id = 0  # What `in_place` replaces, if not the pressed message.
@@ -159,6 +160,7 @@ class Answer:
             except FAILURES as failure:
                 self._log(failure)
                 unsure = unsure or not was_refused(failure)
+                self.gave_up_an_edit |= edit and not first and isinstance(failure, TimeoutError)
                 if studio and blames_picture(failure):
                     studio.pause(interaction.guild_id or 0)
                 if code_of(failure) == TOO_LATE:

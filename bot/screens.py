@@ -42,6 +42,7 @@ log = logging.getLogger(__name__)
 
 EDIT_GAP_SECONDS = 1.0
 SLOW_SECONDS = 2.5  # Longer than a token's rate limit makes a request wait.
+LANDING_SECONDS = 5
 MAX_MESSAGE_SECONDS = 55 * 60  # Discord rations edits to messages over an hour old.
 GONE_OR_SHUT = (10003, 10004, 50001, 50013, 50083, 160005)
 UNKNOWN_MESSAGE = 10008
@@ -81,6 +82,11 @@ class Screens:
         screen = self.show(view)
         screen.move_down, screen.shut_out = True, False
 
+    def is_stuck_past(self, table_id: int, turn: int) -> bool:
+        """Whether the message still shows this turn, and the table has gone on or closed."""
+        screen = self._screens.get(table_id)
+        return bool(screen and screen.stuck and (screen.view.turn != turn or screen.view.closed))
+
     def keeps_up(self, table_id: int) -> bool:
         """Whether the next change will be drawn promptly and for free, without a press's help."""
         screen = self._screens.get(table_id)
@@ -111,10 +117,13 @@ class Screens:
     ) -> None:
         """Make the answer itself the table's message, in place of any it had."""
         screen = self.show(view)
-        if in_place and interaction.message:  # The last hand must not be drawn over this one.
-            for other in list(self._screens.values()):
-                if other.message_id == interaction.message.id and other is not screen:
-                    self._finish(other, forget=True)
+        if in_place and (pressed := interaction.message):
+            # The last hand must not be drawn over this one, even by an edit that is on its way.
+            for last in [s for s in self._screens.values() if s.message_id == pressed.id]:
+                if last is not screen and last.drawings:
+                    in_place = False
+                elif last is not screen:
+                    self._finish(last, forget=True)
         if not await self._answer(interaction, screen, greeting, math.inf, in_place=in_place):
             screen.move_down = True
 
@@ -150,7 +159,16 @@ class Screens:
                 self._adopt(screen, drawing.view.channel_id, message_id, in_place=in_place)
         finally:
             self._ended(screen, drawing, landed=bool(message_id))
+            if answer.gave_up_an_edit:
+                self._allow_for_late_landing(screen, drawing)
         return bool(message_id)
+
+    def _allow_for_late_landing(self, screen: Screen, drawing: Drawing) -> None:
+        """Discord may yet act on a request that we stopped waiting for."""
+        drawing.slow = True
+        screen.drawings.append(drawing)
+        loop = asyncio.get_running_loop()
+        loop.call_later(LANDING_SECONDS, self._ended, screen, drawing, False)
 
     def _tend_in(self, screen: Screen, seconds: float) -> None:
         if screen.timer:

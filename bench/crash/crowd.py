@@ -46,7 +46,7 @@ class Crowd:
         self._tables: dict[str, Json] = {}
         self._last_result: dict[Player, Json] = {}
 
-    def notice(self, message: Json, interaction_id: int | None) -> None:
+    def notice(self, message: Json, interaction_id: int | None = None) -> None:
         """Keep up with each table's message and each player's result, however they arrive."""
         if is_private(message) or not message["embeds"] or not buttons_of(message):
             return

@@ -14,7 +14,7 @@ from bot.replies import acknowledge, offer, reply
 from bot.views import forms, tables
 from bot.views.message import note
 from engine.amounts import Amount, parse_amount
-from engine.errors import Refusal
+from engine.errors import Refusal, Stale
 from engine.games.guess import KINDS, Prop
 from engine.games.tables import TABLES
 from engine.games.tables.base import Table
@@ -156,12 +156,17 @@ class TableCommands(CasinoCog):
     async def ask(
         self, interaction: Interaction, table: str, turn: str, action: str, *asks: str
     ) -> None:
+        screens = interaction.client.screens
+        if screens.is_stuck_past(int(table), int(turn)):
+            await screens.catch_up(interaction, int(table))
+            raise Stale("The table had moved on, and is now up to date. Nothing was done.")
         await offer(interaction, forms.form(f"Your {action}", ("told", table, turn, action), asks))
 
     @control("told")
     async def told(self, interaction: Interaction, table: str, turn: str, action: str) -> None:
         typed = forms.answers(interaction)
-        amount = parse_amount(typed.pop("amount")) if "amount" in typed else None
+        async with _catching_up(interaction, int(table)):
+            amount = parse_amount(typed.pop("amount")) if "amount" in typed else None
         await self._move(interaction, table, turn, Move(action, amount, tuple(typed.values())))
 
     async def _open(

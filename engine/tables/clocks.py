@@ -46,6 +46,7 @@ class _Clock:
     late: bool = False  # Its message was late, so it is owed a fresh turn.
     may_be_late: bool = True  # Once a turn, or a slow channel would never let one end.
     refused_at: float | None = None
+    failing_since: float | None = None  # When write failures first gave this turn more time.
     rang_at: float | None = None  # While it waits for the message.
 
 
@@ -59,6 +60,9 @@ class Clocks:
 
     def __len__(self) -> int:
         return len(self._clocks)
+
+    def __contains__(self, table_id: int) -> bool:
+        return table_id in self._clocks
 
     @property
     def stopped(self) -> bool:
@@ -87,6 +91,8 @@ class Clocks:
             if self.watched:
                 clock.unshown[view.revision] = time.monotonic()
         if view.seconds and not (clock.started and clock.started.revision >= view.revision):
+            if clock.started and clock.started.turn != view.turn:
+                clock.failing_since = None
             clock.started, clock.seen = view, False
             clock.write_failures = self._writes.failures
             clock.may_be_late, clock.late = not clock.late, False
@@ -141,10 +147,17 @@ class Clocks:
         now, stalls = time.monotonic(), [*clock.unshown.values()]
         if clock.refused_at is not None:
             stalls.append(clock.refused_at)
+        failing = clock.started and clock.write_failures != self._writes.failures
+        if not failing:
+            clock.failing_since = None
+        elif clock.failing_since is None:
+            clock.failing_since = now
+        else:
+            stalls.append(clock.failing_since)
         patience = min(stalls, default=now) + STALL_SECONDS - now
         if patience <= 0:
             return Step.GIVE_UP
-        if self.owes_fresh_turn(table_id) or clock.write_failures != self._writes.failures:
+        if self.owes_fresh_turn(table_id) or failing:
             return Step.FRESH_TURN
         if clock.rang_at is None:
             clock.rang_at = now

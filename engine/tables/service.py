@@ -189,11 +189,15 @@ class TableService:
         self._results.forget(table_id)
 
     async def withdraw(self, view: TableView) -> None:
-        """Close a table that could not be posted, unless someone has a seat at it."""
+        """Close a table that was never posted, and give back what it holds."""
 
         def void(desk: Desk) -> list[TableView]:
-            seated = any(seat.table_id == view.id for seat in desk.book.all(Seat))
-            return [] if seated else self.close_all(desk, Tables(id=view.id), void=True)
+            row = desk.book.get(TableRow, view.id)
+            return (
+                self.close_all(desk, Tables(id=view.id), void=True)
+                if row and not row.message_id
+                else []
+            )
 
         self.publish(await self._house.run(Needs(view.guild_id, tables=Tables(id=view.id)), void))
 
@@ -224,7 +228,7 @@ class TableService:
         async with self._house.store.reading() as db:
             stored = await queries.stored_tables(db)
             self._results.add(await mail.of_stored_tables(db))
-        self._to_resume = {table_id: guild_id for table_id, guild_id, _ in stored}
+        self._to_resume = {id_: guild_id for id_, guild_id, _ in stored if id_ not in self._clocks}
         for game in {game for *_, game in stored}:
             await self._warm_up(game)
         while self._to_resume and not self._clocks.stopped:
@@ -238,6 +242,7 @@ class TableService:
     def publish(self, views: Sequence[TableView]) -> None:
         """Set the clocks of tables whose change is committed, and pass the news on."""
         for view in views:
+            self._to_resume.pop(view.id, None)
             self._clocks.changed(view)
             self._open.note(view)
             self.on_change(view)

@@ -118,6 +118,9 @@ class Sitting:
 
     def give_up(self) -> None:
         """Play the round out and close. Cards that nobody could see are not dealt for it."""
+        if self.row.owner_id and not self.row.message_id:  # The hand was never seen.
+            self.void()
+            return
         self._why = dict.fromkeys(self.table.players, Why.STALLED)
         if self.table.begun and not self.table.deals_cards:
             self.timeout()

@@ -149,6 +149,21 @@ async def test_a_slow_edit_is_overtaken_through_the_channel(discord):
     assert discord.served[-1].path.startswith("channels/")
 
 
+async def test_a_slow_edit_of_the_last_hand_cannot_land_on_the_next(discord):
+    admin = ANA._replace(admin=True)
+    await shown(discord, admin, "admin set", "now", name="turn_seconds", value="5")
+    rule = discord.script.add("PATCH", "webhooks/*", delay(3600))
+    hand = {}
+    while "Stand" not in buttons_of(hand):
+        dealt = await shown(discord, ANA, "blackjack", "Dealer", bet="1")
+        hand = discord.messages[int(dealt.message["id"])]
+        if "Insure" in buttons_of(hand):
+            await press(discord, ANA, hand, "No insurance")
+    await until(lambda: rule.struck and RESULT in text_of(hand))
+    again = await press(discord, ANA, hand, "Play again")
+    assert (await again.shown("Dealer")).message["id"] != hand["id"]
+
+
 async def test_without_the_bot_user_a_table_says_what_is_missing_and_nothing_is_erased(db):
     guest = Player(ANA.id, GUILD + 100, GUILD + 101)
     async with casino(db) as discord:

@@ -174,6 +174,36 @@ async def test_a_table_that_cannot_be_posted_is_not_there(floor):
     assert sql(floor.db, "SELECT id FROM tables") == []
 
 
+@pytest.mark.parametrize(("status", "code"), [(403, 50001), (503, 0)])
+async def test_a_hand_that_cannot_be_posted_takes_no_chips(floor, status, code):
+    ana = floor.join("Ana")
+    floor.stack(shoe("Ts 2s", dealer="Th 9h"))
+    floor.env.inject_error("POST", "/interactions/*", status=503, times=2)
+    floor.env.inject_error("*", "/channels/*", status=status, code=code, times=None)
+    await ana.actor.slash(floor.channel, "blackjack", bet="50")
+    await floor.wait(300)
+    (await ana.slash("balance")).says("Bankroll: $100")
+    assert "$50 went back" in ana.told
+
+
+async def test_a_button_that_opens_a_form_draws_a_table_that_has_moved_on(floor, friends):
+    table = await positions.roulette_betting(floor, friends)
+    fail_edits(floor)
+    await floor.wait(30)
+    await friends[0].press(table, "Bet")
+    table.says("1 red")
+    assert "had moved on" in friends[0].told
+
+
+async def test_a_database_that_keeps_failing_holds_a_turn_for_five_minutes_only(floor, friends):
+    table = await positions.blackjack_turns(floor, friends)
+    for _ in range(11):
+        table.says("👉 Cat")
+        floor.bot.casino.writes.failures += 1  # A real one takes the lock's 1.5 seconds.
+        await floor.wait(30)
+    table.says("Dealer has 18", "has closed")
+
+
 async def test_a_table_out_of_reach_takes_no_typed_bet_until_it_is_asked_for_again(floor):
     ana = floor.join("Ana")
     await floor.open("roulette")
