@@ -53,7 +53,8 @@ class Door:
         if not opens_form:
             with suppress(Unavailable):
                 await self._note_presence(interaction)
-        answer.had_mail = self.has_news(interaction)
+        mailbox = interaction.client.casino.mailbox
+        answer.had_mail = mailbox.has_missed(interaction.guild_id or 0, interaction.user.id)
 
     def has_news(self, interaction: Interaction) -> bool:
         mailbox = interaction.client.casino.mailbox

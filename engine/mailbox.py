@@ -30,6 +30,10 @@ class Mailbox:
         member = (guild_id, user_id)
         return member in self._house.to_welcome or member in self._house.to_report
 
+    def has_missed(self, guild_id: int, user_id: int) -> bool:
+        """Whether there is more than a welcome, which can as well follow a result."""
+        return (guild_id, user_id) in self._house.to_report
+
     async def keep(self, guild_id: int, user_id: int, notice: Notice) -> None:
         """Store what a reply failed to tell, waiting for the database if that is failing too."""
         needs = Needs(guild_id, (user_id,))

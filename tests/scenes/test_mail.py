@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from engine.games.slots import Slots
 from engine.upkeep import Retention
 from tests.house import sql
 from tests.rigging import ball, deck, dice, hands, shoe
@@ -58,6 +59,13 @@ async def test_lost_results_come_in_order_and_ahead_of_the_next_one(floor):
     assert in_order(ana.told, "Welcome", *rounds, "You gave $5")
     result = ana.followups[-1].says("Round 7", "Bankroll: $25")
     assert not result.private
+
+
+async def test_a_welcome_that_is_on_its_way_holds_up_no_result(floor):
+    ana = floor.join("Ana")
+    await floor.bot.casino.play(ana.request(), Slots())
+    (await ana.slash("slots")).says("Reels")
+    assert "Welcome" in ana.told
 
 
 async def test_a_letter_that_is_lost_too_keeps_waiting(floor):
