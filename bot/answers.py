@@ -43,6 +43,7 @@ class Answer:
         self._arrived_at = asyncio.get_running_loop().time()
         self._message_id = 0  # What `in_place` replaces, if not the pressed message.
         self._timer: asyncio.TimerHandle | None = None
+        self._first_try: asyncio.Timeout | None = None  # Under way, and ended by the timer.
         self._deferring: asyncio.Task[None] | None = None
 
     @classmethod
@@ -69,13 +70,14 @@ class Answer:
         """
         if -AHEAD_SECONDS <= (age := self._age) < DEFER_SECONDS:
             loop = asyncio.get_running_loop()
-            self._timer = loop.call_later(DEFER_SECONDS - max(0, age), self._defer_by_itself)
+            self._timer = loop.call_later(DEFER_SECONDS - max(0, age), self._ring)
         else:
             await self._defer(thinking=False, first_word=True)
 
     def stop_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
+            self._timer = None
 
     async def defer(self, *, thinking: bool = False) -> None:
         """A command, or with `thinking` a press, gets a private placeholder."""
@@ -85,7 +87,8 @@ class Answer:
 
     async def send(self, message: Message, *, in_place: bool = False, aside: bool = False) -> int:
         """The message's id, or 0 if it was lost. Later edits pass over what was an `aside`."""
-        await self._take_over()
+        if self._deferring:
+            await self._deferring
         if self.state is State.THINKING and not message.private:
             # The placeholder can never be made public, and would swallow the first follow-up.
             if not await self.send(note("Done."), aside=True):
@@ -115,8 +118,12 @@ class Answer:
         self.state = State.OVER
         return True
 
-    def _defer_by_itself(self) -> None:
-        self._deferring = asyncio.create_task(self._defer(thinking=False))
+    def _ring(self) -> None:
+        self._timer = None
+        if self._first_try:
+            self._first_try.reschedule(asyncio.get_running_loop().time())
+        else:
+            self._deferring = asyncio.create_task(self._defer(thinking=False))
 
     async def _take_over(self) -> None:
         self.stop_timer()
@@ -155,7 +162,7 @@ class Answer:
             if self.state is State.OVER:
                 break
             try:
-                async with asyncio.timeout(self._patience(message, studio, last)):
+                async with self._limit(message, studio, last):
                     return await self._try(message, studio, target if edit else None)
             except FAILURES as failure:
                 self._log(failure)
@@ -168,6 +175,8 @@ class Answer:
                 if was_refused(failure) and not studio:
                     break
                 studio = None
+            finally:
+                self.stop_timer()
         if first and unsure and self.state is State.WAITING:
             self.state = State.OVER  # Whatever came next might edit a message meant for others.
         return 0
@@ -218,14 +227,16 @@ class Answer:
                 return None
         return None if studio.is_paused(interaction.guild_id or 0) else studio
 
-    def _patience(self, message: Message, studio: Studio | None, last: bool) -> float:
+    def _limit(self, message: Message, studio: Studio | None, last: bool) -> asyncio.Timeout:
+        if self._timer and self._age < DEFER_SECONDS - LEAST_SECONDS:
+            self._first_try = asyncio.timeout(None)  # A second timer would cost 2% of a bet.
+            return self._first_try
+        self.stop_timer()
         if message.upload:
-            return FILE_SECONDS
-        if last:
-            return TEXT_SECONDS
-        if self.state is State.WAITING:
-            return max(LEAST_SECONDS, DEFER_SECONDS - self._age)
-        return PICTURE_SECONDS if studio else TEXT_SECONDS
+            return asyncio.timeout(FILE_SECONDS)
+        if self.state is State.WAITING and not last:
+            return asyncio.timeout(LEAST_SECONDS)
+        return asyncio.timeout(PICTURE_SECONDS if studio else TEXT_SECONDS)
 
     def _log(self, failure: Exception) -> None:
         log.warning(

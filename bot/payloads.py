@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from copy import copy
+from functools import lru_cache
 from typing import Any
 
 import aiohttp
@@ -75,6 +76,12 @@ class Buttons(discord.ui.View):
         ]
 
 
+@lru_cache(maxsize=1024)
+def _buttons(buttons: tuple[Button, ...]) -> Buttons:
+    """Making a view is 2% of a bet, and `Play again` asks for the same one again and again."""
+    return Buttons(buttons)
+
+
 async def payload(message: Message, studio: Studio | None = None, *, edit: bool = False) -> Fields:
     """The keyword arguments that send `message`, or that replace another message with it.
 
@@ -89,7 +96,7 @@ async def payload(message: Message, studio: Studio | None = None, *, edit: bool 
         fields["embeds"] = embeds = list(message.embeds)
         embeds[shown.embed] = copy(embeds[shown.embed]).set_image(url="attachment://picture.png")
     if message.buttons or edit:
-        fields["view"] = Buttons(message.buttons)
+        fields["view"] = _buttons(tuple(message.buttons))
     if edit:
         fields["attachments"] = files
     elif files:
