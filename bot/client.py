@@ -25,6 +25,7 @@ from bot.controls import Handler, controls_of
 from bot.door import Door
 from bot.mirror import Mirror
 from bot.screens import EDIT_GAP_SECONDS, Screens
+from bot.suggestions import Reads
 from bot.sync import sync_commands
 from engine.casino import BATCH_SIZE, Casino
 from engine.entropy import Entropy
@@ -108,6 +109,7 @@ class Bubkiss(commands.AutoShardedBot):
         self._controls: dict[str, Handler] = {}
         self._command_ids: dict[str, int] = {}
         self.studio = Studio()
+        self.suggestion_reads = Reads()
         self.door = Door(rate_limit)
         self.confirmations = Confirmations()
 

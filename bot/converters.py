@@ -1,28 +1,30 @@
 """Turns typed options into the engine's values, and suggests them as they are typed."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
+import discord
 from discord.app_commands import Choice, Transform, Transformer
 
+from bot import suggestions
 from bot.context import Interaction, request
-from bot.places import can_see, candidates
+from bot.places import Place, as_ids, can_see, candidates
+from bot.suggestions import Suggestions as Suggestions
 from engine.admin import Adjustment, parse_adjustment
-from engine.amounts import MAX_LENGTH, Amount, parse_amount, parse_number, tidy
-from engine.bank import Status
+from engine.amounts import Amount, parse_amount, parse_number, tidy
 from engine.breaks import parse_duration
 from engine.errors import Refusal
 from engine.games import guess, roulette
-from engine.games.tables import craps
 from engine.games.tables.holdem import MAX_BIG_BLIND
+from engine.quotes import Quote
 from engine.settings import SETTINGS, one_of
-from engine.text import money
 
 T = TypeVar("T")
-Suggestions = list[Choice[str | int | float]]
 MAX_SUGGESTIONS = 25
-MAX_SUGGESTION_READS = 4  # At once, and one for each player.
+_WITH_ID = re.compile(r"[#@].* \((\d{17,20})\)")
 
 
 def suggest(options: Iterable[str], typed: str) -> Suggestions:
@@ -48,77 +50,102 @@ class Words(Transformer[Any], Generic[T]):
 
 
 class Amounts(Transformer[Any]):
-    def __init__(self) -> None:
-        self._reading_for: set[int] = set()
+    """An amount for a bet against the house. A subclass quotes another command's."""
 
     async def transform(self, interaction: Interaction, value: str, /) -> Amount:
         return parse_amount(value)
 
     async def autocomplete(self, interaction: Interaction, value: str | float, /) -> Suggestions:
-        """What was typed comes first, since Enter takes the first; each shows what it comes to."""
-        typed = tidy(str(value))[:MAX_LENGTH]
-        try:
-            status = await self._status(interaction)
-        except Refusal:
-            return []
-        stock = [text for text in ("10", "25%", "half", "all", "max") if text.startswith(typed)]
-        suggestions: Suggestions = []
-        for text in dict.fromkeys([typed, *stock]):
-            with suppress(Refusal):
-                suggestions.append(Choice(name=_amount_label(text, status), value=text))
-        return suggestions
+        reads = interaction.client.suggestion_reads
+        quote = await reads.run(interaction.user.id, lambda: self.quote(interaction))
+        return suggestions.amounts(str(value), quote)
 
-    async def _status(self, interaction: Interaction) -> Status | None:
-        """None past the limit: every keystroke asks, and commands share the same readers."""
-        user_id = interaction.user.id
-        if user_id in self._reading_for or len(self._reading_for) >= MAX_SUGGESTION_READS:
-            return None
-        self._reading_for.add(user_id)
-        try:
-            return await interaction.client.casino.bank.status(request(interaction))
-        finally:
-            self._reading_for.remove(user_id)
+    async def quote(self, interaction: Interaction) -> Quote:
+        return await interaction.client.casino.quotes.bet(request(interaction))
 
 
-def _amount_label(text: str, status: Status | None) -> str:
-    amount = parse_amount(text)
-    if not status:
-        return text
-    free = status.account.free
-    chips = money(amount.of(free, min(free, status.settings.max_bet or free)))
-    return chips if text.isdigit() else f"{text} ({chips})"
+class Gifts(Amounts):
+    async def quote(self, interaction: Interaction) -> Quote:
+        return await interaction.client.casino.quotes.gift(request(interaction))
+
+
+class Antes(Amounts):
+    async def quote(self, interaction: Interaction) -> Quote:
+        return await interaction.client.casino.quotes.ante(request(interaction))
+
+
+class TableAmounts(Amounts):
+    async def quote(self, interaction: Interaction) -> Quote:
+        on, game = interaction.namespace.on or "", interaction.namespace.game
+        return await interaction.client.casino.quotes.table_bet(request(interaction), on, game)
+
+
+class TableSpots(Transformer[Any]):
+    """Left as text, because the table that is meant decides how it is read."""
+
+    async def transform(self, interaction: Interaction, value: str, /) -> str:
+        return value
+
+    async def autocomplete(self, interaction: Interaction, value: str | float, /) -> Suggestions:
+        bot, game = interaction.client, interaction.namespace.game
+        spots = await bot.suggestion_reads.run(
+            interaction.user.id, lambda: bot.casino.quotes.spots(request(interaction), game)
+        )
+        named_first = sorted(spots or (), key=str.isdigit)
+        return suggest(named_first, str(value))
 
 
 class SettingValues(Transformer[Any]):
     """Left as text, because the setting that was named decides how it is read."""
 
     async def transform(self, interaction: Interaction, value: str, /) -> str:
-        return value
+        labelled = _WITH_ID.fullmatch(value.strip())
+        return labelled[1] if labelled else value
 
     async def autocomplete(self, interaction: Interaction, value: str | float, /) -> Suggestions:
-        name, typed = tidy(interaction.namespace.name or ""), str(value)
-        suggestions = led_by_typed(SETTINGS[name].examples if name in SETTINGS else (), typed)
-        wanted = tidy(typed).lstrip("#@")
-        for place in candidates(interaction.guild, name) or ():
-            if len(suggestions) == MAX_SUGGESTIONS:
+        name, typed, guild = tidy(interaction.namespace.name or ""), str(value), interaction.guild
+        if name not in SETTINGS:
+            return []
+        places = candidates(guild, name)
+        if places is None:
+            return led_by_typed(SETTINGS[name].examples, typed, SETTINGS[name].parse)
+        found, wanted = suggest(SETTINGS[name].examples, typed), tidy(typed).lstrip("#@")
+        namesakes = Counter(tidy(place.name).lstrip("#@") for place in places)
+        for place in places:
+            if len(found) == MAX_SUGGESTIONS:
                 break
             if wanted in tidy(place.name) and can_see(interaction.user, place):
-                label = f"{'@' if name == 'manager_role' else '#'}{place.name}"[:100]
-                suggestions.append(Choice(name=label, value=place.mention))
-        return suggestions
+                with suppress(Refusal):
+                    as_ids(guild, name, place.mention)
+                    found.append(Choice(name=_place_label(place, namesakes), value=place.mention))
+        return found
 
 
-def led_by_typed(options: Iterable[str], typed: str) -> Suggestions:
+def _place_label(place: Place, namesakes: Counter[str]) -> str:
+    """With its id, if its name alone would not find it again."""
+    label = f"{'@' if isinstance(place, discord.Role) else '#'}{place.name}"
+    plain = namesakes[tidy(place.name)] == 1 and len(label) <= 100 and not _WITH_ID.fullmatch(label)
+    return label if plain else f"{label[:75]} ({place.id})"
+
+
+def led_by_typed(
+    options: Iterable[str], typed: str, parse: Callable[[str], object] = str
+) -> Suggestions:
     """Suggestions for free text, where `10` must not turn into `100` on Enter."""
     mine = [typed.strip()] if any(map(str.isdigit, typed)) and len(typed) <= 100 else []
     rest = [choice for choice in suggest(options, typed) if choice.value not in mine]
+    try:
+        for text in mine:
+            parse(text)
+    except Refusal:  # It may still be the start of one, as `1` is of `1 day`.
+        mine, rest = [], [choice for choice in rest if not str(choice.value).isdigit()]
     first: Suggestions = [Choice(name=text, value=text) for text in mine]
     return (first + rest)[:MAX_SUGGESTIONS]
 
 
 class FreeText(Words[T]):
     async def autocomplete(self, interaction: Interaction, value: str | float, /) -> Suggestions:
-        return led_by_typed(self._options, str(value))
+        return led_by_typed(self._options, str(value), self._parse)
 
 
 def choices(names: Iterable[str]) -> list[Choice[str]]:
@@ -127,7 +154,6 @@ def choices(names: Iterable[str]) -> list[Choice[str]]:
 
 
 _SPOTS = Words(roulette.parse_spot, roulette.SPOTS)
-_TABLE_SPOTS = Words(str, (*craps.SPOTS, *roulette.SPOTS))
 _SIDES = Words(guess.parse_side, guess.SIDES)
 _SUITS = Words(guess.parse_suit, guess.SUITS)
 _RANKS = FreeText(guess.parse_rank, guess.RANKS)
@@ -137,8 +163,11 @@ _DURATIONS = FreeText(parse_duration, ("12h", "1 day", "1 week", "1 month", "1 y
 _SETTING_NAMES = Words(lambda text: one_of(text, tuple(SETTINGS)), SETTINGS)
 
 Bet = Transform[Amount, Amounts]
+Gift = Transform[Amount, Gifts]
+Ante = Transform[Amount, Antes]
+TableAmount = Transform[Amount, TableAmounts]
 Spot = Transform[str, _SPOTS]
-TableSpot = Transform[str, _TABLE_SPOTS]
+TableSpot = Transform[str, TableSpots]
 Side = Transform[int, _SIDES]
 Suit = Transform[int, _SUITS]
 Rank = Transform[int, _RANKS]

@@ -1,6 +1,8 @@
 """One player's past: their ledger rows, and the rounds behind them."""
 
-from collections.abc import AsyncIterator, Sequence
+import json
+from collections import Counter
+from collections.abc import AsyncIterator, Collection, Sequence
 from typing import Any, NamedTuple
 
 from aiosqlite import Connection
@@ -9,6 +11,7 @@ from data.rows import Entry, Result, Round, columns
 
 PAGE = 250  # A few milliseconds of work for whoever takes it.
 _SEASONS = "SELECT id FROM seasons WHERE guild_id = :guild"
+_SHOWN = "AND (e.round_id OR e.free + e.held != 0)"
 _MOVEMENTS = (
     f"SELECT {columns(Entry, 'e')}, {columns(Round, 'r')}, {columns(Result, 'x')} FROM ledger e"
     " LEFT JOIN rounds r ON r.id = e.round_id AND e.reason = 'round'"
@@ -24,6 +27,14 @@ class Movement(NamedTuple):
     result: Result | None
 
 
+class Line(NamedTuple):
+    """A movement as a statement has it."""
+
+    movement: Movement
+    bankroll: int  # After it, counting chips at tables.
+    other_name: str
+
+
 def _movement(row: Sequence[Any]) -> Movement:
     entry, rest = row[: len(Entry._fields)], row[len(Entry._fields) :]
     if rest[0] is None:
@@ -36,11 +47,50 @@ async def recent(
     db: Connection, guild_id: int, user_id: int, skip: int, size: int
 ) -> list[Movement]:
     """Newest first, without undone seasons or chips that only went to a seat or came back."""
-    query = _MOVEMENTS.format(
-        seasons=f"{_SEASONS} AND NOT undone", also="AND (e.round_id OR e.free + e.held != 0)"
-    )
+    query = _MOVEMENTS.format(seasons=f"{_SEASONS} AND NOT undone", also=_SHOWN)
     bound = {"guild": guild_id, "user": user_id, "skip": skip, "size": size}
     return [_movement(row) for row in await db.execute_fetchall(query, bound)]
+
+
+async def statement(
+    db: Connection, guild_id: int, user_id: int, skip: int, size: int
+) -> list[Line]:
+    """`recent`, with each bankroll worked back from the account, since old rows get folded."""
+    bound = {"guild": guild_id, "user": user_id, "skip": skip}
+    seasons = f"user_id = :user AND season_id IN ({_SEASONS} AND NOT undone)"
+    rows = await db.execute_fetchall(
+        f"SELECT season_id, free + held FROM accounts WHERE {seasons}"
+        " UNION ALL SELECT * FROM ("
+        f" SELECT season_id, -(free + held) FROM ledger e WHERE {seasons} {_SHOWN}"
+        " ORDER BY season_id DESC, id DESC LIMIT :skip)",
+        bound,
+    )
+    bankrolls: Counter[int] = Counter()
+    for season_id, chips in rows:
+        bankrolls[season_id] += chips
+    movements, lines = await recent(db, guild_id, user_id, skip, size), []
+    others = await names(db, guild_id, {m.entry.other_id for m in movements if m.entry.other_id})
+    for movement in movements:
+        entry = movement.entry
+        lines.append(
+            Line(movement, bankrolls[entry.season_id], others.get(entry.other_id or 0, ""))
+        )
+        bankrolls[entry.season_id] -= entry.free + entry.held
+    return lines
+
+
+async def names(db: Connection, guild_id: int, user_ids: Collection[int]) -> dict[int, str]:
+    rows = await db.execute_fetchall(
+        "SELECT user_id, name FROM players"
+        " WHERE guild_id = ? AND user_id IN (SELECT value FROM json_each(?))",
+        [guild_id, json.dumps(list(user_ids))],
+    )
+    return {row[0]: row[1] for row in rows}
+
+
+async def results_of(db: Connection, round_id: int) -> list[Result]:
+    query = f"SELECT {columns(Result, 'x')} FROM results x WHERE round_id = ?"
+    return [Result._make(row) for row in await db.execute_fetchall(query, [round_id])]
 
 
 async def everything(db: Connection, guild_id: int, user_id: int) -> list[Movement]:

@@ -39,6 +39,8 @@ _ERASE_MENTIONS = (
 )
 _ERASE = (
     *_erase_entries(_THEIRS),
+    "UPDATE ledger INDEXED BY ledger_by_other SET other_id = NULL WHERE other_id = :user"
+    " AND season_id IN (SELECT id FROM seasons WHERE guild_id = :guild)",
     *(f"DELETE FROM {table} WHERE {_THEIRS}" for table in _BY_ACCOUNT),
     *_ERASE_MENTIONS,
 )

@@ -121,3 +121,4 @@ async def retire_all_secrets(db: Connection) -> None:
         "UPDATE players SET last_secret = secret, secret = '', next_secret = '', counter = 0"
         " WHERE secret != ''"
     )
+    await db.execute("UPDATE players SET hand_secret = '' WHERE hand_secret != ''")

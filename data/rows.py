@@ -43,6 +43,7 @@ class Player(NamedTuple):
     gifted: int = 0  # Given away on the UTC day of `gift_at`.
     break_until: int = 0
     erased_until: int = 0
+    hand_secret: str = ""  # Fixes their next solo hand with decisions. Made when first needed.
 
 
 class Account(NamedTuple):
@@ -93,6 +94,7 @@ class Entry(NamedTuple):
     free: int
     held: int = 0
     round_id: int | None = None
+    other_id: int | None = None  # Who gave or got a gift.
 
 
 class Round(NamedTuple):

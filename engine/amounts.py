@@ -12,10 +12,11 @@ MAX_LENGTH = 32
 _EXAMPLES = "Try 50, 1,000, 1.5k, half, 25% or all."
 _SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
 _NUMBER = re.compile(
-    r"(?P<sign>-?) ?\$? ?(?P<whole>\d*|[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+))"
-    r"(?:\.(?P<decimals>\d+))? ?(?P<unit>[kmbt%]?)",
+    r"(?P<sign>-?) ?(?P<before>[$€£¥]?) ?(?P<whole>\d*|[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+))"
+    r"(?:\.(?P<decimals>\d+))? ?(?P<unit>[kmbt%]?) ?(?P<after>[$€£¥]?)",
     re.ASCII,
 )
+_SUGGESTION = re.compile(r"(?P<value>.{1,32}) \((?P<chips>\$[\d,]{1,17})\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,14 +48,22 @@ def tidy(text: str) -> str:
 @lru_cache(maxsize=1024)
 def parse_amount(text: str) -> Amount:
     """Zero and negative numbers parse, so that their refusal can name the range allowed."""
+    if suggested := _SUGGESTION.fullmatch(text.strip()):  # Discord may submit a suggestion's name.
+        amount = parse_amount(suggested["value"])
+        if amount.share or amount.most or money(amount.chips) == suggested["chips"]:
+            return amount
     if len(text) > MAX_LENGTH:
         raise Refusal(f"An amount has at most {MAX_LENGTH} characters. {_EXAMPLES}")
     text = tidy(text)
     if text in _WORDS:
         return _WORDS[text]
     match = _NUMBER.fullmatch(text)
-    if not match or not (match["whole"] or match["decimals"]):
-        if re.fullmatch(r"\$?\d+(,\d+)+ ?[kmbt]?", text):
+    if (
+        not match
+        or not (match["whole"] or match["decimals"])
+        or (match["before"] and match["after"])
+    ):
+        if re.fullmatch(r"[$€£¥]?\d+(,\d+)+ ?[kmbt]? ?[$€£¥]?", text):
             raise Refusal("That comma is ambiguous: use it only for thousands, as in 1,500.")
         raise Refusal(f"That is not an amount. {_EXAMPLES}")
     whole, decimals, unit = re.sub("[, ]", "", match["whole"]), match["decimals"], match["unit"]

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from data import history
+from data.batch import Tables
+from data.history import Line as Line
 from data.history import Movement as Movement
-from data.rows import MAX_CHIPS, Player
+from data.rows import MAX_CHIPS, Entry, Player
 from data.rows import Account as Account
 from data.rows import Tally as Tally
 from engine.amounts import Amount
@@ -16,6 +18,7 @@ from engine.mailbox import Mailbox
 from engine.notices import VisitEnded, decode
 from engine.request import Person, Request
 from engine.settings import Settings
+from engine.tables.sitting import open_rows, way_out
 from engine.tallies import Visit, visit_of
 from engine.text import moment, money
 
@@ -37,6 +40,7 @@ class Receipt:
     chips: int
     account: Account
     next_day: int
+    rebuy_at: int = 0  # After a gift: when they may next rebuy.
 
 
 def _midnight(desk: Desk) -> int:
@@ -52,7 +56,19 @@ def _cooldowns(desk: Desk, user_id: int) -> Player:
     return player._replace(**dict.fromkeys(wrong, 0))  # type: ignore[arg-type]
 
 
-def _gift(desk: Desk, amount: Amount, free: int, allowance: int) -> int:
+def _given_today(desk: Desk, giver: Player) -> int:
+    return giver.gifted if giver.gift_at // DAY == desk.now // DAY else 0
+
+
+def _require_gifts(desk: Desk) -> None:
+    if not desk.settings.gift_limit:
+        raise Refusal("Gifts are switched off in this server.")
+
+
+def gift_chips(desk: Desk, giver_id: int, amount: Amount) -> int:
+    _require_gifts(desk)
+    free = desk.account(giver_id).free
+    allowance = desk.settings.gift_limit - _given_today(desk, _cooldowns(desk, giver_id))
     if allowance < 1:
         raise Refusal(f"You have reached today's gift limit. It resets {moment(_midnight(desk))}.")
     if not (most := min(free, allowance)):
@@ -87,16 +103,18 @@ class Bank:
         return points[::-1]
 
     async def quit(self, request: Request) -> Visit:
+        own_hand = Tables(owner_id=request.user.id)
+
         def end(desk: Desk) -> Visit:
             if held := desk.account(request.user.id).held:
-                raise Refusal(
-                    f"You still have {money(held)} at tables. Finish your hand, or `/table leave`."
-                )
+                hands = open_rows(desk, own_hand)
+                advice = next(map(way_out, hands), "`/table leave` gets you out after this round.")
+                raise Refusal(f"You still have {money(held)} at tables. {advice}")
             if visit := desk.end_visit(request.user.id):
                 return visit
             raise Refusal("You have no visit to end. One starts with your next round.")
 
-        return await self._house.act(request, end)
+        return await self._house.act(request, end, tables=own_hand)
 
     async def rebuy(self, request: Request) -> Account:
         def top_up(desk: Desk) -> Account:
@@ -140,8 +158,7 @@ class Bank:
 
     async def give(self, request: Request, to: Person, amount: Amount) -> Receipt:
         def transfer(desk: Desk) -> Receipt:
-            if not desk.settings.gift_limit:
-                raise Refusal("Gifts are switched off in this server.")
+            _require_gifts(desk)
             if to.id == request.user.id:
                 raise Refusal("You cannot give to yourself. Pick someone else.")
             if desk.player(to.id).erased_until > desk.now and not desk.player(to.id).name:
@@ -152,16 +169,27 @@ class Bank:
                 desk.account(request.user.id),
                 desk.account(to.id),
             )
-            gifted = giver.gifted if giver.gift_at // DAY == desk.now // DAY else 0
-            chips = _gift(desk, amount, mine.free, desk.settings.gift_limit - gifted)
+            chips = gift_chips(desk, giver.user_id, amount)
             if theirs.total + chips > MAX_CHIPS:
                 room = money(MAX_CHIPS - theirs.total)
                 raise Refusal(f"That would pass their bankroll cap. They have room for {room}.")
-            desk.book.put(giver._replace(gift_at=desk.now, gifted=gifted + chips))
-            desk.post(theirs, "gift", chips)
-            return Receipt(chips, desk.post(mine, "gift", -chips), _midnight(desk))
+            gifted = _given_today(desk, giver) + chips
+            desk.book.put(giver._replace(gift_at=desk.now, gifted=gifted))
+
+            def post(account: Account, change: int, other_id: int) -> Account:
+                entry = Entry(*account[:2], desk.now, "gift", change, other_id=other_id)
+                return desk.book.post(account, entry)
+
+            post(theirs, chips, giver.user_id)
+            return Receipt(chips, post(mine, -chips, to.id), _midnight(desk), desk.now + DAY)
 
         return await self._house.act(request, transfer, to.id)
+
+    async def break_end(self, request: Request) -> int:
+        """When the player's break ends, or 0 if they are on none."""
+        async with self._house.look(request) as (desk, _):
+            on_break = desk.on_break(request.user.id)
+            return desk.player(request.user.id).break_until if on_break else 0
 
     async def take_break(self, request: Request, seconds: int) -> int:
         """Returns when it ends. A break can be made longer, but never shorter."""
@@ -174,13 +202,17 @@ class Bank:
 
         return await self._house.act(request, begin)
 
-    async def history(self, request: Request, page: int = 0) -> tuple[list[Movement], bool]:
+    async def statement(self, request: Request, page: int = 0) -> tuple[list[Line], bool]:
         """A page of the player's past, and whether there is another."""
         async with self._house.look(request) as (_, db):
-            found = await history.recent(
+            found = await history.statement(
                 db, request.guild_id, request.user.id, page * PAGE_SIZE, PAGE_SIZE + 1
             )
         return found[:PAGE_SIZE], len(found) > PAGE_SIZE
+
+    async def history(self, request: Request, page: int = 0) -> tuple[list[Movement], bool]:
+        lines, has_more = await self.statement(request, page)
+        return [line.movement for line in lines], has_more
 
     def has_news(self, guild_id: int, user_id: int) -> bool:
         return self._mailbox.has_mail(guild_id, user_id)

@@ -21,6 +21,7 @@ from engine.house import House
 from engine.jobs import Jobs
 from engine.mailbox import Mailbox
 from engine.privacy import Privacy
+from engine.quotes import Quotes
 from engine.request import Request
 from engine.settings import Settings
 from engine.tables.service import TableService
@@ -38,6 +39,7 @@ class Casino:
         self.writes = house.store.writes
         self.bank = Bank(house)
         self.mailbox = Mailbox(house)
+        self.quotes = Quotes(house)
         self.boards = Boards(house)
         self.tables = TableService(house)
         self.jobs = Jobs(house)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from data import history
-from data.rows import Player, Round
+from data.rows import Player, Result, Round
 from engine import batches
 from engine.chance import fingerprint
 from engine.desk import Desk
@@ -25,11 +25,24 @@ class Batch:
     used: int
     size: int
     last_secret: str
+    hand_hash: str = ""  # For their next solo hand with decisions.
 
     @classmethod
     def of(cls, player: Player) -> "Batch":
         hashes = fingerprint(player.secret), fingerprint(player.next_secret)
-        return cls(*hashes, player.seed, player.counter, player.batch_size, player.last_secret)
+        hand = fingerprint(player.hand_secret) if player.hand_secret else ""
+        return cls(
+            *hashes, player.seed, player.counter, player.batch_size, player.last_secret, hand
+        )
+
+
+@dataclass(frozen=True)
+class Record:
+    """What a round was, as it was shown."""
+
+    game: str
+    at: int
+    results: list[tuple[str, Result]]  # With each player's name.
 
 
 def still_decides(round_: Round, owner: Player) -> bool:
@@ -66,6 +79,14 @@ class Fair:
                 )
         return proof_of(found, self._house.entropy)
 
+    async def record(self, request: Request, round_id: int) -> Record | None:
+        async with self._house.look(request) as (_, db):
+            if not (found := await history.round_in(db, request.guild_id, round_id)):
+                return None
+            results = await history.results_of(db, round_id)
+            names = await history.names(db, request.guild_id, [r.user_id for r in results])
+        return Record(found.game, found.at, [(names.get(r.user_id, ""), r) for r in results])
+
     async def _batch(self, request: Request, *, retire: bool, seed: str | None = None) -> Batch:
         entropy, size = self._house.entropy, self._house.batch_size
 
@@ -73,6 +94,7 @@ class Fair:
             player = batches.with_secrets(desk.player(request.user.id), entropy, size)
             if retire:
                 player = batches.retired(player, entropy, size)._replace(seed=seed or player.seed)
+            player = player._replace(hand_secret=player.hand_secret or entropy.secret())
             desk.book.put(player)
             return Batch.of(player)
 

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 _MARKER = ("daily_at", "gift_at", "gifted", "break_until")
 """All that outlasts an erasure, so that one cannot end a break or restart a cooldown."""
-_NEVER_COPIED = ("secret", "next_secret")
+_NEVER_COPIED = ("secret", "next_secret", "hand_secret")
 
 
 class Privacy:

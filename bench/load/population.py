@@ -33,8 +33,10 @@ _FILL = f"""
         FROM p;
     INSERT INTO tallies
         SELECT season, user, 'roulette', {ROUNDS_EACH}, 0, 0, {ROUNDS_EACH} * win, win, 0 FROM p;
-    INSERT INTO ledger SELECT NULL, season, user, {{now}}, 'start', chips, 0, NULL FROM p;
-    INSERT INTO ledger SELECT NULL, season, user, {{now}}, 'round', win, 0, id FROM r;
+    INSERT INTO ledger (season_id, user_id, at, reason, free, held, round_id)
+        SELECT season, user, {{now}}, 'start', chips, 0, NULL FROM p;
+    INSERT INTO ledger (season_id, user_id, at, reason, free, held, round_id)
+        SELECT season, user, {{now}}, 'round', win, 0, id FROM r;
     INSERT INTO rounds
         SELECT id, season, 'roulette', {{now}}, 'roulette', '1', hex(zeroblob(32)), '', 0, user
         FROM r;
@@ -49,7 +51,8 @@ _ADD_ROUNDS = """
     CREATE TEMP TABLE r AS
         WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < {rounds})
         SELECT n + (SELECT max(id) FROM rounds) id FROM c;
-    INSERT INTO ledger SELECT NULL, {season}, {user}, {now}, 'round', 1, 0, id FROM r;
+    INSERT INTO ledger (season_id, user_id, at, reason, free, held, round_id)
+        SELECT {season}, {user}, {now}, 'round', 1, 0, id FROM r;
     INSERT INTO rounds SELECT id, {season}, 'roulette', {now}, 'roulette', '1',
         lower(hex(randomblob(32))), '', 0, {user} FROM r;
     INSERT INTO results SELECT id, {user}, 1, 2, 0, 0, '1 red' FROM r;

@@ -34,4 +34,5 @@ class FairCommands(CasinoCog):
     async def verify(self, interaction: Interaction, round_id: int) -> None:
         """Draw a round again from its secret, and get the proof as a file."""
         proof = await self.casino.fair.proof(request(interaction), round_id)
-        await reply(interaction, views.verified(proof))
+        record = await self.casino.fair.record(request(interaction), round_id)
+        await reply(interaction, views.verified(proof, record))

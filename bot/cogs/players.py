@@ -6,10 +6,10 @@ from discord import app_commands
 from bot.cogs.base import CasinoCog
 from bot.context import Interaction, person, request
 from bot.controls import control
-from bot.converters import AMOUNT_HELP, Bet
+from bot.converters import AMOUNT_HELP, Gift
 from bot.replies import reply
 from bot.views import players
-from bot.views.history import history
+from bot.views.history import statement
 
 WHOSE = "Someone other than you"
 
@@ -51,7 +51,7 @@ class PlayerCommands(CasinoCog):
 
     @app_commands.command()
     @app_commands.describe(player="Who gets them", amount=AMOUNT_HELP)
-    async def give(self, interaction: Interaction, player: discord.User, amount: Bet) -> None:
+    async def give(self, interaction: Interaction, player: discord.User, amount: Gift) -> None:
         """Give some of your chips to a friend."""
         asked, to = request(interaction), person(player)
         receipt = await self.casino.bank.give(asked, to, amount)
@@ -64,8 +64,8 @@ class PlayerCommands(CasinoCog):
 
     @control("history")
     async def history_page(self, interaction: Interaction, page: str) -> None:
-        movements, has_more = await self.casino.bank.history(request(interaction), int(page))
-        message = history(movements, int(page), has_more)
+        lines, has_more = await self.casino.bank.statement(request(interaction), int(page))
+        message = statement(lines, int(page), has_more)
         await reply(interaction, message, in_place=interaction.message is not None)
 
     @control("rebuy")

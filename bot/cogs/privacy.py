@@ -56,5 +56,7 @@ class PrivacyCommands(CasinoCog):
         async def begin(confirmed: Request) -> Message:
             return views.on_break(await self.casino.bank.take_break(confirmed, duration))
 
-        question = views.ask_break(int(interaction.client.time.now()) + duration)
+        until = int(interaction.client.time.now()) + duration
+        current = await self.casino.bank.break_end(request(interaction))
+        question = views.ask_break(max(until, current), unchanged=current >= until)
         await interaction.client.confirmations.ask(interaction, question, begin)

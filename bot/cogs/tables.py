@@ -9,7 +9,7 @@ from discord import app_commands
 from bot.cogs.base import CasinoCog
 from bot.context import Interaction, request
 from bot.controls import control
-from bot.converters import AMOUNT_HELP, Bet, Blind, TableSpot, choices
+from bot.converters import AMOUNT_HELP, Ante, Bet, Blind, TableAmount, TableSpot, choices
 from bot.replies import acknowledge, offer, reply
 from bot.views import forms, tables
 from bot.views.message import note
@@ -76,7 +76,7 @@ class TableCommands(CasinoCog):
 
     @table.command()
     @app_commands.describe(ante="What each hand costs. Staying in costs as much again")
-    async def poker(self, interaction: Interaction, ante: Bet) -> None:
+    async def poker(self, interaction: Interaction, ante: Ante) -> None:
         """Open a four-card poker table for 2 to 9."""
         await self._open(interaction, "poker", lambda opener: PokerTable.opened(opener, ante))
 
@@ -117,7 +117,11 @@ class TableCommands(CasinoCog):
     @app_commands.describe(amount=AMOUNT_HELP, on="For roulette or craps: the bet", game=WHICH)
     @app_commands.choices(game=choices(key for key, table in TABLES.items() if table.takes_chips))
     async def bet(
-        self, interaction: Interaction, amount: Bet, on: TableSpot = "", game: str | None = None
+        self,
+        interaction: Interaction,
+        amount: TableAmount,
+        on: TableSpot = "",
+        game: str | None = None,
     ) -> None:
         """Bet, or buy in, at this channel's table."""
         require_table_permissions(interaction)

@@ -119,16 +119,27 @@ def _guess(_: Settings, link: Mention) -> list[str]:
 
 def _blackjack(_: Settings, link: Mention) -> list[str]:
     return [
-        f"{link('blackjack')} alone, or {link('table blackjack')} with friends.",
-        "Get closer to 21 than the dealer without going over. **Hint** shows the best move.",
+        "Get closer to 21 than the dealer. Go over 21 and you **bust**: you lose at once.",
+        "2 to 10 count as shown, J, Q and K as 10, and an ace as 11, or 1 if 11 would bust you."
+        " While it counts 11, your hand is *soft*.",
         "",
-        "Blackjack pays **3:2**, a win **1:1**, insurance **2:1**.",
-        "Six decks, shuffled every round.",
-        "The dealer peeks, and stands on soft 17.",
-        "Double on any two cards, also after a split.",
-        f"Split up to {blackjack.MAX_HANDS} hands; aces get one card.",
-        "Surrender for half your stake.",
-        "Half chips round against you, so bet even.",
+        "You get two cards, and see one of the dealer's two. Then:",
+        "**Hit** takes a card. **Stand** stops.",
+        "**Double** doubles your stake for just one more card.",
+        "**Split** makes a pair two hands, each with your stake.",
+        "**Surrender** gives up for half your stake back.",
+        "**Hint** tells you the best move.",
+        "",
+        "The dealer then draws to 17 or more. Beat that total, or see the dealer bust, and you win"
+        " **1:1**. A tie is a *push*: your stake comes back.",
+        "An ace and a ten as your first cards are **blackjack**, which pays **3:2**.",
+        "If the dealer shows an ace, **Insure** bets half your stake that the dealer has"
+        " blackjack. It pays **2:1**, and is best declined.",
+        "",
+        f"Try {link('blackjack')} with a bet of 2, or {link('table blackjack')} with friends.",
+        "-# Six decks, shuffled every round. The dealer peeks, and stands on soft 17. Double on any"
+        f" two cards. Split up to {blackjack.MAX_HANDS} hands; aces get one card."
+        " Half chips round against you, so bet even.",
     ]
 
 
@@ -180,11 +191,13 @@ def _fair(_: Settings, link: Mention) -> list[str]:
     return [
         "Every outcome is fixed by a secret before you bet, and you can see the secret's hash.",
         "",
-        f"1. {link('fair show')} gives the hash. Keep it.",
-        f"2. {link('fair seed')} mixes in text of your own.",
-        f"3. Play, then {link('fair reveal')} discloses the secret.",
-        f"4. {link('fair verify')} draws a round again from it.",
+        f"1. If you like, {link('fair seed')} mixes in text of your own.",
+        f"2. {link('fair show')} gives the hash of your secret. Keep it.",
+        "3. Play, and note the round's number under the result.",
+        f"4. {link('fair reveal')} discloses the secret.",
+        f"5. {link('fair verify')} draws the round again, and shows the hash that you kept.",
         "",
+        "A blackjack hand has a hash of its own in step 2, and needs no step 4.",
         "A table shows its hash before each round. This proves that nothing was changed"
         " afterwards, not that the host could not look.",
     ]

@@ -1,9 +1,10 @@
-"""A player's rounds and other chip movements."""
+"""A player's statement: each round and other chip movement, and the bankroll after it."""
 
+from bot.names import shown
 from bot.views.message import Message, card, pager
-from engine.bank import Movement
+from engine.bank import Line, Movement
 from engine.games import GAMES
-from engine.text import count, moment, signed
+from engine.text import count, moment, money, signed
 
 REASONS = {
     "start": "Starting bankroll",
@@ -15,19 +16,49 @@ REASONS = {
     "import": "Import",
     "cap": "Over the bankroll cap",
 }
+# Beside a game's title, a call that repeats the title is put another way.
+CALLS = {"Craps": "Rolled", "Blackjack!": "Natural 21"}
 
 
-def _lines(movement: Movement) -> str:
-    entry, round_, result = movement
+def _outcome(note: str) -> str:
+    for call, instead in CALLS.items():
+        if note.startswith(call):
+            return note.replace(call, instead, 1).removesuffix(" · blackjack")
+    return " · ".join(part for part in note.split(" · ") if not part.startswith(tuple(CALLS)))
+
+
+def _what(line: Line) -> str:
+    entry = line.movement.entry
+    if not entry.other_id:
+        return REASONS[entry.reason]
+    return f"Gift {'from' if entry.free > 0 else 'to'} {shown(line.other_name)}"
+
+
+def _lines(line: Line, with_bankroll: bool) -> str:
+    entry, round_, result = line.movement
     change, when = f"**{signed(entry.free + entry.held)}**", moment(entry.at)
+    after = [f"Bankroll {money(line.bankroll)}"] if with_bankroll else []
     if not (round_ and result):
-        return f"{change} {REASONS[entry.reason]}\n-# {when}"
+        return "\n".join([f"{change} {_what(line)}", *after, f"-# {when}"])
     game = GAMES[round_.game]
-    change = change if game.for_chips else f"**{count(result.points, 'point')}**"
-    return f"{change} {game.title} · {result.note}\n-# Round {round_.id} · {when}"
+    played, footnote = f"{game.title} · {_outcome(result.note)}", f"-# Round {round_.id} · {when}"
+    if not game.for_chips:
+        return f"**{count(result.points, 'point')}** {played}\n{footnote}"
+    figures = " · ".join([f"Staked {money(result.stake)}", *after])
+    return f"{change} {played}\n{figures}\n{footnote}"
+
+
+def _page(lines: list[str], page: int, has_more: bool) -> Message:
+    footer = f"Page {page + 1} · A bankroll here counts chips at tables"
+    embed = card("Your history", lines or ["Nothing yet."], footer=footer)
+    return Message([embed], pager(("history",), page, has_more), private=True)
+
+
+def statement(lines: list[Line], page: int, has_more: bool) -> Message:
+    return _page([_lines(line, with_bankroll=True) for line in lines], page, has_more)
 
 
 def history(movements: list[Movement], page: int, has_more: bool) -> Message:
-    lines = list(map(_lines, movements)) or ["Nothing yet."]
-    embed = card("Your history", lines, footer=f"Page {page + 1}")
-    return Message([embed], pager(("history",), page, has_more), private=True)
+    """A statement without its bankrolls and names."""
+    lines = [_lines(Line(movement, 0, ""), with_bankroll=False) for movement in movements]
+    return _page(lines, page, has_more)

@@ -30,16 +30,13 @@ def balance(who: Person, status: Status) -> Message:
     return Message([card("Balance", _holdings(status.account), author=who.name)], buttons)
 
 
-def _game_lines(tally: Tally) -> list[str]:
+def _game_line(tally: Tally) -> str:
     game = GAMES[tally.game]
+    name = f"**{game.short or game.title}**"
     if not game.for_chips:
-        return ["", f"**{game.title}**", count(tally.points, "point")]
-    return [
-        "",
-        f"**{game.title}**",
-        _record(tally.won, tally.lost, tally.pushed),
-        f"Net {signed(tally.net)} · best win {money(tally.best_win)}",
-    ]
+        return f"{name} {count(tally.points, 'point')}"
+    record = f"{tally.hands:,} ({tally.won:,}-{tally.lost:,}-{tally.pushed:,})"
+    return f"{name} {record} · {signed(tally.net)} · {money(tally.best_win)}"
 
 
 def _chart(trend: list[tuple[int, int]]) -> Illustration:
@@ -52,21 +49,20 @@ def _chart(trend: list[tuple[int, int]]) -> Illustration:
 
 
 def stats(who: Person, status: Status, trend: list[tuple[int, int]]) -> Message:
-    lines = [*_holdings(status.account), "", "**This visit**"]
-    if visit := status.visit:
-        lines.append(_record(visit.won, visit.lost, visit.pushed))
-        lines.append(f"Net {signed(visit.net)} · {count(visit.points, 'point')}")
-    else:
-        lines.append("Starts with the next round.")
     won, lost, pushed, net = (
         sum(getattr(tally, field) for tally in status.tallies)
         for field in ("won", "lost", "pushed", "net")
     )
-    lines += ["", f"**Season {status.season}**", _record(won, lost, pushed), f"Net {signed(net)}"]
-    for tally in status.tallies:
-        lines += _game_lines(tally)
-    chart = _chart(trend) if len(trend) > 1 else None
-    return Message([card("Status report", lines, author=who.name)], illustration=chart)
+    lines = [f"**Season {status.season}** · Net {signed(net)}", _record(won, lost, pushed)]
+    lines += map(_game_line, status.tallies)
+    if visit := status.visit:
+        lines.append(f"**This visit** · Net {signed(visit.net)} · {count(visit.points, 'point')}")
+        lines.append(_record(visit.won, visit.lost, visit.pushed))
+    holdings = " · ".join(_holdings(status.account))
+    key = "Hands (won-lost-pushed) · net · best win" if status.tallies else ""
+    top = card("Status report", [holdings], author=who.name)
+    chart = _chart(trend) if len(trend) > 1 else None  # It is drawn at the foot of the first card.
+    return Message([top, card("", lines, footer=key)], illustration=chart)
 
 
 def report(visit: Visit, title: str, author: str = "") -> discord.Embed:
@@ -112,5 +108,7 @@ def daily(receipt: Receipt) -> Message:
 
 def gift(giver: Person, to: Person, receipt: Receipt) -> Message:
     lines = [f"To {shown(to.name)}", *bankroll_lines(receipt.account.free, receipt.account.held)]
+    if receipt.rebuy_at:
+        lines.append(f"After a gift, your next rebuy is {moment(receipt.rebuy_at)}.")
     embed = card(f"🎁 Gave {money(receipt.chips)}", lines, colour=GOLD, author=giver.name)
     return Message([embed], if_lost=_moved("gift", receipt.chips, receipt.account))

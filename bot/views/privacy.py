@@ -63,8 +63,10 @@ def still_erasing() -> Message:
     )
 
 
-def ask_break(until: int) -> discord.Embed:
+def ask_break(until: int, *, unchanged: bool = False) -> discord.Embed:
+    longer = ["You are already on a longer break, so this changes nothing."] if unchanged else []
     lines = [
+        *longer,
         f"You will not be able to play in this server until <t:{until}:f>.",
         "**Nothing lifts a break**, not even an admin. You can finish a round that you are in.",
     ]
@@ -72,4 +74,4 @@ def ask_break(until: int) -> discord.Embed:
 
 
 def on_break(until: int) -> Message:
-    return note(f"Your break has begun, and ends {moment(until)}. Your chips will keep.")
+    return note(f"You are on a break, which ends {moment(until)}. Your chips will keep.")

@@ -100,7 +100,7 @@ def _waiting(view: TableView) -> list[str]:
 
 def _table(view: TableView, brief: bool) -> discord.Embed:
     if view.closed:
-        lines = ["This table has closed. Anything it held has gone back."]
+        lines = ["This table has closed, and holds no more chips."]
         return card(title(view), lines, colour=PUSH)
     felt = view.felt
     lines = [*felt.facts, *_middle(view, felt.cards)]

@@ -14,18 +14,18 @@ from engine.desk import Desk
 from engine.errors import Refusal, Stale, Unavailable
 from engine.games.tables import TABLES
 from engine.games.tables.base import Table
-from engine.games.tables.betting import BettingTable
 from engine.games.tables.terms import Move, Mover, Why
 from engine.house import House
 from engine.notices import SeatLost
 from engine.request import Request
+from engine.tables.choosing import for_bet, shared, to_leave
 from engine.tables.clocks import RETRY_SECONDS as RETRY_SECONDS
 from engine.tables.clocks import Clocks, Due, Step
 from engine.tables.limits import OpenTables
 from engine.tables.sitting import Sitting, open_rows
 from engine.tables.unseen import UnseenResults
 from engine.tables.view import TableView
-from engine.text import listed, money
+from engine.text import money
 
 log = logging.getLogger(__name__)
 WAVE, WAVE_GAP_SECONDS = 10, 0.25
@@ -70,7 +70,7 @@ class TableService:
         await self._warm_up(game)
 
         def open_or_find(desk: Desk) -> tuple[TableView, bool]:
-            found = _shared(desk, here, game)
+            found = shared(desk, here, game)
             if not (found and found[0].table.in_round(request.user.id)):
                 desk.admit(request, TABLES[game].tally, playing=False)
             if found:
@@ -122,16 +122,7 @@ class TableService:
         here = Tables(channel_id=request.channel_id)
 
         def choose(desk: Desk) -> Sitting:
-            tables = [s for s in _shared(desk, here, game) if s.table.takes_chips]
-            if not tables:
-                raise Refusal("No such table takes bets here. Open one with `/table`.")
-            mine = [s for s in tables if request.user.id in s.table.players]
-            fitting = [s for s in (tables if on else mine or tables) if s.table.takes_bet(on)]
-            chosen = _only([s for s in fitting if s in mine] or fitting or mine or tables)
-            if on and not isinstance(chosen.table, BettingTable):
-                raise Refusal(
-                    f"The `{chosen.row.game}` table takes only an amount. Leave out `on`."
-                )
+            chosen = for_bet(desk, request, on, game)
             if chosen.row.id in self._hidden:
                 raise Refusal(
                     "That table cannot be shown just now, so nothing was taken."
@@ -142,16 +133,9 @@ class TableService:
         return await self._move(request, here, choose, Move("bet", amount, (on,)))
 
     async def leave(self, request: Request, game: str | None) -> Moved:
-        """Leave a table in this channel or, failing that, elsewhere in the server."""
-
-        def choose(desk: Desk) -> Sitting:
-            mine = [s for s in _shared(desk, Tables(), game) if request.user.id in s.table.players]
-            if not mine:
-                raise Refusal("You are not at such a table. `/table list` shows the open ones.")
-            here = [s for s in mine if s.row.channel_id == request.channel_id]
-            return _only(here) if here else mine[0]
-
-        return await self._move(request, Tables(), choose, Move("leave"))
+        return await self._move(
+            request, Tables(), lambda desk: to_leave(desk, request, game), Move("leave")
+        )
 
     async def look(self, request: Request, table_id: int) -> str:
         """What only this player may see."""
@@ -361,15 +345,3 @@ def _scrap(desk: Desk, table_id: int) -> list[TableView]:
         desk.book.drop(seat)
     desk.book.drop(row)
     return []
-
-
-def _shared(desk: Desk, pick: Tables, game: str | None) -> list[Sitting]:
-    rows = (row for row in open_rows(desk, pick) if not row.owner_id and game in (None, row.game))
-    return [Sitting(desk, row) for row in rows]
-
-
-def _only(sittings: list[Sitting]) -> Sitting:
-    if len(sittings) > 1:
-        games = listed(f"`{sitting.row.game}`" for sitting in sittings)
-        raise Refusal(f"Which table? Add the `game` option: {games}.")
-    return sittings[0]

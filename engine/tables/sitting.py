@@ -33,6 +33,13 @@ def open_rows(desk: Desk, pick: Tables) -> Iterator[TableRow]:
             yield row
 
 
+def way_out(row: TableRow) -> str:
+    """What a player must do to have no chips at this table."""
+    if row.owner_id:
+        return f"Finish your hand in <#{row.channel_id}>; `/blackjack` brings it back to you."
+    return "Leave it first, with `/table leave`."
+
+
 class Sitting:
     def __init__(self, desk: Desk, row: TableRow) -> None:
         self.desk = desk
@@ -40,7 +47,7 @@ class Sitting:
         stored = decode(row.game, row.format, row.state)
         self.table, self.recap = stored.table, stored.recap
         self.limits, self.turn_seconds = stored.limits, stored.turn_seconds
-        self.opening_bet = stored.opening_bet
+        self.opening_bet, self.seed = stored.opening_bet, stored.seed
         self.finished_a_round = False
         self.results: list[Letter] = []
         self.returned: Counter[int] = Counter()  # Chips that left a seat outside any result.
@@ -55,7 +62,7 @@ class Sitting:
     def find(cls, desk: Desk, table_id: int) -> Self:
         row = desk.book.get(TableRow, table_id)
         if not row or row.closed or row.guild_id != desk.guild.id:
-            raise Stale("This table has closed, and anything it held has gone back.")
+            raise Stale("That hand is over or its table has closed, so nothing was done.")
         return cls(desk, row)
 
     @classmethod
@@ -74,7 +81,7 @@ class Sitting:
         return cls(desk, row)
 
     def dealer(self) -> Chance:
-        return self.desk.entropy.chance(self.row.secret)
+        return self.desk.entropy.chance(self.row.secret, self.seed)
 
     def move(self, request: Request, move: Move, turn: int | None = None) -> None:
         """`turn` is the decision that a button belonged to. Without one, the move is for now."""
@@ -94,9 +101,15 @@ class Sitting:
         self._become(table.play(self._mover(user_id), move, self.dealer))
 
     def deal_alone(self, request: Request, bet: Amount) -> None:
-        """Bet and deal in one step."""
+        """Bet and deal in one step, from the secret whose hash `/fair show` gave."""
         self.desk.admit(request, self.table.tally)
         user_id = request.user.id
+        player = self.desk.player(user_id)
+        self.row, self.seed = (
+            self.row._replace(secret=player.hand_secret or self.row.secret),
+            player.seed,
+        )
+        self.desk.book.put(player._replace(hand_secret=""))
         table = self.table.play(self._mover(user_id), Move("bet", bet), self.dealer)
         self.opening_bet = table.stakes()[user_id]
         self._become(table.set_ready(user_id))
@@ -138,7 +151,8 @@ class Sitting:
     def forget(self, user_id: int) -> None:
         """Take someone who has left out of the last result."""
         if user_id in self.table.players:
-            raise Refusal(f"You are at a table in <#{self.row.channel_id}>. Leave it first.")
+            where = "" if self.row.owner_id else f" in <#{self.row.channel_id}>"
+            raise Refusal(f"You are at a table{where}. {way_out(self.row)}")
         if recap := self.recap:
             shares = tuple(share for share in recap.ending.shares if share.player != user_id)
             purses = omitting(recap.purses, user_id)
@@ -148,6 +162,9 @@ class Sitting:
         self.desk.book.drop(self.row)
         for user_id in self._mentioned:
             self.desk.book.drop(Seat(self.row.id, user_id))
+
+    def price(self, user_id: int, amount: Amount) -> int:
+        return self.table.price(self._mover(user_id), amount)
 
     def private(self, user_id: int) -> str:
         if user_id not in self.table.players:
@@ -161,7 +178,9 @@ class Sitting:
             paces = {Pace.IDLE: IDLE_SECONDS, Pace.PAUSE: min(PAUSE_SECONDS, self.turn_seconds)}
             seconds = paces.get(pace, self.turn_seconds)
             deadline = self.desk.now + seconds
-        state = encode(Stored(table, self.limits, self.turn_seconds, self.recap, self.opening_bet))
+        state = encode(
+            Stored(table, self.limits, self.turn_seconds, self.recap, self.opening_bet, self.seed)
+        )
         self.row = self.row._replace(state=state, deadline=deadline, revision=self.row.revision + 1)
         book.put(self.row)
         # Everyone the table shows has a seat row, which is what loads their name and chips.
@@ -245,7 +264,9 @@ class Sitting:
 
     def _settle(self, ending: Ending) -> None:
         desk, game, stacks = self.desk, self.table.tally, self.table.keeps_stacks
-        round_ = desk.open_round(game, Draw(ending.recipe, ending.drawn), self.row.secret)
+        round_ = desk.open_round(
+            game, Draw(ending.recipe, ending.drawn), self.row.secret, self.seed
+        )
         purses = {}
         for share in ending.shares:
             user_id = share.player

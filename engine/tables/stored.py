@@ -42,6 +42,7 @@ class Stored(Generic[T]):
     turn_seconds: int
     recap: Recap | None = None
     opening_bet: int = 0  # At a one-seat table, what `Play again` stakes.
+    seed: str = ""  # And its player's seed as the hand was dealt.
 
 
 @cache

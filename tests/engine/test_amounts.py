@@ -12,6 +12,8 @@ from engine.errors import Broke, Refusal
         *[(text, 50) for text in ("50", "$50", " $ 50 ", "50.00", "half", "HALF", "050")],
         *[(text, 1000) for text in ("1,000", "1 000", "1\u00a0000", "1k", "1 K", "$1,000")],
         *[(text, 101) for text in ("all", "All-In", "all in", "100%")],
+        *[(text, 50) for text in ("50$", "50 $", "50€", "£50", "half ($7)", "50 ($50)")],
+        ("1.5k$", 1500),
         ("1.5k", 1500),
         (".5k", 500),
         ("2.01k", 2010),
@@ -30,6 +32,8 @@ def test_an_amount_out_of_101_chips_with_a_limit_of_80(text, chips):
     [
         *[(text, "not an amount") for text in ("nan", "inf", "", "$", "k", "1e3", "5²", "1 0")],
         *[(text, "ambiguous") for text in ("1.000", "1,5", "1,50", "1,5k", "0,500")],
+        *[(text, "not an amount") for text in ("$50$", "10 ($50)", "($50)")],
+        ("1,5€", "ambiguous"),
         ("1.5", "whole"),
         ("1.0001k", "whole"),
         ("101%", "100%"),

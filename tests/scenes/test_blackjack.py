@@ -165,6 +165,9 @@ def test_basic_strategy(hand, row):
 
 
 def test_the_benchmark_measures_a_small_edge():
-    edge, error = house_edge(play("test", range(10_000)))
+    nets = play("test", range(10_000))
+    edge, error = house_edge(nets)
     assert 0.010 < error < 0.013
     assert abs(edge - 0.0035) < 3 * error
+    # Paying naturals 1:1 moves the edge by only two of these errors, so they are counted apart.
+    assert nets[3] == pytest.approx(453, abs=3 * 21)

@@ -68,10 +68,10 @@ async def test_history_pages_and_shows_a_round_whose_table_was_never_updated(flo
     for _ in range(9):
         await ben.slash("give", player=ana, amount="1")
     await positions.roulette_betting(floor, friends)
-    floor.env.inject_error("PATCH", "/channels/*", status=403, code=50013, times=None)
+    floor.env.inject_error("PATCH", "*", status=403, code=50013, times=None)
     await floor.wait(30)
     history = (await ana.slash("history")).says(
-        "**+10** Roulette · 1 red", "Round 1", "**+1** Gift"
+        "**+10** Roulette · 1 red", "Round 1", "**+1** Gift from Ben"
     )
     assert history.private
     (await ana.press(history, "Next")).says("**+100** Starting bankroll")

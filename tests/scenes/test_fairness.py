@@ -37,16 +37,16 @@ OPENINGS = {
 
 async def test_a_round_verifies_against_the_hash_shown_before_it_once_its_secret_is_retired(floor):
     ana = floor.join("Ana")
-    _, next_hash = HEX.findall((await ana.slash("fair show")).text)
+    _, next_hash, _ = HEX.findall((await ana.slash("fair show")).text)
     assert HEX.findall((await ana.slash("fair seed", value="my *seed*")).text)[0] == next_hash
     dealt = re.search("Dealt: (.*)", (await ana.slash("poker", bet="1")).text)[1]
     (await ana.slash("fair verify", round=1)).refuses("once you run `/fair reveal`")
     (await floor.admin.slash("fair verify", round=1)).refuses("its player")
 
-    secret = HEX.findall((await ana.slash("fair reveal")).text)[2]
+    secret = HEX.findall((await ana.slash("fair reveal")).text)[3]
     assert fingerprint(secret) == next_hash
     answer = (await ana.slash("fair verify", round=1)).says(
-        "verifies", f"Drawn: {dealt}", next_hash
+        "verifies", "Four-card poker", "Ana: ", f"Dealt: {dealt}", "docs/fairness.md", next_hash
     )
     assert verifier.verifies(json.loads(floor.file(answer)))
     sql(floor.db, "UPDATE rounds SET drawn = '1 1 1 1'")
@@ -75,7 +75,9 @@ async def test_a_poker_tables_proof_opens_only_the_cards_that_were_shown(floor, 
     table = await positions.poker_dealt(floor, friends)
     [shown_before] = HEX.findall(table.text.replace(" ", ""))
     await floor.wait(30)
-    answer = (await friends[1].slash("fair verify", round=1)).says("Drawn: 9 9 2 1\n", shown_before)
+    answer = (await friends[1].slash("fair verify", round=1)).says(
+        "Cards shown: `9 9 2 1`\n", shown_before
+    )
     proof = json.loads(floor.file(answer))
     assert (proof["drawn"], len(proof["salts"])) == ([0, 9, 1, 9, 2, 2, 3, 1], 4)
     assert sql(floor.db, "SELECT secret FROM rounds")[0][0] not in f"{proof}{answer.text}"

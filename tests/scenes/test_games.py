@@ -57,7 +57,9 @@ async def test_a_slots_push_is_neither_a_win_nor_a_loss(floor):
     floor.stack([1, 1, 1], [1, 2, 1], [0, 1, 2])
     for net in ("+25", "0", "-5"):
         (await ana.slash("slots")).says(f"Net change this game: {net}")
-    (await ana.slash("stats")).says("3 hands: 1 won, 1 lost, 1 pushed", "Net +20", "best win $25")
+    (await ana.slash("stats")).says(
+        "3 hands: 1 won, 1 lost, 1 pushed", "Net +20", "**Slots** 3 (1-1-1) · +20 · $25"
+    )
 
 
 async def test_slots_need_five_chips_whatever_the_limits(floor):

@@ -61,7 +61,7 @@ async def test_two_can_play_and_heads_up_the_button_is_the_small_blind(floor, fr
     await floor.wait(8)
     table.says("👉 Ben **$29** · button")
     (await ana.slash("balance")).says("Bankroll: $0", "At tables: $110")
-    (await ana.slash("stats")).says("hold'em**\n1 hand: 1 won")
+    (await ana.slash("stats")).says("Hold'em** 1 (1-0-0) · +10 · $10")
 
 
 async def test_side_pots(floor, friends):

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.floor import open_floor
+from tests.house import sql
 from tests.rigging import shoe
 from tests.scenes import positions
 
@@ -19,6 +20,20 @@ def watch_pictures(floor):
 
     floor.env.backend.subscribers.append(collect)
     return pictures
+
+
+def sealed_secrets(floor):
+    """Both worlds have the same secrets, so comparing them cannot show that one got out."""
+    query = (
+        "SELECT secret FROM rounds WHERE game IN ('table poker', 'holdem')"
+        " UNION SELECT secret FROM tables WHERE NOT closed"
+    )
+    return [secret for (secret,) in sql(floor.db, query)]
+
+
+def all_sent(floor):
+    """Private messages too, and without the spaces that a secret is shown with."""
+    return "".join(repr(request.json) for request in floor.env.http_requests).replace(" ", "")
 
 
 async def poker(floor, friends, world):
@@ -74,6 +89,7 @@ async def test_nothing_public_depends_on_what_is_hidden(tmp_path, no_logged_erro
                 for p in floor.public_payloads()
             ]
             seen.append((sent, pictures))
+            assert [secret for secret in sealed_secrets(floor) if secret in all_sent(floor)] == []
     assert len(seen[0][0]) > 3
     assert seen[0][1] or scene in (poker_choices, guesses)
     assert seen[0] == seen[1]

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self, TypeVar
 
+from engine.amounts import Amount
 from engine.chance import Chance
 from engine.errors import Refusal, Stale
 from engine.games.tables.terms import Dealer, Ending, Felt, Move, Mover, Option, Wait, Why
@@ -17,6 +18,7 @@ V = TypeVar("V")
 
 JOIN, READY, LEAVE = Option("join", "Join"), Option("ready", "Ready"), Option("leave", "Leave")
 LOOK = Option("look", "My cards")
+FREE = "free"  # Marks a button that shows no price, and so takes no chips whenever it is pressed.
 NOT_SEATED = "You are not at this table."
 
 
@@ -105,6 +107,13 @@ class Table(ABC):
 
     def why_leaving(self, player: int) -> Why:
         return Why.LEFT
+
+    def price(self, mover: Mover, amount: Amount) -> int:
+        """In a game that takes chips: what a bet of this amount comes to."""
+        raise NotImplementedError
+
+    def open_spots(self) -> tuple[str, ...]:
+        return ()
 
     def takes_bet(self, on: str) -> bool:
         """Whether `/table bet` with this `on` could be meant for this table."""

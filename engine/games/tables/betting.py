@@ -41,13 +41,15 @@ class BettingTable(Table):
                 return self.seat(mover.id)
             case "bet" if move.amount:
                 spot = self.parse_spot("".join(move.words))
-                stake = mover.limits.stake(move.amount, mover.free, self.stakes().get(mover.id, 0))
-                return self._place(mover.id, {spot: stake})
+                return self._place(mover.id, {spot: self.price(mover, move.amount)})
             case "repeat":
                 return self._repeat(mover)
             case "ready" if not self.under_way:
                 return self.seat(mover.id).set_ready(mover.id)
         raise not_now()
+
+    def price(self, mover: Mover, amount: Amount) -> int:
+        return mover.limits.stake(amount, mover.free, self.stakes().get(mover.id, 0))
 
     def _repeat(self, mover: Mover) -> Self:
         placed, last = self.bets.get(mover.id, {}), self.last_bets.get(mover.id)

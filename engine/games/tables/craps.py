@@ -53,6 +53,9 @@ class CrapsTable(BettingTable):
     def is_open(self, spot: str) -> bool:
         return spot == FIELD or not self.under_way
 
+    def open_spots(self) -> tuple[str, ...]:
+        return tuple(filter(self.is_open, SPOTS))
+
     def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
         if move.action != "roll":
             return super().play(mover, move, dealer)

@@ -10,6 +10,7 @@ from engine.errors import Refusal
 from engine.games.cards import DECK_SIZE
 from engine.games.holdem import load_rules
 from engine.games.tables.base import (
+    FREE,
     LEAVE,
     LOOK,
     NOT_SEATED,
@@ -68,7 +69,7 @@ class HoldemTable(Table):
         match move.action:
             case "bet" if move.amount:
                 return self._buy_in(mover, move.amount)
-            case "join" if not seated:
+            case "join" if not seated and FREE not in move.words:
                 return self._buy_in(mover, Amount(MIN_BLINDS * self.big_blind))
             case _ if not seated:
                 raise Refusal(f"{NOT_SEATED} Buy in to play.")
@@ -87,6 +88,10 @@ class HoldemTable(Table):
 
     def _buy_in(self, mover: Mover, amount: Amount) -> Self:
         """Chips added during a hand play from the next one."""
+        stack = self.stacks.get(mover.id, 0) + self.price(mover, amount)
+        return self._sit_in(mover.id).with_stack(mover.id, stack)
+
+    def price(self, mover: Mover, amount: Amount) -> int:
         stack, most = self.stacks.get(mover.id, 0), MAX_BLINDS * self.big_blind
         low, high = 1 if stack else MIN_BLINDS * self.big_blind, min(mover.free, most - stack)
         if stack >= most:
@@ -96,7 +101,7 @@ class HoldemTable(Table):
         if not low <= (chips := amount.of(mover.free, high)) <= high:
             verb = "Top up" if stack else "Buy in"
             raise Refusal(f"{verb} for between {money(low)} and {money(high)}.")
-        return self._sit_in(mover.id).with_stack(mover.id, stack + chips)
+        return chips
 
     def _sit_in(self, player: int) -> Self:
         sitting_out, timeouts = omitting(self.sitting_out, player), omitting(self.timeouts, player)
@@ -191,7 +196,7 @@ class HoldemTable(Table):
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
         always = Option("bet", "Buy in", asks=("buy_in",)), Option("sit", "Sit out"), LEAVE
         if self.hand:
-            back = (Option("join", "Sit in"),) if self.sitting_out else ()
+            back = (Option("join", "Sit in", FREE),) if self.sitting_out else ()
             return LOOK, *self.hand.options(), *back, *always
         return Option("join", f"Join ({money(MIN_BLINDS * self.big_blind)})"), READY, *always
 

@@ -9,7 +9,7 @@ from engine.chance import Chance
 from engine.errors import Refusal
 from engine.games import poker
 from engine.games.poker import HAND_SIZE, Hand, Rank
-from engine.games.tables.base import LEAVE, LOOK, Table, excluding, including, not_now
+from engine.games.tables.base import FREE, LEAVE, LOOK, Table, excluding, including, not_now
 from engine.games.tables.terms import (
     Dealer,
     Ending,
@@ -70,12 +70,15 @@ class PokerTable(Table):
     def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
         match move.action:
             case "join":
-                return self.seat(mover.id) if self.dealt else self._ante_up(mover)
+                return (
+                    self.seat(mover.id)
+                    if self.dealt or FREE in move.words
+                    else self._ante_up(mover)
+                )
             case "ready" if not self.dealt:
                 return self._ante_up(mover).set_ready(mover.id)
             case "bet" if not self.dealt:
-                if move.amount != Amount(self.ante):
-                    raise Refusal(f"The ante at this table is {money(self.ante)}.")
+                self.price(mover, move.amount or Amount())
                 return self._ante_up(mover)
             case "stay" | "fold" if self.dealt:
                 if mover.id not in self.anted:
@@ -84,6 +87,11 @@ class PokerTable(Table):
                     raise Refusal(f"You have already chosen to {self._choice(mover.id)}.")
                 return replace(self, stays=self.stays | {mover.id: move.action == "stay"})
         raise not_now()
+
+    def price(self, mover: Mover, amount: Amount) -> int:
+        if amount != Amount(self.ante):
+            raise Refusal(f"The ante at this table is {money(self.ante)}.")
+        return self.ante
 
     def _ante_up(self, mover: Mover) -> Self:
         if mover.id not in self.anted:
@@ -166,7 +174,7 @@ class PokerTable(Table):
                 LOOK,
                 Option("stay", "Stay"),
                 Option("fold", "Fold"),
-                Option("join", "Join"),
+                Option("join", "Join", FREE),
                 LEAVE,
             )
         held = money(2 * self.ante)

@@ -23,6 +23,9 @@ class RouletteTable(BettingTable):
     def parse_spot(self, text: str) -> str:
         return roulette.parse_spot(text)
 
+    def open_spots(self) -> tuple[str, ...]:
+        return tuple(roulette.SPOTS)
+
     def proceed(self, dealer: Dealer) -> Self:
         return self._spin(dealer) if self.bets and not self.unready else self
 
