@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import discord
 
-from bot.names import plain
+from bot.names import STAND_IN, plain
 from engine.errors import Refusal
 from engine.request import Person, Request
 
@@ -15,7 +15,7 @@ Interaction: TypeAlias = discord.Interaction["Bubkiss"]
 
 
 def person(user: discord.User | discord.Member) -> Person:
-    return Person(user.id, plain(user.display_name) or plain(user.name), user.bot)
+    return Person(user.id, plain(user.display_name) or plain(user.name) or STAND_IN, user.bot)
 
 
 def request(interaction: Interaction) -> Request:

@@ -4,24 +4,43 @@ import re
 import unicodedata
 
 MAX_NAME = 32
+STAND_IN = "someone"
 _JOINER = "\N{ZERO WIDTH JOINER}"  # Invisible, but part of many emoji and scripts.
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"  # Hangul fillers and the like.
+_RIGHT_TO_LEFT = ("R", "AL", "AN")
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]:]|^[#+-]|(?<=\d)[.)](?= )")
 
 
 def plain(text: str, limit: int = MAX_NAME) -> str:
-    """One line, without the control characters that could reorder or hide what follows it."""
+    """One line, without the control characters that could reorder or hide what follows it.
+
+    It is empty if none of it could be seen.
+    """
     line = " ".join(text.split())
     if not line.isprintable():
         hidden = ("Cc", "Cf", "Cs")
         line = "".join(c for c in line if c == _JOINER or unicodedata.category(c) not in hidden)
-    return line.strip()[:limit]
+    line = line.strip()[:limit]
+    return line if any(map(_is_visible, line)) else ""
+
+
+def _is_visible(character: str) -> bool:
+    category = unicodedata.category(character)
+    return category not in ("Cf", "Mn", "Me", "Zs") and character not in _BLANK_LETTERS
+
+
+def isolated(text: str) -> str:
+    """Right-to-left text, fenced in so that it cannot turn round the figures beside it."""
+    if text.isascii() or not any(unicodedata.bidirectional(c) in _RIGHT_TO_LEFT for c in text):
+        return text
+    return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
 
 
 def literal(text: str, limit: int = MAX_NAME) -> str:
     """Text that Discord shows as it was typed: no markup, no link, no mention."""
     escaped = _MARKUP.sub(r"\\\g<0>", plain(text, limit))
-    return escaped.replace("@", "@\N{ZERO WIDTH SPACE}")
+    return isolated(escaped.replace("@", "@\N{ZERO WIDTH SPACE}"))
 
 
 def shown(name: str) -> str:
-    return literal(name) or "someone"
+    return literal(name) or STAND_IN
