@@ -1,4 +1,4 @@
-"""Leaderboard queries. Players who have left the server are not ranked."""
+"""Leaderboard queries. Whoever has played is ranked, unless they have left the server."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ _GAME_SCORES = {
     "best win": "a.best_win",
 }
 _AWAY = "SELECT user_id FROM players INDEXED BY players_away WHERE guild_id = :guild AND away"
+_TALLIES = "SELECT 1 FROM tallies t WHERE t.season_id = :season AND t.user_id = a.user_id"
+_COUNTED = "instr(:counted, json_quote(t.game))"
 BOARDS = tuple(_SEASON_SCORES)
 QUICK_PLAYERS = 2_000
 """Up to this many can be scanned or skipped in about the time that any other read takes."""
@@ -47,6 +49,7 @@ class Ranking:
     season_id: int
     board: str
     game: str | None = None
+    counted: tuple[str, ...] | None = None  # The games that go into the score. None is all.
 
     async def page(self, skip: int, size: int) -> list[Standing]:
         table, score, where = self._source()
@@ -76,6 +79,20 @@ class Ranking:
         ):
             return Standing(await self._rank_of(value), user_id, name, value)
         return None
+
+    async def leaders(self, places: int) -> list[Standing]:
+        """The first few who have played and all who tie with them, each with the board's rank."""
+        table, score, where = self._source()
+        played = f"{where} AND a.user_id NOT IN ({_AWAY}) AND EXISTS ({_TALLIES})"
+        rows = await self.db.execute_fetchall(
+            "SELECT a.user_id, (SELECT name FROM players p WHERE p.guild_id = :guild"
+            f" AND p.user_id = a.user_id), {score} AS score FROM {table} WHERE {played}"
+            f" AND {score} >= (SELECT min(score) FROM (SELECT {score} AS score FROM {table}"
+            f" WHERE {played} ORDER BY score DESC LIMIT :places)) ORDER BY score DESC, a.user_id",
+            self._bind(places=places),
+        )
+        ranks = {value: await self._rank_of(value) for value in {value for *_, value in rows}}
+        return [Standing(ranks[value], user_id, name, value) for user_id, name, value in rows]
 
     async def is_quick(self, skip: int) -> bool:
         """Whether `page` and `standing` are. Only the bankroll has an index to walk down."""
@@ -122,11 +139,14 @@ class Ranking:
 
     def _source(self) -> tuple[str, str, str]:
         if self.game:
-            table, score = "tallies a", _GAME_SCORES[self.board]
-            where = "a.season_id = :season AND a.game = :game"
-        else:
-            table, score, where = "accounts a", _SEASON_SCORES[self.board], "a.season_id = :season"
-        return table, score, where if self.board == "bankroll" else f"{where} AND {score} != 0"
+            return "tallies a", _GAME_SCORES[self.board], "a.season_id = :season AND a.game = :game"
+        score, where = _SEASON_SCORES[self.board], "a.season_id = :season"
+        if self.board != "bankroll":
+            # Any score but zero shows that they played, and saves a look at their tallies.
+            played = _TALLIES if self.counted is None else f"{_TALLIES} AND {_COUNTED}"
+            where += f" AND ({score} != 0 OR EXISTS ({played}))"
+        return "accounts a", score, where
 
     def _bind(self, **more: int | str) -> Mapping[str, object]:
-        return {"guild": self.guild_id, "season": self.season_id, "game": self.game, **more}
+        board = {"game": self.game, "counted": to_json(self.counted).decode()}
+        return {"guild": self.guild_id, "season": self.season_id, **board, **more}

@@ -14,10 +14,12 @@ from data.rows import Player
 from engine.board_cache import BoardCache, Lines, Order
 from engine.desk import Desk
 from engine.errors import Refusal
+from engine.games import GAMES
 from engine.house import House
 from engine.request import Person, Request
 
 PAGE_SIZE = 10
+PODIUM = 3
 
 
 class BoardChoice(NamedTuple):
@@ -36,6 +38,15 @@ class BoardPage:
     standings: list[Standing]
     has_more: bool
     caller: Standing | None
+
+
+def _games_counted(board: str) -> tuple[str, ...] | None:
+    """So that someone who has only guessed does not rank, with $0, above everyone who lost."""
+    if board in ("winnings", "best win"):
+        return tuple(key for key, game in GAMES.items() if game.for_chips and game.against_house)
+    if board == "wins":
+        return tuple(key for key, game in GAMES.items() if game.for_chips)
+    return None
 
 
 async def _exact_lines(ranking: Ranking, skip: int, size: int, user: Person) -> Lines:
@@ -72,7 +83,9 @@ class Boards:
                 if not 1 <= choice.season < season.number:
                     raise Refusal(f"Choose a season from 1 to {season.number}.")
                 season = (await queries.seasons(db, request.guild_id))[choice.season - 1]
-            ranking = Ranking(db, request.guild_id, season.id, board, choice.game)
+            ranking = Ranking(
+                db, request.guild_id, season.id, board, choice.game, _games_counted(board)
+            )
             lines = None
             if await ranking.is_quick(skip):
                 lines = await _exact_lines(ranking, skip, size, user)
@@ -88,6 +101,11 @@ class Boards:
         return BoardPage(
             board, choice.game, season.number, choice.page, shown, has_more, lines.caller
         )
+
+    async def winners(self, request: Request, season_id: int) -> list[Standing]:
+        """The three richest of those who played in a season, and all who tie with them."""
+        async with self._house.look(request) as (_, db):
+            return await Ranking(db, request.guild_id, season_id, "bankroll").leaders(PODIUM)
 
     async def note_members(self, guild_id: int, names: Mapping[int, str | None]) -> None:
         """What a lookup found: each player's name now, or None if they have left the server."""

@@ -2,21 +2,21 @@
 
 from contextlib import suppress
 
-import discord
 from discord import app_commands
 
+from bot import members
 from bot.cogs.base import CasinoCog
-from bot.context import Interaction, person, request
+from bot.context import Interaction, request
 from bot.controls import control
 from bot.converters import choices
-from bot.replies import FAILURES, reply
+from bot.replies import reply
 from bot.views import boards
-from engine.boards import BOARDS, BoardChoice, BoardPage
+from engine.boards import BOARDS, BoardChoice
 from engine.casino import Casino
 from engine.errors import Unavailable
 from engine.games import GAMES
 
-MAX_LOOKUPS = 5  # Each leaver who is hidden brings a new name onto the page.
+MAX_LOOKUPS = members.MAX_LOOKUPS
 
 
 class BoardCommands(CasinoCog):
@@ -56,24 +56,13 @@ class BoardCommands(CasinoCog):
             return
         self._looking_up.add(guild.id)
         try:
-            with suppress(*FAILURES, Unavailable, discord.ClientException, RuntimeError):
+            with suppress(Unavailable):
                 for _ in range(MAX_LOOKUPS):
-                    if not await self._take_roll(guild, page, asked.user.id):
+                    others = (s for s in page.standings if s.user_id != asked.user.id)
+                    if not await members.refresh(self.casino.boards, guild, others):
                         break
                     page = await self.casino.boards.page(asked, choice)
         finally:
             self._looking_up.discard(guild.id)
         if page != first:
             await reply(interaction, boards.board(page, asked.user.id), in_place=True)
-
-    async def _take_roll(self, guild: discord.Guild, page: BoardPage, caller_id: int) -> bool:
-        """Whether the page was out of date. A lookup by id needs no privileged intent."""
-        shown = {s.user_id: s.name for s in page.standings if s.user_id != caller_id}
-        if not shown:
-            return False
-        members = await guild.query_members(user_ids=list(shown), limit=len(shown), cache=False)
-        names = {member.id: person(member).name for member in members}
-        changes = {id_: names.get(id_) for id_, name in shown.items() if names.get(id_) != name}
-        if changes:
-            await self.casino.boards.note_members(guild.id, changes)
-        return bool(changes)

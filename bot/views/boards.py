@@ -7,6 +7,7 @@ from engine.games import GAMES
 from engine.text import count, money
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+BANKROLL_COUNTS = "Counts free chips plus chips at tables"
 
 
 def _score(board: str, score: int) -> str:
@@ -15,7 +16,8 @@ def _score(board: str, score: int) -> str:
 
 def standing_line(standing: Standing, board: str = "bankroll", yours: bool = False) -> str:
     line = f"`#{standing.rank:,}` {shown(standing.name)} · **{_score(board, standing.score)}**"
-    return " ".join(filter(None, (line, MEDALS.get(standing.rank), "← you" if yours else None)))
+    medal = MEDALS.get(standing.rank) if standing.score > 0 else None
+    return " ".join(filter(None, (line, medal, "← you" if yours else None)))
 
 
 def board(page: BoardPage, caller_id: int, private: bool = False) -> Message:
@@ -29,6 +31,8 @@ def board(page: BoardPage, caller_id: int, private: bool = False) -> Message:
         lines.append("You are not on this board yet.")
     game = GAMES[page.game].title if page.game else "All games"
     footer = f"{game} · Season {page.season} · Page {page.page + 1}"
+    if page.board == "bankroll":
+        footer += f" · {BANKROLL_COUNTS}"
     control = ("board", caller_id, page.board, page.game or "", page.season)
     embed = card(f"🏆 Leaderboard · {page.board}", lines, colour=GOLD, footer=footer)
     return Message([embed], pager(control, page.page, page.has_more), private=private)

@@ -9,11 +9,14 @@ from data import boards
 from data.boards import Ranking
 from engine import board_cache
 from engine.admin import Adjustment
+from engine.amounts import Amount
 from engine.board_cache import KEPT_SECONDS
 from engine.boards import BOARDS, BoardChoice
+from engine.games.roulette import Roulette
 from engine.games.slots import Slots
 from engine.request import Person
 from tests.house import GUILD, ask
+from tests.rigging import ball
 
 CROWD = [Person(800_000_000_000_000_100 + n, f"P{n}") for n in range(25)]
 FIRST, LAST = CROWD[0], CROWD[-1]
@@ -178,3 +181,22 @@ def test_the_halves_of_two_ids_are_not_taken_for_a_third():
     halves = 7 << 32 | 7
     order = board_cache.Order([7 << 32, 7, 7 << 32, halves], [4, 3, 2, 1])
     assert order._find(halves) == 3
+
+
+@pytest.mark.parametrize("game", [None, "roulette"])
+async def test_whoever_played_is_ranked_even_if_it_was_after_the_scan(casino, rigged, scans, game):
+    async def spin(person, *numbers):
+        for number in numbers:
+            rigged.stack(ball(number))
+            await casino.play(ask(person), Roulette("red"), Amount(5))
+
+    for person in CROWD:
+        await casino.bank.daily(ask(person))
+    await spin(CROWD[0], 2)
+    await spin(CROWD[1], 1, 2)
+    choice = BoardChoice("winnings", game)
+    assert shown(await casino.boards.page(ask(LAST), choice)) == [(1, "P1", 0), (2, "P0", -5)]
+    await spin(LAST, 2, 1)
+    page = await casino.boards.page(ask(LAST), choice)
+    assert shown(page) == [(1, "P1", 0), (1, "P24", 0), (3, "P0", -5)]
+    assert scans == ["winnings"]

@@ -2,6 +2,9 @@ import asyncio
 import csv
 import io
 
+import pytest
+
+from bot.names import plain, shown
 from engine.admin import Adjustment
 from engine.request import Person
 from tests.rigging import ball, dice
@@ -68,3 +71,51 @@ async def test_names_stay_text_everywhere(floor):
 
     sheet = csv.DictReader(io.StringIO(await floor.bot.casino.export(floor.guild.id)))
     assert [row["name"] for row in sheet][:4] == ["_a_b_", "'@everyone", "[x](y)", "'=1+1"]
+
+
+async def test_whoever_played_is_ranked_and_nobody_gets_a_medal_for_nothing(floor, friends):
+    ana, ben, cat = friends
+    floor.stack(ball(1), ball(2), ball(2), ball(2), [1])
+    for player in (ana, ana, ben, cat):
+        await player.slash("roulette", bet="5", on="red")
+    await (guesser := floor.join("Guesser")).slash("guess coin", side="heads")
+    await floor.welcome("Idler", 500)
+
+    for options in ({"game": "roulette"}, {"board": "winnings"}):
+        board = await ana.slash("leaderboard", **options)
+        board.says("`#1` Ana · **$0**", "`#2` Ben · **-$5**", "`#2` Cat", "Your rank: #1")
+        assert board.text.count("`#") == 3
+        assert not set(board.text) & set("🥇🥈🥉")
+    (await ben.slash("leaderboard", board="wins")).says("**1 win** 🥇", "Your rank: #2 with 0")
+    (await guesser.slash("leaderboard", game="guess")).says("Your rank: #1 with 0 points")
+
+
+async def test_the_bankroll_board_says_that_it_counts_chips_at_tables(floor):
+    ana = await floor.welcome("Ana", 80)
+    await ana.fill(await floor.open("roulette"), "Bet", amount="30", on="red")
+    (await ana.slash("leaderboard")).says("Ana · **$80**", "free chips plus chips at tables")
+
+
+@pytest.mark.parametrize("blank", ["\u3164", "\u200b", "\u200d", "\u2800 \ufe0f", "\uffa0\u115f"])
+async def test_a_name_that_cannot_be_seen_has_a_stand_in(floor, blank):
+    nicknamed, nameless = floor.join("ana"), floor.join(blank)
+    floor.env.backend.get_guild(floor.guild.id).members[nicknamed.id].nick = blank
+    for player in (nicknamed, nameless):
+        await player.slash("daily")
+    (await nameless.slash("leaderboard")).says("` ana ·", "` someone ·")
+    (await nameless.slash("balance")).says("someone")
+    assert shown(blank) == "someone"  # As it may have been stored.
+
+
+@pytest.mark.parametrize("name", ["👩\u200d🚀", "é", "한", "a\u3164b", "❤️"])
+def test_other_names_are_left_as_they_are(name):
+    assert plain(name) == shown(name) == name
+
+
+@pytest.mark.parametrize("name", ["محمد", "דנה 7", "٤٢"])
+async def test_a_right_to_left_name_is_fenced_in_on_boards_at_tables_and_in_the_log(floor, name):
+    player, fenced = await floor.welcome(name, 1897), f"\u2068{name}\u2069"
+    (await player.slash("leaderboard")).says(f"`#1` {fenced} · **$1,897**")
+    (await floor.admin.slash("admin log")).says(f"`adjust` {fenced} · ")
+    await player.fill(table := await floor.open("roulette"), "Bet", amount="30", on="red")
+    table.says(f"{fenced} **$30**")
