@@ -19,7 +19,7 @@ class Mirror:
 
     def post(self, change: Change) -> None:
         """The change is already in the log itself, so nobody waits for its copy."""
-        if channel_id := change.settings.log_channel:
+        for channel_id in filter(None, {change.settings.log_channel, change.former_log_channel}):
             task = asyncio.create_task(self._send(channel_id, change))
             self._sending.add(task)
             task.add_done_callback(self._sending.discard)

@@ -88,9 +88,7 @@ async def payload(message: Message, studio: Studio | None = None, *, edit: bool 
     Without a studio, it goes in text.
     """
     fields: Fields = {"content": message.content or None, "embeds": message.embeds}
-    files = []
-    if message.upload:
-        files.append(discord.File(io.BytesIO(message.upload.content), message.upload.filename))
+    files = [discord.File(io.BytesIO(content), name) for name, content in message.uploads]
     if studio and (shown := message.illustration) and (png := await studio.draw(shown.picture)):
         files.append(discord.File(io.BytesIO(png), "picture.png", description=shown.alt[:MAX_ALT]))
         fields["embeds"] = embeds = list(message.embeds)

@@ -32,6 +32,8 @@ async def reply(interaction: Interaction, message: Message, *, in_place: bool = 
         await deliver_mail(interaction)
     if message.upload:
         await answer.defer(thinking=True)  # No upload is sure to make the three seconds.
+    if message.more_uploads:
+        return await _send_files(interaction, message, in_place)
     if message_id := await answer.send(message, in_place=in_place):
         return message_id
     if message.upload:
@@ -44,12 +46,38 @@ async def reply(interaction: Interaction, message: Message, *, in_place: bool = 
 
 async def reply_with_file(interaction: Interaction, text: str, upload: Upload) -> bool:
     """In private, and compressed if it would not fit otherwise. Returns whether it was sent."""
-    if len(upload.content) > interaction.filesize_limit:
+    if not (fitted := await _fitted(upload, interaction.filesize_limit)):
+        raise Refusal("The file is too large for Discord. Ask whoever hosts the bot for it.")
+    return bool(await reply(interaction, Message(content=text, private=True, upload=fitted)))
+
+
+async def _fitted(upload: Upload, limit: int) -> Upload | None:
+    if len(upload.content) > limit:
         packed = await asyncio.to_thread(gzip.compress, upload.content)
         upload = Upload(f"{upload.filename}.gz", packed)
-    if len(upload.content) > interaction.filesize_limit:
-        raise Refusal("The file is too large for Discord. Ask whoever hosts the bot for it.")
-    return bool(await reply(interaction, Message(content=text, private=True, upload=upload)))
+    return upload if len(upload.content) <= limit else None
+
+
+async def _send_files(interaction: Interaction, message: Message, in_place: bool) -> int:
+    """All of the files, or else one of them, or else none."""
+    files, lines = [], [message.content]
+    for upload in message.uploads:
+        if not (fitted := await _fitted(upload, interaction.filesize_limit)):
+            lines.append(f"⚠️ `{upload.filename}` is too large for Discord, and is left out.")
+            continue
+        files.append(fitted)
+        if fitted is not upload:
+            lines.append(f"`{fitted.filename}` is compressed to fit. Unpack it before use.")
+    singly = [[file] for file in files] if len(files) > 1 else []
+    for sent in (*filter(None, [files, *singly]), []):
+        refused = [f"⚠️ Discord would not take `{f.filename}`." for f in files if f not in sent]
+        if refused and not sent:
+            refused.append("Uploads may be limited in this server.")
+        content, first = "\n".join(lines + refused), next(iter(sent), None)
+        attempt = replace(message, content=content, upload=first, more_uploads=sent[1:])
+        if message_id := await Answer.of(interaction).send(attempt, in_place=in_place):
+            return message_id
+    return 0
 
 
 async def acknowledge(interaction: Interaction, *, thinking: bool = False) -> None:

@@ -1,9 +1,12 @@
 """An import's rows: staged, then applied some at a time, inside SQLite."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from aiosqlite import Connection
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
+
+from data.queries import ExportRow
 
 _STAGE = """
     CREATE TEMP TABLE incoming AS
@@ -28,6 +31,55 @@ _APPLY = (
 )
 _FIRST = "SELECT user_id FROM import_rows WHERE guild_id = :guild ORDER BY user_id LIMIT :which"
 _NAMED = "SELECT value FROM json_each(:which)"
+
+
+class Listed(NamedTuple):
+    """Someone whom a file lists, as they stand. Without an account, every figure is zero."""
+
+    row: ExportRow
+    has_account: bool
+    erased_until: int
+
+
+async def listed(
+    db: Connection, guild_id: int, season_id: int, user_ids: Sequence[int]
+) -> list[Listed]:
+    """Without anyone who is being erased."""
+    [(packed,)] = await db.execute_fetchall(
+        """
+        SELECT json_group_array(json(line)) FROM (
+            SELECT json_array(
+                wanted.value, coalesce(p.name, ''), coalesce(a.free, 0), coalesce(a.held, 0),
+                coalesce(a.points, 0), coalesce(sum(t.won + t.lost + t.pushed), 0),
+                coalesce(sum(t.won), 0), coalesce(sum(t.lost), 0), coalesce(sum(t.pushed), 0),
+                coalesce(sum(t.net), 0), a.user_id IS NOT NULL, coalesce(p.erased_until, 0)
+            ) line
+            FROM json_each(:users) wanted
+            LEFT JOIN players p ON p.guild_id = :guild AND p.user_id = wanted.value
+            LEFT JOIN accounts a ON a.season_id = :season AND a.user_id = wanted.value
+            LEFT JOIN tallies t ON t.season_id = :season AND t.user_id = wanted.value
+            WHERE wanted.value NOT IN (SELECT user_id FROM jobs WHERE guild_id = :guild)
+            GROUP BY wanted.key
+        )
+        """,
+        {"guild": guild_id, "season": season_id, "users": to_json(user_ids).decode()},
+    )
+    return [
+        Listed(ExportRow._make(row), bool(has_account), erased_until)
+        for *row, has_account, erased_until in from_json(packed)
+    ]
+
+
+async def held_over(db: Connection, guild_id: int, season_id: int) -> int:
+    """By how much the chips at tables exceed the staged figures, over all players."""
+    [(chips,)] = await db.execute_fetchall(
+        "SELECT coalesce(sum(max(0, a.held - i.chips)), 0) FROM accounts a CROSS JOIN import_rows i"
+        " ON i.guild_id = :guild AND i.user_id = a.user_id WHERE a.season_id = :season"
+        " AND a.user_id IN (SELECT user_id FROM seats"
+        " WHERE table_id IN (SELECT id FROM tables WHERE guild_id = :guild))",
+        {"guild": guild_id, "season": season_id},
+    )
+    return int(chips)
 
 
 async def set_bankrolls(db: Connection, guild_id: int, season_id: int, now: int, rows: str) -> None:

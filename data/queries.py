@@ -62,6 +62,23 @@ async def season_size(db: Connection, season_id: int) -> SeasonSize:
     return SeasonSize._make(row)
 
 
+async def season_movements(db: Connection, season_id: int) -> dict[str, int]:
+    """How many ledger rows a season still has for each reason. A gift counts once."""
+    rows = await db.execute_fetchall(
+        "SELECT reason, count(*) FROM ledger WHERE season_id = ?"
+        " AND NOT (reason = 'gift' AND free < 0) GROUP BY reason",
+        [season_id],
+    )
+    return {reason: int(number) for reason, number in rows}
+
+
+async def season_points(db: Connection, season_id: int) -> int:
+    [(points,)] = await db.execute_fetchall(
+        "SELECT total(points) FROM accounts WHERE season_id = ?", [season_id]
+    )
+    return int(points)
+
+
 async def export_rows(db: Connection, guild_id: int, season_id: int) -> list[ExportRow]:
     return [row async for page in export_pages(db, guild_id, season_id) for row in page]
 

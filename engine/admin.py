@@ -1,23 +1,23 @@
 """What admins do. Every method checks the caller, and every change is logged."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from functools import partial
-from operator import attrgetter
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from data import bulk, jobs, queries
+from data import cooldowns, queries
 from data.batch import Tables
-from data.boards import Ranking, Standing
-from data.jobs import Job, Work
+from data.boards import Standing
 from data.queries import LogLine as LogLine
 from data.queries import SeasonSize
-from data.rows import MAX_CHIPS, Account, LogEntry, Round, Season
+from data.rows import MAX_CHIPS, Account, LogEntry, Player, Round, Season
 from data.store import Connection
 from engine import export
 from engine.amounts import parse_number
+from engine.boards import Boards
+from engine.changes import Change as Change
 from engine.desk import Desk
-from engine.errors import Refusal, Stale
+from engine.errors import Refusal, Stale, Unavailable
 from engine.house import House, storage_errors
 from engine.imports import Balances
 from engine.jobs import Jobs, Unfinished, require_no_import
@@ -26,6 +26,7 @@ from engine.settings import SETTINGS, Settings, change_setting, one_of
 from engine.tables.service import TableService
 from engine.tables.view import TableView
 from engine.text import count, money
+from engine.transfers import Transfers
 
 T = TypeVar("T")
 LOG_PAGE_SIZE = 5
@@ -52,19 +53,14 @@ def check_reason(reason: str) -> str:
 
 
 @dataclass(frozen=True)
-class Change:
-    """A logged change, and the settings in force after it."""
-
-    line: LogLine
-    settings: Settings
-
-
-@dataclass(frozen=True)
 class SeasonPreview:
     """The season that a reset would archive, or an undo would drop."""
 
     season: Season
     size: SeasonSize
+    # For an undo only: the points won, and how many ledger rows there are for each reason.
+    points: int = 0
+    movements: Mapping[str, int] = field(default_factory=dict)
 
 
 class Admin:
@@ -73,6 +69,7 @@ class Admin:
         self._tables = tables
         self._jobs = jobs or Jobs(house)
         self.on_change: Callable[[Change], object] = lambda change: None
+        self.transfers = Transfers(house, self._jobs, self._logged)
 
     async def settings(self, request: Request) -> Settings:
         async with self._house.look(request) as (desk, _):
@@ -90,10 +87,12 @@ class Admin:
             desk.require_manager(request)
             if name == "manager_role" and not request.manages_guild:
                 raise Refusal("Only someone with Manage Server can choose the manager role.")
-            before = desk.settings.shown(name)
+            before, told = desk.settings.shown(name), desk.settings.log_channel
             stored = change_setting(desk.guild.settings, name, value)
             desk.save_guild(desk.guild._replace(settings=stored))
-            return self._logged(desk, request, f"set {name}", before, desk.settings.shown(name))
+            after = desk.settings.shown(name)
+            former = None if told == desk.settings.log_channel else told
+            return self._logged(desk, request, f"set {name}", before, after, former_log=former)
 
         return await self._house.act(request, change)
 
@@ -149,29 +148,35 @@ class Admin:
 
     async def preview_undo(self, request: Request) -> SeasonPreview:
         preview = await self.preview_reset(request)
-        _require_earlier(preview.season)
-        return preview
+        _require_earlier(season := preview.season)
+        async with self._house.look(request, at_length=True) as (_, db):
+            points = await queries.season_points(db, season.id)
+            movements = await queries.season_movements(db, season.id)
+        return replace(preview, points=points, movements=movements)
 
     async def reset_server(
         self, request: Request, season_id: int, reason: str = ""
     ) -> tuple[Change, list[Standing]]:
         """Archive the season that was previewed, and open the next. Returns its winners too."""
 
-        async def change(desk: Desk, db: Connection) -> tuple[Change, list[Standing]]:
+        async def change(desk: Desk, _: Connection) -> Change:
             old = desk.season
             new = Season(desk.book.next_id(Season), old.guild_id, old.number + 1, old.id, desk.now)
             desk.book.put(new)
             desk.save_guild(desk.guild._replace(season_id=new.id))
-            winners = await Ranking(db, old.guild_id, old.id, "bankroll").page(0, 3)
             seasons = (f"season {old.number}", f"season {new.number}")
-            return self._logged(desk, request, "reset server", *seasons, reason), winners
+            return self._logged(desk, request, "reset server", *seasons, reason)
 
-        return await self._end_season(request, season_id, change)
+        done = await self._end_season(request, season_id, change)
+        with suppress(Unavailable):  # The reset stands, with or without them.
+            return done, await Boards(self._house).winners(request, season_id)
+        return done, []
 
     async def undo(self, request: Request, season_id: int) -> Change:
-        async def change(desk: Desk, _: Connection) -> Change:
+        async def change(desk: Desk, db: Connection) -> Change:
             dropped = desk.season
             _require_earlier(dropped)
+            await _release_cooldowns(desk, db)
             desk.book.put(dropped._replace(undone=True))
             desk.save_guild(desk.guild._replace(season_id=dropped.previous_id))
             seasons = (f"season {dropped.number}", f"season {dropped.number - 1}")
@@ -208,44 +213,10 @@ class Admin:
 
     async def import_balances(self, request: Request, balances: Balances) -> Change:
         """Every row or none. `Unfinished` means every row, but not yet."""
-        await self.authorise(request)
-        with self._jobs.slot(request):
-            job = await self._begin_import(request.guild_id)
-            try:
-                await self._stage(job, balances)
-                change = await self._accept_import(request, job, balances)
-            finally:  # Applies the rows if they were accepted, and throws them away if not.
-                finished = await self._jobs.finish(job)
-        if not finished:
+        imported = await self.transfers.bring_in(request, balances, with_sheets=False)
+        if not imported.finished:
             raise Unfinished
-        return change
-
-    async def _begin_import(self, guild_id: int) -> Job:
-        async def begin(db: Connection) -> Job:
-            require_no_import(self._house.store.jobs, guild_id)
-            return await jobs.begin(db, Work.STAGE, guild_id, 0, int(self._house.clock()))
-
-        with storage_errors():
-            return await self._house.store.write_alone(begin)
-
-    async def _stage(self, job: Job, balances: Balances) -> None:
-        rows = sorted(balances.rows, key=attrgetter("user_id"))  # So that a step writes few pages.
-        with storage_errors():
-            for start in range(0, len(rows), jobs.STEP):
-                some = rows[start : start + jobs.STEP]
-                stage = partial(bulk.stage, guild_id=job.guild_id, rows=some)
-                await self._house.store.write_alone(stage)
-
-    async def _accept_import(self, request: Request, job: Job, balances: Balances) -> Change:
-        total = money(sum(row.chips for row in balances.rows))
-
-        async def change(desk: Desk, db: Connection) -> Change:
-            desk.require_manager(request)
-            await jobs.accept_import(db, job, desk.now)
-            players = count(len(balances.rows), "player")
-            return self._logged(desk, request, "import", balances.source, f"{players} with {total}")
-
-        return await self._house.act_alone(request, change)
+        return imported.change
 
     def _logged(
         self,
@@ -256,12 +227,13 @@ class Admin:
         after: str,
         reason: str = "",
         target: Person | None = None,
+        former_log: int | None = None,
     ) -> Change:
         target_id, target_name = (target.id, target.name) if target else (0, "")
         what = (action, target_id, before, after, check_reason(reason))
         entry = LogEntry(desk.guild.id, desk.now, request.user.id, *what)
         desk.book.append(entry)
-        change = Change(LogLine(entry, request.user.name, target_name), desk.settings)
+        change = Change(LogLine(entry, request.user.name, target_name), desk.settings, former_log)
         desk.after_commit.append(lambda: self.on_change(change))
         return change
 
@@ -280,6 +252,14 @@ class Admin:
         views, value = await self._house.act_alone(request, change, Tables())
         self._tables.publish(views)
         return value
+
+
+async def _release_cooldowns(desk: Desk, db: Connection) -> None:
+    """Chips that go with the season can be taken, or given, again."""
+    for row in await cooldowns.release(db, desk.season, desk.now, 60 * desk.settings.rebuy_minutes):
+        if loaded := desk.book.get(Player, row.guild_id, row.user_id):  # It may be saved over that.
+            waits = {"daily_at": row.daily_at, "rebuy_at": row.rebuy_at, "gift_at": row.gift_at}
+            desk.book.put(loaded._replace(gifted=row.gifted, **waits))  # type: ignore[arg-type]
 
 
 def _require_earlier(season: Season) -> None:

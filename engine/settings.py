@@ -15,6 +15,9 @@ from engine.text import listed, money
 MAX_SETTING = 1_000_000_000_000
 MAX_CHANNELS = 25
 PAYTABLE_NAMES = ("classic", "balanced")
+OFF = ("off", "none")  # Wherever one is accepted, so is the other.
+FIRST_GAMES = ("poker", "roulette", "slots", "craps", "guess", "blackjack", "table poker", "holdem")
+"""All that there were when `games` was stored as a bare list."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,14 +56,16 @@ def _number(low: int, high: int = MAX_SETTING) -> Callable[[str], int]:
     return lambda text: parse_number(text, low, high)
 
 
-def _unless(word: str, parse: Callable[[str], object]) -> Callable[[str], object]:
-    """`word` stands for no value at all."""
+def _unless(
+    words: tuple[str, ...], parse: Callable[[str], object], nothing: int | None = None
+) -> Callable[[str], object]:
+    """Each of `words` stands for no value at all."""
 
     def parse_optional(text: str) -> object:
         try:
-            return None if tidy(text) == word else parse(text)
+            return nothing if tidy(text) in words else parse(text)
         except Refusal as refusal:
-            raise Refusal(f"{refusal} Or give `{word}`.") from None
+            raise Refusal(f"{refusal} Or give `{words[0]}`.") from None
 
     return parse_optional
 
@@ -75,7 +80,7 @@ def _games(text: str) -> list[str]:
     """`poker, slots`, `all but poker` or `none`."""
     text = tidy(text).replace("'", "")
     but, text = text.startswith("all but "), text.removeprefix("all but ")
-    words = [] if text == "none" else re.findall(r"table poker|[^\s,]+", text) or [""]
+    words = [] if text in OFF else re.findall(r"table poker|[^\s,]+", text) or [""]
     named = {one_of(word, tuple(GAMES)) for word in words}
     return [game for game in GAMES if (game in named) != but]
 
@@ -83,7 +88,7 @@ def _games(text: str) -> list[str]:
 def _ids(text: str, most: int) -> list[int]:
     ids = list(dict.fromkeys(text.split()))
     if not 1 <= len(ids) <= most or not all(re.fullmatch("[1-9][0-9]{0,18}", id_) for id_ in ids):
-        raise Refusal(f"Name {f'1 to {most}' if most > 1 else 'one'}.")
+        raise Refusal(f"Name {f'1 to {most}' if most > 1 else 'one'}, as suggested.")
     return list(map(int, ids))
 
 
@@ -95,8 +100,13 @@ def _or_off(chips: int) -> str:
     return money(chips) if chips else "off"
 
 
-def _number_or_off(text: str) -> int:
-    return 0 if tidy(text) == "off" else parse_number(text, 0, MAX_SETTING)
+def _is_on(text: str) -> bool:
+    return tidy(text) not in OFF and one_of(text, ("on", "off")) == "on"
+
+
+_number_or_off = _unless(OFF, _number(0), nothing=0)
+_NONE = ("none", "off")
+_one_id = _unless(_NONE, lambda text: _ids(text, 1)[0])
 
 
 SETTINGS = {
@@ -112,7 +122,7 @@ SETTINGS = {
     "min_bet": Setting("The smallest opening bet or ante.", _number(1), money, ("1", "5", "10")),
     "max_bet": Setting(
         "The most a player's opening bets in a round may come to.",
-        _unless("none", _number(1)),
+        _unless(_NONE, _number(1)),
         lambda chips: money(chips) if chips else "none",
         ("none", "100", "1,000"),
     ),
@@ -128,46 +138,68 @@ SETTINGS = {
     ),
     "games": Setting(
         "Which games are on: a list, or `all but` a list.",
-        _unless("all", _games),
+        _unless(("all",), _games),
         _list(str),
         ("all", "none", *(f"all but {game}" for game in GAMES)),
     ),
     "channels": Setting(
         "Where games can be played. A channel's threads count.",
-        _unless("all", lambda text: _ids(text, MAX_CHANNELS)),
+        _unless(("all", *OFF), lambda text: _ids(text, MAX_CHANNELS)),
         _list("<#{}>".format),
         ("all",),
     ),
     "manager_role": Setting(
         "A role that may use `/admin` without Manage Server.",
-        _unless("none", lambda text: _ids(text, 1)[0]),
+        _one_id,
         lambda role: f"<@&{role}>" if role else "none",
         ("none",),
     ),
     "log_channel": Setting(
         "Where the admin log is copied.",
-        _unless("none", lambda text: _ids(text, 1)[0]),
+        _one_id,
         lambda channel: f"<#{channel}>" if channel else "none",
         ("none",),
     ),
     "pictures": Setting(
         "Whether results come with a picture.",
-        lambda text: one_of(text, ("on", "off")) == "on",
+        _is_on,
         lambda on: "on" if on else "off",
         ("on", "off"),
     ),
 }
 
 
+def _games_to_store(text: str, on: list[str]) -> dict[str, list[str]]:
+    """`all but` keeps what is off, so that a game added later is on."""
+    if tidy(text).startswith("all but "):
+        return {"off": [game for game in GAMES if game not in on]}
+    return {"on": on}
+
+
+def _games_from_store(stored: list[str] | dict[str, list[str]]) -> list[str]:
+    if isinstance(stored, list):
+        # It does not say how it was typed, but people name the shorter side.
+        off = [game for game in FIRST_GAMES if game not in stored]
+        stored = {"off": off} if len(off) < len(stored) else {"on": stored}
+    if "on" in stored:
+        return stored["on"]
+    return [game for game in GAMES if game not in stored["off"]]
+
+
 @lru_cache(maxsize=4096)
 def load_settings(stored: str) -> Settings:
-    values = json.loads(stored).items()
-    return Settings(**{k: tuple(v) if isinstance(v, list) else v for k, v in values})  # type: ignore[arg-type]
+    values = json.loads(stored)
+    if values.get("games") is not None:
+        values["games"] = _games_from_store(values["games"])
+    return Settings(**{k: tuple(v) if isinstance(v, list) else v for k, v in values.items()})  # type: ignore[arg-type]
 
 
 def change_setting(stored: str, name: str, text: str) -> str:
     """The stored settings with one of them changed to what an admin typed."""
-    changed = json.dumps(json.loads(stored) | {name: SETTINGS[name].parse(text)})
+    value = SETTINGS[name].parse(text)
+    if name == "games" and value is not None:
+        value = _games_to_store(text, value)
+    changed = json.dumps(json.loads(stored) | {name: value})
     settings = load_settings(changed)
     for ceiling in ("max_bet", "starting_bankroll"):
         if (limit := getattr(settings, ceiling)) and settings.min_bet > limit:

@@ -1,25 +1,36 @@
 """`/admin`. Discord only hides it from ordinary members; the casino is what checks them."""
 
 import asyncio
+from contextlib import suppress
 
 import discord
 from discord import app_commands
 
+from bot import members
 from bot.cogs.base import CasinoCog
 from bot.context import Interaction, person, request
 from bot.controls import control
 from bot.converters import Change, SettingName, SettingValue
-from bot.places import as_ids
-from bot.replies import FAILURES, acknowledge, reply, reply_with_file
+from bot.places import accepted
+from bot.replies import FAILURES, acknowledge, reply
 from bot.views import admin as views
-from bot.views.message import Message, Upload
-from engine.admin import check_reason
-from engine.errors import Refusal
-from engine.imports import MAX_BYTES, parse_scale, read_balances
-from engine.jobs import Unfinished
+from bot.views import transfers
+from bot.views.message import Message
+from engine.admin import SeasonPreview, check_reason
+from engine.boards import BoardChoice, Standing
+from engine.errors import Refusal, Unavailable
+from engine.imports import MAX_BYTES, Balances, parse_scale, read_balances
 from engine.request import Request
 
 WHY = "Why, for the admin log"
+
+
+async def _sample(guild: discord.Guild | None, balances: Balances) -> transfers.Sample:
+    """From all through the file, since its top is often the people most likely to be there."""
+    rows = balances.rows
+    size = min(len(rows), members.MAX_IDS)
+    user_ids = [rows[n * len(rows) // size].user_id for n in range(size)]
+    return transfers.Sample(size, await members.look_up(guild, user_ids))
 
 
 class AdminCommands(CasinoCog):
@@ -45,10 +56,30 @@ class AdminCommands(CasinoCog):
         check_reason(reason)
 
         async def reset(confirmed: Request) -> Message:
-            done = await self.casino.admin.reset_server(confirmed, preview.season.id, reason)
-            return views.new_season(*done)
+            change, winners = await self.casino.admin.reset_server(
+                confirmed, preview.season.id, reason
+            )
+            winners = await self._still_here(interaction.guild, confirmed, preview, winners)
+            return views.new_season(change, winners)
 
         await interaction.client.confirmations.ask(interaction, views.ask_reset(preview), reset)
+
+    async def _still_here(
+        self,
+        guild: discord.Guild | None,
+        asked: Request,
+        ended: SeasonPreview,
+        winners: list[Standing],
+    ) -> list[Standing]:
+        """The winners once leavers are off the board, as they would be after a look at it."""
+        boards = self.casino.boards
+        with suppress(Refusal, Unavailable):  # The reset stands, whatever happens here.
+            for _ in range(members.MAX_LOOKUPS):
+                top = await boards.page(asked, BoardChoice(season=ended.season.number))
+                if not winners or not await members.refresh(boards, guild, top.standings + winners):
+                    break
+                winners = await boards.winners(asked, ended.season.id)
+        return winners
 
     @admin.command()
     async def undo(self, interaction: Interaction) -> None:
@@ -89,7 +120,7 @@ class AdminCommands(CasinoCog):
     async def set_(self, interaction: Interaction, name: SettingName, value: SettingValue) -> None:
         """Change a setting."""
         await self.casino.admin.authorise(request(interaction))  # Before any name is looked up.
-        value = as_ids(interaction.guild, name, value)
+        value = accepted(interaction.guild, name, value)
         change = await self.casino.admin.set(request(interaction), name, value)
         await reply(interaction, views.setting_changed(name, change))
 
@@ -100,15 +131,15 @@ class AdminCommands(CasinoCog):
 
     @admin.command()
     async def export(self, interaction: Interaction) -> None:
-        """Download every bankroll as CSV."""
+        """Download every bankroll, as CSV and as a workbook."""
         await self.casino.admin.authorise(asked := request(interaction))
         await acknowledge(interaction, thinking=True)
-        sheet = Upload("bankrolls.csv", (await self.casino.admin.export(asked)).encode())
-        await reply_with_file(interaction, "This season's bankrolls and tallies.", sheet)
+        sheets = await self.casino.admin.transfers.export(asked)
+        await reply(interaction, transfers.exported(sheets))
 
     @admin.command(name="import")
     @app_commands.describe(
-        file="Our CSV, a spreadsheet's, Red's bank or UnbelievaBoat's leaderboard",
+        file="Our export, a CSV or .xlsx sheet, Red's bank or UnbelievaBoat's leaderboard",
         scale="Multiply every balance, as in 10 or 0.01",
     )
     async def import_(
@@ -126,16 +157,16 @@ class AdminCommands(CasinoCog):
             except FAILURES:
                 raise Refusal("Discord did not hand the file over. Upload it again.") from None
             balances = await asyncio.to_thread(read_balances, content, asked.guild_id, factor)
+        before = await self.casino.admin.transfers.preview(asked, balances)
+        question = transfers.ask_import(
+            balances, before, await _sample(interaction.guild, balances)
+        )
 
         async def bring_in(confirmed: Request) -> Message:
-            try:
-                return views.imported(await self.casino.admin.import_balances(confirmed, balances))
-            except Unfinished:
-                return views.still_importing()
+            done = await self.casino.admin.transfers.bring_in(confirmed, balances)
+            return transfers.outcome(done, balances)
 
-        await interaction.client.confirmations.ask(
-            interaction, views.ask_import(balances), bring_in
-        )
+        await interaction.client.confirmations.ask(interaction, question, bring_in)
 
     @control("log")
     async def log_page(self, interaction: Interaction, page: str) -> None:

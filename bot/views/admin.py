@@ -1,7 +1,5 @@
 """What admins are asked, and told."""
 
-from heapq import nlargest
-
 import discord
 
 from bot.names import literal, shown
@@ -9,12 +7,24 @@ from bot.views.boards import standing_line
 from bot.views.guide import CLASSIC_WARNING
 from bot.views.message import GOLD, LOSS, Message, card, note, pager
 from bot.views.tables import title
+from bot.views.transfers import ask_import as ask_import
+from bot.views.transfers import imported as imported
+from bot.views.transfers import still_importing as still_importing
 from engine.admin import MAX_REASON, Change, LogLine, SeasonPreview
 from engine.boards import Standing
-from engine.imports import Balances
 from engine.settings import SETTINGS, Settings
 from engine.tables.view import TableView
-from engine.text import count, moment, money
+from engine.text import count, listed, moment, money
+
+WINNERS_NAMED = 10
+MOVEMENTS = {
+    "daily": "daily claim",
+    "rebuy": "rebuy",
+    "gift": "gift",
+    "adjust": "admin adjustment",
+    "import": "imported balance",
+    "reset": "player reset",
+}
 
 
 def _reason(line: LogLine) -> list[str]:
@@ -42,23 +52,40 @@ def new_season(change: Change, winners: list[Standing]) -> Message:
     lines = [f"Everyone starts over with {money(change.settings.starting_bankroll)}."]
     lines += _reason(change.line)
     if winners:
-        lines += ["", f"**The winners of {entry.before}**", *map(standing_line, winners)]
+        lines += ["", f"**The winners of {entry.before}**"]
+        lines += map(standing_line, winners[:WINNERS_NAMED])
+        if unnamed := winners[WINNERS_NAMED:]:
+            lines.append(f"…and {len(unnamed):,} more tied at #{unnamed[0].rank:,}.")
+        if any(winner.rank > place for place, winner in enumerate(winners, start=1)):
+            lines.append("Ranks are the leaderboard's. Those on it who never played are not named.")
     return Message([card(f"🎉 {entry.after.capitalize()} is open", lines, colour=GOLD)])
 
 
 def ask_undo(preview: SeasonPreview) -> discord.Embed:
     size, season = preview.size, preview.season
+    others = [count(preview.points, "point")] if preview.points else []
+    for reason, noun in MOVEMENTS.items():
+        if number := preview.movements.get(reason):
+            others.append(count(number, noun))
     lines = [
         f"Season {season.number - 1} comes back as it stood {moment(season.started_at)}.",
         f"This drops **{count(size.hands, 'hand')}** by {count(size.players, 'player')} since.",
-        "Open tables close.",
+        *([f"With them go {listed((f'**{what}**' for what in others), 'and')}."] if others else []),
+        "Every change to a bankroll since then goes, and open tables close.",
+        "A daily or a rebuy that is dropped can be taken again. Settings and breaks stay.",
+        "",
+        "**This is for everyone in the server, and it is final.**",
     ]
     return card("Undo the last reset?", lines, colour=LOSS)
 
 
 def undone(change: Change) -> Message:
     heading = f"{change.line.entry.after.capitalize()} is back"
-    return Message([card(heading, ["The last reset was undone. Bankrolls are as they were."])])
+    lines = [
+        "The last reset was undone. Bankrolls are as they were.",
+        "If you took `/daily` or `/rebuy` since the reset, you can take it again.",
+    ]
+    return Message([card(heading, lines)])
 
 
 def closed(tables: list[TableView]) -> Message:
@@ -79,35 +106,14 @@ def settings(current: Settings) -> Message:
 def setting_changed(name: str, change: Change) -> Message:
     entry = change.line.entry
     text = f"`{name}` is now **{entry.after}**. It was {entry.before}."
+    if name == "channels" and change.settings.channels is None:
+        text += "\nGames can be played in every channel. To stop all play, set `games` to `none`."
     if name == "manager_role" and change.settings.manager_role:
         text += (
             "\nDiscord still hides `/admin` from that role. To show it, open Server Settings →"
             " Integrations → this bot → `/admin`, and add the role."
         )
     return note(text)
-
-
-def ask_import(balances: Balances) -> discord.Embed:
-    rows = balances.rows
-    total, richest = sum(row.chips for row in rows), nlargest(5, rows, key=lambda row: row.chips)
-    lines = [
-        f"**{count(len(rows), 'player')}** with **{money(total)}** in all, from {balances.source}."
-    ]
-    lines += ["", *(f"{literal(row.name) or row.user_id} · {money(row.chips)}" for row in richest)]
-    lines += ["", *(f"⚠️ {said}" for said in balances.notes)]
-    lines.append("Their bankrolls are replaced by these. Nobody else's changes.")
-    return card("Import these balances?", lines, colour=LOSS)
-
-
-def imported(change: Change) -> Message:
-    return note(f"Imported {change.line.entry.after}.")
-
-
-def still_importing() -> Message:
-    return note(
-        "The import is accepted, but was interrupted. It will finish by itself, with every row."
-        " Do not import the file again."
-    )
 
 
 def mirrored(line: LogLine) -> Message:

@@ -42,6 +42,11 @@ class Message:
     upload: Upload | None = None
     illustration: Illustration | None = None
     if_lost: Notice | None = None  # What to tell the player later instead.
+    more_uploads: Sequence[Upload] = ()  # After `upload`. The content then names any left out.
+
+    @property
+    def uploads(self) -> list[Upload]:
+        return [self.upload, *self.more_uploads] if self.upload else []
 
 
 def card(

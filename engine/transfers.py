@@ -1,0 +1,149 @@
+"""Bankrolls on their way into a server or out of it. Every method checks the caller."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from operator import attrgetter
+from typing import NamedTuple
+
+from data import bulk, jobs, queries
+from data.jobs import Job, Work
+from data.queries import ExportRow
+from data.store import Connection
+from engine import export
+from engine.changes import Change
+from engine.desk import MARKER_SECONDS, Desk
+from engine.errors import Unavailable
+from engine.house import House, storage_errors
+from engine.imports import Balances
+from engine.jobs import Jobs, require_no_import
+from engine.request import Request
+from engine.text import count, money
+
+Log = Callable[[Desk, Request, str, str, str], Change]
+
+
+class Sheets(NamedTuple):
+    """The same rows twice."""
+
+    csv: bytes
+    xlsx: bytes
+
+
+class Before(NamedTuple):
+    """The players whom a file lists, by id, as they stand without it."""
+
+    rows: dict[int, ExportRow]
+    newcomers: int  # They have no account, and their rows hold what they would start with.
+
+
+@dataclass(frozen=True)
+class Imported:
+    change: Change
+    finished: bool  # If not, the remaining rows follow by themselves.
+    before: Before | None  # None if it could not be read.
+    sheets: Sheets | None = None  # Of `before`.
+
+
+def _sheets(rows: list[ExportRow]) -> Sheets:
+    return Sheets(export.to_csv(rows).encode(), export.to_xlsx(rows))
+
+
+async def _before(desk: Desk, db: Connection, balances: Balances) -> Before:
+    rows, newcomers = {}, 0
+    erased_from = max(desk.now + 1, desk.season.started_at + MARKER_SECONDS)  # As `Desk.account`.
+    for start in range(0, len(balances.rows), jobs.STEP):
+        some = [row.user_id for row in balances.rows[start : start + jobs.STEP]]
+        for row, has_account, erased in await bulk.listed(db, desk.guild.id, desk.season.id, some):
+            newcomers += not has_account
+            if not has_account and erased < erased_from:
+                row = row._replace(bankroll=desk.settings.starting_bankroll)
+            rows[row.user_id] = row
+    return Before(rows, newcomers)
+
+
+class Transfers:
+    def __init__(self, house: House, jobs: Jobs, log: Log) -> None:
+        self._house = house
+        self._jobs = jobs
+        self._log = log
+
+    async def export(self, request: Request) -> Sheets:
+        await self._authorise(request)
+        with self._jobs.slot(request):
+            async with self._house.look(request, at_length=True) as (desk, db):
+                require_no_import(await jobs.unfinished(db), request.guild_id)
+                rows = await queries.export_rows(db, request.guild_id, desk.season.id)
+            return await asyncio.to_thread(_sheets, rows)
+
+    async def preview(self, request: Request, balances: Balances) -> Before:
+        await self._authorise(request)
+        with self._jobs.slot(request):
+            async with self._house.look(request, at_length=True) as (desk, db):
+                return await _before(desk, db, balances)
+
+    async def bring_in(
+        self, request: Request, balances: Balances, *, with_sheets: bool = True
+    ) -> Imported:
+        """Every row or none."""
+        await self._authorise(request)
+        with self._jobs.slot(request):
+            job = await self._begin(request.guild_id)
+            try:
+                await self._stage(job, balances)
+                change, before = await self._accept(request, job, balances)
+            finally:  # Applies the rows if they were accepted, and throws them away if not.
+                finished = await self._jobs.finish(job)
+            if not (with_sheets and before and before.rows):
+                return Imported(change, finished, before)
+            sheets = await asyncio.to_thread(_sheets, list(before.rows.values()))
+            return Imported(change, finished, before, sheets)
+
+    async def _authorise(self, request: Request) -> None:
+        async with self._house.look(request) as (desk, _):
+            desk.require_manager(request)
+
+    async def _begin(self, guild_id: int) -> Job:
+        async def begin(db: Connection) -> Job:
+            require_no_import(self._house.store.jobs, guild_id)
+            return await jobs.begin(db, Work.STAGE, guild_id, 0, int(self._house.clock()))
+
+        with storage_errors():
+            return await self._house.store.write_alone(begin)
+
+    async def _stage(self, job: Job, balances: Balances) -> None:
+        rows = sorted(balances.rows, key=attrgetter("user_id"))  # So that a step writes few pages.
+        with storage_errors():
+            for start in range(0, len(rows), jobs.STEP):
+                some = rows[start : start + jobs.STEP]
+                stage = partial(bulk.stage, guild_id=job.guild_id, rows=some)
+                await self._house.store.write_alone(stage)
+
+    async def _accept(
+        self, request: Request, job: Job, balances: Balances
+    ) -> tuple[Change, Before | None]:
+        """A reader sees the state at its first read. This one's first read is made while the
+        import holds the writer, so it has exactly what is overwritten, and can take its time.
+        """
+        total = money(sum(row.chips for row in balances.rows))
+
+        async def accept(desk: Desk, db: Connection) -> tuple[Desk, Change]:
+            desk.require_manager(request)
+            await jobs.unfinished(snapshot)
+            after = f"{count(len(balances.rows), 'player')} with {total}"
+            if over := await bulk.held_over(db, request.guild_id, desk.season.id):
+                after += f", plus {money(over)} that stays at tables"
+            await jobs.accept_import(db, job, desk.now)
+            return desk, self._log(desk, request, "import", balances.source, after)
+
+        change = None
+        try:
+            with storage_errors():
+                async with self._house.store.reading_at_length() as snapshot:
+                    desk, change = await self._house.act_alone(request, accept)
+                    return change, await _before(desk, snapshot, balances)
+        except Unavailable:
+            if not change:
+                raise
+            return change, None
