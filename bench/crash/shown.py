@@ -37,7 +37,7 @@ def _copy(embed: Json, round_id: int, reader: str) -> Shown:
     text = embed["description"]
     [gain] = _NET.findall(text) or _POINTS.findall(embed["title"])
     gains = frozenset([(reader, int(gain.replace(",", "")))])
-    headline = text.splitlines()[0]
+    headline = text.splitlines()[0].removeprefix("At the table: ")
     return Shown(round_id, gains, _solo_draw(text), headline, cards=_cards(text), copy=True)
 
 

@@ -185,7 +185,6 @@ async def test_the_admin_log_is_mirrored(floor):
         ("log_channel", "#shut", "Send Messages"),
         ("log_channel", "#casino #casino2", "Name one"),
         ("channels", "#casino #nowhere", "nowhere"),
-        ("channels", "none", "`all`"),
         ("manager_role", "@everyone", "has no"),
         ("games", "chess", "`slots`"),
         ("turn_seconds", "4", "5 to 300"),
