@@ -14,6 +14,7 @@ from engine.games.recipes import SEALED, redraw
 from engine.imports.decoding import decode
 
 MAX_PROOF_BYTES = 64 * 1024
+GET_A_PROOF = "Give the JSON file that /fair verify attaches."
 Hex = Annotated[
     str,
     BeforeValidator(lambda text: "".join(str(text).lower().split())),
@@ -66,13 +67,11 @@ def make_proof(fields: object) -> Proof:
 
 def read_proof(content: bytes) -> Proof:
     if len(content) > MAX_PROOF_BYTES:
-        raise Refusal(f"A proof is at most {MAX_PROOF_BYTES // 1024} KB.")
-    if not content.strip():
-        raise Refusal("That file is empty.")
+        raise Refusal(f"A proof is at most {MAX_PROOF_BYTES // 1024} KB. {GET_A_PROOF}")
     try:
-        fields = json.loads(decode(content), object_pairs_hook=_without_repeats)
+        fields = json.loads(decode(content, GET_A_PROOF), object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"That file is not JSON: {str(error)[:100]}.") from None
+        raise Refusal(f"That file is not JSON: {str(error)[:100]}. {GET_A_PROOF}") from None
     return make_proof(fields)
 
 

@@ -12,7 +12,6 @@ from engine.imports.wording import clean_name
 from engine.text import count, money
 
 MAX_PLAYERS = 100_000
-IDS_SHOWN = 3
 
 
 class Balance(NamedTuple):
@@ -55,15 +54,14 @@ def mention_ids(what: str, user_ids: list[int]) -> list[str]:
     """A note on what happened to these players' balances, unless there are none."""
     if not user_ids:
         return []
-    shown = ", ".join(f"`{user_id}`" for user_id in user_ids[:IDS_SHOWN])
-    rest = f" and {len(user_ids) - IDS_SHOWN:,} more" if len(user_ids) > IDS_SHOWN else ""
-    return [f"{count(len(user_ids), 'balance')} {what}: {shown}{rest}."]
+    return [f"{count(len(user_ids), 'balance')} {what}: {ids.listed(user_ids)}."]
 
 
 def to_balances(reading: Reading, scale: Fraction) -> Balances:
     if not reading.entries:
         raise Refusal("That file lists no players. Upload one with at least one balance.")
-    warnings = ids.check_rounding(_places(reading.entries))
+    places = _places(reading.entries)
+    warnings = [*ids.check_length(places), *ids.check_rounding(places)]
     rows: list[Balance] = []
     raised: list[int] = []
     capped: list[int] = []

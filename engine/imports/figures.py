@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from decimal import Decimal
+from decimal import Context, Decimal
+from functools import reduce
 
 from engine.errors import Refusal
 from engine.imports.wording import quoted
 
 MAX_LENGTH = 60
+EXACT = Context(prec=400)
+"""More digits than the sum of any accepted figures has."""
 PLAIN = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?0?\d{1,2})?|inf(inity)?)", re.ASCII | re.I)
 CURRENCY = re.compile(r"^([(+-]?)\s*[$€£¥₹]\s*|\s*([$€£¥₹]|chips|credits|coins)$", re.I)
 SPACES = str.maketrans("\u00a0\u202f\u2009’−", "   '-")
@@ -29,6 +32,12 @@ def parse_plain(text: str, place: str) -> Decimal:
             f" of at most {MAX_LENGTH} digits, or remove this player."
         )
     return Decimal(text)
+
+
+def add_up(amounts: list[Decimal], place: str) -> Decimal:
+    if len({amount for amount in amounts if amount.is_infinite()}) > 1:
+        raise Refusal(f"{place}: an infinite balance and an infinite debt have no sum. Change one.")
+    return reduce(EXACT.add, amounts)
 
 
 def uses_decimal_comma(cells: Iterable[str]) -> bool:

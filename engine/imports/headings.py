@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,13 +18,16 @@ IDS = (
     {"discordid", "discorduserid"},
     {"userid", "memberid", "playerid", "snowflake", "uid"},
     {"id"},
-    {"user", "member", "player"},
+    {"user", "member", "player", "discord"},
 )
 NAMES = ("name", "displayname", "username", "playername", "nickname", "user", "member", "player")
 BALANCES = {
     *("balance", "bal", "bankroll", "chips", "credits", "coins", "money", "points"),
     *("amount", "cash", "bank", "wallet", "total", "networth"),
 }
+CASH_AND_BANK = ({"cash", "bank"}, {"wallet", "bank"})
+SUMS = {"total", "networth"}
+REMARKS = ("", "note", "notes", "comment", "comments", "reason", "remark", "remarks", "memo")
 
 
 class Header(NamedTuple):
@@ -37,6 +39,14 @@ class Header(NamedTuple):
     balance: int
     name: int | None
     at_tables: int | None
+    bank: int | None = None
+    """A column to add to the balance."""
+    other_ids: tuple[int, ...] = ()
+    """Where the ids may be, should `user_id` turn out to hold row numbers or names."""
+
+    @property
+    def id_columns(self) -> tuple[int, ...]:
+        return self.user_id, *self.other_ids
 
 
 def find_header(text: str) -> Header:
@@ -44,17 +54,12 @@ def find_header(text: str) -> Header:
     for found in islice(FILLED_LINE.finditer(text), LINES_SEARCHED):
         offset = text.rfind("\n", 0, found.start()) + 1
         line = text[offset : found.end()][:LONGEST_HEADER]
+        place = f"Line {text.count(chr(10), 0, offset) + 1}"
         for separator in SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            keys = [_key(cell) for cell in cells]
-            if any(tier.intersection(keys) for tier in IDS) and BALANCES.intersection(keys):
-                place = f"Line {text.count(chr(10), 0, offset) + 1}"
-                if text[offset + LONGEST_HEADER : found.end()].strip():
-                    raise Refusal(
-                        f"{place}: the headings run to over {LONGEST_HEADER:,} characters."
-                        " Delete the columns that are not needed, even if they look empty."
-                    )
-                return Header(offset, separator, cells, *_columns(cells, keys, place))
+            if header := header_in(cells, place):
+                check_length(len(text[offset : found.end()].rstrip()), place)
+                return header._replace(offset=offset, separator=separator)
     first = text.lstrip().partition("\n")[0]
     raise Refusal(
         f"No row names both a user id column and a balance column; the file starts with"
@@ -62,33 +67,58 @@ def find_header(text: str) -> Header:
     )
 
 
+def header_in(cells: list[str], place: str) -> Header | None:
+    """The row as a header, if it names both an id and a balance."""
+    keys = [_key(cell) for cell in cells]
+    tiers = [present for tier in IDS if (present := tier.intersection(keys))]
+    if not tiers or BALANCES.isdisjoint(keys):
+        return None
+    user_id = _only(cells, tiers[0], "user id", place)
+    other_ids = tuple(column for tier in tiers[1:] for column in sorted(map(keys.index, tier)))
+    name = next((keys.index(key) for key in NAMES if key in keys and key != keys[user_id]), None)
+    bank = at_tables = None
+    if "bankroll" in keys and "attables" in keys:
+        balance = _only(cells, {"bankroll"}, "balance", place)
+        at_tables = _only(cells, {"attables"}, "chips at tables", place)
+    else:
+        balance, *added = balance_columns(cells, place)
+        bank = next(iter(added), None)
+    return Header(0, "", cells, user_id, balance, name, at_tables, bank, other_ids)
+
+
+def balance_columns(cells: list[str], place: str) -> list[int]:
+    """The one column that is the balance, or cash and bank where nothing totals them."""
+    present = BALANCES.intersection(map(_key, cells))
+    parts = present - SUMS
+    if parts in CASH_AND_BANK:
+        wanted = [present - parts] if present != parts else [parts - {"bank"}, {"bank"}]
+    else:
+        wanted = [present] if present else []
+    return [_only(cells, keys, "balance", place) for keys in wanted]
+
+
+def check_length(characters: int, place: str) -> None:
+    if characters > LONGEST_HEADER:
+        raise Refusal(
+            f"{place}: the headings run to over {LONGEST_HEADER:,} characters."
+            " Delete the columns that are not needed, even if they look empty."
+        )
+
+
+def holds_words(heading: str) -> bool:
+    return _key(heading) in (*NAMES, *REMARKS)
+
+
 def _key(heading: str) -> str:
     """`User ID` and `user_id` are one heading, and so are `Balance ($)` and `balance`."""
     return re.sub(r"\([^()]*\)|[\W_]", "", heading.casefold())
 
 
-def _columns(
-    cells: list[str], keys: list[str], place: str
-) -> tuple[int, int, int | None, int | None]:
-    def only(wanted: set[str], role: str) -> int:
-        first, *others = (column for column, key in enumerate(keys) if key in wanted)
-        if others:
-            raise Refusal(
-                f"{place}: both {quoted(cells[first])} and {quoted(cells[others[0]])} could be"
-                f" the {role}. Delete or rename the column you do not want."
-            )
-        return first
-
-    user_id = only(next(tier for tier in IDS if tier.intersection(keys)), "user id")
-    is_export = "bankroll" in keys and "attables" in keys
-    at_tables = only({"attables"}, "chips at tables") if is_export else None
-    balance = only({"bankroll"} if is_export else _balance_headings(keys), "balance")
-    names = (keys.index(key) for key in NAMES if key in keys and key != keys[user_id])
-    return user_id, balance, next(names, None), at_tables
-
-
-def _balance_headings(keys: Sequence[str]) -> set[str]:
-    present = BALANCES.intersection(keys)
-    if present in ({"cash", "bank", "total"}, {"wallet", "bank", "total"}):
-        return {"total"}
-    return present
+def _only(cells: list[str], wanted: set[str], role: str, place: str) -> int:
+    first, *others = (column for column, cell in enumerate(cells) if _key(cell) in wanted)
+    if others:
+        raise Refusal(
+            f"{place}: both {quoted(cells[first])} and {quoted(cells[others[0]])} could be"
+            f" the {role}. Delete or rename the one you do not want."
+        )
+    return first

@@ -4,63 +4,70 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from decimal import Context, Decimal
-from typing import NamedTuple
 
 from engine.errors import Refusal
 from engine.export import FORMULA_STARTS
-from engine.imports.balances import Entry, Reading, check_size, mention_ids
-from engine.imports.figures import parse_cell, uses_decimal_comma
-from engine.imports.headings import Header, find_header
-from engine.imports.ids import parse_id
+from engine.imports import columns
+from engine.imports.balances import Reading
+from engine.imports.headings import Header, find_header, holds_words
 from engine.imports.wording import quoted
+from engine.text import count
 
-EXACT = Context(prec=400)
-"""More digits than the sum of any two accepted figures has."""
-TOTALS = {"total", "totals", "grand total", "sum"}
 LEADING_GROUP = re.compile(r"\D{0,3}[1-9]\d{0,2}")
-LATER_GROUP = re.compile(r"\d{3}(\.\d+)?")
-
-
-class _Row(NamedTuple):
-    """Only the cells that are used, so that a row costs the same however wide the header is."""
-
-    place: str
-    user_id: str
-    balance: str
-    name: str
-    at_tables: str
-    first_filled: str
+LATER_GROUP = re.compile(r"\d{3}(\.\d+)?\D{0,8}")
+UNSPLIT = "Write it without the comma, or put quotes around it."
 
 
 def read(text: str) -> Reading:
     header = find_header(text)
-    rows: list[_Row] = []
-    notes = [f"Balances come from the {quoted(header.cells[header.balance])} column."]
-    for row in _rows(text, header):
-        rows.append(row)
-        check_size(len(rows) - 1)  # The last row may turn out to be a total.
-    if rows and _is_total(rows[-1]):
-        notes.append(f"{rows.pop().place} is a total, and was left out.")
-    check_size(len(rows))
-
-    comma = uses_decimal_comma(row.balance for row in rows)
-    if comma:
-        notes.append("Commas were read as decimal marks, and points as thousands separators.")
-    entries: list[Entry] = []
-    seated: list[int] = []
-    for row in rows:
-        user_id = parse_id(row.user_id, row.place)
-        amount = parse_cell(row.balance, row.place, decimal_comma=comma)
-        if row.at_tables and (held := _held(row.at_tables, row.place, comma)):
-            amount = EXACT.add(amount, held)
-            seated.append(user_id)
-        entries.append(Entry(row.place, user_id, _unguarded(row.name), amount))
-    notes += mention_ids("with `at_tables` added in", seated)
-    return Reading("TSV" if header.separator == "\t" else "CSV", entries, notes)
+    splits = [
+        _SplitFigures(header, column)
+        for column in (header.balance, header.bank)
+        if column is not None and header.separator == ","
+    ]
+    source = "TSV" if header.separator == "\t" else "CSV"
+    reading = columns.read(source, header, _rows(text, header, splits))
+    doubts = [note for split in splits for note in split.notes()]
+    return reading._replace(notes=[*reading.notes, *doubts])
 
 
-def _rows(text: str, header: Header) -> Iterator[_Row]:
+class _SplitFigures:
+    """Looks for an unquoted `1,500`, which can hide in a last column that is blank or left off."""
+
+    def __init__(self, header: Header, column: int) -> None:
+        self._column, self._width = column, len(header.cells)
+        self._next_is_figures = not holds_words(_cell(header.cells, column + 1))
+        self._narrowest = self._width
+        self._suspects: list[tuple[str, str, int]] = []
+
+    def see(self, cells: list[str], place: str) -> None:
+        figure, after = _cell(cells, self._column), _cell(cells, self._column + 1)
+        self._narrowest = min(self._narrowest, len(cells))
+        self._next_is_figures &= any(map(str.isdigit, after))
+        if not (LATER_GROUP.fullmatch(after) and LEADING_GROUP.fullmatch(figure)):
+            return
+        joined = quoted(f"{figure},{after}")
+        if len(cells) > self._width or after.startswith("0"):
+            raise Refusal(
+                f"{place}: {joined} looks like one number split across two columns. {UNSPLIT}"
+            )
+        self._suspects.append((place, joined, len(cells)))
+
+    def notes(self) -> list[str]:
+        """Two figures side by side are no surprise when every row has them."""
+        doubts = [
+            (place, joined)
+            for place, joined, width in self._suspects
+            if width > self._narrowest or not self._next_is_figures
+        ]
+        if not doubts:
+            return []
+        (place, joined), *others = doubts
+        more = f" So was the like on {count(len(others), 'other line')}." if others else ""
+        return [f"{place}: {joined} was read as two cells.{more} Is it one number? {UNSPLIT}"]
+
+
+def _rows(text: str, header: Header, splits: list[_SplitFigures]) -> Iterator[columns.Row]:
     """Each filled row under the header."""
     reader = csv.reader(
         io.StringIO(text[header.offset :]),
@@ -82,22 +89,18 @@ def _rows(text: str, header: Header) -> Iterator[_Row]:
             place = f"Line {start}"
             if line - start > 1:
                 _check_quotes(cells, width, header.separator, place)
-            _check_alignment(cells, width, header, place)
-            yield _Row(
-                place,
-                user_id=_cell(cells, header.user_id),
-                balance=_cell(cells, header.balance),
-                name=_cell(cells, header.name),
-                at_tables=_cell(cells, header.at_tables),
-                first_filled=next(filter(None, cells)),
-            )
+            _check_alignment(cells, width, place)
+            picked = columns.pick(place, {n: cell for n, cell in enumerate(cells) if cell}, header)
+            if not columns.is_total(picked):
+                for split in splits:
+                    split.see(cells, place)
+            yield picked._replace(name=_unguarded(picked.name))
     except csv.Error:
         raise _stray_quote(f"Line {line}") from None
 
 
-def _cell(cells: list[str], column: int | None) -> str:
-    """A row may leave off its last cells, and a sheet may lack a column."""
-    return cells[column] if column is not None and column < len(cells) else ""
+def _cell(cells: list[str], column: int) -> str:
+    return cells[column] if column < len(cells) else ""
 
 
 def _check_quotes(cells: list[str], width: int, separator: str, place: str) -> None:
@@ -113,35 +116,13 @@ def _stray_quote(place: str) -> Refusal:
     )
 
 
-def _check_alignment(cells: list[str], width: int, header: Header, place: str) -> None:
+def _check_alignment(cells: list[str], width: int, place: str) -> None:
     """An unquoted separator moves every later cell one column along."""
     if any(cells[width:]):
         raise Refusal(
             f"{place} has more cells than there are headings. Put quotes around a value that"
             " holds the separator, write `1000` for `1,000`, or give every column a heading."
         )
-    figure, after = _cell(cells, header.balance), _cell(cells, header.balance + 1)
-    if header.separator != "," or not LATER_GROUP.fullmatch(after):
-        return
-    # The shift can hide in a last column that is blank or left off.
-    shifted = len(cells) > len(header.cells) or after.startswith("0")
-    if shifted and LEADING_GROUP.fullmatch(figure):
-        raise Refusal(
-            f"{place}: {quoted(f'{figure},{after}')} looks like one number split across"
-            " two columns. Write it without the comma, or put quotes around it."
-        )
-
-
-def _is_total(row: _Row) -> bool:
-    label = row.user_id or row.first_filled
-    return label.casefold().rstrip(":") in TOTALS
-
-
-def _held(cell: str, place: str, decimal_comma: bool) -> Decimal:
-    held = parse_cell(cell, place, decimal_comma=decimal_comma)
-    if held < 0 or held.is_infinite():
-        raise Refusal(f"{place}: `at_tables` cannot be {quoted(cell)}. Use a number from 0 up.")
-    return held
 
 
 def _unguarded(name: str) -> str:

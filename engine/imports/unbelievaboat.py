@@ -1,4 +1,4 @@
-"""A saved reply from UnbelievaBoat's leaderboard API."""
+"""A saved reply from UnbelievaBoat's leaderboard API, or from its leaderboard page."""
 
 from typing import Any
 
@@ -10,13 +10,18 @@ from engine.imports.wording import quoted
 
 
 def recognises(document: object) -> bool:
-    return isinstance(document.get("users") if isinstance(document, dict) else document, list)
+    if isinstance(document, dict):
+        return isinstance(document.get("balances", document.get("users")), list)
+    return isinstance(document, list)
 
 
 def read(document: list[Any] | dict[str, Any]) -> Reading:
     reply: dict[str, Any] = document if isinstance(document, dict) else {"users": document}
-    check_size(len(reply["users"]))
-    entries = [_entry(f"Entry {number}", user) for number, user in enumerate(reply["users"], 1)]
+    # The page lists `balances`, and keeps only names under `users`.
+    players = reply.get("balances", reply.get("users"))
+    check_size(len(players))
+    names = _names(reply.get("users")) if "balances" in reply else {}
+    entries = [_entry(f"Entry {number}", user, names) for number, user in enumerate(players, 1)]
     notes = ["Each balance is the player's `total`: cash plus bank."]
     pages = reply.get("total_pages")
     if isinstance(pages, str) and pages not in ("0", "1"):
@@ -24,7 +29,13 @@ def read(document: list[Any] | dict[str, Any]) -> Reading:
     return Reading("UnbelievaBoat", entries, notes)
 
 
-def _entry(place: str, value: object) -> Entry:
+def _names(users: object) -> dict[str, str]:
+    listed = users if isinstance(users, list) else []
+    return {str(user.get("id")): name_in(user) for user in listed if isinstance(user, dict)}
+
+
+def _entry(place: str, value: object, names: dict[str, str]) -> Entry:
     user = as_object(value, place)
     user_id = parse_id(field(user, "user_id", place), place)
-    return Entry(place, user_id, name_in(user), parse_plain(field(user, "total", place), place))
+    name = name_in(user) or names.get(str(user_id), "")
+    return Entry(place, user_id, name, parse_plain(field(user, "total", place), place))

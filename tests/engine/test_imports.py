@@ -1,5 +1,6 @@
 import json
 import tracemalloc
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
@@ -9,6 +10,7 @@ from data.rows import MAX_CHIPS
 from engine.errors import Refusal
 from engine.export import to_csv
 from engine.imports import MAX_BYTES, MAX_PLAYERS, Balance, parse_scale, read_balances
+from engine.proofs import read_proof
 
 GUILD = 77
 ANA, BO = 203040506070809123, 1203040506070809456
@@ -26,7 +28,7 @@ def chips(content, scale="1"):
 
 
 def column(*cells):
-    return "id,balance\n" + "".join(f'{n},"{cell}"\n' for n, cell in enumerate(cells, 1))
+    return "id,balance\n" + "".join(f'{ANA + n},"{cell}"\n' for n, cell in enumerate(cells, 1))
 
 
 def red(**sections):
@@ -73,7 +75,7 @@ def test_one_clear_figure_settles_what_the_marks_in_a_column_mean():
 
 
 def test_cash_and_bank_give_way_to_their_total():
-    assert chips("user_id,cash,bank,total\n1,50,1000,1050") == [1050]
+    assert chips(f"user_id,cash,bank,total\n{ANA},50,1000,1050") == [1050]
 
 
 def test_scaling_is_exact():
@@ -86,9 +88,9 @@ def test_adjustments_are_counted_and_the_first_few_named():
 
     assert [row.chips for row in found.rows] == [0, 0, 0, 0, MAX_CHIPS, 2, MAX_CHIPS]
     assert found.notes[1:] == [
-        "4 balances below zero, raised to $0: `1`, `2`, `3` and 1 more.",
-        "1 balance over the limit, lowered to $1,000,000,000,000: `5`.",
-        "1 balance rounded down to whole chips: `6`.",
+        f"4 balances below zero, raised to $0: `{ANA + 1}`, `{ANA + 2}`, `{ANA + 3}` and 1 more.",
+        f"1 balance over the limit, lowered to $1,000,000,000,000: `{ANA + 5}`.",
+        f"1 balance rounded down to whole chips: `{ANA + 6}`.",
     ]
 
 
@@ -98,17 +100,17 @@ def test_one_id_ending_in_zeros_may_be_real():
 
 def test_red_gives_this_servers_members_unless_its_bank_is_global():
     sections = {
-        "MEMBER": {GUILD: {1: {"balance": 1.125, "name": "A\n\ud800" + "a" * 40}}, 5: {2: {}}},
-        "USER": {3: {"balance": 2**63 - 1}},
+        "MEMBER": {GUILD: {ANA: {"balance": 1.125, "name": "A\n\ud800" + "a" * 40}}, 5: {2: {}}},
+        "USER": {BO: {"balance": 2**63 - 1}},
     }
 
-    assert read(red(**sections)).rows == [Balance(1, "A  " + "a" * 29, 1)]
-    assert read(red(**sections, GLOBAL={"is_global": True})).rows == [Balance(3, "", MAX_CHIPS)]
+    assert read(red(**sections)).rows == [Balance(ANA, "A  " + "a" * 29, 1)]
+    assert read(red(**sections, GLOBAL={"is_global": True})).rows == [Balance(BO, "", MAX_CHIPS)]
 
 
 def test_unbelievaboat_totals_are_brought_into_range():
     totals = [1050, -5, "Infinity", "-Infinity"]
-    users = [{"user_id": str(n), "total": total} for n, total in enumerate(totals, 1)]
+    users = [{"user_id": str(ANA + n), "total": total} for n, total in enumerate(totals, 1)]
 
     assert chips(json.dumps(users)) == [1050, 0, MAX_CHIPS, 0]
     assert "one page of `3`" in read(json.dumps({"users": users, "total_pages": 3})).notes[1]
@@ -122,14 +124,115 @@ def test_the_player_limit_is_exact():
         read(f"{full}{ANA},1\n")
 
 
+@pytest.mark.parametrize("headings", ["id,user", "user_id,member", "user,id", "ID,Discord"])
+def test_ids_come_from_the_column_that_holds_them(headings):
+    cells = f"{ANA},1" if headings == "user,id" else f"1,{ANA}"
+    found = read(f"{headings},balance\n{cells},75\n")
+
+    assert found.rows == [Balance(ANA, "", 75)]
+    assert "Ids come from" in found.notes[1]
+
+
+def test_a_short_id_among_real_ones_is_named():
+    assert read(f"{SHEET}12345,Cy,1\n").notes[1:] == ["Too short for a Discord user id: `12345`."]
+
+
+def sheet_of(user_ids):
+    return "id,balance\n" + "".join(f"{user_id},1\n" for user_id in user_ids)
+
+
+CROWD = [ANA + n * 31_415_926_535_897_932 for n in range(30)]
+
+
+@pytest.mark.parametrize("spoil", [lambda n: int(float(n)), lambda n: int(Decimal(repr(float(n))))])
+@pytest.mark.parametrize("size", [2, 30])
+def test_ids_that_went_through_a_float_are_warned_of(spoil, size):
+    assert read(sheet_of(CROWD[:size])).notes[1:] == []
+    assert "floating-point" in read(sheet_of(map(spoil, CROWD[:size]))).notes[-1]
+
+
+def test_real_ids_whose_counter_is_zero_pass_clean():
+    some = [user_id >> 12 << 12 for user_id in CROWD[:15]]
+
+    assert read(sheet_of(some + CROWD[15:])).notes[1:] == []
+    assert read(sheet_of(some[:2])).notes[1:] == []
+
+
+def test_one_rounded_id_among_many_is_named():
+    assert "`403040506070809000`" in read(sheet_of([*CROWD, 403040506070809000])).notes[1]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        f"id,balance,notes\n{ANA},2,750",
+        f"id,balance,team\n{ANA},2,750\n{BO},9,red",
+        f"id,balance,level,team\n{ANA},2,750,3\n{BO},9,4",
+        f"id,cash,bank,notes\n{ANA},0,2,750\n{BO},9,4",
+    ],
+)
+def test_a_figure_that_may_be_split_at_its_comma_is_warned_of(sheet):
+    assert "Line 2: `2,750` was read as two cells" in read(sheet).notes[-1]
+
+
+def test_two_columns_of_figures_are_not_a_split():
+    assert read(f"id,balance,xp\n{ANA},2,750\n{BO},9,4\nTotal,11").notes[2:] == []
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"user_id,name,cash,bank\n{ANA},Zoë,-100,1600\n{BO},Bo,,20",
+        f"Bank;Wallet;Name;ID\n1.000,50;499,50;Zoë;{ANA}\n0;20;Bo;{BO}",
+        f"id,name,wallet,bank,net worth\n{ANA},Zoë,1,2,1500\n{BO},Bo,1,2,20",
+        json.dumps(
+            {
+                ANA: {"name": "Zoë", "wallet": 300, "bank": 1200.0, "bag": []},
+                BO: {"name": "Bo", "Wallet": 20},
+            }
+        ),
+        json.dumps(
+            {
+                "balances": [{"user_id": str(ANA), "total": 1500}, {"user_id": BO, "total": 20}],
+                "users": [{"id": str(BO), "username": "Bo"}, {"id": ANA, "username": "Zoë"}],
+            }
+        ),
+    ],
+)
+def test_cash_and_bank_are_added_up(content):
+    assert read(content).rows == PLAYERS
+
+
+NAMES = ["Zoë", "José", "Müller", "Åsa Øre", "“Ace” €", "ÀÉÎÕÜ", "🎲🎲", "李雷", "Иван", "꧁༒Ӂ༒꧂"]
+
+
+@pytest.mark.parametrize("code", ["utf-8", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_names_survive_each_encoding(code):
+    for name in NAMES[:6] if code == "cp1252" else NAMES:
+        assert read(SHEET.replace("Zoë", name).encode(code)).rows[0] == Balance(ANA, name, 1500)
+
+
+@pytest.mark.parametrize("content", [b"", b"PK\x03\x04\0\0\x08", b"\x89PNG\0\0\0", SHEET.encode()])
+def test_a_bad_proof_gets_advice_about_proofs(content):
+    with pytest.raises(Refusal, match="/fair verify") as refusal:
+        read_proof(content)
+
+    assert "balances" not in str(refusal.value)
+
+
 REFUSED = {
     "is empty": " \n",
     "no players": "id,balance\n",
     "over 10 MB": b"x" * (MAX_BYTES + 1),
-    "workbook": b"PK\x03\x04",
+    "workbook is damaged": b"PK\x03\x04",
+    "old Excel workbook": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
+    "Line 2: `1` is too short": "id,username,balance\n1,cy,9\n2,di,8",
+    "Entry 1: `7` is too short": '[{"user_id": 7, "total": 1}]',
+    "have no sum": f"id,cash,bank\n{ANA},inf,-inf",
+    "has no balance": json.dumps({ANA: {"wallet": 1}, BO: {"xp": 2}}),
     "binary": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
     "No row names": "1,500\n2,600",
-    "both `cash` and `bank`": "id,cash,bank\n1,2,3",
+    "both `cash` and `points`": "id,cash,points\n1,2,3",
     "Line 5: .* twice, first at line 3": "Title\nid,balance\n1,5\n\n1,6",
     "Line 2: `1.000` is ambiguous": column("1.000"),
     "Line 2: `1,5` is ambiguous": column("1,5"),

@@ -1,0 +1,40 @@
+"""JSON that maps each user id to an account, as the `mainbank.json` of many small bots does."""
+
+from typing import Any
+
+from engine.errors import Refusal
+from engine.imports.balances import Entry, Reading, check_size
+from engine.imports.documents import as_object, field, name_in
+from engine.imports.figures import add_up, parse_plain
+from engine.imports.headings import balance_columns
+from engine.imports.ids import looks_like_id, parse_id
+from engine.imports.wording import quoted
+
+
+def recognises(document: object) -> bool:
+    if not isinstance(document, dict) or not document:
+        return False
+    key, account = next(iter(document.items()))
+    has_balance = isinstance(account, dict) and balance_columns(list(account), _place(key))
+    return looks_like_id(key) and bool(has_balance or isinstance(account, str))
+
+
+def read(document: dict[str, Any]) -> Reading:
+    check_size(len(document))
+    entries: list[Entry] = []
+    used: dict[str, None] = {}
+    for key, value in document.items():
+        place = _place(key)
+        account = {"balance": value} if isinstance(value, str) else as_object(value, place)
+        fields = list(account)
+        parts = [fields[column] for column in balance_columns(fields, place)]
+        if not parts:
+            raise Refusal(f"{place} has no balance. Add one, or remove this player.")
+        amount = add_up([parse_plain(field(account, part, place), place) for part in parts], place)
+        entries.append(Entry(place, parse_id(key, place), name_in(account), amount))
+        used[" plus ".join(map(quoted, parts))] = None
+    return Reading("JSON", entries, [f"Each balance is {', or '.join(list(used)[:3])}."])
+
+
+def _place(key: str) -> str:
+    return f"Entry {quoted(key)}"
