@@ -55,10 +55,12 @@ def _checked(items: Iterator[T]) -> Iterator[T]:
 
 def _header(sheet: xlsx.Sheet) -> Header | None:
     for line in islice(sheet.lines, LINES_SEARCHED):
+        place = f"Row {line.number}"
+        if not header_in(list(line.filled.values()), place):  # Without its gaps, which may be vast.
+            continue
         cells = [line.filled.get(column, "") for column in range(max(line.filled) + 1)]
-        if header := header_in(cells, f"Row {line.number}"):
-            check_length(sum(map(len, cells)) + len(cells) - 1, f"Row {line.number}")
-            return header
+        check_length(sum(map(len, cells)) + len(cells) - 1, place)
+        return header_in(cells, place)
     return None
 
 
