@@ -11,7 +11,7 @@ from engine.chance import Stream, fingerprint
 from engine.entropy import Entropy
 from engine.errors import Refusal
 from engine.games.recipes import SEALED, redraw
-from engine.imports.decoding import decode
+from engine.imports.decoding import UNICODE, decode
 
 MAX_PROOF_BYTES = 64 * 1024
 GET_A_PROOF = "Give the JSON file that /fair verify attaches."
@@ -68,8 +68,10 @@ def make_proof(fields: object) -> Proof:
 def read_proof(content: bytes) -> Proof:
     if len(content) > MAX_PROOF_BYTES:
         raise Refusal(f"A proof is at most {MAX_PROOF_BYTES // 1024} KB. {GET_A_PROOF}")
+    # Not Windows-1252, for which a seed in UTF-8 can be mistaken: that would be a false mismatch.
+    text = decode(content, GET_A_PROOF, UNICODE)
     try:
-        fields = json.loads(decode(content, GET_A_PROOF), object_pairs_hook=_without_repeats)
+        fields = json.loads(text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise Refusal(f"That file is not JSON: {str(error)[:100]}. {GET_A_PROOF}") from None
     return make_proof(fields)

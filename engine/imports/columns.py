@@ -93,7 +93,7 @@ def _id_choice(rows: list[Row], choices: int) -> int:
 
 def is_total(row: Row) -> bool:
     label = next(filter(None, row.ids), row.first_filled)
-    return not any(map(looks_like_id, row.ids)) and label.casefold().rstrip(":") in TOTALS
+    return label.casefold().rstrip(":") in TOTALS
 
 
 def _figure(cell: str, place: str, decimal_comma: bool) -> Decimal:

@@ -6,11 +6,8 @@ from charset_normalizer import from_bytes
 
 from engine.errors import Refusal
 
-ENCODINGS = [
-    *("utf_8", "cp1252"),
-    *("utf_16", "utf_16_le", "utf_16_be"),
-    *("utf_32", "utf_32_le", "utf_32_be"),
-]
+UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be")
+ENCODINGS = (*UNICODE, "cp1252")
 # At the default of 0.2, a sheet of ornate names is taken for binary. At 1, UTF-8 can be misread.
 MAX_MESS = 0.5
 FENCED = re.compile(r"\A\s*+```\w*+(\n.*)```\s*+\Z", re.DOTALL)
@@ -18,10 +15,12 @@ DOS_END_OF_FILE = "\x1a"
 UPLOAD_BALANCES = "Upload balances as `.xlsx`, JSON or UTF-8 CSV."
 
 
-def decode(content: bytes, advice: str = UPLOAD_BALANCES) -> str:
+def decode(
+    content: bytes, advice: str = UPLOAD_BALANCES, encodings: tuple[str, ...] = ENCODINGS
+) -> str:
     """The file's text, with every line ending as a bare newline. A refusal ends with `advice`."""
     match = from_bytes(
-        content, cp_isolation=ENCODINGS, threshold=MAX_MESS, preemptive_behaviour=False
+        content, cp_isolation=list(encodings), threshold=MAX_MESS, preemptive_behaviour=False
     ).best()
     if match is None or "\0" in str(match):
         raise Refusal(f"That file is binary, or its text is damaged. {advice}")

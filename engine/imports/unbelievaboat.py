@@ -18,7 +18,7 @@ def recognises(document: object) -> bool:
 def read(document: list[Any] | dict[str, Any]) -> Reading:
     reply: dict[str, Any] = document if isinstance(document, dict) else {"users": document}
     # The page lists `balances`, and keeps only names under `users`.
-    players = reply.get("balances", reply.get("users"))
+    players = reply["balances" if "balances" in reply else "users"]
     check_size(len(players))
     names = _names(reply.get("users")) if "balances" in reply else {}
     entries = [_entry(f"Entry {number}", user, names) for number, user in enumerate(players, 1)]

@@ -10,7 +10,7 @@ from data.rows import MAX_CHIPS
 from engine.errors import Refusal
 from engine.export import to_csv
 from engine.imports import MAX_BYTES, MAX_PLAYERS, Balance, parse_scale, read_balances
-from engine.proofs import read_proof
+from engine.proofs import Proof, read_proof
 
 GUILD = 77
 ANA, BO = 203040506070809123, 1203040506070809456
@@ -133,6 +133,10 @@ def test_ids_come_from_the_column_that_holds_them(headings):
     assert "Ids come from" in found.notes[1]
 
 
+def test_a_total_that_adds_up_the_ids_too_is_no_player():
+    assert chips(f"id,user,balance\n1,{ANA},5\n2,{BO},6\nTotal,{ANA + BO},11") == [5, 6]
+
+
 def test_a_short_id_among_real_ones_is_named():
     assert read(f"{SHEET}12345,Cy,1\n").notes[1:] == ["Too short for a Discord user id: `12345`."]
 
@@ -218,6 +222,12 @@ def test_a_bad_proof_gets_advice_about_proofs(content):
         read_proof(content)
 
     assert "balances" not in str(refusal.value)
+
+
+def test_a_seed_in_any_script_comes_back_as_it_was():
+    for start in range(0x4E00, 0x9F00, 300):
+        proof = Proof(recipe="poker", seed="".join(chr(start + n * 37) for n in range(4)))
+        assert read_proof(proof.to_json().encode()) == proof
 
 
 REFUSED = {
