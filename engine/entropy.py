@@ -17,10 +17,13 @@ class Entropy:
 
 
 class SeededEntropy(Entropy):
-    """The same secrets on every run, for the demo and for simulations."""
+    """The same secrets for the same seed, for the demo and for simulations.
 
-    def __init__(self, seed: int) -> None:
-        self._random = random.Random(seed)
+    A database that is kept has disclosed them, so each of its restarts gets a series of its own.
+    """
+
+    def __init__(self, seed: int, restarts: int = 0) -> None:
+        self._random = random.Random(f"{seed}:{restarts}" if restarts else seed)
 
     def secret(self) -> str:
         return self._random.randbytes(32).hex()

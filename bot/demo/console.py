@@ -13,15 +13,16 @@ import simcord
 from discord import app_commands
 
 from bot.demo.server import Server, simulated
-from bot.demo.transcript import Transcript, components
+from bot.demo.transcript import Transcript, choices, components
 from bot.demo.typed import Mistake, read_command, split, usage
 
 TICK_SECONDS = 0.25
 MAX_WAIT_SECONDS = 400 * 86_400
+MAX_YEARS_AHEAD = 20  # Discord's ids, which hold the time, outgrow SQLite's integers in 2084.
 INTRO = """\
 Bubkiss demo: the real bot in a simulated server. You are alice, an admin.
   /poker 10, /roulette 5 red, /help   send a slash command
-  press Play again                    press a button
+  press Play again                    press a button, or pick from a menu
   as bob                              switch to alice, bob or carol
   wait 30                             skip ahead, in seconds
   help, exit                          list every command; leave"""
@@ -72,17 +73,16 @@ class Console:
         await self.player.slash(self._server.channel, name, **options)
 
     async def _press(self, label: str) -> None:
-        """The newest button with that label, or whose label starts that way."""
+        """The newest button or menu option with that label, or whose label starts that way."""
         for message in reversed(self._transcript.visible(self.player)):
-            buttons = [
-                button
-                for button in components(message.components)
-                if button["label"].lower().startswith(label.lower()) and not button.get("disabled")
-            ]
-            if label and buttons:
-                button = min(buttons, key=lambda button: len(button["label"]))
+            found = [c for c in choices(message) if c.label.lower().startswith(label.lower())]
+            if label and found:
+                _, custom_id, value = min(found, key=lambda choice: len(choice.label))
                 target = simcord.ResponseMessage(self._server.env, message)
-                self._offer(await self.player.click(target, custom_id=button["custom_id"]))
+                if value is None:
+                    self._offer(await self.player.click(target, custom_id=custom_id))
+                else:
+                    self._offer(await self.player.select(target, [value], custom_id=custom_id))
                 return
         raise Mistake(f"{self.player.name} sees no button called '{label}'.")
 
@@ -109,6 +109,8 @@ class Console:
     async def _wait(self, seconds: str) -> None:
         if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", seconds) or float(seconds) > MAX_WAIT_SECONDS:
             raise Mistake(f"wait takes a number of seconds, up to {MAX_WAIT_SECONDS:,}.")
+        if self._server.skipped + float(seconds) > MAX_YEARS_AHEAD * 365 * 86_400:
+            raise Mistake(f"A game cannot get more than {MAX_YEARS_AHEAD} years ahead.")
         await self._server.wait(float(seconds))
 
     async def _help(self, _: str) -> None:
@@ -149,6 +151,7 @@ async def play(db: Path | None, seed: int | None, batch_size: int) -> None:
                 print(f"{console.player.name}> ", end="", flush=True)
 
         print(INTRO)
+        console.show_news()  # The tables of a kept game.
         prompt()
         async for line in _typed_lines():
             if line is None:

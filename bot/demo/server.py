@@ -4,27 +4,32 @@ import logging
 import tempfile
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import discord
 import simcord
 
 from bot.client import Bubkiss
 from bot.config import SetupProblem
+from bot.demo.simulator import Simulator
 from engine.casino import Casino
 from engine.entropy import SeededEntropy
 from engine.restoring import sole_use
 
 PLAYERS = ("alice", "bob", "carol")
 SETTLE_SECONDS = 1.5  # SimCord waits out any timer due sooner than this.
+GUILD_ID = 1456074443980800022  # Kept databases hold it, and the ids that follow from it.
 
 
 class Server:
-    def __init__(self, env: simcord.Env, bot: Bubkiss) -> None:
+    def __init__(self, env: simcord.Env, bot: Bubkiss, skipped: float = 0) -> None:
         self.env = env
         self.bot = bot
         env.backend.bot_user.name = "Bubkiss"
+        while env.backend.snowflake() < GUILD_ID - 1:
+            pass
         self.guild = env.create_guild("Bubkiss demo")
         self.channel = self.guild.create_text_channel("casino")
         admin = self.guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
@@ -32,55 +37,80 @@ class Server:
             name: self.guild.add_member(env.create_user(name), roles=[admin] * (name == "alice"))
             for name in PLAYERS
         }
-        self._skipped = 0.0
+        self.skipped = skipped
+
+    def greet(self, text: str) -> None:
+        host = self.guild.add_member(self.env.create_user("host"))
+        self.env.backend.create_message(self.channel.id, host.id, text)
+
+    def seconds_behind(self) -> float:
+        return time.time() + self.skipped - self.env.now().timestamp()
 
     async def wait(self, seconds: float) -> None:
         """Skip ahead, firing every timer on the way."""
-        self._skipped += seconds
+        self.skipped += seconds
+        await self.bot.casino.remember("demo_skipped", str(self.skipped))
         await self.keep_time()
 
     async def keep_time(self) -> None:
         """Bring the simulated clock, which stands still by itself, up to the real one."""
-        target = time.time() + self._skipped
+        target = self.env.now().timestamp() + self.seconds_behind()
         while (behind := target - self.env.now().timestamp()) > 0.001:
             with suppress(TimeoutError):  # A long skip may take several goes.
                 await self.env.advance_time(behind)
 
 
-async def _claim(path: Path) -> None:
+class _Past(NamedTuple):
+    restarts: int
+    skipped: float
+
+
+async def _claim(path: Path) -> _Past:
     """The demo would play out a real server's tables, and take the server for one it had left."""
     casino = await Casino.open(path)
     try:
-        if not await casino.recall("demo"):
-            if await casino.upkeep.present_guilds():
-                raise SetupProblem(
-                    f"{path} holds a real server's casino. Give the demo a new file."
-                )
-            await casino.remember("demo", "yes")
+        if await casino.recall("demo"):
+            restarts = int(await casino.recall("demo_restarts") or 0) + 1
+            await casino.remember("demo_restarts", str(restarts))
+            return _Past(restarts, float(await casino.recall("demo_skipped") or 0))
+        if await casino.upkeep.present_guilds():
+            raise SetupProblem(f"{path} holds a real server's casino. Give the demo a new file.")
+        await casino.remember("demo", "yes")
+        return _Past(restarts=0, skipped=0)
     finally:
         await casino.close()
 
 
 @asynccontextmanager
-async def simulated(db: Path | None, seed: int | None, batch_size: int) -> AsyncIterator[Server]:
+async def simulated(
+    db: Path | None, seed: int | None, batch_size: int, greeting: str = ""
+) -> AsyncIterator[Server]:
     logging.getLogger("discord").setLevel(logging.ERROR)
+    # It would warn that a kept table's message is gone, as they all are, before posting it again.
+    logging.getLogger("bot.screens").setLevel(logging.ERROR)
     with (
         tempfile.TemporaryDirectory(prefix="bubkiss-") as folder,
         sole_use(path := db or Path(folder, "demo.db")),
     ):
-        await _claim(path)
+        past = await _claim(path)
         bot = Bubkiss(
             path,
             batch_size=batch_size,
-            entropy=None if seed is None else SeededEntropy(seed),
+            entropy=None if seed is None else SeededEntropy(seed, past.restarts),
             shard_count=1,
             edit_gap=0,  # A simulated channel has no rate limit to spare.
         )
-        try:
-            async with simcord.run(bot, check_errors=False, settle_timeout=SETTLE_SECONDS) as env:
-                # Built before the clock moves, so that its ids are the same in every run.
-                server = Server(env, bot)
-                await server.keep_time()
-                yield server
-        finally:
-            await bot.close_casino()
+        env = Simulator(bot, settle_timeout=SETTLE_SECONDS)
+        # The server is built before the clock moves, so that its ids are the same in every run.
+        # The bot starts last, so that its tables resume in their channel and in the present.
+        server = Server(env, bot, past.skipped)
+        env.backend.advance_clock(max(0, server.seconds_behind()))
+        if greeting:
+            server.greet(greeting)
+        async with AsyncExitStack() as stack:
+            stack.push_async_callback(bot.close_casino)
+            await env.start()
+            stack.enter_context(env.time_context())
+            stack.push_async_callback(env.shutdown)
+            await server.keep_time()
+            yield server

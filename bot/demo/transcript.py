@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import simcord
 from simcord.backend.models import Message
@@ -13,8 +13,14 @@ from bot.demo.server import Server
 SCROLLBACK = 100
 
 
+class Choice(NamedTuple):
+    label: str
+    custom_id: str
+    value: str | None = None  # A menu's option has one.
+
+
 def components(message_or_modal: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """Every button or text input, with the label that goes with it."""
+    """Every button, menu or text input, with the label that goes with it."""
     for item in message_or_modal:
         if "components" in item:
             yield from components(item["components"])
@@ -22,6 +28,18 @@ def components(message_or_modal: list[dict[str, Any]]) -> Iterator[dict[str, Any
             yield {**item["component"], "label": item["label"]}
         else:
             yield item
+
+
+def choices(message: Message) -> Iterator[Choice]:
+    """Every button that can be pressed, and every option that can be picked from a menu."""
+    for item in components(message.components):
+        if item.get("disabled"):
+            continue
+        if "options" in item:
+            for option in item["options"]:
+                yield Choice(option["label"], item["custom_id"], option["value"])
+        else:
+            yield Choice(item["label"], item.get("custom_id", ""))
 
 
 class Transcript:
@@ -58,8 +76,11 @@ class Transcript:
         for attachment in message.attachments:
             if not attachment.get("description"):  # A picture only repeats the text.
                 yield f"(file: {attachment['filename']}, {attachment['size']:,} bytes)"
-        if buttons := [b for b in components(message.components) if not b.get("disabled")]:
-            yield " ".join(f"[{button['label']}]" for button in buttons)
+        offered = list(choices(message))
+        if options := [f"[{choice.label}]" for choice in offered if choice.value is not None]:
+            yield " ".join(["Menu:", *options])
+        if buttons := [f"[{choice.label}]" for choice in offered if choice.value is None]:
+            yield " ".join(buttons)
 
     def _plain(self, text: str) -> str:
         server = self._server

@@ -1,0 +1,80 @@
+"""The terminal demo, stopped and started again on a database that it keeps."""
+
+import logging
+import re
+from contextlib import asynccontextmanager
+
+import pytest
+
+from bot.demo.console import Console
+from bot.demo.server import simulated
+
+
+@pytest.fixture
+def demo(db, capsys, caplog):
+    for logger in ("discord", "bot.screens"):  # The demo quietens them; this undoes it afterwards.
+        caplog.set_level(logging.WARNING, logger)
+
+    @asynccontextmanager
+    async def start():
+        async with simulated(db, seed=4, batch_size=128) as server:
+            console = Console(server)
+
+            async def type_(*lines):
+                console.show_news()
+                for line in lines:
+                    await console.handle(line)
+                return capsys.readouterr().out
+
+            yield server, type_
+
+    return start
+
+
+def hashes(text):
+    return set(re.findall(r"Hash (\w{16})", text))
+
+
+async def test_a_restart_in_mid_hand_goes_on_with_the_hand_the_time_and_new_secrets(demo):
+    async with demo() as (server, type_):
+        before = await type_("wait 259200", "/daily", "/blackjack 10", "wait 20")
+        assert "You: 10♧ Q♥ 20" in before
+        stopped_at = server.env.now()
+
+    async with demo() as (server, type_):
+        assert server.env.now() >= stopped_at
+        shown = await type_()
+        assert "You: 10♧ Q♥ 20" in shown
+        assert hashes(shown) == hashes(before)
+        assert await type_("wait 20") == ""  # The old turn had 10 s left.
+        assert "Won $10" in await type_("press Stand")
+        assert "Bankroll" not in await type_("/daily")  # It is still the day that was skipped to.
+        second = hashes(await type_("/table holdem", "/table blackjack", "/table poker 5"))
+        assert await server.bot.casino.check() == []
+
+    async with demo() as (server, type_):
+        assert hashes(await type_()) == second
+        third = hashes(await type_("/table roulette", "/table craps"))
+
+    assert (len(second), len(third)) == (3, 2)
+    assert len(hashes(before) | second | third) == 6
+
+
+async def test_the_ids_are_those_that_kept_databases_hold(demo):
+    async with demo() as (server, _):
+        things = [server.guild, server.channel, server.guild.roles["Admin"]]
+        ids = [thing.id for thing in (*things, *server.players.values())]
+    assert ids == [1456074443980800000 + n for n in (22, 25, 26, 27, 28, 29)]
+
+
+async def test_a_menu_is_listed_and_picked_from(demo):
+    options = [{"label": "Poker", "value": "p"}, {"label": "Hold'em", "value": "h"}]
+    row = {"type": 1, "components": [{"type": 3, "custom_id": "menu", "options": options}]}
+    async with demo() as (server, type_):
+        backend = server.env.backend
+        backend.create_message(server.channel.id, backend.bot_user.id, "Rules", components=[row])
+
+        assert "Menu: [Poker] [Hold'em]" in await type_("press hold")
+
+        [sent] = [event for _, name, event in backend.transcript if name == "INTERACTION_CREATE"]
+        assert (sent["data"]["custom_id"], sent["data"]["values"]) == ("menu", ["h"])
