@@ -6,7 +6,7 @@ import shutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from playwright.async_api import Browser, Locator, Page, async_playwright
+from playwright.async_api import Browser, ConsoleMessage, Locator, Page, async_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 NO_BROWSER = "Found no Chromium or Chrome. Put one on PATH, or its path in BUBKISS_BROWSER."
@@ -45,13 +45,20 @@ class Tab:
 
     def __init__(self, page: Page) -> None:
         self.page = page
+        self.problems: list[str] = []  # Console errors, which include every failed request.
+        page.on("pageerror", lambda error: self.problems.append(str(error)))
+        page.on("console", self._note)
+
+    def _note(self, line: ConsoleMessage) -> None:
+        if line.type == "error":
+            self.problems.append(f"{line.text} {line.location['url']}")
 
     @classmethod
     async def open(cls, browser: Browser, url: str, width: int = 1100, height: int = 900) -> "Tab":
         # The page's own policy would forbid the scripts that Playwright waits with.
         page = await browser.new_page(viewport={"width": width, "height": height}, bypass_csp=True)
-        await page.goto(url)
         tab = cls(page)
+        await page.goto(url)
         await tab.idle()
         return tab
 
@@ -77,6 +84,13 @@ class Tab:
         """The newest button with that label, with or without a price after it."""
         name = re.compile(rf"(^|\W){re.escape(label)}( \(.*\))?$")
         await self.page.locator(".channel-message").get_by_role("button", name=name).last.click()
+        await self.idle()
+
+    async def pick(self, label: str) -> None:
+        """The option with that label, in the newest menu."""
+        await self.page.locator(".channel-message .select-trigger").last.click()
+        title = self.page.get_by_text(label, exact=True)
+        await self.page.locator(".select-option", has=title).click()
         await self.idle()
 
     async def fill(self, *values: str) -> None:

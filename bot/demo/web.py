@@ -13,6 +13,7 @@ import simcord
 from simcord.preview import Preview
 
 from bot.config import SetupProblem
+from bot.demo.page import adapt
 from bot.demo.server import Server, simulated
 from bot.runner import stop_signals
 
@@ -27,14 +28,11 @@ This is the real Bubkiss in a simulated server. Type `/` below and pick a comman
 @asynccontextmanager
 async def served(server: Server, port: int | None = None) -> AsyncIterator[Preview]:
     """The channel as a page on loopback, for any of the players to look at."""
-    # In an embed, the page would show a clickable command as raw markup.
-    server.bot.mention = lambda command: f"`/{command}`"  # type: ignore[method-assign]
     viewers = list(server.players.values())
     async with AsyncExitStack() as stack:
         try:
-            preview = await stack.enter_async_context(
-                server.env.preview(server.channel, viewers=viewers, layout="channel", port=port)
-            )
+            preview = server.env.preview(server.channel, viewers=viewers, layout="channel")
+            await stack.enter_async_context(adapt(preview, port))
         except (OSError, simcord.SetupError) as problem:
             raise SetupProblem(f"Cannot serve the page: {problem}") from None
         yield preview
@@ -73,18 +71,16 @@ class LivePage:
 
 async def play(db: Path | None, seed: int | None, batch_size: int, port: int | None) -> None:
     with stop_signals() as stop:
-        async with simulated(db, seed, batch_size) as server:
-            host = server.guild.add_member(server.env.create_user("host"))
-            await host.send(server.channel, GREETING)
-            async with served(server, port) as preview:
-                page = LivePage(server, preview)
-                ended = asyncio.create_task(preview.wait_closed())
-                print(f"Bubkiss demo: {preview.url}\nPress Ctrl-C to stop.", flush=True)
-                if sys.stdout.isatty():
-                    # Some browsers do not return until they are closed.
-                    threading.Thread(
-                        target=webbrowser.open, args=[preview.url], daemon=True
-                    ).start()
-                while not (stop.is_set() or ended.done()):
-                    await page.tick()
-                    await asyncio.sleep(TICK_SECONDS)
+        async with (
+            simulated(db, seed, batch_size, GREETING) as server,
+            served(server, port) as preview,
+        ):
+            page = LivePage(server, preview)
+            ended = asyncio.create_task(preview.wait_closed())
+            print(f"Bubkiss demo: {preview.url}\nPress Ctrl-C to stop.", flush=True)
+            if sys.stdout.isatty():
+                # Some browsers do not return until they are closed.
+                threading.Thread(target=webbrowser.open, args=[preview.url], daemon=True).start()
+            while not (stop.is_set() or ended.done()):
+                await page.tick()
+                await asyncio.sleep(TICK_SECONDS)

@@ -16,6 +16,8 @@ from bot import cli
 
 expect.set_options(timeout=20_000)
 
+MARKUP = r"-# |<[#@/]|<t:"
+
 
 @asynccontextmanager
 async def demo(*options):
@@ -53,67 +55,77 @@ async def browser():
         yield browser
 
 
-async def test_a_visitor_plays_alone_and_then_both_seats_of_a_table(browser):
+async def in_view(tab, text):
+    await expect(tab.message(text).get_by_text(text).first).to_be_in_viewport(ratio=1)
+
+
+async def test_a_first_visit_on_a_phone_shows_every_result(browser):
     async with demo() as process:
-        tab = await Tab.open(browser, await address(process))
+        tab = await Tab.open(browser, await address(process), width=390, height=700)
         await expect(tab.message("simulated server")).to_contain_text("/slots")
+        requests = []
+        tab.page.on("request", lambda request: requests.append(request))
 
         await tab.command("poker", bet="10")
-        await expect(tab.message("Round 1")).to_contain_text("Bankroll: $480")
-        await expect(tab.message("Welcome to Bubkiss")).not_to_contain_text("</")
-        await tab.press("Play again")
-        await expect(tab.message("Round 2")).to_contain_text("Four-card poker")
+        await expect(tab.message("Welcome to Bubkiss")).to_contain_text("/table holdem")
+        await in_view(tab, "Bankroll: $480")
+        await tab.command("poker", bet="9999")
+        await in_view(tab, "Bet between")
+        await expect(tab.page.locator("#action-status")).to_have_text("Action completed")
+        await tab.command("history")  # Its options are all optional.
+        await in_view(tab, "Your history")
+        await tab.command("admin set", name="turn_seconds", value="5")
+        await in_view(tab, "is now")
+        await tab.command("blackjack", bet="10")
+        await expect(tab.message("Blackjack · Round 2")).to_be_visible()  # A timer edited it.
+        await in_view(tab, "Net change this game")
 
-        await tab.command("table roulette")
-        await tab.press("Bet")
-        await tab.fill("10", "red")
-        await tab.become("bob")
-        await expect(tab.message("You have $10 on red")).to_have_count(0)  # Only alice saw that.
-        await tab.press("Bet")
-        await tab.fill("10", "black")
-        await tab.press("Ready")
-        await tab.become("alice")
-        await tab.press("Ready")
-        await expect(tab.message("Last numbers")).to_contain_text(re.compile(r"alice [+-]10"))
-        await expect(tab.message("Last numbers")).to_contain_text(re.compile(r"bob [+-]10"))
+        # A slow page would ask for the deal's picture only now, after it was replaced.
+        pictures = [request for request in requests if "/api/assets/" in request.url]
+        again = [await tab.page.request.get(p.url, headers=p.headers) for p in pictures]
+        assert {response.status for response in again} == {200}
+        assert not re.search(MARKUP, await tab.page.inner_text("#channel-timeline"))
+        assert tab.problems == []
 
         await tab.page.get_by_text("More", exact=True).click()
         await tab.page.get_by_role("button", name="End preview session").click()
         assert await ending(process) == (0, "")
 
 
-async def test_a_timer_edits_the_page_by_itself(browser):
-    async with demo() as process:
-        tab = await Tab.open(browser, await address(process))
-        await tab.command("admin set", name="turn_seconds", value="5")
-        await tab.command("blackjack", bet="10")
+async def test_two_pages_share_a_table_and_lose_no_click(browser):
+    async def bet(tab, colour):
+        await tab.press("Bet")
+        await tab.fill("10", colour)
 
-        await expect(tab.message("Your move")).to_be_visible()
-        await expect(tab.message("Net change this game")).to_be_visible()
-
-
-async def test_two_pages_clicking_at_once_lose_no_click(browser):
-    async def guess_five_more(tab):
-        for _ in range(5):
+    async def guess_three_more(tab):
+        for _ in range(3):
             await tab.press("Play again")
 
     async with demo() as process:
         url = await address(process)
-        tabs = [await Tab.open(browser, url) for _ in range(2)]
-        await tabs[0].command("guess coin", side="heads")
-        await expect(tabs[1].message("Round 1")).to_be_visible()
+        tabs = alice, other = await asyncio.gather(*(Tab.open(browser, url) for _ in range(2)))
+        await alice.command("guess coin", side="heads")
+        await expect(other.message("Round 1")).to_be_visible()
+        await asyncio.gather(*map(guess_three_more, tabs))
+        await in_view(other, "Round 7")
 
-        await asyncio.gather(*map(guess_five_more, tabs))
+        await asyncio.gather(alice.command("table roulette"), other.become("bob"))
+        await expect(alice.message("Welcome to Bubkiss")).to_have_count(1)
+        await expect(other.message("Welcome to Bubkiss")).to_have_count(0)  # Only alice sees it.
+        await asyncio.gather(bet(alice, "red"), bet(other, "black"))
+        await asyncio.gather(*(tab.press("Ready") for tab in tabs))
+        for name in ("alice", "bob"):
+            await expect(alice.message("Last numbers")).to_contain_text(
+                re.compile(rf"{name} [+-]10")
+            )
 
-        await expect(tabs[1].message("Round 11")).to_be_visible()
+        await alice.command("table list")
+        await in_view(alice, "#casino")
+        assert alice.problems + other.problems == []
 
-
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to send.")
-async def test_sigterm_stops_it_cleanly():
-    async with demo() as process:
-        await address(process)
-        process.terminate()
-        assert await ending(process) == (0, "")
+        if sys.platform != "win32":  # Windows has no SIGTERM to send.
+            process.terminate()
+            assert await ending(process) == (0, "")
 
 
 async def test_a_port_in_use_is_explained():
