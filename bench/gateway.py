@@ -71,9 +71,9 @@ class Gateway:
         frames = (json.loads(frame) for _, frame in (session.sent if session else ()))
         return [frame["d"] for frame in frames if frame["t"] == name]
 
-    async def drop_connections(self) -> None:
+    async def drop_connections(self, code: int = 4000) -> None:
         for session in list(self._sessions.values()):
-            await session.socket.close(code=4000)
+            await session.socket.close(code=code)
 
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(timeout=1)

@@ -96,13 +96,22 @@ class StandIn:
         self._messages = Messages(self.clock, lambda *shown: self.on_shown(*shown))
         self._tokens = Tokens(self._messages, self.clock, limits)
         self._limiter = Limiter(limits, self.clock) if limits else None
-        self._commands: list[Json] = []
+        self.commands: list[Json] = []
         self._closed_channels: set[int] = set()
         self.messages = self._messages.public  # Remove one, and it has been deleted.
         self.interactions = self._tokens.interactions
 
     def new_id(self) -> int:
         return self.clock.new_id()
+
+    def replace_commands(self, commands: list[Json]) -> None:
+        """As on Discord, a command that keeps its name keeps its id, and gets a new version."""
+        ids = {command["name"]: command["id"] for command in self.commands}
+        ours = {"application_id": str(BOT_ID), "version": str(self.new_id())}
+        self.commands = [
+            command | ours | {"id": ids.get(command["name"]) or str(self.new_id())}
+            for command in commands
+        ]
 
     async def slash(self, player: Player, name: str, /, **options: str | int) -> Answer:
         """Like `press` and `submit`, raises `TimeoutError` if no answer comes."""
@@ -212,9 +221,8 @@ class StandIn:
                 return ok(gateway | {"session_start_limit": limits})
             case ["applications", _, "commands"]:
                 if method == "PUT" and isinstance(body, list):
-                    ours = {"application_id": str(BOT_ID)}
-                    self._commands = [c | ours | {"id": str(self.new_id())} for c in body]
-                return ok(self._commands)
+                    self.replace_commands(body)
+                return ok(self.commands)
         return error(404, responses.UNKNOWN_GUILD if path[0] == "guilds" else 0)
 
     def _in_channel(

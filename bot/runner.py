@@ -5,6 +5,7 @@ import gc
 import logging
 import signal
 import sys
+import textwrap
 from collections.abc import Iterator
 from contextlib import AsyncExitStack, contextmanager
 
@@ -22,10 +23,11 @@ TOKEN_STEPS = """
   2. On its Bot page, press Reset Token and copy the token.
   3. Put it in a file named .env in this folder, as DISCORD_TOKEN=your-token
 To play without a token: bubkiss demo"""
+BAD_TOKEN, TOO_FEW_SHARDS = 4004, 4011  # The gateway's close codes.
 
 
 class Unreachable(Exception):
-    """Discord could not be reached. Trying again later may work."""
+    """Discord could not be reached, or refused for now. Trying again later may work."""
 
 
 def new_loop() -> asyncio.AbstractEventLoop:
@@ -81,11 +83,20 @@ async def run(config: Config) -> None:
     except discord.LoginFailure:
         raise SetupProblem(f"Discord did not accept DISCORD_TOKEN.{TOKEN_STEPS}") from None
     except discord.ConnectionClosed as closed:
-        advice = TOKEN_STEPS if closed.code == 4004 else ""
+        if closed.code == TOO_FEW_SHARDS:
+            raise Unreachable(
+                "Discord wants more shards (code 4011). Starting the bot again will open them."
+            ) from None
+        advice = TOKEN_STEPS if closed.code == BAD_TOKEN else ""
         raise SetupProblem(
             f"Discord closed the connection with code {closed.code}.{advice}"
         ) from None
+    except discord.app_commands.CommandSyncFailure as refusal:
+        raise SetupProblem(f"Discord refused the bot's commands.\n{refusal}") from None
     except (*FAILURES, discord.GatewayNotFound) as failure:
+        if isinstance(failure, discord.HTTPException) and failure.status < 500:
+            reason = textwrap.shorten(failure.text, 300)  # A proxy may answer with a whole page.
+            raise Unreachable(f"Discord refused the bot ({describe(failure)}): {reason}") from None
         raise Unreachable(f"Could not reach Discord ({describe(failure)}).") from None
     log.info("Stopped")
 

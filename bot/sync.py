@@ -18,13 +18,18 @@ async def sync_commands(tree: app_commands.CommandTree[Any], casino: Casino) -> 
         (command.to_dict(tree) for command in tree.get_commands()), key=lambda c: c["name"]
     )
 
-    def state(registered: list[app_commands.AppCommand]) -> str:
-        # Discord's ids are part of it, in case something else has replaced the commands.
-        return fingerprint(json.dumps([ours, sorted(command.id for command in registered)]))
+    async def fetch() -> tuple[str, dict[str, int]]:
+        # Something else may have replaced the commands. One that keeps its name keeps its id, and
+        # only its version tells, which `tree.fetch_commands` leaves out.
+        theirs = await tree.client.http.get_global_commands(tree.client.application_id)
+        versions = sorted((command["id"], command.get("version")) for command in theirs)
+        ids = {command["name"]: int(command["id"]) for command in theirs}
+        return fingerprint(json.dumps([ours, versions])), ids
 
-    registered = await tree.fetch_commands()
-    if state(registered) != await casino.recall("commands"):
-        registered = await tree.sync()
-        await casino.remember("commands", state(registered))
-        log.info("Synced %d commands", len(registered))
-    return {command.name: command.id for command in registered}
+    state, ids = await fetch()
+    if state != await casino.recall("commands"):
+        await tree.sync()
+        state, ids = await fetch()
+        await casino.remember("commands", state)
+        log.info("Synced %d commands", len(ids))
+    return ids
