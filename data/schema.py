@@ -1,9 +1,11 @@
 """Recognises a Bubkiss database, and brings it up to the current version."""
 
+import os
 import sqlite3
 from collections.abc import Sequence
 from importlib.resources import files
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 import aiosqlite
 
@@ -27,8 +29,13 @@ class UnusableDatabase(Exception):
         return code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
+def uri_of(absolute: PurePath) -> str:
+    """`Path.as_uri` makes a Windows share's server the URI's host, which SQLite refuses."""
+    return "file:///" + quote(os.fsencode(absolute.as_posix().removeprefix("/")), safe="/:")
+
+
 def read_only(path: Path) -> aiosqlite.Connection:
-    return aiosqlite.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None)
+    return aiosqlite.connect(f"{uri_of(path.resolve())}?mode=ro", uri=True, isolation_level=None)
 
 
 async def version_of(path: Path) -> int:

@@ -20,6 +20,7 @@ from data.jobs import Job, catch_up, unfinished
 T = TypeVar("T")
 
 LOCKED_SECONDS = 1.5  # Short enough to tell the player within Discord's three seconds.
+CHECKPOINT_SECONDS = 0.2  # How long bets wait for readers to leave the write-ahead log.
 MAX_BATCH = 25  # Small enough that one batch is answered while the next is on its way to disk.
 READERS = 3
 
@@ -45,6 +46,7 @@ class _Write:
     needs: Needs | None
     run: Callable[[Any], Any]
     done: asyncio.Future[Any]
+    in_transaction: bool = True
 
     def finish(self, value: object, error: Exception | None) -> None:
         if self.done.cancelled():
@@ -53,6 +55,15 @@ class _Write:
             self.done.set_exception(error)
         else:
             self.done.set_result(value)
+
+
+async def _checkpoint(writer: Connection) -> None:
+    """Only on the writer: beside a commit, a checkpoint can trip SQLite's WAL-reset bug."""
+    await writer.execute_fetchall(f"PRAGMA busy_timeout = {CHECKPOINT_SECONDS * 1000:.0f}")
+    try:
+        await writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+    finally:
+        await writer.execute_fetchall(f"PRAGMA busy_timeout = {LOCKED_SECONDS * 1000:.0f}")
 
 
 class Store:
@@ -65,6 +76,7 @@ class Store:
         self._cleanup = cleanup
         self._waiting: deque[_Write] = deque()
         self._draining: asyncio.Task[None] | None = None
+        self._emptying: asyncio.Future[None] | None = None
         self._closed = False
 
     @classmethod
@@ -157,14 +169,18 @@ class Store:
 
     async def empty_log(self) -> None:
         """Clear erased rows out of the write-ahead log, unless a long read is still using it."""
-        with suppress(sqlite3.OperationalError):
-            async with aiosqlite.connect(self.path, timeout=0.2) as db:
-                await db.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+        with suppress(StorageError):
+            # One that has not ended covers every commit so far, and no bet should wait for two.
+            if self._emptying is None or self._emptying.done():
+                self._emptying = self._submit(None, _checkpoint, in_transaction=False)
+            await asyncio.shield(self._emptying)
 
-    def _submit(self, needs: Needs | None, run: Callable[[Any], Any]) -> asyncio.Future[Any]:
+    def _submit(
+        self, needs: Needs | None, run: Callable[[Any], Any], *, in_transaction: bool = True
+    ) -> asyncio.Future[Any]:
         if self._closed:
             raise StorageError("the database is closed")
-        write = _Write(needs, run, asyncio.get_running_loop().create_future())
+        write = _Write(needs, run, asyncio.get_running_loop().create_future(), in_transaction)
         self._waiting.append(write)
         if self._draining is None:
             # A task of its own, so that cancelling a caller cannot cut a transaction short.
@@ -179,9 +195,18 @@ class Store:
                     writes.append(self._waiting.popleft())
                     if len(writes) == MAX_BATCH:
                         break
-                await self._commit(writes)
+                if writes[0].in_transaction:
+                    await self._commit(writes)
+                else:
+                    await self._run_bare(writes[0])
         finally:
             self._draining = None
+
+    async def _run_bare(self, write: _Write) -> None:
+        try:
+            write.finish(await write.run(self._writer), None)
+        except Exception as error:
+            write.finish(None, StorageError(str(error)))
 
     async def _commit(self, writes: list[_Write]) -> None:
         try:

@@ -1,5 +1,7 @@
 import asyncio
 import sqlite3
+from contextlib import closing
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
@@ -7,7 +9,7 @@ from data import schema
 from data.batch import Needs
 from data.rows import MAX_CHIPS, Account, Entry, Receipt
 from data.schema import UnusableDatabase
-from data.store import MAX_BATCH, Store
+from data.store import MAX_BATCH, StorageError, Store
 from tests.house import sql
 
 
@@ -36,9 +38,7 @@ async def test_writes_are_durable(store):
 
 
 async def test_waiting_writes_share_one_commit(store):
-    statements = []
-    await store.write_alone(lambda db: db.set_trace_callback(statements.append))
-    statements.clear()
+    statements = await traced(store)
     await asyncio.gather(*(put(store, Receipt(n, 0)) for n in range(MAX_BATCH)))
     assert statements.count("COMMIT") == 1
 
@@ -67,6 +67,76 @@ async def test_a_cancelled_caller_leaves_no_open_transaction(store, db):
     caller.cancel()
     await put(store, Receipt(2, 0))
     assert sql(db, "SELECT id FROM receipts") == [(1,), (2,)]
+
+
+async def traced(store):
+    """The statements that the writer runs from now on."""
+    statements = []
+    await store.write_alone(lambda db: db.set_trace_callback(statements.append))
+    statements.clear()
+    return statements
+
+
+async def test_a_lock_is_waited_for_once_however_many_writes_are_queued(store, db):
+    statements = await traced(store)
+    with closing(sqlite3.connect(db, isolation_level=None)) as other_program:
+        other_program.execute("BEGIN IMMEDIATE")
+        writes = [put(store, Receipt(n, 0)) for n in range(2 * MAX_BATCH + 1)]
+        *refusals, emptied = await asyncio.gather(
+            *writes, store.empty_log(), return_exceptions=True
+        )
+    assert ({type(refusal) for refusal in refusals}, emptied) == ({StorageError}, None)
+    assert statements == ["BEGIN IMMEDIATE"]
+    await put(store, Receipt(99, 0))
+    assert sql(db, "SELECT id FROM receipts") == [(99,)]
+
+
+async def test_the_writer_empties_the_log_once_for_all_who_ask(store, db):
+    statements = await traced(store)
+    first = asyncio.create_task(put(store, Receipt(1, 0)))
+    leaver, *others = (asyncio.create_task(store.empty_log()) for _ in range(5))
+    await asyncio.sleep(0)
+    leaver.cancel()
+    await asyncio.gather(first, *others)
+    assert Path(f"{db}-wal").stat().st_size == 0
+    assert statements.count("PRAGMA wal_checkpoint(TRUNCATE)") == 1
+
+    await put(store, Receipt(2, 0))
+    await store.empty_log()
+    assert Path(f"{db}-wal").stat().st_size == 0
+
+
+async def test_emptying_the_log_soon_gives_way_to_a_long_read(store, db):
+    statements = await traced(store)
+    async with store.reading_at_length() as reader:
+        await reader.execute_fetchall("SELECT * FROM receipts")
+        await asyncio.gather(
+            put(store, Receipt(1, 0)), store.empty_log(), put(store, Receipt(2, 0))
+        )
+    assert [statement for statement in statements if statement.startswith("PRAGMA")] == [
+        "PRAGMA busy_timeout = 200",
+        "PRAGMA wal_checkpoint(TRUNCATE)",
+        "PRAGMA busy_timeout = 1500",
+    ]
+    assert sql(db, "SELECT id FROM receipts") == [(1,), (2,)]
+    assert not store.writes.failures
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (r"C:\My bots\b.db", "file:///C:/My%20bots/b.db"),
+        (r"\\nas\backups\b.db", "file:////nas/backups/b.db"),
+    ],
+)
+def test_a_windows_path_becomes_a_uri_without_a_host(path, uri):
+    assert schema.uri_of(PureWindowsPath(path)) == uri
+
+
+async def test_a_name_that_means_something_in_a_uri_is_only_a_name(tmp_path):
+    path = tmp_path / "café #1 100%41.db"
+    await (await Store.open(path)).close()
+    assert await schema.version_of(path) == len(schema.MIGRATIONS)
 
 
 async def make_newer(db):
