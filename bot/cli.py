@@ -148,6 +148,14 @@ def backup(file: Annotated[Path, typer.Argument(help="Where to write it.")], db:
     with explained():
         asyncio.run(restoring.back_up(load_config(db=db).db, file))
     typer.echo(f"Backed up to {file}. It holds live secrets, so keep it private.")
+    with explained():
+        found = asyncio.run(restoring.differences_in(file))
+    if found:
+        typer.echo(
+            f"Warning: its books do not balance, so `bubkiss restore` will refuse it: {found[0]}."
+            " Keep your earlier backups. `bubkiss check` lists every difference.",
+            err=True,
+        )
 
 
 @app.command()

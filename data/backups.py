@@ -4,7 +4,11 @@ import asyncio
 import os
 import sqlite3
 import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
+
+import aiosqlite
 
 from data import audit, schema
 from data.schema import UnusableDatabase
@@ -40,6 +44,23 @@ async def copy(source: Path, target: Path) -> None:
     finally:
         if partial.exists():
             remove(partial)
+
+
+@asynccontextmanager
+async def reading(backup: Path) -> AsyncIterator[aiosqlite.Connection]:
+    """A backup in the current format. An older one is migrated in a temporary copy."""
+    version = await schema.version_of(backup)
+    try:
+        async with schema.read_only(backup) as db:
+            if version == len(schema.MIGRATIONS):
+                yield db
+            else:
+                async with aiosqlite.connect("", isolation_level=None) as temporary:
+                    await db.backup(temporary)
+                    await schema.migrate(temporary, version)
+                    yield temporary
+    except sqlite3.Error as error:
+        raise UnusableDatabase(f"{backup} cannot be read: {error}.") from error
 
 
 async def room_needed(source: Path) -> int:

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from data import backups
+from data import audit, backups
 from engine.breaks import DAY, HOUR
 
 log = logging.getLogger(__name__)
@@ -41,6 +41,7 @@ class DailyBackups:
             await asyncio.to_thread(self._make_room, needed)
             await backups.copy(self._db, self._today)
             log.info("Backed up to %s", self._today)
+            await self._warn_if_unbalanced()
         await asyncio.to_thread(self._prune, kept)
 
     def last(self) -> LastBackup:
@@ -50,6 +51,17 @@ class DailyBackups:
                 stale_at = day.replace(tzinfo=UTC).timestamp() + DAY + GRACE_SECONDS
                 return LastBackup(int(found[-1].stat().st_mtime), int(stale_at))
         return LastBackup()
+
+    async def _warn_if_unbalanced(self) -> None:
+        """Chips only: SQLite adds those up on its thread, while tallies would occupy the bot's."""
+        async with backups.reading(self._today) as db:
+            if found := await audit.chip_differences(db):
+                log.warning(
+                    "The books in %s do not balance, so `bubkiss restore` will refuse it: %s."
+                    " Copy the earlier backups elsewhere before they are deleted",
+                    self._today,
+                    found[0],
+                )
 
     def _found(self) -> list[Path]:
         """Oldest first. Not those dated after today, which a wrong clock may have left."""

@@ -20,11 +20,19 @@ async def back_up(db: Path, target: Path) -> None:
     await backups.copy(db, target)
 
 
+async def differences_in(backup: Path) -> list[str]:
+    """What would make `restore` refuse its books."""
+    async with backups.reading(backup) as db:
+        return await audit.differences(db)
+
+
 async def restore(backup: Path, db: Path) -> Path | None:
     """Returns where the database that was there has been moved, if there was one."""
     db = db.resolve()
-    if backup.resolve() == db or db.is_dir():
-        raise UnusableDatabase(f"{db} must be a database file, and not the backup itself.")
+    if db.is_dir():
+        raise UnusableDatabase(f"{db} must be a database file, and not a folder.")
+    if backup.resolve() == db:
+        raise UnusableDatabase(f"{db} is the database itself. Rename it, and restore that file.")
     backups.require_ours(db)
     with sole_use(db), tempfile.TemporaryDirectory(dir=db.parent) as folder:
         staged = Path(folder, db.name)

@@ -1,7 +1,9 @@
 import os
 import re
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -112,6 +114,25 @@ async def test_a_careless_host_loses_nothing(bubkiss, casino, db, tmp_path):
     assert (checked.returncode != 0, "Traceback" in checked.stderr) == (True, False)
     assert bubkiss("restore", "b.db", "--db", db).returncode == 0
     assert sql(db, "SELECT count(*) FROM rounds") == [(1,)]
+
+
+@pytest.mark.parametrize("released_format", [False, True])
+async def test_a_backup_that_could_not_be_restored_says_so(
+    bubkiss, casino, db, tmp_path, released_format
+):
+    await casino.play(ask(), Slots())
+    if released_format:
+        with closing(sqlite3.connect(db := tmp_path / "released.db")) as old:
+            old.executescript((ROOT / "tests/data/format_1.sql").read_text(encoding="utf-8"))
+    sound = bubkiss("backup", "b.db", "--db", db)
+    assert (sound.returncode, sound.stderr) == (0, "")
+
+    sql(db, "UPDATE accounts SET free = free + 1")
+    cooked = bubkiss("backup", "b.db", "--db", db)
+    assert cooked.returncode == 0
+    assert re.match(r"Warning: its books do not balance.* the account has \d+ free", cooked.stderr)
+    assert sql(tmp_path / "b.db", "PRAGMA user_version") == sql(db, "PRAGMA user_version")
+    assert "do not balance" in bubkiss("restore", "b.db", "--db", "new.db").stderr
 
 
 def test_the_example_env_file_lists_every_setting():

@@ -1,6 +1,8 @@
 """The real `bubkiss run` process, against the stand-in on 127.0.0.1."""
 
 import os
+import re
+import shutil
 import signal
 import socket
 import sqlite3
@@ -10,8 +12,10 @@ from pathlib import Path
 import aiohttp
 import pytest
 
+from bench import responses
+from bench.faults import refuse
 from bench.payloads import text_of
-from bench.process import running
+from bench.process import ROOT, running
 from bench.standin import TOKEN, Player, standing_in
 from data.schema import UnusableDatabase
 from engine.restoring import back_up, restore
@@ -67,6 +71,79 @@ async def test_a_running_bot_can_be_backed_up_but_not_doubled_or_restored_over(
         await discord.slash(ANA, "poker", bet="5")
     await restore(copy, db)  # It was killed, and so left its log and its lock file behind.
     assert sql(db, "SELECT stake FROM results") == [(10,)]
+
+
+async def test_commands_replaced_under_the_same_ids_are_synced_again(discord, db):
+    async def start_syncs():
+        async with running(discord, db) as bot:
+            await bot.logged("Invite the bot")
+        return "Synced" in bot.log
+
+    assert [await start_syncs(), await start_syncs()] == [True, False]
+    ours = {command["id"]: command["description"] for command in discord.commands}
+    discord.replace_commands([c | {"description": "Another bot's"} for c in discord.commands])
+    assert await start_syncs()
+    assert {command["id"]: command["description"] for command in discord.commands} == ours
+
+
+async def refuse_a_description(*_):
+    errors = {"0": {"description": {"_errors": [{"code": "TOO_LONG", "message": "Too long."}]}}}
+    return responses.ok({"code": 50035, "message": "Invalid Form Body", "errors": errors}, 400)
+
+
+@pytest.mark.parametrize(
+    ("mishap", "exit_code", "words"),
+    [
+        (refuse_a_description, 78, "description: Too long."),
+        (refuse(400, 30034), 1, "refused the bot (HTTP 400, code 30034): refused by the stand-in"),
+        (refuse(503), 1, "Could not reach Discord (HTTP 503"),
+    ],
+)
+async def test_a_failed_sync_gives_its_reason(discord, db, mishap, exit_code, words):
+    discord.script.add("PUT", "applications/*/commands", mishap)
+    async with running(discord, db) as bot:
+        assert await bot.ended() == exit_code
+    assert words in bot.log
+    assert "Traceback" not in bot.log
+
+
+@pytest.mark.parametrize(("close_code", "exit_code"), [(4011, 1), (4004, 78), (4013, 78)])
+async def test_it_asks_for_a_restart_only_if_that_would_help(discord, db, close_code, exit_code):
+    async with running(discord, db) as bot:
+        await bot.connected()
+        await discord.gateway.drop_connections(close_code)
+        assert await bot.ended() == exit_code
+    assert f"code {close_code}" in bot.log
+    assert "Traceback" not in bot.log
+
+
+async def test_the_unit_keeps_its_database_whatever_the_env_file_says(discord, db, tmp_path):
+    unit = (ROOT / "deploy" / "bubkiss.service").read_text()
+    [arguments] = re.findall(r"^ExecStart=\S+ (.*)", unit, re.MULTILINE)
+    state = tmp_path / "state"
+    command = [word.replace("/var/lib/bubkiss", str(state)) for word in arguments.split()]
+    async with running(discord, db, ["bot", *command]) as bot:  # With `db` as BUBKISS_DB.
+        await bot.connected()
+    assert ((state / "bubkiss.db").exists(), db.exists()) == (True, False)
+
+
+@pytest.mark.parametrize(("copied", "stakes"), [([""], [(10,)]), (["", "-wal"], [(10,), (5,)])])
+async def test_files_copied_after_a_crash_are_restored_with_no_old_secret_live(
+    discord, db, tmp_path, copied, stakes
+):
+    async with running(discord, db) as bot:
+        await bot.connected()
+        await discord.slash(ANA, "poker", bet="10")
+        sql(db, "PRAGMA wal_checkpoint(TRUNCATE)")
+        [(secret,)] = sql(db, "SELECT secret FROM players")
+        await discord.slash(ANA, "poker", bet="5")
+        assert secret in text_of((await discord.slash(ANA, "fair reveal")).body)
+    for suffix in copied:
+        shutil.copy(f"{db}{suffix}", tmp_path / f"copy.db{suffix}")
+
+    await restore(tmp_path / "copy.db", moved := tmp_path / "moved.db")
+    assert sql(moved, "SELECT stake FROM results ORDER BY stake DESC") == stakes
+    assert secret not in sql(moved, "SELECT secret, next_secret FROM players")[0]
 
 
 async def test_one_process_serves_every_shard(db):
