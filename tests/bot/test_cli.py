@@ -78,6 +78,8 @@ async def test_check_and_export(bubkiss, casino, rigged, db):
     [
         ("run", {}, "DISCORD_TOKEN is not set"),
         ("run", {"BUBKISS_BATCH_SIZE": "lots"}, "BUBKISS_BATCH_SIZE"),
+        ("verify", {}, "Missing argument"),
+        ("export", {}, "Missing option"),
         ("check", {"BUBKISS_DB": "missing.db"}, "no database at"),
     ],
 )
