@@ -82,5 +82,5 @@ if __name__ == "__main__":
     try:
         from uvloop import run
     except ModuleNotFoundError:
-        from asyncio import run  # type: ignore[assignment]
+        from asyncio import run  # type: ignore[assignment, unused-ignore]
     run(main(sys.argv[1]))
