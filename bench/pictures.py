@@ -12,7 +12,7 @@ from statistics import median
 from time import thread_time
 
 from bot.art import pictures
-from bot.art.pictures import Cards, Picture, Seat
+from bot.art.pictures import Cards, Picture, SeatPicture
 from bot.art.render import render
 
 SOLO_MS, SOLO_KB, TABLE_MS = 5, 40, 15
@@ -49,7 +49,7 @@ def _die(rng: Random) -> Picture:
 
 def _blackjack(rng: Random, players: int) -> Picture:
     seats = tuple(
-        Seat(
+        SeatPicture(
             name,
             _chips(rng),
             tuple(_cards(rng, 2, 4) for _ in range(rng.choice((1, 1, 1, 1, 1, 2, 2, 4)))),
@@ -62,7 +62,7 @@ def _blackjack(rng: Random, players: int) -> Picture:
 
 def _holdem(rng: Random) -> Picture:
     seats = tuple(
-        Seat(
+        SeatPicture(
             name,
             _chips(rng),
             (rng.choice((("??", "??"), _cards(rng, 2, 2))),),

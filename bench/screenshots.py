@@ -12,11 +12,11 @@ from PIL import Image, ImageDraw
 from playwright.async_api import Browser
 
 from bench.browser import NO_BROWSER, Tab, chromium, find_browser
-from bot.config import load_config
 from bot.demo.console import Console
 from bot.demo.server import Server, simulated
 from bot.demo.transcript import Transcript
 from bot.demo.web import served
+from bot.host.config import load_config
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 WIDTHS = {"desktop": 640, "phone": 360}

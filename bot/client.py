@@ -8,29 +8,30 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.art.studio import Studio
-from bot.clock import DiscordClock
+from bot.art.cache import PictureCache
 from bot.cogs.admin import AdminCommands
+from bot.cogs.base import CasinoCog, Tools
 from bot.cogs.boards import BoardCommands
 from bot.cogs.confirm import Confirmations
 from bot.cogs.fair import FairCommands
-from bot.cogs.games import GameCommands
+from bot.cogs.games.catalogue import GameCommands, TableCommands
 from bot.cogs.guide import GuideCommands
 from bot.cogs.guilds import GuildWatch
 from bot.cogs.players import PlayerCommands
 from bot.cogs.privacy import PrivacyCommands
-from bot.cogs.tables import TableCommands
-from bot.context import Interaction
-from bot.controls import Handler, controls_of
-from bot.door import Door
-from bot.mirror import Mirror
-from bot.screens import EDIT_GAP_SECONDS, Screens
-from bot.suggestions import Reads
-from bot.sync import sync_commands
+from bot.host.sync import sync_commands
+from bot.inbound.clock import DiscordClock
+from bot.inbound.context import Interaction
+from bot.inbound.controls import Handler, controls_of
+from bot.inbound.door import Door
+from bot.inbound.suggestions import Reads
+from bot.outbound.log_copier import LogCopier
+from bot.outbound.table_messages import EDIT_GAP_SECONDS, TableMessages
+from bot.outbound.wording import ENGLISH, Language
 from engine.casino import BATCH_SIZE, Casino
-from engine.entropy import Entropy
 from engine.errors import Stale
-from engine.upkeep import Retention
+from engine.fairness.entropy import Entropy
+from engine.services.upkeep import Retention
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +75,7 @@ class Tree(app_commands.CommandTree["Bubkiss"]):
 
 class Bubkiss(commands.AutoShardedBot):
     casino: Casino
-    screens: Screens
+    screens: TableMessages
 
     def __init__(
         self,
@@ -86,6 +87,7 @@ class Bubkiss(commands.AutoShardedBot):
         shard_count: int | None = None,
         edit_gap: float = EDIT_GAP_SECONDS,
         retention: Retention | None = None,
+        language: Language = ENGLISH,
     ) -> None:
         self.time = DiscordClock(self.clock)
         super().__init__(
@@ -105,10 +107,11 @@ class Bubkiss(commands.AutoShardedBot):
         self._entropy = entropy
         self._edit_gap = edit_gap
         self.retention = retention  # Without it there is no housekeeping.
+        self.language = language
         self._resumed = False
         self._controls: dict[str, Handler] = {}
         self._command_ids: dict[str, int] = {}
-        self.studio = Studio()
+        self.studio = PictureCache()
         self.suggestion_reads = Reads()
         self.door = Door(rate_limit)
         self.confirmations = Confirmations()
@@ -130,14 +133,30 @@ class Bubkiss(commands.AutoShardedBot):
         self.casino = await Casino.open(
             self._db, clock=self.time.now, entropy=self._entropy, batch_size=self._batch_size
         )
-        self.screens = Screens(self, self.casino.tables, self.studio, self._edit_gap)
+        self.screens = TableMessages(
+            self, self.casino.tables, self.studio, self._edit_gap, self.language
+        )
         self.casino.tables.watch(self.screens.show)
-        self.casino.admin.on_change = Mirror(self).post
+        self.casino.admin.on_change = LogCopier(self).post
         for cog in (self.confirmations, *(make(self.casino) for make in COGS)):
             await self.add_cog(cog)
-            self._controls |= controls_of(cog)
         self._command_ids = await sync_commands(self.tree, self.casino)
         log.info("Invite the bot to a server: %s", self.invite)
+
+    async def add_cog(self, cog: commands.Cog, /, **options: Any) -> None:
+        if isinstance(cog, CasinoCog):
+            cog.tools = Tools(
+                self.screens,
+                self.confirmations,
+                self.time.now,
+                lambda command: self.mention(command),
+                lambda guild_id: self.get_guild(guild_id) is not None,
+                self.invite,
+                self.retention,
+                self.language,
+            )
+        await super().add_cog(cog, **options)
+        self._controls |= controls_of(cog)
 
     async def on_ready(self) -> None:
         self.dispatch("roll_call", self)
@@ -168,7 +187,7 @@ class Bubkiss(commands.AutoShardedBot):
             await self.door.enter(interaction, opens_form=getattr(handler, "opens_form", False))
             if not handler:
                 raise Stale("That button no longer does anything.")
-            await handler(interaction, *arguments)
+            await handler(interaction, *arguments, *data.get("values", ()))
         except Exception as error:
             await self.door.explain(interaction, error)
         else:

@@ -9,18 +9,16 @@ from typing import Any, Generic, TypeVar
 import discord
 from discord.app_commands import Choice, Transform, Transformer
 
-from bot import suggestions
-from bot.context import Interaction, request
-from bot.places import Place, as_ids, can_see, candidates
-from bot.suggestions import Suggestions as Suggestions
-from engine.admin import Adjustment, parse_adjustment
-from engine.amounts import Amount, parse_amount, parse_number, tidy
-from engine.breaks import parse_duration
+from bot.inbound import suggestions
+from bot.inbound.context import Interaction, request
+from bot.inbound.places import ChannelOrRole, as_ids, can_see, candidates
+from bot.inbound.suggestions import Suggestions as Suggestions
+from engine.amounts import Amount, parse_amount, tidy
 from engine.errors import Refusal
-from engine.games import guess, roulette
-from engine.games.tables.holdem import MAX_BIG_BLIND
-from engine.quotes import Quote
+from engine.services.admin import Adjustment, parse_adjustment
+from engine.services.quotes import Quote
 from engine.settings import SETTINGS, one_of
+from engine.timing.durations import parse_duration
 
 T = TypeVar("T")
 MAX_SUGGESTIONS = 25
@@ -67,11 +65,6 @@ class Amounts(Transformer[Any]):
 class Gifts(Amounts):
     async def quote(self, interaction: Interaction) -> Quote:
         return await interaction.client.casino.quotes.gift(request(interaction))
-
-
-class Antes(Amounts):
-    async def quote(self, interaction: Interaction) -> Quote:
-        return await interaction.client.casino.quotes.ante(request(interaction))
 
 
 class TableAmounts(Amounts):
@@ -121,7 +114,7 @@ class SettingValues(Transformer[Any]):
         return found
 
 
-def _place_label(place: Place, namesakes: Counter[str]) -> str:
+def _place_label(place: ChannelOrRole, namesakes: Counter[str]) -> str:
     """With its id, if its name alone would not find it again."""
     label = f"{'@' if isinstance(place, discord.Role) else '#'}{place.name}"
     plain = namesakes[tidy(place.name)] == 1 and len(label) <= 100 and not _WITH_ID.fullmatch(label)
@@ -153,27 +146,16 @@ def choices(names: Iterable[str]) -> list[Choice[str]]:
     return [Choice(name=name, value=name) for name in names]
 
 
-_SPOTS = Words(roulette.parse_spot, roulette.SPOTS)
-_SIDES = Words(guess.parse_side, guess.SIDES)
-_SUITS = Words(guess.parse_suit, guess.SUITS)
-_RANKS = FreeText(guess.parse_rank, guess.RANKS)
 _ADJUSTMENTS = FreeText(parse_adjustment, ("+100", "+1k", "-100", "=100", "=1k"))
-_BLINDS = FreeText(lambda text: parse_number(text, 2, MAX_BIG_BLIND), ("2", "10", "50", "100"))
 _DURATIONS = FreeText(parse_duration, ("12h", "1 day", "1 week", "1 month", "1 year"))
 _SETTING_NAMES = Words(lambda text: one_of(text, tuple(SETTINGS)), SETTINGS)
 
 Bet = Transform[Amount, Amounts]
 Gift = Transform[Amount, Gifts]
-Ante = Transform[Amount, Antes]
 TableAmount = Transform[Amount, TableAmounts]
-Spot = Transform[str, _SPOTS]
 TableSpot = Transform[str, TableSpots]
-Side = Transform[int, _SIDES]
-Suit = Transform[int, _SUITS]
-Rank = Transform[int, _RANKS]
-Blind = Transform[int, _BLINDS]
 Duration = Transform[int, _DURATIONS]
-Change = Transform[Adjustment, _ADJUSTMENTS]
+SignedAmount = Transform[Adjustment, _ADJUSTMENTS]
 SettingName = Transform[str, _SETTING_NAMES]
 SettingValue = Transform[str, SettingValues]
 

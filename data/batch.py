@@ -25,7 +25,7 @@ from data.rows import (
 )
 
 
-class Tables(NamedTuple):
+class TableFilter(NamedTuple):
     """Which of a guild's tables to load. A zero matches any."""
 
     id: int = 0
@@ -43,7 +43,7 @@ class Needs(NamedTuple):
     guild_id: int
     user_ids: tuple[int, ...] = ()
     receipt_id: int = 0
-    tables: Tables | None = None
+    tables: TableFilter | None = None
 
 
 def _field(index: int) -> str:

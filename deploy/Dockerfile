@@ -5,6 +5,7 @@ COPY pyproject.toml constraints.txt README.md LICENSE ./
 COPY bot bot
 COPY engine engine
 COPY data data
+COPY old_names old_names
 RUN python -m venv /opt/bubkiss && /opt/bubkiss/bin/pip install --no-cache-dir -c constraints.txt .
 
 FROM python:3.13-slim

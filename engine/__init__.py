@@ -1,1 +1,3 @@
 """The casino itself: rules, chance and chips. `engine.casino.Casino` is the way in."""
+
+import old_names  # noqa: F401

@@ -9,23 +9,24 @@ from data import mail, queries
 from data.schema import UnusableDatabase as UnusableDatabase
 from data.store import StorageError as StorageError
 from data.store import Store
-from engine import audit, export, rounds
-from engine.admin import Admin
 from engine.amounts import Amount
-from engine.bank import Bank
-from engine.boards import Boards
-from engine.entropy import Entropy
-from engine.fair import Fair
-from engine.games.solo import SoloGame
-from engine.house import House
-from engine.jobs import Jobs
-from engine.mailbox import Mailbox
-from engine.privacy import Privacy
-from engine.quotes import Quotes
+from engine.books import audit, rounds
+from engine.books.runner import Books
+from engine.fairness.entropy import Entropy
+from engine.fairness.service import Fair
+from engine.games.kinds.solo import SoloGame
 from engine.request import Request
+from engine.services import export
+from engine.services.admin import Admin
+from engine.services.bank import Bank
+from engine.services.boards import Boards
+from engine.services.jobs import Jobs
+from engine.services.mailbox import Mailbox
+from engine.services.privacy import Privacy
+from engine.services.quotes import Quotes
+from engine.services.upkeep import Upkeep
 from engine.settings import Settings
 from engine.tables.service import TableService
-from engine.upkeep import Upkeep
 
 D = TypeVar("D")
 BATCH_SIZE = 128
@@ -34,8 +35,8 @@ BATCH_SIZE = 128
 class Casino:
     """Whatever a method returns is already on disk. A `Refusal` means nothing has changed."""
 
-    def __init__(self, house: House) -> None:
-        self._house = house
+    def __init__(self, house: Books) -> None:
+        self._books = house
         self.writes = house.store.writes
         self.bank = Bank(house)
         self.mailbox = Mailbox(house)
@@ -59,7 +60,7 @@ class Casino:
         upgrade: bool = True,
     ) -> Self:
         """Without `upgrade`, which is for use beside a running bot, no stored job is taken up."""
-        house = House(
+        house = Books(
             await Store.open(path, upgrade=upgrade), clock, entropy or Entropy(), batch_size
         )
         try:
@@ -78,32 +79,32 @@ class Casino:
         await self.jobs.stop()
         await self.upkeep.stop()
         await self.tables.stop()
-        await self._house.store.close()
+        await self._books.store.close()
 
     async def play(
         self, request: Request, game: SoloGame[D], bet: Amount | None = None
     ) -> rounds.Played[D]:
-        batch_size = self._house.batch_size
-        return await self._house.act(
-            request, lambda desk: rounds.play(desk, request, game, bet, batch_size)
+        batch_size = self._books.batch_size
+        return await self._books.act(
+            request, lambda draft: rounds.play(draft, request, game, bet, batch_size)
         )
 
     async def settings(self, request: Request) -> Settings:
-        async with self._house.look(request) as (desk, _):
-            return desk.settings
+        async with self._books.look(request) as (draft, _):
+            return draft.settings
 
     async def check(self) -> list[str]:
         """Every way in which the books do not add up."""
-        async with self._house.store.reading() as db:
+        async with self._books.store.reading() as db:
             return await audit.differences(db)
 
     async def export(self, guild_id: int) -> str:
-        return await export.bankrolls(self._house.store, guild_id)
+        return await export.bankrolls(self._books.store, guild_id)
 
     async def recall(self, key: str) -> str | None:
         """A note the bot left itself."""
-        async with self._house.store.reading() as db:
+        async with self._books.store.reading() as db:
             return await queries.meta(db, key)
 
     async def remember(self, key: str, value: str) -> None:
-        await self._house.store.write_alone(lambda db: queries.set_meta(db, key, value))
+        await self._books.store.write_alone(lambda db: queries.set_meta(db, key, value))

@@ -1,8 +1,15 @@
 """The ways the casino says no."""
 
+from engine.text import Text
+
 
 class Refusal(Exception):
     """Nothing has changed. The message tells the player why, and what would be accepted."""
+
+    @property
+    def text(self) -> Text:
+        said = self.args[0] if self.args else ""
+        return said if isinstance(said, Text) else Text("{said}", said=str(said))
 
 
 class Broke(Refusal):
@@ -18,8 +25,10 @@ class Unavailable(Refusal):
 
     def __init__(self) -> None:
         super().__init__(
-            "The casino cannot reach its records just now, so nothing was taken or changed."
-            " Try again in a moment."
+            Text(
+                "The casino cannot reach its records just now, so nothing was taken or changed."
+                " Try again in a moment."
+            )
         )
 
 
@@ -27,7 +36,7 @@ class TooLate(Refusal):
     """The player could no longer be told what happened, so nothing does."""
 
     def __init__(self) -> None:
-        super().__init__("That reached the casino too late, so nothing was done. Try again.")
+        super().__init__(Text("That reached the casino too late, so nothing was done. Try again."))
 
 
 class Repeated(Exception):

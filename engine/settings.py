@@ -9,7 +9,7 @@ from typing import Any
 
 from engine.amounts import Limits, parse_number, tidy
 from engine.errors import Refusal
-from engine.games import GAMES
+from engine.games.catalogue import GAMES
 from engine.text import listed, money
 
 MAX_SETTING = 1_000_000_000_000

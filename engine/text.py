@@ -1,7 +1,151 @@
-"""How numbers and times are worded, in refusals and in replies alike."""
+"""Wording as a value: a template and its facts, to be put into words on the way out.
+
+A `Text` is also the plain English that it stands for, so it can be printed or compared as it is.
+Put one inside another as a fact; an f-string would leave only the English.
+"""
 
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import Any, Self
+
+
+class Text(str):
+    """A whole sentence, label or name. A template without words is only a layout."""
+
+    template: str
+    facts: dict[str, object]
+    plural: str | None = None  # The template for any count but one. The count is the fact `n`.
+    source: tuple[Any, ...] | None = None  # What it is stored as: see `engine.phrases`.
+
+    def __new__(cls, template: str, /, **facts: object) -> Self:
+        text = super().__new__(cls, template.format_map(facts))
+        text.template, text.facts = template, facts
+        return text
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """So that a copy has the same words, and not its English taken for a template."""
+        return str.__new__, (Text, str(self)), vars(self)
+
+
+def counted(one: str, many: str, /, n: int, **facts: object) -> Text:
+    text = Text(one if n == 1 else many, n=Number(n), **facts)
+    text.template, text.plural = one, many
+    return text
+
+
+def joined(separator: str, parts: Iterable[object]) -> Text:
+    """Empty parts are left out."""
+    facts = {f"p{n}": part for n, part in enumerate(parts) if part != ""}
+    return Text(separator.join(f"{{{name}}}" for name in facts), **facts)
+
+
+def either(choices: Iterable[object]) -> Text:
+    *most, last = choices
+    return Text("{most} or {last}", most=joined(", ", most), last=last) if most else shown(last)
+
+
+def all_of(things: Iterable[object]) -> Text:
+    *most, last = things
+    return Text("{most} and {last}", most=joined(", ", most), last=last) if most else shown(last)
+
+
+def shown(fact: object) -> Text:
+    """One fact by itself."""
+    return Text("{fact}", fact=fact)
+
+
+NOTHING = Text("")
+
+
+# Facts. Each formats as plain English; a plain `int` or `str` has no words and is left as it is.
+
+
+class Number(int):
+    def __format__(self, _: str) -> str:
+        return f"{int(self):,}"
+
+
+class Signed(int):
+    def __format__(self, _: str) -> str:
+        return signed(int(self))
+
+
+class Chips(int):
+    def __format__(self, _: str) -> str:
+        return money(int(self))
+
+
+class Percent(float):
+    """A share, from 0 to 1 or beyond."""
+
+    def __format__(self, _: str) -> str:
+        return f"{float(self):.2%}"
+
+
+class Moment(int):
+    """Unix seconds, best shown relative to now: "in 5 minutes"."""
+
+    def __format__(self, _: str) -> str:
+        return f"at Unix time {int(self)}"
+
+
+class Date(int):
+    """Unix seconds, best shown as a date and a time."""
+
+    def __format__(self, _: str) -> str:
+        return f"Unix time {int(self)}"
+
+
+class Channel(int):
+    def __format__(self, _: str) -> str:
+        return f"channel {int(self)}"
+
+
+class Role(int):
+    def __format__(self, _: str) -> str:
+        return f"role {int(self)}"
+
+
+class User(int):
+    def __format__(self, _: str) -> str:
+        return f"user {int(self)}"
+
+
+class Name(str):
+    """A person's name, which may be blank or hold anything."""
+
+
+class Typed(str):
+    """Any other text from a person."""
+
+
+class Verbatim(str):
+    """Finished text that is safe to show as it is, such as the wording in an old row."""
+
+
+class Code(str):
+    """Something to type or copy exactly: a setting, a value, a hash."""
+
+    def __format__(self, _: str) -> str:
+        return f"`{self.replace('`', '')}`"
+
+
+class Command(str):
+    """A slash command, without its slash."""
+
+    def __format__(self, _: str) -> str:
+        return f"`/{self!s}`"
+
+
+class Strong:
+    def __init__(self, fact: object) -> None:
+        self.fact = fact
+
+    def __format__(self, _: str) -> str:
+        return format(self.fact)
+
+
+# Numbers as finished English, for the facts above, for pictures and for the command line.
 
 
 def money(chips: int) -> str:
@@ -13,25 +157,11 @@ def signed(number: int) -> str:
 
 
 def percent(share: Fraction) -> str:
-    return f"{float(share):.2%}"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return format(Percent(share))
 
 
 def spaced(values: Iterable[object]) -> str:
     return " ".join(map(str, values))
-
-
-def listed(items: Iterable[str], last: str = "or") -> str:
-    *most, final = items
-    return f"{', '.join(most)} {last} {final}" if most else final
-
-
-def moment(unix_seconds: int) -> str:
-    """A time that each reader's client shows relative to now: "in 5 minutes"."""
-    return f"<t:{unix_seconds}:R>"
 
 
 def grouped(digest: str) -> str:

@@ -3,7 +3,7 @@ import logging
 import pytest
 from hypothesis import settings
 
-from bot.art import studio
+from bot.art import cache as studio
 from engine.casino import Casino
 from tests.floor import open_floor
 from tests.house import Clock

@@ -2,9 +2,9 @@
 
 from collections import deque
 
-from engine.entropy import SeededEntropy
-from engine.games import poker
+from engine.fairness.entropy import SeededEntropy
 from engine.games.cards import card_name
+from engine.games.poker import rules as poker
 
 
 class Stacked:

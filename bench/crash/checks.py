@@ -14,9 +14,10 @@ from bench.process import ROOT
 from bench.standin import TOKEN
 from data.rows import Round
 from engine.casino import Casino, UnusableDatabase
-from engine.chance import Stream
-from engine.games.cards import spelled
-from engine.games.recipes import SEALED, in_words, redraw
+from engine.fairness.chance import Stream
+from engine.fairness.recipes import SEALED, in_words, redraw
+from engine.games.cards import faces
+from engine.phrases import from_row
 
 _OUR_FRAME = re.compile(rf'File "{re.escape(str(ROOT))}.((?:bot|engine|data)\W.+?)", line (\d+)')
 PIECE = 16  # A secret is shown in pieces of this many digits, and could be logged in them.
@@ -55,8 +56,11 @@ def _differences(shown: Shown, played: Played) -> Iterator[tuple[str, object, ob
     if shown.secret and (shown.secret != round_.secret or not follows_from_secret):
         yield "secret", shown.secret, f"{round_.secret} with the draw {draw}"
     for result in results:
-        if shown.headline and not f"{result.note} · ".startswith(f"{shown.headline} · "):
-            yield "outcome", shown.headline, result.note
+        note = from_row(result.note)
+        summarised = note.source and note.source[0] != "parts"  # It then has no headline in it.
+        headline = shown.headline.partition(" · ")[0]
+        if headline and not summarised and not f"{note} · ".startswith(f"{headline} · "):
+            yield "outcome", shown.headline, note
 
 
 @cache
@@ -65,7 +69,7 @@ def _drawn(round_: Round) -> tuple[str, frozenset[str], bool]:
     words = in_words(round_.recipe, numbers)
     chance = Stream(round_.secret, round_.seed, round_.counter)
     follows = round_.recipe not in SEALED and redraw(round_.recipe, chance) == numbers
-    return words, frozenset(spelled(words.split()).strip("`").split()), follows
+    return words, frozenset(faces(words.split()).split()), follows
 
 
 def doubled(asked: Counter[Bet], stored: Mapping[int, Played]) -> Iterator[str]:

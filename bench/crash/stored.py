@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from data.rows import Result, Round
-from engine.games.tables.terms import Pace
+from engine.games.kinds.terms import Pace
 from engine.tables.stored import decode
 
 

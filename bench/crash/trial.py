@@ -18,7 +18,7 @@ from bench.faults import drop, refuse
 from bench.payloads import Json, user
 from bench.process import Process, running
 from bench.standin import GUILD, Faults, Limits, Player, StandIn, standing_in
-from engine.games.tables import TABLES as RULES
+from engine.games.catalogue import TABLES as RULES
 
 ADMIN = Player(800_000_000_000_000_999, admin=True)
 SETTINGS = {"starting_bankroll": "1000000000", "turn_seconds": "5"}
@@ -279,7 +279,7 @@ class Trial:
         }
         if self.rounds >= THOROUGH_ROUNDS:
             wanted |= {f"solo {game}": self.solo[game] for game in SOLO_GAMES}
-            wanted |= {f"{game} table round": self.shared[RULES[game].tally] for game in TABLES}
+            wanted |= {f"{game} table round": self.shared[RULES[game].counts_as] for game in TABLES}
             wanted |= {f"{kind} fault": self.faults[kind] for kind in RATES}
             wanted["decision unseen for over a turn"] = self.timeouts.waited_for
             wanted["result told late"] = self.told_late

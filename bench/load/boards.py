@@ -13,10 +13,10 @@ from statistics import median
 from bench.load.population import SERVERS, player
 from bench.load.rig import Rig, expect, progress, target
 from bench.standin import Answer, Player
-from bot.controls import custom_id
-from engine.board_cache import KEPT_SECONDS
-from engine.boards import BOARDS, PAGE_SIZE
-from engine.games import GAMES
+from bot.inbound.controls import custom_id
+from engine.games.catalogue import GAMES
+from engine.services.board_cache import KEPT_SECONDS
+from engine.services.boards import BOARDS, PAGE_SIZE
 
 PLAYERS = 100_000
 LOOKS = 41

@@ -8,7 +8,7 @@ from PIL import Image
 from bot.art.canvas import Pen, felt, put, star
 from bot.art.palette import BONE, GOLD, GOLD_DARK, INK, IVORY, NIGHT, RED, SHADOW, WINE, Colour
 from bot.art.pictures import Cards, FourCards, OneCard
-from engine.games.tables.terms import HIDDEN
+from engine.games.kinds.terms import HIDDEN
 
 STRIP = 0.46  # The share of a card's width that has to stay uncovered.
 _MARGIN = 7  # Room for the shadow and the gold outline.

@@ -20,11 +20,11 @@ from bot.art.palette import (
     SAGE,
     WOOD,
 )
-from bot.art.pictures import BlackjackFelt, Cards, HoldemFelt, Seat
+from bot.art.pictures import BlackjackFelt, Cards, HoldemFelt, SeatPicture
 
 _WIDTHS = (104, 76, 60, 44, 32)  # Few sizes, so that few sprites are kept.
 _GAP = 6
-_DEALER = Seat("DEALER", "", ())
+_DEALER = SeatPicture("DEALER", "", ())
 
 # Where name plates can go, and which of those spread each number of players evenly, clockwise.
 _PLACES = (
@@ -45,7 +45,9 @@ _TAKEN = {
 _BOARD = tuple((360 + 76 * place, 272) for place in range(-2, 3))
 
 
-def _name_plate(image: Image.Image, seat: Seat, x: float, y: float, height: int = 52) -> None:
+def _name_plate(
+    image: Image.Image, seat: SeatPicture, x: float, y: float, height: int = 52
+) -> None:
     """A winner's plate is solid gold; the player to act has a gold halo."""
     if seat.won:
         fill, rim, name, chips = GOLD, IVORY, INK, INK
@@ -97,7 +99,7 @@ def _deal(image: Image.Image, hands: tuple[Cards, ...], box: Box, *, dim: bool =
         fan(image, hand, x, y, width, room, dim=dim)
 
 
-def _heads_up(dealer: Cards, seat: Seat) -> Image.Image:
+def _heads_up(dealer: Cards, seat: SeatPicture) -> Image.Image:
     image = felt((640, 368), lit=False)
     put(image, plate(612, 168, FELT_LIGHT, FELT_LIGHT), 320, 270)
     for player, hands, y in ((_DEALER, (dealer,), 96), (seat, seat.hands, 268)):
@@ -106,7 +108,7 @@ def _heads_up(dealer: Cards, seat: Seat) -> Image.Image:
     return image
 
 
-def _pitch(row: tuple[Seat, ...]) -> int:
+def _pitch(row: tuple[SeatPicture, ...]) -> int:
     return 696 // len(row)
 
 

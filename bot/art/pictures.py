@@ -4,50 +4,65 @@ A card is its name (`As`, `Td`), a four-card poker value (`7`), or `??` for one 
 """
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 Cards = tuple[str, ...]
 
 
+class Picture:
+    """A subclass is a frozen dataclass of all that is drawn."""
+
+    __slots__ = ()
+    painter: ClassVar[str]  # As `module:function`, so that Pillow is loaded only to draw.
+
+
 @dataclass(frozen=True, slots=True)
-class FourCards:
+class FourCards(Picture):
+    painter = "bot.art.cards:draw_four_cards"
     values: tuple[int, ...]  # High to low.
     matched: tuple[int, ...]  # The values that make the hand.
 
 
 @dataclass(frozen=True, slots=True)
-class Reels:
+class Reels(Picture):
+    painter = "bot.art.slots:draw_reels"
     symbols: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Wheel:
+class Wheel(Picture):
+    painter = "bot.art.wheel:draw_wheel"
     number: int
 
 
 @dataclass(frozen=True, slots=True)
-class Dice:
+class Dice(Picture):
+    painter = "bot.art.dice:draw_dice"
     dice: tuple[int, int]
     point: int | None  # The point that this roll was for, or has set.
 
 
 @dataclass(frozen=True, slots=True)
-class Coin:
+class Coin(Picture):
+    painter = "bot.art.coin:draw_coin"
     side: str
 
 
 @dataclass(frozen=True, slots=True)
-class Die:
+class Die(Picture):
+    painter = "bot.art.dice:draw_die"
     faces: int
     face: int
 
 
 @dataclass(frozen=True, slots=True)
-class OneCard:
+class OneCard(Picture):
+    painter = "bot.art.cards:draw_one_card"
     card: str
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
+class SeatPicture:
     label: str  # Printable ASCII, which is all that the font has.
     chips: str  # Ready to print: `$1,200`, `+40`, or empty.
     hands: tuple[Cards, ...]
@@ -58,23 +73,21 @@ class Seat:
 
 
 @dataclass(frozen=True, slots=True)
-class BlackjackFelt:
+class BlackjackFelt(Picture):
+    painter = "bot.art.felts:draw_blackjack"
     dealer: Cards
-    seats: tuple[Seat, ...]  # 1 to 7, with up to four hands each.
+    seats: tuple[SeatPicture, ...]  # 1 to 7, with up to four hands each.
 
 
 @dataclass(frozen=True, slots=True)
-class HoldemFelt:
+class HoldemFelt(Picture):
+    painter = "bot.art.felts:draw_holdem"
     board: Cards
     pot: str  # Ready to print, or empty.
-    seats: tuple[Seat, ...]  # 2 to 9, with at most one hand each.
+    seats: tuple[SeatPicture, ...]  # 2 to 9, with at most one hand each.
 
 
 @dataclass(frozen=True, slots=True)
-class Chart:
+class Chart(Picture):
+    painter = "bot.art.chart:draw_chart"
     points: tuple[tuple[int, int], ...]  # 2 to 200 of (Unix time, bankroll), oldest first.
-
-
-Picture = (
-    FourCards | Reels | Wheel | Dice | Coin | Die | OneCard | BlackjackFelt | HoldemFelt | Chart
-)

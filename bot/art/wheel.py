@@ -8,7 +8,7 @@ from bot.art.canvas import Pen, Point, felt, medal, polar, put, trim
 from bot.art.lettering import label, write
 from bot.art.palette import BONE, GOLD, GOLD_DARK, INK, IVORY, LEAF, NIGHT, RED, SHADOW, WOOD
 from bot.art.pictures import Wheel
-from engine.games.roulette import colour
+from engine.games.roulette.rules import colour
 
 # An odd stride alternates odd and even, which here is red and black, and scatters high and low.
 POCKETS = (0, *(place * 23 % 36 or 36 for place in range(1, 37)))

@@ -6,21 +6,21 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
-from bot import members
 from bot.cogs.base import CasinoCog
-from bot.context import Interaction, person, request
-from bot.controls import control
-from bot.converters import Change, SettingName, SettingValue
-from bot.places import accepted
-from bot.replies import FAILURES, acknowledge, reply
+from bot.converters import SettingName, SettingValue, SignedAmount
+from bot.inbound.context import Interaction, person, request
+from bot.inbound.controls import control
+from bot.inbound.places import accepted
+from bot.outbound import members
+from bot.outbound.replies import FAILURES, acknowledge, reply
 from bot.views import admin as views
 from bot.views import transfers
 from bot.views.message import Message
-from engine.admin import SeasonPreview, check_reason
-from engine.boards import BoardChoice, Standing
 from engine.errors import Refusal, Unavailable
 from engine.imports import MAX_BYTES, Balances, parse_scale, read_balances
 from engine.request import Request
+from engine.services.admin import SeasonPreview, check_reason
+from engine.services.boards import BoardChoice, Standing
 
 WHY = "Why, for the admin log"
 
@@ -94,7 +94,7 @@ class AdminCommands(CasinoCog):
     @admin.command()
     @app_commands.describe(player="Whose chips", amount="+500, -200 or =1k", reason=WHY)
     async def adjust(
-        self, interaction: Interaction, player: discord.User, amount: Change, reason: str = ""
+        self, interaction: Interaction, player: discord.User, amount: SignedAmount, reason: str = ""
     ) -> None:
         """Add to, take from or set a player's bankroll."""
         change = await self.casino.admin.adjust(

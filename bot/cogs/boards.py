@@ -4,17 +4,17 @@ from contextlib import suppress
 
 from discord import app_commands
 
-from bot import members
 from bot.cogs.base import CasinoCog
-from bot.context import Interaction, request
-from bot.controls import control
 from bot.converters import choices
-from bot.replies import reply
+from bot.inbound.context import Interaction, request
+from bot.inbound.controls import control
+from bot.outbound import members
+from bot.outbound.replies import reply
 from bot.views import boards
-from engine.boards import BOARDS, BoardChoice
 from engine.casino import Casino
 from engine.errors import Unavailable
-from engine.games import GAMES
+from engine.games.catalogue import GAMES
+from engine.services.boards import BOARDS, BoardChoice
 
 MAX_LOOKUPS = members.MAX_LOOKUPS
 

@@ -8,9 +8,9 @@ import discord
 from discord import ButtonStyle
 from discord.ext import commands
 
-from bot.context import Interaction, request
-from bot.controls import control
-from bot.replies import acknowledge, reply
+from bot.inbound.context import Interaction, request
+from bot.inbound.controls import control
+from bot.outbound.replies import acknowledge, reply
 from bot.views.message import Button, Message, note
 from engine.errors import Refusal, Stale
 from engine.request import Request

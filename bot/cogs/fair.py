@@ -3,8 +3,8 @@
 from discord import app_commands
 
 from bot.cogs.base import CasinoCog
-from bot.context import Interaction, request
-from bot.replies import reply
+from bot.inbound.context import Interaction, request
+from bot.outbound.replies import reply
 from bot.views import fair as views
 
 

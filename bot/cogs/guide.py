@@ -3,17 +3,17 @@
 from discord import app_commands
 
 from bot.cogs.base import CasinoCog
-from bot.context import Interaction, request
-from bot.controls import control
 from bot.converters import choices
-from bot.replies import reply
+from bot.inbound.context import Interaction, request
+from bot.inbound.controls import control
+from bot.outbound.replies import reply
 from bot.views import guide
 
 
 class GuideCommands(CasinoCog):
     @app_commands.command(name="help")
     @app_commands.describe(game="Go straight to one page")
-    @app_commands.choices(game=choices(guide.PAGES))
+    @app_commands.choices(game=choices(guide.pages()))
     async def help_(self, interaction: Interaction, game: str = "start") -> None:
         """How to play, with the paytables and the odds."""
         await self.open_page(interaction, game)
@@ -21,5 +21,5 @@ class GuideCommands(CasinoCog):
     @control("help")
     async def open_page(self, interaction: Interaction, topic: str) -> None:
         settings = await self.casino.settings(request(interaction))
-        message = guide.page(topic, settings, interaction.client.mention)
+        message = guide.page(topic, settings, self.tools.mention)
         await reply(interaction, message, in_place=interaction.message is not None)

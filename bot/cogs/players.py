@@ -4,10 +4,10 @@ import discord
 from discord import app_commands
 
 from bot.cogs.base import CasinoCog
-from bot.context import Interaction, person, request
-from bot.controls import control
 from bot.converters import AMOUNT_HELP, Gift
-from bot.replies import reply
+from bot.inbound.context import Interaction, person, request
+from bot.inbound.controls import control
+from bot.outbound.replies import reply
 from bot.views import players
 from bot.views.history import statement
 

@@ -12,11 +12,11 @@ import discord
 import simcord
 
 from bot.client import Bubkiss
-from bot.config import SetupProblem
 from bot.demo.simulator import Simulator
+from bot.host.config import SetupProblem
 from engine.casino import Casino
-from engine.entropy import SeededEntropy
-from engine.restoring import sole_use
+from engine.fairness.entropy import SeededEntropy
+from engine.services.restoring import sole_use
 
 PLAYERS = ("alice", "bob", "carol")
 SETTLE_SECONDS = 1.5  # SimCord waits out any timer due sooner than this.

@@ -12,10 +12,10 @@ from typing import Any
 import simcord
 from simcord.preview import Preview
 
-from bot.config import SetupProblem
 from bot.demo.page import adapt
 from bot.demo.server import Server, simulated
-from bot.runner import stop_signals
+from bot.host.config import SetupProblem
+from bot.host.runner import stop_signals
 
 TICK_SECONDS = 0.25
 GREETING = """\

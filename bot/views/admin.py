@@ -2,16 +2,16 @@
 
 import discord
 
-from bot.names import literal, shown
+from bot.cogs.games.poker import CLASSIC_WARNING
+from bot.outbound.names import literal, shown
 from bot.views.boards import standing_line
-from bot.views.guide import CLASSIC_WARNING
 from bot.views.message import GOLD, LOSS, Message, card, note, pager
 from bot.views.tables import title
 from bot.views.transfers import ask_import as ask_import
 from bot.views.transfers import imported as imported
 from bot.views.transfers import still_importing as still_importing
-from engine.admin import MAX_REASON, Change, LogLine, SeasonPreview
-from engine.boards import Standing
+from engine.services.admin import MAX_REASON, Change, LogLine, SeasonPreview
+from engine.services.boards import Standing
 from engine.settings import SETTINGS, Settings
 from engine.tables.view import TableView
 from engine.text import count, listed, moment, money

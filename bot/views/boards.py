@@ -1,9 +1,9 @@
 """A page of a leaderboard."""
 
-from bot.names import shown
+from bot.outbound.names import shown
 from bot.views.message import GOLD, Message, card, pager
-from engine.boards import BoardPage, Standing
-from engine.games import GAMES
+from engine.games.catalogue import GAMES
+from engine.services.boards import BoardPage, Standing
 from engine.text import count, money
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}

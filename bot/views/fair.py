@@ -1,80 +1,84 @@
 """Hashes, secrets and proofs."""
 
-from bot.names import literal, shown
+from bot.views.looks import looks
 from bot.views.message import LOSS, WIN, Message, Upload, card
-from bot.views.results import verdict
-from bot.views.solo import VIEWS
-from engine.chance import fingerprint
+from bot.views.results import points, verdict
 from engine.errors import Refusal
-from engine.fair import MAX_SEED, Batch, Record
-from engine.games import GAMES
-from engine.games.cards import spelled
-from engine.games.recipes import in_words
-from engine.games.roulette import pocket
-from engine.proofs import Proof, verify
-from engine.text import count, moment
+from engine.fairness.chance import fingerprint
+from engine.fairness.proofs import Proof, verify
+from engine.fairness.service import Batch, Record
+from engine.games.catalogue import GAMES, HANDS
+from engine.phrases import from_row
+from engine.text import (
+    NOTHING,
+    Code,
+    Command,
+    Moment,
+    Name,
+    Number,
+    Strong,
+    Text,
+    Typed,
+    Verbatim,
+    counted,
+    either,
+    joined,
+)
 
 PLAYERS_SHOWN = 9
-METHOD = (
+METHOD = Text(
     "Any SHA-256 calculator turns the secret into the hash."
-    " The draw is read from the SHAKE-256 of `secret:counter:seed`."
+    " The draw is read from the SHAKE-256 of {inputs}.",
+    inputs=Code("secret:counter:seed"),
 )
 
 
-def _seed(seed: str) -> str:
-    return f"Seed: {literal(seed, MAX_SEED)}" if seed else "No seed"
+def _seed(seed: str) -> Text:
+    return Text("Seed: {seed}", seed=Typed(seed)) if seed else Text("No seed")
+
+
+def _headed(heading: Text, digest: str) -> Text:
+    return joined("\n", (Strong(heading), Code(digest)))
 
 
 def batch(current: Batch) -> Message:
     lines = [
-        f"Your secret has fixed {current.size:,} rounds. You have played {current.used:,}.",
+        counted(
+            "Your secret has fixed {n} round. You have played {used}.",
+            "Your secret has fixed {n} rounds. You have played {used}.",
+            current.size,
+            used=Number(current.used),
+        ),
         _seed(current.seed),
-        f"\n**Hash of your secret**\n`{current.hash}`",
-        f"**Hash of the next**\n`{current.next_hash}`",
+        NOTHING,
+        _headed(Text("Hash of your secret"), current.hash),
+        _headed(Text("Hash of the next"), current.next_hash),
     ]
     if current.hand_hash:
-        lines.append(f"**Hash for your next `/blackjack` hand**\n`{current.hand_hash}`")
+        heading = Text("Hash for your next hand of {games}", games=either(map(Command, HANDS)))
+        lines.append(_headed(heading, current.hand_hash))
     if current.last_secret:
-        lines.append(f"\n**Your last secret**\n`{current.last_secret}`")
-        lines.append(f"**Its hash**\n`{fingerprint(current.last_secret)}`")
-    footer = "Keep the first hash, play, then /fair reveal and /fair verify"
-    return Message([card("Fair play", lines, footer=footer)], private=True)
+        lines += [NOTHING, _headed(Text("Your last secret"), current.last_secret)]
+        lines.append(_headed(Text("Its hash"), fingerprint(current.last_secret)))
+    footer = Text("Keep the first hash, play, then /fair reveal and /fair verify")
+    return Message([card(Text("Fair play"), lines, footer=footer)], private=True)
 
 
-def _played(record: Record) -> list[str]:
+def _played(record: Record) -> list[Text]:
     game = GAMES[record.game]
-    lines = [f"**{game.title}** · {moment(record.at)}"]
+    lines = [joined(" · ", (Strong(game.title), Moment(record.at)))]
     for name, result in record.results[:PLAYERS_SHOWN]:
-        won = (
-            verdict(result.stake, result.payout)[0]
-            if game.for_chips
-            else count(result.points, "point")
-        )
-        lines.append(f"{shown(name)}: {won} · {result.note}")
+        won = verdict(result.stake, result.payout)[0] if game.for_chips else points(result.points)
+        told = joined(" · ", (won, from_row(result.note)))
+        lines.append(Text("{name}: {result}", name=Name(name), result=told))
     if (more := len(record.results) - PLAYERS_SHOWN) > 0:
-        lines.append(f"…and {more} more.")
+        lines.append(counted("…and {n} more player.", "…and {n} more players.", more))
     return lines
 
 
-def _draw(recipe: str, drawn: list[int]) -> list[str]:
-    """In the words of the result itself, which were made from these numbers."""
-    words = in_words(recipe, drawn)
-    match recipe.partition(":")[0]:
-        case "poker":
-            return VIEWS["poker"].lines(None, tuple(drawn))
-        case "slots":
-            return VIEWS["slots"].lines(None, tuple(drawn))
-        case "craps":
-            return VIEWS["craps"].lines(None, tuple(zip(drawn[::2], drawn[1::2], strict=True)))
-        case "roulette":
-            return [f"Ball: {pocket(drawn[0])}"]
-        case "roll":
-            return [f"Dice: {words}"]
-        case "coin" | "die" | "card" as thrown:
-            return [f"{thrown.capitalize()}: {words}"]
-        case "blackjack":
-            return [f"Cards, in the order dealt: {spelled(words.split())}"]
-    return [f"Cards shown: {spelled(words.split()) if words else 'none'}"]
+def _draw(recipe: str, drawn: list[int]) -> list[Text]:
+    name = recipe.partition(":")[0]
+    return next(look.draws[name] for look in looks().values() if name in look.draws)(drawn)
 
 
 def verified(proof: Proof, record: Record | None = None) -> Message:
@@ -82,15 +86,22 @@ def verified(proof: Proof, record: Record | None = None) -> Message:
     try:
         hash_, drawn = verify(proof)
     except Refusal as mismatch:
-        embed = card(f"❌ Round {proof.round} does not verify", [str(mismatch)], colour=LOSS)
-        return Message([embed], private=True, upload=upload)
-    lines = [*(_played(record) if record else ()), *_draw(proof.recipe, drawn), ""]
-    lines.append(f"**Hash**, which should be the one shown before the round\n`{hash_}`")
+        title = Text("❌ Round {round} does not verify", round=proof.round)
+        return Message([card(title, [mismatch.text], colour=LOSS)], private=True, upload=upload)
+    lines = [*(_played(record) if record else ()), *_draw(proof.recipe, drawn), NOTHING]
+    lines.append(
+        Text("**Hash**, which should be the one shown before the round\n{hash}", hash=Code(hash_))
+    )
     if proof.secret:
-        lines += [f"**Secret**\n`{proof.secret}`", f"Counter: {proof.counter}", _seed(proof.seed)]
-        lines.append(METHOD)
+        counter = Text("Counter: {counter}", counter=proof.counter)
+        lines += [_headed(Text("Secret"), proof.secret), counter, _seed(proof.seed), METHOD]
     else:
-        lines.append("Each card shown matches its sealed place in the deck. The rest stay hidden.")
-    footer = "The file has every input. The whole method is in Bubkiss's manual: docs/fairness.md"
-    embed = card(f"✅ Round {proof.round} verifies", lines, colour=WIN, footer=footer)
-    return Message([embed], private=True, upload=upload)
+        lines.append(
+            Text("Each card shown matches its sealed place in the deck. The rest stay hidden.")
+        )
+    footer = Text(
+        "The file has every input. The whole method is in Bubkiss's manual: {page}",
+        page=Verbatim("docs/fairness.md"),
+    )
+    title = Text("✅ Round {round} verifies", round=proof.round)
+    return Message([card(title, lines, colour=WIN, footer=footer)], private=True, upload=upload)

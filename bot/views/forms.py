@@ -1,41 +1,35 @@
 """The modals in which a player types what a button cannot carry."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import discord
 
-from bot.context import Interaction
-from bot.controls import custom_id
+from bot.inbound.context import Interaction
+from bot.inbound.controls import custom_id
+from bot.outbound.wording import ENGLISH, Language, render
+from bot.views.looks import Field, looks
 from engine.amounts import MAX_LENGTH
+from engine.text import Text
+
+AMOUNT = Field("amount", Text("Amount"), Text("50, 1.5k, half, 25% or all"), "10", Text("Your bet"))
 
 
-class Field(NamedTuple):
-    id: str
-    label: str
-    hint: str
-    default: str | None = None
+def fields() -> dict[str, Field]:
+    """By name. A posted button has the names of its form, so they are never changed."""
+    own = (look.fields.items() for look in looks().values())
+    return {"amount": AMOUNT} | {name: field for items in own for name, field in items}
 
 
-FIELDS = {
-    "amount": Field("amount", "Amount", "50, 1.5k, half, 25% or all", "10"),
-    "buy_in": Field("amount", "Chips to bring", "20 to 200 big blinds, or a top-up; or max"),
-    "raise": Field("amount", "Raise to", "Your whole bet on this street, or all"),
-    "spot": Field("on", "Bet on", "red, black, low, high, 1-12, 13-24, 25-36, or 0 to 36", "red"),
-    "line": Field("on", "Bet on", "pass, don't pass or field", "pass"),
-    "field": Field("on", "Bet on", "Only the field is open while a point is on", "field"),
-    "face": Field("face", "Face", "The face the die will land on"),
-    "suit": Field("suit", "Suit", "spades, clubs, diamonds or hearts"),
-    "rank": Field("rank", "Rank", "1 to 13, or ace, jack, queen, king"),
-}
-
-
-def form(title: str, control: tuple[object, ...], asks: tuple[str, ...]) -> discord.ui.Modal:
-    modal = discord.ui.Modal(title=title, custom_id=custom_id(*control))
-    for field in (FIELDS[name] for name in asks):
+def form(
+    title: Text, control: tuple[object, ...], asks: tuple[str, ...], language: Language = ENGLISH
+) -> discord.ui.Modal:
+    modal = discord.ui.Modal(title=render(title, language), custom_id=custom_id(*control))
+    for field in (fields()[name] for name in asks):
         box = discord.ui.TextInput[discord.ui.Modal](
             custom_id=field.id, default=field.default, max_length=MAX_LENGTH
         )
-        modal.add_item(discord.ui.Label(text=field.label, description=field.hint, component=box))
+        label, hint = render(field.label, language), render(field.hint, language)
+        modal.add_item(discord.ui.Label(text=label, description=hint, component=box))
     modal.stop()  # Like a button, it is routed by its id and kept nowhere.
     return modal
 

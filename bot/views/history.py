@@ -1,9 +1,10 @@
 """A player's statement: each round and other chip movement, and the bankroll after it."""
 
-from bot.names import shown
+from bot.outbound.names import shown
 from bot.views.message import Message, card, pager
-from engine.bank import Line, Movement
-from engine.games import GAMES
+from engine.games.catalogue import GAMES
+from engine.phrases import from_row
+from engine.services.bank import Line, Movement
 from engine.text import count, moment, money, signed
 
 REASONS = {
@@ -16,15 +17,6 @@ REASONS = {
     "import": "Import",
     "cap": "Over the bankroll cap",
 }
-# Beside a game's title, a call that repeats the title is put another way.
-CALLS = {"Craps": "Rolled", "Blackjack!": "Natural 21"}
-
-
-def _outcome(note: str) -> str:
-    for call, instead in CALLS.items():
-        if note.startswith(call):
-            return note.replace(call, instead, 1).removesuffix(" · blackjack")
-    return " · ".join(part for part in note.split(" · ") if not part.startswith(tuple(CALLS)))
 
 
 def _what(line: Line) -> str:
@@ -41,7 +33,7 @@ def _lines(line: Line, with_bankroll: bool) -> str:
     if not (round_ and result):
         return "\n".join([f"{change} {_what(line)}", *after, f"-# {when}"])
     game = GAMES[round_.game]
-    played, footnote = f"{game.title} · {_outcome(result.note)}", f"-# Round {round_.id} · {when}"
+    played, footnote = f"{game.title} · {from_row(result.note)}", f"-# Round {round_.id} · {when}"
     if not game.for_chips:
         return f"**{count(result.points, 'point')}** {played}\n{footnote}"
     figures = " · ".join([f"Staked {money(result.stake)}", *after])

@@ -5,56 +5,70 @@ from typing import assert_never
 
 import discord
 
-from bot.views import guide, players, solo
-from bot.views.message import GOLD, PUSH, WIN, Button, Message, card
-from bot.views.results import bankroll_lines, chip_lines, verdict
-from bot.views.tables import middle_name
-from engine import notices
-from engine.games import GAMES
-from engine.games.cards import spelled
-from engine.games.tables.terms import Why
-from engine.mailbox import Letter
-from engine.text import count, moment, money
+from bot.views import guide, hands, players, solo
+from bot.views.message import GOLD, PUSH, Button, Message, card
+from bot.views.results import bankroll_lines, chip_lines, points_verdict, round_footer, verdict
+from engine.books import notices
+from engine.games.catalogue import GAMES
+from engine.games.kinds.terms import Why
+from engine.services.mailbox import Letter
+from engine.text import NOTHING, Channel, Chips, Moment, Text
 
 PER_MESSAGE = 4  # A letter has at most two embeds, and a message at most ten.
-SEAT_LOST = {
-    Why.LEFT: "You have left {table}.",
-    Why.IDLE: "You did not play in time, so you lost your seat at {table}.",
-    Why.SAT_OUT: "You sat out for too many hands, so you lost your seat at {table}.",
-    Why.BROKE: "Your stack ran out, so you lost your seat at {table}.",
-    Why.BREAK: "Your break has begun, so you have left {table}.",
-    Why.CLOSING: "A bet of yours was not yet in play when {table} began to close.",
-    Why.CLOSED: "Your seat went when {table} closed.",
-    Why.STALLED: "Play could not go on for five minutes, so {table} was played out and closed.",
-}
-CHIPS_MOVED = {
-    "daily": "You collected {chips} of daily chips",
-    "gift": "You gave {chips}",
-    "rebuy": "You are back in",
-}
 
 
 def _table_result(told: notices.TableResult) -> discord.Embed:
     share, game = told.share, GAMES[told.game]
-    lines = [f"At the table: {told.headline}"]
-    if told.cards:
-        lines.append(f"{middle_name(told.game)}: {spelled(told.cards)}")
-    if yours := " ".join([*map(spelled, share.hands), share.note]).strip():
-        lines.append(f"You: {yours}")
+    lines = [Text("At the table: {headline}", headline=told.headline)]
+    lines += [*hands.middle(told.game, told.cards), *hands.own_lines(share)]
+    title, colour = points_verdict(share.points)
     if game.for_chips:
         title, colour = verdict(share.stake, share.payout)
         net = share.payout - share.stake - told.excess
         lines += chip_lines(net, told.excess, told.free, told.held)
-    else:
-        title, colour = f"Won {count(share.points, 'point')}", WIN if share.points else PUSH
-    return card(title, lines, colour=colour, footer=f"{game.title} · Round {told.round_id}")
+    return card(title, lines, colour=colour, footer=round_footer(game.title, told.round_id))
+
+
+def _why(why: Why, channel: Channel) -> Text:
+    return {
+        Why.LEFT: Text("You have left the table in {channel}.", channel=channel),
+        Why.IDLE: Text(
+            "You did not play in time, so you lost your seat in {channel}.", channel=channel
+        ),
+        Why.SAT_OUT: Text(
+            "You sat out for too many hands, so you lost your seat in {channel}.", channel=channel
+        ),
+        Why.BROKE: Text("Your stack ran out, so you lost your seat in {channel}.", channel=channel),
+        Why.BREAK: Text(
+            "Your break has begun, so you have left the table in {channel}.", channel=channel
+        ),
+        Why.CLOSING: Text(
+            "A bet of yours was not yet in play when the table in {channel} began to close.",
+            channel=channel,
+        ),
+        Why.CLOSED: Text("Your seat went when the table in {channel} closed.", channel=channel),
+        Why.STALLED: Text(
+            "Play could not go on for five minutes, so the table in {channel} was played out and"
+            " closed.",
+            channel=channel,
+        ),
+    }[why]
 
 
 def _seat_lost(told: notices.SeatLost) -> discord.Embed:
-    lines = [SEAT_LOST[told.why].format(table=f"the table in <#{told.channel_id}>")]
+    lines = [_why(told.why, Channel(told.channel_id))]
     if told.returned:
-        lines.append(f"{money(told.returned)} went back to your bankroll.")
-    return card(GAMES[told.game].title if told.game in GAMES else told.game, lines, colour=PUSH)
+        lines.append(Text("{chips} went back to your bankroll.", chips=Chips(told.returned)))
+    return card(GAMES[told.game].title if told.game in GAMES else NOTHING, lines, colour=PUSH)
+
+
+def _chips_moved(told: notices.ChipsMoved) -> discord.Embed:
+    title = {
+        "daily": Text("You collected {chips} of daily chips", chips=Chips(told.chips)),
+        "gift": Text("You gave {chips}", chips=Chips(told.chips)),
+        "rebuy": Text("You are back in"),
+    }[told.reason]
+    return card(title, bankroll_lines(told.free, told.held), colour=GOLD)
 
 
 def _told(notice: notices.Notice, link: guide.Mention) -> Message:
@@ -64,7 +78,7 @@ def _told(notice: notices.Notice, link: guide.Mention) -> Message:
         case notices.VisitEnded(broke=True):
             return players.out_of_chips(notice.visit)
         case notices.VisitEnded():
-            return Message([players.report(notice.visit, "Thanks for playing")])
+            return Message([players.report(notice.visit, Text("Thanks for playing"))])
         case notices.SoloResult():
             return solo.missed(notice)
         case notices.TableResult():
@@ -72,8 +86,7 @@ def _told(notice: notices.Notice, link: guide.Mention) -> Message:
         case notices.SeatLost():
             return Message([_seat_lost(notice)])
         case notices.ChipsMoved():
-            title = CHIPS_MOVED[notice.reason].format(chips=money(notice.chips))
-            return Message([card(title, bankroll_lines(notice.free, notice.held), colour=GOLD)])
+            return Message([_chips_moved(notice)])
         case _:
             assert_never(notice)
 
@@ -102,7 +115,8 @@ def messages(
         told = [notices.decode(letter.notice) for letter in bundle]
         parts = [_told(notice, link) for notice in told]
         buttons: dict[Button, None] = dict.fromkeys(b for part in parts for b in part.buttons)
-        dated = late and not isinstance(told[0], notices.Welcome)
-        content = f"You may have missed this, from {moment(bundle[0].at)}:" if dated else ""
+        content = NOTHING
+        if late and not isinstance(told[0], notices.Welcome):
+            content = Text("You may have missed this, from {when}:", when=Moment(bundle[0].at))
         embeds = [embed for part in parts for embed in part.embeds]
         yield Message(embeds, list(buttons), content, private=True), bundle

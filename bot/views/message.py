@@ -8,16 +8,26 @@ import discord
 from discord import ButtonStyle
 
 from bot.art.pictures import Picture
-from engine.notices import Notice
+from bot.outbound.wording import ENGLISH, Language, render
+from engine.books.notices import Notice
+from engine.text import NOTHING, Text
 
 FELT, GOLD, WIN, LOSS, PUSH = 0x1F7A55, 0xE3B341, 0x3BA55D, 0xED4245, 0x99AAB5
 
 
 class Button(NamedTuple):
-    label: str
+    label: Text
     control: tuple[object, ...]  # The name of the `@control` that handles it, then its arguments.
     style: ButtonStyle = ButtonStyle.secondary
     disabled: bool = False
+
+
+class Menu(NamedTuple):
+    """The value that is picked goes to the control as a last argument."""
+
+    control: tuple[object, ...]
+    options: tuple[tuple[Text, str], ...]  # Each label and value. Discord takes 25.
+    picked: str = ""
 
 
 class Upload(NamedTuple):
@@ -29,7 +39,7 @@ class Illustration(NamedTuple):
     """Only ever an extra: the text is complete without it."""
 
     picture: Picture
-    alt: str
+    alt: Text
     embed: int = 0  # Which embed it goes in.
 
 
@@ -37,32 +47,53 @@ class Illustration(NamedTuple):
 class Message:
     embeds: Sequence[discord.Embed] = ()
     buttons: Sequence[Button] = ()
-    content: str = ""
+    content: Text = NOTHING
     private: bool = False
     upload: Upload | None = None
     illustration: Illustration | None = None
     if_lost: Notice | None = None  # What to tell the player later instead.
     more_uploads: Sequence[Upload] = ()  # After `upload`. The content then names any left out.
+    menu: Menu | None = None
 
     @property
     def uploads(self) -> list[Upload]:
         return [self.upload, *self.more_uploads] if self.upload else []
 
 
+class Card(discord.Embed):
+    """An embed in English that keeps its wording, so that it can be made again in any language."""
+
+    __slots__ = ("_wording",)
+
+    def __init__(
+        self, wording: tuple[Text, list[object], int, str, Text], language: Language = ENGLISH
+    ) -> None:
+        title, lines, colour, author, footer = self._wording = wording
+        text = "\n".join([render(line, language) for line in lines])
+        text = text.replace("\n\n", "\n\u200b\n")  # Not every client keeps an empty line.
+        super().__init__(title=render(title, language), description=text, colour=colour)
+        if author:
+            self.set_author(name=author)
+        if footer:
+            self.set_footer(text=render(footer, language))
+
+    def in_language(self, language: Language) -> "Card":
+        return self if language is ENGLISH else Card(self._wording, language)
+
+
 def card(
-    title: str, lines: Iterable[str], *, colour: int = FELT, author: str = "", footer: str = ""
+    title: Text,
+    lines: Iterable[object],
+    *,
+    colour: int = FELT,
+    author: str = "",
+    footer: Text = NOTHING,
 ) -> discord.Embed:
     """The one shape that everything is shown in. An author or footer is never read as markup."""
-    text = "\n".join(lines).replace("\n\n", "\n\u200b\n")  # Not every client keeps an empty line.
-    embed = discord.Embed(title=title, description=text, colour=colour)
-    if author:
-        embed.set_author(name=author)
-    if footer:
-        embed.set_footer(text=footer)
-    return embed
+    return Card((title, list(lines), colour, author, footer))
 
 
-def note(text: str, *buttons: Button) -> Message:
+def note(text: Text, *buttons: Button) -> Message:
     """A line for one person's eyes."""
     return Message(content=text, buttons=buttons, private=True)
 
@@ -72,6 +103,6 @@ def pager(control: tuple[object, ...], page: int, has_more: bool) -> list[Button
     if not page and not has_more:
         return []
     return [
-        Button("Previous", (*control, page - 1), disabled=not page),
-        Button("Next", (*control, page + 1), disabled=not has_more),
+        Button(Text("Previous"), (*control, page - 1), disabled=not page),
+        Button(Text("Next"), (*control, page + 1), disabled=not has_more),
     ]

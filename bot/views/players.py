@@ -4,14 +4,14 @@ import discord
 from discord import ButtonStyle
 
 from bot.art.pictures import Chart
-from bot.names import shown
+from bot.outbound.names import shown
 from bot.views.message import GOLD, Button, Illustration, Message, card
 from bot.views.results import bankroll_lines
-from engine.bank import Account, Receipt, Status, Tally
-from engine.games import GAMES
-from engine.notices import ChipsMoved, VisitEnded
+from engine.books.notices import ChipsMoved, VisitEnded
+from engine.books.tallies import Visit
+from engine.games.catalogue import GAMES
 from engine.request import Person
-from engine.tallies import Visit
+from engine.services.bank import Account, Payment, Status, Tally
 from engine.text import count, moment, money, signed
 
 REBUY = Button("Rebuy", ("rebuy",), ButtonStyle.success)
@@ -99,14 +99,14 @@ def rebought(account: Account) -> Message:
     return Message(content=text, private=True, if_lost=_moved("rebuy", 0, account))
 
 
-def daily(receipt: Receipt) -> Message:
+def daily(receipt: Payment) -> Message:
     lines = bankroll_lines(receipt.account.free, receipt.account.held)
     lines.append(f"More {moment(receipt.next_day)}")
     embed = card(f"🎁 {money(receipt.chips)} on the house", lines, colour=GOLD)
     return Message([embed], private=True, if_lost=_moved("daily", receipt.chips, receipt.account))
 
 
-def gift(giver: Person, to: Person, receipt: Receipt) -> Message:
+def gift(giver: Person, to: Person, receipt: Payment) -> Message:
     lines = [f"To {shown(to.name)}", *bankroll_lines(receipt.account.free, receipt.account.held)]
     if receipt.rebuy_at:
         lines.append(f"After a gift, your next rebuy is {moment(receipt.rebuy_at)}.")

@@ -3,9 +3,9 @@
 import discord
 
 from bot.views.message import LOSS, Message, card, note
-from engine.desk import MARKER_DAYS
+from engine.books.draft import MARKER_DAYS
+from engine.services.upkeep import GUILD_DAYS
 from engine.text import count, moment
-from engine.upkeep import GUILD_DAYS
 
 MARKER = (
     f"A marker stays for {MARKER_DAYS} days, or until a break ends: your user id, your cooldowns"

@@ -1,30 +1,49 @@
-"""The wording that every chip result shares."""
+"""The wording that every result shares."""
+
+from functools import lru_cache
 
 from discord import ButtonStyle
 
 from bot.views.message import LOSS, PUSH, WIN, Button
-from engine.text import money, signed
+from engine.text import Chips, Signed, Text, counted
 
 
-def verdict(stake: int, payout: int) -> tuple[str, int]:
+def verdict(stake: int, payout: int) -> tuple[Text, int]:
     """A headline and a colour. The sign and the word tell it without the colour."""
     if payout > stake:
-        return f"✅ Won {money(payout - stake)}", WIN
+        return Text("✅ Won {chips}", chips=Chips(payout - stake)), WIN
     if payout < stake:
-        return f"❌ Lost {money(stake - payout)}", LOSS
-    return "➖ Push", PUSH
+        return Text("❌ Lost {chips}", chips=Chips(stake - payout)), LOSS
+    return Text("➖ Push"), PUSH
 
 
-def bankroll_lines(free: int, held: int) -> list[str]:
-    return [f"Bankroll: {money(free)}", *([f"At tables: {money(held)}"] if held else [])]
+def points_verdict(points: int) -> tuple[Text, int]:
+    if points:
+        return counted("✅ Won {n} point", "✅ Won {n} points", points), WIN
+    return Text("➖ No points"), PUSH
 
 
-def chip_lines(net: int, excess: int, free: int, held: int) -> list[str]:
-    lines = [f"Net change this game: {signed(net)}", *bankroll_lines(free, held)]
+def points(number: int) -> Text:
+    return counted("{n} point", "{n} points", number)
+
+
+def bankroll_lines(free: int, held: int) -> list[Text]:
+    lines = [Text("Bankroll: {chips}", chips=Chips(free))]
+    return [*lines, Text("At tables: {chips}", chips=Chips(held))] if held else lines
+
+
+def chip_lines(net: int, excess: int, free: int, held: int) -> list[Text]:
+    lines = [Text("Net change this game: {net}", net=Signed(net)), *bankroll_lines(free, held)]
     if excess:
-        lines.append(f"Paid up to the bankroll cap; {money(excess)} did not fit.")
+        lines.append(Text("Paid up to the bankroll cap; {chips} did not fit.", chips=Chips(excess)))
     return lines
 
 
+def round_footer(title: Text, round_id: int) -> Text:
+    return Text("{game} · Round {round}", game=title, round=round_id)
+
+
+@lru_cache(maxsize=1024)
 def play_again(stake: int, *control: object) -> Button:
-    return Button(f"Play again ({money(stake) if stake else 'free'})", control, ButtonStyle.primary)
+    label = Text("Play again ({stake})", stake=Chips(stake)) if stake else Text("Play again (free)")
+    return Button(label, control, ButtonStyle.primary)

@@ -1,119 +1,132 @@
 """A table's one message: the last result, then the table as it stands."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import discord
 from discord import ButtonStyle
 
-from bot.names import shown
-from bot.views import blackjack, illustrations
-from bot.views.message import FELT, GOLD, PUSH, Button, Message, card
-from engine.games import GAMES
-from engine.games.cards import spelled
-from engine.games.tables.terms import Cards, Option, Pace, Place, Share, Why
-from engine.notices import SeatLost
+from bot.views import hands
+from bot.views.looks import looks
+from bot.views.message import FELT, GOLD, PUSH, Button, Illustration, Message, card
+from bot.views.results import points
+from engine.books.notices import SeatLost
+from engine.games.cards import faces
+from engine.games.catalogue import GAMES
+from engine.games.kinds.terms import Cards, Option, Pace, Place, Share, Tone, Why
 from engine.tables.service import Moved
 from engine.tables.stored import Recap
 from engine.tables.view import TableView
-from engine.text import count, grouped, moment, money, signed
+from engine.text import (
+    NOTHING,
+    Channel,
+    Chips,
+    Command,
+    Moment,
+    Name,
+    Signed,
+    Strong,
+    Text,
+    Verbatim,
+    counted,
+    grouped,
+    joined,
+)
 
-ICONS = {
-    "roulette": "🎡",
-    "craps": "🎲",
-    "poker": "🃏",
-    "guess": "🔮",
-    "blackjack": "🎴",
-    "holdem": "♦️",
-}
-STYLES = {
-    "join": ButtonStyle.success,
-    "fold": ButtonStyle.danger,
-    **dict.fromkeys(("leave", "look", "repeat", "hint", "sit"), ButtonStyle.secondary),
+TONES = {
+    Tone.MAIN: ButtonStyle.primary,
+    Tone.QUIET: ButtonStyle.secondary,
+    Tone.GO: ButtonStyle.success,
+    Tone.DANGER: ButtonStyle.danger,
 }
 MAX_DESCRIPTION, MAX_EMBEDS = 4096, 6000
 NAMES_AWAITED = 3
 TABLES_LISTED = 20
 
 
-def title(view: TableView) -> str:
-    return f"{ICONS[view.game]} {GAMES[view.tally].title}"
+def title(view: TableView) -> Text:
+    return joined(" ", (looks()[view.tally].icon, GAMES[view.tally].title))
 
 
-def _line(head: str, hands: Iterable[Cards], note: str) -> str:
+def _line(head: Sequence[object], cards: tuple[Cards, ...], note: Text) -> Text:
     """Cards go on a line of their own, so that a phone does not break them in the middle."""
-    if hands:
-        return f"{head}\n{' '.join(map(spelled, hands))} {note}".rstrip()
-    return f"{head} · {note}" if note else head
+    if cards:
+        return joined("\n", (joined(" ", head), joined(" ", (*map(faces, cards), note))))
+    return joined(" · ", (joined(" ", head), note))
 
 
-def middle_name(game: str) -> str:
-    return "Dealer" if game == "blackjack" else "Board"
+def _name(view: TableView, player: int) -> Text:
+    return Text("{name}", name=Name(view.names[player] or " "))
 
 
-def _middle(view: TableView, cards: Cards) -> list[str]:
-    return [f"{middle_name(view.game)}: {spelled(cards)}"] if cards else []
-
-
-def _share(view: TableView, recap: Recap, share: Share, brief: bool) -> str:
+def _share(view: TableView, recap: Recap, share: Share, brief: bool) -> Text:
     excess = recap.purses[share.player].excess
     gain = share.points + share.payout - share.stake
     icon = "✅" if gain > 0 else "❌" if gain < 0 else "➖"
-    net = signed(gain - excess) if GAMES[view.tally].for_chips else count(share.points, "point")
-    capped = " (paid to the cap)" if excess else ""
-    head = f"{icon} {shown(view.names[share.player])} **{net}**{capped}"
+    net = Signed(gain - excess) if GAMES[view.tally].for_chips else points(share.points)
+    capped = Text("(paid to the cap)") if excess else NOTHING
+    head = (icon, _name(view, share.player), Strong(net), capped)
     if view.hand_in_play:  # Old cards beside new ones would only confuse.
-        return head
-    return _line(head, share.hands, "" if brief else share.note)
+        return joined(" ", head)
+    return _line(head, share.hands, NOTHING if brief else share.note)
 
 
 def _result(view: TableView, recap: Recap, brief: bool) -> discord.Embed:
     ending = recap.ending
-    lines = [] if view.hand_in_play else _middle(view, ending.cards)
+    lines = [] if view.hand_in_play else hands.middle(view.tally, ending.cards)
     lines += [_share(view, recap, share, brief) for share in ending.shares]
-    footer = f"Round {recap.round_id}" + (
-        f" · Secret {grouped(recap.secret)}" if recap.secret else ""
-    )
-    heading = f"Last hand: {ending.headline}" if view.hand_in_play else ending.headline
+    footer = Text("Round {round}", round=recap.round_id)
+    if recap.secret:
+        footer = Text(
+            "{round} · Secret {secret}", round=footer, secret=Verbatim(grouped(recap.secret))
+        )
+    heading = ending.headline
+    if view.hand_in_play:
+        heading = Text("Last hand: {headline}", headline=heading)
     return card(heading, lines, colour=GOLD, footer=footer)
 
 
-def _place(view: TableView, place: Place, brief: bool) -> str:
+def _place(view: TableView, place: Place, brief: bool) -> Text:
     player = place.player
     marker = "👉" if view.wait.players == (player,) else "☑️" if player in view.ready else "▫️"
-    chips = f" **{money(place.chips)}**" if place.chips else ""
-    notes = ["" if brief and place.chips else place.note, "leaving" * (player in view.leaving)]
-    head = f"{marker} {shown(view.names[player])}{chips}"
-    return _line(head, place.hands, ", ".join(filter(None, notes)))
+    chips = Strong(Chips(place.chips)) if place.chips else NOTHING
+    note = NOTHING if brief and place.chips else place.note
+    if player in view.leaving:
+        note = joined(", ", (note, Text("leaving")))
+    return _line((marker, _name(view, player), chips), place.hands, note)
 
 
-def _waiting(view: TableView) -> list[str]:
-    wait = view.wait
+def _waiting(view: TableView) -> list[Text]:
+    wait, deadline = view.wait, Moment(view.deadline)
     if wait.pace is Pace.IDLE:
-        return [f"⏳ Waiting for {wait.what}", f"The table closes {moment(view.deadline)}"]
-    names = ", ".join(shown(view.names[player]) for player in wait.players)
-    who = names if len(wait.players) <= NAMES_AWAITED else count(len(wait.players), "player")
-    lines = [f"⏳ Waiting for {wait.what}{f': {who}' if who else ''}"]
-    lines.append(f"Play goes on {moment(view.deadline)}")
-    return [*lines, "The table closes after this round."] if view.closing else lines
+        return [joined(" ", ("⏳", wait.what)), Text("The table closes {when}", when=deadline)]
+    who = joined(", ", (_name(view, player) for player in wait.players))
+    if len(wait.players) > NAMES_AWAITED:
+        who = counted("{n} player", "{n} players", len(wait.players))
+    lines = [joined(" ", ("⏳", joined(": ", (wait.what, who))))]
+    lines.append(Text("Play goes on {when}", when=deadline))
+    return [*lines, Text("The table closes after this round.")] if view.closing else lines
 
 
 def _table(view: TableView, brief: bool) -> discord.Embed:
     if view.closed:
-        lines = ["This table has closed, and holds no more chips."]
-        return card(title(view), lines, colour=PUSH)
+        return card(
+            title(view), [Text("This table has closed, and holds no more chips.")], colour=PUSH
+        )
     felt = view.felt
-    lines = [*felt.facts, *_middle(view, felt.cards)]
-    seats = [_place(view, place, brief) for place in felt.places] or ["Nobody is seated yet."]
-    lines += [*[""] * bool(lines), *seats, "", *_waiting(view)]
-    return card(title(view), lines, colour=FELT, footer=f"Hash {grouped(view.seal)}")
+    facts = [*felt.facts, *hands.middle(view.tally, felt.cards)]
+    seats = [_place(view, place, brief) for place in felt.places] or [Text("Nobody is seated yet.")]
+    lines = [*facts, NOTHING, *seats] if facts else seats
+    footer = Text("Hash {hash}", hash=Verbatim(grouped(view.seal)))
+    return card(title(view), [*lines, NOTHING, *_waiting(view)], colour=FELT, footer=footer)
 
 
 def _button(view: TableView, option: Option) -> Button:
-    style = STYLES.get(option.action, ButtonStyle.primary)
+    control: tuple[object, ...] = ("move", view.id, view.turn, option.action, option.word)
     if option.asks:
-        return Button(option.label, ("ask", view.id, view.turn, option.action, *option.asks), style)
-    return Button(option.label, ("move", view.id, view.turn, option.action, option.word), style)
+        action = f"{option.action}={option.word}" if option.word else option.action
+        control = ("ask", view.id, view.turn, action, *option.asks)
+    return Button(option.label, control, TONES[option.tone])
 
 
 def _fitted(draw: Callable[[bool], list[discord.Embed]]) -> list[discord.Embed]:
@@ -129,18 +142,23 @@ def _fitted(draw: Callable[[bool], list[discord.Embed]]) -> list[discord.Embed]:
     return embeds if fits else draw(True)
 
 
+def illustration(view: TableView) -> Illustration | None:
+    """It is made from the public view alone, so it cannot depend on a hidden card."""
+    return looks()[view.tally].picture(view) if view.settings.pictures else None
+
+
 def table(view: TableView) -> Message:
     def embeds(brief: bool) -> list[discord.Embed]:
         return [*([_result(view, view.recap, brief)] if view.recap else []), _table(view, brief)]
 
     buttons = [_button(view, option) for option in view.options]
-    if view.owner_id and view.recap:
-        message = blackjack.finished(view, view.recap)
-    elif view.owner_id and not view.closed:
-        message = blackjack.in_play(view, buttons)
+    if view.solo and view.recap:
+        message = hands.finished(view, view.recap)
+    elif view.solo and not view.closed:
+        message = hands.in_play(view, buttons)
     else:
         message = Message(_fitted(embeds), buttons)
-    return replace(message, illustration=illustrations.of_table(view))
+    return replace(message, illustration=illustration(view))
 
 
 def standing(moved: Moved) -> Message:
@@ -150,12 +168,19 @@ def standing(moved: Moved) -> Message:
 
 
 def listing(views: list[TableView]) -> Message:
-    def line(view: TableView) -> str:
+    def line(view: TableView) -> Text:
         link = f"https://discord.com/channels/{view.guild_id}/{view.channel_id}/{view.message_id}"
-        seated = count(len(view.felt.places), "player")
-        return f"[{title(view)}]({link}) in <#{view.channel_id}> · {seated}"
+        return counted(
+            "[{title}]({link}) in {channel} · {n} player",
+            "[{title}]({link}) in {channel} · {n} players",
+            len(view.felt.places),
+            title=title(view),
+            link=Verbatim(link),
+            channel=Channel(view.channel_id),
+        )
 
-    lines = list(map(line, views[:TABLES_LISTED])) or ["No table is open. Start one with `/table`."]
-    if len(views) > TABLES_LISTED:
-        lines.append(f"…and {len(views) - TABLES_LISTED:,} more.")
-    return Message([card("Open tables", lines)], private=True)
+    none = Text("No table is open. Start one with {table}.", table=Command("table"))
+    lines = list(map(line, views[:TABLES_LISTED])) or [none]
+    if (more := len(views) - TABLES_LISTED) > 0:
+        lines.append(counted("…and {n} more table.", "…and {n} more tables.", more))
+    return Message([card(Text("Open tables"), lines)], private=True)

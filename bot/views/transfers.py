@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import discord
 
-from bot.names import literal
+from bot.outbound.names import literal
 from bot.views.message import LOSS, Message, Upload, card, note
-from engine.changes import Change
 from engine.imports import Balance, Balances
+from engine.services.changes import Change
+from engine.services.transfers import Before, Imported, Sheets
 from engine.text import count, money
-from engine.transfers import Before, Imported, Sheets
 
 RICHEST_SHOWN, SEATED_SHOWN = 5, 3
 

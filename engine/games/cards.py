@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from engine.text import Code
+
 RANKS, SUITS = "A23456789TJQK", "scdh"
 DECK_SIZE = len(RANKS) * len(SUITS)
 
@@ -19,7 +21,11 @@ def card_number(name: str) -> int:
     return RANKS.index(name[0]) + len(RANKS) * SUITS.index(name[1])
 
 
-def spelled(names: Iterable[str]) -> str:
+def card_words(cards: Iterable[int]) -> str:
+    return " ".join(card_names(cards))
+
+
+def faces(names: Iterable[str]) -> Code:
     """Spades and clubs are outlines, because their emoji vanish on a dark theme."""
     signs = str.maketrans({"s": "♤", "h": "♥", "d": "♦", "c": "♧", "T": "10"})
-    return f"`{' '.join(names).translate(signs)}`"
+    return Code(" ".join(names).translate(signs))

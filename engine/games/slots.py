@@ -1,26 +1,39 @@
 """Slots: three reels of four equally likely symbols."""
 
 from fractions import Fraction
+from functools import cache
 from itertools import product
+from typing import TYPE_CHECKING
 
-from engine.chance import Chance
-from engine.games.solo import Draw, Outcome, SoloGame
-from engine.settings import Settings
+from engine.fairness.chance import Chance
+from engine.games.kinds.game import Game, Recipe
+from engine.games.kinds.solo import Draw, Outcome, SoloGame
+from engine.phrases import phrase
+from engine.text import Text, spaced
+
+if TYPE_CHECKING:
+    from engine.settings import Settings
 
 Reels = tuple[int, ...]
 
 PRICE = 5
 REELS = 3
 SYMBOLS = ("cherry", "lemon", "bell", "seven")
-PAYOUTS = {"Three alike": PRICE + 25, "Two alike": PRICE, "None alike": 0}
+PAYOUTS = {Text("Three alike"): PRICE + 25, Text("Two alike"): PRICE, Text("None alike"): 0}
 
 
 def pull(chance: Chance) -> Reels:
     return tuple(chance.draw(len(SYMBOLS), REELS))
 
 
-def line(reels: Reels) -> str:
-    return {1: "Three alike", 2: "Two alike", 3: "None alike"}[len(set(reels))]
+@cache
+@phrase("slots.line")
+def _line(different: int) -> Text:
+    return list(PAYOUTS)[different - 1]
+
+
+def line(reels: Reels) -> Text:
+    return _line(len(set(reels)))
 
 
 def exact_return() -> Fraction:
@@ -32,6 +45,18 @@ class Slots(SoloGame[Reels]):
     key = "slots"
     price = PRICE
 
-    def play(self, stake: int, chance: Chance, settings: Settings) -> Outcome[Reels]:
+    def play(self, stake: int, chance: Chance, settings: "Settings") -> Outcome[Reels]:
         reels = pull(chance)
         return Outcome(reels, Draw("slots", reels), line(reels), payout=PAYOUTS[line(reels)])
+
+
+def _symbols(drawn: list[int]) -> str:
+    return spaced(SYMBOLS[reel] for reel in drawn)
+
+
+GAME = Game(
+    Text("Slots"),
+    key=Slots.key,
+    recipes=(Recipe("slots", lambda chance, _: pull(chance), words=_symbols),),
+    solo=Slots,
+)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.errors import Refusal
-from engine.imports.balances import Entry, Reading, check_size
+from engine.imports.balances import Listing, Reading, check_size
 from engine.imports.documents import as_object, field, name_in
 from engine.imports.figures import add_up, parse_plain
 from engine.imports.headings import balance_columns
@@ -21,7 +21,7 @@ def recognises(document: object) -> bool:
 
 def read(document: dict[str, Any]) -> Reading:
     check_size(len(document))
-    entries: list[Entry] = []
+    entries: list[Listing] = []
     used: dict[str, None] = {}
     for key, value in document.items():
         place = _place(key)
@@ -31,7 +31,7 @@ def read(document: dict[str, Any]) -> Reading:
         if not parts:
             raise Refusal(f"{place} has no balance. Add one, or remove this player.")
         amount = add_up([parse_plain(field(account, part, place), place) for part in parts], place)
-        entries.append(Entry(place, parse_id(key, place), name_in(account), amount))
+        entries.append(Listing(place, parse_id(key, place), name_in(account), amount))
         used[" plus ".join(map(quoted, parts))] = None
     return Reading("JSON", entries, [f"Each balance is {', or '.join(list(used)[:3])}."])
 

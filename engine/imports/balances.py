@@ -28,7 +28,7 @@ class Balances:
     """Sentences for the preview: how the file was understood, and what was adjusted."""
 
 
-class Entry(NamedTuple):
+class Listing(NamedTuple):
     """A player as the file has them, before scaling. The amount may be negative or infinite."""
 
     place: str
@@ -39,7 +39,7 @@ class Entry(NamedTuple):
 
 class Reading(NamedTuple):
     source: str
-    entries: list[Entry]
+    entries: list[Listing]
     notes: list[str]
 
 
@@ -96,7 +96,7 @@ def _scaled(amount: Decimal, scale: Fraction) -> tuple[int, int]:
     return divmod(top * scale.numerator, bottom * scale.denominator)
 
 
-def _places(entries: list[Entry]) -> dict[int, str]:
+def _places(entries: list[Listing]) -> dict[int, str]:
     """Where each player is listed, which must be once."""
     places: dict[int, str] = {}
     for place, user_id, _, _ in entries:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from engine.errors import Refusal
-from engine.imports.balances import Entry, Reading, check_size, mention_ids
+from engine.imports.balances import Listing, Reading, check_size, mention_ids
 from engine.imports.figures import EXACT, add_up, parse_cell, parse_plain, uses_decimal_comma
 from engine.imports.headings import Header
 from engine.imports.ids import looks_like_id, parse_id
@@ -67,7 +67,7 @@ def read(source: str, header: Header, found: Iterable[Row]) -> Reading:
     if comma:
         notes.append("Commas were read as decimal marks, and points as thousands separators.")
 
-    entries: list[Entry] = []
+    entries: list[Listing] = []
     seated: list[int] = []
     for row in rows:
         user_id = parse_id(row.ids[choice], row.place)
@@ -75,7 +75,7 @@ def read(source: str, header: Header, found: Iterable[Row]) -> Reading:
         if row.at_tables and (held := _held(row.at_tables, row.place, comma)):
             amount = EXACT.add(amount, held)
             seated.append(user_id)
-        entries.append(Entry(row.place, user_id, row.name if has_names else "", amount))
+        entries.append(Listing(row.place, user_id, row.name if has_names else "", amount))
     return Reading(source, entries, notes + mention_ids("with `at_tables` added in", seated))
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.errors import Refusal
-from engine.imports.balances import Entry, Reading, check_size
+from engine.imports.balances import Listing, Reading, check_size
 from engine.imports.documents import as_object, field, name_in
 from engine.imports.figures import parse_plain
 from engine.imports.ids import parse_id
@@ -44,8 +44,8 @@ def _members(bank: dict[str, Any], guild_id: int) -> dict[str, Any]:
     return as_object(guilds[str(guild_id)], "This server's section")
 
 
-def _entry(key: str, value: object) -> Entry:
+def _entry(key: str, value: object) -> Listing:
     place = f"Entry {quoted(key)}"
     account = as_object(value, place)
     amount = parse_plain(field(account, "balance", place), place)
-    return Entry(place, parse_id(key, place), name_in(account), amount)
+    return Listing(place, parse_id(key, place), name_in(account), amount)

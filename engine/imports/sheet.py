@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 
 from engine.errors import Refusal
-from engine.export import FORMULA_STARTS
 from engine.imports import columns
 from engine.imports.balances import Reading
 from engine.imports.headings import Header, find_header, holds_words
 from engine.imports.wording import quoted
+from engine.services.export import FORMULA_STARTS
 from engine.text import count
 
 LEADING_GROUP = re.compile(r"\D{0,3}[1-9]\d{0,2}")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from engine.imports.balances import Entry, Reading, check_size
+from engine.imports.balances import Listing, Reading, check_size
 from engine.imports.documents import as_object, field, name_in
 from engine.imports.figures import parse_plain
 from engine.imports.ids import parse_id
@@ -34,8 +34,8 @@ def _names(users: object) -> dict[str, str]:
     return {str(user.get("id")): name_in(user) for user in listed if isinstance(user, dict)}
 
 
-def _entry(place: str, value: object, names: dict[str, str]) -> Entry:
+def _entry(place: str, value: object, names: dict[str, str]) -> Listing:
     user = as_object(value, place)
     user_id = parse_id(field(user, "user_id", place), place)
     name = name_in(user) or names.get(str(user_id), "")
-    return Entry(place, user_id, name, parse_plain(field(user, "total", place), place))
+    return Listing(place, user_id, name, parse_plain(field(user, "total", place), place))

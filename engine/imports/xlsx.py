@@ -15,8 +15,8 @@ from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from engine.errors import Refusal
-from engine.export import UNDERSCORE
 from engine.imports.columns import Number
+from engine.services.export import UNDERSCORE
 
 MAX_UNPACKED = 80 * 2**20
 MAX_RATIO = 100

@@ -10,9 +10,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from data.store import Writes
-from engine.alarms import Alarms
 from engine.errors import Unavailable
 from engine.tables.view import TableView
+from engine.timing.alarms import Alarms
 
 RETRY_SECONDS = 10
 STALL_SECONDS = 300

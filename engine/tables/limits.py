@@ -2,6 +2,7 @@
 
 from engine.errors import Refusal
 from engine.tables.view import TableView
+from engine.text import Command, Text
 
 MAX_PER_PLAYER = 25
 MAX_PER_SERVER = 250
@@ -14,18 +15,30 @@ class OpenTables:
         self._opened: dict[int, tuple[int, int]] = {}  # Each table's guild and opener.
 
     def require_room(self, guild_id: int, user_id: int) -> None:
+        facts = {"tables": Command("table list")}
         if sum(opener == user_id for _, opener in self._opened.values()) >= MAX_PER_PLAYER:
-            whose = f"You have opened {MAX_PER_PLAYER} tables, the most that one player may."
-        elif sum(guild == guild_id for guild, _ in self._opened.values()) >= MAX_PER_SERVER:
-            whose = f"This server has {MAX_PER_SERVER} tables open, the most that it may."
-        else:
-            return
-        raise Refusal(f"{whose} Join one from `/table list`, or wait for an idle one to close.")
+            raise Refusal(
+                Text(
+                    "You have opened {most} tables, the most that one player may."
+                    " Join one from {tables}, or wait for an idle one to close.",
+                    most=MAX_PER_PLAYER,
+                    **facts,
+                )
+            )
+        if sum(guild == guild_id for guild, _ in self._opened.values()) >= MAX_PER_SERVER:
+            raise Refusal(
+                Text(
+                    "This server has {most} tables open, the most that it may."
+                    " Join one from {tables}, or wait for an idle one to close.",
+                    most=MAX_PER_SERVER,
+                    **facts,
+                )
+            )
 
     def note(self, view: TableView, opener_id: int = 0) -> None:
         if view.closed:
             self.forget(view.id)
-        elif not view.owner_id and (opener_id or view.id not in self._opened):
+        elif not view.solo and (opener_id or view.id not in self._opened):
             self._opened[view.id] = (view.guild_id, opener_id)
 
     def forget(self, table_id: int) -> None:

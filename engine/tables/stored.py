@@ -1,18 +1,32 @@
 """A table as it is kept in the database: versioned JSON."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json, to_json
 
 from engine.amounts import Limits
-from engine.games.tables import TABLES
-from engine.games.tables.base import Table
-from engine.games.tables.terms import Ending
+from engine.games.catalogue import HANDS, TABLES
+from engine.games.kinds.table import Table
+from engine.games.kinds.terms import Ending
 
 T = TypeVar("T", bound=Table)
-FORMAT = 1
+State = dict[str, Any]
+
+
+def _note_each_hand(state: State) -> None:
+    """Format 1 kept the notes of a player's several hands in one, with slashes between."""
+    for share in state["recap"]["ending"]["shares"] if state["recap"] else ():
+        if len(share["hands"]) > 1:
+            share["hand_notes"] = share["note"].split(" / ")
+
+
+UPGRADES: dict[int, Callable[[State], None]] = {1: _note_each_hand}
+"""Each turns a state of that format into one of the next. A table is rewritten as it is played."""
+FORMAT = len(UPGRADES) + 1
 
 
 @dataclass(frozen=True)
@@ -41,23 +55,33 @@ class Stored(Generic[T]):
     limits: Limits
     turn_seconds: int
     recap: Recap | None = None
-    opening_bet: int = 0  # At a one-seat table, what `Play again` stakes.
+    opening_bet: int = 0  # In a solo hand, what `Play again` stakes.
     seed: str = ""  # And its player's seed as the hand was dealt.
 
 
 @cache
-def _adapter(game: str) -> TypeAdapter[Stored[Any]]:
-    return TypeAdapter(Stored[TABLES[game]])  # type: ignore[valid-type]
+def _adapter(kind: type[Table]) -> TypeAdapter[Stored[Any]]:
+    return TypeAdapter(Stored[kind])  # type: ignore[valid-type]
 
 
-def decode(game: str, format_: int, state: str) -> Stored[Table]:
-    if format_ != FORMAT:
+def _upgraded(format_: int, state: str) -> bytes:
+    if format_ not in UPGRADES:
         raise ValueError(f"unknown table format {format_}")
+    fields = from_json(state)
+    for older in range(format_, FORMAT):
+        UPGRADES[older](fields)
+    return to_json(fields)
+
+
+def decode(game: str, format_: int, state: str, *, solo: bool = False) -> Stored[Table]:
+    kind = HANDS[game] if solo or game not in TABLES else TABLES[game]
     try:
-        return _adapter(game).validate_json(state)
+        return _adapter(kind).validate_json(
+            state if format_ == FORMAT else _upgraded(format_, state)
+        )
     except ValidationError as error:  # Its own text quotes the state, hidden cards and all.
         raise ValueError(f"unreadable {game} table at {error.errors()[0]['loc']}") from None
 
 
 def encode(stored: Stored[Table]) -> str:
-    return _adapter(stored.table.key).dump_json(stored).decode()
+    return _adapter(type(stored.table)).dump_json(stored).decode()

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from data.rows import Letter
-from engine.house import House
-from engine.mailbox import Mailbox
+from engine.books.runner import Books
+from engine.services.mailbox import Mailbox
 from engine.tables.view import TableView
 
 
 class UnseenResults:
     """A round writes a letter to each of its players. It is sent only if the message fails them."""
 
-    def __init__(self, house: House) -> None:
-        self._house = house
+    def __init__(self, house: Books) -> None:
+        self._books = house
         self._mailbox = Mailbox(house)
         self._letters: dict[int, list[Letter]] = {}
 
@@ -31,7 +31,7 @@ class UnseenResults:
         self.add([letter for letter in letters if letter.round_id > round_id])
         self._make_due([letter for letter in letters if letter.round_id < round_id])
         needless = [letter for letter in letters if letter.round_id == round_id]
-        self._house.taken_letters.update(letter.id for letter in needless)
+        self._books.taken_letters.update(letter.id for letter in needless)
         return needless
 
     async def drop(self, letters: Sequence[Letter]) -> None:
@@ -41,4 +41,4 @@ class UnseenResults:
         self._make_due(self._letters.pop(table_id, ()))
 
     def _make_due(self, letters: Sequence[Letter]) -> None:
-        self._house.to_report.update((letter.guild_id, letter.user_id) for letter in letters)
+        self._books.to_report.update((letter.guild_id, letter.user_id) for letter in letters)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from engine.games.tables.terms import Felt, Option, Wait
+from engine.games.kinds.terms import Felt, Option, Wait
 from engine.settings import Settings
 from engine.tables.stored import Recap
 
@@ -16,8 +16,8 @@ class TableView:
     parent_id: int
     message_id: int
     ping_id: int
-    game: str
-    tally: str
+    game: str  # The table's key.
+    tally: str  # The key of the game that it counts as.
     owner_id: int
     revision: int  # Rises with every change, so the newest view can be told.
     turn: int
@@ -35,4 +35,5 @@ class TableView:
     seal: str
     names: Mapping[int, str]
     settings: Settings
+    solo: bool = False  # A solo hand, which is `owner_id`'s, and not a shared table.
     seconds: int = 0  # The time allowed, if this change has started the clock afresh.

@@ -25,13 +25,13 @@ from bot.art.pictures import (
     HoldemFelt,
     OneCard,
     Reels,
-    Seat,
+    SeatPicture,
     Wheel,
 )
 from bot.art.render import render
-from engine.games.roulette import colour
+from engine.games.roulette.rules import colour
 
-ANA = Seat("Ana", "$500", (("As", "Td"),))
+ANA = SeatPicture("Ana", "$500", (("As", "Td"),))
 MOODS = [ANA, replace(ANA, label="Bo"), replace(ANA, chips=""), replace(ANA, hands=())]
 MOODS += [replace(ANA, **{flag: True}) for flag in ("to_act", "won", "out")]
 
@@ -56,7 +56,7 @@ def pips(image):
 
 
 def whale(hands, cards):
-    return Seat("W" * 12, "+1,000,000,000,000", (tuple(DECK[30 : 30 + cards]),) * hands)
+    return SeatPicture("W" * 12, "+1,000,000,000,000", (tuple(DECK[30 : 30 + cards]),) * hands)
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_no_holdem_seat_covers_another_players_plate(players):
         return sum(count for count, pixel in image.getcolors() if near(pixel, GOLD))
 
     def showing(hands):
-        seat = Seat("", "", hands)
+        seat = SeatPicture("", "", hands)
         return gold(replace(seat, won=True)) - gold(seat)
 
     assert showing(ANA.hands) == pytest.approx(showing(()), rel=0.001)

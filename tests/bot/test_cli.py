@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.config import Config
+from bot.host.config import Config
 from engine.games.slots import Slots
 from tests.house import ANA, GUILD, ask, sql
 

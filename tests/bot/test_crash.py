@@ -16,7 +16,7 @@ from bench.standin import EPHEMERAL, TOKEN
 from bot.views import solo
 from engine.amounts import Amount
 from engine.casino import Casino
-from engine.games.poker import Poker
+from engine.games.poker.rules import Poker
 from engine.request import Person
 from tests.house import ask, sql
 

@@ -18,7 +18,7 @@ from bench.payloads import text_of
 from bench.process import ROOT, running
 from bench.standin import TOKEN, Player, standing_in
 from data.schema import UnusableDatabase
-from engine.restoring import back_up, restore
+from engine.services.restoring import back_up, restore
 from tests.house import sql
 
 ANA = Player(800_000_000_000_000_001)

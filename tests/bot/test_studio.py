@@ -1,9 +1,9 @@
 import asyncio
 import threading
 
-from bot.art import studio
+from bot.art import cache as studio
+from bot.art.cache import PictureCache
 from bot.art.pictures import Wheel
-from bot.art.studio import Studio
 
 
 async def test_a_picture_is_drawn_once_off_the_loop_until_it_is_pushed_out():
@@ -13,7 +13,7 @@ async def test_a_picture_is_drawn_once_off_the_loop_until_it_is_pushed_out():
         drawn.append((picture.number, threading.current_thread() is threading.main_thread()))
         return bytes(10)
 
-    easel = Studio(render, cache_bytes=20)
+    easel = PictureCache(render, cache_bytes=20)
     await asyncio.gather(easel.draw(Wheel(1)), easel.draw(Wheel(1)))
     for number in (2, 1, 3, 1, 2):
         assert await easel.draw(Wheel(number)) == bytes(10)
@@ -29,7 +29,7 @@ async def test_a_studio_that_is_behind_says_no(monkeypatch):
         drawn.append(picture)
         return b"png"
 
-    easel = Studio(render)
+    easel = PictureCache(render)
     try:
         assert await asyncio.gather(*(easel.draw(Wheel(n)) for n in range(20))) == [None] * 20
     finally:
@@ -40,5 +40,5 @@ async def test_a_studio_that_is_behind_says_no(monkeypatch):
 
 
 async def test_a_picture_that_fails_is_left_out(caplog):
-    assert await Studio(lambda picture: 1 / 0).draw(Wheel(1)) is None
+    assert await PictureCache(lambda picture: 1 / 0).draw(Wheel(1)) is None
     assert "could not be drawn" in caplog.text

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from engine.casino import Casino
-from engine.games.tables import TABLES
+from engine.games.catalogue import TABLES
 from engine.request import Person
 from tests.house import ask, sql
 from tests.rigging import ball

@@ -7,14 +7,14 @@ import pytest
 
 from data import boards
 from data.boards import Ranking
-from engine import board_cache
-from engine.admin import Adjustment
 from engine.amounts import Amount
-from engine.board_cache import KEPT_SECONDS
-from engine.boards import BOARDS, BoardChoice
-from engine.games.roulette import Roulette
+from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots
 from engine.request import Person
+from engine.services import board_cache
+from engine.services.admin import Adjustment
+from engine.services.board_cache import KEPT_SECONDS
+from engine.services.boards import BOARDS, BoardChoice
 from tests.house import GUILD, ask
 from tests.rigging import ball
 

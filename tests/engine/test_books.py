@@ -10,16 +10,16 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from data.rows import MAX_CHIPS
-from engine.admin import Adjustment
 from engine.amounts import Amount, parse_amount
 from engine.casino import Casino
-from engine.entropy import SeededEntropy
 from engine.errors import Refusal, Repeated
-from engine.games.craps import Craps
-from engine.games.guess import Guess, Prop
-from engine.games.poker import Poker
-from engine.games.roulette import Roulette
+from engine.fairness.entropy import SeededEntropy
+from engine.games.craps.rules import Craps
+from engine.games.guess.rules import Guess, Prop
+from engine.games.poker.rules import Poker
+from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots
+from engine.services.admin import Adjustment
 from tests.house import ANA, BEN, ask, sql
 
 people = st.sampled_from([ANA, BEN])

@@ -6,8 +6,8 @@ from math import sqrt
 
 import pytest
 
-from engine.chance import Stream, shuffled
-from engine.games import poker
+from engine.fairness.chance import Stream, shuffled
+from engine.games.poker import rules as poker
 
 SECRET = "5e" * 32
 

@@ -5,9 +5,9 @@ import pytest
 
 from data import backups
 from data.schema import UnusableDatabase
-from engine.breaks import DAY, HOUR
 from engine.games.slots import Slots
-from engine.upkeep import Retention
+from engine.services.upkeep import Retention
+from engine.timing.durations import DAY, HOUR
 from tests.house import ask, sql
 
 

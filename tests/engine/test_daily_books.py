@@ -1,6 +1,6 @@
-from engine.breaks import DAY
-from engine.daily_backups import DailyBackups
 from engine.games.slots import Slots
+from engine.services.daily_backups import DailyBackups
+from engine.timing.durations import DAY
 from tests.house import ask, sql
 
 

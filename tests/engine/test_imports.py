@@ -8,9 +8,9 @@ import pytest
 from data.queries import ExportRow
 from data.rows import MAX_CHIPS
 from engine.errors import Refusal
-from engine.export import to_csv
+from engine.fairness.proofs import Proof, read_proof
 from engine.imports import MAX_BYTES, MAX_PLAYERS, Balance, parse_scale, read_balances
-from engine.proofs import Proof, read_proof
+from engine.services.export import to_csv
 
 GUILD = 77
 ANA, BO = 203040506070809123, 1203040506070809456

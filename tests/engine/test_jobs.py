@@ -11,22 +11,22 @@ import pytest
 
 from data import history, jobs, retention, store
 from data.rows import MAX_CHIPS
-from engine import copies
-from engine import jobs as engine_jobs
-from engine.admin import Adjustment
 from engine.amounts import Amount
-from engine.boards import BoardChoice
+from engine.books.notices import Welcome
 from engine.casino import Casino
 from engine.errors import Refusal
-from engine.games.poker import Poker
-from engine.games.roulette import Roulette
+from engine.games.kinds.terms import Move
+from engine.games.poker.rules import Poker
+from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots
-from engine.games.tables.terms import Move
 from engine.imports import Balance, Balances
-from engine.jobs import MAX_AT_ONCE, Unfinished
-from engine.notices import Welcome
 from engine.request import Person
-from engine.restoring import back_up, restore
+from engine.services import copies
+from engine.services import jobs as engine_jobs
+from engine.services.admin import Adjustment
+from engine.services.boards import BoardChoice
+from engine.services.jobs import MAX_AT_ONCE, Unfinished
+from engine.services.restoring import back_up, restore
 from tests.engine.test_upkeep import DAY, NO_BACKUPS, an_evening, bet_at_a_table
 from tests.house import ANA, BEN, CAT, GUILD, ask, sql
 from tests.rigging import ball
@@ -49,7 +49,7 @@ def between_steps(casino, monkeypatch):
     """Has a coroutine run after every transaction of a job, with the number of them so far."""
 
     def watch(visit):
-        books, write_alone, steps, visiting = casino._house.store, store.Store.write_alone, [], []
+        books, write_alone, steps, visiting = casino._books.store, store.Store.write_alone, [], []
 
         async def watched(script):
             value = await write_alone(books, script)
@@ -329,7 +329,7 @@ async def test_a_left_servers_long_history_goes_in_small_steps(
     await casino.upkeep.note_guilds([GUILD], present=False)
 
     sizes = [46]
-    while await casino._house.store.write_alone(lambda db: retention.drop_guild(db, clock.now)):
+    while await casino._books.store.write_alone(lambda db: retention.drop_guild(db, clock.now)):
         assert await casino.check() == []
         sizes += sql(db, "SELECT count(*) FROM ledger")[0]
         await casino.upkeep.note_guilds([GUILD], present=bot_returns)

@@ -4,8 +4,12 @@ from itertools import combinations
 
 import pytest
 
-from engine.games import craps, guess, poker, roulette, slots
-from engine.games.poker import Rank
+from engine.games import slots
+from engine.games.craps import rules as craps
+from engine.games.guess import rules as guess
+from engine.games.poker import rules as poker
+from engine.games.poker.rules import Rank
+from engine.games.roulette import rules as roulette
 from engine.settings import PAYTABLE_NAMES
 from engine.text import percent
 from tests.rigging import Stacked

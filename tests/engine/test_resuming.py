@@ -5,8 +5,8 @@ import pytest
 from engine.amounts import Amount
 from engine.casino import Casino
 from engine.errors import Stale
-from engine.games.tables.roulette import RouletteTable
-from engine.games.tables.terms import Move
+from engine.games.kinds.terms import Move
+from engine.games.roulette.table import RouletteTable
 from engine.tables import service
 from tests.house import CHANNEL, ask
 

@@ -5,15 +5,15 @@ import pytest
 from data import retention
 from data.schema import UnusableDatabase
 from engine.amounts import Amount
+from engine.books.draft import MARKER_SECONDS
+from engine.books.tallies import add_to_tally
 from engine.casino import Casino
-from engine.desk import MARKER_SECONDS
-from engine.games.poker import Poker
+from engine.games.kinds.terms import Move
+from engine.games.poker.rules import Poker
+from engine.games.roulette.table import RouletteTable
 from engine.games.slots import Slots
-from engine.games.tables.roulette import RouletteTable
-from engine.games.tables.terms import Move
-from engine.restoring import back_up, restore
-from engine.tallies import add_to_tally
-from engine.upkeep import Retention
+from engine.services.restoring import back_up, restore
+from engine.services.upkeep import Retention
 from tests.house import ANA, BEN, CAT, GUILD, ask, sql
 
 DAY = 86_400
@@ -47,7 +47,7 @@ async def test_history_folds_away_in_steps_that_each_leave_the_books_balanced(
     before = await casino.export(GUILD)
 
     steps, cutoff = 0, clock.now - 90 * DAY
-    while await casino._house.store.write_alone(
+    while await casino._books.store.write_alone(
         lambda db: retention.fold(db, cutoff, add_to_tally)
     ):
         assert await casino.check() == []
@@ -136,7 +136,7 @@ async def test_playing_calls_off_a_servers_erasure(casino, clock):
 
 
 async def fold_all(casino, clock):
-    while await casino._house.store.write_alone(
+    while await casino._books.store.write_alone(
         lambda db: retention.fold(db, clock.now - 90 * DAY, add_to_tally, clock.now)
     ):
         assert await casino.check() == []

@@ -10,9 +10,9 @@ import pytest
 from openpyxl import Workbook, load_workbook
 
 from data.queries import ExportRow
-from engine import export
 from engine.errors import Refusal
 from engine.imports import Balance, read_balances
+from engine.services import export
 
 ANA, BO = 203040506070809123, 1203040506070809456
 HEADINGS = ["User ID", "Name", "Balance"]
@@ -77,7 +77,7 @@ def test_an_export_leaves_out_what_xml_cannot_hold():
 
 async def test_the_bot_imports_its_own_workbook(floor):
     ana = await floor.welcome("Ana", 345)
-    content = await export.workbook(floor.bot.casino._house.store, floor.guild.id)
+    content = await export.workbook(floor.bot.casino._books.store, floor.guild.id)
     await floor.admin.slash("admin adjust", player=ana, amount="+9")
 
     await floor.confirm("admin import", file=("bankrolls.xlsx", content))

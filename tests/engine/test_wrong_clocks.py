@@ -6,9 +6,9 @@ import pytest
 
 from engine.amounts import Amount
 from engine.errors import Refusal, TooLate
+from engine.games.kinds.terms import Move
+from engine.games.roulette.table import RouletteTable
 from engine.games.slots import Slots
-from engine.games.tables.roulette import RouletteTable
-from engine.games.tables.terms import Move
 from engine.tables import clocks
 from tests.house import BEN, ask, sql
 

@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from engine import settings
-from engine.games import GAMES, Game
+from engine.games.catalogue import GAMES, Game
 from engine.settings import SETTINGS, change_setting, load_settings
 from tests.rigging import ball
 

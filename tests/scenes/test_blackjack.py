@@ -1,9 +1,9 @@
 import pytest
 
 from bench.blackjack import house_edge, play
-from engine.games.blackjack import total
+from engine.games.blackjack.rules import total
+from engine.games.blackjack.strategy import best_move
 from engine.games.cards import card_number
-from engine.games.strategy import best_move
 from tests.rigging import shoe
 from tests.scenes import positions
 

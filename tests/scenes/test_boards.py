@@ -4,9 +4,9 @@ import io
 
 import pytest
 
-from bot.names import plain, shown
-from engine.admin import Adjustment
+from bot.outbound.names import plain, shown
 from engine.request import Person
+from engine.services.admin import Adjustment
 from tests.rigging import ball, dice
 
 

@@ -8,19 +8,19 @@ from pathlib import Path
 
 import pytest
 
-from engine import proofs
 from engine.amounts import Amount
-from engine.chance import Stream, fingerprint
 from engine.errors import Refusal
-from engine.games.craps import Craps
-from engine.games.guess import Guess, Prop
-from engine.games.poker import Poker
-from engine.games.recipes import SEALED, redraw
-from engine.games.roulette import Roulette
+from engine.fairness import proofs
+from engine.fairness.chance import Stream, fingerprint
+from engine.fairness.recipes import SEALED, redraw
+from engine.fairness.seals import seal
+from engine.games.catalogue import TABLES
+from engine.games.craps.rules import Craps
+from engine.games.guess.rules import Guess, Prop
+from engine.games.kinds.terms import Move
+from engine.games.poker.rules import Poker
+from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots
-from engine.games.tables import TABLES
-from engine.games.tables.terms import Move
-from engine.seals import seal
 from tests import verifier
 from tests.house import ANA, BEN, ask, sql
 from tests.scenes import positions

@@ -10,12 +10,12 @@ import discord
 import openpyxl
 import pytest
 
-from bot import members
+from bot.outbound import members
 from data import bulk
 from data.rows import MAX_CHIPS
 from engine.amounts import Amount
 from engine.errors import Refusal
-from engine.games.roulette import Roulette
+from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots
 from engine.imports import MAX_BYTES, Balance, Balances
 from tests.house import BEN, ask, sql
@@ -139,7 +139,7 @@ async def test_the_old_balances_are_those_of_the_moment_of_the_import(casino, ri
 
         return after_a_bet
 
-    house = casino._house
+    house = casino._books
     monkeypatch.setattr(house, "act_alone", betting_first(BEN, house.act_alone))
     monkeypatch.setattr(bulk, "listed", betting_first(BEN, bulk.listed))
     done = await casino.admin.transfers.bring_in(
@@ -189,13 +189,13 @@ async def test_an_admin_who_loses_the_permission_after_the_preview_imports_nothi
 
 async def test_the_manager_is_checked_again_as_the_import_is_accepted(casino, db, monkeypatch):
     await casino.admin.set(ask(), "manager_role", str(role := 10**17))
-    act_alone = casino._house.act_alone
+    act_alone = casino._books.act_alone
 
     async def after_losing_the_role(*arguments):
         await casino.admin.set(ask(), "manager_role", "none")
         return await act_alone(*arguments)
 
-    monkeypatch.setattr(casino._house, "act_alone", after_losing_the_role)
+    monkeypatch.setattr(casino._books, "act_alone", after_losing_the_role)
     manager = ask(BEN, admin=False)._replace(role_ids=frozenset({role}))
     with pytest.raises(Refusal, match="Manage Server"):
         await casino.admin.import_balances(manager, Balances("CSV", [Balance(BEN.id, "", 5)], []))

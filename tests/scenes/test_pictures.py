@@ -1,7 +1,8 @@
 import discord
 import pytest
 
-from bot.art import pictures, studio
+from bot.art import cache as studio
+from bot.art import pictures
 from bot.art.pictures import Seat
 from bot.art.render import render
 from tests.floor import open_floor

@@ -7,8 +7,8 @@ from pathlib import Path
 from bot.cogs import privacy
 from data import history
 from engine.amounts import Amount
-from engine.games.poker import Poker
-from engine.upkeep import Retention
+from engine.games.poker.rules import Poker
+from engine.services.upkeep import Retention
 from tests.house import sql
 from tests.scenes import positions
 

@@ -7,10 +7,10 @@ import random
 import pytest
 
 from bot.demo.transcript import components
-from engine.chance import Stream, shuffled
-from engine.games import poker
+from engine.fairness.chance import Stream, shuffled
 from engine.games.cards import card_name, spelled
-from engine.games.tables import TABLES
+from engine.games.catalogue import TABLES
+from engine.games.poker import rules as poker
 from engine.text import spaced
 from tests.floor import open_floor
 from tests.house import sql

@@ -1,4 +1,4 @@
-from bot.suggestions import MAX_SUGGESTION_READS
+from bot.inbound.suggestions import MAX_SUGGESTION_READS
 
 
 async def offered_at_once(floor, players):

@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from engine.games.tables.roulette import RouletteTable
+from engine.games.roulette.table import RouletteTable
 from tests.floor import open_floor
 from tests.house import sql
 from tests.rigging import ball

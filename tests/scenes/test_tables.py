@@ -3,8 +3,8 @@
 import pytest
 
 from data.rows import MAX_CHIPS
-from engine.games.tables import craps
-from engine.games.tables.poker import split, strength
+from engine.games.craps import table as craps
+from engine.games.poker.table import split, strength
 from tests.rigging import ball, dice, hands
 
 

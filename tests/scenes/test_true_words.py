@@ -6,11 +6,11 @@ import re
 
 import pytest
 
-from engine.chance import fingerprint
 from engine.errors import Refusal
-from engine.games.tables.roulette import RouletteTable
-from engine.games.tables.terms import Move
-from engine.restoring import back_up, restore
+from engine.fairness.chance import fingerprint
+from engine.games.kinds.terms import Move
+from engine.games.roulette.table import RouletteTable
+from engine.services.restoring import back_up, restore
 from tests import verifier
 from tests.house import GUILD, ask, sql
 from tests.rigging import ball, dice, hands, shoe

@@ -1,0 +1,95 @@
+"""Draws pictures off the event loop, keeps the recent ones, and says no rather than be late."""
+
+import asyncio
+import logging
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from bot.art.pictures import Picture
+
+log = logging.getLogger(__name__)
+
+CACHE_BYTES = 12 * 2**20
+MAX_WAITING = 8
+PATIENCE_SECONDS = 0.6
+BEHIND_SECONDS, REST_SECONDS = 0.5, 2
+PAUSE_SECONDS = 30
+
+
+def _render(picture: Picture) -> bytes:
+    from bot.art.render import render  # A bot whose servers play in text never loads Pillow.
+
+    return render(picture)
+
+
+class PictureCache:
+    def __init__(
+        self, render: Callable[[Picture], bytes] = _render, cache_bytes: int = CACHE_BYTES
+    ) -> None:
+        self.skipped = 0
+        self._render = render
+        self._room = cache_bytes
+        self._resting_until = 0.0
+        self._paused: dict[int, float] = {}  # Until when, by guild.
+        self._cache: OrderedDict[Picture, bytes] = OrderedDict()
+        self._drawing: dict[Picture, asyncio.Future[bytes]] = {}
+        self._easel = ThreadPoolExecutor(1, thread_name_prefix="studio")
+
+    def note_wait(self, since: float) -> None:
+        """A reply that has waited long for its result means that the bot has no time for pictures.
+
+        Even a cached one has to be uploaded. `since` is on the event loop's clock.
+        """
+        now = asyncio.get_running_loop().time()
+        if now - since > BEHIND_SECONDS:
+            self._resting_until = now + REST_SECONDS
+
+    def pause(self, guild_id: int) -> None:
+        """This server's uploads are slow or refused, so it plays in text for a while."""
+        now = time.monotonic()
+        self._paused = {id_: until for id_, until in self._paused.items() if until > now}
+        self._paused[guild_id] = now + PAUSE_SECONDS
+
+    def is_paused(self, guild_id: int) -> bool:
+        return guild_id in self._paused and self._paused[guild_id] > time.monotonic()
+
+    async def draw(self, picture: Picture) -> bytes | None:
+        """A PNG, or None if the message should go out in text."""
+        loop = asyncio.get_running_loop()
+        if loop.time() < self._resting_until:
+            self.skipped += 1
+            return None
+        if picture in self._cache:
+            self._cache.move_to_end(picture)
+            return self._cache[picture]
+        if not (drawing := self._drawing.get(picture)):
+            if len(self._drawing) >= MAX_WAITING:
+                self.skipped += 1
+                return None
+            drawing = loop.run_in_executor(self._easel, self._render, picture)
+            drawing.add_done_callback(lambda done: self._keep(picture, done))
+            self._drawing[picture] = drawing
+        await asyncio.wait([drawing], timeout=PATIENCE_SECONDS)  # If late, it is there next time.
+        self.skipped += not drawing.done()
+        return drawing.result() if _succeeded(drawing) else None
+
+    def close(self) -> None:
+        self._easel.shutdown(wait=False)
+
+    def _keep(self, picture: Picture, drawing: asyncio.Future[bytes]) -> None:
+        del self._drawing[picture]
+        if _succeeded(drawing):
+            self._cache[picture] = png = drawing.result()
+            self._room -= len(png)
+            while self._room < 0:
+                self._room += len(self._cache.popitem(last=False)[1])
+        elif not drawing.cancelled():
+            log.error(
+                "A %s could not be drawn", type(picture).__name__, exc_info=drawing.exception()
+            )
+
+
+def _succeeded(drawing: asyncio.Future[bytes]) -> bool:
+    return drawing.done() and not drawing.cancelled() and not drawing.exception()

@@ -1,0 +1,151 @@
+"""`/guess` and `/table guess`."""
+
+from collections.abc import Sequence
+
+from discord import app_commands
+from discord.app_commands import Transform
+
+from bot.art import pictures
+from bot.cogs.rounds import RoundPlay
+from bot.cogs.tables import TablePlay, table_group
+from bot.converters import FreeText, Words, choices
+from bot.inbound.context import Interaction
+from bot.views.illustrations import last_result
+from bot.views.looks import Field, Link, Look, Pitch, SoloView
+from bot.views.results import points
+from engine.games.cards import RANKS, SUITS
+from engine.games.guess import GAME, rules
+from engine.games.guess.rules import Guess, Prop
+from engine.games.guess.table import GuessTable
+from engine.games.kinds.terms import Ending
+from engine.settings import Settings
+from engine.text import (
+    NOTHING,
+    Number,
+    Text,
+    joined,
+)
+
+_SIDES = Words(rules.parse_side, rules.SIDES)
+_SUITS = Words(rules.parse_suit, rules.SUITS)
+_RANKS = FreeText(rules.parse_rank, rules.RANKS)
+Side = Transform[int, _SIDES]
+Suit = Transform[int, _SUITS]
+Rank = Transform[int, _RANKS]
+YOUR_GUESS = Text("Your guess")
+
+
+class Alone(RoundPlay):
+    guess = app_commands.Group(name="guess", description="Free guessing games, for points.")
+
+    @guess.command()
+    @app_commands.describe(side="heads or tails")
+    async def coin(self, interaction: Interaction, side: Side) -> None:
+        """Call a coin toss."""
+        await self.play(interaction, Guess(Prop("coin"), (side,)))
+
+    @guess.command()
+    @app_commands.describe(faces="How many faces the die has", guess="The face it will land on")
+    async def die(self, interaction: Interaction, faces: int, guess: int) -> None:
+        """Guess a die. More faces, more points."""
+        await self.play(interaction, Guess(Prop("die", faces), (guess,)))
+
+    @guess.command()
+    @app_commands.describe(suit="spades, clubs, diamonds or hearts", rank="1 to 13, or ace to king")
+    async def card(self, interaction: Interaction, suit: Suit, rank: Rank) -> None:
+        """Guess a card's suit and rank."""
+        await self.play(interaction, Guess(Prop("card"), (suit, rank)))
+
+
+class Together(TablePlay):
+    @table_group.command()
+    @app_commands.describe(
+        game="What to guess", rounds="1 to 10 draws", faces="For a die: its faces"
+    )
+    @app_commands.choices(game=choices(rules.KINDS))
+    async def guess(
+        self, interaction: Interaction, game: str, rounds: int = 3, faces: int = 6
+    ) -> None:
+        """Start a guessing match for up to 25."""
+        match = GuessTable(prop=Prop(game, faces), draws=rounds)
+        await self.open(interaction, "guess", lambda _: match)
+
+
+def thrown(prop: Prop, events: Sequence[int]) -> pictures.Picture:
+    if prop.kind == "card":
+        return pictures.OneCard(RANKS[events[1] - 1] + SUITS[events[0] - 1])
+    if prop.kind == "coin":
+        return pictures.Coin(rules.SIDES[events[0] - 1])
+    return pictures.Die(prop.faces, events[0])
+
+
+def _last_throw(ending: Ending) -> pictures.Picture:
+    kind, _, size = ending.recipe.partition(":")
+    return thrown(Prop(kind, int(size or 6)), ending.drawn)
+
+
+def _outcome(prop: Prop, events: Sequence[int]) -> Text:
+    name = prop.name(tuple(events))
+    if prop.kind == "die":
+        return Text("Die of {faces}: {face}", faces=Number(prop.faces), face=name)
+    return (
+        Text("Coin: {side}", side=name) if prop.kind == "coin" else Text("Card: {card}", card=name)
+    )
+
+
+def _lines(game: Guess, events: rules.Events) -> list[Text]:
+    return [
+        _outcome(game.prop, events),
+        Text("Your guess: {guess}", guess=game.prop.name(game.guess)),
+    ]
+
+
+def _revive(kind: str, size: str, *parts: str) -> Guess:
+    return Guess(Prop(kind, int(size)), tuple(map(int, parts)))
+
+
+def _page(_: Settings, link: Link) -> list[object]:
+    [(_sides, coin)], [(_suits, suit), (_ranks, rank)] = Prop("coin").parts, Prop("card").parts
+    return [
+        Text("Free to play, for points. Points never turn into chips."),
+        NOTHING,
+        joined(" ", (link("guess coin"), points(coin))),
+        Text("{die} half its faces, rounded down", die=link("guess die")),
+        Text(
+            "{card} {suit} for the suit, {rank} for the rank",
+            card=link("guess card"),
+            suit=suit,
+            rank=rank,
+        ),
+    ]
+
+
+LOOK = Look(
+    game=GAME,
+    icon="🔮",
+    page=_page,
+    draws={
+        "coin": lambda drawn: [_outcome(Prop("coin"), drawn)],
+        "card": lambda drawn: [_outcome(Prop("card"), drawn)],
+        "die": lambda drawn: [Text("Die: {face}", face=Number(drawn[0]))],
+    },
+    pitches=(Pitch("guess coin", Text("Free, for points")),),
+    table_pitch=Text("A match for points"),
+    solo=SoloView(
+        _lines,
+        lambda game, events: thrown(game.prop, events),
+        _revive,
+        lambda game: (game.prop.kind, game.prop.faces, *game.guess),
+    ),
+    picture=lambda view: last_result(view, _last_throw),
+    fields={
+        "face": Field(
+            "face", Text("Face"), Text("The face the die will land on"), title=YOUR_GUESS
+        ),
+        "suit": Field(
+            "suit", Text("Suit"), Text("spades, clubs, diamonds or hearts"), title=YOUR_GUESS
+        ),
+        "rank": Field("rank", Text("Rank"), Text("1 to 13, or ace, jack, queen, king")),
+    },
+    commands=(Alone, Together),
+)

@@ -1,0 +1,104 @@
+"""`/roulette` and `/table roulette`."""
+
+from discord import app_commands
+from discord.app_commands import Transform
+
+from bot.art import pictures
+from bot.cogs.rounds import RoundPlay
+from bot.cogs.tables import TablePlay, table_group
+from bot.converters import AMOUNT_HELP, Bet, Words
+from bot.inbound.context import Interaction
+from bot.views.illustrations import last_result
+from bot.views.looks import Field, Link, Look, Pitch, SoloView
+from engine.games.roulette import GAME, rules
+from engine.games.roulette.table import RouletteTable
+from engine.settings import Settings
+from engine.text import (
+    NOTHING,
+    Code,
+    Percent,
+    Text,
+    either,
+    joined,
+)
+
+POCKET_EMOJI = {"red": "🔴", "black": "⚫", "green": "🟢"}
+_SPOTS = Words(rules.parse_spot, rules.SPOTS)
+Spot = Transform[str, _SPOTS]
+
+
+class Alone(RoundPlay):
+    @app_commands.command()
+    @app_commands.describe(bet=AMOUNT_HELP, on="red, black, low, high, a dozen, or 0 to 36")
+    async def roulette(self, interaction: Interaction, bet: Bet, on: Spot) -> None:
+        """Bet on a colour, a range or a number."""
+        await self.play(interaction, rules.Roulette(on), bet)
+
+
+class Together(TablePlay):
+    @table_group.command()
+    async def roulette(self, interaction: Interaction) -> None:
+        """Open a roulette table for up to 25."""
+        await self.open(interaction, "roulette", lambda _: RouletteTable())
+
+
+def _ball(number: int) -> Text:
+    emoji = POCKET_EMOJI[rules.colour(number)]
+    return Text("Ball: {emoji} {pocket}", emoji=emoji, pocket=rules.pocket(number))
+
+
+def _lines(game: rules.Roulette, number: int) -> list[Text]:
+    return [_ball(number), Text("Bet on: {spot}", spot=rules.spot_name(game.spot))]
+
+
+def _page(_: Settings, link: Link) -> list[object]:
+    returned = rules.exact_return("red")
+    bets = {
+        "red": either(map(Code, ("red", "black"))),
+        "low": either((joined(" ", (Code("low"), "1-18")), joined(" ", (Code("high"), "19-36")))),
+        "1-12": either(map(Code, ("1-12", "13-24", "25-36"))),
+        "0": Text("A number"),
+    }
+    return [
+        Text("{roulette} spins a wheel of 0 to 36.", roulette=link("roulette")),
+        Text(
+            "**Odd is red, even is black, 0 is green**, on purpose unlike a real wheel."
+            " 0 loses every bet but its own."
+        ),
+        NOTHING,
+        *(
+            Text("{bet}: **{odds}:1**", bet=bet, odds=rules.odds(spot))
+            for spot, bet in bets.items()
+        ),
+        Text(
+            "Every bet returns {exactly}, or {share}.",
+            exactly=str(returned),
+            share=Percent(returned),
+        ),
+    ]
+
+
+LOOK = Look(
+    game=GAME,
+    icon="🎡",
+    page=_page,
+    draws={"roulette": lambda drawn: [_ball(drawn[0])]},
+    pitches=(
+        Pitch("roulette", Text("Colour or number")),
+        Pitch("table roulette", Text("Together"), "👥"),
+    ),
+    table_pitch=Text("Several bets each, one spin"),
+    solo=SoloView(
+        _lines, lambda _, number: pictures.Wheel(number), rules.Roulette, lambda game: (game.spot,)
+    ),
+    picture=lambda view: last_result(view, lambda ending: pictures.Wheel(ending.drawn[0])),
+    fields={
+        "spot": Field(
+            "on",
+            Text("Bet on"),
+            Text("red, black, low, high, 1-12, 13-24, 25-36, or 0 to 36"),
+            "red",
+        )
+    },
+    commands=(Alone, Together),
+)

@@ -1,0 +1,1 @@
+"""Running the bot: the command line, settings, start-up and monitoring."""

@@ -1,0 +1,198 @@
+"""The `bubkiss` command."""
+
+import asyncio
+import io
+import logging
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+from bot.host import runner
+from bot.host.config import MAX_BATCH_SIZE, SetupProblem, load_config
+from engine.casino import Casino, StorageError, UnusableDatabase
+from engine.errors import Refusal
+from engine.fairness import proofs
+from engine.fairness.recipes import in_words
+from engine.services import restoring
+from engine.text import spaced
+
+app = typer.Typer(
+    help="A self-hosted, play-money casino for Discord.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # They could print a token or a secret.
+)
+
+Db = Annotated[Path | None, typer.Option(help="The database file, in place of BUBKISS_DB.")]
+BatchSize = Annotated[
+    int | None, typer.Option(min=1, max=MAX_BATCH_SIZE, help="Solo rounds fixed by one secret.")
+]
+NEEDS_THE_HOST = 78  # EX_CONFIG: starting again would not help.
+WEB_MODULES = ("simcord", "markdown_it", "linkify_it", "regex")
+
+
+def fail(message: object, code: int = 1) -> NoReturn:
+    typer.echo(message, err=True)
+    raise typer.Exit(code)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except SetupProblem as problem:
+        fail(problem, NEEDS_THE_HOST)
+    except UnusableDatabase as problem:
+        fail(problem, 1 if problem.may_pass else NEEDS_THE_HOST)
+    except (StorageError, OSError) as problem:
+        fail(f"A file could not be used: {problem}. For a damaged database, see `bubkiss restore`.")
+    except (Refusal, runner.Unreachable) as problem:
+        fail(problem)
+
+
+@asynccontextmanager
+async def existing_casino(db: Path | None) -> AsyncIterator[Casino]:
+    casino = await Casino.open(load_config(db=db).db, upgrade=False)
+    try:
+        yield casino
+    finally:
+        await casino.close()
+
+
+@app.callback()
+def use_utf8() -> None:
+    # Windows would otherwise pipe names and emoji through its local code page.
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+@app.command()
+def run(db: Db = None, batch_size: BatchSize = None) -> None:
+    """Connect to Discord and open the casino."""
+    # Never DEBUG: at that level discord.py and aiosqlite log tokens and hidden cards.
+    logging.basicConfig(
+        level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s"
+    )
+    with explained(), asyncio.Runner(loop_factory=runner.new_loop) as loop:
+        loop.run(runner.run(load_config(db=db, batch_size=batch_size)))
+
+
+@app.command()
+def demo(
+    seed: Annotated[
+        int | None, typer.Option(help="The same seed and input give the same game.")
+    ] = None,
+    db: Annotated[Path | None, typer.Option(help="Keep the game in this file.")] = None,
+    batch_size: BatchSize = None,
+    web: Annotated[bool, typer.Option("--web", help="Play in a browser, with pictures.")] = False,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65_535, help="With --web: in place of any free port.")
+    ] = None,
+) -> None:
+    """Play the real bot in a simulated server: no token, no network."""
+    if port and not web:
+        fail("--port goes with --web.", 2)
+    extra, modules = ("web", WEB_MODULES) if web else ("demo", ("simcord",))
+    if not all(map(find_spec, modules)):
+        fail(f'The demo needs an extra. In the Bubkiss folder, run: pip install ".[{extra}]"')
+
+    with explained():
+        batch_size = load_config(batch_size=batch_size).batch_size
+        if web:
+            from bot.demo.web import play
+
+            asyncio.run(play(db, seed, batch_size, port))
+        else:
+            from bot.demo import console
+
+            asyncio.run(console.play(db, seed, batch_size))
+
+
+@app.command()
+def check(db: Db = None) -> None:
+    """Recompute every bankroll, held stake and tally, and name any difference."""
+
+    async def differences() -> list[str]:
+        async with existing_casino(db) as casino:
+            return await casino.check()
+
+    with explained():
+        found = asyncio.run(differences())
+    typer.echo("\n".join(found) or "The books balance.")
+    raise typer.Exit(1 if found else 0)
+
+
+@app.command()
+def export(
+    guild: Annotated[int, typer.Option(min=1, max=2**63 - 1, help="The server's id.")],
+    db: Db = None,
+) -> None:
+    """Write a server's bankrolls to standard output as CSV."""
+
+    async def sheet() -> str:
+        async with existing_casino(db) as casino:
+            return await casino.export(guild)
+
+    with explained():
+        typer.echo(asyncio.run(sheet()).encode(), nl=False)
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="Where to write it.")], db: Db = None) -> None:
+    """Make a whole, verified copy of the database. The bot can be running."""
+    with explained():
+        asyncio.run(restoring.back_up(load_config(db=db).db, file))
+    typer.echo(f"Backed up to {file}. It holds live secrets, so keep it private.")
+    with explained():
+        found = asyncio.run(restoring.differences_in(file))
+    if found:
+        typer.echo(
+            f"Warning: its books do not balance, so `bubkiss restore` will refuse it: {found[0]}."
+            " Keep your earlier backups. `bubkiss check` lists every difference.",
+            err=True,
+        )
+
+
+@app.command()
+def restore(file: Annotated[Path, typer.Argument(help="The backup.")], db: Db = None) -> None:
+    """Put a backup back. The bot must be stopped."""
+    with explained():
+        aside = asyncio.run(restoring.restore(file, load_config(db=db).db))
+    typer.echo("Restored. Every secret has been retired, and open tables' stakes returned.")
+    if aside:
+        typer.echo(f"The database that was there is now {aside}.")
+
+
+@app.command()
+def verify(
+    proof: Annotated[
+        str, typer.Argument(help="A file from /fair verify, or a recipe such as poker.")
+    ],
+    secret: Annotated[str | None, typer.Option(help="With a recipe: the disclosed secret.")] = None,
+    seed: Annotated[str | None, typer.Option(help="With a recipe: the player's seed.")] = None,
+    counter: Annotated[
+        int | None, typer.Option(help="With a recipe: its place in the batch.")
+    ] = None,
+    hash_: Annotated[str | None, typer.Option("--hash", help="The hash shown beforehand.")] = None,
+) -> None:
+    """Draw a round again from its secret, without the database."""
+    given = {"secret": secret, "seed": seed, "counter": counter, "hash": hash_}
+    with explained():
+        claimed: dict[str, object] = {"recipe": proof}
+        if secret is None:
+            try:
+                with Path(proof).open("rb") as file:
+                    claimed = proofs.read_proof(file.read(proofs.MAX_PROOF_BYTES + 1)).model_dump()
+            except OSError as error:
+                fail(f"Cannot read {proof}: {error.strerror}. For a recipe, add --secret.")
+        whole = proofs.make_proof(claimed | {k: v for k, v in given.items() if v is not None})
+        digest, drawn = proofs.verify(whole)
+    typer.echo(f"Hash: {digest}\nDrawn: {spaced(drawn)}")
+    if (words := in_words(whole.recipe, drawn)) != spaced(drawn):
+        typer.echo(f"That is: {words}")

@@ -1,0 +1,123 @@
+"""Runs the bot against Discord until it is told to stop."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+import textwrap
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager
+
+import discord
+
+from bot.client import Bubkiss
+from bot.host.config import Config, SetupProblem
+from bot.outbound.replies import FAILURES, describe
+from engine.services.restoring import sole_use
+
+log = logging.getLogger(__name__)
+
+TOKEN_STEPS = """
+  1. Open https://discord.com/developers/applications and pick or create an application.
+  2. On its Bot page, press Reset Token and copy the token.
+  3. Put it in a file named .env in this folder, as DISCORD_TOKEN=your-token
+To play without a token: bubkiss demo"""
+BAD_TOKEN, TOO_FEW_SHARDS = 4004, 4011  # The gateway's close codes.
+
+
+class Unreachable(Exception):
+    """Discord could not be reached, or refused for now. Trying again later may work."""
+
+
+def new_loop() -> asyncio.AbstractEventLoop:
+    """uvloop, which spends less time on each request. There is none for Windows."""
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
+
+
+@contextmanager
+def stop_signals() -> Iterator[asyncio.Event]:
+    """An event set by Ctrl-C or SIGTERM. `signal.signal` is used because it works on Windows."""
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+
+    def on_signal(*_: object) -> None:
+        loop.call_soon_threadsafe(stop.set)
+
+    names = [name for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
+    before = {name: signal.signal(getattr(signal, name), on_signal) for name in names}
+    try:
+        yield stop
+    finally:
+        for name, handler in before.items():
+            signal.signal(getattr(signal, name), handler)
+
+
+async def run(config: Config) -> None:
+    token = config.token.get_secret_value().strip()
+    if not token:
+        raise SetupProblem(f"DISCORD_TOKEN is not set.{TOKEN_STEPS}")
+    if not (token.isascii() and token.isprintable()):
+        raise SetupProblem(f"DISCORD_TOKEN has characters that no token has.{TOKEN_STEPS}")
+    log.info("Database: %s", config.db.resolve())
+    bot = Bubkiss(
+        config.db,
+        batch_size=config.batch_size,
+        rate_limit=config.rate_limit,
+        retention=config.retention,
+    )
+    _calm_the_collector()
+    try:
+        async with AsyncExitStack() as stack:
+            stack.enter_context(sole_use(config.db))
+            if config.metrics_port:
+                from bot.host.monitoring import monitored
+
+                address = (config.metrics_host, config.metrics_port)
+                await stack.enter_async_context(monitored(bot, *address))
+                log.info("Serving /healthz and /metrics on %s:%d", *address)
+            await _serve(bot, token)
+    except discord.LoginFailure:
+        raise SetupProblem(f"Discord did not accept DISCORD_TOKEN.{TOKEN_STEPS}") from None
+    except discord.ConnectionClosed as closed:
+        if closed.code == TOO_FEW_SHARDS:
+            raise Unreachable(
+                "Discord wants more shards (code 4011). Starting the bot again will open them."
+            ) from None
+        advice = TOKEN_STEPS if closed.code == BAD_TOKEN else ""
+        raise SetupProblem(
+            f"Discord closed the connection with code {closed.code}.{advice}"
+        ) from None
+    except discord.app_commands.CommandSyncFailure as refusal:
+        raise SetupProblem(f"Discord refused the bot's commands.\n{refusal}") from None
+    except (*FAILURES, discord.GatewayNotFound) as failure:
+        if isinstance(failure, discord.HTTPException) and failure.status < 500:
+            reason = textwrap.shorten(failure.text, 300)  # A proxy may answer with a whole page.
+            raise Unreachable(f"Discord refused the bot ({describe(failure)}): {reason}") from None
+        raise Unreachable(f"Could not reach Discord ({describe(failure)}).") from None
+    log.info("Stopped")
+
+
+def _calm_the_collector() -> None:
+    """Leave what was imported out of collections, and let a bet end before it is looked at."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
+
+
+async def _serve(bot: Bubkiss, token: str) -> None:
+    with stop_signals() as stop:
+        async with bot:
+            serving = asyncio.create_task(bot.start(token))
+            serving.add_done_callback(lambda _: stop.set())
+            try:
+                await stop.wait()
+                if serving.done():
+                    serving.result()
+            finally:
+                serving.cancel()
+                await asyncio.wait([serving])
+                await bot.close_casino()

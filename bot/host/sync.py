@@ -1,0 +1,35 @@
+"""Tells Discord about the commands, but only when they have changed."""
+
+import json
+import logging
+from typing import Any
+
+from discord import app_commands
+
+from engine.casino import Casino
+from engine.fairness.chance import fingerprint
+
+log = logging.getLogger(__name__)
+
+
+async def sync_commands(tree: app_commands.CommandTree[Any], casino: Casino) -> dict[str, int]:
+    """Returns each top-level command's id."""
+    ours = sorted(
+        (command.to_dict(tree) for command in tree.get_commands()), key=lambda c: c["name"]
+    )
+
+    async def fetch() -> tuple[str, dict[str, int]]:
+        # Something else may have replaced the commands. One that keeps its name keeps its id, and
+        # only its version tells, which `tree.fetch_commands` leaves out.
+        theirs = await tree.client.http.get_global_commands(tree.client.application_id)
+        versions = sorted((command["id"], command.get("version")) for command in theirs)
+        ids = {command["name"]: int(command["id"]) for command in theirs}
+        return fingerprint(json.dumps([ours, versions])), ids
+
+    state, ids = await fetch()
+    if state != await casino.recall("commands"):
+        await tree.sync()
+        state, ids = await fetch()
+        await casino.remember("commands", state)
+        log.info("Synced %d commands", len(ids))
+    return ids

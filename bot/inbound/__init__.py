@@ -1,0 +1,1 @@
+"""What happens to an interaction on its way to a cog."""

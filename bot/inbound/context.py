@@ -1,0 +1,35 @@
+"""Reads an interaction into the terms the casino uses."""
+
+from typing import TYPE_CHECKING, TypeAlias
+
+import discord
+
+from bot.outbound.names import STAND_IN, plain
+from engine.errors import Refusal
+from engine.request import Person, Request
+
+if TYPE_CHECKING:
+    from bot.client import Bubkiss
+
+Interaction: TypeAlias = discord.Interaction["Bubkiss"]
+
+
+def person(user: discord.User | discord.Member) -> Person:
+    return Person(user.id, plain(user.display_name) or plain(user.name) or STAND_IN, user.bot)
+
+
+def request(interaction: Interaction) -> Request:
+    user, channel = interaction.user, interaction.channel
+    if not (interaction.guild_id and channel and isinstance(user, discord.Member)):
+        raise Refusal("The casino is open in servers only.")
+    permissions = interaction.permissions
+    return Request(
+        id=interaction.id,
+        guild_id=interaction.guild_id,
+        channel_id=channel.id,
+        user=person(user),
+        parent_id=channel.parent_id if isinstance(channel, discord.Thread) else 0,
+        manages_guild=permissions.manage_guild or permissions.administrator,
+        role_ids=frozenset(role.id for role in user.roles),
+        answerable=interaction.extras.get("answerable"),
+    )

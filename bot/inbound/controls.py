@@ -1,0 +1,36 @@
+"""Routes buttons and modals by their `custom_id` alone, so they outlive any restart.
+
+Messages already posted keep their ids for good: a control's name and arguments never change.
+"""
+
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+Handler = Callable[..., Awaitable[None]]
+H = TypeVar("H", bound=Handler)
+
+
+def custom_id(*parts: object) -> str:
+    return ":".join(map(str, parts))
+
+
+def control(name: str, *, opens_form: bool = False) -> Callable[[H], H]:
+    """Mark a cog's method as the handler of `name:first:second`. It gets the parts as text.
+
+    A form has to be the first response, so nothing is deferred or delivered ahead of one.
+    """
+
+    def mark(handler: H) -> H:
+        vars(handler).update(control_name=name, opens_form=opens_form)
+        return handler
+
+    return mark
+
+
+def controls_of(cog: object) -> dict[str, Handler]:
+    return {
+        member.control_name: getattr(cog, attribute)
+        for kind in type(cog).__mro__
+        for attribute, member in vars(kind).items()
+        if hasattr(member, "control_name")
+    }

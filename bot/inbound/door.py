@@ -1,0 +1,115 @@
+"""What happens before and after every command, button and modal, and when one goes wrong."""
+
+import asyncio
+import logging
+import time
+from collections import Counter, OrderedDict
+from contextlib import suppress
+from weakref import WeakSet
+
+from discord import app_commands
+
+from bot.inbound.context import Interaction
+from bot.outbound.answers import Answer, State
+from bot.outbound.mail import deliver_mail
+from bot.outbound.replies import reply
+from bot.views import players
+from bot.views.message import note
+from engine.errors import Broke, Refusal, Repeated, TooLate, Unavailable
+from engine.timing.throttle import Throttle
+
+log = logging.getLogger(__name__)
+
+REMEMBERED = 20_000
+
+
+class Door:
+    def __init__(self, rate_limit: int) -> None:
+        self._throttle = Throttle(rate_limit)
+        self._seen: OrderedDict[int, None] = OrderedDict()
+        self._inside: WeakSet[asyncio.Task[object]] = WeakSet()
+        self._closing = False
+        self._botless: set[int] = set()
+        self.counts: Counter[str] = Counter()
+
+    async def enter(self, interaction: Interaction, *, opens_form: bool = False) -> None:
+        # The casino's receipts stop a repeat of what succeeded. This also stops a repeat of what
+        # was refused, which could otherwise be played after the player was told it was not.
+        if interaction.id in self._seen:
+            raise Repeated
+        self._seen[interaction.id] = None
+        self.counts["entered"] += 1
+        if len(self._seen) > REMEMBERED:
+            self._seen.popitem(last=False)
+        self._note_task()
+        answer = Answer.of(interaction)
+        if not opens_form:
+            await answer.begin()
+        if answer.state is State.OVER:
+            raise TooLate
+        if self._closing:
+            raise Refusal("The casino is restarting. Try again in a moment.")
+        self._throttle.check(interaction.user.id, time.monotonic())
+        if not opens_form:
+            with suppress(Unavailable):
+                await self._note_presence(interaction)
+        mailbox = interaction.client.casino.mailbox
+        answer.had_mail = mailbox.has_missed(interaction.guild_id or 0, interaction.user.id)
+
+    def has_news(self, interaction: Interaction) -> bool:
+        mailbox = interaction.client.casino.mailbox
+        return mailbox.has_mail(interaction.guild_id or 0, interaction.user.id)
+
+    async def leave(self, interaction: Interaction) -> None:
+        """Hand the player whatever is still waiting for them."""
+        if self.has_news(interaction) and not self._closing:
+            self._note_task()  # After a command, this is a task of its own.
+            await deliver_mail(interaction)
+
+    async def explain(self, interaction: Interaction, error: BaseException) -> None:
+        """The one error path."""
+        if isinstance(error, app_commands.CommandInvokeError | app_commands.TransformerError):
+            error = error.__cause__ or error
+        if isinstance(error, Repeated):
+            await self._repeated(interaction)
+            return
+        self.counts["refused" if isinstance(error, Refusal) else "failed"] += 1
+        if isinstance(error, Broke):
+            message = note(str(error), players.REBUY)
+        elif isinstance(error, Refusal):
+            message = note(str(error))
+        elif isinstance(
+            error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
+        ):
+            message = note("That command has just changed. Reload Discord and try again.")
+        else:
+            log.error("Interaction %s failed", interaction.id, exc_info=error)
+            message = note("Sorry, something went wrong on our side. `/balance` has your chips.")
+        await reply(interaction, message)
+        await self.leave(interaction)
+
+    async def close(self, patience_seconds: float = 5) -> None:
+        """Let nobody else in, and give those inside time to get their answer."""
+        self._closing = True
+        if inside := list(self._inside):
+            await asyncio.wait(inside, timeout=patience_seconds)
+
+    def _note_task(self) -> None:
+        if task := asyncio.current_task():
+            self._inside.add(task)
+
+    async def _repeated(self, interaction: Interaction) -> None:
+        """It gets no second answer, unless the first never came and ours is already promised."""
+        answer = Answer.of(interaction)
+        answer.stop_timer()
+        if answer.state is State.THINKING:
+            await reply(interaction, note("That was already done. `/history` has it."))
+
+    async def _note_presence(self, interaction: Interaction) -> None:
+        bot, guild_id = interaction.client, interaction.guild_id or 0
+        await bot.casino.boards.note_present(guild_id, interaction.user.id)
+        if bot.get_guild(guild_id):
+            self._botless.discard(guild_id)
+        elif guild_id and guild_id not in self._botless:
+            await bot.casino.upkeep.note_botless(guild_id)
+            self._botless.add(guild_id)

@@ -1,0 +1,56 @@
+"""Suggestions that depend on the player's chips or the channel's tables, and so cost a read."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from discord.app_commands import Choice
+
+from engine.amounts import MAX_LENGTH, parse_amount, tidy
+from engine.errors import Refusal
+from engine.services.quotes import Quote
+from engine.text import money
+
+T = TypeVar("T")
+Suggestions = list[Choice[str | int | float]]
+
+MAX_SUGGESTION_READS = 4  # At once, and one for each player.
+STOCK = ("10", "25%", "half", "all", "max")
+
+
+class Reads:
+    """Every keystroke asks for suggestions, and commands share the same readers."""
+
+    def __init__(self) -> None:
+        self._users: set[int] = set()
+
+    async def run(self, user_id: int, read: Callable[[], Awaitable[T]]) -> T | None:
+        """None past the limit, or if the read was refused."""
+        if user_id in self._users or len(self._users) >= MAX_SUGGESTION_READS:
+            return None
+        self._users.add(user_id)
+        try:
+            return await read()
+        except Refusal:
+            return None
+        finally:
+            self._users.remove(user_id)
+
+
+def amounts(typed: str, quote: Quote | None) -> Suggestions:
+    """Only what would be accepted, with what it comes to. What was typed is first."""
+    typed, found = tidy(typed)[:MAX_LENGTH], dict[str, str]()
+    for text in dict.fromkeys([typed, *(text for text in STOCK if text.startswith(typed))]):
+        with suppress(Refusal):
+            found[text] = _label(text, quote)
+    if typed.isdigit() and typed not in found:
+        return []  # Enter takes the first suggestion, which must not turn 1 into 10.
+    return [Choice(name=label, value=text) for text, label in found.items()]
+
+
+def _label(text: str, quote: Quote | None) -> str:
+    amount = parse_amount(text)
+    if not quote:
+        return text
+    chips = money(quote(amount))
+    return chips if text.isdigit() else f"{text} ({chips})"

@@ -1,0 +1,1 @@
+"""How anything reaches Discord: replies, table messages, mail and the admin log's copy."""

@@ -1,0 +1,248 @@
+"""Answers one interaction within Discord's three seconds, or knows that it could not."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable
+from contextlib import suppress
+from enum import Enum, auto
+from typing import Any
+
+import discord
+
+from bot.art.cache import PictureCache
+from bot.inbound.clock import made_at
+from bot.inbound.context import Interaction
+from bot.outbound.payloads import FAILURES, blames_picture, code_of, describe, payload, was_refused
+from bot.outbound.routes import Token
+from bot.views.message import Message, note
+from engine.text import Text
+
+log = logging.getLogger(__name__)
+
+DEADLINE_SECONDS, DEFER_SECONDS = 3, 1.5
+AHEAD_SECONDS = 1  # An interaction from further in the future means that our clock is wrong.
+# How long a try may take before the next, which is in text, replaces it.
+LEAST_SECONDS, PICTURE_SECONDS, TEXT_SECONDS, FILE_SECONDS = 0.6, 2.5, 10, 120
+TOO_LATE, ALREADY_ANSWERED = 10062, 40060
+
+
+class State(Enum):
+    WAITING = auto()  # For a first response.
+    THINKING = auto()  # A private placeholder is up, and the next message fills it.
+    ANSWERED = auto()
+    OVER = auto()  # Nothing more can be sent.
+
+
+class Answer:
+    def __init__(self, interaction: Interaction) -> None:
+        self.state = State.WAITING
+        self.token = Token(interaction)
+        self.had_mail = False  # As the interaction arrived.
+        self.gave_up_an_edit = False  # Which may still land.
+        self._interaction = interaction
+        self._arrived_at = asyncio.get_running_loop().time()
+        self._message_id = 0  # What `in_place` replaces, if not the pressed message.
+        self._timer: asyncio.TimerHandle | None = None
+        self._first_try: asyncio.Timeout | None = None  # Under way, and ended by the timer.
+        self._deferring: asyncio.Task[None] | None = None
+
+    @classmethod
+    def of(cls, interaction: Interaction) -> "Answer":
+        if "answer" not in interaction.extras:
+            interaction.extras["answer"] = answer = cls(interaction)
+            interaction.extras["answerable"] = answer.is_possible
+        found: Answer = interaction.extras["answer"]
+        return found
+
+    @property
+    def _age(self) -> float:
+        return self._interaction.client.time.age(self._interaction.id)
+
+    def is_possible(self) -> bool:
+        if self.state is State.WAITING:
+            return self._age < DEADLINE_SECONDS
+        return self.state is not State.OVER
+
+    async def begin(self) -> None:
+        """See to it that a first response goes in time.
+
+        Where that is already in doubt, Discord is the judge: it refuses a late deferral.
+        """
+        if -AHEAD_SECONDS <= (age := self._age) < DEFER_SECONDS:
+            loop = asyncio.get_running_loop()
+            self._timer = loop.call_later(DEFER_SECONDS - max(0, age), self._ring)
+        else:
+            await self._defer(thinking=False, first_word=True)
+
+    def stop_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+
+    async def defer(self, *, thinking: bool = False) -> None:
+        """A command, or with `thinking` a press, gets a private placeholder."""
+        await self._take_over()
+        if self.state is State.WAITING:
+            await self._defer(thinking)
+
+    async def send(self, message: Message, *, in_place: bool = False, aside: bool = False) -> int:
+        """The message's id, or 0 if it was lost. Later edits pass over what was an `aside`."""
+        if self._deferring:
+            await self._deferring
+        if self.state is State.THINKING and not message.private:
+            # The placeholder can never be made public, and would swallow the first follow-up.
+            if not await self.send(note(Text("Done.")), aside=True):
+                return 0
+            if message_id := await self.send(message):
+                with suppress(*FAILURES):
+                    await self.token.delete(self.token.original_id)
+            return message_id
+        message_id = await self._send(message, in_place)
+        if message_id and not aside:
+            self._message_id = message_id
+        return message_id
+
+    async def offer(self, form: discord.ui.Modal) -> bool:
+        """False if it is too late for a form, which can only be a first response."""
+        await self._take_over()
+        if self.state is not State.WAITING:
+            return False
+        for _ in range(2):
+            try:
+                await self._interaction.response.send_modal(form)
+                break
+            except FAILURES as failure:
+                self._log(failure)
+                if was_refused(failure):
+                    break
+        self.state = State.OVER
+        return True
+
+    def _ring(self) -> None:
+        self._timer = None
+        if self._first_try:
+            self._first_try.reschedule(asyncio.get_running_loop().time())
+        else:
+            self._deferring = asyncio.create_task(self._defer(thinking=False))
+
+    async def _take_over(self) -> None:
+        self.stop_timer()
+        if self._deferring:
+            await self._deferring
+
+    async def _defer(self, thinking: bool, first_word: bool = False) -> None:
+        """With `first_word`, an answer that is already there came from an earlier process."""
+        pressed = self._interaction.message
+        thinking = thinking or not pressed
+        for patience in (LEAST_SECONDS, TEXT_SECONDS):
+            try:
+                async with asyncio.timeout(patience):
+                    response = self._interaction.response
+                    await self._respond(response.defer(ephemeral=True, thinking=thinking), thinking)
+            except FAILURES as failure:
+                if not was_refused(failure):
+                    first_word = False
+                    continue
+                if first_word or code_of(failure) != ALREADY_ANSWERED:
+                    break
+            if pressed and not thinking:
+                self.token.original_id = pressed.id
+            self.state = State.THINKING if thinking else State.ANSWERED
+            return
+        log.warning("Interaction %s could no longer be answered", self._interaction.id)
+        self.state = State.OVER
+
+    async def _send(self, message: Message, in_place: bool) -> int:
+        """Two tries. The second is in text, and edits the first if that turns out to be there."""
+        interaction, first = self._interaction, self.state is State.WAITING
+        target = (self._message_id or (interaction.message and interaction.message.id)) or 0
+        edit = self.state is State.THINKING or (in_place and bool(target))
+        studio, unsure = self._studio(message), False
+        for last in (False, True):
+            if self.state is State.OVER:
+                break
+            try:
+                async with self._limit(message, studio, last):
+                    return await self._try(message, studio, target if edit else None)
+            except FAILURES as failure:
+                self._log(failure)
+                unsure = unsure or not was_refused(failure)
+                self.gave_up_an_edit |= edit and not first and isinstance(failure, TimeoutError)
+                if studio and blames_picture(failure):
+                    studio.pause(interaction.guild_id or 0)
+                if code_of(failure) == TOO_LATE:
+                    self.state = State.OVER
+                if was_refused(failure) and not studio:
+                    break
+                studio = None
+            finally:
+                self.stop_timer()
+        if first and unsure and self.state is State.WAITING:
+            self.state = State.OVER  # Whatever came next might edit a message meant for others.
+        return 0
+
+    async def _try(self, message: Message, studio: PictureCache | None, target: int | None) -> int:
+        edit, response = target is not None, self._interaction.response
+        language = self._interaction.client.language
+        fields = await payload(message, studio, edit=edit, language=language)
+        if self.state is State.WAITING:
+            try:
+                if target:
+                    await self._respond(response.edit_message(**fields), False)
+                    self.token.original_id = target
+                else:
+                    sending = response.send_message(ephemeral=message.private, **fields)
+                    await self._respond(sending, True)
+            except discord.HTTPException as failure:
+                if failure.code != ALREADY_ANSWERED:
+                    raise
+                self.state = State.ANSWERED
+                return await self.token.edit(
+                    0, await payload(message, edit=True, language=language)
+                )
+            self.state = State.ANSWERED
+            return self.token.original_id
+        if target is None:
+            return await self.token.post(fields | {"ephemeral": message.private})
+        message_id = await self.token.edit(target, fields)
+        self.state = State.ANSWERED
+        return message_id
+
+    async def _respond(self, responding: Awaitable[Any], new_message: bool) -> None:
+        """Await a first response, and set the clock by the fact that Discord took it."""
+        asked_at = time.monotonic()
+        response = await responding
+        clock, took = self._interaction.client.time, time.monotonic() - asked_at
+        if new_message and response.message_id:
+            self.token.original_id = response.message_id
+            clock.learn(made_at(response.message_id), took)
+        else:
+            clock.learn(made_at(self._interaction.id), took + DEADLINE_SECONDS)
+
+    def _studio(self, message: Message) -> PictureCache | None:
+        interaction = self._interaction
+        if not (message.illustration and interaction.app_permissions.attach_files):
+            return None
+        studio = interaction.client.studio
+        if self.state is State.WAITING:
+            studio.note_wait(since=self._arrived_at)
+            if self._age > DEFER_SECONDS - LEAST_SECONDS:
+                return None
+        return None if studio.is_paused(interaction.guild_id or 0) else studio
+
+    def _limit(self, message: Message, studio: PictureCache | None, last: bool) -> asyncio.Timeout:
+        if self._timer and self._age < DEFER_SECONDS - LEAST_SECONDS:
+            self._first_try = asyncio.timeout(None)  # A second timer would cost 2% of a bet.
+            return self._first_try
+        self.stop_timer()
+        if message.upload:
+            return asyncio.timeout(FILE_SECONDS)
+        if self.state is State.WAITING and not last:
+            return asyncio.timeout(LEAST_SECONDS)
+        return asyncio.timeout(PICTURE_SECONDS if studio else TEXT_SECONDS)
+
+    def _log(self, failure: Exception) -> None:
+        log.warning(
+            "A reply to interaction %s failed (%s)", self._interaction.id, describe(failure)
+        )

@@ -1,0 +1,142 @@
+"""A message as Discord takes it, and the ways in which sending one can fail."""
+
+import io
+from collections.abc import Sequence
+from copy import copy
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import aiohttp
+import discord
+from discord import ComponentType
+
+from bot.art.cache import PictureCache
+from bot.inbound.controls import custom_id
+from bot.outbound.wording import ENGLISH, Language, render
+from bot.views.message import Button, Card, Menu, Message
+
+Fields = dict[str, Any]
+
+MAX_ALT = 1024
+UPLOAD_REFUSED = (400, 403, 413)
+UPLOADS_LIMITED = 400001
+FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+"""Every way a call to Discord can fail. `TimeoutError` is an `OSError`."""
+
+
+def describe(failure: Exception) -> str:
+    """A failure for the log. Its own text could hold a URL, and so an interaction's token."""
+    if isinstance(failure, discord.HTTPException):
+        return f"HTTP {failure.status}, code {failure.code}"
+    return type(failure).__name__
+
+
+def code_of(failure: Exception) -> int:
+    return failure.code if isinstance(failure, discord.HTTPException) else 0
+
+
+def was_refused(failure: Exception) -> bool:
+    """Whether Discord said no. After any other failure, the request may still have been done."""
+    return isinstance(failure, discord.HTTPException) and failure.status < 500
+
+
+def blames_picture(failure: Exception) -> bool:
+    """Whether this server's next pictures would only fail in the same way."""
+    return isinstance(failure, TimeoutError) or code_of(failure) == UPLOADS_LIMITED
+
+
+def has_file(fields: Fields) -> bool:
+    return bool(fields.get("files") or fields.get("attachments"))
+
+
+class Buttons(discord.ui.View):
+    """Sent but never kept, since `bot.controls` routes the presses. So it needs no item objects."""
+
+    def __init__(
+        self, buttons: Sequence[Button], menu: Menu | None = None, language: Language = ENGLISH
+    ) -> None:
+        super().__init__(timeout=None)
+        drawn = [_button(button, language) for button in buttons]
+        per_row = 5 if len(drawn) <= 5 else 3  # Three fit across a phone.
+        rows = [drawn[at : at + per_row] for at in range(0, len(drawn), per_row)]
+        if menu:
+            rows.insert(0, [_menu(menu, language)])
+        self._rows = [{"type": ComponentType.action_row.value, "components": row} for row in rows]
+
+    def is_finished(self) -> bool:
+        return True
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return self._rows
+
+
+def _button(button: Button, language: Language) -> dict[str, Any]:
+    return {
+        "type": ComponentType.button.value,
+        "style": button.style.value,
+        "label": render(button.label, language),
+        "custom_id": custom_id(*button.control),
+        "disabled": button.disabled,
+    }
+
+
+def _menu(menu: Menu, language: Language) -> dict[str, Any]:
+    return {
+        "type": ComponentType.string_select.value,
+        "custom_id": custom_id(*menu.control),
+        "options": [
+            {"label": render(label, language), "value": value, "default": value == menu.picked}
+            for label, value in menu.options
+        ],
+    }
+
+
+@lru_cache(maxsize=1024)
+def _buttons(buttons: tuple[Button, ...], menu: Menu | None, language: Language) -> Buttons:
+    """Making a view is 2% of a bet, and `Play again` asks for the same one again and again."""
+    return Buttons(buttons, menu, language)
+
+
+class Words(NamedTuple):
+    """All that a message says, in one language."""
+
+    content: str
+    embeds: list[discord.Embed]
+    view: Buttons
+    alt: str
+
+
+def words(message: Message, language: Language) -> Words:
+    shown = message.illustration
+    return Words(
+        render(message.content, language),
+        [e.in_language(language) if isinstance(e, Card) else e for e in message.embeds],
+        _buttons(tuple(message.buttons), message.menu, language),
+        render(shown.alt, language).replace("`", "")[:MAX_ALT] if shown else "",
+    )
+
+
+async def payload(
+    message: Message,
+    studio: PictureCache | None = None,
+    *,
+    edit: bool = False,
+    language: Language = ENGLISH,
+) -> Fields:
+    """The keyword arguments that send `message`, or that replace another message with it.
+
+    Without pictures to draw from, it goes in text.
+    """
+    content, embeds, view, alt = words(message, language)
+    fields: Fields = {"content": content or None, "embeds": embeds}
+    files = [discord.File(io.BytesIO(content), name) for name, content in message.uploads]
+    if studio and (shown := message.illustration) and (png := await studio.draw(shown.picture)):
+        files.append(discord.File(io.BytesIO(png), "picture.png", description=alt))
+        embeds[shown.embed] = copy(embeds[shown.embed]).set_image(url="attachment://picture.png")
+    if message.buttons or message.menu or edit:
+        fields["view"] = view
+    if edit:
+        fields["attachments"] = files
+    elif files:
+        fields["files"] = files
+    return fields

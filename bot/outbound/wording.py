@@ -1,0 +1,57 @@
+"""The one place where wording becomes words: in a language, with Discord's markup and mentions."""
+
+from collections.abc import Callable
+from gettext import NullTranslations
+from typing import Any
+
+from bot.outbound import names
+from engine.text import (
+    Channel,
+    Chips,
+    Date,
+    Moment,
+    Name,
+    Number,
+    Role,
+    Signed,
+    Strong,
+    Text,
+    Typed,
+    User,
+)
+
+Language = NullTranslations
+ENGLISH = Language()
+MAX_TYPED = 200
+SOMEONE = Text("someone")
+
+MARKUP: dict[type, Callable[[Any], str]] = {
+    Moment: lambda at: f"<t:{int(at)}:R>",  # Each reader's client words these two.
+    Date: lambda at: f"<t:{int(at)}:f>",
+    Channel: lambda id_: f"<#{int(id_)}>",
+    Role: lambda id_: f"<@&{int(id_)}>",
+    User: lambda id_: f"<@{int(id_)}>",
+    Name: names.literal,
+    Typed: lambda text: names.literal(text, MAX_TYPED),
+}
+"""Any other fact is shown in its plain form."""
+_PLAIN = frozenset((int, str, Chips, Number, Signed))
+
+
+def render(fact: object, language: Language = ENGLISH) -> str:
+    if isinstance(fact, Text):
+        if language is ENGLISH and _PLAIN.issuperset(map(type, fact.facts.values())):
+            return str(fact)
+        facts = {name: render(inner, language) for name, inner in fact.facts.items()}
+        return _template(fact, language).format_map(facts)
+    if isinstance(fact, Strong):
+        return f"**{render(fact.fact, language)}**"
+    words = MARKUP.get(type(fact), format)(fact)
+    return render(SOMEONE, language) if isinstance(fact, Name) and not words else words
+
+
+def _template(text: Text, language: Language) -> str:
+    if text.plural:
+        count: Any = text.facts["n"]
+        return language.ngettext(text.template, text.plural, count)
+    return text.template and language.gettext(text.template)  # An empty one is gettext's header.

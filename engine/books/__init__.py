@@ -1,0 +1,1 @@
+"""How an action runs, and the chips."""

@@ -1,0 +1,88 @@
+"""What a player can be told later, as facts. They are stored: add fields with defaults only."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, TypeAdapter
+
+from data.rows import Result
+from engine.books.tallies import Visit
+from engine.games.kinds.terms import Cards, Share, Why
+from engine.phrases import Phrase
+
+
+@dataclass(frozen=True, slots=True)
+class Welcome:
+    starting_bankroll: int
+    kind: Literal["welcome"] = "welcome"
+
+
+@dataclass(frozen=True, slots=True)
+class VisitEnded:
+    visit: Visit
+    broke: bool = True
+    kind: Literal["visit"] = "visit"
+
+
+@dataclass(frozen=True, slots=True)
+class SoloResult:
+    game: str
+    choices: tuple[object, ...]  # As `Play again` carries them.
+    detail: Any
+    result: Result
+    free: int
+    held: int
+    points: int
+    ended_visit: Visit | None
+    note: Phrase
+    kind: Literal["solo result"] = "solo result"
+
+
+@dataclass(frozen=True, slots=True)
+class TableResult:
+    """The player's own part in a round. It names nobody else."""
+
+    game: str
+    round_id: int
+    headline: Phrase
+    cards: Cards
+    share: Share
+    excess: int
+    free: int
+    held: int
+    kind: Literal["table result"] = "table result"
+
+
+@dataclass(frozen=True, slots=True)
+class SeatLost:
+    game: str
+    channel_id: int
+    why: Why
+    returned: int
+    kind: Literal["seat lost"] = "seat lost"
+
+
+@dataclass(frozen=True, slots=True)
+class ChipsMoved:
+    reason: str  # The ledger's.
+    chips: int
+    free: int
+    held: int
+    kind: Literal["chips moved"] = "chips moved"
+
+
+Notice = Welcome | VisitEnded | SoloResult | TableResult | SeatLost | ChipsMoved
+
+
+@cache
+def _adapter() -> TypeAdapter[Notice]:
+    return TypeAdapter(Annotated[Notice, Field(discriminator="kind")])
+
+
+def encode(notice: Notice) -> str:
+    return _adapter().dump_json(notice).decode()
+
+
+def decode(stored: str) -> Notice:
+    return _adapter().validate_json(stored)

@@ -1,0 +1,1 @@
+"""Chance, secrets, seals and proofs."""

@@ -1,0 +1,29 @@
+"""Draws a round again by the recipe that is stored with it. The recipes are the games' own."""
+
+from engine.amounts import parse_number
+from engine.errors import Refusal
+from engine.fairness.chance import Chance
+from engine.games.catalogue import RECIPES, TABLES
+from engine.text import Code, Text, either, spaced
+
+SEALED = {table.counts_as: table for table in TABLES.values() if table.seals_deck}
+"""The recipes that are proved card by card, because their secret is never disclosed."""
+
+
+def redraw(recipe: str, chance: Chance) -> list[int]:
+    name, colon, size = recipe.partition(":")
+    if (found := RECIPES.get(name)) and found.draw and (size if found.most else not colon):
+        return list(found.draw(chance, parse_number(size, 1, found.most) if size else 0))
+    known = (f"{r.name}:N" if r.most else r.name for r in RECIPES.values() if r.draw)
+    raise Refusal(
+        Text(
+            "A round that is drawn again from its secret has the recipe {recipes}.",
+            recipes=either(map(Code, known)),
+        )
+    )
+
+
+def in_words(recipe: str, drawn: list[int]) -> str:
+    """The numbers as the player saw them, in English."""
+    found = RECIPES.get(recipe.partition(":")[0])
+    return (found.words if found else spaced)(drawn[1::2] if recipe in SEALED else drawn)

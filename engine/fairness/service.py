@@ -1,0 +1,101 @@
+"""`/fair`: a player's hashes, secrets and proofs. A secret is retired before it is told."""
+
+from dataclasses import dataclass
+
+from data import history
+from data.rows import Player, Result, Round
+from engine.books.draft import Draft
+from engine.books.runner import Books
+from engine.errors import Refusal
+from engine.fairness import batches
+from engine.fairness.chance import fingerprint
+from engine.fairness.proofs import Proof, proof_of
+from engine.request import Request
+
+MAX_SEED = 64
+
+
+@dataclass(frozen=True)
+class Batch:
+    """What may be known of a player's secrets."""
+
+    hash: str
+    next_hash: str
+    seed: str
+    used: int
+    size: int
+    last_secret: str
+    hand_hash: str = ""  # For their next solo hand with decisions.
+
+    @classmethod
+    def of(cls, player: Player) -> "Batch":
+        hashes = fingerprint(player.secret), fingerprint(player.next_secret)
+        hand = fingerprint(player.hand_secret) if player.hand_secret else ""
+        return cls(
+            *hashes, player.seed, player.counter, player.batch_size, player.last_secret, hand
+        )
+
+
+@dataclass(frozen=True)
+class Record:
+    """What a round was, as it was shown."""
+
+    game: str
+    at: int
+    results: list[tuple[str, Result]]  # With each player's name.
+
+
+def still_decides(round_: Round, owner: Player) -> bool:
+    return round_.secret == owner.secret
+
+
+class Fair:
+    def __init__(self, house: Books) -> None:
+        self._books = house
+
+    async def show(self, request: Request) -> Batch:
+        return await self._batch(request, retire=False)
+
+    async def reveal(self, request: Request) -> Batch:
+        return await self._batch(request, retire=True)
+
+    async def reseed(self, request: Request, seed: str) -> Batch:
+        seed = " ".join(seed.split())
+        if not 0 < len(seed) <= MAX_SEED or not seed.isprintable():
+            raise Refusal(f"A seed is 1 to {MAX_SEED} visible characters.")
+        return await self._batch(request, retire=True, seed=seed)
+
+    async def proof(self, request: Request, round_id: int) -> Proof:
+        async with self._books.look(request) as (_, db):
+            found = await history.round_in(db, request.guild_id, round_id)
+        if not found:
+            raise Refusal(f"This server has no round {round_id}. `/history` lists yours.")
+        async with self._books.look(request, found.owner_id) as (draft, _):
+            if still_decides(found, draft.player(found.owner_id)):
+                whose = "you run" if found.owner_id == request.user.id else "its player runs"
+                raise Refusal(
+                    "That round's secret still decides rounds to come."
+                    f" It can be verified once {whose} `/fair reveal`."
+                )
+        return proof_of(found, self._books.entropy)
+
+    async def record(self, request: Request, round_id: int) -> Record | None:
+        async with self._books.look(request) as (_, db):
+            if not (found := await history.round_in(db, request.guild_id, round_id)):
+                return None
+            results = await history.results_of(db, round_id)
+            names = await history.names(db, request.guild_id, [r.user_id for r in results])
+        return Record(found.game, found.at, [(names.get(r.user_id, ""), r) for r in results])
+
+    async def _batch(self, request: Request, *, retire: bool, seed: str | None = None) -> Batch:
+        entropy, size = self._books.entropy, self._books.batch_size
+
+        def change(draft: Draft) -> Batch:
+            player = batches.with_secrets(draft.player(request.user.id), entropy, size)
+            if retire:
+                player = batches.retired(player, entropy, size)._replace(seed=seed or player.seed)
+            player = player._replace(hand_secret=player.hand_secret or entropy.secret())
+            draft.book.put(player)
+            return Batch.of(player)
+
+        return await self._books.act(request, change)

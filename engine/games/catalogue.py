@@ -1,0 +1,26 @@
+"""Every game. Settings, boards, tallies and proofs all derive from this list."""
+
+from engine.games import blackjack, craps, guess, holdem, poker, roulette, slots
+from engine.games.kinds.hand import SoloHand
+from engine.games.kinds.table import Table
+
+CATALOGUE = (
+    poker.GAME,
+    roulette.GAME,
+    slots.GAME,
+    craps.GAME,
+    guess.GAME,
+    blackjack.GAME,
+    poker.TABLE_GAME,
+    holdem.GAME,
+)
+
+GAMES = {game.key: game for game in CATALOGUE}
+TABLES: dict[str, type[Table]] = {game.table.key: game.table for game in CATALOGUE if game.table}
+HANDS: dict[str, type[SoloHand]] = {game.hand.key: game.hand for game in CATALOGUE if game.hand}
+RECIPES = {recipe.name: recipe for game in CATALOGUE for recipe in game.recipes}
+
+# For a press whose table has yet to be read.
+_KINDS = (*TABLES.values(), *HANDS.values())
+OPENING_MOVES = tuple(dict.fromkeys(move for kind in _KINDS for move in kind.opening_moves))
+PRIVATE_LOOKS = tuple(dict.fromkeys(look for kind in _KINDS for look in kind.private_looks))

@@ -1,0 +1,171 @@
+"""Table craps. Each roll is a round of its own, with its own secret."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+from engine.amounts import tidy
+from engine.errors import Refusal
+from engine.games.craps import rules
+from engine.games.kinds.betting import REPEAT, Bets, BettingTable
+from engine.games.kinds.table import JOIN, LEAVE, READY
+from engine.games.kinds.terms import Dealer, Ending, Felt, Move, Mover, Option, Pace, Share, Wait
+from engine.phrases import parts, phrase
+from engine.text import (
+    NOTHING,
+    Text,
+    joined,
+)
+
+PASS, DONT_PASS, FIELD = SPOTS = ("pass", "don't pass", "field")
+_NAMES = dict(zip(SPOTS, (Text("pass"), Text("don't pass"), Text("field")), strict=True))
+FIELD_ODDS = {2: 2, 3: 1, 4: 1, 9: 1, 10: 1, 11: 1, 12: 3}
+_SPELLINGS = {"": PASS, "pass": PASS, "dontpass": DONT_PASS, "dont": DONT_PASS, "field": FIELD}
+
+
+def payout(spot: str, stake: int, total: int, point: int | None) -> int | None:
+    """What a bet brings back on this roll, or None if it rides on."""
+    if spot == FIELD:
+        return stake * (FIELD_ODDS[total] + 1) if total in FIELD_ODDS else 0
+    if (passed := rules.passes(total, point)) is None:
+        return None
+    if spot == DONT_PASS and total == 12:
+        return stake
+    return 2 * stake if passed == (spot == PASS) else 0
+
+
+@phrase("craps.spot")
+def _spot_name(spot: str) -> Text:
+    return _NAMES[spot]
+
+
+@phrase("craps.roll")
+def _roll_words(one: int, other: int, first: bool) -> Text:
+    """Only a first roll is shown with its total."""
+    if first:
+        return Text("Rolled {one} + {other} = {total}", one=one, other=other, total=one + other)
+    return Text("Rolled {one} and {other}", one=one, other=other)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CrapsTable(BettingTable):
+    key = counts_as = "craps"
+    max_players = 12
+
+    point: int | None = None
+    dice_with: int = 0  # The shooter's place among the players.
+    rolled_for: bool = False  # The shooter is idle, so the rolls come quickly.
+
+    @property
+    def shooter(self) -> int:
+        return self.players[self.dice_with % len(self.players)]
+
+    @property
+    def under_way(self) -> bool:
+        return self.point is not None
+
+    def parse_spot(self, text: str) -> str:
+        spelling = "".join(char for char in tidy(text) if char not in " '’-_")
+        if spelling not in _SPELLINGS:
+            raise Refusal(Text("Bet on pass, don't pass or field."))
+        return _SPELLINGS[spelling]
+
+    @staticmethod
+    def spot_name(spot: str) -> Text:
+        return _spot_name(spot)
+
+    def is_open(self, spot: str) -> bool:
+        return spot == FIELD or not self.under_way
+
+    def open_spots(self) -> tuple[str, ...]:
+        return tuple(filter(self.is_open, SPOTS))
+
+    def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
+        if move.action != "roll":
+            return super().play(mover, move, dealer)
+        if not self.bets:
+            raise Refusal(Text("There is nothing to roll for yet. Place a bet first."))
+        if mover.id != self.shooter:
+            raise Refusal(Text("Only the shooter rolls. The dice move on after a seven-out."))
+        if self.under_way:
+            return replace(self, rolled_for=False)._roll(dealer)
+        return self.set_ready(mover.id)
+
+    def _awaited(self) -> tuple[int, ...]:
+        """The first roll waits for the shooter, and for anyone who has neither bet nor passed."""
+        return tuple(p for p in self.unready if p == self.shooter or p not in self.bets)
+
+    def proceed(self, dealer: Dealer) -> Self:
+        if self.bets and not self.under_way and not self._awaited():
+            return replace(self, rolled_for=False)._roll(dealer)
+        return self
+
+    def timeout(self, dealer: Dealer) -> Self:
+        table = self if self.under_way else self.without_idlers()
+        idle = table.shooter == self.shooter and (self.under_way or self.shooter in self.unready)
+        return replace(table, rolled_for=idle)._roll(dealer)
+
+    def _roll(self, dealer: Dealer) -> Self:
+        dice = rules.roll(dealer())
+        total = sum(dice)
+        rolled = _roll_words(*dice, not self.under_way)
+        riding: dict[int, Bets] = {}
+        shares = []
+        for player, bets in self.bets.items():
+            paid = {spot: payout(spot, chips, total, self.point) for spot, chips in bets.items()}
+            riding[player] = {spot: bets[spot] for spot in bets if paid[spot] is None}
+            if settled := {spot: chips for spot, chips in paid.items() if chips is not None}:
+                stake = sum(bets[spot] for spot in settled)
+                note = self.spot_names(settled)
+                summary = (
+                    parts(" · ", rolled, note) if rules.craps_out(total, self.point) else NOTHING
+                )
+                shares.append(
+                    Share(player, stake, sum(settled.values()), note=note, summary=summary)
+                )
+        table = self.clear(riding)
+        point = (self.point or total) if table.bets else None  # No line bet, no point.
+        seven_out = self.under_way and total == 7
+        dice_with = (self.dice_with + (1 if seven_out else 0)) % len(self.players)
+        called = self.under_way or point or rules.passes(total, None) is not None
+        headline = parts(" · ", rolled, rules.call(total, self.point)) if called else rolled
+        ending = Ending(headline, "roll", dice, tuple(shares))
+        return replace(table, point=point, dice_with=dice_with).finish(ending)
+
+    def wait(self) -> Wait:
+        if self.under_way:
+            pace = Pace.PAUSE if self.rolled_for else Pace.TURN
+            return Wait(Text("Waiting for the roll"), pace, (self.shooter,))
+        if self.bets:
+            return Wait(Text("Waiting for the first roll"), Pace.TURN, self._awaited())
+        return super().wait()
+
+    def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
+        roll = (Option("roll", Text("Roll")),) if self.bets else ()
+        if self.under_way:
+            field = Option("bet", Text("Bet field"), asks=("amount", "field"))
+            return *roll, JOIN, field, REPEAT, LEAVE
+        bet = Option("bet", Text("Bet"), asks=("amount", "line"))
+        return *roll, JOIN, bet, REPEAT, READY, LEAVE
+
+    def felt(self) -> Felt:
+        places = tuple(
+            place._replace(note=joined(", ", (Text("shooter"), place.note)))
+            if place.player == self.shooter
+            else place
+            for place in self.places()
+        )
+        point = Text("Point: {point}", point=self.point) if self.point else Text("Point: off")
+        return Felt((point,), places, point=self.point)
+
+    def close(self) -> Self:
+        """A field bet is not in play until the dice are thrown, so it comes back."""
+        lines = {p: {s: c for s, c in bets.items() if s != FIELD} for p, bets in self.bets.items()}
+        return replace(super().close(), bets={p: bets for p, bets in lines.items() if bets})
+
+    def unseat(self, player: int) -> Self:
+        place = self.players.index(player)
+        table = super().unseat(player)
+        dice_with = (self.dice_with - (place < self.dice_with)) % max(1, len(table.players))
+        rolled_for = self.rolled_for and player != self.shooter
+        return replace(table, dice_with=dice_with, rolled_for=rolled_for)

@@ -1,0 +1,189 @@
+"""A guessing match: everyone guesses at the same draws, in secret."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from engine.errors import Refusal
+from engine.games.guess.rules import Events, Prop
+from engine.games.kinds.table import (
+    EVERYONE_READY,
+    JOIN,
+    LEAVE,
+    READY,
+    Table,
+    excluding,
+    not_now,
+    omitting,
+)
+from engine.games.kinds.terms import (
+    Dealer,
+    Ending,
+    Felt,
+    Move,
+    Mover,
+    Option,
+    Pace,
+    Place,
+    Share,
+    Wait,
+)
+from engine.phrases import phrase
+from engine.text import (
+    NOTHING,
+    Number,
+    Text,
+    counted,
+    joined,
+)
+
+MAX_DRAWS = 10
+
+
+@phrase("guess.draw")
+def _drawn(draw: int, draws: int, outcome: Text) -> Text:
+    return Text("Draw {draw} of {draws}: {outcome}", draw=draw, draws=draws, outcome=outcome)
+
+
+@phrase("guess.guessed")
+def _guessed(guess: Text) -> Text:
+    return Text("guessed {guess}", guess=guess)
+
+
+def _task(prop: Prop) -> Text:
+    if prop.kind == "die":
+        return Text("guess a die of {faces}", faces=Number(prop.faces))
+    return Text("guess a coin") if prop.kind == "coin" else Text("guess a card")
+
+
+@dataclass(frozen=True, kw_only=True)
+class GuessTable(Table):
+    key = counts_as = "guess"
+    max_players = 25
+    takes_chips = False
+    secret_moves = ("guess",)
+
+    prop: Prop
+    draws: int
+    draw: int = 0  # From 1 during a match.
+    guesses: dict[int, Events] = field(default_factory=dict)
+    scores: dict[int, int] = field(default_factory=dict)
+    called: bool = False  # Someone has joined since the last match, so the clock runs.
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.draws <= MAX_DRAWS:
+            raise Refusal(Text("A match has 1 to {most} rounds.", most=MAX_DRAWS))
+
+    @property
+    def under_way(self) -> bool:
+        return self.draw > 0
+
+    def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
+        table = self if self.closing and mover.id in self.players else self.seat(mover.id)
+        match move.action:
+            case "join":
+                return replace(table, called=True)
+            case "ready" if not self.under_way:
+                return replace(table.set_ready(mover.id), called=True)
+            case "guess" if self.under_way:
+                if mover.id in self.guesses:
+                    raise Refusal(
+                        Text("You already guessed {guess}.", guess=self._guess_of(mover.id))
+                    )
+                return replace(
+                    table, guesses=self.guesses | {mover.id: self.prop.parse(move.words)}
+                )
+        raise not_now()
+
+    def _guess_of(self, player: int) -> Text:
+        return self.prop.name(self.guesses[player])
+
+    def _awaited(self) -> tuple[int, ...]:
+        return excluding(self.players, *self.guesses)
+
+    def proceed(self, dealer: Dealer) -> Self:
+        if self.under_way:
+            return self if self._awaited() else self._reveal(dealer)
+        return self._start() if self.players and not self.unready else self
+
+    def timeout(self, dealer: Dealer) -> Self:
+        return self._reveal(dealer) if self.under_way else self._start()
+
+    def _start(self) -> Self:
+        return replace(self.next_turn(), draw=1, scores={})
+
+    def _reveal(self, dealer: Dealer) -> Self:
+        thrown = self.prop.throw(dealer())
+        events = tuple(game.last_event for game in thrown)
+        earned = {player: self.prop.score(thrown, guess) for player, guess in self.guesses.items()}
+        shares = tuple(
+            Share(player, points=points, note=_guessed(self._guess_of(player)))
+            for player, points in earned.items()
+        )
+        over = self.draw == self.draws or self.closing or not self.guesses
+        table = replace(
+            self,
+            draw=0 if over else self.draw + 1,
+            guesses={},
+            scores={p: self.scores.get(p, 0) + earned.get(p, 0) for p in self.players},
+            called=False,
+        )
+        headline = _drawn(self.draw, self.draws, self.prop.name(events))
+        return table.finish(Ending(headline, self.prop.recipe, events, shares))
+
+    def stakes(self) -> Mapping[int, int]:
+        return {}
+
+    def in_round(self, player: int) -> bool:
+        return player in self.guesses
+
+    def unseat(self, player: int) -> Self:
+        return replace(super().unseat(player), scores=omitting(self.scores, player))
+
+    def wait(self) -> Wait:
+        if self.under_way:
+            return Wait(Text("Waiting for guesses"), Pace.TURN, self._awaited())
+        if self.called and self.players:
+            return Wait(EVERYONE_READY, Pace.TURN, self.unready)
+        what = Text("Waiting for a rematch") if self.scores else Text("Waiting for players")
+        return Wait(what, Pace.IDLE)
+
+    def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
+        if not self.under_way:
+            return JOIN, READY, LEAVE
+        if self.prop.kind == "coin":
+            return (
+                Option("guess", Text("Heads"), "heads"),
+                Option("guess", Text("Tails"), "tails"),
+                LEAVE,
+            )
+        asks = ("suit", "rank") if self.prop.kind == "card" else ("face",)
+        return Option("guess", Text("Guess"), asks=asks), LEAVE
+
+    def felt(self) -> Felt:
+        best = max(self.scores.values(), default=0)
+
+        def note(player: int) -> Text:
+            if not self.under_way and player not in self.scores:
+                return NOTHING
+            score = self.scores.get(player, 0)
+            notes = [counted("{n} point", "{n} points", score)]
+            if player in self.guesses:
+                notes.append(Text("has guessed"))
+            elif not self.under_way and 0 < score == best:
+                notes.append(Text("winner 🏆"))
+            return joined(", ", notes)
+
+        stage = counted("{n} draw", "{n} draws", self.draws)
+        if self.draw:
+            stage = Text("Draw {draw} of {draws}", draw=self.draw, draws=self.draws)
+        facts = [joined(": ", (stage, _task(self.prop)))]
+        if self.scores and not self.under_way:
+            facts.append(Text("Final scores:") if best else Text("Nobody scored, so nobody won."))
+        leaders_first = sorted(self.players, key=lambda player: -self.scores.get(player, 0))
+        return Felt(tuple(facts), tuple(Place(p, note=note(p)) for p in leaders_first))
+
+    def private(self, mover: Mover, dealer: Dealer) -> Text:
+        if mover.id in self.guesses:
+            return Text("You guessed {guess}.", guess=self._guess_of(mover.id))
+        return Text("You are in the match.")

@@ -1,0 +1,15 @@
+"""No-limit hold'em, as a cash game."""
+
+from engine.games.cards import card_words
+from engine.games.holdem.table import HoldemTable
+from engine.games.kinds.game import Game, Recipe
+from engine.text import Text
+
+GAME = Game(
+    Text("No-limit hold'em"),
+    against_house=False,
+    short=Text("Hold'em"),
+    key=HoldemTable.counts_as,
+    recipes=(Recipe("holdem", None, words=card_words),),
+    table=HoldemTable,
+)

@@ -1,0 +1,32 @@
+"""What a game declares about itself, once."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from engine.fairness.chance import Chance
+from engine.games.kinds.hand import SoloHand
+from engine.games.kinds.solo import SoloGame
+from engine.games.kinds.table import Table
+from engine.text import NOTHING, Text, spaced
+
+
+class Recipe(NamedTuple):
+    """How one kind of round draws, so that it can be drawn again. The name is stored."""
+
+    name: str
+    draw: Callable[[Chance, int], Iterable[int]] | None  # None for a deck that is sealed.
+    most: int = 0  # If a round's recipe is `name:N`, the largest N. `draw` is handed the N.
+    words: Callable[[list[int]], str] = spaced  # The numbers in English, for the command line.
+
+
+class Game(NamedTuple):
+    title: Text
+    for_chips: bool = True
+    against_house: bool = True
+    short: Text = NOTHING  # For where the title would not fit.
+    key: str = ""  # What tallies, boards and the `games` setting call it. It is stored.
+    recipes: tuple[Recipe, ...] = ()
+    # The ways to play it: any of the three.
+    solo: type[SoloGame[Any]] | None = None
+    hand: type[SoloHand] | None = None
+    table: type[Table] | None = None

@@ -1,0 +1,40 @@
+"""What a game that is settled at once gives the casino."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar
+
+from engine.fairness.chance import Chance
+from engine.text import NOTHING, Text
+
+if TYPE_CHECKING:  # The settings list the games.
+    from engine.settings import Settings
+
+D = TypeVar("D")
+
+
+class Draw(NamedTuple):
+    """The numbers chance gave a round, and the name of the recipe that draws them again."""
+
+    recipe: str
+    values: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome(Generic[D]):
+    detail: D  # Whatever the game's lines need. Numbers and tuples only: it may be stored as JSON.
+    draw: Draw
+    note: Text  # A phrase of a few words, for the title of the reply and for `/history`.
+    payout: int = 0  # What comes back, stake included.
+    points: int = 0
+    summary: Text = NOTHING  # For `/history`, if the note would repeat the game's title there.
+
+
+class SoloGame(ABC, Generic[D]):
+    """One player's choices for one round. Impossible choices are refused on construction."""
+
+    key: ClassVar[str]
+    price: ClassVar[int | None] = None  # A fixed stake, which the bet limits do not bind.
+
+    @abstractmethod
+    def play(self, stake: int, chance: Chance, settings: "Settings") -> Outcome[D]: ...

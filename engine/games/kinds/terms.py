@@ -1,0 +1,125 @@
+"""The words that table games and the frame speak to each other."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from typing import NamedTuple
+
+from engine.amounts import Amount, Limits
+from engine.fairness.chance import Chance
+from engine.phrases import Phrase
+from engine.text import NOTHING, Moment, Text
+
+Cards = tuple[str, ...]
+HIDDEN = "??"
+Dealer = Callable[[], Chance]
+"""Gives this round's chance from its beginning, so a state never has to hold undealt cards."""
+
+
+class Move(NamedTuple):
+    action: str
+    amount: Amount | None = None
+    words: tuple[str, ...] = ()
+
+
+class Mover(NamedTuple):
+    """Who is moving, and what they can afford."""
+
+    id: int
+    free: int
+    limits: Limits = Limits()
+
+
+class Tone(Enum):
+    """How much a button stands out."""
+
+    MAIN = auto()
+    QUIET = auto()
+    GO = auto()
+    DANGER = auto()
+
+
+class Option(NamedTuple):
+    """A move on offer. Its words are `word`, then whatever `asks` has the player type."""
+
+    action: str
+    label: Text
+    word: str = ""
+    asks: tuple[str, ...] = ()
+    tone: Tone = Tone.MAIN
+
+
+class Pace(Enum):
+    IDLE = auto()  # Nothing is happening. The table closes when the clock runs out.
+    TURN = auto()  # People have the server's `turn_seconds` to act.
+    PAUSE = auto()  # A short breath before play goes on by itself.
+
+
+class Why(StrEnum):
+    """Why a player lost their seat. The values are stored."""
+
+    LEFT = "left"
+    IDLE = "idle"
+    SAT_OUT = "sat out"
+    BROKE = "broke"
+    BREAK = "break"
+    CLOSING = "closing"  # They keep the seat for the last round, but not every bet.
+    CLOSED = "closed"
+    STALLED = "stalled"
+
+
+class Wait(NamedTuple):
+    what: Text  # A whole heading: "Waiting for bets", or in a solo hand "Your move".
+    pace: Pace
+    players: tuple[int, ...] = ()
+    ping: bool = False
+    seconds: int = 0  # In place of the pace's own length.
+    if_idle: Callable[[Moment], Text] | None = None  # What the clock will do, and when.
+
+
+@dataclass(frozen=True)
+class Share:
+    """One player's part in a finished round. All of it is public."""
+
+    player: int
+    stake: int = 0
+    payout: int = 0
+    points: int = 0
+    note: Phrase = NOTHING
+    hands: tuple[Cards, ...] = ()
+    hand_notes: tuple[Phrase, ...] = ()  # One for each hand, if they are told apart.
+    summary: Phrase = NOTHING  # For `/history`, in place of the headline and the note.
+
+
+@dataclass(frozen=True)
+class Ending:
+    """A finished round. `drawn` is only what everyone may know."""
+
+    headline: Phrase
+    recipe: str
+    drawn: tuple[int, ...]
+    shares: tuple[Share, ...]
+    cards: Cards = ()
+
+
+class Place(NamedTuple):
+    """What everyone can see of one seat."""
+
+    player: int
+    chips: int = 0
+    note: Text = NOTHING
+    hands: tuple[Cards, ...] = ()
+    out: bool = False  # Of the hand in play.
+    button: bool = False
+    hand_notes: tuple[Text, ...] = ()
+
+
+class Felt(NamedTuple):
+    """What everyone can see of a table, built by listing it: nothing is public by default."""
+
+    facts: tuple[Text, ...]
+    places: tuple[Place, ...]
+    cards: Cards = ()
+    pot: int = 0
+    point: int | None = None
+    numbers: tuple[int, ...] = ()  # Whatever else the game's picture needs.

@@ -1,0 +1,252 @@
+"""Four-card poker between players: ante, look, then stay or fold in secret."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from engine.amounts import Amount
+from engine.errors import Refusal
+from engine.fairness.chance import Chance
+from engine.games.kinds.table import (
+    EVERYONE_READY,
+    FREE,
+    JOIN,
+    LEAVE,
+    LOOK,
+    SECOND_PLAYER,
+    TWO_PLAYERS,
+    Table,
+    excluding,
+    including,
+    not_now,
+)
+from engine.games.kinds.terms import (
+    Dealer,
+    Ending,
+    Felt,
+    Move,
+    Mover,
+    Option,
+    Pace,
+    Place,
+    Share,
+    Tone,
+    Wait,
+)
+from engine.games.poker import rules
+from engine.games.poker.rules import HAND_SIZE, Hand, Rank
+from engine.phrases import phrase
+from engine.text import (
+    NOTHING,
+    Chips,
+    Strong,
+    Text,
+    joined,
+)
+
+
+def strength(hand: Hand) -> tuple[int, list[int]]:
+    """Greater is better: the rank, then the values that make it, then the rest."""
+    values = sorted(hand, key=lambda value: (hand.count(value), value), reverse=True)
+    return -list(Rank).index(rules.classify(hand)), values
+
+
+def split(pot: int, winners: list[int]) -> dict[int, int]:
+    """Odd chips go one each, in seat order."""
+    each, odd = divmod(pot, len(winners))
+    return {player: each + (place < odd) for place, player in enumerate(winners)}
+
+
+@phrase("poker.pot")
+def _pot_won(rank: Text, pot: int, winners: int) -> Text:
+    if winners > 1:
+        return Text("{rank} splits {pot}", rank=rank, pot=Chips(pot))
+    return Text("{rank} takes {pot}", rank=rank, pot=Chips(pot))
+
+
+@phrase("poker.nobody stayed")
+def _nobody_stayed() -> Text:
+    return Text("Nobody stayed · stakes returned")
+
+
+@phrase("poker.folded")
+def _folded() -> Text:
+    return Text("Folded")
+
+
+@dataclass(frozen=True, kw_only=True)
+class PokerTable(Table):
+    key, counts_as = "poker", "table poker"
+    max_players = 9
+    deals_cards = seals_deck = True
+    secret_moves = ("stay", "fold")
+
+    ante: int
+    anted: tuple[int, ...] = ()  # In seat order once dealt.
+    dealt: bool = False
+    stays: dict[int, bool] = field(default_factory=dict)
+
+    @classmethod
+    def opened(cls, opener: Mover, ante: Amount) -> Self:
+        low, half = opener.limits.min_bet, opener.free // 2
+        high = min(half, opener.limits.max_bet or half)
+        if high < low:
+            raise Refusal(
+                Text(
+                    "Twice the ante is held, so you need at least {least} free.",
+                    least=Chips(2 * low),
+                )
+            )
+        if not low <= (chips := ante.of(half, high)) <= high:
+            raise Refusal(
+                Text(
+                    "Twice the ante is held: ante between {low} and {high}.",
+                    low=Chips(low),
+                    high=Chips(high),
+                )
+            )
+        return cls(ante=chips)
+
+    @staticmethod
+    def sealed_deck(chance: Chance) -> list[int]:
+        return rules.shuffle_deck(rules.init_deck(), chance)
+
+    @property
+    def under_way(self) -> bool:
+        return self.dealt
+
+    def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
+        match move.action:
+            case "join":
+                return (
+                    self.seat(mover.id)
+                    if self.dealt or FREE in move.words
+                    else self._ante_up(mover)
+                )
+            case "ready" if not self.dealt:
+                return self._ante_up(mover).set_ready(mover.id)
+            case "bet" if not self.dealt:
+                self.price(mover, move.amount or Amount())
+                return self._ante_up(mover)
+            case "stay" | "fold" if self.dealt:
+                if mover.id not in self.anted:
+                    raise Refusal(Text("You are not in this hand. Join for the next one."))
+                if mover.id in self.stays:
+                    raise Refusal(
+                        Text("You have already chosen to stay.")
+                        if self.stays[mover.id]
+                        else Text("You have already chosen to fold.")
+                    )
+                return replace(self, stays=self.stays | {mover.id: move.action == "stay"})
+        raise not_now()
+
+    def price(self, mover: Mover, amount: Amount) -> int:
+        if amount != Amount(self.ante):
+            raise Refusal(Text("The ante at this table is {ante}.", ante=Chips(self.ante)))
+        return self.ante
+
+    def _ante_up(self, mover: Mover) -> Self:
+        if mover.id not in self.anted:
+            if mover.free < 2 * self.ante:
+                chips = {"held": Chips(2 * self.ante), "free": Chips(mover.free)}
+                raise Refusal(
+                    Text("Twice the ante is held, which is {held}. You have {free} free.", **chips)
+                )
+            mover.limits.stake(Amount(self.ante), mover.free)
+        return replace(self.seat(mover.id), anted=including(self.anted, mover.id))
+
+    def proceed(self, dealer: Dealer) -> Self:
+        if self.dealt:
+            return self if self._undecided() else self._showdown(dealer)
+        return self._deal() if len(self.anted) > 1 and not self.unready else self
+
+    def timeout(self, dealer: Dealer) -> Self:
+        return self._showdown(dealer) if self.dealt else self.without_idlers()._deal()
+
+    def _deal(self) -> Self:
+        in_seat_order = tuple(player for player in self.players if player in self.anted)
+        return replace(self.next_turn(), anted=in_seat_order, dealt=True)
+
+    def _undecided(self) -> tuple[int, ...]:
+        return excluding(self.anted, *self.stays, *self.leaving)
+
+    def _positions(self, player: int) -> range:
+        top = HAND_SIZE * self.anted.index(player)
+        return range(top, top + HAND_SIZE)
+
+    def _hand(self, player: int, deck: list[int]) -> Hand:
+        return tuple(deck[position] for position in self._positions(player))
+
+    def _showdown(self, dealer: Dealer) -> Self:
+        deck, stake = self.sealed_deck(dealer()), 2 * self.ante
+        shown = {p: self._hand(p, deck) for p in self.anted if self.stays.get(p)}
+        headline, won = _nobody_stayed(), {}
+        if shown:
+            best = max(shown.values(), key=strength)
+            pot = self.ante * (len(self.anted) + len(shown))
+            won = split(pot, [p for p, hand in shown.items() if strength(hand) == strength(best)])
+            headline = _pot_won(rules.rank_name(best), pot, len(won))
+        shares = tuple(
+            Share(
+                player,
+                stake,
+                won.get(player, 0),
+                note=rules.rank_name(shown[player]),
+                hands=(tuple(map(str, rules.sort_hand(shown[player]))),),
+            )
+            if player in shown
+            else Share(player, stake, self.ante if shown else stake, note=_folded())
+            for player in self.anted
+        )
+        drawn = tuple(n for p in shown for at in self._positions(p) for n in (at, deck[at]))
+        table = replace(self, anted=(), dealt=False, stays={})
+        return table.finish(Ending(headline, "table poker", drawn, shares))
+
+    def stakes(self) -> Mapping[int, int]:
+        return dict.fromkeys(self.anted, 2 * self.ante)
+
+    def in_round(self, player: int) -> bool:
+        return self.dealt and player in self.anted
+
+    def unseat(self, player: int) -> Self:
+        return replace(super().unseat(player), anted=excluding(self.anted, player))
+
+    def wait(self) -> Wait:
+        if self.dealt:
+            return Wait(Text("Waiting for stay or fold"), Pace.TURN, self._undecided())
+        if len(self.anted) > 1:
+            return Wait(EVERYONE_READY, Pace.TURN, self.unready)
+        return Wait(SECOND_PLAYER if self.anted else TWO_PLAYERS, Pace.IDLE)
+
+    def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
+        if self.dealt:
+            fold = Option("fold", Text("Fold"), tone=Tone.DANGER)
+            return LOOK, Option("stay", Text("Stay")), fold, JOIN._replace(word=FREE), LEAVE
+        held = Chips(2 * self.ante)
+        join = JOIN._replace(label=Text("Join ({price})", price=held))
+        return join, Option("ready", Text("Ready ({price})", price=held)), LEAVE
+
+    def felt(self) -> Felt:
+        def note(player: int) -> Text:
+            if not self.in_round(player):
+                return NOTHING
+            return Text("has chosen") if player in self.stays else Text("thinking")
+
+        stakes = self.stakes()
+        places = tuple(Place(p, stakes.get(p, 0), note(p)) for p in self.players)
+        return Felt(
+            (Text("Ante: {ante}, and as much again to stay", ante=Chips(self.ante)),), places
+        )
+
+    def private(self, mover: Mover, dealer: Dealer) -> Text:
+        if not self.in_round(mover.id):
+            if mover.id in self.anted:
+                held = Chips(2 * self.ante)
+                return Text("You have a seat for the next hand, with {held} held.", held=held)
+            return Text("You have a seat for the next hand.")
+        hand = self._hand(mover.id, self.sealed_deck(dealer()))
+        lines = [Strong(rules.rank_name(hand)), *rules.hand_lines(hand)]
+        if mover.id in self.stays:
+            stays = self.stays[mover.id]
+            lines.append(Text("You chose to stay.") if stays else Text("You chose to fold."))
+        return joined("\n", lines)

@@ -1,0 +1,63 @@
+"""Table roulette: everyone bets at once, and one spin settles all."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+from engine.games.kinds.betting import REPEAT, BettingTable
+from engine.games.kinds.table import JOIN, LEAVE, READY
+from engine.games.kinds.terms import Dealer, Ending, Felt, Option, Share
+from engine.games.roulette import rules
+from engine.text import (
+    Text,
+    spaced,
+)
+
+NUMBERS_SHOWN = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class RouletteTable(BettingTable):
+    key = counts_as = "roulette"
+    max_players = 25
+
+    numbers: tuple[int, ...] = ()  # Newest first.
+
+    def parse_spot(self, text: str) -> str:
+        return rules.parse_spot(text)
+
+    @staticmethod
+    def spot_name(spot: str) -> Text:
+        return rules.spot_name(spot)
+
+    def open_spots(self) -> tuple[str, ...]:
+        return tuple(rules.SPOTS)
+
+    def proceed(self, dealer: Dealer) -> Self:
+        return self._spin(dealer) if self.bets and not self.unready else self
+
+    def timeout(self, dealer: Dealer) -> Self:
+        return self.without_idlers()._spin(dealer)
+
+    def _spin(self, dealer: Dealer) -> Self:
+        number = rules.spin(dealer())
+        shares = tuple(
+            Share(
+                player,
+                stake=sum(bets.values()),
+                payout=sum(rules.payout(spot, chips, number) for spot, chips in bets.items()),
+                note=self.spot_names(bets),
+            )
+            for player, bets in self.bets.items()
+        )
+        table = replace(self.clear({}), numbers=(number, *self.numbers)[:NUMBERS_SHOWN])
+        return table.finish(Ending(rules.pocket(number), "roulette", (number,), shares))
+
+    def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
+        return JOIN, Option("bet", Text("Bet"), asks=("amount", "spot")), REPEAT, READY, LEAVE
+
+    def felt(self) -> Felt:
+        facts = (
+            (Text("Last numbers: {numbers}", numbers=spaced(self.numbers)),) if self.numbers else ()
+        )
+        return Felt(facts, self.places())

@@ -1,0 +1,1 @@
+"""What players, admins and housekeeping do away from the games."""

@@ -1,0 +1,273 @@
+"""What admins do. Every method checks the caller, and every change is logged."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from data import cooldowns, queries
+from data.batch import TableFilter
+from data.boards import Standing
+from data.queries import LogLine as LogLine
+from data.queries import SeasonSize
+from data.rows import MAX_CHIPS, Account, LogEntry, Player, Round, Season
+from data.store import Connection
+from engine.amounts import parse_number
+from engine.books.draft import Draft
+from engine.books.runner import Books, storage_errors
+from engine.errors import Refusal, Stale, Unavailable
+from engine.imports import Balances
+from engine.request import Person, Request
+from engine.services import export
+from engine.services.boards import Boards
+from engine.services.changes import Change as Change
+from engine.services.jobs import Jobs, Unfinished, require_no_import
+from engine.services.transfers import Transfers
+from engine.settings import SETTINGS, Settings, change_setting, one_of
+from engine.tables.service import TableService
+from engine.tables.view import TableView
+from engine.text import count, money
+
+T = TypeVar("T")
+LOG_PAGE_SIZE = 5
+MAX_REASON = 200
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    sign: str  # One of + - =
+    chips: int
+
+
+def parse_adjustment(text: str) -> Adjustment:
+    sign, number = text.strip()[:1], text.strip()[1:]
+    if sign not in ("+", "-", "="):
+        raise Refusal("Start with + to add, - to take away or = to set: +500, -200 or =1k.")
+    return Adjustment(sign, parse_number(number, 0 if sign == "=" else 1, MAX_CHIPS))
+
+
+def check_reason(reason: str) -> str:
+    if len(reason) > MAX_REASON:
+        raise Refusal(f"A reason has at most {MAX_REASON} characters; yours has {len(reason):,}.")
+    return reason
+
+
+@dataclass(frozen=True)
+class SeasonPreview:
+    """The season that a reset would archive, or an undo would drop."""
+
+    season: Season
+    size: SeasonSize
+    # For an undo only: the points won, and how many ledger rows there are for each reason.
+    points: int = 0
+    movements: Mapping[str, int] = field(default_factory=dict)
+
+
+class Admin:
+    def __init__(self, house: Books, tables: TableService, jobs: Jobs | None = None) -> None:
+        self._books = house
+        self._tables = tables
+        self._jobs = jobs or Jobs(house)
+        self.on_change: Callable[[Change], object] = lambda change: None
+        self.transfers = Transfers(house, self._jobs, self._logged)
+
+    async def settings(self, request: Request) -> Settings:
+        async with self._books.look(request) as (draft, _):
+            draft.require_manager(request)
+            return draft.settings
+
+    async def authorise(self, request: Request) -> None:
+        """Refuse anyone but an admin, ahead of work that is done outside the casino."""
+        await self.settings(request)
+
+    async def set(self, request: Request, name: str, value: str) -> Change:
+        name = one_of(name, tuple(SETTINGS))
+
+        def change(draft: Draft) -> Change:
+            draft.require_manager(request)
+            if name == "manager_role" and not request.manages_guild:
+                raise Refusal("Only someone with Manage Server can choose the manager role.")
+            before, told = draft.settings.shown(name), draft.settings.log_channel
+            stored = change_setting(draft.guild.settings, name, value)
+            draft.save_guild(draft.guild._replace(settings=stored))
+            after = draft.settings.shown(name)
+            former = None if told == draft.settings.log_channel else told
+            return self._logged(draft, request, f"set {name}", before, after, former_log=former)
+
+        return await self._books.act(request, change)
+
+    async def adjust(
+        self, request: Request, person: Person, adjustment: Adjustment, reason: str = ""
+    ) -> Change:
+        """Change someone's free chips. What they have at tables is not touched."""
+
+        def change(draft: Draft) -> Change:
+            draft.require_manager(request)
+            draft.meet(person)
+            account, chips = draft.account(person.id), adjustment.chips
+            free = {"+": account.free + chips, "-": account.free - chips, "=": chips}[
+                adjustment.sign
+            ]
+            if not 0 <= free <= MAX_CHIPS - account.held:
+                raise Refusal(
+                    f"They have {money(account.free)} free, and that would make it {money(free)}."
+                    f" It must stay between $0 and {money(MAX_CHIPS - account.held)}."
+                )
+            draft.post(account, "adjust", free - account.free)
+            return self._logged(
+                draft, request, "adjust", money(account.free), money(free), reason, person
+            )
+
+        return await self._books.act(request, change, person.id)
+
+    async def reset_player(self, request: Request, person: Person, reason: str = "") -> Change:
+        def change(draft: Draft) -> Change:
+            draft.require_manager(request)
+            draft.meet(person)
+            account, tallies = draft.account(person.id), draft.tallies(person.id)
+            if account.held:
+                raise Refusal(
+                    f"They have {money(account.held)} at a table. Wait for them to leave it,"
+                    " or use `/admin close` in its channel."
+                )
+            for tally in tallies:
+                draft.book.drop(tally)
+            fresh = Account(*account[:2], account.free, since_round=draft.book.last_id(Round))
+            start = draft.settings.starting_bankroll
+            draft.post(fresh, "reset", start - account.free)
+            hands = count(sum(tally.hands for tally in tallies), "hand")
+            had = f"{money(account.free)}, {hands}, {count(account.points, 'point')}"
+            return self._logged(draft, request, "reset player", had, money(start), reason, person)
+
+        return await self._books.act(request, change, person.id)
+
+    async def preview_reset(self, request: Request) -> SeasonPreview:
+        async with self._books.look(request) as (draft, db):
+            draft.require_manager(request)
+            return SeasonPreview(draft.season, await queries.season_size(db, draft.season.id))
+
+    async def preview_undo(self, request: Request) -> SeasonPreview:
+        preview = await self.preview_reset(request)
+        _require_earlier(season := preview.season)
+        async with self._books.look(request, at_length=True) as (_, db):
+            points = await queries.season_points(db, season.id)
+            movements = await queries.season_movements(db, season.id)
+        return replace(preview, points=points, movements=movements)
+
+    async def reset_server(
+        self, request: Request, season_id: int, reason: str = ""
+    ) -> tuple[Change, list[Standing]]:
+        """Archive the season that was previewed, and open the next. Returns its winners too."""
+
+        async def change(draft: Draft, _: Connection) -> Change:
+            old = draft.season
+            new = Season(
+                draft.book.next_id(Season), old.guild_id, old.number + 1, old.id, draft.now
+            )
+            draft.book.put(new)
+            draft.save_guild(draft.guild._replace(season_id=new.id))
+            seasons = (f"season {old.number}", f"season {new.number}")
+            return self._logged(draft, request, "reset server", *seasons, reason)
+
+        done = await self._end_season(request, season_id, change)
+        with suppress(Unavailable):  # The reset stands, with or without them.
+            return done, await Boards(self._books).winners(request, season_id)
+        return done, []
+
+    async def undo(self, request: Request, season_id: int) -> Change:
+        async def change(draft: Draft, db: Connection) -> Change:
+            dropped = draft.season
+            _require_earlier(dropped)
+            await _release_cooldowns(draft, db)
+            draft.book.put(dropped._replace(undone=True))
+            draft.save_guild(draft.guild._replace(season_id=dropped.previous_id))
+            seasons = (f"season {dropped.number}", f"season {dropped.number - 1}")
+            return self._logged(draft, request, "undo reset", *seasons)
+
+        return await self._end_season(request, season_id, change)
+
+    async def log(self, request: Request, page: int = 0) -> tuple[list[LogLine], bool]:
+        """A page of the log, and whether there is another."""
+        async with self._books.look(request) as (draft, db):
+            draft.require_manager(request)
+            skip = page * LOG_PAGE_SIZE
+            lines = await queries.admin_log(db, request.guild_id, skip, LOG_PAGE_SIZE + 1)
+        return lines[:LOG_PAGE_SIZE], len(lines) > LOG_PAGE_SIZE
+
+    async def close_tables(self, request: Request) -> tuple[Change, list[TableView]]:
+        here = TableFilter(channel_id=request.channel_id)
+
+        def change(draft: Draft) -> tuple[Change, list[TableView]]:
+            draft.require_manager(request)
+            if not (views := self._tables.close_all(draft, here)):
+                raise Refusal("No table is open in this channel.")
+            before = f"{count(len(views), 'table')} in <#{request.channel_id}>"
+            return self._logged(draft, request, "close", before, "closed"), views
+
+        change_made, views = await self._books.act(request, change, tables=here)
+        self._tables.publish(views)
+        return change_made, views
+
+    async def export(self, request: Request) -> str:
+        await self.authorise(request)
+        with self._jobs.slot(request), storage_errors():
+            return await export.bankrolls(self._books.store, request.guild_id)
+
+    async def import_balances(self, request: Request, balances: Balances) -> Change:
+        """Every row or none. `Unfinished` means every row, but not yet."""
+        imported = await self.transfers.bring_in(request, balances, with_sheets=False)
+        if not imported.finished:
+            raise Unfinished
+        return imported.change
+
+    def _logged(
+        self,
+        draft: Draft,
+        request: Request,
+        action: str,
+        before: str,
+        after: str,
+        reason: str = "",
+        target: Person | None = None,
+        former_log: int | None = None,
+    ) -> Change:
+        target_id, target_name = (target.id, target.name) if target else (0, "")
+        what = (action, target_id, before, after, check_reason(reason))
+        entry = LogEntry(draft.guild.id, draft.now, request.user.id, *what)
+        draft.book.append(entry)
+        change = Change(LogLine(entry, request.user.name, target_name), draft.settings, former_log)
+        draft.after_commit.append(lambda: self.on_change(change))
+        return change
+
+    async def _end_season(
+        self, request: Request, season_id: int, then: Callable[[Draft, Connection], Awaitable[T]]
+    ) -> T:
+        """Void every table first, so that nothing of one season can pay into another."""
+
+        async def change(draft: Draft, db: Connection) -> tuple[list[TableView], T]:
+            draft.require_manager(request)
+            if draft.season.id != season_id:
+                raise Stale("The season has changed since that was asked, so nothing was done.")
+            require_no_import(self._books.store.jobs, request.guild_id)
+            return self._tables.close_all(draft, TableFilter(), void=True), await then(draft, db)
+
+        views, value = await self._books.act_alone(request, change, TableFilter())
+        self._tables.publish(views)
+        return value
+
+
+async def _release_cooldowns(draft: Draft, db: Connection) -> None:
+    """Chips that go with the season can be taken, or given, again."""
+    for row in await cooldowns.release(
+        db, draft.season, draft.now, 60 * draft.settings.rebuy_minutes
+    ):
+        if loaded := draft.book.get(
+            Player, row.guild_id, row.user_id
+        ):  # It may be saved over that.
+            waits = {"daily_at": row.daily_at, "rebuy_at": row.rebuy_at, "gift_at": row.gift_at}
+            draft.book.put(loaded._replace(gifted=row.gifted, **waits))  # type: ignore[arg-type]
+
+
+def _require_earlier(season: Season) -> None:
+    if not season.previous_id:
+        raise Refusal("There is no server-wide reset to undo.")

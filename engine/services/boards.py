@@ -1,0 +1,127 @@
+"""Leaderboards."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from data import queries
+from data.batch import Needs
+from data.boards import BOARDS as BOARDS
+from data.boards import Ranking
+from data.boards import Standing as Standing
+from data.rows import Player
+from engine.books.draft import Draft
+from engine.books.runner import Books
+from engine.errors import Refusal
+from engine.games.catalogue import GAMES
+from engine.request import Person, Request
+from engine.services.board_cache import BoardCache, Lines, Order
+
+PAGE_SIZE = 10
+PODIUM = 3
+
+
+class BoardChoice(NamedTuple):
+    board: str | None = None
+    game: str | None = None
+    season: int | None = None
+    page: int = 0
+
+
+@dataclass(frozen=True)
+class BoardPage:
+    board: str
+    game: str | None
+    season: int
+    page: int
+    standings: list[Standing]
+    has_more: bool
+    caller: Standing | None
+
+
+def _games_counted(board: str) -> tuple[str, ...] | None:
+    """So that someone who has only guessed does not rank, with $0, above everyone who lost."""
+    if board in ("winnings", "best win"):
+        return tuple(key for key, game in GAMES.items() if game.for_chips and game.against_house)
+    if board == "wins":
+        return tuple(key for key, game in GAMES.items() if game.for_chips)
+    return None
+
+
+async def _exact_lines(ranking: Ranking, skip: int, size: int, user: Person) -> Lines:
+    found = await ranking.page(skip, size)
+    caller = next((line for line in found if line.user_id == user.id), None)
+    return Lines(found, caller or await ranking.standing(user.id, user.name))
+
+
+class Boards:
+    def __init__(self, house: Books) -> None:
+        self._books = house
+        self._cache = BoardCache()
+        self._scanning = asyncio.Lock()
+
+    async def page(self, request: Request, choice: BoardChoice) -> BoardPage:
+        game = choice.game
+        board = choice.board or {None: "bankroll", "guess": "points"}.get(game, "winnings")
+        if board == "bankroll" and game:
+            raise Refusal("A bankroll belongs to no one game. Leave out `game`, or try `winnings`.")
+        if page := await self._page(request, choice, board, may_scan=False):
+            return page
+        async with self._scanning:  # One scan at a time, and the rest wait without a reader.
+            page = await self._page(request, choice, board, may_scan=True)
+        assert page, "a scan agrees with the transaction that it was made in"
+        return page
+
+    async def _page(
+        self, request: Request, choice: BoardChoice, board: str, *, may_scan: bool
+    ) -> BoardPage | None:
+        skip, size, user = choice.page * PAGE_SIZE, PAGE_SIZE + 1, request.user
+        async with self._books.look(request) as (draft, db):
+            season = draft.season
+            if choice.season is not None and choice.season != season.number:
+                if not 1 <= choice.season < season.number:
+                    raise Refusal(f"Choose a season from 1 to {season.number}.")
+                season = (await queries.seasons(db, request.guild_id))[choice.season - 1]
+            ranking = Ranking(
+                db, request.guild_id, season.id, board, choice.game, _games_counted(board)
+            )
+            lines = None
+            if await ranking.is_quick(skip):
+                lines = await _exact_lines(ranking, skip, size, user)
+            elif (order := self._cache.get(ranking, draft.now)) is not None:
+                lines = await order.lines(ranking, skip, size, user.id)
+            if not lines and may_scan:
+                order = Order(*await ranking.everyone())
+                lines = await order.lines(ranking, skip, size, user.id)
+                self._cache.put(ranking, draft.now, order)
+        if not lines:
+            return None
+        shown, has_more = lines.standings[:PAGE_SIZE], len(lines.standings) > PAGE_SIZE
+        return BoardPage(
+            board, choice.game, season.number, choice.page, shown, has_more, lines.caller
+        )
+
+    async def winners(self, request: Request, season_id: int) -> list[Standing]:
+        """The three richest of those who played in a season, and all who tie with them."""
+        async with self._books.look(request) as (_, db):
+            return await Ranking(db, request.guild_id, season_id, "bankroll").leaders(PODIUM)
+
+    async def note_members(self, guild_id: int, names: Mapping[int, str | None]) -> None:
+        """What a lookup found: each player's name now, or None if they have left the server."""
+
+        def note(draft: Draft) -> None:
+            for user_id, name in names.items():
+                player = draft.book.get(Player, guild_id, user_id)
+                if player and (player.name or not player.erased_until):
+                    draft.book.put(player._replace(name=name or player.name, away=name is None))
+
+        await self._books.run(Needs(guild_id, tuple(names)), note)
+        for user_id, name in names.items():
+            away = self._books.away
+            (away.add if name is None else away.discard)((guild_id, user_id))
+
+    async def note_present(self, guild_id: int, user_id: int) -> None:
+        """Whoever sends a command is in the server. This is free for all but those who had left."""
+        if (guild_id, user_id) in self._books.away:
+            await self.note_members(guild_id, {user_id: ""})

@@ -1,0 +1,88 @@
+"""The folder of daily backups: today's is added, and old ones make way for it."""
+
+import asyncio
+import glob
+import logging
+import shutil
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from data import audit, backups
+from engine.timing.durations import DAY, HOUR
+
+log = logging.getLogger(__name__)
+
+GRACE_SECONDS = 3 * HOUR  # Into a day without its backup: time for it to fail twice.
+_DATE = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]"
+
+
+class LastBackup(NamedTuple):
+    """Both are 0 if there is none."""
+
+    made_at: int = 0
+    stale_at: int = 0
+
+
+class DailyBackups:
+    def __init__(self, db: Path, folder: Path, now: int) -> None:
+        self._db = db
+        self._folder = folder
+        self._pattern = f"{glob.escape(db.stem)}-{_DATE}.db"
+        self._today = folder / f"{db.stem}-{datetime.fromtimestamp(now, UTC):%Y-%m-%d}.db"
+
+    async def make(self, kept: int) -> None:
+        """Files are deleted on a thread, since a large one can take a second to go."""
+        await asyncio.to_thread(self._remove_partials)
+        if not self._today.exists():
+            needed = await backups.room_needed(self._db)
+            await asyncio.to_thread(self._prune, max(1, kept - 1))
+            await asyncio.to_thread(self._make_room, needed)
+            await backups.copy(self._db, self._today)
+            log.info("Backed up to %s", self._today)
+            await self._warn_if_unbalanced()
+        await asyncio.to_thread(self._prune, kept)
+
+    def last(self) -> LastBackup:
+        with suppress(OSError, ValueError):  # A folder that cannot be read, or no real date.
+            if found := self._found():
+                day = datetime.fromisoformat(found[-1].stem.removeprefix(f"{self._db.stem}-"))
+                stale_at = day.replace(tzinfo=UTC).timestamp() + DAY + GRACE_SECONDS
+                return LastBackup(int(found[-1].stat().st_mtime), int(stale_at))
+        return LastBackup()
+
+    async def _warn_if_unbalanced(self) -> None:
+        """Chips only: SQLite adds those up on its thread, while tallies would occupy the bot's."""
+        async with backups.reading(self._today) as db:
+            if found := await audit.chip_differences(db):
+                log.warning(
+                    "The books in %s do not balance, so `bubkiss restore` will refuse it: %s."
+                    " Copy the earlier backups elsewhere before they are deleted",
+                    self._today,
+                    found[0],
+                )
+
+    def _found(self) -> list[Path]:
+        """Oldest first. Not those dated after today, which a wrong clock may have left."""
+        return sorted(file for file in self._folder.glob(self._pattern) if file <= self._today)
+
+    def _remove_partials(self) -> None:
+        for file in list(self._folder.glob(f"{self._pattern}.partial*")):
+            file.unlink()
+
+    def _prune(self, kept: int) -> None:
+        for old in self._found()[:-kept]:
+            backups.remove(old)
+
+    def _make_room(self, needed: int) -> None:
+        """Never the newest, and none at all unless that would be enough."""
+        spare = {old: old.stat().st_size for old in self._found()[:-1]}
+        short = needed - shutil.disk_usage(self._folder).free if spare else 0
+        if short > sum(spare.values()):
+            return
+        for old, size in spare.items():
+            if short > 0:
+                log.warning("The disk is nearly full, so %s makes way for today's backup", old)
+                backups.remove(old)
+                short -= size

@@ -1,0 +1,90 @@
+"""Keeps what a player has not seen until they have, through restarts too.
+
+A letter is dropped only after it has arrived, so a crash may repeat one but never loses one.
+"""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+
+from data import mail
+from data.batch import Needs
+from data.rows import Letter as Letter
+from engine.books.draft import Draft
+from engine.books.notices import Notice, Welcome, decode
+from engine.books.runner import Books
+from engine.errors import Unavailable
+from engine.request import Request
+
+log = logging.getLogger(__name__)
+TRIES, RETRY_SECONDS = 30, 10
+
+
+class Mailbox:
+    def __init__(self, house: Books) -> None:
+        self._books = house
+
+    def has_mail(self, guild_id: int, user_id: int) -> bool:
+        """Known without a read, so that nobody else pays for a look."""
+        member = (guild_id, user_id)
+        return member in self._books.to_welcome or member in self._books.to_report
+
+    def has_missed(self, guild_id: int, user_id: int) -> bool:
+        """Whether there is more than a welcome, which can as well follow a result."""
+        return (guild_id, user_id) in self._books.to_report
+
+    async def keep(self, guild_id: int, user_id: int, notice: Notice) -> None:
+        """Store what a reply failed to tell, waiting for the database if that is failing too."""
+        needs = Needs(guild_id, (user_id,))
+        for _ in range(TRIES):
+            with suppress(Unavailable):
+                await self._books.run(needs, lambda draft: _tell(draft, user_id, notice))
+                return
+            await asyncio.sleep(RETRY_SECONDS)
+        log.warning("A lost reply could not be stored. Its player's /history has the chips")
+
+    async def collect(self, request: Request) -> list[Letter]:
+        """The caller's letters, oldest first. Each must be `delivered` or `put_back`."""
+        house, member = self._books, (request.guild_id, request.user.id)
+        house.to_welcome.pop(member, None)
+        house.to_report.discard(member)
+        taken = set(house.taken_letters)  # One dropped during the read must not come back.
+        try:
+            async with house.look(request) as (draft, db):
+                stored = await mail.letters(db, *member)
+        except Unavailable:
+            house.to_report.add(member)
+            raise
+        letters = [x for x in stored if x.id not in taken and x.id not in house.taken_letters]
+        house.taken_letters.update(letter.id for letter in letters)
+        outdated = [letter for letter in letters if _outdated(letter, draft.season.id)]
+        await self.delivered(outdated)
+        return [letter for letter in letters if letter not in outdated]
+
+    def put_back(self, letters: Sequence[Letter]) -> None:
+        self._books.taken_letters.difference_update(letter.id for letter in letters)
+        self._books.to_report.update((letter.guild_id, letter.user_id) for letter in letters)
+
+    async def delivered(self, letters: Sequence[Letter]) -> None:
+        """All of one guild. If the database refuses, they stay taken until the next start."""
+
+        def drop(draft: Draft) -> None:
+            for letter in letters:
+                draft.book.drop(letter)
+
+        if letters:
+            with suppress(Unavailable):
+                await self._books.run(Needs(letters[0].guild_id), drop)
+                self._books.taken_letters.difference_update(letter.id for letter in letters)
+
+
+def _tell(draft: Draft, user_id: int, notice: Notice) -> None:
+    player = draft.player(user_id)
+    if player.name or not player.erased_until:
+        draft.tell(user_id, notice)
+
+
+def _outdated(letter: Letter, season_id: int) -> bool:
+    """After a reset or an undo, the chips that it speaks of are no longer theirs."""
+    return letter.season_id != season_id and not isinstance(decode(letter.notice), Welcome)

@@ -1,0 +1,103 @@
+"""A player's copy of what is stored about them, and its erasure."""
+
+import logging
+import sys
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager, closing
+from dataclasses import asdict
+
+from data import history, jobs, personal
+from data.batch import TableFilter
+from data.history import Movement
+from data.jobs import Job, Work
+from data.rows import Player
+from data.store import Connection
+from engine.books.draft import MARKER_SECONDS, Draft
+from engine.books.runner import Books
+from engine.errors import Refusal
+from engine.fairness.recipes import SEALED
+from engine.fairness.service import Batch, still_decides
+from engine.request import Request
+from engine.services.copies import Copy
+from engine.services.jobs import Jobs, Unfinished
+from engine.tables.service import TableService
+from engine.tables.view import TableView
+
+log = logging.getLogger(__name__)
+
+_MARKER = ("daily_at", "gift_at", "gifted", "break_until")
+"""All that outlasts an erasure, so that one cannot end a break or restart a cooldown."""
+_NEVER_COPIED = ("secret", "next_secret", "hand_secret")
+
+
+class Privacy:
+    def __init__(self, house: Books, tables: TableService, jobs: Jobs | None = None) -> None:
+        self._books = house
+        self._tables = tables
+        self._jobs = jobs or Jobs(house)
+
+    async def export(self, request: Request) -> bytes:
+        """The whole copy, in memory. `copy` needs no more of it than one file takes."""
+        async with self.copy(request, sys.maxsize) as copy:
+            return (await copy.file(0)).content
+
+    @asynccontextmanager
+    async def copy(self, request: Request, file_bytes: int) -> AsyncIterator[Copy]:
+        """The player's data at one moment, in files of at most this size."""
+        # Beside the database, since the system's temporary folder may be in memory.
+        folder = self._books.store.path.parent
+        with self._jobs.slot(request), ExitStack() as cleanup:
+            try:
+                copy = cleanup.enter_context(closing(Copy(folder, file_bytes)))
+                await self._write(request, copy)
+            except OSError as error:
+                log.warning("A player's copy could not be written in %s: %s", folder, error)
+                raise Refusal("The host's disk would not take your copy. Try later.") from error
+            yield copy
+
+    async def check_erasable(self, request: Request) -> None:
+        self._books.require_not_erasing(request)
+        async with self._books.look(request, tables=TableFilter()) as (draft, _):
+            self._tables.forget_player(draft, request.user.id)
+
+    async def erase(self, request: Request) -> int:
+        """Returns when the marker expires, or raises `Unfinished`."""
+        member = (request.guild_id, request.user.id)
+
+        async def begin(draft: Draft, db: Connection) -> tuple[list[TableView], Job, int]:
+            views = self._tables.forget_player(draft, request.user.id)
+            job = await jobs.begin(db, Work.ERASE, *member, draft.now)
+            kept = {name: getattr(draft.player(request.user.id), name) for name in _MARKER}
+            marker = Player(*member, name="", erased_until=draft.now + MARKER_SECONDS, **kept)
+            # Going broke this way earns no rebuy. `away` keeps them off the boards until the end.
+            draft.book.put(marker._replace(rebuy_at=draft.now, away=True))
+            return views, job, max(marker.erased_until, marker.break_until)
+
+        with self._jobs.slot(request):
+            views, job, expires = await self._books.act_alone(request, begin, TableFilter())
+            self._tables.publish(views)
+            if not await self._jobs.finish(job):
+                raise Unfinished
+        return expires
+
+    async def _write(self, request: Request, copy: Copy) -> None:
+        member = (request.guild_id, request.user.id)
+        self._books.require_not_erasing(request)
+        async with self._books.look(request, at_length=True) as (draft, db):
+            player = draft.player(request.user.id)
+            head = {
+                "player": {k: v for k, v in player._asdict().items() if k not in _NEVER_COPIED},
+                "batch": asdict(Batch.of(player)) if player.secret else None,
+                **await personal.rows(db, *member),
+            }
+            pages = history.pages(db, *member)
+            await copy.write(head, ([_copy(m, player) for m in page] async for page in pages))
+
+
+def _copy(movement: Movement, player: Player) -> dict[str, object]:
+    entry, round_, result = movement
+    if not (round_ and result):
+        return entry._asdict()
+    if still_decides(round_, player) or round_.recipe in SEALED:
+        round_ = round_._replace(secret="withheld")
+    return entry._asdict() | {"round": round_._asdict(), "result": result._asdict()}

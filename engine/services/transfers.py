@@ -1,0 +1,153 @@
+"""Bankrolls on their way into a server or out of it. Every method checks the caller."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from operator import attrgetter
+from typing import NamedTuple
+
+from data import bulk, jobs, queries
+from data.jobs import Job, Work
+from data.queries import ExportRow
+from data.store import Connection
+from engine.books.draft import MARKER_SECONDS, Draft
+from engine.books.runner import Books, storage_errors
+from engine.errors import Unavailable
+from engine.imports import Balances
+from engine.request import Request
+from engine.services import export
+from engine.services.changes import Change
+from engine.services.jobs import Jobs, require_no_import
+from engine.text import count, money
+
+Log = Callable[[Draft, Request, str, str, str], Change]
+
+
+class Sheets(NamedTuple):
+    """The same rows twice."""
+
+    csv: bytes
+    xlsx: bytes
+
+
+class Before(NamedTuple):
+    """The players whom a file lists, by id, as they stand without it."""
+
+    rows: dict[int, ExportRow]
+    newcomers: int  # They have no account, and their rows hold what they would start with.
+
+
+@dataclass(frozen=True)
+class Imported:
+    change: Change
+    finished: bool  # If not, the remaining rows follow by themselves.
+    before: Before | None  # None if it could not be read.
+    sheets: Sheets | None = None  # Of `before`.
+
+
+def _sheets(rows: list[ExportRow]) -> Sheets:
+    return Sheets(export.to_csv(rows).encode(), export.to_xlsx(rows))
+
+
+async def _before(draft: Draft, db: Connection, balances: Balances) -> Before:
+    rows, newcomers = {}, 0
+    erased_from = max(
+        draft.now + 1, draft.season.started_at + MARKER_SECONDS
+    )  # As `Draft.account`.
+    for start in range(0, len(balances.rows), jobs.STEP):
+        some = [row.user_id for row in balances.rows[start : start + jobs.STEP]]
+        for row, has_account, erased in await bulk.listed(
+            db, draft.guild.id, draft.season.id, some
+        ):
+            newcomers += not has_account
+            if not has_account and erased < erased_from:
+                row = row._replace(bankroll=draft.settings.starting_bankroll)
+            rows[row.user_id] = row
+    return Before(rows, newcomers)
+
+
+class Transfers:
+    def __init__(self, house: Books, jobs: Jobs, log: Log) -> None:
+        self._books = house
+        self._jobs = jobs
+        self._log = log
+
+    async def export(self, request: Request) -> Sheets:
+        await self._authorise(request)
+        with self._jobs.slot(request):
+            async with self._books.look(request, at_length=True) as (draft, db):
+                require_no_import(await jobs.unfinished(db), request.guild_id)
+                rows = await queries.export_rows(db, request.guild_id, draft.season.id)
+            return await asyncio.to_thread(_sheets, rows)
+
+    async def preview(self, request: Request, balances: Balances) -> Before:
+        await self._authorise(request)
+        with self._jobs.slot(request):
+            async with self._books.look(request, at_length=True) as (draft, db):
+                return await _before(draft, db, balances)
+
+    async def bring_in(
+        self, request: Request, balances: Balances, *, with_sheets: bool = True
+    ) -> Imported:
+        """Every row or none."""
+        await self._authorise(request)
+        with self._jobs.slot(request):
+            job = await self._begin(request.guild_id)
+            try:
+                await self._stage(job, balances)
+                change, before = await self._accept(request, job, balances)
+            finally:  # Applies the rows if they were accepted, and throws them away if not.
+                finished = await self._jobs.finish(job)
+            if not (with_sheets and before and before.rows):
+                return Imported(change, finished, before)
+            sheets = await asyncio.to_thread(_sheets, list(before.rows.values()))
+            return Imported(change, finished, before, sheets)
+
+    async def _authorise(self, request: Request) -> None:
+        async with self._books.look(request) as (draft, _):
+            draft.require_manager(request)
+
+    async def _begin(self, guild_id: int) -> Job:
+        async def begin(db: Connection) -> Job:
+            require_no_import(self._books.store.jobs, guild_id)
+            return await jobs.begin(db, Work.STAGE, guild_id, 0, int(self._books.clock()))
+
+        with storage_errors():
+            return await self._books.store.write_alone(begin)
+
+    async def _stage(self, job: Job, balances: Balances) -> None:
+        rows = sorted(balances.rows, key=attrgetter("user_id"))  # So that a step writes few pages.
+        with storage_errors():
+            for start in range(0, len(rows), jobs.STEP):
+                some = rows[start : start + jobs.STEP]
+                stage = partial(bulk.stage, guild_id=job.guild_id, rows=some)
+                await self._books.store.write_alone(stage)
+
+    async def _accept(
+        self, request: Request, job: Job, balances: Balances
+    ) -> tuple[Change, Before | None]:
+        """A reader sees the state at its first read. This one's first read is made while the
+        import holds the writer, so it has exactly what is overwritten, and can take its time.
+        """
+        total = money(sum(row.chips for row in balances.rows))
+
+        async def accept(draft: Draft, db: Connection) -> tuple[Draft, Change]:
+            draft.require_manager(request)
+            await jobs.unfinished(snapshot)
+            after = f"{count(len(balances.rows), 'player')} with {total}"
+            if over := await bulk.held_over(db, request.guild_id, draft.season.id):
+                after += f", plus {money(over)} that stays at tables"
+            await jobs.accept_import(db, job, draft.now)
+            return draft, self._log(draft, request, "import", balances.source, after)
+
+        change = None
+        try:
+            with storage_errors():
+                async with self._books.store.reading_at_length() as snapshot:
+                    draft, change = await self._books.act_alone(request, accept)
+                    return change, await _before(draft, snapshot, balances)
+        except Unavailable:
+            if not change:
+                raise
+            return change, None

@@ -1,0 +1,108 @@
+"""Housekeeping, once an hour: the daily backup, and whatever has been kept long enough."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from data import botless, mail, personal, retention
+from data.schema import UnusableDatabase
+from data.store import Connection, StorageError
+from engine.books.runner import Books, storage_errors
+from engine.books.tallies import add_to_tally
+from engine.services.daily_backups import DailyBackups, LastBackup
+from engine.timing.alarms import Alarms
+from engine.timing.durations import DAY, HOUR
+
+log = logging.getLogger(__name__)
+
+GUILD_DAYS = 30
+CLOSED_DAYS = 7  # For a table whose message could not be told that it has closed.
+FIRST_RUN_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Retention:
+    history_days: int = 90  # 0 keeps it all.
+    backups_kept: int = 7  # 0 makes none.
+    backup_dir: Path | None = None  # By default `backups`, beside the database.
+
+
+class Upkeep:
+    def __init__(self, house: Books) -> None:
+        self._books = house
+        self._alarms = Alarms(house.clock)
+        self.last_backup: LastBackup | None = None  # Until one has been tried.
+
+    @property
+    def backup_is_stale(self) -> bool:
+        return self.last_backup is not None and self._books.clock() >= self.last_backup.stale_at
+
+    def start(self, keep: Retention, delay_seconds: int = FIRST_RUN_SECONDS) -> None:
+        self._alarms.after(0, delay_seconds, self._ring, keep)
+
+    async def stop(self) -> None:
+        await self._alarms.stop()
+
+    async def run(self, keep: Retention) -> None:
+        now = int(self._books.clock())
+        try:
+            await self._back_up(keep, now)
+        except (UnusableDatabase, OSError) as error:
+            log.error("Today's backup failed, and will be tried again in an hour: %s", error)
+        await self._books.store.write_alone(lambda db: personal.expire_markers(db, now))
+        await self._in_steps(lambda db: retention.drop_receipts(db, now - DAY))
+        await self._in_steps(lambda db: retention.drop_closed_tables(db, now - CLOSED_DAYS * DAY))
+        await self._in_steps(lambda db: retention.drop_guild(db, now - GUILD_DAYS * DAY))
+        if keep.history_days:
+            before = now - keep.history_days * DAY
+            await self._in_steps(lambda db: retention.fold(db, before, add_to_tally, now))
+            await self._in_steps(lambda db: mail.drop_old(db, before))
+
+    async def note_guilds(self, guild_ids: Iterable[int], *, present: bool) -> None:
+        """Start, or call off, the countdown to erasing these guilds' data."""
+        ids, removed_at = json.dumps(list(guild_ids)), 0 if present else int(self._books.clock())
+
+        async def note(db: Connection) -> None:
+            await retention.note_guilds(db, ids, removed_at)
+            await botless.forget(db, ids)
+
+        with storage_errors():
+            await self._books.store.write_alone(note)
+
+    async def note_botless(self, guild_id: int) -> None:
+        """This guild has the commands without the bot user, so that being absent erases nothing."""
+        with storage_errors():
+            await self._books.store.write_alone(lambda db: botless.note(db, guild_id))
+
+    async def botless_guilds(self) -> set[int]:
+        async with self._books.store.reading() as db:
+            return await botless.guilds(db)
+
+    async def present_guilds(self) -> set[int]:
+        async with self._books.store.reading() as db:
+            return await retention.present_guilds(db)
+
+    async def _ring(self, keep: Retention) -> None:
+        try:
+            await self.run(keep)
+        except StorageError as error:
+            log.warning("Housekeeping will be tried again in an hour: %s", error)
+        finally:
+            self.start(keep, HOUR)
+
+    async def _in_steps(self, step: Callable[[Connection], Awaitable[bool]]) -> None:
+        """Each step joins the back of the writer's queue, so bets get in between."""
+        while not self._alarms.stopped and await self._books.store.write_alone(step):
+            await asyncio.sleep(0)
+
+    async def _back_up(self, keep: Retention, now: int) -> None:
+        if keep.backups_kept:
+            path = self._books.store.path
+            dailies = DailyBackups(path, keep.backup_dir or path.parent / "backups", now)
+            try:
+                await dailies.make(keep.backups_kept)
+            finally:
+                self.last_backup = dailies.last()

@@ -1,0 +1,345 @@
+"""One step of one table: run the game's rules, then make the ledger and the stored row agree."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Self
+
+from data.batch import TableFilter
+from data.rows import Letter, Seat, TableRow
+from engine.amounts import Amount
+from engine.books.draft import Draft
+from engine.books.notices import SeatLost, TableResult, VisitEnded
+from engine.errors import Refusal, Stale
+from engine.fairness.chance import Chance
+from engine.fairness.seals import seal
+from engine.games.kinds.hand import SoloHand
+from engine.games.kinds.solo import Draw
+from engine.games.kinds.table import NOT_SEATED, Table, omitting
+from engine.games.kinds.terms import Ending, Move, Mover, Option, Pace, Why
+from engine.phrases import parts
+from engine.request import Request
+from engine.tables.stored import FORMAT, Purse, Recap, Stored, decode, encode
+from engine.tables.view import TableView
+from engine.text import Channel, Command, Text
+
+IDLE_SECONDS = 180
+PAUSE_SECONDS = 8
+EXPECTED = (Why.LEFT, Why.CLOSING, Why.CLOSED)
+
+
+def open_rows(desk: Draft, pick: TableFilter) -> Iterator[TableRow]:
+    for row in sorted(desk.book.all(TableRow)):
+        if row.guild_id == desk.guild.id and not row.closed and pick.matches(row):
+            yield row
+
+
+def way_out(row: TableRow) -> Text:
+    """What a player must do to have no chips at this table."""
+    channel = Channel(row.channel_id)
+    if row.owner_id:
+        return Text(
+            "Finish your hand in {channel}; {command} brings it back to you.",
+            channel=channel,
+            command=Command(row.game),
+        )
+    return Text(
+        "You are at a table in {channel}. Leave it first, with {leave}.",
+        channel=channel,
+        leave=Command("table leave"),
+    )
+
+
+class TableStep:
+    def __init__(self, desk: Draft, row: TableRow) -> None:
+        self.draft = desk
+        self.row = row
+        stored = decode(row.game, row.format, row.state, solo=bool(row.owner_id))
+        self.table, self.recap = stored.table, stored.recap
+        self.limits, self.turn_seconds = stored.limits, stored.turn_seconds
+        self.opening_bet, self.seed = stored.opening_bet, stored.seed
+        self.finished_a_round = False
+        self.results: list[Letter] = []
+        self.returned: Counter[int] = Counter()  # Chips that left a seat outside any result.
+        self._untold = set(self.table.players)
+        self._why: dict[int, Why] = {}
+        self._clock = (self.table.turn, self.table.wait().pace)
+        self._mentioned = self._mentions()
+        if not self.table.begun:
+            self._take_settings()
+
+    @classmethod
+    def find(cls, desk: Draft, table_id: int) -> Self:
+        row = desk.book.get(TableRow, table_id)
+        if not row or row.closed or row.guild_id != desk.guild.id:
+            raise Stale(Text("That hand is over or its table has closed, so nothing was done."))
+        return cls(desk, row)
+
+    @classmethod
+    def create(cls, desk: Draft, request: Request, table: Table, owner_id: int = 0) -> Self:
+        row = TableRow(
+            id=desk.book.next_id(TableRow),
+            guild_id=request.guild_id,
+            channel_id=request.channel_id,
+            parent_id=request.parent_id,
+            game=table.key,
+            owner_id=owner_id,
+            format=FORMAT,
+            state=encode(Stored(table, desk.settings.limits, desk.settings.turn_seconds)),
+            secret=desk.entropy.secret(),
+        )
+        return cls(desk, row)
+
+    def dealer(self) -> Chance:
+        return self.draft.entropy.chance(self.row.secret, self.seed)
+
+    def move(self, request: Request, move: Move, turn: int | None = None) -> None:
+        """`turn` is the decision that a button belonged to. Without one, the move is for now."""
+        user_id, table = request.user.id, self.table
+        if table.solo and user_id != self.row.owner_id:
+            own = Command(table.key)
+            raise Refusal(Text("That hand is someone else's. {own} deals you your own.", own=own))
+        if move.action == "leave":
+            self._untold.discard(user_id)  # The answer to their move tells them.
+            self._become(table.leave(user_id))
+            return
+        if turn not in (None, table.turn) and move.action not in table.timeless_moves:
+            raise Stale(Text("The table has moved on since that button. Nothing was done."))
+        if move.action in table.opening_moves or user_id not in table.players:
+            self.draft.admit(request, table.counts_as)
+        elif not table.in_round(user_id):
+            self.draft.require_no_break(user_id)
+        self._become(table.play(self._mover(user_id), move, self.dealer))
+
+    def deal_alone(self, request: Request, bet: Amount) -> None:
+        """Bet and deal in one step, from the secret whose hash `/fair show` gave."""
+        self.draft.admit(request, self.table.counts_as)
+        user_id = request.user.id
+        player = self.draft.player(user_id)
+        self.row = self.row._replace(secret=player.hand_secret or self.row.secret)
+        self.seed = player.seed
+        self.draft.book.put(player._replace(hand_secret=""))
+        assert isinstance(self.table, SoloHand)
+        hand = self.table.begin(self._mover(user_id), bet)
+        self.opening_bet = hand.stakes()[user_id]
+        self._become(hand)
+
+    def timeout(self) -> None:
+        if self.table.wait().pace is Pace.IDLE:
+            self.void()
+        elif (vetted := self._vetted(self.table)) is not self.table:
+            self._become(vetted)  # If the clock still has work to do, it rings again at once.
+        else:
+            self._become(self.table.timeout(self.dealer))
+
+    def close(self) -> None:
+        """Bets not yet in play come back. A round under way finishes first."""
+        if self.table.under_way:
+            self._become(self.table.close())
+        else:
+            self.void()
+
+    def give_up(self) -> None:
+        """Play the round out and close. Cards that nobody could see are not dealt for it."""
+        if self.table.solo and not self.row.message_id:  # The hand was never seen.
+            self.void()
+            return
+        self._why = dict.fromkeys(self.table.players, Why.STALLED)
+        if self.table.begun and not self.table.deals_cards:
+            self.timeout()
+        self.close()
+        while not self.row.closed:
+            self.timeout()
+
+    def void(self) -> None:
+        """Close at once, and give back all that is held."""
+        self.row = self.row._replace(closed=True)
+        self._why = dict.fromkeys(self.table.players, Why.CLOSED) | self._why
+        for user_id in self._mentioned | self._mentions():
+            self._hold(user_id, 0)
+
+    def forget(self, user_id: int) -> None:
+        """Take someone who has left out of the last result."""
+        if user_id in self.table.players:
+            raise Refusal(way_out(self.row))
+        if recap := self.recap:
+            shares = tuple(share for share in recap.ending.shares if share.player != user_id)
+            purses = omitting(recap.purses, user_id)
+            self.recap = replace(recap, ending=replace(recap.ending, shares=shares), purses=purses)
+
+    def discard(self) -> None:
+        self.draft.book.drop(self.row)
+        for user_id in self._mentioned:
+            self.draft.book.drop(Seat(self.row.id, user_id))
+
+    def price(self, user_id: int, amount: Amount) -> int:
+        return self.table.price(self._mover(user_id), amount)
+
+    def private(self, user_id: int) -> Text:
+        if user_id not in self.table.players:
+            raise Refusal(NOT_SEATED)
+        return self.table.private(self._mover(user_id), self.dealer)
+
+    def save(self, *, restart_clock: bool = False) -> TableView:
+        table, book = self.table, self.draft.book
+        wait, deadline, seconds = table.wait(), self.row.deadline, 0
+        pace = wait.pace
+        if restart_clock or pace is Pace.IDLE or (table.turn, pace) != self._clock:
+            paces = {Pace.IDLE: IDLE_SECONDS, Pace.PAUSE: min(PAUSE_SECONDS, self.turn_seconds)}
+            seconds = wait.seconds or paces.get(pace, self.turn_seconds)
+            deadline = self.draft.now + seconds
+        state = encode(
+            Stored(table, self.limits, self.turn_seconds, self.recap, self.opening_bet, self.seed)
+        )
+        self.row = self.row._replace(
+            format=FORMAT, state=state, deadline=deadline, revision=self.row.revision + 1
+        )
+        book.put(self.row)
+        # Everyone the table shows has a seat row, which is what loads their name and chips.
+        mentioned = self._mentions()
+        for user_id in self._mentioned - mentioned:
+            book.drop(Seat(self.row.id, user_id))
+        for user_id in mentioned - self._mentioned:
+            book.put(self._seat(user_id))
+        self._tell_of_seats()
+        return self.view(seconds)
+
+    def view(self, seconds: int = 0) -> TableView:
+        table, row, draft = self.table, self.row, self.draft
+        return TableView(
+            id=row.id,
+            guild_id=row.guild_id,
+            channel_id=row.channel_id,
+            parent_id=row.parent_id,
+            message_id=row.message_id,
+            ping_id=row.ping_id,
+            game=row.game,
+            tally=table.counts_as,
+            owner_id=row.owner_id,
+            revision=row.revision,
+            turn=table.turn,
+            deadline=row.deadline,
+            hand_in_play=table.deals_cards and table.under_way and not row.closed,
+            closing=table.closing,
+            closed=bool(row.closed),
+            wait=table.wait(),
+            felt=table.felt(),
+            options=self._options(),
+            opening_bet=self.opening_bet,
+            ready=table.ready,
+            leaving=table.leaving,
+            recap=self.recap,
+            seal=seal(row.secret, self._sealed_deck()),
+            names={user_id: draft.player(user_id).name for user_id in self._mentions()},
+            settings=draft.settings,
+            solo=table.solo,
+            seconds=seconds,
+        )
+
+    def _tell_of_seats(self) -> None:
+        """A seat that was taken away is told of. One that was given up, only if chips came back."""
+        for user_id in sorted(self._untold):
+            seated, returned = user_id in self.table.players, self.returned[user_id]
+            why = self._why.get(user_id, Why.CLOSING if seated else Why.IDLE)
+            if returned or (why not in EXPECTED and not self.table.solo):
+                lost = SeatLost(self.table.counts_as, self.row.channel_id, why, returned)
+                self.draft.tell(user_id, lost)
+
+    def _become(self, table: Table) -> None:
+        # A step finishes at most one round, so the next is never drawn from the same secret.
+        if not table.ending:
+            table = self._vetted(table)
+            if table.under_way or not table.closing:
+                table = table.proceed(self.dealer)
+        self.table = replace(table, ending=None)
+        if table.ending:
+            self._settle(table.ending)
+        for user_id in self.table.leaving:
+            if not self.table.in_round(user_id):
+                self._why.setdefault(user_id, self.table.why_leaving(user_id))
+        self.table = self._vetted(self.table.without_leavers())
+        stakes = self.table.stakes()
+        for user_id in self._mentioned | self._mentions():
+            self._hold(user_id, stakes.get(user_id, 0))
+        if not self.table.under_way and (self.table.closing or self.table.solo):
+            self.void()
+        elif not self.table.begun:
+            self._take_settings()
+
+    def _vetted(self, table: Table) -> Table:
+        """Between rounds, a break ends a player's stay and a changed setting ends the table."""
+        for player in table.players:
+            if self.draft.on_break(player) and not table.in_round(player):
+                table = table.unseat(player)
+                self._why[player] = Why.BREAK
+        unwelcome = self.draft.objection_to(
+            table.counts_as, self.row.channel_id, self.row.parent_id
+        )
+        return table.close() if unwelcome and not (table.begun or table.closing) else table
+
+    def _settle(self, ending: Ending) -> None:
+        draft, game, stacks = self.draft, self.table.counts_as, self.table.keeps_stacks
+        round_ = draft.open_round(
+            game, Draw(ending.recipe, ending.drawn), self.row.secret, self.seed
+        )
+        purses = {}
+        for share in ending.shares:
+            user_id = share.player
+            self._hold(user_id, max(share.stake, self._seat(user_id).held))  # A last-moment double.
+            result = draft.settle(
+                round_,
+                user_id,
+                stake=share.stake,
+                payout=share.payout,
+                points=share.points,
+                note=share.summary or parts(" · ", *filter(None, (ending.headline, share.note))),
+                from_seat=True,
+                to_seat=stacks,
+            )
+            held = self._seat(user_id).held + (result.net if stacks else -share.stake)
+            draft.book.put(Seat(self.row.id, user_id, held))
+            if stacks and result.excess:
+                self.table = self.table.with_stack(user_id, held)
+            account = draft.account(user_id)
+            purses[user_id] = Purse(result.excess, account.free, account.held)
+            told = (game, round_.id, ending.headline, ending.cards, share)
+            notice = TableResult(*told, result.excess, account.free, account.held)
+            self.results.append(draft.write_letter(user_id, notice, self.row.id, round_.id))
+            if visit := draft.end_visit_if_broke(user_id, game):
+                draft.tell(user_id, VisitEnded(visit))
+        disclosed = self.row.secret if self._sealed_deck() is None else ""
+        self.recap = Recap(round_.id, ending, purses, disclosed)
+        self.row = self.row._replace(secret=draft.entropy.secret())
+        self.finished_a_round = True
+
+    def _hold(self, user_id: int, chips: int) -> None:
+        """Move chips between a player's bankroll and their seat until the seat has this many."""
+        if more := chips - self._seat(user_id).held:
+            reason = "hold" if more > 0 else "release"
+            self.draft.post(self.draft.account(user_id), reason, free=-more, held=more)
+            self.draft.book.put(Seat(self.row.id, user_id, chips))
+            self.returned[user_id] += max(0, -more)
+
+    def _mover(self, user_id: int) -> Mover:
+        return Mover(user_id, self.draft.account(user_id).free, self.limits)
+
+    def _options(self) -> tuple[Option, ...]:
+        if self.row.closed:
+            return ()
+        free = {player: self.draft.account(player).free for player in self.table.wait().players}
+        return self.table.options(free)
+
+    def _seat(self, user_id: int) -> Seat:
+        return self.draft.book.get(Seat, self.row.id, user_id) or Seat(self.row.id, user_id)
+
+    def _sealed_deck(self) -> list[int] | None:
+        return self.table.sealed_deck(self.dealer()) if self.table.seals_deck else None
+
+    def _mentions(self) -> set[int]:
+        return {*self.table.players, *(self.recap.purses if self.recap else ())}
+
+    def _take_settings(self) -> None:
+        self.limits, self.turn_seconds = (
+            self.draft.settings.limits,
+            self.draft.settings.turn_seconds,
+        )

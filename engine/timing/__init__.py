@@ -1,0 +1,1 @@
+"""Alarms, durations and the rate limit."""
