@@ -56,7 +56,13 @@ class Seen:
     @property
     def buttons(self):
         found = components(self.stored.components)
-        return {b["label"]: b["custom_id"] for b in found if not b.get("disabled")}
+        return {b["label"]: b["custom_id"] for b in found if "label" in b and not b.get("disabled")}
+
+    @property
+    def menu(self):
+        """The label and value of each option."""
+        found = components(self.stored.components)
+        return {o["label"]: o["value"] for item in found for o in item.get("options", ())}
 
     def button(self, label):
         """The id of the button with this label, or of the only one that starts with it."""
@@ -95,6 +101,9 @@ class Player:
         """The private note if there was one, otherwise the message that was pressed."""
         result = await self.actor.click(message.handle, custom_id=message.button(label))
         return self._answer(result) or message
+
+    async def pick(self, message, label):
+        return self._answer(await self.actor.select(message.handle, [message.menu[label]]))
 
     async def fill(self, message, label, **fields):
         await self.press(message, label)

@@ -50,8 +50,9 @@ class Crowd:
         if is_private(message) or not message["embeds"] or not buttons_of(message):
             return
         title = message["embeds"][-1].get("title", "")
-        if game := next((game for game, icon in ICONS.items() if title.startswith(icon)), None):
-            self._tables[game] = message
+        shown = (look.game.table for look in looks().values() if title.startswith(look.icon))
+        if table := next(filter(None, shown), None):
+            self._tables[table.key] = message
         elif answered := self._discord.interactions.get(interaction_id or 0):
             self._last_result[answered.player] = message
 
@@ -88,8 +89,8 @@ class Crowd:
             match button.split(":"):
                 case ["again", _, stake, game, *_]:
                     self.asked[bet(player.id, game, int(stake))] += 1
-                case ["blackjack", _, stake]:
-                    self.asked[bet(player.id, "blackjack", int(stake))] += 1
+                case ["hand", _, stake, game]:
+                    self.asked[bet(player.id, game, int(stake))] += 1
             return await self._press(player, message, button)
         chips = next(self._stakes)
         commands: list[tuple[str, int, dict[str, str | int]]] = [

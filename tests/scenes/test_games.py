@@ -160,7 +160,7 @@ async def test_amounts_and_choices_autocomplete(floor):
 async def test_every_page_of_the_guide_opens(floor):
     ana = floor.join("Ana")
     guide = await ana.slash("help")
-    pages = {label: (await ana.press(guide, label)).text for label in guide.buttons}
+    pages = {label: (await ana.pick(guide, label)).text for label in guide.menu}
     assert len(set(pages.values())) == len(pages)
     assert "Odd is red, even is black" in pages["Roulette"]
     assert "244/495" in pages["Craps"]
