@@ -34,9 +34,15 @@ def counted(one: str, many: str, /, n: int, **facts: object) -> Text:
 
 
 def joined(separator: str, parts: Iterable[object]) -> Text:
-    """Empty parts are left out."""
-    facts = {f"p{n}": part for n, part in enumerate(parts) if part != ""}
+    """Empty parts are left out, except a name, which has a stand-in."""
+    kept = (part for part in parts if part != "" or _has_name(part))
+    facts = {f"p{n}": part for n, part in enumerate(kept)}
     return Text(separator.join(f"{{{name}}}" for name in facts), **facts)
+
+
+def _has_name(fact: object) -> bool:
+    inner = fact.facts.values() if isinstance(fact, Text) else ()
+    return isinstance(fact, Name) or any(map(_has_name, inner))
 
 
 def either(choices: Iterable[object]) -> Text:

@@ -8,7 +8,7 @@ from bot.views.message import Illustration
 from engine.games.cards import faces
 from engine.games.kinds.terms import HIDDEN, Cards, Ending
 from engine.tables.view import TableView
-from engine.text import Text, Verbatim, joined, money, signed
+from engine.text import Text, Typed, joined, money, signed
 
 MAX_LABEL = 12
 
@@ -67,7 +67,7 @@ def of_felt(
 
     def seated(seat: SeatPicture) -> Text:
         hands = joined(", ", map(said, seat.hands)) or Text("no cards")
-        return joined(": ", (Verbatim(seat.label), hands))
+        return joined(": ", (Typed(seat.label), hands))
 
     shown = tuple(card for card in cards if card != HIDDEN)
     alt = joined(". ", (*middle(view.tally, shown), *map(seated, seats)))

@@ -55,8 +55,8 @@ def _line(head: Sequence[object], cards: tuple[Cards, ...], note: Text) -> Text:
     return joined(" · ", (joined(" ", head), note))
 
 
-def _name(view: TableView, player: int) -> Text:
-    return Text("{name}", name=Name(view.names[player] or " "))
+def _name(view: TableView, player: int) -> Name:
+    return Name(view.names[player])
 
 
 def _share(view: TableView, recap: Recap, share: Share, brief: bool) -> Text:
@@ -103,7 +103,7 @@ def _waiting(view: TableView) -> list[Text]:
     who = joined(", ", (_name(view, player) for player in wait.players))
     if len(wait.players) > NAMES_AWAITED:
         who = counted("{n} player", "{n} players", len(wait.players))
-    lines = [joined(" ", ("⏳", joined(": ", (wait.what, who))))]
+    lines = [joined(" ", ("⏳", joined(": ", (wait.what, who)) if wait.players else wait.what))]
     lines.append(Text("Play goes on {when}", when=deadline))
     return [*lines, Text("The table closes after this round.")] if view.closing else lines
 

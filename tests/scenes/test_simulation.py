@@ -8,7 +8,7 @@ import pytest
 
 from bot.demo.transcript import components
 from engine.fairness.chance import Stream, shuffled
-from engine.games.cards import card_name, spelled
+from engine.games.cards import card_name, faces
 from engine.games.catalogue import TABLES
 from engine.games.poker import rules as poker
 from engine.text import spaced
@@ -34,10 +34,10 @@ def hidden_things(game, table, secret):
         return [text for [face] in table["guesses"].values() for text in (f"{face:,}", str(face))]
     if game == "blackjack" and (deal := table["deal"]):
         hole, face_up = deal["dealer"][1] % 52, [card % 52 for card in deal["dealt"]]
-        return [spelled([card_name(hole)]).strip("`")] if face_up.count(hole) == 1 else []
+        return [faces([card_name(hole)])] if face_up.count(hole) == 1 else []
     if game == "holdem" and (hand := table["hand"]):
         holes = list(shuffled(52, Stream(secret)))[: 2 * len(hand["players"])]
-        return [spelled([card_name(card)]).strip("`") for card in holes]
+        return [faces([card_name(card)]) for card in holes]
     return []
 
 
@@ -160,4 +160,4 @@ async def test_random_play(db, no_logged_errors, seed):
         await floor.wait(1500)
         assert sql(db, "SELECT id FROM tables UNION ALL SELECT held FROM accounts WHERE held") == []
         played = {game for (game,) in sql(db, "SELECT DISTINCT game FROM rounds")}
-        assert played == {table.tally for table in TABLES.values()}
+        assert played == {table.counts_as for table in TABLES.values()}

@@ -1,0 +1,63 @@
+from copy import copy
+
+import pytest
+
+from bot.outbound import payloads
+from bot.outbound.wording import render
+from bot.views.message import Button, Message, card
+from engine.games.holdem.wording import award
+from engine.phrases import from_row, parts, to_row
+from engine.text import (
+    Channel,
+    Chips,
+    Moment,
+    Name,
+    Strong,
+    Text,
+    Typed,
+    counted,
+    either,
+    joined,
+)
+from tests import pseudo
+
+
+def test_a_text_reads_as_english_and_gets_its_markup_on_the_way_out():
+    text = Text(
+        "{who} won {chips} in {where}", who=Name("*A*"), chips=Strong(Chips(1000)), where=Channel(5)
+    )
+    assert text == "*A* won $1,000 in channel 5"
+    assert render(text) == r"\*A\* won **$1,000** in <#5>"
+    assert render(joined(" ", (Name("\u200b"), Moment(9)))) == "someone <t:9:R>"
+
+
+def test_braces_in_a_fact_are_not_a_template():
+    text = Text("Reason: {reason}", reason=Typed("{x} {0}"))
+    assert render(copy(joined(" ", (text, text))), pseudo.Pseudo()).endswith(": {x} {0}")
+
+
+def test_a_language_chooses_the_plural_and_words_what_is_nested():
+    class Dual(pseudo.Pseudo):
+        def ngettext(self, msgid1, msgid2, n):
+            return {2: "a pair of {n}"}.get(n, msgid2)
+
+    hands = [counted("{n} hand", "{n} hands", n) for n in (1, 2, 1000)]
+    assert either(hands) == "1 hand, 2 hands or 1,000 hands"
+    assert render(either(hands[1:]), Dual()) == "a pair of 2 ｏｒ 1,000 hands"
+
+
+def test_a_phrase_is_stored_as_its_facts_and_an_old_row_shows_as_it_was():
+    stored = to_row(parts(" · ", award(1, 2, 30, True)))
+    assert stored == '["parts"," · ",{"text":["holdem.award",1,2,30,true]}]'
+    assert from_row(stored) == "wins side pot 1 $30"
+    assert "wins" not in render(from_row(stored), pseudo.Pseudo())
+    assert render(from_row("Pair {takes} <#5>"), pseudo.Pseudo()) == "Pair {takes} <#5>"
+    with pytest.raises(ValueError, match="unknown phrase"):
+        from_row('["rumour"]')
+
+
+def test_the_pseudo_language_finds_english_wherever_it_is_bare(monkeypatch):
+    found, won = pseudo.watch(monkeypatch), Text("Won")
+    embed = card(won, [f"{won} again", Text("{what}", what="in a fact"), from_row("as stored")])
+    payloads.words(Message([embed], [Button("label", ("x",))], won), pseudo.wording.ENGLISH)
+    assert found == {"Won again", "in a fact", "as stored", "label"}

@@ -1,0 +1,68 @@
+"""A language that no template escapes: what is still English in it was never a template."""
+
+import re
+from contextlib import contextmanager
+
+from bot.outbound import payloads, wording
+from bot.views import forms
+from engine.text import Code, Command, Verbatim
+
+_WIDE = {code: code + 0xFEE0 for code in range(ord("A"), ord("z") + 1) if chr(code).isalpha()}
+_NO_WORDS = re.compile(r"[0-9a-f ]+|https://\S+|</[\w ]+:\d+>|`/[\w ]+`|\S+\.md")
+
+
+class Pseudo(wording.Language):
+    def gettext(self, message):
+        return re.sub(r"(\{\w+\})|[^{]+", lambda m: m[1] or m[0].translate(_WIDE), message)
+
+    def ngettext(self, msgid1, msgid2, n):
+        return self.gettext(msgid1 if n == 1 else msgid2)
+
+
+_MASKING = Pseudo()
+
+
+@contextmanager
+def _facts_masked():
+    """Names, codes and mentions are the same in every language."""
+    real = dict(wording.MARKUP)
+    wording.MARKUP.update(dict.fromkeys([*real, Code, Command], lambda _: "·"))
+    wording.MARKUP[Verbatim] = lambda text: "·" if _NO_WORDS.fullmatch(text) else str(text)
+    try:
+        yield
+    finally:
+        wording.MARKUP.clear()
+        wording.MARKUP.update(real)
+
+
+def _labels(components):
+    for item in components:
+        yield from (item.get("label"), item.get("description"))
+        inner = [item["component"]] if "component" in item else item.get("components", ())
+        yield from _labels([*inner, *item.get("options", ())])
+
+
+def _english(texts):
+    lines = (line for text in texts if text for line in text.splitlines())
+    return {line for line in lines if re.search("[A-Za-z]{2}", line)}
+
+
+def watch(monkeypatch):
+    """Every message and form is also made in the pseudo-language. Returns its English lines."""
+    found, words, form = set(), payloads.words, forms.form
+
+    def checked_words(message, language):
+        with _facts_masked():
+            content, embeds, view, alt = words(message, _MASKING)
+        cards = (text for e in embeds for text in (e.title, e.description, e.footer.text))
+        found.update(_english([content, alt, *cards, *_labels(view.to_components())]))
+        return words(message, language)
+
+    def checked_form(title, control, asks, *language):
+        modal = form(title, control, asks, _MASKING).to_dict()
+        found.update(_english([modal["title"], *_labels(modal["components"])]))
+        return form(title, control, asks, *language)
+
+    monkeypatch.setattr(payloads, "words", checked_words)
+    monkeypatch.setattr(forms, "form", checked_form)
+    return found
