@@ -7,12 +7,12 @@ from contextlib import closing
 from pathlib import Path
 
 from engine.casino import Casino
-from engine.games.catalogue import TABLES
 from engine.request import Person
 from tests.house import ask, sql
 from tests.rigging import ball
 
 GUILD, ANA = 1456074443980800022, Person(1456074443980800028, "Ana")
+FIRST_TABLES = ("roulette", "craps", "poker", "guess", "blackjack", "holdem")
 
 
 def write_format_1(db):
@@ -37,7 +37,7 @@ async def test_a_format_1_database_opens_whole(db):
         resumed = []
         casino.tables.on_change = resumed.append
         await casino.tables.resume()
-        assert {view.game for view in resumed if not view.closed} == set(TABLES)
+        assert {view.game for view in resumed if not view.closed} == set(FIRST_TABLES)
         looks = (
             casino.tables.look(ask(ANA, GUILD), v.id) for v in resumed if "look" in str(v.options)
         )
@@ -72,6 +72,7 @@ async def test_posted_buttons_keep_their_meaning(floor):
         "again:1:5:slots": "Reels",
         "blackjack:1:2": "Dealer",
         "board:1:wins:roulette:1:0": "1 win",
+        "help:holdem": "no rake",
         "rebuy": "A rebuy is for",
         "move:1:0:join:": "▫️ Ana",
         "gone:1": "no longer does anything",

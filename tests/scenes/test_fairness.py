@@ -14,7 +14,7 @@ from engine.fairness import proofs
 from engine.fairness.chance import Stream, fingerprint
 from engine.fairness.recipes import SEALED, redraw
 from engine.fairness.seals import seal
-from engine.games.catalogue import TABLES
+from engine.games.catalogue import RECIPES, TABLES
 from engine.games.craps.rules import Craps
 from engine.games.guess.rules import Guess, Prop
 from engine.games.kinds.terms import Move
@@ -120,7 +120,7 @@ async def test_an_independent_verifier_agrees_on_a_thousand_rounds_and_catches_a
     await asyncio.gather(*(casino.play(ask(), game, Amount(1)) for game in SOLO * 124))
     await casino.fair.reveal(ask())
     shown = {}
-    for game in TABLES:
+    for game in ("roulette", "craps", "poker", "guess", "blackjack", "holdem"):
         shown |= await play_table(casino, game, 22, random.Random(1))
 
     recipes = Counter()
@@ -137,6 +137,14 @@ async def test_an_independent_verifier_agrees_on_a_thousand_rounds_and_catches_a
     assert len(recipes) == 11
 
 
+@pytest.mark.parametrize("name", [name for name in RECIPES if name not in SEALED])
+def test_the_verifier_agrees_on_every_recipe(name):
+    recipe = f"{name}:{min(RECIPES[name].most, 20)}" if RECIPES[name].most else name
+    for counter in range(50):
+        ours = redraw(recipe, Stream("ab" * 32, "seed", counter))
+        assert ours == verifier.redraw(recipe, "ab" * 32, "seed", counter)
+
+
 def test_the_verifier_imports_nothing_of_ours():
     nodes = list(ast.walk(ast.parse(Path(verifier.__file__).read_text(encoding="utf-8"))))
     imported = {n.module for n in nodes if isinstance(n, ast.ImportFrom)}
@@ -149,7 +157,7 @@ def test_the_published_vectors_hold():
     page = (Path(__file__).parents[2] / "docs" / "fairness.md").read_text(encoding="utf-8")
     secret = "0" * 63 + "1"
     vectors = re.findall(r"^\| `([^`]+)` \| ([\d ]+) \|(?: `(\w+)` \|)?$", page, re.MULTILINE)
-    assert len(vectors) == 11
+    assert len(vectors) == len(RECIPES)
     for recipe, numbers, hash_ in vectors:
         if hash_:
             deck = SEALED[recipe].sealed_deck(Stream(secret))
