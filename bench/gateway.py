@@ -73,7 +73,9 @@ class Gateway:
 
     async def drop_connections(self, code: int = 4000) -> None:
         for session in list(self._sessions.values()):
-            await session.socket.close(code=code)
+            # Not `close`, which would hang up before the bot's answer and so lose it the code.
+            with suppress(ConnectionError):
+                await session.socket.send_frame(code.to_bytes(2), WSMsgType.CLOSE)
 
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(timeout=1)
