@@ -134,7 +134,7 @@ async def test_a_game_is_explained(floor, key):
         assert look.table_pitch
     page = (await ana.pick(guide, game.title)).text
     assert page == (await ana.slash("help", game=key)).text
-    assert page.count("\n") > 2
+    assert page.startswith(f"{game.title}\n")
 
     assert set(look.draws) == {recipe.name for recipe in game.recipes}
     manual = {
