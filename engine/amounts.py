@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import lru_cache
 
 from engine.errors import Broke, Refusal
-from engine.text import money
+from engine.text import Chips, Number, Text, counted, joined, money
 
 MAX_LENGTH = 32
-_EXAMPLES = "Try 50, 1,000, 1.5k, half, 25% or all."
+_EXAMPLES = Text("Try 50, 1,000, 1.5k, half, 25% or all.")
 _SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
 _NUMBER = re.compile(
     r"(?P<sign>-?) ?(?P<before>[$€£¥]?) ?(?P<whole>\d*|[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+))"
@@ -45,6 +45,10 @@ def tidy(text: str) -> str:
     return " ".join(text.lower().split())
 
 
+def _with_examples(fault: Text) -> Refusal:
+    return Refusal(joined(" ", (fault, _EXAMPLES)))
+
+
 @lru_cache(maxsize=1024)
 def parse_amount(text: str) -> Amount:
     """Zero and negative numbers parse, so that their refusal can name the range allowed."""
@@ -53,7 +57,13 @@ def parse_amount(text: str) -> Amount:
         if amount.share or amount.most or money(amount.chips) == suggested["chips"]:
             return amount
     if len(text) > MAX_LENGTH:
-        raise Refusal(f"An amount has at most {MAX_LENGTH} characters. {_EXAMPLES}")
+        raise _with_examples(
+            counted(
+                "An amount has at most {n} character.",
+                "An amount has at most {n} characters.",
+                MAX_LENGTH,
+            )
+        )
     text = tidy(text)
     if text in _WORDS:
         return _WORDS[text]
@@ -64,25 +74,27 @@ def parse_amount(text: str) -> Amount:
         or (match["before"] and match["after"])
     ):
         if re.fullmatch(r"[$€£¥]?\d+(,\d+)+ ?[kmbt]? ?[$€£¥]?", text):
-            raise Refusal("That comma is ambiguous: use it only for thousands, as in 1,500.")
-        raise Refusal(f"That is not an amount. {_EXAMPLES}")
+            raise Refusal(Text("That comma is ambiguous: use it only for thousands, as in 1,500."))
+        raise _with_examples(Text("That is not an amount."))
     whole, decimals, unit = re.sub("[, ]", "", match["whole"]), match["decimals"], match["unit"]
     number = Fraction(f"{match['sign']}0{whole}.{decimals or 0}")
     if unit == "%":
         if not 0 < number <= 100:
-            raise Refusal("A percentage must be above 0% and at most 100%.")
+            raise Refusal(Text("A percentage must be above 0% and at most 100%."))
         return Amount(share=number / 100)
     if decimals and len(decimals) == 3 and not unit:
-        raise Refusal("That dot is ambiguous: write thousands as 1,000 or 1k.")
+        raise Refusal(Text("That dot is ambiguous: write thousands as 1,000 or 1k."))
     chips = number * _SCALES[unit]
     if chips.denominator != 1:
-        raise Refusal(f"Chips are never split, so the amount must be whole. {_EXAMPLES}")
+        raise _with_examples(Text("Chips are never split, so the amount must be whole."))
     return Amount(int(chips))
 
 
 def parse_number(text: str, low: int, high: int) -> int:
     """A plain number in a range, written in any of the ways an amount can be."""
-    wanted = Refusal(f"Give a whole number from {low:,} to {high:,}.")
+    wanted = Refusal(
+        Text("Give a whole number from {low} to {high}.", low=Number(low), high=Number(high))
+    )
     try:
         amount = parse_amount(text)
     except Refusal:
@@ -104,10 +116,18 @@ class Limits:
         low = max(1, self.min_bet - already)
         high = free if self.max_bet is None else min(free, self.max_bet - already)
         if free < low:
-            raise Broke(f"You have {money(free)} free, and the smallest bet is {money(low)}.")
+            raise Broke(
+                Text(
+                    "You have {free} free, and the smallest bet is {low}.",
+                    free=Chips(free),
+                    low=Chips(low),
+                )
+            )
         if high < low:
-            raise Refusal(f"You have bet {money(already)}, the most allowed in one round.")
+            raise Refusal(
+                Text("You have bet {bet}, the most allowed in one round.", bet=Chips(already))
+            )
         stake = amount.of(free, high)
         if not low <= stake <= high:
-            raise Refusal(f"Bet between {money(low)} and {money(high)}.")
+            raise Refusal(Text("Bet between {low} and {high}.", low=Chips(low), high=Chips(high)))
         return stake

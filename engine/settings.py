@@ -10,7 +10,20 @@ from typing import Any
 from engine.amounts import Limits, parse_number, tidy
 from engine.errors import Refusal
 from engine.games.catalogue import GAMES
-from engine.text import listed, money
+from engine.phrases import phrase
+from engine.text import (
+    Channel,
+    Chips,
+    Code,
+    Command,
+    Number,
+    Role,
+    Text,
+    Verbatim,
+    either,
+    joined,
+    shown,
+)
 
 MAX_SETTING = 1_000_000_000_000
 MAX_CHANNELS = 25
@@ -18,6 +31,9 @@ PAYTABLE_NAMES = ("classic", "balanced")
 OFF = ("off", "none")  # Wherever one is accepted, so is the other.
 FIRST_GAMES = ("poker", "roulette", "slots", "craps", "guess", "blackjack", "table poker", "holdem")
 """All that there were when `games` was stored as a bare list."""
+_GAME_WORD = re.compile("|".join([*(re.escape(key) for key in GAMES if " " in key), r"[^\s,]+"]))
+_SHOWN_ALL, _SHOWN_NONE = Text("all"), Text("none")
+_SHOWN_ON, _SHOWN_OFF = Text("on"), Text("off")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +56,20 @@ class Settings:
     def limits(self) -> Limits:
         return Limits(self.min_bet, self.max_bet)
 
-    def shown(self, name: str) -> str:
-        return SETTINGS[name].show(getattr(self, name))
+    def shown(self, name: str) -> Text:
+        return _value(name, getattr(self, name))
+
+
+@phrase("setting value")
+def _value(name: str, value: object) -> Text:
+    return SETTINGS[name].show(value)
 
 
 @dataclass(frozen=True)
 class Setting:
-    about: str
+    about: Text
     parse: Callable[[str], Any]
-    show: Callable[[Any], str]
+    show: Callable[[Any], Text]
     examples: tuple[str, ...]
 
 
@@ -65,14 +86,15 @@ def _unless(
         try:
             return nothing if tidy(text) in words else parse(text)
         except Refusal as refusal:
-            raise Refusal(f"{refusal} Or give `{words[0]}`.") from None
+            instead = Text("Or give {word}.", word=Code(words[0]))
+            raise Refusal(joined(" ", (refusal.text, instead))) from None
 
     return parse_optional
 
 
 def one_of(text: str, choices: tuple[str, ...]) -> str:
     if tidy(text) not in choices:
-        raise Refusal(f"Choose {listed(f'`{choice}`' for choice in choices)}.")
+        raise Refusal(Text("Choose {choices}.", choices=either(map(Code, choices))))
     return tidy(text)
 
 
@@ -80,7 +102,7 @@ def _games(text: str) -> list[str]:
     """`poker, slots`, `all but poker` or `none`."""
     text = tidy(text).replace("'", "")
     but, text = text.startswith("all but "), text.removeprefix("all but ")
-    words = [] if text in OFF else re.findall(r"table poker|[^\s,]+", text) or [""]
+    words = [] if text in OFF else _GAME_WORD.findall(text) or [""]
     named = {one_of(word, tuple(GAMES)) for word in words}
     return [game for game in GAMES if (game in named) != but]
 
@@ -88,16 +110,20 @@ def _games(text: str) -> list[str]:
 def _ids(text: str, most: int) -> list[int]:
     ids = list(dict.fromkeys(text.split()))
     if not 1 <= len(ids) <= most or not all(re.fullmatch("[1-9][0-9]{0,18}", id_) for id_ in ids):
-        raise Refusal(f"Name {f'1 to {most}' if most > 1 else 'one'}, as suggested.")
+        if most == 1:
+            raise Refusal(Text("Name one, as suggested."))
+        raise Refusal(Text("Name 1 to {most}, as suggested.", most=most))
     return list(map(int, ids))
 
 
-def _list(show: Callable[[Any], str]) -> Callable[[Any], str]:
-    return lambda items: "all" if items is None else ", ".join(map(show, items)) or "none"
+def _as(fact: type, nothing: Text | None = None) -> Callable[[Any], Text]:
+    return lambda value: nothing if nothing and not value else shown(fact(value))
 
 
-def _or_off(chips: int) -> str:
-    return money(chips) if chips else "off"
+def _list(fact: type) -> Callable[[Any], Text]:
+    return lambda items: (
+        _SHOWN_ALL if items is None else joined(", ", map(fact, items)) or _SHOWN_NONE
+    )
 
 
 def _is_on(text: str) -> bool:
@@ -111,59 +137,75 @@ _one_id = _unless(_NONE, lambda text: _ids(text, 1)[0])
 
 SETTINGS = {
     "starting_bankroll": Setting(
-        "What a new player, a rebuy and a reset start with.", _number(1), money, ("100", "1,000")
+        Text("What a new player, a rebuy and a reset start with."),
+        _number(1),
+        _as(Chips),
+        ("100", "1,000"),
     ),
     "poker_payouts": Setting(
-        "The four-card poker paytable.",
+        Text("The four-card poker paytable."),
         lambda text: one_of(text, PAYTABLE_NAMES),
-        str,
+        _as(Verbatim),
         PAYTABLE_NAMES,
     ),
-    "min_bet": Setting("The smallest opening bet or ante.", _number(1), money, ("1", "5", "10")),
+    "min_bet": Setting(
+        Text("The smallest opening bet or ante."), _number(1), _as(Chips), ("1", "5", "10")
+    ),
     "max_bet": Setting(
-        "The most a player's opening bets in a round may come to.",
+        Text("The most a player's opening bets in a round may come to."),
         _unless(_NONE, _number(1)),
-        lambda chips: money(chips) if chips else "none",
+        _as(Chips, _SHOWN_NONE),
         ("none", "100", "1,000"),
     ),
-    "daily": Setting("Free chips once a UTC day.", _number_or_off, _or_off, ("0", "100", "500")),
+    "daily": Setting(
+        Text("Free chips once a UTC day."),
+        _number_or_off,
+        _as(Chips, _SHOWN_OFF),
+        ("0", "100", "500"),
+    ),
     "rebuy_minutes": Setting(
-        "The wait between rebuys.", _number(0, 43_200), "{:,}".format, ("0", "60", "1,440")
+        Text("The wait between rebuys."), _number(0, 43_200), _as(Number), ("0", "60", "1,440")
     ),
     "gift_limit": Setting(
-        "The most a player can give away in a UTC day.", _number_or_off, _or_off, ("0", "1,000")
+        Text("The most a player can give away in a UTC day."),
+        _number_or_off,
+        _as(Chips, _SHOWN_OFF),
+        ("0", "1,000"),
     ),
     "turn_seconds": Setting(
-        "The time for a turn or a betting window.", _number(5, 300), str, ("15", "30", "60")
+        Text("The time for a turn or a betting window."),
+        _number(5, 300),
+        _as(Number),
+        ("15", "30", "60"),
     ),
     "games": Setting(
-        "Which games are on: a list, or `all but` a list.",
+        Text("Which games are on: a list, or {all_but} a list.", all_but=Code("all but")),
         _unless(("all",), _games),
-        _list(str),
+        _list(Verbatim),
         ("all", "none", *(f"all but {game}" for game in GAMES)),
     ),
     "channels": Setting(
-        "Where games can be played. A channel's threads count.",
+        Text("Where games can be played. A channel's threads count."),
         _unless(("all", *OFF), lambda text: _ids(text, MAX_CHANNELS)),
-        _list("<#{}>".format),
+        _list(Channel),
         ("all",),
     ),
     "manager_role": Setting(
-        "A role that may use `/admin` without Manage Server.",
+        Text("A role that may use {admin} without Manage Server.", admin=Command("admin")),
         _one_id,
-        lambda role: f"<@&{role}>" if role else "none",
+        _as(Role, _SHOWN_NONE),
         ("none",),
     ),
     "log_channel": Setting(
-        "Where the admin log is copied.",
+        Text("Where the admin log is copied."),
         _one_id,
-        lambda channel: f"<#{channel}>" if channel else "none",
+        _as(Channel, _SHOWN_NONE),
         ("none",),
     ),
     "pictures": Setting(
-        "Whether results come with a picture.",
+        Text("Whether results come with a picture."),
         _is_on,
-        lambda on: "on" if on else "off",
+        lambda on: _SHOWN_ON if on else _SHOWN_OFF,
         ("on", "off"),
     ),
 }
@@ -204,7 +246,13 @@ def change_setting(stored: str, name: str, text: str) -> str:
     for ceiling in ("max_bet", "starting_bankroll"):
         if (limit := getattr(settings, ceiling)) and settings.min_bet > limit:
             raise Refusal(
-                f"`min_bet` ({money(settings.min_bet)}) cannot be above `{ceiling}`"
-                f" ({money(limit)}), or nobody could bet. Change the other one first."
+                Text(
+                    "{floor} ({low}) cannot be above {ceiling} ({high}), or nobody could bet."
+                    " Change the other one first.",
+                    floor=Code("min_bet"),
+                    low=Chips(settings.min_bet),
+                    ceiling=Code(ceiling),
+                    high=Chips(limit),
+                )
             )
     return changed
