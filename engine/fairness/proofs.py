@@ -4,6 +4,7 @@ import json
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic_core import ErrorDetails
 
 from data.rows import Round
 from engine.errors import Refusal
@@ -12,9 +13,10 @@ from engine.fairness.chance import Stream, fingerprint
 from engine.fairness.entropy import Entropy
 from engine.fairness.recipes import SEALED, redraw
 from engine.imports.decoding import UNICODE, decode
+from engine.text import Text, Typed, Verbatim, joined
 
 MAX_PROOF_BYTES = 64 * 1024
-GET_A_PROOF = "Give the JSON file that /fair verify attaches."
+GET_A_PROOF = Text("Give the JSON file that /fair verify attaches.")
 Hex = Annotated[
     str,
     BeforeValidator(lambda text: "".join(str(text).lower().split())),
@@ -59,27 +61,38 @@ def make_proof(fields: object) -> Proof:
     try:
         return Proof.model_validate(fields)
     except ValidationError as error:
-        problem = error.errors()[0]
-        where = ".".join(map(str, problem["loc"])) or "the whole"
-        why = "should be 64 hex digits" if "pattern" in problem["type"] else problem["msg"]
-        raise Refusal(f"That is not a round's proof ({where[:40]}: {why}).") from None
+        raise Refusal(_not_a_proof(error.errors()[0])) from None
+
+
+def _not_a_proof(problem: ErrorDetails) -> Text:
+    field, detail = Typed(".".join(map(str, problem["loc"]))[:40]), Verbatim(problem["msg"])
+    if not field:
+        return Text("That is not a round's proof (the whole: {detail}).", detail=detail)
+    if "pattern" in problem["type"]:
+        return Text("That is not a round's proof ({field}: should be 64 hex digits).", field=field)
+    return Text("That is not a round's proof ({field}: {detail}).", field=field, detail=detail)
+
+
+def _wrong_file(fault: Text) -> Refusal:
+    return Refusal(joined(" ", (fault, GET_A_PROOF)))
 
 
 def read_proof(content: bytes) -> Proof:
     if len(content) > MAX_PROOF_BYTES:
-        raise Refusal(f"A proof is at most {MAX_PROOF_BYTES // 1024} KB. {GET_A_PROOF}")
+        raise _wrong_file(Text("A proof is at most {size} KB.", size=MAX_PROOF_BYTES // 1024))
     # Not Windows-1252, for which a seed in UTF-8 can be mistaken: that would be a false mismatch.
     text = decode(content, GET_A_PROOF, UNICODE)
     try:
         fields = json.loads(text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"That file is not JSON: {str(error)[:100]}. {GET_A_PROOF}") from None
+        detail = Verbatim(str(error)[:100])
+        raise _wrong_file(Text("That file is not JSON: {detail}.", detail=detail)) from None
     return make_proof(fields)
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     if len(fields := dict(pairs)) < len(pairs):
-        raise ValueError("a field is given twice")
+        raise _wrong_file(Text("That file is not JSON: a field is given twice."))
     return fields
 
 
@@ -87,15 +100,27 @@ def verify(proof: Proof) -> tuple[str, list[int]]:
     """The hash and the draw that the proof really gives. Refuses if it claims any other."""
     hash_, drawn = _opened_cards(proof) if proof.recipe in SEALED else _redrawn(proof)
     if proof.hash not in (None, hash_):
-        raise Refusal(f"MISMATCH: the hash works out as {hash_}, not {proof.hash}.")
+        raise Refusal(
+            Text(
+                "MISMATCH: the hash works out as {real}, not {claimed}.",
+                real=Verbatim(hash_),
+                claimed=Verbatim(proof.hash),
+            )
+        )
     if proof.drawn not in (None, drawn):
-        raise Refusal(f"MISMATCH: the secret draws {drawn}, not {proof.drawn}.")
+        raise Refusal(
+            Text(
+                "MISMATCH: the secret draws {real}, not {claimed}.",
+                real=str(drawn),
+                claimed=str(proof.drawn),
+            )
+        )
     return hash_, drawn
 
 
 def _redrawn(proof: Proof) -> tuple[str, list[int]]:
     if not proof.secret:
-        raise Refusal("This kind of round needs its secret.")
+        raise Refusal(Text("This kind of round needs its secret."))
     chance = Stream(proof.secret, proof.seed, proof.counter)
     return fingerprint(proof.secret), redraw(proof.recipe, chance)
 
@@ -104,9 +129,15 @@ def _opened_cards(proof: Proof) -> tuple[str, list[int]]:
     drawn, salts, hashes = proof.drawn or [], proof.salts or [], proof.card_hashes
     if not hashes or len(drawn) != 2 * len(salts):
         raise Refusal(
-            "A poker table's round needs its card hashes, and a salt for each card shown."
+            Text("A poker table's round needs its card hashes, and a salt for each card shown.")
         )
     for position, card, salt in zip(drawn[::2], drawn[1::2], salts, strict=True):
         if not 0 <= position < len(hashes) or hashes[position] != seals.card_hash(salt, card):
-            raise Refusal(f"MISMATCH: card {card} was not sealed at position {position}.")
+            raise Refusal(
+                Text(
+                    "MISMATCH: card {card} was not sealed at position {position}.",
+                    card=card,
+                    position=position,
+                )
+            )
     return seals.deck_hash(hashes), drawn

@@ -1,5 +1,6 @@
 """What every format comes down to: one whole number of chips for each player."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -8,8 +9,14 @@ from typing import NamedTuple
 from data.rows import MAX_CHIPS
 from engine.errors import Refusal
 from engine.imports import ids
+from engine.imports.places import (
+    Place,
+    label,
+    reference,
+)
 from engine.imports.wording import clean_name
-from engine.text import count, money
+from engine.phrases import phrase
+from engine.text import Chips, Code, Text, Verbatim, counted, joined, shown
 
 MAX_PLAYERS = 100_000
 
@@ -22,16 +29,16 @@ class Balance(NamedTuple):
 
 @dataclass(frozen=True)
 class Balances:
-    source: str
+    source: Text
     rows: list[Balance]
-    notes: list[str]
+    notes: list[Text]
     """Sentences for the preview: how the file was understood, and what was adjusted."""
 
 
 class Listing(NamedTuple):
     """A player as the file has them, before scaling. The amount may be negative or infinite."""
 
-    place: str
+    place: Place
     user_id: int
     name: str
     amount: Decimal
@@ -40,26 +47,39 @@ class Listing(NamedTuple):
 class Reading(NamedTuple):
     source: str
     entries: list[Listing]
-    notes: list[str]
+    notes: list[Text]
 
 
 def check_size(players: int) -> None:
     if players > MAX_PLAYERS:
         raise Refusal(
-            f"That file lists more than {MAX_PLAYERS:,} players. Split it and import each part."
+            counted(
+                "That file lists more than {n} player. Split it and import each part.",
+                "That file lists more than {n} players. Split it and import each part.",
+                MAX_PLAYERS,
+            )
         )
 
 
-def mention_ids(what: str, user_ids: list[int]) -> list[str]:
-    """A note on what happened to these players' balances, unless there are none."""
+def mention_ids(what: str, user_ids: list[int]) -> list[Text]:
+    """A note in the caller's own words on these players' balances, unless there are none."""
     if not user_ids:
         return []
-    return [f"{count(len(user_ids), 'balance')} {what}: {ids.listed(user_ids)}."]
+    facts = {"what": Verbatim(what), "ids": ids.listed(user_ids)}
+    return [
+        counted("{n} balance {what}: {ids}.", "{n} balances {what}: {ids}.", len(user_ids), **facts)
+    ]
+
+
+@phrase("import source")
+def _source(name: str) -> Text:
+    """A format's or a bot's name is the same in every language."""
+    return shown(Verbatim(name))
 
 
 def to_balances(reading: Reading, scale: Fraction) -> Balances:
     if not reading.entries:
-        raise Refusal("That file lists no players. Upload one with at least one balance.")
+        raise Refusal(Text("That file lists no players. Upload one with at least one balance."))
     places = _places(reading.entries)
     warnings = [*ids.check_length(places), *ids.check_rounding(places)]
     rows: list[Balance] = []
@@ -78,14 +98,34 @@ def to_balances(reading: Reading, scale: Fraction) -> Balances:
             elif remainder:
                 rounded.append(user_id)
         rows.append(Balance(user_id, clean_name(name), chips))
-    notes = [
-        *reading.notes,
-        *warnings,
-        *mention_ids("below zero, raised to $0", raised),
-        *mention_ids(f"over the limit, lowered to {money(MAX_CHIPS)}", capped),
-        *mention_ids("rounded down to whole chips", rounded),
-    ]
-    return Balances(reading.source, rows, notes)
+    notes = [*reading.notes, *warnings, *_adjustments(raised, capped, rounded)]
+    return Balances(_source(reading.source), rows, notes)
+
+
+def _adjustments(raised: list[int], capped: list[int], rounded: list[int]) -> Iterator[Text]:
+    if raised:
+        yield counted(
+            "{n} balance below zero, raised to {zero}: {ids}.",
+            "{n} balances below zero, raised to {zero}: {ids}.",
+            len(raised),
+            zero=Chips(0),
+            ids=ids.listed(raised),
+        )
+    if capped:
+        yield counted(
+            "{n} balance over the limit, lowered to {limit}: {ids}.",
+            "{n} balances over the limit, lowered to {limit}: {ids}.",
+            len(capped),
+            limit=Chips(MAX_CHIPS),
+            ids=ids.listed(capped),
+        )
+    if rounded:
+        yield counted(
+            "{n} balance rounded down to whole chips: {ids}.",
+            "{n} balances rounded down to whole chips: {ids}.",
+            len(rounded),
+            ids=ids.listed(rounded),
+        )
 
 
 def _scaled(amount: Decimal, scale: Fraction) -> tuple[int, int]:
@@ -96,17 +136,24 @@ def _scaled(amount: Decimal, scale: Fraction) -> tuple[int, int]:
     return divmod(top * scale.numerator, bottom * scale.denominator)
 
 
-def _places(entries: list[Listing]) -> dict[int, str]:
+def _places(entries: list[Listing]) -> dict[int, Place]:
     """Where each player is listed, which must be once."""
-    places: dict[int, str] = {}
+    places: dict[int, Place] = {}
     for place, user_id, _, _ in entries:
         if user_id in places:
-            fix = "Keep one of the two."
-            if ids.looks_rounded(user_id):
-                fix = f"A spreadsheet seems to have rounded two ids to one. {ids.KEEP_AS_TEXT}"
-            raise Refusal(
-                f"{place}: user `{user_id}` is listed twice, first at"
-                f" {places[user_id].lower()}. {fix}"
-            )
+            raise _listed_twice(user_id, place, places[user_id])
         places[user_id] = place
     return places
+
+
+def _listed_twice(user_id: int, place: Place, first: Place) -> Refusal:
+    fault = Text(
+        "{place}: user {id} is listed twice, first at {first}.",
+        place=label(place),
+        id=Code(user_id),
+        first=reference(first),
+    )
+    if ids.looks_rounded(user_id):
+        cause = Text("A spreadsheet seems to have rounded two ids to one.")
+        return Refusal(joined(" ", (fault, cause, ids.KEEP_AS_TEXT)))
+    return Refusal(joined(" ", (fault, Text("Keep one of the two."))))

@@ -5,13 +5,19 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from engine.errors import Refusal
-from engine.imports.balances import Listing, Reading, check_size, mention_ids
+from engine.imports.balances import Listing, Reading, check_size
 from engine.imports.figures import EXACT, add_up, parse_cell, parse_plain, uses_decimal_comma
 from engine.imports.headings import Header
-from engine.imports.ids import looks_like_id, parse_id
+from engine.imports.ids import listed, looks_like_id, parse_id
+from engine.imports.places import (
+    Place,
+    label,
+)
 from engine.imports.wording import quoted
+from engine.text import Code, Text, counted
 
 TOTALS = {"total", "totals", "grand total", "sum"}
+AT_TABLES = Code("at_tables")
 
 
 class Number(str):
@@ -21,7 +27,7 @@ class Number(str):
 class Row(NamedTuple):
     """Only the cells that are used, so that a row costs the same however wide the header is."""
 
-    place: str
+    place: Place
     ids: tuple[str, ...]
     """One for each of the header's `id_columns`."""
     balance: str
@@ -31,7 +37,7 @@ class Row(NamedTuple):
     first_filled: str
 
 
-def pick(place: str, filled: Mapping[int, str], header: Header) -> Row:
+def pick(place: Place, filled: Mapping[int, str], header: Header) -> Row:
     """A row may leave off its last cells, and a sheet may lack a column."""
 
     def cell(column: int | None) -> str:
@@ -55,17 +61,18 @@ def read(source: str, header: Header, found: Iterable[Row]) -> Reading:
         rows.append(row)
         check_size(len(rows) - 1)  # The last row may turn out to be a total.
     if rows and is_total(rows[-1]):
-        notes.append(f"{rows.pop().place} is a total, and was left out.")
+        notes.append(Text("{place} is a total, and was left out.", place=label(rows.pop().place)))
     check_size(len(rows))
 
     choice = _id_choice(rows, len(header.id_columns))
     if choice:
-        notes.append(f"Ids come from the {quoted(header.cells[header.id_columns[choice]])} column.")
+        heading = quoted(header.cells[header.id_columns[choice]])
+        notes.append(Text("Ids come from the {heading} column.", heading=heading))
     has_names = header.name != header.id_columns[choice]
     figures = (cell for row in rows for cell in (row.balance, row.bank, row.at_tables))
     comma = uses_decimal_comma(cell for cell in figures if not isinstance(cell, Number))
     if comma:
-        notes.append("Commas were read as decimal marks, and points as thousands separators.")
+        notes.append(Text("Commas were read as decimal marks, and points as thousands separators."))
 
     entries: list[Listing] = []
     seated: list[int] = []
@@ -76,14 +83,25 @@ def read(source: str, header: Header, found: Iterable[Row]) -> Reading:
             amount = EXACT.add(amount, held)
             seated.append(user_id)
         entries.append(Listing(row.place, user_id, row.name if has_names else "", amount))
-    return Reading(source, entries, notes + mention_ids("with `at_tables` added in", seated))
+    if seated:
+        notes.append(
+            counted(
+                "{n} balance with {column} added in: {ids}.",
+                "{n} balances with {column} added in: {ids}.",
+                len(seated),
+                column=AT_TABLES,
+                ids=listed(seated),
+            )
+        )
+    return Reading(source, entries, notes)
 
 
-def _balance_note(header: Header) -> str:
+def _balance_note(header: Header) -> Text:
     balance = quoted(header.cells[header.balance])
     if header.bank is None:
-        return f"Balances come from the {balance} column."
-    return f"Each balance is {balance} plus {quoted(header.cells[header.bank])}."
+        return Text("Balances come from the {heading} column.", heading=balance)
+    bank = quoted(header.cells[header.bank])
+    return Text("Each balance is {cash} plus {bank}.", cash=balance, bank=bank)
 
 
 def _id_choice(rows: list[Row], choices: int) -> int:
@@ -92,11 +110,11 @@ def _id_choice(rows: list[Row], choices: int) -> int:
 
 
 def is_total(row: Row) -> bool:
-    label = next(filter(None, row.ids), row.first_filled)
-    return label.casefold().rstrip(":") in TOTALS
+    first = next(filter(None, row.ids), row.first_filled)
+    return first.casefold().rstrip(":") in TOTALS
 
 
-def _figure(cell: str, place: str, decimal_comma: bool) -> Decimal:
+def _figure(cell: str, place: Place, decimal_comma: bool) -> Decimal:
     if isinstance(cell, Number):
         return parse_plain(cell, place)
     return parse_cell(cell, place, decimal_comma=decimal_comma)
@@ -108,8 +126,15 @@ def _cash_and_bank(row: Row, decimal_comma: bool) -> Decimal:
     return add_up([_figure(cell, row.place, decimal_comma) for cell in cells], row.place)
 
 
-def _held(cell: str, place: str, decimal_comma: bool) -> Decimal:
+def _held(cell: str, place: Place, decimal_comma: bool) -> Decimal:
     held = _figure(cell, place, decimal_comma)
     if held < 0 or held.is_infinite():
-        raise Refusal(f"{place}: `at_tables` cannot be {quoted(cell)}. Use a number from 0 up.")
+        raise Refusal(
+            Text(
+                "{place}: {column} cannot be {cell}. Use a number from 0 up.",
+                place=label(place),
+                column=AT_TABLES,
+                cell=quoted(cell),
+            )
+        )
     return held

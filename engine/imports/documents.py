@@ -6,7 +6,12 @@ from collections import Counter
 from typing import Any
 
 from engine.errors import Refusal
+from engine.imports.places import (
+    Place,
+    label,
+)
 from engine.imports.wording import quoted
+from engine.text import Text, Verbatim
 
 # A title row may open with a bracket too, so look further. JSON under a comment counts, so
 # that its refusal speaks of JSON.
@@ -24,29 +29,45 @@ def load(text: str) -> Any:
         )
     except json.JSONDecodeError as error:
         raise Refusal(
-            f"Line {error.lineno}, column {error.colno}: the JSON is broken or cut short"
-            f" ({error.msg.removesuffix(' at')}). Upload the file as the other bot wrote it."
+            Text(
+                "Line {line}, column {column}: the JSON is broken or cut short ({detail})."
+                " Upload the file as the other bot wrote it.",
+                line=error.lineno,
+                column=error.colno,
+                detail=Verbatim(error.msg.removesuffix(" at")),
+            )
         ) from None
     except RecursionError:
         raise Refusal(
-            "That JSON is nested too deeply to be a list of balances."
-            " Upload the file as the other bot wrote it."
+            Text(
+                "That JSON is nested too deeply to be a list of balances."
+                " Upload the file as the other bot wrote it."
+            )
         ) from None
 
 
-def as_object(value: object, place: str) -> dict[str, Any]:
+def as_object(value: object, place: Place) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise Refusal(
-            f"{place} should be a JSON object. Upload the file as the other bot wrote it."
+            Text(
+                "{place} should be a JSON object. Upload the file as the other bot wrote it.",
+                place=label(place),
+            )
         )
     return value
 
 
-def field(record: dict[str, Any], key: str, place: str) -> str:
+def field(record: dict[str, Any], key: str, place: Place) -> str:
     """The text of a number or string that the record must have."""
     value = record.get(key)
     if not isinstance(value, str):
-        raise Refusal(f"{place} has no number under `{key}`. Add one, or remove this player.")
+        raise Refusal(
+            Text(
+                "{place} has no number under {key}. Add one, or remove this player.",
+                place=label(place),
+                key=quoted(key),
+            )
+        )
     return value.strip()
 
 
@@ -59,5 +80,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     record = dict(pairs)
     if len(record) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise Refusal(f"One JSON object has the key {quoted(key)} twice. Keep one of the two.")
+        raise Refusal(
+            Text("One JSON object has the key {key} twice. Keep one of the two.", key=quoted(key))
+        )
     return record

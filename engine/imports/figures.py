@@ -6,7 +6,12 @@ from decimal import Context, Decimal
 from functools import reduce
 
 from engine.errors import Refusal
+from engine.imports.places import (
+    Place,
+    label,
+)
 from engine.imports.wording import quoted
+from engine.text import Code, Text, counted
 
 MAX_LENGTH = 60
 EXACT = Context(prec=400)
@@ -24,19 +29,32 @@ ONLY_COMMA_STYLE = re.compile(r"\d\.\d{3}[.,]\d|\d[ ']\d{3},\d|\d{4},\d\d?$", re
 EITHER_STYLE = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}", re.ASCII)
 
 
-def parse_plain(text: str, place: str) -> Decimal:
+def parse_plain(text: str, place: Place) -> Decimal:
     """A figure written by a program, whose point is always a decimal point."""
     if len(text) > MAX_LENGTH or not PLAIN.fullmatch(text):
         raise Refusal(
-            f"{place}: {quoted(text)} is not a balance. Write a plain number such as `1500`,"
-            f" of at most {MAX_LENGTH} digits, or remove this player."
+            counted(
+                "{place}: {cell} is not a balance. Write a plain number such as {example},"
+                " of at most {n} digit, or remove this player.",
+                "{place}: {cell} is not a balance. Write a plain number such as {example},"
+                " of at most {n} digits, or remove this player.",
+                MAX_LENGTH,
+                place=label(place),
+                cell=quoted(text),
+                example=Code("1500"),
+            )
         )
     return Decimal(text)
 
 
-def add_up(amounts: list[Decimal], place: str) -> Decimal:
+def add_up(amounts: list[Decimal], place: Place) -> Decimal:
     if len({amount for amount in amounts if amount.is_infinite()}) > 1:
-        raise Refusal(f"{place}: an infinite balance and an infinite debt have no sum. Change one.")
+        raise Refusal(
+            Text(
+                "{place}: an infinite balance and an infinite debt have no sum. Change one.",
+                place=label(place),
+            )
+        )
     return reduce(EXACT.add, amounts)
 
 
@@ -46,7 +64,7 @@ def uses_decimal_comma(cells: Iterable[str]) -> bool:
     return any(ONLY_COMMA_STYLE.search(text) and COMMA_STYLE.fullmatch(text) for text in marked)
 
 
-def parse_cell(cell: str, place: str, *, decimal_comma: bool) -> Decimal:
+def parse_cell(cell: str, place: Place, *, decimal_comma: bool) -> Decimal:
     """A figure from a sheet, which may carry a currency sign and thousands separators."""
     if cell.isdigit():
         return parse_plain(cell, place)
@@ -65,8 +83,14 @@ def parse_cell(cell: str, place: str, *, decimal_comma: bool) -> Decimal:
         )
     if unclear:
         raise Refusal(
-            f"{place}: {quoted(cell)} is ambiguous, as its mark could set off thousands or"
-            " decimals. Write balances as plain numbers, such as `1000` or `1.5`."
+            Text(
+                "{place}: {cell} is ambiguous, as its mark could set off thousands or decimals."
+                " Write balances as plain numbers, such as {whole} or {decimal}.",
+                place=label(place),
+                cell=quoted(cell),
+                whole=Code("1000"),
+                decimal=Code("1.5"),
+            )
         )
     return parse_plain(text if PLAIN.fullmatch(text) else cell, place)
 

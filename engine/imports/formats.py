@@ -6,6 +6,8 @@ from engine.errors import Refusal
 from engine.imports import accounts, documents, red, sheet, unbelievaboat
 from engine.imports.balances import Balances, Reading, to_balances
 from engine.imports.decoding import decode
+from engine.imports.wording import BALANCE_HEADING, ID_HEADING, XLSX
+from engine.text import Code, Text
 
 MAX_BYTES = 10 * 2**20
 ZIP = b"PK\x03\x04"
@@ -15,7 +17,12 @@ COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 def read_balances(content: bytes, guild_id: int, scale: Fraction = Fraction(1)) -> Balances:
     """Every balance in the file, in chips, or a refusal that says what to fix."""
     if len(content) > MAX_BYTES:
-        raise Refusal(f"That file is over {MAX_BYTES // 2**20} MB. Split it and import each part.")
+        raise Refusal(
+            Text(
+                "That file is over {size} MB. Split it and import each part.",
+                size=MAX_BYTES // 2**20,
+            )
+        )
     return to_balances(_read(content, guild_id), scale)
 
 
@@ -26,8 +33,12 @@ def _read(content: bytes, guild_id: int) -> Reading:
         return workbook.read(content)
     if content.startswith(COMPOUND_FILE):
         raise Refusal(
-            "That is an old Excel workbook (`.xls`), or one with a password."
-            " Save it as `.xlsx` without a password and upload that."
+            Text(
+                "That is an old Excel workbook ({xls}), or one with a password."
+                " Save it as {xlsx} without a password and upload that.",
+                xls=Code(".xls"),
+                xlsx=XLSX,
+            )
         )
     text = decode(content)
     if not documents.is_json(text):
@@ -40,7 +51,11 @@ def _read(content: bytes, guild_id: int) -> Reading:
     if accounts.recognises(document):
         return accounts.read(document)
     raise Refusal(
-        "That JSON is neither Red's `cogs/Bank/settings.json`, an UnbelievaBoat leaderboard nor a"
-        " balance under each user id. Upload one of those, or a sheet with `user_id` and `balance`"
-        " columns."
+        Text(
+            "That JSON is neither Red's {path}, an UnbelievaBoat leaderboard nor a balance under"
+            " each user id. Upload one of those, or a sheet with {id} and {balance} columns.",
+            path=Code("cogs/Bank/settings.json"),
+            id=ID_HEADING,
+            balance=BALANCE_HEADING,
+        )
     )

@@ -3,10 +3,16 @@
 import csv
 import re
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from engine.errors import Refusal
-from engine.imports.wording import quoted
+from engine.imports.places import (
+    LineNumber,
+    Place,
+    label,
+)
+from engine.imports.wording import BALANCE_HEADING, ID_HEADING, quoted
+from engine.text import Text, counted, joined
 
 SEPARATORS = ",;\t|"
 LINES_SEARCHED = 50
@@ -28,6 +34,7 @@ BALANCES = {
 CASH_AND_BANK = ({"cash", "bank"}, {"wallet", "bank"})
 SUMS = {"total", "networth"}
 REMARKS = ("", "note", "notes", "comment", "comments", "reason", "remark", "remarks", "memo")
+_Role = Literal["id", "balance", "at_tables"]
 
 
 class Header(NamedTuple):
@@ -54,7 +61,7 @@ def find_header(text: str) -> Header:
     for found in islice(FILLED_LINE.finditer(text), LINES_SEARCHED):
         offset = text.rfind("\n", 0, found.start()) + 1
         line = text[offset : found.end()][:LONGEST_HEADER]
-        place = f"Line {text.count(chr(10), 0, offset) + 1}"
+        place = LineNumber(text.count("\n", 0, offset) + 1)
         for separator in SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
             if header := header_in(cells, place):
@@ -62,31 +69,36 @@ def find_header(text: str) -> Header:
                 return header._replace(offset=offset, separator=separator)
     first = text.lstrip().partition("\n")[0]
     raise Refusal(
-        f"No row names both a user id column and a balance column; the file starts with"
-        f" {quoted(first)}. Head those two columns `user_id` and `balance`."
+        Text(
+            "No row names both a user id column and a balance column; the file starts with"
+            " {start}. Head those two columns {id} and {balance}.",
+            start=quoted(first),
+            id=ID_HEADING,
+            balance=BALANCE_HEADING,
+        )
     )
 
 
-def header_in(cells: list[str], place: str) -> Header | None:
+def header_in(cells: list[str], place: Place) -> Header | None:
     """The row as a header, if it names both an id and a balance."""
     keys = [_key(cell) for cell in cells]
     tiers = [present for tier in IDS if (present := tier.intersection(keys))]
     if not tiers or BALANCES.isdisjoint(keys):
         return None
-    user_id = _only(cells, tiers[0], "user id", place)
+    user_id = _only(cells, tiers[0], "id", place)
     other_ids = tuple(column for tier in tiers[1:] for column in sorted(map(keys.index, tier)))
     name = next((keys.index(key) for key in NAMES if key in keys and key != keys[user_id]), None)
     bank = at_tables = None
     if "bankroll" in keys and "attables" in keys:
         balance = _only(cells, {"bankroll"}, "balance", place)
-        at_tables = _only(cells, {"attables"}, "chips at tables", place)
+        at_tables = _only(cells, {"attables"}, "at_tables", place)
     else:
         balance, *added = balance_columns(cells, place)
         bank = next(iter(added), None)
     return Header(0, "", cells, user_id, balance, name, at_tables, bank, other_ids)
 
 
-def balance_columns(cells: list[str], place: str) -> list[int]:
+def balance_columns(cells: list[str], place: Place) -> list[int]:
     """The one column that is the balance, or cash and bank where nothing totals them."""
     present = BALANCES.intersection(map(_key, cells))
     parts = present - SUMS
@@ -97,11 +109,17 @@ def balance_columns(cells: list[str], place: str) -> list[int]:
     return [_only(cells, keys, "balance", place) for keys in wanted]
 
 
-def check_length(characters: int, place: str) -> None:
+def check_length(characters: int, place: Place) -> None:
     if characters > LONGEST_HEADER:
         raise Refusal(
-            f"{place}: the headings run to over {LONGEST_HEADER:,} characters."
-            " Delete the columns that are not needed, even if they look empty."
+            counted(
+                "{place}: the headings run to over {n} character."
+                " Delete the columns that are not needed, even if they look empty.",
+                "{place}: the headings run to over {n} characters."
+                " Delete the columns that are not needed, even if they look empty.",
+                LONGEST_HEADER,
+                place=label(place),
+            )
         )
 
 
@@ -114,11 +132,19 @@ def _key(heading: str) -> str:
     return re.sub(r"\([^()]*\)|[\W_]", "", heading.casefold())
 
 
-def _only(cells: list[str], wanted: set[str], role: str, place: str) -> int:
+def _only(cells: list[str], wanted: set[str], role: _Role, place: Place) -> int:
     first, *others = (column for column, cell in enumerate(cells) if _key(cell) in wanted)
     if others:
-        raise Refusal(
-            f"{place}: both {quoted(cells[first])} and {quoted(cells[others[0]])} could be"
-            f" the {role}. Delete or rename the one you do not want."
-        )
+        fault = _both(role, place=label(place), a=quoted(cells[first]), b=quoted(cells[others[0]]))
+        raise Refusal(joined(" ", (fault, Text("Delete or rename the one you do not want."))))
     return first
+
+
+def _both(role: _Role, **facts: Text) -> Text:
+    match role:
+        case "id":
+            return Text("{place}: both {a} and {b} could be the user id.", **facts)
+        case "balance":
+            return Text("{place}: both {a} and {b} could be the balance.", **facts)
+        case "at_tables":
+            return Text("{place}: both {a} and {b} could be the chips at tables.", **facts)

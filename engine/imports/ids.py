@@ -5,7 +5,12 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from engine.errors import Refusal
-from engine.imports.wording import quoted
+from engine.imports.places import (
+    Place,
+    label,
+)
+from engine.imports.wording import ID_HEADING, quoted
+from engine.text import Code, Text, counted, joined
 
 MAX_ID = 2**63 - 1
 SMALLEST_ID = 10**15
@@ -15,23 +20,29 @@ IDS_SHOWN = 3
 # Plain, as a mention, or behind one of the guards that make a spreadsheet keep it as text.
 USER_ID = re.compile(r"""'?(\d{1,24})|="(\d{1,24})"|<@!?(\d{1,24})>""", re.ASCII)
 FLOAT = re.compile(r"\d([.,]\d+)?e\+?\d+|\d{16,}[.,]0+", re.IGNORECASE)
-KEEP_AS_TEXT = "Go back to the original file and load the id column as Text."
+KEEP_AS_TEXT = Text("Go back to the original file and load the id column as Text.")
 
 
-def parse_id(text: str, place: str) -> int:
+def parse_id(text: str, place: Place) -> int:
     text = text.strip()
     if found := USER_ID.fullmatch(text):
         user_id = int(found[1] or found[2] or found[3])
         if 1 <= user_id <= MAX_ID:
             return user_id
     if FLOAT.fullmatch(text):
-        raise Refusal(
-            f"{place}: a spreadsheet has turned the id {quoted(text)} into a decimal, which loses"
-            f" digits. {KEEP_AS_TEXT}"
+        fault = Text(
+            "{place}: a spreadsheet has turned the id {id} into a decimal, which loses digits.",
+            place=label(place),
+            id=quoted(text),
         )
+        raise Refusal(joined(" ", (fault, KEEP_AS_TEXT)))
     raise Refusal(
-        f"{place}: {quoted(text)} is not a Discord user id."
-        " Put in the number that Copy User ID gives, or remove this player."
+        Text(
+            "{place}: {cell} is not a Discord user id."
+            " Put in the number that Copy User ID gives, or remove this player.",
+            place=label(place),
+            cell=quoted(text),
+        )
     )
 
 
@@ -42,23 +53,30 @@ def looks_like_id(text: str) -> bool:
     return bool(FLOAT.fullmatch(text))
 
 
-def listed(user_ids: list[int]) -> str:
-    shown = ", ".join(f"`{user_id}`" for user_id in user_ids[:IDS_SHOWN])
-    return shown + (f" and {len(user_ids) - IDS_SHOWN:,} more" if user_ids[IDS_SHOWN:] else "")
+def listed(user_ids: list[int]) -> Text:
+    first, more = joined(", ", map(Code, user_ids[:IDS_SHOWN])), len(user_ids) - IDS_SHOWN
+    if more <= 0:
+        return first
+    return counted("{ids} and {n} more", "{ids} and {n} more", more, ids=first)
 
 
-def check_length(places: Mapping[int, str]) -> list[str]:
+def check_length(places: Mapping[int, Place]) -> list[Text]:
     """Refuses a file of row numbers, and warns of a few short ids among real ones."""
     short = [user_id for user_id in places if user_id < SMALLEST_ID]
     if short and len(short) == len(places):
         raise Refusal(
-            f"{places[short[0]]}: `{short[0]}` is too short for a Discord user id, and so are the"
-            " rest. Give the numbers that Copy User ID gives, under `user_id`."
+            Text(
+                "{place}: {id} is too short for a Discord user id, and so are the rest."
+                " Give the numbers that Copy User ID gives, under {heading}.",
+                place=label(places[short[0]]),
+                id=Code(short[0]),
+                heading=ID_HEADING,
+            )
         )
-    return [f"Too short for a Discord user id: {listed(short)}."] if short else []
+    return [Text("Too short for a Discord user id: {ids}.", ids=listed(short))] if short else []
 
 
-def _float_warning(places: Mapping[int, str]) -> list[str]:
+def _float_warning(places: Mapping[int, Place]) -> list[Text]:
     """Warns of ids that all fit a float, as after pandas or JavaScript has read them as numbers.
 
     It cannot refuse: an id ends in a 12-bit counter, and fits a float whenever that is 0.
@@ -68,10 +86,12 @@ def _float_warning(places: Mapping[int, str]) -> list[str]:
     is_telling = len(fitting) >= 5 or any(user_id % 2**12 for user_id in fitting)
     if not is_telling or len(fitting) < 0.9 * len(long):
         return []
-    return [
-        f"Check {listed(fitting)}: a program seems to have read the ids as floating-point numbers,"
-        f" which changes their last digits. {KEEP_AS_TEXT}"
-    ]
+    doubt = Text(
+        "Check {ids}: a program seems to have read the ids as floating-point numbers,"
+        " which changes their last digits.",
+        ids=listed(fitting),
+    )
+    return [joined(" ", (doubt, KEEP_AS_TEXT))]
 
 
 def looks_rounded(user_id: int) -> bool:
@@ -79,20 +99,29 @@ def looks_rounded(user_id: int) -> bool:
     return user_id % 100 == 0 and _is_long(user_id) and not _tail(user_id).strip("0")
 
 
-def check_rounding(places: Mapping[int, str]) -> list[str]:
+def check_rounding(places: Mapping[int, Place]) -> list[Text]:
     """Refuses when too many ids look rounded for it to be chance, and warns when in doubt."""
     suspects = [user_id for user_id in places if looks_rounded(user_id)]
     if not suspects:
         return _float_warning(places)
     first, share = suspects[0], len(suspects) / sum(map(_is_long, places))
     if len(suspects) > 1 and share >= 0.5:
-        raise Refusal(
-            f"{places[first]}: the id `{first}` ends in zeros, as do others, so a spreadsheet has"
-            f" rounded them to {SPREADSHEET_DIGITS} digits. {KEEP_AS_TEXT}"
+        fault = counted(
+            "{place}: the id {id} ends in zeros, as do others, so a spreadsheet has rounded them"
+            " to {n} digit.",
+            "{place}: the id {id} ends in zeros, as do others, so a spreadsheet has rounded them"
+            " to {n} digits.",
+            SPREADSHEET_DIGITS,
+            place=label(places[first]),
+            id=Code(first),
         )
+        raise Refusal(joined(" ", (fault, KEEP_AS_TEXT)))
     return [
-        f"Check {listed(suspects)}: an id that ends in zeros may have been rounded by a"
-        " spreadsheet, though about one real id in a thousand does too.",
+        Text(
+            "Check {ids}: an id that ends in zeros may have been rounded by a spreadsheet,"
+            " though about one real id in a thousand does too.",
+            ids=listed(suspects),
+        ),
         *(_float_warning(places) if len(suspects) < len(places) else []),
     ]
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from engine.errors import Refusal
 from engine.imports.figures import EITHER_STYLE
 from engine.imports.wording import quoted
+from engine.text import Code, Text, either
 
 # Wide enough to bring the largest 64-bit balance down to a few chips.
 SMALLEST = Fraction(1, 10**18)
@@ -17,14 +18,22 @@ def parse_scale(text: str) -> Fraction:
     terms = [term.strip() for term in text.split("/", 1)]
     if any(EITHER_STYLE.fullmatch(term) for term in terms):
         raise Refusal(
-            f"The scale {quoted(text)} is ambiguous, as its point could set off thousands."
-            " Write it like `1000`, `1.5` or `1125/1000`."
+            Text(
+                "The scale {scale} is ambiguous, as its point could set off thousands."
+                " Write it like {examples}.",
+                scale=quoted(text),
+                examples=either(map(Code, ("1000", "1.5", "1125/1000"))),
+            )
         )
     if all(TERM.fullmatch(term) for term in terms):
         top, bottom, *_ = (Fraction(term.replace(",", "")) for term in (*terms, "1"))
         if bottom and SMALLEST <= top / bottom <= LARGEST:
             return top / bottom
     raise Refusal(
-        f"The scale cannot be {quoted(text)}. Give a positive multiplier such as `10`, `0.01` or"
-        " `1/100`, between 10^-18 and 10^12."
+        Text(
+            "The scale cannot be {scale}. Give a positive multiplier such as {examples},"
+            " between 10^-18 and 10^12.",
+            scale=quoted(text),
+            examples=either(map(Code, ("10", "0.01", "1/100"))),
+        )
     )

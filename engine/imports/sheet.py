@@ -9,13 +9,18 @@ from engine.errors import Refusal
 from engine.imports import columns
 from engine.imports.balances import Reading
 from engine.imports.headings import Header, find_header, holds_words
+from engine.imports.places import (
+    LineNumber,
+    Place,
+    label,
+)
 from engine.imports.wording import quoted
 from engine.services.export import FORMULA_STARTS
-from engine.text import count
+from engine.text import Code, Text, counted, joined
 
 LEADING_GROUP = re.compile(r"\D{0,3}[1-9]\d{0,2}")
 LATER_GROUP = re.compile(r"\d{3}(\.\d+)?\D{0,8}")
-UNSPLIT = "Write it without the comma, or put quotes around it."
+UNSPLIT = Text("Write it without the comma, or put quotes around it.")
 
 
 def read(text: str) -> Reading:
@@ -38,33 +43,41 @@ class _SplitFigures:
         self._column, self._width = column, len(header.cells)
         self._next_is_figures = not holds_words(_cell(header.cells, column + 1))
         self._narrowest = self._width
-        self._suspects: list[tuple[str, str, int]] = []
+        self._suspects: list[tuple[Place, str, int]] = []
 
-    def see(self, cells: list[str], place: str) -> None:
+    def see(self, cells: list[str], place: Place) -> None:
         figure, after = _cell(cells, self._column), _cell(cells, self._column + 1)
         self._narrowest = min(self._narrowest, len(cells))
         self._next_is_figures &= any(map(str.isdigit, after))
         if not (LATER_GROUP.fullmatch(after) and LEADING_GROUP.fullmatch(figure)):
             return
-        joined = quoted(f"{figure},{after}")
+        whole = f"{figure},{after}"
         if len(cells) > self._width or after.startswith("0"):
-            raise Refusal(
-                f"{place}: {joined} looks like one number split across two columns. {UNSPLIT}"
+            fault = Text(
+                "{place}: {figure} looks like one number split across two columns.",
+                place=label(place),
+                figure=quoted(whole),
             )
-        self._suspects.append((place, joined, len(cells)))
+            raise Refusal(joined(" ", (fault, UNSPLIT)))
+        self._suspects.append((place, whole, len(cells)))
 
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Text]:
         """Two figures side by side are no surprise when every row has them."""
         doubts = [
-            (place, joined)
-            for place, joined, width in self._suspects
+            (place, whole)
+            for place, whole, width in self._suspects
             if width > self._narrowest or not self._next_is_figures
         ]
         if not doubts:
             return []
-        (place, joined), *others = doubts
-        more = f" So was the like on {count(len(others), 'other line')}." if others else ""
-        return [f"{place}: {joined} was read as two cells.{more} Is it one number? {UNSPLIT}"]
+        (place, whole), *others = doubts
+        first = Text(
+            "{place}: {figure} was read as two cells.", place=label(place), figure=quoted(whole)
+        )
+        more = counted(
+            "So was the like on {n} other line.", "So was the like on {n} other lines.", len(others)
+        )
+        return [joined(" ", (first, more if others else "", Text("Is it one number?"), UNSPLIT))]
 
 
 def _rows(text: str, header: Header, splits: list[_SplitFigures]) -> Iterator[columns.Row]:
@@ -86,7 +99,7 @@ def _rows(text: str, header: Header, splits: list[_SplitFigures]) -> Iterator[co
             cells = [cell.strip() for cell in row]
             if not any(cells) or cells == headings:
                 continue
-            place = f"Line {start}"
+            place = LineNumber(start)
             if line - start > 1:
                 _check_quotes(cells, width, header.separator, place)
             _check_alignment(cells, width, place)
@@ -96,32 +109,41 @@ def _rows(text: str, header: Header, splits: list[_SplitFigures]) -> Iterator[co
                     split.see(cells, place)
             yield picked._replace(name=_unguarded(picked.name))
     except csv.Error:
-        raise _stray_quote(f"Line {line}") from None
+        raise _stray_quote(LineNumber(line)) from None
 
 
 def _cell(cells: list[str], column: int) -> str:
     return cells[column] if column < len(cells) else ""
 
 
-def _check_quotes(cells: list[str], width: int, separator: str, place: str) -> None:
+def _check_quotes(cells: list[str], width: int, separator: str, place: Place) -> None:
     """Two stray quotes make one valid cell of all the players between them."""
     if any("\n" in cell and cell.count(separator) >= width - 1 for cell in cells):
         raise _stray_quote(place)
 
 
-def _stray_quote(place: str) -> Refusal:
+def _stray_quote(place: Place) -> Refusal:
     return Refusal(
-        f"{place}: a quotation mark is out of place, or a cell is far too long."
-        " Remove it, or save the file again from a spreadsheet."
+        Text(
+            "{place}: a quotation mark is out of place, or a cell is far too long."
+            " Remove it, or save the file again from a spreadsheet.",
+            place=label(place),
+        )
     )
 
 
-def _check_alignment(cells: list[str], width: int, place: str) -> None:
+def _check_alignment(cells: list[str], width: int, place: Place) -> None:
     """An unquoted separator moves every later cell one column along."""
     if any(cells[width:]):
         raise Refusal(
-            f"{place} has more cells than there are headings. Put quotes around a value that"
-            " holds the separator, write `1000` for `1,000`, or give every column a heading."
+            Text(
+                "{place} has more cells than there are headings. Put quotes around a value that"
+                " holds the separator, write {plain} for {grouped},"
+                " or give every column a heading.",
+                place=label(place),
+                plain=Code("1000"),
+                grouped=Code("1,000"),
+            )
         )
 
 

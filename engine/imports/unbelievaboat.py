@@ -6,7 +6,12 @@ from engine.imports.balances import Listing, Reading, check_size
 from engine.imports.documents import as_object, field, name_in
 from engine.imports.figures import parse_plain
 from engine.imports.ids import parse_id
+from engine.imports.places import (
+    EntryNumber,
+    Place,
+)
 from engine.imports.wording import quoted
+from engine.text import Code, Text
 
 
 def recognises(document: object) -> bool:
@@ -21,11 +26,15 @@ def read(document: list[Any] | dict[str, Any]) -> Reading:
     players = reply["balances" if "balances" in reply else "users"]
     check_size(len(players))
     names = _names(reply.get("users")) if "balances" in reply else {}
-    entries = [_entry(f"Entry {number}", user, names) for number, user in enumerate(players, 1)]
-    notes = ["Each balance is the player's `total`: cash plus bank."]
+    entries = [_entry(EntryNumber(number), user, names) for number, user in enumerate(players, 1)]
+    notes = [Text("Each balance is the player's {key}: cash plus bank.", key=Code("total"))]
     pages = reply.get("total_pages")
     if isinstance(pages, str) and pages not in ("0", "1"):
-        notes.append(f"This file is one page of {quoted(pages)}. Import the other pages too.")
+        notes.append(
+            Text(
+                "This file is one page of {pages}. Import the other pages too.", pages=quoted(pages)
+            )
+        )
     return Reading("UnbelievaBoat", entries, notes)
 
 
@@ -34,7 +43,7 @@ def _names(users: object) -> dict[str, str]:
     return {str(user.get("id")): name_in(user) for user in listed if isinstance(user, dict)}
 
 
-def _entry(place: str, value: object, names: dict[str, str]) -> Listing:
+def _entry(place: Place, value: object, names: dict[str, str]) -> Listing:
     user = as_object(value, place)
     user_id = parse_id(field(user, "user_id", place), place)
     name = name_in(user) or names.get(str(user_id), "")

@@ -8,8 +8,13 @@ from engine.errors import Refusal
 from engine.imports import columns, xlsx
 from engine.imports.balances import Reading
 from engine.imports.headings import LINES_SEARCHED, Header, check_length, header_in
-from engine.imports.wording import quoted
-from engine.text import count
+from engine.imports.places import (
+    Place,
+    RowNumber,
+    label,
+)
+from engine.imports.wording import BALANCE_HEADING, ID_HEADING, XLSX, quoted
+from engine.text import Text, counted, joined
 
 MAX_SHEETS = 50
 T = TypeVar("T")
@@ -19,16 +24,24 @@ def read(content: bytes) -> Reading:
     found = [(sheet, header) for sheet in _sheets(content) if (header := _header(sheet))]
     if not found:
         raise Refusal(
-            "No visible sheet has a row that names both a user id column and a balance column."
-            " Head those two columns `user_id` and `balance`."
+            Text(
+                "No visible sheet has a row that names both a user id column and a balance column."
+                " Head those two columns {id} and {balance}.",
+                id=ID_HEADING,
+                balance=BALANCE_HEADING,
+            )
         )
     (sheet, header), *others = found
     if others:
         raise Refusal(
-            f"The sheets {quoted(sheet.title)} and {quoted(others[0][0].title)} both list"
-            " balances. Hide or delete all but the one to import."
+            Text(
+                "The sheets {a} and {b} both list balances."
+                " Hide or delete all but the one to import.",
+                a=quoted(sheet.title),
+                b=quoted(others[0][0].title),
+            )
         )
-    notes: list[str] = []
+    notes: list[Text] = []
     reading = columns.read("XLSX", header, _rows(sheet, header, notes))
     return reading._replace(notes=[*reading.notes, *notes])
 
@@ -36,7 +49,13 @@ def read(content: bytes) -> Reading:
 def _sheets(content: bytes) -> list[xlsx.Sheet]:
     first = list(islice(_checked(xlsx.visible_sheets(content)), MAX_SHEETS + 1))
     if len(first) > MAX_SHEETS:
-        raise Refusal(f"That workbook has over {MAX_SHEETS} visible sheets. {xlsx.COPY_OUT}")
+        raise xlsx.copy_out(
+            counted(
+                "That workbook has over {n} visible sheet.",
+                "That workbook has over {n} visible sheets.",
+                MAX_SHEETS,
+            )
+        )
     return [sheet._replace(lines=_checked(sheet.lines)) for sheet in first]
 
 
@@ -48,14 +67,17 @@ def _checked(items: Iterator[T]) -> Iterator[T]:
         raise
     except Exception:
         raise Refusal(
-            "That workbook is damaged or cut short. Open it in a spreadsheet and save it again"
-            " as `.xlsx`."
+            Text(
+                "That workbook is damaged or cut short. Open it in a spreadsheet and save it again"
+                " as {xlsx}.",
+                xlsx=XLSX,
+            )
         ) from None
 
 
 def _header(sheet: xlsx.Sheet) -> Header | None:
     for line in islice(sheet.lines, LINES_SEARCHED):
-        place = f"Row {line.number}"
+        place = RowNumber(line.number)
         if not header_in(list(line.filled.values()), place):  # Without its gaps, which may be vast.
             continue
         cells = [line.filled.get(column, "") for column in range(max(line.filled) + 1)]
@@ -64,14 +86,14 @@ def _header(sheet: xlsx.Sheet) -> Header | None:
     return None
 
 
-def _rows(sheet: xlsx.Sheet, header: Header, notes: list[str]) -> Iterator[columns.Row]:
+def _rows(sheet: xlsx.Sheet, header: Header, notes: list[Text]) -> Iterator[columns.Row]:
     """Each filled row under the header. What the preview should add goes into `notes`."""
     headings = {column: heading for column, heading in enumerate(header.cells) if heading}
     hidden = zeros = 0
     for line in sheet.lines:
         if line.filled == headings:
             continue
-        row = columns.pick(f"Row {line.number}", line.filled, header)
+        row = columns.pick(RowNumber(line.number), line.filled, header)
         figures = (row.balance, row.bank, row.at_tables)
         if not columns.is_total(row):
             _check_calculated(row.place, *figures)
@@ -79,18 +101,31 @@ def _rows(sheet: xlsx.Sheet, header: Header, notes: list[str]) -> Iterator[colum
         zeros += any(isinstance(cell, xlsx.ZeroResult) for cell in figures)
         yield row._replace(name="") if isinstance(row.name, xlsx.Uncalculated) else row
     if hidden:
-        notes.append(f"This includes {count(hidden, 'row')} that the sheet hides or filters out.")
-    if zeros:
         notes.append(
-            f"A formula was saved with the result 0 in {count(zeros, 'row')}. If that is wrong,"
-            " recalculate the workbook in a spreadsheet and save it."
+            counted(
+                "This includes {n} row that the sheet hides or filters out.",
+                "This includes {n} rows that the sheet hides or filters out.",
+                hidden,
+            )
         )
+    if zeros:
+        doubt = counted(
+            "A formula was saved with the result 0 in {n} row.",
+            "A formula was saved with the result 0 in {n} rows.",
+            zeros,
+        )
+        fix = Text("If that is wrong, recalculate the workbook in a spreadsheet and save it.")
+        notes.append(joined(" ", (doubt, fix)))
 
 
-def _check_calculated(place: str, *cells: str) -> None:
+def _check_calculated(place: Place, *cells: str) -> None:
     for cell in cells:
         if isinstance(cell, xlsx.Uncalculated):
             raise Refusal(
-                f"{place}: the formula {quoted(cell)} was saved without its result."
-                " Open the workbook in a spreadsheet and save it again."
+                Text(
+                    "{place}: the formula {formula} was saved without its result."
+                    " Open the workbook in a spreadsheet and save it again.",
+                    place=label(place),
+                    formula=quoted(cell),
+                )
             )

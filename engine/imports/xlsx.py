@@ -16,7 +16,9 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from engine.errors import Refusal
 from engine.imports.columns import Number
+from engine.imports.wording import XLSX
 from engine.services.export import UNDERSCORE
+from engine.text import Code, Text, joined
 
 MAX_UNPACKED = 80 * 2**20
 MAX_RATIO = 100
@@ -26,7 +28,6 @@ MAX_ELEMENTS = 3_000_000
 MAX_ELEMENTS_AT_ONCE = 100_000
 """In one row, or in a part that is loaded whole, such as the styles."""
 MAX_CELL = 1_000
-COPY_OUT = "Copy the ids and balances into a new workbook, or split it."
 
 
 class Uncalculated(str):
@@ -48,14 +49,28 @@ class Sheet(NamedTuple):
     lines: Iterator[Line]
 
 
+def copy_out(fault: Text) -> Refusal:
+    fix = Text("Copy the ids and balances into a new workbook, or split it.")
+    return Refusal(joined(" ", (fault, fix)))
+
+
 def visible_sheets(content: bytes) -> Iterator[Sheet]:
     archive = _Archive(content)
     if "content.xml" in archive.namelist():
-        raise Refusal("That is an OpenDocument file (`.ods`). Save it as `.xlsx` and upload that.")
+        raise Refusal(
+            Text(
+                "That is an OpenDocument file ({ods}). Save it as {xlsx} and upload that.",
+                ods=Code(".ods"),
+                xlsx=XLSX,
+            )
+        )
     if "xl/workbook.xml" not in archive.namelist():
         raise Refusal(
-            "That is a zip archive, or a document that is not an `.xlsx` workbook."
-            " Upload the file of balances itself."
+            Text(
+                "That is a zip archive, or a document that is not an {xlsx} workbook."
+                " Upload the file of balances itself.",
+                xlsx=XLSX,
+            )
         )
     reader: Any = ExcelReader(io.BytesIO(content), read_only=True, keep_links=False)
     reader.archive = archive
@@ -116,13 +131,16 @@ class _Archive(ZipFile):
         self.limit = min(MAX_UNPACKED, max(ANY_RATIO_UP_TO, MAX_RATIO * len(content)))
         self.check(sum(part.file_size for part in self.infolist()))
         if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in self.infolist()):
-            raise Refusal(f"That archive is not packed as a workbook is. {COPY_OUT}")
+            raise copy_out(Text("That archive is not packed as a workbook is."))
 
     def check(self, unpacked: int) -> None:
         if unpacked > self.limit:
-            raise Refusal(
-                f"That workbook unpacks to over {MAX_UNPACKED // 2**20} MB, or over {MAX_RATIO}"
-                f" times its size. {COPY_OUT}"
+            raise copy_out(
+                Text(
+                    "That workbook unpacks to over {size} MB, or over {ratio} times its size.",
+                    size=MAX_UNPACKED // 2**20,
+                    ratio=MAX_RATIO,
+                )
             )
 
     def open(self, name: str | ZipInfo, *args: Any, **options: Any) -> IO[bytes]:
@@ -151,5 +169,5 @@ class _Part(io.BufferedIOBase):
         self._archive.unpacked += len(chunk)
         self._archive.check(self._archive.unpacked)
         if self._held > MAX_ELEMENTS_AT_ONCE or self._archive.elements > MAX_ELEMENTS:
-            raise Refusal(f"That workbook has too many cells or styles. {COPY_OUT}")
+            raise copy_out(Text("That workbook has too many cells or styles."))
         return chunk
