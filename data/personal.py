@@ -2,7 +2,7 @@
 
 from aiosqlite import Connection
 
-from data.rows import TABLE_OF, Account, Kind, LogEntry, Tally, columns
+from data.rows import ERASED, TABLE_OF, Account, Kind, LogEntry, Tally, columns
 
 _DAY = 86_400
 _LONGEST_MARKER_SECONDS = 30 * _DAY
@@ -33,7 +33,7 @@ def _erase_entries(where: str) -> tuple[str, ...]:
 
 _ERASE_MENTIONS = (
     *(f"DELETE FROM {table} WHERE {_MEMBER}" for table in _WAITING),
-    "UPDATE admin_log SET target_id = 0, before = 'erased', after = 'erased', reason = ''"
+    f"UPDATE admin_log SET target_id = 0, before = '{ERASED}', after = '{ERASED}', reason = ''"
     " WHERE guild_id = :guild AND target_id = :user",
     "UPDATE admin_log SET admin_id = 0 WHERE guild_id = :guild AND admin_id = :user",
 )

@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 MAX_CHIPS = 1_000_000_000_000
 """The most one account holds, free and at tables together. The schema enforces it too."""
+ERASED = '["log.erased"]'
+"""The phrase that an erasure leaves in the admin log, in place of a player's figures."""
 
 
 class Guild(NamedTuple):
@@ -178,7 +180,7 @@ class LogEntry(NamedTuple):
     admin_id: int
     action: str
     target_id: int
-    before: str
+    before: str  # This and `after` are stored as phrases, and handed out as words.
     after: str
     reason: str
 

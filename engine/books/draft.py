@@ -20,7 +20,7 @@ from engine.games.kinds.solo import Draw
 from engine.phrases import to_row
 from engine.request import Person, Request
 from engine.settings import load_settings
-from engine.text import moment
+from engine.text import Moment, Role, Text
 from engine.timing.durations import DAY
 
 MARKER_DAYS = 30
@@ -62,19 +62,23 @@ class Draft:
     def meet(self, person: Person) -> Player:
         """Note someone's current name, and that they are in the server."""
         if person.is_bot:
-            raise Refusal("Bots do not have bankrolls. Pick a person.")
+            raise Refusal(Text("Bots do not have bankrolls. Pick a person."))
         player = self.player(person.id)
         if player.name != person.name or player.away:
             self.book.put(player := player._replace(name=person.name, away=False))
         return player
 
-    def objection_to(self, game: str, channel_id: int, parent_id: int) -> str | None:
+    def objection_to(self, game: str, channel_id: int, parent_id: int) -> Text | None:
         """Why this game cannot be started in this channel, if it cannot."""
         games, channels = self.settings.games, self.settings.channels
         if games is not None and game not in games:
-            return f"{GAMES[game].title} is switched off here. On: {self.settings.shown('games')}."
+            return Text(
+                "{game} is switched off here. On: {games}.",
+                game=GAMES[game].title,
+                games=self.settings.shown("games"),
+            )
         if channels is not None and channel_id not in channels and parent_id not in channels:
-            return f"Games are played in {self.settings.shown('channels')}."
+            return Text("Games are played in {channels}.", channels=self.settings.shown("channels"))
         return None
 
     def on_break(self, user_id: int) -> bool:
@@ -83,7 +87,10 @@ class Draft:
     def require_no_break(self, user_id: int) -> None:
         if self.on_break(user_id):
             raise Refusal(
-                f"You are on a break, which ends {moment(self.player(user_id).break_until)}."
+                Text(
+                    "You are on a break, which ends {when}.",
+                    when=Moment(self.player(user_id).break_until),
+                )
             )
 
     def admit(self, request: Request, game: str, *, playing: bool = True) -> None:
@@ -116,9 +123,13 @@ class Draft:
 
     def require_manager(self, request: Request) -> None:
         role = self.settings.manager_role
-        if not (request.manages_guild or role in request.role_ids):
-            either = f" or the <@&{role}> role" if role else ""
-            raise Refusal(f"That needs the Manage Server permission{either}.")
+        if request.manages_guild or role in request.role_ids:
+            return
+        if role:
+            raise Refusal(
+                Text("That needs the Manage Server permission or the {role} role.", role=Role(role))
+            )
+        raise Refusal(Text("That needs the Manage Server permission."))
 
     def account(self, user_id: int) -> Account:
         """The player's account this season, opened with the starting bankroll if it is new."""

@@ -12,7 +12,7 @@ from engine.fairness import batches
 from engine.games.kinds.solo import SoloGame
 from engine.request import Request
 from engine.settings import Settings
-from engine.text import NOTHING, Text, money
+from engine.text import NOTHING, Chips, Text
 
 D = TypeVar("D")
 
@@ -33,7 +33,13 @@ def _stake(draft: Draft, game: SoloGame[D], bet: Amount | None, free: int) -> in
         return draft.settings.limits.stake(bet, free)
     if free < game.price:
         refusal = Broke if free < draft.settings.min_bet else Refusal
-        raise refusal(f"That costs {money(game.price)}, and you have {money(free)} free.")
+        raise refusal(
+            Text(
+                "That costs {price}, and you have {free} free.",
+                price=Chips(game.price),
+                free=Chips(free),
+            )
+        )
     return game.price
 
 

@@ -16,6 +16,7 @@ from engine.books.draft import Draft
 from engine.errors import Refusal, Repeated, TooLate, Unavailable
 from engine.fairness.entropy import Entropy
 from engine.request import Request
+from engine.text import Text
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -108,9 +109,9 @@ class Books:
         for job in self.store.jobs:
             if job.kind in ERASURES and job.guild_id == request.guild_id:
                 if job.user_id == request.user.id:
-                    raise Refusal("Your data is being erased. Try again when that is done.")
+                    raise Refusal(Text("Your data is being erased. Try again when that is done."))
                 if job.user_id in others:
-                    raise Refusal("Their data is being erased, so nothing was done.")
+                    raise Refusal(Text("Their data is being erased, so nothing was done."))
 
     def _for(
         self, request: Request, others: tuple[int, ...], action: Callable[[Draft], T]

@@ -10,7 +10,9 @@ from engine.errors import Refusal
 from engine.fairness import batches
 from engine.fairness.chance import fingerprint
 from engine.fairness.proofs import Proof, proof_of
+from engine.phrases import from_row
 from engine.request import Request
+from engine.text import Command, Text, counted
 
 MAX_SEED = 64
 
@@ -49,6 +51,21 @@ def still_decides(round_: Round, owner: Player) -> bool:
     return round_.secret == owner.secret
 
 
+def _not_yet(*, own: bool) -> Text:
+    reveal = Command("fair reveal")
+    if own:
+        return Text(
+            "That round's secret still decides rounds to come."
+            " It can be verified once you run {reveal}.",
+            reveal=reveal,
+        )
+    return Text(
+        "That round's secret still decides rounds to come."
+        " It can be verified once its player runs {reveal}.",
+        reveal=reveal,
+    )
+
+
 class Fair:
     def __init__(self, house: Books) -> None:
         self._books = house
@@ -62,21 +79,29 @@ class Fair:
     async def reseed(self, request: Request, seed: str) -> Batch:
         seed = " ".join(seed.split())
         if not 0 < len(seed) <= MAX_SEED or not seed.isprintable():
-            raise Refusal(f"A seed is 1 to {MAX_SEED} visible characters.")
+            raise Refusal(
+                counted(
+                    "A seed is 1 to {n} visible character.",
+                    "A seed is 1 to {n} visible characters.",
+                    MAX_SEED,
+                )
+            )
         return await self._batch(request, retire=True, seed=seed)
 
     async def proof(self, request: Request, round_id: int) -> Proof:
         async with self._books.look(request) as (_, db):
             found = await history.round_in(db, request.guild_id, round_id)
         if not found:
-            raise Refusal(f"This server has no round {round_id}. `/history` lists yours.")
+            raise Refusal(
+                Text(
+                    "This server has no round {id}. {history} lists yours.",
+                    id=round_id,
+                    history=Command("history"),
+                )
+            )
         async with self._books.look(request, found.owner_id) as (draft, _):
             if still_decides(found, draft.player(found.owner_id)):
-                whose = "you run" if found.owner_id == request.user.id else "its player runs"
-                raise Refusal(
-                    "That round's secret still decides rounds to come."
-                    f" It can be verified once {whose} `/fair reveal`."
-                )
+                raise Refusal(_not_yet(own=found.owner_id == request.user.id))
         return proof_of(found, self._books.entropy)
 
     async def record(self, request: Request, round_id: int) -> Record | None:
@@ -85,7 +110,8 @@ class Fair:
                 return None
             results = await history.results_of(db, round_id)
             names = await history.names(db, request.guild_id, [r.user_id for r in results])
-        return Record(found.game, found.at, [(names.get(r.user_id, ""), r) for r in results])
+        told = [(names.get(r.user_id, ""), r._replace(note=from_row(r.note))) for r in results]
+        return Record(found.game, found.at, told)
 
     async def _batch(self, request: Request, *, retire: bool, seed: str | None = None) -> Batch:
         entropy, size = self._books.entropy, self._books.batch_size

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from data import cooldowns, queries
 from data.batch import TableFilter
@@ -17,8 +17,9 @@ from engine.books.draft import Draft
 from engine.books.runner import Books, storage_errors
 from engine.errors import Refusal, Stale, Unavailable
 from engine.imports import Balances
+from engine.phrases import to_row
 from engine.request import Person, Request
-from engine.services import export
+from engine.services import changes, export
 from engine.services.boards import Boards
 from engine.services.changes import Change as Change
 from engine.services.jobs import Jobs, Unfinished, require_no_import
@@ -26,7 +27,7 @@ from engine.services.transfers import Transfers
 from engine.settings import SETTINGS, Settings, change_setting, one_of
 from engine.tables.service import TableService
 from engine.tables.view import TableView
-from engine.text import count, money
+from engine.text import Chips, Command, Number, Text, counted
 
 T = TypeVar("T")
 LOG_PAGE_SIZE = 5
@@ -42,13 +43,20 @@ class Adjustment:
 def parse_adjustment(text: str) -> Adjustment:
     sign, number = text.strip()[:1], text.strip()[1:]
     if sign not in ("+", "-", "="):
-        raise Refusal("Start with + to add, - to take away or = to set: +500, -200 or =1k.")
+        raise Refusal(Text("Start with + to add, - to take away or = to set: +500, -200 or =1k."))
     return Adjustment(sign, parse_number(number, 0 if sign == "=" else 1, MAX_CHIPS))
 
 
 def check_reason(reason: str) -> str:
     if len(reason) > MAX_REASON:
-        raise Refusal(f"A reason has at most {MAX_REASON} characters; yours has {len(reason):,}.")
+        raise Refusal(
+            counted(
+                "A reason has at most {n} character; yours has {length}.",
+                "A reason has at most {n} characters; yours has {length}.",
+                MAX_REASON,
+                length=Number(len(reason)),
+            )
+        )
     return reason
 
 
@@ -86,13 +94,14 @@ class Admin:
         def change(draft: Draft) -> Change:
             draft.require_manager(request)
             if name == "manager_role" and not request.manages_guild:
-                raise Refusal("Only someone with Manage Server can choose the manager role.")
-            before, told = draft.settings.shown(name), draft.settings.log_channel
+                raise Refusal(Text("Only someone with Manage Server can choose the manager role."))
+            was = changes.setting(name, getattr(draft.settings, name))
+            told = draft.settings.log_channel
             stored = change_setting(draft.guild.settings, name, value)
             draft.save_guild(draft.guild._replace(settings=stored))
-            after = draft.settings.shown(name)
+            now = changes.setting(name, getattr(draft.settings, name))
             former = None if told == draft.settings.log_channel else told
-            return self._logged(draft, request, f"set {name}", before, after, former_log=former)
+            return self._logged(draft, request, f"set {name}", was, now, former_log_channel=former)
 
         return await self._books.act(request, change)
 
@@ -110,13 +119,18 @@ class Admin:
             ]
             if not 0 <= free <= MAX_CHIPS - account.held:
                 raise Refusal(
-                    f"They have {money(account.free)} free, and that would make it {money(free)}."
-                    f" It must stay between $0 and {money(MAX_CHIPS - account.held)}."
+                    Text(
+                        "They have {free} free, and that would make it {result}."
+                        " It must stay between {least} and {most}.",
+                        free=Chips(account.free),
+                        result=Chips(free),
+                        least=Chips(0),
+                        most=Chips(MAX_CHIPS - account.held),
+                    )
                 )
             draft.post(account, "adjust", free - account.free)
-            return self._logged(
-                draft, request, "adjust", money(account.free), money(free), reason, person
-            )
+            had, has = changes.bankroll(account.free), changes.bankroll(free)
+            return self._logged(draft, request, "adjust", had, has, reason, person)
 
         return await self._books.act(request, change, person.id)
 
@@ -127,17 +141,23 @@ class Admin:
             account, tallies = draft.account(person.id), draft.tallies(person.id)
             if account.held:
                 raise Refusal(
-                    f"They have {money(account.held)} at a table. Wait for them to leave it,"
-                    " or use `/admin close` in its channel."
+                    Text(
+                        "They have {held} at a table. Wait for them to leave it,"
+                        " or use {close} in its channel.",
+                        held=Chips(account.held),
+                        close=Command("admin close"),
+                    )
                 )
             for tally in tallies:
                 draft.book.drop(tally)
-            fresh = Account(*account[:2], account.free, since_round=draft.book.last_id(Round))
+            fresh = Account(
+                account.season_id, person.id, account.free, since_round=draft.book.last_id(Round)
+            )
             start = draft.settings.starting_bankroll
             draft.post(fresh, "reset", start - account.free)
-            hands = count(sum(tally.hands for tally in tallies), "hand")
-            had = f"{money(account.free)}, {hands}, {count(account.points, 'point')}"
-            return self._logged(draft, request, "reset player", had, money(start), reason, person)
+            hands = sum(tally.hands for tally in tallies)
+            had, has = changes.account(account.free, hands, account.points), changes.bankroll(start)
+            return self._logged(draft, request, "reset player", had, has, reason, person)
 
         return await self._books.act(request, change, person.id)
 
@@ -166,8 +186,7 @@ class Admin:
             )
             draft.book.put(new)
             draft.save_guild(draft.guild._replace(season_id=new.id))
-            seasons = (f"season {old.number}", f"season {new.number}")
-            return self._logged(draft, request, "reset server", *seasons, reason)
+            return self._log_season(draft, request, "reset server", old.number, new.number, reason)
 
         done = await self._end_season(request, season_id, change)
         with suppress(Unavailable):  # The reset stands, with or without them.
@@ -181,8 +200,9 @@ class Admin:
             await _release_cooldowns(draft, db)
             draft.book.put(dropped._replace(undone=True))
             draft.save_guild(draft.guild._replace(season_id=dropped.previous_id))
-            seasons = (f"season {dropped.number}", f"season {dropped.number - 1}")
-            return self._logged(draft, request, "undo reset", *seasons)
+            return self._log_season(
+                draft, request, "undo reset", dropped.number, dropped.number - 1
+            )
 
         return await self._end_season(request, season_id, change)
 
@@ -192,7 +212,7 @@ class Admin:
             draft.require_manager(request)
             skip = page * LOG_PAGE_SIZE
             lines = await queries.admin_log(db, request.guild_id, skip, LOG_PAGE_SIZE + 1)
-        return lines[:LOG_PAGE_SIZE], len(lines) > LOG_PAGE_SIZE
+        return [changes.worded(line) for line in lines[:LOG_PAGE_SIZE]], len(lines) > LOG_PAGE_SIZE
 
     async def close_tables(self, request: Request) -> tuple[Change, list[TableView]]:
         here = TableFilter(channel_id=request.channel_id)
@@ -200,13 +220,11 @@ class Admin:
         def change(draft: Draft) -> tuple[Change, list[TableView]]:
             draft.require_manager(request)
             if not (views := self._tables.close_all(draft, here)):
-                raise Refusal("No table is open in this channel.")
-            before = f"{count(len(views), 'table')} in <#{request.channel_id}>"
-            return self._logged(draft, request, "close", before, "closed"), views
+                raise Refusal(Text("No table is open in this channel."))
+            before = changes.tables(len(views), request.channel_id)
+            return self._logged(draft, request, "close", before, changes.closed()), views
 
-        change_made, views = await self._books.act(request, change, tables=here)
-        self._tables.publish(views)
-        return change_made, views
+        return await self._books.act(request, change, tables=here)
 
     async def export(self, request: Request) -> str:
         await self.authorise(request)
@@ -225,35 +243,44 @@ class Admin:
         draft: Draft,
         request: Request,
         action: str,
-        before: str,
-        after: str,
+        before: Text,
+        after: Text,
         reason: str = "",
         target: Person | None = None,
-        former_log: int | None = None,
+        **facts: Any,
     ) -> Change:
+        """`facts` are further fields of the `Change`."""
         target_id, target_name = (target.id, target.name) if target else (0, "")
-        what = (action, target_id, before, after, check_reason(reason))
+        what = (action, target_id, to_row(before), to_row(after), check_reason(reason))
         entry = LogEntry(draft.guild.id, draft.now, request.user.id, *what)
         draft.book.append(entry)
-        change = Change(LogLine(entry, request.user.name, target_name), draft.settings, former_log)
+        line = changes.worded(LogLine(entry, request.user.name, target_name))
+        change = Change(line, draft.settings, **facts)
         draft.after_commit.append(lambda: self.on_change(change))
         return change
+
+    def _log_season(
+        self, draft: Draft, request: Request, action: str, old: int, new: int, reason: str = ""
+    ) -> Change:
+        was, now = changes.season(old), changes.season(new)
+        return self._logged(draft, request, action, was, now, reason, season=new, former_season=old)
 
     async def _end_season(
         self, request: Request, season_id: int, then: Callable[[Draft, Connection], Awaitable[T]]
     ) -> T:
         """Void every table first, so that nothing of one season can pay into another."""
 
-        async def change(draft: Draft, db: Connection) -> tuple[list[TableView], T]:
+        async def change(draft: Draft, db: Connection) -> T:
             draft.require_manager(request)
             if draft.season.id != season_id:
-                raise Stale("The season has changed since that was asked, so nothing was done.")
+                raise Stale(
+                    Text("The season has changed since that was asked, so nothing was done.")
+                )
             require_no_import(self._books.store.jobs, request.guild_id)
-            return self._tables.close_all(draft, TableFilter(), void=True), await then(draft, db)
+            self._tables.close_all(draft, TableFilter(), void=True)
+            return await then(draft, db)
 
-        views, value = await self._books.act_alone(request, change, TableFilter())
-        self._tables.publish(views)
-        return value
+        return await self._books.act_alone(request, change, TableFilter())
 
 
 async def _release_cooldowns(draft: Draft, db: Connection) -> None:
@@ -270,4 +297,4 @@ async def _release_cooldowns(draft: Draft, db: Connection) -> None:
 
 def _require_earlier(season: Season) -> None:
     if not season.previous_id:
-        raise Refusal("There is no server-wide reset to undo.")
+        raise Refusal(Text("There is no server-wide reset to undo."))

@@ -15,11 +15,12 @@ from engine.books.notices import VisitEnded, decode
 from engine.books.runner import Books
 from engine.books.tallies import Visit, visit_of
 from engine.errors import Refusal
+from engine.phrases import from_row
 from engine.request import Person, Request
 from engine.services.mailbox import Mailbox
 from engine.settings import Settings
 from engine.tables.step import open_rows, way_out
-from engine.text import moment, money
+from engine.text import Chips, Command, Moment, Text, joined
 from engine.timing.durations import DAY
 
 PAGE_SIZE = 10
@@ -62,7 +63,7 @@ def _given_today(draft: Draft, giver: Player) -> int:
 
 def _require_gifts(draft: Draft) -> None:
     if not draft.settings.gift_limit:
-        raise Refusal("Gifts are switched off in this server.")
+        raise Refusal(Text("Gifts are switched off in this server."))
 
 
 def gift_chips(draft: Draft, giver_id: int, amount: Amount) -> int:
@@ -70,13 +71,32 @@ def gift_chips(draft: Draft, giver_id: int, amount: Amount) -> int:
     free = draft.account(giver_id).free
     allowance = draft.settings.gift_limit - _given_today(draft, _cooldowns(draft, giver_id))
     if allowance < 1:
-        raise Refusal(f"You have reached today's gift limit. It resets {moment(_midnight(draft))}.")
+        raise Refusal(
+            Text(
+                "You have reached today's gift limit. It resets {when}.",
+                when=Moment(_midnight(draft)),
+            )
+        )
     if not (most := min(free, allowance)):
-        raise Refusal("You have no free chips to give.")
+        raise Refusal(Text("You have no free chips to give."))
     if not 1 <= (chips := amount.of(free, most)) <= most:
-        why = ", which is what today's gift limit leaves" if allowance < free else ""
-        raise Refusal(f"Give between $1 and {money(most)}{why}.")
+        limits = {"least": Chips(1), "most": Chips(most)}
+        if allowance < free:
+            raise Refusal(
+                Text(
+                    "Give between {least} and {most}, which is what today's gift limit leaves.",
+                    **limits,
+                )
+            )
+        raise Refusal(Text("Give between {least} and {most}.", **limits))
     return chips
+
+
+def worded(movement: Movement) -> Movement:
+    """A stored movement, ready to be read."""
+    if not (result := movement.result):
+        return movement
+    return movement._replace(result=result._replace(note=from_row(result.note)))
 
 
 class Bank:
@@ -108,11 +128,12 @@ class Bank:
         def end(draft: Draft) -> Visit:
             if held := draft.account(request.user.id).held:
                 hands = open_rows(draft, own_hand)
-                advice = next(map(way_out, hands), "`/table leave` gets you out after this round.")
-                raise Refusal(f"You still have {money(held)} at tables. {advice}")
+                why = Text("You still have {held} at tables.", held=Chips(held))
+                leave = Text("{leave} gets you out after this round.", leave=Command("table leave"))
+                raise Refusal(joined(" ", (why, next(map(way_out, hands), leave))))
             if visit := draft.end_visit(request.user.id):
                 return visit
-            raise Refusal("You have no visit to end. One starts with your next round.")
+            raise Refusal(Text("You have no visit to end. One starts with your next round."))
 
         return await self._books.act(request, end, tables=own_hand)
 
@@ -123,16 +144,23 @@ class Bank:
             draft.require_no_break(request.user.id)
             if account.total >= settings.min_bet:
                 raise Refusal(
-                    f"A rebuy is for when you have less than {money(settings.min_bet)}."
-                    f" You have {money(account.total)}, counting chips at tables."
+                    Text(
+                        "A rebuy is for when you have less than {least}."
+                        " You have {total}, counting chips at tables.",
+                        least=Chips(settings.min_bet),
+                        total=Chips(account.total),
+                    )
                 )
             if player.rebuy_at and draft.now < (
                 due := player.rebuy_at + 60 * settings.rebuy_minutes
             ):
-                raise Refusal(f"Your next rebuy is {moment(due)}.")
+                raise Refusal(Text("Your next rebuy is {when}.", when=Moment(due)))
             if player.gift_at and draft.now < player.gift_at + DAY:
                 raise Refusal(
-                    f"You gave a gift, so your next rebuy is {moment(player.gift_at + DAY)}."
+                    Text(
+                        "You gave a gift, so your next rebuy is {when}.",
+                        when=Moment(player.gift_at + DAY),
+                    )
                 )
             draft.book.put(player._replace(rebuy_at=draft.now))
             return draft.post(account, "rebuy", settings.starting_bankroll - account.total)
@@ -144,13 +172,16 @@ class Bank:
             player, account = _cooldowns(draft, request.user.id), draft.account(request.user.id)
             draft.require_no_break(request.user.id)
             if not draft.settings.daily:
-                raise Refusal("Daily chips are switched off in this server.")
+                raise Refusal(Text("Daily chips are switched off in this server."))
             if player.daily_at // DAY >= draft.now // DAY:
                 raise Refusal(
-                    f"You have had today's chips. The next come {moment(_midnight(draft))}."
+                    Text(
+                        "You have had today's chips. The next come {when}.",
+                        when=Moment(_midnight(draft)),
+                    )
                 )
             if not (chips := min(draft.settings.daily, MAX_CHIPS - account.total)):
-                raise Refusal("Your bankroll is at the cap, so there is no room for more.")
+                raise Refusal(Text("Your bankroll is at the cap, so there is no room for more."))
             draft.book.put(player._replace(daily_at=draft.now))
             return Payment(chips, draft.post(account, "daily", chips), _midnight(draft))
 
@@ -160,9 +191,9 @@ class Bank:
         def transfer(draft: Draft) -> Payment:
             _require_gifts(draft)
             if to.id == request.user.id:
-                raise Refusal("You cannot give to yourself. Pick someone else.")
+                raise Refusal(Text("You cannot give to yourself. Pick someone else."))
             if draft.player(to.id).erased_until > draft.now and not draft.player(to.id).name:
-                raise Refusal("They are not taking gifts just now.")
+                raise Refusal(Text("They are not taking gifts just now."))
             draft.meet(to)
             giver, mine, theirs = (
                 _cooldowns(draft, request.user.id),
@@ -171,13 +202,19 @@ class Bank:
             )
             chips = gift_chips(draft, giver.user_id, amount)
             if theirs.total + chips > MAX_CHIPS:
-                room = money(MAX_CHIPS - theirs.total)
-                raise Refusal(f"That would pass their bankroll cap. They have room for {room}.")
+                room = Chips(MAX_CHIPS - theirs.total)
+                raise Refusal(
+                    Text(
+                        "That would pass their bankroll cap. They have room for {room}.", room=room
+                    )
+                )
             gifted = _given_today(draft, giver) + chips
             draft.book.put(giver._replace(gift_at=draft.now, gifted=gifted))
 
             def post(account: Account, change: int, other_id: int) -> Account:
-                entry = Entry(*account[:2], draft.now, "gift", change, other_id=other_id)
+                entry = Entry(
+                    account.season_id, account.user_id, draft.now, "gift", change, other_id=other_id
+                )
                 return draft.book.post(account, entry)
 
             post(theirs, chips, giver.user_id)
@@ -208,7 +245,8 @@ class Bank:
             found = await history.statement(
                 db, request.guild_id, request.user.id, page * PAGE_SIZE, PAGE_SIZE + 1
             )
-        return found[:PAGE_SIZE], len(found) > PAGE_SIZE
+        lines = [line._replace(movement=worded(line.movement)) for line in found[:PAGE_SIZE]]
+        return lines, len(found) > PAGE_SIZE
 
     async def history(self, request: Request, page: int = 0) -> tuple[list[Movement], bool]:
         lines, has_more = await self.statement(request, page)

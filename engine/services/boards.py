@@ -17,6 +17,7 @@ from engine.errors import Refusal
 from engine.games.catalogue import GAMES
 from engine.request import Person, Request
 from engine.services.board_cache import BoardCache, Lines, Order
+from engine.text import Code, Text
 
 PAGE_SIZE = 10
 PODIUM = 3
@@ -49,6 +50,12 @@ def _games_counted(board: str) -> tuple[str, ...] | None:
     return None
 
 
+def _default_board(game: str | None) -> str:
+    if game is None:
+        return "bankroll"
+    return "points" if game in GAMES and not GAMES[game].for_chips else "winnings"
+
+
 async def _exact_lines(ranking: Ranking, skip: int, size: int, user: Person) -> Lines:
     found = await ranking.page(skip, size)
     caller = next((line for line in found if line.user_id == user.id), None)
@@ -63,9 +70,15 @@ class Boards:
 
     async def page(self, request: Request, choice: BoardChoice) -> BoardPage:
         game = choice.game
-        board = choice.board or {None: "bankroll", "guess": "points"}.get(game, "winnings")
+        board = choice.board or _default_board(game)
         if board == "bankroll" and game:
-            raise Refusal("A bankroll belongs to no one game. Leave out `game`, or try `winnings`.")
+            raise Refusal(
+                Text(
+                    "A bankroll belongs to no one game. Leave out {game}, or try {board}.",
+                    game=Code("game"),
+                    board=Code("winnings"),
+                )
+            )
         if page := await self._page(request, choice, board, may_scan=False):
             return page
         async with self._scanning:  # One scan at a time, and the rest wait without a reader.
@@ -81,7 +94,7 @@ class Boards:
             season = draft.season
             if choice.season is not None and choice.season != season.number:
                 if not 1 <= choice.season < season.number:
-                    raise Refusal(f"Choose a season from 1 to {season.number}.")
+                    raise Refusal(Text("Choose a season from 1 to {last}.", last=season.number))
                 season = (await queries.seasons(db, request.guild_id))[choice.season - 1]
             ranking = Ranking(
                 db, request.guild_id, season.id, board, choice.game, _games_counted(board)

@@ -1,9 +1,11 @@
-"""What an admin has changed, as the admin log has it."""
+"""What an admin has changed, as the admin log has it: facts, worded when they are read."""
 
 from dataclasses import dataclass
 
 from data.queries import LogLine
-from engine.settings import Settings
+from engine.phrases import from_row, phrase
+from engine.settings import SETTINGS, Settings
+from engine.text import Channel, Chips, Text, counted, joined, shown
 
 
 @dataclass(frozen=True)
@@ -13,3 +15,72 @@ class Change:
     line: LogLine
     settings: Settings
     former_log_channel: int | None = None  # Set by the change that takes the log away from it.
+    # After a server-wide reset or an undo: the numbers of the season now open, and the one left.
+    season: int = 0
+    former_season: int = 0
+    # After an import: how many players it listed, their chips, and what stays at tables on top.
+    players: int = 0
+    chips: int = 0
+    at_tables: int = 0
+
+
+def worded(line: LogLine) -> LogLine:
+    """A stored line, ready to be read."""
+    entry = line.entry
+    return line._replace(
+        entry=entry._replace(before=from_row(entry.before), after=from_row(entry.after))
+    )
+
+
+@phrase("log.setting")
+def setting(name: str, value: object) -> Text:
+    return shown(SETTINGS[name].show(value))
+
+
+@phrase("log.chips")
+def bankroll(chips: int) -> Text:
+    return shown(Chips(chips))
+
+
+@phrase("log.account")
+def account(chips: int, hands: int, points: int) -> Text:
+    played = counted("{n} hand", "{n} hands", hands)
+    return joined(", ", (Chips(chips), played, counted("{n} point", "{n} points", points)))
+
+
+@phrase("log.season")
+def season(number: int) -> Text:
+    return Text("season {number}", number=number)
+
+
+@phrase("log.tables")
+def tables(number: int, channel_id: int) -> Text:
+    return counted(
+        "{n} table in {channel}", "{n} tables in {channel}", number, channel=Channel(channel_id)
+    )
+
+
+@phrase("log.closed")
+def closed() -> Text:
+    return Text("closed")
+
+
+@phrase("log.imported")
+def imported(players: int, chips: int, at_tables: int) -> Text:
+    if not at_tables:
+        return counted(
+            "{n} player with {chips}", "{n} players with {chips}", players, chips=Chips(chips)
+        )
+    return counted(
+        "{n} player with {chips}, plus {held} that stays at tables",
+        "{n} players with {chips}, plus {held} that stays at tables",
+        players,
+        chips=Chips(chips),
+        held=Chips(at_tables),
+    )
+
+
+@phrase("log.erased")
+def erased() -> Text:
+    """Storage writes this one itself, as `data.rows.ERASED`."""
+    return Text("erased")

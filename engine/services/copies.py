@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pydantic_core import to_json
 
 from engine.errors import Refusal
+from engine.text import counted
 
 MAX_FILES = 20
 _NAME = "bubkiss-data"
@@ -74,8 +75,13 @@ class Copy:
         if used + len(items) + _SPARE_BYTES > self._file_bytes:
             if len(self) == MAX_FILES:
                 raise Refusal(
-                    f"Your copy would take more than {MAX_FILES} files, so none was sent."
-                    " Ask whoever hosts the bot for it."
+                    counted(
+                        "Your copy would take more than {n} file, so none was sent."
+                        " Ask whoever hosts the bot for it.",
+                        "Your copy would take more than {n} files, so none was sent."
+                        " Ask whoever hosts the bot for it.",
+                        MAX_FILES,
+                    )
                 )
             self._end()
             self._begin({})

@@ -13,6 +13,7 @@ from data.rows import Guild
 from data.store import Store
 from engine.errors import Refusal
 from engine.services.jobs import require_no_import
+from engine.text import Text
 
 FORMULA_STARTS = ("=", "+", "-", "@", "'")
 NOT_IN_XML = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -73,7 +74,7 @@ async def _pages(store: Store, guild_id: int) -> AsyncIterator[AsyncIterator[lis
     async with store.reading_at_length() as db:
         guild = (await batch.load(db, [batch.Needs(guild_id)])).get(Guild, guild_id)
         if not guild:
-            raise Refusal(f"Nobody has played in server {guild_id}.")
+            raise Refusal(Text("Nobody has played in server {id}.", id=guild_id))
         require_no_import(await jobs.unfinished(db), guild_id)
         yield queries.export_pages(db, guild_id, guild.season_id)
 

@@ -10,6 +10,7 @@ from data.store import StorageError
 from engine.books.runner import Books
 from engine.errors import Refusal
 from engine.request import Request
+from engine.text import Text, counted
 from engine.timing.alarms import Alarms
 
 log = logging.getLogger(__name__)
@@ -26,7 +27,9 @@ def require_no_import(unfinished: Iterable[Job], guild_id: int) -> None:
     """For what needs all of a server's bankrolls at once."""
     if any(job.guild_id == guild_id and job.kind in jobs.IMPORTS for job in unfinished):
         raise Refusal(
-            "An import is under way in this server, so nothing was done. Try again when it ends."
+            Text(
+                "An import is under way in this server, so nothing was done. Try again when it ends."
+            )
         )
 
 
@@ -41,12 +44,19 @@ class Jobs:
         """Room for one export, erasure or import. Nobody queues for it."""
         if request.user.id in self._users:
             raise Refusal(
-                "You already have an export, erasure or import under way. Try again when it ends."
+                Text(
+                    "You already have an export, erasure or import under way. Try again when it ends."
+                )
             )
         if len(self._users) >= MAX_AT_ONCE:
             raise Refusal(
-                f"The casino runs {MAX_AT_ONCE} exports, erasures or imports at a time, and that"
-                " many are under way. Nothing was done. Try again in a minute."
+                counted(
+                    "The casino runs {n} export, erasure or import at a time, and that"
+                    " many are under way. Nothing was done. Try again in a minute.",
+                    "The casino runs {n} exports, erasures or imports at a time, and that"
+                    " many are under way. Nothing was done. Try again in a minute.",
+                    MAX_AT_ONCE,
+                )
             )
         self._users.add(request.user.id)
         try:

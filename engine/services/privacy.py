@@ -17,11 +17,13 @@ from engine.books.runner import Books
 from engine.errors import Refusal
 from engine.fairness.recipes import SEALED
 from engine.fairness.service import Batch, still_decides
+from engine.phrases import from_row
 from engine.request import Request
+from engine.services.bank import worded
 from engine.services.copies import Copy
 from engine.services.jobs import Jobs, Unfinished
 from engine.tables.service import TableService
-from engine.tables.view import TableView
+from engine.text import Text
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +54,9 @@ class Privacy:
                 await self._write(request, copy)
             except OSError as error:
                 log.warning("A player's copy could not be written in %s: %s", folder, error)
-                raise Refusal("The host's disk would not take your copy. Try later.") from error
+                raise Refusal(
+                    Text("The host's disk would not take your copy. Try later.")
+                ) from error
             yield copy
 
     async def check_erasable(self, request: Request) -> None:
@@ -64,18 +68,17 @@ class Privacy:
         """Returns when the marker expires, or raises `Unfinished`."""
         member = (request.guild_id, request.user.id)
 
-        async def begin(draft: Draft, db: Connection) -> tuple[list[TableView], Job, int]:
-            views = self._tables.forget_player(draft, request.user.id)
+        async def begin(draft: Draft, db: Connection) -> tuple[Job, int]:
+            self._tables.forget_player(draft, request.user.id)
             job = await jobs.begin(db, Work.ERASE, *member, draft.now)
             kept = {name: getattr(draft.player(request.user.id), name) for name in _MARKER}
             marker = Player(*member, name="", erased_until=draft.now + MARKER_SECONDS, **kept)
             # Going broke this way earns no rebuy. `away` keeps them off the boards until the end.
             draft.book.put(marker._replace(rebuy_at=draft.now, away=True))
-            return views, job, max(marker.erased_until, marker.break_until)
+            return job, max(marker.erased_until, marker.break_until)
 
         with self._jobs.slot(request):
-            views, job, expires = await self._books.act_alone(request, begin, TableFilter())
-            self._tables.publish(views)
+            job, expires = await self._books.act_alone(request, begin, TableFilter())
             if not await self._jobs.finish(job):
                 raise Unfinished
         return expires
@@ -85,17 +88,20 @@ class Privacy:
         self._books.require_not_erasing(request)
         async with self._books.look(request, at_length=True) as (draft, db):
             player = draft.player(request.user.id)
+            stored = await personal.rows(db, *member)
+            for entry in stored["admin_log"]:
+                entry.update({side: from_row(str(entry[side])) for side in ("before", "after")})
             head = {
                 "player": {k: v for k, v in player._asdict().items() if k not in _NEVER_COPIED},
                 "batch": asdict(Batch.of(player)) if player.secret else None,
-                **await personal.rows(db, *member),
+                **stored,
             }
             pages = history.pages(db, *member)
             await copy.write(head, ([_copy(m, player) for m in page] async for page in pages))
 
 
 def _copy(movement: Movement, player: Player) -> dict[str, object]:
-    entry, round_, result = movement
+    entry, round_, result = worded(movement)
     if not (round_ and result):
         return entry._asdict()
     if still_decides(round_, player) or round_.recipe in SEALED:

@@ -16,12 +16,11 @@ from engine.books.runner import Books, storage_errors
 from engine.errors import Unavailable
 from engine.imports import Balances
 from engine.request import Request
-from engine.services import export
+from engine.services import changes, export
 from engine.services.changes import Change
 from engine.services.jobs import Jobs, require_no_import
-from engine.text import count, money
 
-Log = Callable[[Draft, Request, str, str, str], Change]
+Log = Callable[..., Change]
 
 
 class Sheets(NamedTuple):
@@ -130,16 +129,16 @@ class Transfers:
         """A reader sees the state at its first read. This one's first read is made while the
         import holds the writer, so it has exactly what is overwritten, and can take its time.
         """
-        total = money(sum(row.chips for row in balances.rows))
+        players, chips = len(balances.rows), sum(row.chips for row in balances.rows)
 
         async def accept(draft: Draft, db: Connection) -> tuple[Draft, Change]:
             draft.require_manager(request)
             await jobs.unfinished(snapshot)
-            after = f"{count(len(balances.rows), 'player')} with {total}"
-            if over := await bulk.held_over(db, request.guild_id, draft.season.id):
-                after += f", plus {money(over)} that stays at tables"
+            over = await bulk.held_over(db, request.guild_id, draft.season.id)
+            facts = {"players": players, "chips": chips, "at_tables": over}
+            after = changes.imported(players, chips, over)
             await jobs.accept_import(db, job, draft.now)
-            return draft, self._log(draft, request, "import", balances.source, after)
+            return draft, self._log(draft, request, "import", balances.source, after, **facts)
 
         change = None
         try:

@@ -4,6 +4,7 @@ import re
 
 from engine.amounts import tidy
 from engine.errors import Refusal
+from engine.text import Code, Text, either
 
 HOUR = 3_600
 DAY = 24 * HOUR
@@ -21,7 +22,6 @@ def parse_duration(text: str) -> int:
     match = re.fullmatch(r"([0-9]{1,5}) ?([a-z]+?)s?", tidy(text))
     seconds = int(match[1]) * _SECONDS.get(match[2], 0) if match else 0
     if not HOUR <= seconds <= 365 * DAY:
-        raise Refusal(
-            "A break lasts 1 hour to 1 year: try `12h`, `1 day`, `2 weeks` or `3 months`."
-        )
+        examples = either(map(Code, ("12h", "1 day", "2 weeks", "3 months")))
+        raise Refusal(Text("A break lasts 1 hour to 1 year: try {examples}.", examples=examples))
     return seconds

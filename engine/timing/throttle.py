@@ -4,9 +4,21 @@ from collections import OrderedDict, deque
 from math import ceil
 
 from engine.errors import Refusal
-from engine.text import count
+from engine.text import Text, counted, joined
 
 WINDOW_SECONDS = 10
+
+
+def _slow_down(limit: int, wait_seconds: int) -> Text:
+    rule = counted(
+        "Easy! The limit is {n} action in {window}.",
+        "Easy! The limit is {n} actions in {window}.",
+        limit,
+        window=counted("{n} second", "{n} seconds", WINDOW_SECONDS),
+    )
+    return joined(
+        " ", (rule, counted("Try again in {n} second.", "Try again in {n} seconds.", wait_seconds))
+    )
 
 
 class Throttle:
@@ -21,9 +33,6 @@ class Throttle:
             self._recent.popitem(last=False)
         times = self._recent.setdefault(user_id, deque(maxlen=self._limit))
         if len(times) == self._limit and (wait := times[0] + WINDOW_SECONDS - now) > 0:
-            raise Refusal(
-                f"Easy! The limit is {count(self._limit, 'action')} in {WINDOW_SECONDS} seconds."
-                f" Try again in {count(ceil(wait), 'second')}."
-            )
+            raise Refusal(_slow_down(self._limit, ceil(wait)))
         times.append(now)
         self._recent.move_to_end(user_id)
