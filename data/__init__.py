@@ -1,3 +1,3 @@
-"""Storage: the schema, the ledger and every SQL statement. It knows no game."""
+"""Storage: the rows, the interface to them, and every SQL statement. It knows no game."""
 
 import old_names  # noqa: F401

@@ -24,6 +24,7 @@ Numbered = Season | Round | TableRow | Letter
 
 
 def key_of(row: Keyed) -> Key:
+    """By position, since this runs for every row of every bet."""
     kind = type(row)
     return kind, row[: KEY_LENGTH[kind]]
 
@@ -31,7 +32,7 @@ def key_of(row: Keyed) -> Key:
 class Book:
     """Loaded rows, with pending changes laid over them.
 
-    Each action in a batch writes in a `draft` of the batch's book. The batch `accept`s the draft
+    Actions that share a commit each write in a `draft` of one book, which `accept`s the draft
     only if the action returns, so a refusal or a crash leaves no trace.
     """
 
@@ -58,7 +59,7 @@ class Book:
         return rows.get(slot)  # type: ignore[return-value]
 
     def all(self, kind: type[R]) -> Iterator[R]:
-        """Every loaded row of a kind, including those that other actions in the batch asked for."""
+        """Every loaded row of a kind, including those that others in the same commit asked for."""
         return (row for row in (self._rows | self.changed).values() if isinstance(row, kind))
 
     def put(self, row: Keyed) -> None:

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self, TypeVar
 
-from data import mail, queries
-from data.schema import UnusableDatabase as UnusableDatabase
-from data.store import StorageError as StorageError
-from data.store import Store
+from data.storage import StorageError as StorageError
+from data.storage import UnusableDatabase as UnusableDatabase
+from engine import database
 from engine.amounts import Amount
 from engine.books import audit, rounds
 from engine.books.runner import Books
@@ -60,17 +59,20 @@ class Casino:
         upgrade: bool = True,
     ) -> Self:
         """Without `upgrade`, which is for use beside a running bot, no stored job is taken up."""
-        house = Books(
-            await Store.open(path, upgrade=upgrade), clock, entropy or Entropy(), batch_size
+        books = Books(
+            await database.open_storage(path, upgrade=upgrade),
+            clock,
+            entropy or Entropy(),
+            batch_size,
         )
         try:
-            async with house.store.reading() as db:
-                house.to_report = await mail.addressees(db)
-                house.away = await queries.players_away(db)
+            async with books.store.read() as records:
+                books.to_report = await records.addressees()
+                books.away = await records.players_away()
         except BaseException:
-            await house.store.close()
+            await books.store.close()
             raise
-        casino = cls(house)
+        casino = cls(books)
         if upgrade:
             casino.jobs.resume()
         return casino
@@ -95,16 +97,16 @@ class Casino:
 
     async def check(self) -> list[str]:
         """Every way in which the books do not add up."""
-        async with self._books.store.reading() as db:
-            return await audit.differences(db)
+        async with self._books.store.read() as records:
+            return await audit.differences(records)
 
     async def export(self, guild_id: int) -> str:
         return await export.bankrolls(self._books.store, guild_id)
 
     async def recall(self, key: str) -> str | None:
         """A note the bot left itself."""
-        async with self._books.store.reading() as db:
-            return await queries.meta(db, key)
+        async with self._books.store.read() as records:
+            return await records.meta(key)
 
     async def remember(self, key: str, value: str) -> None:
-        await self._books.store.write_alone(lambda db: queries.set_meta(db, key, value))
+        await self._books.store.edit(lambda records: records.set_meta(key, value))

@@ -5,7 +5,7 @@ looked up when it is first asked for, so none of this costs the bot anything.
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -13,7 +13,7 @@ from inspect import getattr_static
 from pkgutil import resolve_name
 from types import ModuleType
 
-from old_names.table import ATTRIBUTES, MODULES, NAMES, SPLIT
+from old_names.table import ATTRIBUTES, MODULES, NAMES, SPLIT, WRAPPERS
 
 
 def _add_old_names(module: ModuleType) -> None:
@@ -31,6 +31,12 @@ def _add_old_names(module: ModuleType) -> None:
     for class_name, renamed in ATTRIBUTES.get(path, {}).items():
         for old, now in renamed.items():
             setattr(getattr(module, class_name), old, _Renamed(now))
+    for class_name, inner in WRAPPERS.get(path, {}).items():
+        getattr(module, class_name).__getattr__ = _passed_to(inner)
+
+
+def _passed_to(inner: str) -> Callable[[object, str], object]:
+    return lambda self, name: getattr(object.__getattribute__(self, inner), name)
 
 
 class _Renamed:
@@ -65,7 +71,7 @@ class _Finder(MetaPathFinder):
     ) -> ModuleSpec | None:
         if fullname in MODULES:
             return ModuleSpec(fullname, _Moved())
-        if not any(fullname in table for table in (NAMES, SPLIT, ATTRIBUTES)):
+        if not any(fullname in table for table in (NAMES, SPLIT, ATTRIBUTES, WRAPPERS)):
             return None
         if (spec := PathFinder.find_spec(fullname, path)) and spec.origin:
             spec.loader = _WithOldNames(fullname, spec.origin)

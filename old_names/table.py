@@ -16,9 +16,20 @@ MODULES = {
     "bot.screens": "bot.outbound.table_messages",
     "bot.sync": "bot.host.sync",
     "bot.views.blackjack": "bot.views.hands",
+    "data.audit": "data.sqlite.audit",
+    "data.backups": "data.sqlite.backups",
+    "data.batch": "data.sqlite.book_rows",
+    "data.boards": "data.sqlite.boards",
+    "data.bulk": "data.sqlite.bulk",
+    "data.history": "data.sqlite.history",
+    "data.lock": "data.sqlite.lock",
+    "data.personal": "data.sqlite.personal",
+    "data.queries": "data.sqlite.queries",
+    "data.retention": "data.sqlite.retention",
+    "data.schema": "data.sqlite.schema",
+    "data.store": "data.sqlite.store",
     "engine.admin": "engine.services.admin",
     "engine.alarms": "engine.timing.alarms",
-    "engine.audit": "engine.books.audit",
     "engine.bank": "engine.services.bank",
     "engine.batches": "engine.fairness.batches",
     "engine.boards": "engine.services.boards",
@@ -68,6 +79,8 @@ SPLIT: dict[str, tuple[str, ...]] = {
         "bot.cogs.games.craps",
     ),
     "bot.views.tables": ("old_names.bot_shims",),
+    "data.sqlite.boards": ("data.records",),
+    "engine.audit": ("old_names.storage_shims",),
     "engine.games": ("engine.games.catalogue", "engine.games.kinds.game"),
     "engine.games.blackjack": ("engine.games.blackjack.rules",),
     "engine.games.cards": ("old_names.engine_shims",),
@@ -91,7 +104,8 @@ NAMES = {
     "bot.outbound.log_copier": {"Mirror": "LogCopier"},
     "bot.outbound.table_messages": {"Screens": "TableMessages", "Screen": "TableMessage"},
     "bot.views.illustrations": {"of_table": "bot.views.tables:illustration"},
-    "data.batch": {"Tables": "TableFilter"},
+    "data.sqlite.book_rows": {"Tables": "data.needs:TableFilter"},
+    "data.sqlite.store": {"MAX_BATCH": "MAX_GROUP"},
     "engine.books.draft": {"Desk": "Draft"},
     "engine.books.runner": {"House": "Books"},
     "engine.imports.balances": {"Entry": "Listing"},
@@ -100,5 +114,11 @@ NAMES = {
 }
 """A name that has changed, and its name today, as `module:name` if it has moved too."""
 
-ATTRIBUTES = {"engine.games.kinds.table": {"Table": {"tally": "counts_as", "counts_as": "tally"}}}
-"""A class's renamed attributes. Both ways round, so that a subclass may set either."""
+ATTRIBUTES = {
+    "data.sqlite.store": {"Store": {"empty_log": "purge"}},
+    "engine.games.kinds.table": {"Table": {"tally": "counts_as", "counts_as": "tally"}},
+}
+"""A class's renamed attributes. Both ways round, where a subclass may set either."""
+
+WRAPPERS = {"data.sqlite.records": {"SqliteRecords": "_db"}}
+"""A class that is handed out in place of something else, and the attribute that holds that."""

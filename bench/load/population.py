@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bench.load.rig import FIRST_USER
 from bench.standin import CHANNEL, GUILD, Player
-from data.store import Store
+from data.sqlite.store import Store
 
 SERVERS = 10
 ROUNDS_EACH = 4

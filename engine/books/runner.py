@@ -6,13 +6,13 @@ from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from data import batch
-from data.batch import Needs, TableFilter
 from data.book import Book
 from data.jobs import ERASURES
+from data.needs import Needs, TableFilter
 from data.rows import Receipt
-from data.store import Connection, StorageError, Store
+from data.storage import Editor, Records, Storage, StorageError
 from engine.books.draft import Draft
+from engine.books.guild_rows import GuildRows
 from engine.errors import Refusal, Repeated, TooLate, Unavailable
 from engine.fairness.entropy import Entropy
 from engine.request import Request
@@ -38,7 +38,7 @@ def _needs(request: Request, others: tuple[int, ...], tables: TableFilter | None
 
 @dataclass
 class Books:
-    store: Store
+    store: Storage
     clock: Callable[[], float]
     entropy: Entropy
     batch_size: int
@@ -55,39 +55,37 @@ class Books:
         *others: int,
         tables: TableFilter | None = None,
     ) -> T:
-        """Do something for a player, once, in a batch with whatever else is waiting."""
+        """Do something for a player, once, in one commit with whatever else is waiting."""
         return await self.run(_needs(request, others, tables), self._for(request, others, action))
 
     async def run(self, needs: Needs, action: Callable[[Draft], T]) -> T:
         """Do something that no interaction asked for, or that is safe to do twice."""
 
         def decide(book: Book) -> tuple[Draft, T]:
-            draft = self._desk(book, needs)
+            draft = self._draft(book, needs)
             return draft, action(draft)
 
         with storage_errors():
-            draft, value = await self.store.write(needs, decide)
-        self._committed(draft)
+            _, value = await self.store.write(needs, decide, _after_commit)
         return value
 
     async def act_alone(
         self,
         request: Request,
-        action: Callable[[Draft, Connection], Awaitable[T]],
+        action: Callable[[Draft, Editor], Awaitable[T]],
         tables: TableFilter | None = None,
     ) -> T:
-        """Like `act`, for what changes a whole guild under the feet of the rest of a batch."""
+        """Like `act`, for what changes a whole guild under the feet of other actions."""
         needs = _needs(request, (), tables)
 
-        async def script(db: Connection) -> tuple[Draft, T]:
-            draft = self._desk(await self.store.load([needs]), needs)
-            value = await self._for(request, (), lambda draft: action(draft, db))(draft)
-            await batch.save(db, draft.book)
+        async def script(records: Editor) -> tuple[Draft, T]:
+            draft = self._draft(await records.load([needs]), needs)
+            value = await self._for(request, (), lambda draft: action(draft, records))(draft)
+            await records.save(draft.book)
             return draft, value
 
         with storage_errors():
-            draft, value = await self.store.write_alone(script)
-        self._committed(draft)
+            _, value = await self.store.edit(script, _after_commit)
         return value
 
     @asynccontextmanager
@@ -97,13 +95,12 @@ class Books:
         *others: int,
         tables: TableFilter | None = None,
         at_length: bool = False,
-    ) -> AsyncIterator[tuple[Draft, Connection]]:
-        """A draft on a reading connection. Nothing done at it is kept."""
+    ) -> AsyncIterator[tuple[Draft, Records]]:
+        """A draft and the records, at one moment. Nothing done in the draft is kept."""
         needs = _needs(request, others, tables)
-        reading = self.store.reading_at_length if at_length else self.store.reading
         with storage_errors():
-            async with reading() as db:
-                yield self._desk(await batch.load(db, [needs]), needs), db
+            async with self.store.read(at_length=at_length) as records:
+                yield self._draft(await records.load([needs]), needs), records
 
     def require_not_erasing(self, request: Request, *others: int) -> None:
         for job in self.store.jobs:
@@ -122,16 +119,20 @@ class Books:
 
         return _once(request, act)
 
-    def _desk(self, book: Book, needs: Needs) -> Draft:
-        return Draft(book, needs.guild_id, int(self.clock()), self.entropy)
+    def _draft(self, book: Book, needs: Needs) -> Draft:
+        return Draft(book, needs.guild_id, int(self.clock()), self.entropy, self._note_mail)
 
-    def _committed(self, draft: Draft) -> None:
+    def _note_mail(self, draft: GuildRows) -> None:
         for user_id in draft.to_welcome:
             self.to_welcome[draft.guild.id, user_id] = draft.settings.starting_bankroll
         for user_id in draft.to_report:
             self.to_report.add((draft.guild.id, user_id))
-        for announce in draft.after_commit:
-            announce()
+
+
+def _after_commit(done: tuple[Draft, object]) -> None:
+    draft, _ = done
+    for announce in draft.after_commit:
+        announce()
 
 
 def _once(request: Request, action: Callable[[Draft], T]) -> Callable[[Draft], T]:

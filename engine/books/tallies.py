@@ -34,11 +34,13 @@ def _plus(total: int, change: int) -> int:
     return max(-MAX_TOTAL, min(MAX_TOTAL, total + change))
 
 
-def _verdict(game: str, result: Result) -> tuple[bool, bool, bool]:
-    """Won, lost, pushed. A win that the cap swallowed is still a win; a guess is none of them."""
+def _verdict(game: str, result: Result) -> tuple[int, int, int]:
+    """Hands won, lost and pushed. A win that the cap swallowed is a win; a guess is no hand."""
     if not GAMES[game].for_chips:
-        return False, False, False
-    return result.payout > result.stake, result.payout < result.stake, result.payout == result.stake
+        return 0, 0, 0
+    if result.payout == result.stake:
+        return 0, 0, 1
+    return (1, 0, 0) if result.payout > result.stake else (0, 1, 0)
 
 
 def add_to_tally(tally: Tally, result: Result) -> Tally:

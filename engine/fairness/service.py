@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from data import history
 from data.rows import Player, Result, Round
 from engine.books.draft import Draft
 from engine.books.runner import Books
@@ -89,8 +88,8 @@ class Fair:
         return await self._batch(request, retire=True, seed=seed)
 
     async def proof(self, request: Request, round_id: int) -> Proof:
-        async with self._books.look(request) as (_, db):
-            found = await history.round_in(db, request.guild_id, round_id)
+        async with self._books.look(request) as (_, records):
+            found = await records.round_in(request.guild_id, round_id)
         if not found:
             raise Refusal(
                 Text(
@@ -105,11 +104,11 @@ class Fair:
         return proof_of(found, self._books.entropy)
 
     async def record(self, request: Request, round_id: int) -> Record | None:
-        async with self._books.look(request) as (_, db):
-            if not (found := await history.round_in(db, request.guild_id, round_id)):
+        async with self._books.look(request) as (_, records):
+            if not (found := await records.round_in(request.guild_id, round_id)):
                 return None
-            results = await history.results_of(db, round_id)
-            names = await history.names(db, request.guild_id, [r.user_id for r in results])
+            results = await records.results_of(round_id)
+            names = await records.names(request.guild_id, [r.user_id for r in results])
         told = [(names.get(r.user_id, ""), r._replace(note=from_row(r.note))) for r in results]
         return Record(found.game, found.at, told)
 

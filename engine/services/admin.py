@@ -5,13 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from data import cooldowns, queries
-from data.batch import TableFilter
-from data.boards import Standing
-from data.queries import LogLine as LogLine
-from data.queries import SeasonSize
+from data.needs import TableFilter
+from data.records import LogLine as LogLine
+from data.records import SeasonSize, Standing
 from data.rows import MAX_CHIPS, Account, LogEntry, Player, Round, Season
-from data.store import Connection
+from data.storage import Editor
 from engine.amounts import parse_number
 from engine.books.draft import Draft
 from engine.books.runner import Books, storage_errors
@@ -162,16 +160,16 @@ class Admin:
         return await self._books.act(request, change, person.id)
 
     async def preview_reset(self, request: Request) -> SeasonPreview:
-        async with self._books.look(request) as (draft, db):
+        async with self._books.look(request) as (draft, records):
             draft.require_manager(request)
-            return SeasonPreview(draft.season, await queries.season_size(db, draft.season.id))
+            return SeasonPreview(draft.season, await records.season_size(draft.season.id))
 
     async def preview_undo(self, request: Request) -> SeasonPreview:
         preview = await self.preview_reset(request)
         _require_earlier(season := preview.season)
-        async with self._books.look(request, at_length=True) as (_, db):
-            points = await queries.season_points(db, season.id)
-            movements = await queries.season_movements(db, season.id)
+        async with self._books.look(request, at_length=True) as (_, records):
+            points = await records.season_points(season.id)
+            movements = await records.season_movements(season.id)
         return replace(preview, points=points, movements=movements)
 
     async def reset_server(
@@ -179,7 +177,7 @@ class Admin:
     ) -> tuple[Change, list[Standing]]:
         """Archive the season that was previewed, and open the next. Returns its winners too."""
 
-        async def change(draft: Draft, _: Connection) -> Change:
+        async def change(draft: Draft, _: Editor) -> Change:
             old = draft.season
             new = Season(
                 draft.book.next_id(Season), old.guild_id, old.number + 1, old.id, draft.now
@@ -194,10 +192,10 @@ class Admin:
         return done, []
 
     async def undo(self, request: Request, season_id: int) -> Change:
-        async def change(draft: Draft, db: Connection) -> Change:
+        async def change(draft: Draft, records: Editor) -> Change:
             dropped = draft.season
             _require_earlier(dropped)
-            await _release_cooldowns(draft, db)
+            await _release_cooldowns(draft, records)
             draft.book.put(dropped._replace(undone=True))
             draft.save_guild(draft.guild._replace(season_id=dropped.previous_id))
             return self._log_season(
@@ -208,10 +206,10 @@ class Admin:
 
     async def log(self, request: Request, page: int = 0) -> tuple[list[LogLine], bool]:
         """A page of the log, and whether there is another."""
-        async with self._books.look(request) as (draft, db):
+        async with self._books.look(request) as (draft, records):
             draft.require_manager(request)
             skip = page * LOG_PAGE_SIZE
-            lines = await queries.admin_log(db, request.guild_id, skip, LOG_PAGE_SIZE + 1)
+            lines = await records.admin_log(request.guild_id, skip, LOG_PAGE_SIZE + 1)
         return [changes.worded(line) for line in lines[:LOG_PAGE_SIZE]], len(lines) > LOG_PAGE_SIZE
 
     async def close_tables(self, request: Request) -> tuple[Change, list[TableView]]:
@@ -266,11 +264,11 @@ class Admin:
         return self._logged(draft, request, action, was, now, reason, season=new, former_season=old)
 
     async def _end_season(
-        self, request: Request, season_id: int, then: Callable[[Draft, Connection], Awaitable[T]]
+        self, request: Request, season_id: int, then: Callable[[Draft, Editor], Awaitable[T]]
     ) -> T:
         """Void every table first, so that nothing of one season can pay into another."""
 
-        async def change(draft: Draft, db: Connection) -> T:
+        async def change(draft: Draft, records: Editor) -> T:
             draft.require_manager(request)
             if draft.season.id != season_id:
                 raise Stale(
@@ -278,15 +276,15 @@ class Admin:
                 )
             require_no_import(self._books.store.jobs, request.guild_id)
             self._tables.close_all(draft, TableFilter(), void=True)
-            return await then(draft, db)
+            return await then(draft, records)
 
         return await self._books.act_alone(request, change, TableFilter())
 
 
-async def _release_cooldowns(draft: Draft, db: Connection) -> None:
+async def _release_cooldowns(draft: Draft, records: Editor) -> None:
     """Chips that go with the season can be taken, or given, again."""
-    for row in await cooldowns.release(
-        db, draft.season, draft.now, 60 * draft.settings.rebuy_minutes
+    for row in await records.release_cooldowns(
+        draft.season, draft.now, 60 * draft.settings.rebuy_minutes
     ):
         if loaded := draft.book.get(
             Player, row.guild_id, row.user_id

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from data import history
-from data.batch import TableFilter
-from data.history import Line as Line
-from data.history import Movement as Movement
+from data.needs import TableFilter
+from data.records import Line as Line
+from data.records import Movement as Movement
 from data.rows import MAX_CHIPS, Entry, Player
 from data.rows import Account as Account
 from data.rows import Tally as Tally
@@ -115,9 +114,11 @@ class Bank:
 
     async def trend(self, request: Request, person: Person) -> list[tuple[int, int]]:
         """The bankroll after each of its latest changes this season, oldest first."""
-        async with self._books.look(request, person.id) as (draft, db):
+        async with self._books.look(request, person.id) as (draft, records):
             total, points = draft.account(person.id).total, []
-            for at, change in await history.changes(db, draft.season.id, person.id, TREND_POINTS):
+            for at, change in await records.bankroll_changes(
+                draft.season.id, person.id, TREND_POINTS
+            ):
                 points.append((at, total))
                 total -= change
         return points[::-1]
@@ -241,9 +242,9 @@ class Bank:
 
     async def statement(self, request: Request, page: int = 0) -> tuple[list[Line], bool]:
         """A page of the player's past, and whether there is another."""
-        async with self._books.look(request) as (_, db):
-            found = await history.statement(
-                db, request.guild_id, request.user.id, page * PAGE_SIZE, PAGE_SIZE + 1
+        async with self._books.look(request) as (_, records):
+            found = await records.statement(
+                request.guild_id, request.user.id, page * PAGE_SIZE, PAGE_SIZE + 1
             )
         lines = [line._replace(movement=worded(line.movement)) for line in found[:PAGE_SIZE]]
         return lines, len(found) > PAGE_SIZE

@@ -9,7 +9,8 @@ from bisect import bisect_left
 from operator import neg
 from typing import NamedTuple
 
-from data.boards import Ranking, Standing
+from data.records import Standing
+from data.storage import Ranking
 
 KEPT_SECONDS = 5
 MAX_LINES = 1_000_000  # Over all boards, at 16 bytes each.

@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from data import queries
-from data.batch import Needs
-from data.boards import BOARDS as BOARDS
-from data.boards import Ranking
-from data.boards import Standing as Standing
+from data.needs import Needs
+from data.records import BOARDS as BOARDS
+from data.records import Standing as Standing
 from data.rows import Player
+from data.storage import Ranking
 from engine.books.draft import Draft
 from engine.books.runner import Books
 from engine.errors import Refusal
@@ -90,14 +89,14 @@ class Boards:
         self, request: Request, choice: BoardChoice, board: str, *, may_scan: bool
     ) -> BoardPage | None:
         skip, size, user = choice.page * PAGE_SIZE, PAGE_SIZE + 1, request.user
-        async with self._books.look(request) as (draft, db):
+        async with self._books.look(request) as (draft, records):
             season = draft.season
             if choice.season is not None and choice.season != season.number:
                 if not 1 <= choice.season < season.number:
                     raise Refusal(Text("Choose a season from 1 to {last}.", last=season.number))
-                season = (await queries.seasons(db, request.guild_id))[choice.season - 1]
-            ranking = Ranking(
-                db, request.guild_id, season.id, board, choice.game, _games_counted(board)
+                season = (await records.seasons(request.guild_id))[choice.season - 1]
+            ranking = records.ranking(
+                request.guild_id, season.id, board, choice.game, _games_counted(board)
             )
             lines = None
             if await ranking.is_quick(skip):
@@ -117,22 +116,25 @@ class Boards:
 
     async def winners(self, request: Request, season_id: int) -> list[Standing]:
         """The three richest of those who played in a season, and all who tie with them."""
-        async with self._books.look(request) as (_, db):
-            return await Ranking(db, request.guild_id, season_id, "bankroll").leaders(PODIUM)
+        async with self._books.look(request) as (_, records):
+            return await records.ranking(request.guild_id, season_id, "bankroll").leaders(PODIUM)
 
     async def note_members(self, guild_id: int, names: Mapping[int, str | None]) -> None:
         """What a lookup found: each player's name now, or None if they have left the server."""
 
         def note(draft: Draft) -> None:
+            draft.after_commit.append(remember)
             for user_id, name in names.items():
                 player = draft.book.get(Player, guild_id, user_id)
                 if player and (player.name or not player.erased_until):
                     draft.book.put(player._replace(name=name or player.name, away=name is None))
 
+        def remember() -> None:
+            for user_id, name in names.items():
+                away = self._books.away
+                (away.add if name is None else away.discard)((guild_id, user_id))
+
         await self._books.run(Needs(guild_id, tuple(names)), note)
-        for user_id, name in names.items():
-            away = self._books.away
-            (away.add if name is None else away.discard)((guild_id, user_id))
 
     async def note_present(self, guild_id: int, user_id: int) -> None:
         """Whoever sends a command is in the server. This is free for all but those who had left."""

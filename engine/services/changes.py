@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from data.queries import LogLine
+from data.records import LogLine
 from engine.phrases import from_row, phrase
 from engine.settings import SETTINGS, Settings
 from engine.text import Channel, Chips, Text, counted, joined, shown

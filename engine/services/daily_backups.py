@@ -9,7 +9,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from data import audit, backups
+from data.storage import Storage
+from engine import database
 from engine.timing.durations import DAY, HOUR
 
 log = logging.getLogger(__name__)
@@ -26,20 +27,20 @@ class LastBackup(NamedTuple):
 
 
 class DailyBackups:
-    def __init__(self, db: Path, folder: Path, now: int) -> None:
-        self._db = db
+    def __init__(self, store: Storage, folder: Path, now: int) -> None:
+        self._store = store
         self._folder = folder
-        self._pattern = f"{glob.escape(db.stem)}-{_DATE}.db"
-        self._today = folder / f"{db.stem}-{datetime.fromtimestamp(now, UTC):%Y-%m-%d}.db"
+        self._pattern = f"{glob.escape(store.name)}-{_DATE}.db"
+        self._today = folder / f"{store.name}-{datetime.fromtimestamp(now, UTC):%Y-%m-%d}.db"
 
     async def make(self, kept: int) -> None:
         """Files are deleted on a thread, since a large one can take a second to go."""
         await asyncio.to_thread(self._remove_partials)
         if not self._today.exists():
-            needed = await backups.room_needed(self._db)
+            needed = await self._store.backup_bytes()
             await asyncio.to_thread(self._prune, max(1, kept - 1))
             await asyncio.to_thread(self._make_room, needed)
-            await backups.copy(self._db, self._today)
+            await self._store.back_up(self._today)
             log.info("Backed up to %s", self._today)
             await self._warn_if_unbalanced()
         await asyncio.to_thread(self._prune, kept)
@@ -47,15 +48,15 @@ class DailyBackups:
     def last(self) -> LastBackup:
         with suppress(OSError, ValueError):  # A folder that cannot be read, or no real date.
             if found := self._found():
-                day = datetime.fromisoformat(found[-1].stem.removeprefix(f"{self._db.stem}-"))
+                day = datetime.fromisoformat(found[-1].stem.removeprefix(f"{self._store.name}-"))
                 stale_at = day.replace(tzinfo=UTC).timestamp() + DAY + GRACE_SECONDS
                 return LastBackup(int(found[-1].stat().st_mtime), int(stale_at))
         return LastBackup()
 
     async def _warn_if_unbalanced(self) -> None:
-        """Chips only: SQLite adds those up on its thread, while tallies would occupy the bot's."""
-        async with backups.reading(self._today) as db:
-            if found := await audit.chip_differences(db):
+        """Chips only: the database adds those up, while tallies would occupy the bot."""
+        async with database.read_backup(self._today) as records:
+            if found := await records.chip_differences():
                 log.warning(
                     "The books in %s do not balance, so `bubkiss restore` will refuse it: %s."
                     " Copy the earlier backups elsewhere before they are deleted",
@@ -73,7 +74,7 @@ class DailyBackups:
 
     def _prune(self, kept: int) -> None:
         for old in self._found()[:-kept]:
-            backups.remove(old)
+            database.remove_backup(old)
 
     def _make_room(self, needed: int) -> None:
         """Never the newest, and none at all unless that would be enough."""
@@ -84,5 +85,5 @@ class DailyBackups:
         for old, size in spare.items():
             if short > 0:
                 log.warning("The disk is nearly full, so %s makes way for today's backup", old)
-                backups.remove(old)
+                database.remove_backup(old)
                 short -= size

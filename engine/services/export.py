@@ -7,10 +7,10 @@ import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 
-from data import batch, jobs, queries
-from data.queries import ExportRow
+from data.needs import Needs
+from data.records import ExportRow
 from data.rows import Guild
-from data.store import Store
+from data.storage import Storage
 from engine.errors import Refusal
 from engine.services.jobs import require_no_import
 from engine.text import Text
@@ -56,13 +56,13 @@ def to_xlsx(rows: Iterable[ExportRow]) -> bytes:
     return out.getvalue()
 
 
-async def bankrolls(store: Store, guild_id: int) -> str:
+async def bankrolls(store: Storage, guild_id: int) -> str:
     """Written a page at a time, so that a large server holds nobody up."""
     async with _pages(store, guild_id) as pages:
         return "".join([to_csv([]), *[_players(page) async for page in pages]])
 
 
-async def workbook(store: Store, guild_id: int) -> bytes:
+async def workbook(store: Storage, guild_id: int) -> bytes:
     """Writing takes far longer than reading, so the database is let go first."""
     async with _pages(store, guild_id) as pages:
         rows = [row async for page in pages for row in page]
@@ -70,13 +70,13 @@ async def workbook(store: Store, guild_id: int) -> bytes:
 
 
 @asynccontextmanager
-async def _pages(store: Store, guild_id: int) -> AsyncIterator[AsyncIterator[list[ExportRow]]]:
-    async with store.reading_at_length() as db:
-        guild = (await batch.load(db, [batch.Needs(guild_id)])).get(Guild, guild_id)
+async def _pages(store: Storage, guild_id: int) -> AsyncIterator[AsyncIterator[list[ExportRow]]]:
+    async with store.read(at_length=True) as records:
+        guild = (await records.load([Needs(guild_id)])).get(Guild, guild_id)
         if not guild:
             raise Refusal(Text("Nobody has played in server {id}.", id=guild_id))
-        require_no_import(await jobs.unfinished(db), guild_id)
-        yield queries.export_pages(db, guild_id, guild.season_id)
+        require_no_import(await records.unfinished_jobs(), guild_id)
+        yield records.export_pages(guild_id, guild.season_id)
 
 
 def _players(rows: Iterable[ExportRow]) -> str:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from data import jobs
 from data.jobs import Job
-from data.store import StorageError
+from data.storage import StorageError
 from engine.books.runner import Books
 from engine.errors import Refusal
 from engine.request import Request
@@ -28,7 +28,8 @@ def require_no_import(unfinished: Iterable[Job], guild_id: int) -> None:
     if any(job.guild_id == guild_id and job.kind in jobs.IMPORTS for job in unfinished):
         raise Refusal(
             Text(
-                "An import is under way in this server, so nothing was done. Try again when it ends."
+                "An import is under way in this server, so nothing was done."
+                " Try again when it ends."
             )
         )
 
@@ -45,7 +46,8 @@ class Jobs:
         if request.user.id in self._users:
             raise Refusal(
                 Text(
-                    "You already have an export, erasure or import under way. Try again when it ends."
+                    "You already have an export, erasure or import under way."
+                    " Try again when it ends."
                 )
             )
         if len(self._users) >= MAX_AT_ONCE:
@@ -72,14 +74,14 @@ class Jobs:
         store, more = self._books.store, True
         try:
             while more and not self._alarms.stopped:
-                more = await store.write_alone(lambda db: jobs.step(db, job.id))
+                more = await store.edit(lambda records: records.step_job(job.id))
         except StorageError as error:
             log.warning("Job %d (%s) will go on shortly: %s", job.id, job.kind, error)
         finally:
             if more:  # Also if the caller was cancelled.
                 self._finish_in(RETRY_SECONDS, job)
         if not more and job.kind in jobs.ERASURES:
-            await store.empty_log()
+            await store.purge()
         return not more
 
     def resume(self) -> None:

@@ -8,8 +8,7 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 
-from data import mail
-from data.batch import Needs
+from data.needs import Needs
 from data.rows import Letter as Letter
 from engine.books.draft import Draft
 from engine.books.notices import Notice, Welcome, decode
@@ -35,7 +34,7 @@ class Mailbox:
         return (guild_id, user_id) in self._books.to_report
 
     async def keep(self, guild_id: int, user_id: int, notice: Notice) -> None:
-        """Store what a reply failed to tell, waiting for the database if that is failing too."""
+        """Storage what a reply failed to tell, waiting for the database if that is failing too."""
         needs = Needs(guild_id, (user_id,))
         for _ in range(TRIES):
             with suppress(Unavailable):
@@ -46,18 +45,18 @@ class Mailbox:
 
     async def collect(self, request: Request) -> list[Letter]:
         """The caller's letters, oldest first. Each must be `delivered` or `put_back`."""
-        house, member = self._books, (request.guild_id, request.user.id)
-        house.to_welcome.pop(member, None)
-        house.to_report.discard(member)
-        taken = set(house.taken_letters)  # One dropped during the read must not come back.
+        books, member = self._books, (request.guild_id, request.user.id)
+        books.to_welcome.pop(member, None)
+        books.to_report.discard(member)
+        taken = set(books.taken_letters)  # One dropped during the read must not come back.
         try:
-            async with house.look(request) as (draft, db):
-                stored = await mail.letters(db, *member)
+            async with books.look(request) as (draft, records):
+                stored = await records.letters(*member)
         except Unavailable:
-            house.to_report.add(member)
+            books.to_report.add(member)
             raise
-        letters = [x for x in stored if x.id not in taken and x.id not in house.taken_letters]
-        house.taken_letters.update(letter.id for letter in letters)
+        letters = [x for x in stored if x.id not in taken and x.id not in books.taken_letters]
+        books.taken_letters.update(letter.id for letter in letters)
         outdated = [letter for letter in letters if _outdated(letter, draft.season.id)]
         await self.delivered(outdated)
         return [letter for letter in letters if letter not in outdated]
@@ -72,11 +71,12 @@ class Mailbox:
         def drop(draft: Draft) -> None:
             for letter in letters:
                 draft.book.drop(letter)
+            ids = [letter.id for letter in letters]
+            draft.after_commit.append(lambda: self._books.taken_letters.difference_update(ids))
 
         if letters:
             with suppress(Unavailable):
                 await self._books.run(Needs(letters[0].guild_id), drop)
-                self._books.taken_letters.difference_update(letter.id for letter in letters)
 
 
 def _tell(draft: Draft, user_id: int, notice: Notice) -> None:

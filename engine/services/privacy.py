@@ -6,12 +6,11 @@ from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, closing
 from dataclasses import asdict
 
-from data import history, jobs, personal
-from data.batch import TableFilter
-from data.history import Movement
 from data.jobs import Job, Work
+from data.needs import TableFilter
+from data.records import Movement
 from data.rows import Player
-from data.store import Connection
+from data.storage import Editor
 from engine.books.draft import MARKER_SECONDS, Draft
 from engine.books.runner import Books
 from engine.errors import Refusal
@@ -47,7 +46,7 @@ class Privacy:
     async def copy(self, request: Request, file_bytes: int) -> AsyncIterator[Copy]:
         """The player's data at one moment, in files of at most this size."""
         # Beside the database, since the system's temporary folder may be in memory.
-        folder = self._books.store.path.parent
+        folder = self._books.store.folder
         with self._jobs.slot(request), ExitStack() as cleanup:
             try:
                 copy = cleanup.enter_context(closing(Copy(folder, file_bytes)))
@@ -68,9 +67,9 @@ class Privacy:
         """Returns when the marker expires, or raises `Unfinished`."""
         member = (request.guild_id, request.user.id)
 
-        async def begin(draft: Draft, db: Connection) -> tuple[Job, int]:
+        async def begin(draft: Draft, records: Editor) -> tuple[Job, int]:
             self._tables.forget_player(draft, request.user.id)
-            job = await jobs.begin(db, Work.ERASE, *member, draft.now)
+            job = await records.begin_job(Work.ERASE, *member, draft.now)
             kept = {name: getattr(draft.player(request.user.id), name) for name in _MARKER}
             marker = Player(*member, name="", erased_until=draft.now + MARKER_SECONDS, **kept)
             # Going broke this way earns no rebuy. `away` keeps them off the boards until the end.
@@ -86,9 +85,9 @@ class Privacy:
     async def _write(self, request: Request, copy: Copy) -> None:
         member = (request.guild_id, request.user.id)
         self._books.require_not_erasing(request)
-        async with self._books.look(request, at_length=True) as (draft, db):
+        async with self._books.look(request, at_length=True) as (draft, records):
             player = draft.player(request.user.id)
-            stored = await personal.rows(db, *member)
+            stored = await records.personal_rows(*member)
             for entry in stored["admin_log"]:
                 entry.update({side: from_row(str(entry[side])) for side in ("before", "after")})
             head = {
@@ -96,7 +95,7 @@ class Privacy:
                 "batch": asdict(Batch.of(player)) if player.secret else None,
                 **stored,
             }
-            pages = history.pages(db, *member)
+            pages = records.movement_pages(*member)
             await copy.write(head, ([_copy(m, player) for m in page] async for page in pages))
 
 

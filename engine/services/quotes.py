@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from data.batch import TableFilter
+from data.needs import TableFilter
 from engine.amounts import Amount
 from engine.books.runner import Books
 from engine.games.kinds.terms import Mover

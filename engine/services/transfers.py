@@ -7,10 +7,10 @@ from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
 
-from data import bulk, jobs, queries
+from data import jobs
 from data.jobs import Job, Work
-from data.queries import ExportRow
-from data.store import Connection
+from data.records import ExportRow
+from data.storage import Editor, Records
 from engine.books.draft import MARKER_SECONDS, Draft
 from engine.books.runner import Books, storage_errors
 from engine.errors import Unavailable
@@ -49,19 +49,18 @@ def _sheets(rows: list[ExportRow]) -> Sheets:
     return Sheets(export.to_csv(rows).encode(), export.to_xlsx(rows))
 
 
-async def _before(draft: Draft, db: Connection, balances: Balances) -> Before:
+async def _before(draft: Draft, records: Records, balances: Balances) -> Before:
     rows, newcomers = {}, 0
     erased_from = max(
         draft.now + 1, draft.season.started_at + MARKER_SECONDS
     )  # As `Draft.account`.
     for start in range(0, len(balances.rows), jobs.STEP):
         some = [row.user_id for row in balances.rows[start : start + jobs.STEP]]
-        for row, has_account, erased in await bulk.listed(
-            db, draft.guild.id, draft.season.id, some
-        ):
-            newcomers += not has_account
-            if not has_account and erased < erased_from:
-                row = row._replace(bankroll=draft.settings.starting_bankroll)
+        for row, has_account, erased in await records.listed(draft.guild.id, draft.season.id, some):
+            if not has_account:
+                newcomers += 1
+                if erased < erased_from:
+                    row = row._replace(bankroll=draft.settings.starting_bankroll)
             rows[row.user_id] = row
     return Before(rows, newcomers)
 
@@ -75,16 +74,17 @@ class Transfers:
     async def export(self, request: Request) -> Sheets:
         await self._authorise(request)
         with self._jobs.slot(request):
-            async with self._books.look(request, at_length=True) as (draft, db):
-                require_no_import(await jobs.unfinished(db), request.guild_id)
-                rows = await queries.export_rows(db, request.guild_id, draft.season.id)
+            async with self._books.look(request, at_length=True) as (draft, records):
+                require_no_import(await records.unfinished_jobs(), request.guild_id)
+                pages = records.export_pages(request.guild_id, draft.season.id)
+                rows = [row async for page in pages for row in page]
             return await asyncio.to_thread(_sheets, rows)
 
     async def preview(self, request: Request, balances: Balances) -> Before:
         await self._authorise(request)
         with self._jobs.slot(request):
-            async with self._books.look(request, at_length=True) as (draft, db):
-                return await _before(draft, db, balances)
+            async with self._books.look(request, at_length=True) as (draft, records):
+                return await _before(draft, records, balances)
 
     async def bring_in(
         self, request: Request, balances: Balances, *, with_sheets: bool = True
@@ -108,20 +108,22 @@ class Transfers:
             draft.require_manager(request)
 
     async def _begin(self, guild_id: int) -> Job:
-        async def begin(db: Connection) -> Job:
+        async def begin(records: Editor) -> Job:
             require_no_import(self._books.store.jobs, guild_id)
-            return await jobs.begin(db, Work.STAGE, guild_id, 0, int(self._books.clock()))
+            return await records.begin_job(Work.STAGE, guild_id, 0, int(self._books.clock()))
 
         with storage_errors():
-            return await self._books.store.write_alone(begin)
+            return await self._books.store.edit(begin)
 
     async def _stage(self, job: Job, balances: Balances) -> None:
         rows = sorted(balances.rows, key=attrgetter("user_id"))  # So that a step writes few pages.
+
+        async def stage(start: int, records: Editor) -> None:
+            await records.stage_import(job.guild_id, rows[start : start + jobs.STEP])
+
         with storage_errors():
             for start in range(0, len(rows), jobs.STEP):
-                some = rows[start : start + jobs.STEP]
-                stage = partial(bulk.stage, guild_id=job.guild_id, rows=some)
-                await self._books.store.write_alone(stage)
+                await self._books.store.edit(partial(stage, start))
 
     async def _accept(
         self, request: Request, job: Job, balances: Balances
@@ -131,19 +133,19 @@ class Transfers:
         """
         players, chips = len(balances.rows), sum(row.chips for row in balances.rows)
 
-        async def accept(draft: Draft, db: Connection) -> tuple[Draft, Change]:
+        async def accept(draft: Draft, records: Editor) -> tuple[Draft, Change]:
             draft.require_manager(request)
-            await jobs.unfinished(snapshot)
-            over = await bulk.held_over(db, request.guild_id, draft.season.id)
+            await snapshot.unfinished_jobs()
+            over = await records.held_over(request.guild_id, draft.season.id)
             facts = {"players": players, "chips": chips, "at_tables": over}
             after = changes.imported(players, chips, over)
-            await jobs.accept_import(db, job, draft.now)
+            await records.accept_import(job, draft.now)
             return draft, self._log(draft, request, "import", balances.source, after, **facts)
 
         change = None
         try:
             with storage_errors():
-                async with self._books.store.reading_at_length() as snapshot:
+                async with self._books.store.read(at_length=True) as snapshot:
                     draft, change = await self._books.act_alone(request, accept)
                     return change, await _before(draft, snapshot, balances)
         except Unavailable:

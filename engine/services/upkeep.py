@@ -1,15 +1,12 @@
 """Housekeeping, once an hour: the daily backup, and whatever has been kept long enough."""
 
 import asyncio
-import json
 import logging
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from data import botless, mail, personal, retention
-from data.schema import UnusableDatabase
-from data.store import Connection, StorageError
+from data.storage import Editor, StorageError, UnusableDatabase
 from engine.books.runner import Books, storage_errors
 from engine.books.tallies import add_to_tally
 from engine.services.daily_backups import DailyBackups, LastBackup
@@ -52,38 +49,34 @@ class Upkeep:
             await self._back_up(keep, now)
         except (UnusableDatabase, OSError) as error:
             log.error("Today's backup failed, and will be tried again in an hour: %s", error)
-        await self._books.store.write_alone(lambda db: personal.expire_markers(db, now))
-        await self._in_steps(lambda db: retention.drop_receipts(db, now - DAY))
-        await self._in_steps(lambda db: retention.drop_closed_tables(db, now - CLOSED_DAYS * DAY))
-        await self._in_steps(lambda db: retention.drop_guild(db, now - GUILD_DAYS * DAY))
+        await self._books.store.edit(lambda records: records.expire_markers(now))
+        await self._in_steps(lambda records: records.drop_receipts(now - DAY))
+        await self._in_steps(lambda records: records.drop_closed_tables(now - CLOSED_DAYS * DAY))
+        await self._in_steps(lambda records: records.drop_guild(now - GUILD_DAYS * DAY))
         if keep.history_days:
             before = now - keep.history_days * DAY
-            await self._in_steps(lambda db: retention.fold(db, before, add_to_tally, now))
-            await self._in_steps(lambda db: mail.drop_old(db, before))
+            await self._in_steps(lambda records: records.fold_history(before, add_to_tally, now))
+            await self._in_steps(lambda records: records.drop_letters(before))
 
     async def note_guilds(self, guild_ids: Iterable[int], *, present: bool) -> None:
         """Start, or call off, the countdown to erasing these guilds' data."""
-        ids, removed_at = json.dumps(list(guild_ids)), 0 if present else int(self._books.clock())
-
-        async def note(db: Connection) -> None:
-            await retention.note_guilds(db, ids, removed_at)
-            await botless.forget(db, ids)
+        ids, removed_at = list(guild_ids), 0 if present else int(self._books.clock())
 
         with storage_errors():
-            await self._books.store.write_alone(note)
+            await self._books.store.edit(lambda records: records.note_guilds(ids, removed_at))
 
     async def note_botless(self, guild_id: int) -> None:
         """This guild has the commands without the bot user, so that being absent erases nothing."""
         with storage_errors():
-            await self._books.store.write_alone(lambda db: botless.note(db, guild_id))
+            await self._books.store.edit(lambda records: records.note_botless(guild_id))
 
     async def botless_guilds(self) -> set[int]:
-        async with self._books.store.reading() as db:
-            return await botless.guilds(db)
+        async with self._books.store.read() as records:
+            return await records.botless_guilds()
 
     async def present_guilds(self) -> set[int]:
-        async with self._books.store.reading() as db:
-            return await retention.present_guilds(db)
+        async with self._books.store.read() as records:
+            return await records.present_guilds()
 
     async def _ring(self, keep: Retention) -> None:
         try:
@@ -93,15 +86,15 @@ class Upkeep:
         finally:
             self.start(keep, HOUR)
 
-    async def _in_steps(self, step: Callable[[Connection], Awaitable[bool]]) -> None:
+    async def _in_steps(self, step: Callable[[Editor], Awaitable[bool]]) -> None:
         """Each step joins the back of the writer's queue, so bets get in between."""
-        while not self._alarms.stopped and await self._books.store.write_alone(step):
+        while not self._alarms.stopped and await self._books.store.edit(step):
             await asyncio.sleep(0)
 
     async def _back_up(self, keep: Retention, now: int) -> None:
         if keep.backups_kept:
-            path = self._books.store.path
-            dailies = DailyBackups(path, keep.backup_dir or path.parent / "backups", now)
+            store = self._books.store
+            dailies = DailyBackups(store, keep.backup_dir or store.folder / "backups", now)
             try:
                 await dailies.make(keep.backups_kept)
             finally:

@@ -1,6 +1,6 @@
 """Which table a typed command means."""
 
-from data.batch import TableFilter
+from data.needs import TableFilter
 from engine.books.draft import Draft
 from engine.errors import Refusal
 from engine.games.kinds.betting import BettingTable

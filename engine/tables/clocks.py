@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from data.store import Writes
+from data.storage import Writes
 from engine.errors import Unavailable
 from engine.tables.view import TableView
 from engine.timing.alarms import Alarms

@@ -6,8 +6,7 @@ from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from data import mail, queries
-from data.batch import Needs, TableFilter
+from data.needs import Needs, TableFilter
 from data.rows import Seat, TableRow
 from engine.amounts import Amount
 from engine.books.draft import Draft
@@ -81,13 +80,12 @@ class TableService:
                 request.user.id, draft.account(request.user.id).free, draft.settings.limits
             )
             view = self._save(TableStep.create(draft, request, build(opener)))
-            self._open.note(view, request.user.id)  # Now, for the rest of this batch to count.
+            self._open.note(view, request.user.id)  # Now, for the rest of this commit to count.
+            if self._clocks.watched:
+                draft.after_commit.append(lambda: self._hidden.add(view.id))
             return view, True
 
-        view, new = await self._books.act(request, open_or_find, tables=here)
-        if new and self._clocks.watched:
-            self._hidden.add(view.id)
-        return view, new
+        return await self._books.act(request, open_or_find, tables=here)
 
     async def deal_alone(self, request: Request, table: Table, bet: Amount) -> TableView:
         """A solo hand, dealt at once. One that is already under way is brought here instead."""
@@ -212,9 +210,9 @@ class TableService:
         They resume in waves, so that no move queues behind them all. A table that is played at
         does not wait for its wave.
         """
-        async with self._books.store.reading() as db:
-            stored = await queries.stored_tables(db)
-            self._results.add(await mail.of_stored_tables(db))
+        async with self._books.store.read() as records:
+            stored = await records.stored_tables()
+            self._results.add(await records.letters_of_tables())
         self._to_resume = {id_: guild_id for id_, guild_id, _ in stored if id_ not in self._clocks}
         for game in {game for *_, game in stored}:
             await self._warm_up(game)

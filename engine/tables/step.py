@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Self
 
-from data.batch import TableFilter
+from data.needs import TableFilter
 from data.rows import Letter, Seat, TableRow
 from engine.amounts import Amount
 from engine.books.draft import Draft

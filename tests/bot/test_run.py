@@ -17,7 +17,7 @@ from bench.faults import refuse
 from bench.payloads import text_of
 from bench.process import ROOT, running
 from bench.standin import TOKEN, Player, standing_in
-from data.schema import UnusableDatabase
+from data.storage import UnusableDatabase
 from engine.services.restoring import back_up, restore
 from tests.house import sql
 

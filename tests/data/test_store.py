@@ -5,11 +5,11 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from data import schema
-from data.batch import Needs
+from data.needs import Needs
 from data.rows import MAX_CHIPS, Account, Entry, Receipt
-from data.schema import UnusableDatabase
-from data.store import MAX_BATCH, StorageError, Store
+from data.sqlite import schema
+from data.sqlite.store import MAX_GROUP, Store
+from data.storage import StorageError, UnusableDatabase
 from tests.house import sql
 
 
@@ -39,11 +39,11 @@ async def test_writes_are_durable(store):
 
 async def test_waiting_writes_share_one_commit(store):
     statements = await traced(store)
-    await asyncio.gather(*(put(store, Receipt(n, 0)) for n in range(MAX_BATCH)))
+    await asyncio.gather(*(put(store, Receipt(n, 0)) for n in range(MAX_GROUP)))
     assert statements.count("COMMIT") == 1
 
 
-async def test_a_crash_or_a_rejected_row_does_not_spoil_its_batch(store, db):
+async def test_a_crash_or_a_rejected_row_does_not_spoil_its_group(store, db):
     outcomes = await asyncio.gather(
         put(store, Receipt(1, 0)),
         put(store, Receipt(2, 0), then=ZeroDivisionError()),
@@ -81,7 +81,7 @@ async def test_a_lock_is_waited_for_once_however_many_writes_are_queued(store, d
     statements = await traced(store)
     with closing(sqlite3.connect(db, isolation_level=None)) as other_program:
         other_program.execute("BEGIN IMMEDIATE")
-        writes = [put(store, Receipt(n, 0)) for n in range(2 * MAX_BATCH + 1)]
+        writes = [put(store, Receipt(n, 0)) for n in range(2 * MAX_GROUP + 1)]
         *refusals, emptied = await asyncio.gather(
             *writes, store.empty_log(), return_exceptions=True
         )

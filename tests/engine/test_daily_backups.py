@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from data import backups
-from data.schema import UnusableDatabase
+from data.sqlite import backups
+from data.storage import UnusableDatabase
 from engine.games.slots import Slots
 from engine.services.upkeep import Retention
 from engine.timing.durations import DAY, HOUR

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from data.queries import ExportRow
+from data.records import ExportRow
 from data.rows import MAX_CHIPS
 from engine.errors import Refusal
 from engine.fairness.proofs import Proof, read_proof

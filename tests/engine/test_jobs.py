@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from data import history, jobs, retention, store
+from data import jobs
 from data.rows import MAX_CHIPS
+from data.sqlite import history, retention, store
+from data.sqlite.records import SqliteRecords
 from engine.amounts import Amount
 from engine.books.notices import Welcome
 from engine.casino import Casino
@@ -51,8 +53,8 @@ def between_steps(casino, monkeypatch):
     def watch(visit):
         books, write_alone, steps, visiting = casino._books.store, store.Store.write_alone, [], []
 
-        async def watched(script):
-            value = await write_alone(books, script)
+        async def watched(script, then=None):
+            value = await write_alone(books, script, then)
             if books.jobs and not visiting:
                 steps.append(books.jobs[0].kind)
                 visiting.append(True)
@@ -340,7 +342,7 @@ async def test_a_left_servers_long_history_goes_in_small_steps(
 
 async def test_heavy_jobs_are_limited_and_leave_every_reader_free(casino, monkeypatch):
     await an_evening(casino)
-    reading, go_on, pages = asyncio.Semaphore(0), asyncio.Event(), history.pages
+    reading, go_on, pages = asyncio.Semaphore(0), asyncio.Event(), SqliteRecords.movement_pages
 
     async def slow_pages(*arguments):
         async for page in pages(*arguments):
@@ -348,7 +350,7 @@ async def test_heavy_jobs_are_limited_and_leave_every_reader_free(casino, monkey
             await go_on.wait()
             yield page
 
-    monkeypatch.setattr(history, "pages", slow_pages)
+    monkeypatch.setattr(SqliteRecords, "movement_pages", slow_pages)
     people = [Person(n, f"p{n}") for n in range(1, MAX_AT_ONCE + 1)]
     await asyncio.gather(*(casino.bank.daily(ask(person)) for person in people))
     exports = [asyncio.create_task(casino.privacy.export(ask(person))) for person in people]

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from data import retention
-from data.schema import UnusableDatabase
+from data.sqlite import retention
+from data.storage import UnusableDatabase
 from engine.amounts import Amount
 from engine.books.draft import MARKER_SECONDS
 from engine.books.tallies import add_to_tally

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 import pytest
 from openpyxl import Workbook, load_workbook
 
-from data.queries import ExportRow
+from data.records import ExportRow
 from engine.errors import Refusal
 from engine.imports import Balance, read_balances
 from engine.services import export

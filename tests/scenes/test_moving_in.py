@@ -11,8 +11,8 @@ import openpyxl
 import pytest
 
 from bot.outbound import members
-from data import bulk
 from data.rows import MAX_CHIPS
+from data.sqlite.records import SqliteRecords
 from engine.amounts import Amount
 from engine.errors import Refusal
 from engine.games.roulette.rules import Roulette
@@ -141,7 +141,7 @@ async def test_the_old_balances_are_those_of_the_moment_of_the_import(casino, ri
 
     house = casino._books
     monkeypatch.setattr(house, "act_alone", betting_first(BEN, house.act_alone))
-    monkeypatch.setattr(bulk, "listed", betting_first(BEN, bulk.listed))
+    monkeypatch.setattr(SqliteRecords, "listed", betting_first(BEN, SqliteRecords.listed))
     done = await casino.admin.transfers.bring_in(
         ask(), Balances("CSV", [Balance(BEN.id, "", 500)], [])
     )

@@ -1,60 +1,58 @@
-"""The open database: one writer that commits in batches, and readers that never wait for it."""
+"""The open database: one writer that commits in groups, and readers that never wait for it."""
 
 import asyncio
 import sqlite3
 from collections import deque
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import aiosqlite
-from aiosqlite import Connection as Connection  # The engine passes these on, unopened.
+from aiosqlite import Connection
 
-from data import backups, batch, schema
-from data.batch import Needs
 from data.book import Book
-from data.jobs import Job, catch_up, unfinished
+from data.jobs import Job
+from data.needs import Needs
+from data.sqlite import backups, book_rows, schema
+from data.sqlite.jobs import catch_up, unfinished
+from data.sqlite.records import SqliteEditor, SqliteRecords
+from data.sqlite.schema import UnusableFile
+from data.storage import Editor, Records, StorageError, UnusableDatabase, Writes
 
 T = TypeVar("T")
 
 LOCKED_SECONDS = 1.5  # Short enough to tell the player within Discord's three seconds.
 CHECKPOINT_SECONDS = 0.2  # How long bets wait for readers to leave the write-ahead log.
-MAX_BATCH = 25  # Small enough that one batch is answered while the next is on its way to disk.
+MAX_GROUP = 25  # Small enough that one group is answered while the next is on its way to disk.
 READERS = 3
-
-
-class StorageError(Exception):
-    """The database is locked, full or failing. Nothing was written."""
-
-
-@dataclass(slots=True)
-class Writes:
-    """How the writer has fared since the start."""
-
-    actions: int = 0
-    commits: int = 0
-    failures: int = 0
-    failing: bool = False
 
 
 @dataclass(slots=True)
 class _Write:
-    """Either a decision over loaded rows, which shares a batch, or a script, which runs alone."""
+    """Either a decision over loaded rows, which shares a commit, or a script, which runs alone."""
 
     needs: Needs | None
     run: Callable[[Any], Any]
     done: asyncio.Future[Any]
+    then: Callable[[Any], object] | None = None
     in_transaction: bool = True
 
     def finish(self, value: object, error: Exception | None) -> None:
         if self.done.cancelled():
-            return
-        if error:
+            if self.then and not error:  # In its turn, when its caller would have woken.
+                self.done.get_loop().call_soon(self.then, value)
+        elif error:
             self.done.set_exception(error)
         else:
             self.done.set_result(value)
+
+    def follow(self) -> None:
+        """For the caller, on waking. It may have been cancelled after `finish`."""
+        done = self.done
+        if self.then and done.done() and not done.cancelled() and not done.exception():
+            self.then(done.result())
 
 
 async def _checkpoint(writer: Connection) -> None:
@@ -69,6 +67,7 @@ async def _checkpoint(writer: Connection) -> None:
 class Store:
     def __init__(self, path: Path, connections: list[Connection], cleanup: AsyncExitStack) -> None:
         self.path = path
+        self.name, self.folder = path.stem, path.parent
         self.writes = Writes()
         self.jobs: list[Job] = []  # The unfinished ones, as of the last commit.
         self._writer, *self._readers = connections
@@ -86,9 +85,7 @@ class Store:
             version = await schema.version_of(path)
             if version < len(schema.MIGRATIONS) and not upgrade:
                 older = f"{path} is from an older Bubkiss. `bubkiss run` upgrades it."
-                raise schema.UnusableDatabase(
-                    older if version else f"There is no database at {path}."
-                )
+                raise UnusableDatabase(older if version else f"There is no database at {path}.")
             if 0 < version < len(schema.MIGRATIONS):
                 await backups.copy(path, Path(f"{path}.format-{version}"))
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -107,7 +104,7 @@ class Store:
                     "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                     " PRAGMA secure_delete = ON"
                 )
-                await writer.executescript(batch.PREPARE_TO_SAVE)
+                await writer.executescript(book_rows.PREPARE_TO_SAVE)
                 for reader in readers:
                     await reader.execute("PRAGMA query_only = ON")
                 jobs = await unfinished(writer)
@@ -115,7 +112,7 @@ class Store:
                 store.jobs = jobs
                 return store
         except (OSError, sqlite3.Error) as error:
-            raise schema.UnusableDatabase(f"{path} cannot be opened: {error}.") from error
+            raise UnusableFile(f"{path} cannot be opened: {error}.") from error
 
     async def close(self) -> None:
         """Finish the writes already asked for, then let go of the file."""
@@ -152,40 +149,70 @@ class Store:
         except sqlite3.DatabaseError as error:
             raise StorageError(str(error)) from error
 
-    async def load(self, needs: Sequence[Needs]) -> Book:
-        """The rows to decide on. Only for use inside a write."""
-        await catch_up(self._writer, self.jobs, needs)
-        return await batch.load(self._writer, needs)
+    @asynccontextmanager
+    async def read(self, *, at_length: bool = False) -> AsyncIterator[Records]:
+        async with self.reading_at_length() if at_length else self.reading() as db:
+            yield SqliteRecords(db)
 
-    async def write(self, needs: Needs, decide: Callable[[Book], T]) -> T:
+    async def write(
+        self, needs: Needs, decide: Callable[[Book], T], then: Callable[[T], object] | None = None
+    ) -> T:
         """Run `decide` on the rows it needs. What it returns is returned once it is on disk."""
-        result: T = await self._submit(needs, decide)
+        write = self._submit(needs, decide, then)
+        try:
+            result: T = await write.done
+        finally:
+            write.follow()
         return result
 
-    async def write_alone(self, script: Callable[[Connection], Awaitable[T]]) -> T:
+    async def edit(
+        self, script: Callable[[Editor], Awaitable[T]], then: Callable[[T], object] | None = None
+    ) -> T:
+        return await self.write_alone(lambda db: script(SqliteEditor(db, self.jobs)), then)
+
+    async def write_alone(
+        self,
+        script: Callable[[Connection], Awaitable[T]],
+        then: Callable[[T], object] | None = None,
+    ) -> T:
         """Run `script` in a transaction of its own, for work that a book cannot express."""
-        result: T = await self._submit(None, script)
+        write = self._submit(None, script, then)
+        try:
+            result: T = await write.done
+        finally:
+            write.follow()
         return result
 
-    async def empty_log(self) -> None:
+    async def backup_bytes(self) -> int:
+        return await backups.room_needed(self.path)
+
+    async def back_up(self, target: Path) -> None:
+        await backups.copy(self.path, target)
+
+    async def purge(self) -> None:
         """Clear erased rows out of the write-ahead log, unless a long read is still using it."""
         with suppress(StorageError):
             # One that has not ended covers every commit so far, and no bet should wait for two.
             if self._emptying is None or self._emptying.done():
-                self._emptying = self._submit(None, _checkpoint, in_transaction=False)
+                self._emptying = self._submit(None, _checkpoint, in_transaction=False).done
             await asyncio.shield(self._emptying)
 
     def _submit(
-        self, needs: Needs | None, run: Callable[[Any], Any], *, in_transaction: bool = True
-    ) -> asyncio.Future[Any]:
+        self,
+        needs: Needs | None,
+        run: Callable[[Any], Any],
+        then: Callable[[Any], object] | None = None,
+        *,
+        in_transaction: bool = True,
+    ) -> _Write:
         if self._closed:
             raise StorageError("the database is closed")
-        write = _Write(needs, run, asyncio.get_running_loop().create_future(), in_transaction)
+        write = _Write(needs, run, asyncio.get_running_loop().create_future(), then, in_transaction)
         self._waiting.append(write)
         if self._draining is None:
             # A task of its own, so that cancelling a caller cannot cut a transaction short.
             self._draining = asyncio.create_task(self._drain())
-        return write.done
+        return write
 
     async def _drain(self) -> None:
         try:
@@ -193,7 +220,7 @@ class Store:
                 writes = [self._waiting.popleft()]
                 while writes[0].needs and self._waiting and self._waiting[0].needs:
                     writes.append(self._waiting.popleft())
-                    if len(writes) == MAX_BATCH:
+                    if len(writes) == MAX_GROUP:
                         break
                 if writes[0].in_transaction:
                     await self._commit(writes)
@@ -220,7 +247,7 @@ class Store:
             await self._recover(writes, error)
         else:
             self.jobs = left
-            self.writes.actions += sum(error is None for _, error in outcomes)
+            self.writes.actions += sum(1 for _, error in outcomes if error is None)
             self.writes.commits += 1
             self.writes.failing = False
             for write, outcome in zip(writes, outcomes, strict=True):
@@ -229,7 +256,9 @@ class Store:
     async def _run(self, writes: list[_Write]) -> list[tuple[object, Exception | None]]:
         if writes[0].needs is None:
             return [(await writes[0].run(self._writer), None)]
-        book = await self.load([write.needs for write in writes if write.needs])
+        needs = [write.needs for write in writes if write.needs]
+        await catch_up(self._writer, self.jobs, needs)
+        book = await book_rows.load(self._writer, needs)
         outcomes: list[tuple[object, Exception | None]] = []
         for write in writes:
             draft = book.draft()
@@ -239,7 +268,7 @@ class Store:
                 outcomes.append((None, error))
             else:
                 book.accept(draft)
-        await batch.save(self._writer, book)
+        await book_rows.save(self._writer, book)
         return outcomes
 
     async def _recover(self, writes: list[_Write], error: Exception) -> None:

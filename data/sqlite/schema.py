@@ -9,22 +9,25 @@ from urllib.parse import quote
 
 import aiosqlite
 
+from data.storage import UnusableDatabase
+
 APPLICATION_ID = int.from_bytes(b"BUBK")
 MIN_SQLITE = (3, 37)  # For STRICT tables.
 MIGRATIONS: Sequence[str] = [
     script.read_text(encoding="utf-8")
-    for script in sorted((files("data") / "migrations").iterdir(), key=lambda script: script.name)
+    for script in sorted(
+        (files("data.sqlite") / "migrations").iterdir(), key=lambda script: script.name
+    )
     if script.name.endswith(".sql")
 ]
 """Version N of the format is what the first N scripts make. A released script never changes."""
 
 
-class UnusableDatabase(Exception):
-    """The file cannot be used, and has been left as it was."""
+class UnusableFile(UnusableDatabase):
+    """Raised from SQLite's own error, or the system's."""
 
     @property
     def may_pass(self) -> bool:
-        """Whether the cause is a lock, a full disk or a failing one, and not the file itself."""
         code = getattr(self.__cause__, "sqlite_errorcode", 0) & 0xFF
         return code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
@@ -54,11 +57,9 @@ async def version_of(path: Path) -> int:
                 "SELECT * FROM pragma_application_id, pragma_user_version"
             )
     except sqlite3.OperationalError as error:
-        raise UnusableDatabase(f"{path} cannot be read: {error}.") from error
+        raise UnusableFile(f"{path} cannot be read: {error}.") from error
     except sqlite3.DatabaseError as error:
-        raise UnusableDatabase(
-            f"{path} is not a Bubkiss database, or is damaged: {error}."
-        ) from error
+        raise UnusableFile(f"{path} is not a Bubkiss database, or is damaged: {error}.") from error
     if application_id != APPLICATION_ID:
         raise UnusableDatabase(f"{path} is not a Bubkiss database, so it was left alone.")
     if version > len(MIGRATIONS):

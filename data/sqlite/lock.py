@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from data.schema import UnusableDatabase
+from data.sqlite.schema import UnusableFile
+from data.storage import UnusableDatabase
 
 
 @contextmanager
@@ -16,7 +17,7 @@ def sole_use(path: Path) -> Iterator[None]:
         real.parent.mkdir(parents=True, exist_ok=True)
         lock = sqlite3.connect(f"{real}.lock", timeout=0, isolation_level=None)
     except (OSError, sqlite3.Error) as error:
-        raise UnusableDatabase(f"{path} cannot be opened: {error}.") from error
+        raise UnusableFile(f"{path} cannot be opened: {error}.") from error
     with closing(lock):
         try:
             lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")

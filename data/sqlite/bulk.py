@@ -1,12 +1,11 @@
 """An import's rows: staged, then applied some at a time, inside SQLite."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from aiosqlite import Connection
 from pydantic_core import from_json, to_json
 
-from data.queries import ExportRow
+from data.records import ExportRow, Listed
 
 _STAGE = """
     CREATE TEMP TABLE incoming AS
@@ -31,14 +30,6 @@ _APPLY = (
 )
 _FIRST = "SELECT user_id FROM import_rows WHERE guild_id = :guild ORDER BY user_id LIMIT :which"
 _NAMED = "SELECT value FROM json_each(:which)"
-
-
-class Listed(NamedTuple):
-    """Someone whom a file lists, as they stand. Without an account, every figure is zero."""
-
-    row: ExportRow
-    has_account: bool
-    erased_until: int
 
 
 async def listed(

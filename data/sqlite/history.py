@@ -3,10 +3,12 @@
 import json
 from collections import Counter
 from collections.abc import AsyncIterator, Collection, Sequence
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any
 
 from aiosqlite import Connection
 
+from data.records import Line, Movement
 from data.rows import Entry, Result, Round, columns
 
 PAGE = 250  # A few milliseconds of work for whoever takes it.
@@ -21,26 +23,13 @@ _MOVEMENTS = (
 )
 
 
-class Movement(NamedTuple):
-    entry: Entry
-    round: Round | None
-    result: Result | None
-
-
-class Line(NamedTuple):
-    """A movement as a statement has it."""
-
-    movement: Movement
-    bankroll: int  # After it, counting chips at tables.
-    other_name: str
-
-
 def _movement(row: Sequence[Any]) -> Movement:
-    entry, rest = row[: len(Entry._fields)], row[len(Entry._fields) :]
-    if rest[0] is None:
-        return Movement(Entry._make(entry), None, None)
-    round_, result = rest[: len(Round._fields)], rest[len(Round._fields) :]
-    return Movement(Entry._make(entry), Round._make(round_), Result._make(result))
+    values = iter(row)
+    entry = Entry._make(islice(values, len(Entry._fields)))
+    round_ = Round._make(islice(values, len(Round._fields)))
+    return (
+        Movement(entry, round_, Result._make(values)) if round_.id else Movement(entry, None, None)
+    )
 
 
 async def recent(
@@ -85,7 +74,7 @@ async def names(db: Connection, guild_id: int, user_ids: Collection[int]) -> dic
         " WHERE guild_id = ? AND user_id IN (SELECT value FROM json_each(?))",
         [guild_id, json.dumps(list(user_ids))],
     )
-    return {row[0]: row[1] for row in rows}
+    return {user_id: str(name) for user_id, name in rows}
 
 
 async def results_of(db: Connection, round_id: int) -> list[Result]:

@@ -4,14 +4,18 @@ import asyncio
 import os
 import sqlite3
 import sys
+import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 import aiosqlite
 
-from data import audit, schema
-from data.schema import UnusableDatabase
+from data.sqlite import audit, schema
+from data.sqlite.lock import sole_use
+from data.sqlite.records import SqliteRecords
+from data.sqlite.schema import UnusableFile
+from data.storage import UnusableDatabase
 
 SIDE_FILES = ("", "-wal", "-shm")
 
@@ -40,27 +44,44 @@ async def copy(source: Path, target: Path) -> None:
             Path(f"{target}{suffix}").unlink(missing_ok=True)
         partial.replace(target)
     except (OSError, sqlite3.Error) as error:
-        raise UnusableDatabase(f"{source} could not be copied to {target}: {error}.") from error
+        raise UnusableFile(f"{source} could not be copied to {target}: {error}.") from error
     finally:
         if partial.exists():
             remove(partial)
 
 
 @asynccontextmanager
-async def reading(backup: Path) -> AsyncIterator[aiosqlite.Connection]:
+async def reading(backup: Path) -> AsyncIterator[SqliteRecords]:
     """A backup in the current format. An older one is migrated in a temporary copy."""
     version = await schema.version_of(backup)
     try:
         async with schema.read_only(backup) as db:
             if version == len(schema.MIGRATIONS):
-                yield db
+                yield SqliteRecords(db)
             else:
                 async with aiosqlite.connect("", isolation_level=None) as temporary:
                     await db.backup(temporary)
                     await schema.migrate(temporary, version)
-                    yield temporary
+                    yield SqliteRecords(temporary)
     except sqlite3.Error as error:
-        raise UnusableDatabase(f"{backup} cannot be read: {error}.") from error
+        raise UnusableFile(f"{backup} cannot be read: {error}.") from error
+
+
+@asynccontextmanager
+async def replacing(db: Path, backup: Path, aside: Path) -> AsyncIterator[Path]:
+    """A copy of the backup to work on. If all goes well it becomes `db`, which moves `aside`."""
+    if db.is_dir():
+        raise UnusableDatabase(f"{db} must be a database file, and not a folder.")
+    if backup.resolve() == db:
+        raise UnusableDatabase(f"{db} is the database itself. Rename it, and restore that file.")
+    require_ours(db)
+    with sole_use(db), tempfile.TemporaryDirectory(dir=db.parent) as folder:
+        staged = Path(folder, db.name)
+        await copy(backup, staged)
+        yield staged
+        move(db, aside)
+        move(staged, db)
+        give_to_folders_owner(db, Path(f"{db}.lock"))
 
 
 async def room_needed(source: Path) -> int:
@@ -72,7 +93,7 @@ async def room_needed(source: Path) -> int:
                 " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
             )
     except sqlite3.Error as error:
-        raise UnusableDatabase(f"{source} cannot be read: {error}.") from error
+        raise UnusableFile(f"{source} cannot be read: {error}.") from error
     return int(size)
 
 

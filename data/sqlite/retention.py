@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 from aiosqlite import Connection
 
-from data import audit, jobs, personal
+import data.jobs
 from data.jobs import Work
 from data.rows import Result, Tally
+from data.sqlite import audit, jobs, personal
 
 STEP = 500
 _ONE_ROUND = 200  # More ledger rows than any one round writes.
@@ -139,7 +140,7 @@ async def drop_guild(db: Connection, removed_before: int) -> bool:
 
 
 async def _drop_player(db: Connection, guild_id: int, user_id: int) -> None:
-    if await personal.has_more_history(db, guild_id, user_id, jobs.STEP // _ACCOUNTS_PER_STEP):
+    if await personal.has_more_history(db, guild_id, user_id, data.jobs.STEP // _ACCOUNTS_PER_STEP):
         await jobs.begin(db, Work.DROP, guild_id, user_id, now=0)
     else:
         await personal.erase(db, guild_id, user_id)

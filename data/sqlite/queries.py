@@ -1,37 +1,13 @@
 """Reads that reach beyond the rows of one action."""
 
 from collections.abc import AsyncIterator
-from typing import NamedTuple
 
 from aiosqlite import Connection
 
+from data.records import ExportRow, LogLine, SeasonSize
 from data.rows import LogEntry, Season, columns
 
 _EXPORT_PAGE = 1000
-
-
-class SeasonSize(NamedTuple):
-    players: int
-    hands: int
-
-
-class ExportRow(NamedTuple):
-    user_id: int
-    name: str
-    bankroll: int
-    at_tables: int
-    points: int
-    hands: int
-    won: int
-    lost: int
-    pushed: int
-    net: int
-
-
-class LogLine(NamedTuple):
-    entry: LogEntry
-    admin: str
-    target: str
 
 
 async def meta(db: Connection, key: str) -> str | None:

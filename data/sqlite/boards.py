@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from aiosqlite import Connection
 from pydantic_core import from_json, to_json
+
+from data.records import Score, Standing
 
 _SEASON_SCORES = {
     "bankroll": "a.free + a.held",
@@ -23,21 +24,8 @@ _GAME_SCORES = {
 _AWAY = "SELECT user_id FROM players INDEXED BY players_away WHERE guild_id = :guild AND away"
 _TALLIES = "SELECT 1 FROM tallies t WHERE t.season_id = :season AND t.user_id = a.user_id"
 _COUNTED = "instr(:counted, json_quote(t.game))"
-BOARDS = tuple(_SEASON_SCORES)
 QUICK_PLAYERS = 2_000
 """Up to this many can be scanned or skipped in about the time that any other read takes."""
-
-
-class Standing(NamedTuple):
-    rank: int
-    user_id: int
-    name: str
-    score: int
-
-
-class Score(NamedTuple):
-    name: str
-    score: int
 
 
 @dataclass(frozen=True)
@@ -83,12 +71,19 @@ class Ranking:
     async def leaders(self, places: int) -> list[Standing]:
         """The first few who have played and all who tie with them, each with the board's rank."""
         table, score, where = self._source()
-        played = f"{where} AND a.user_id NOT IN ({_AWAY}) AND EXISTS ({_TALLIES})"
         rows = await self.db.execute_fetchall(
-            "SELECT a.user_id, (SELECT name FROM players p WHERE p.guild_id = :guild"
-            f" AND p.user_id = a.user_id), {score} AS score FROM {table} WHERE {played}"
-            f" AND {score} >= (SELECT min(score) FROM (SELECT {score} AS score FROM {table}"
-            f" WHERE {played} ORDER BY score DESC LIMIT :places)) ORDER BY score DESC, a.user_id",
+            f"""
+            WITH played AS NOT MATERIALIZED (
+                SELECT a.user_id, {score} AS score FROM {table}
+                WHERE {where} AND a.user_id NOT IN ({_AWAY}) AND EXISTS ({_TALLIES})
+            )
+            SELECT user_id, (
+                SELECT name FROM players p WHERE p.guild_id = :guild AND p.user_id = played.user_id
+            ), score
+            FROM played WHERE score >= (
+                SELECT min(score) FROM (SELECT score FROM played ORDER BY score DESC LIMIT :places)
+            ) ORDER BY score DESC, user_id
+            """,
             self._bind(places=places),
         )
         ranks = {value: await self._rank_of(value) for value in {value for *_, value in rows}}
@@ -128,11 +123,10 @@ class Ranking:
     async def _rank_of(self, value: int) -> int:
         # Counting everyone and taking off the few who left keeps the first count inside an index.
         table, score, where = self._source()
-        above = f"{where} AND {score} > :value"
         [(rank,)] = await self.db.execute_fetchall(
-            f"SELECT 1 + (SELECT count(*) FROM {table} WHERE {above})"
+            f"SELECT 1 + (SELECT count(*) FROM {table} WHERE {where} AND {score} > :value)"
             f" - (SELECT count(*) FROM ({_AWAY}) gone CROSS JOIN {table}"
-            f" ON a.user_id = gone.user_id WHERE {above})",
+            f" ON a.user_id = gone.user_id WHERE {where} AND {score} > :value)",
             self._bind(value=value),
         )
         return int(rank)
@@ -143,8 +137,8 @@ class Ranking:
         score, where = _SEASON_SCORES[self.board], "a.season_id = :season"
         if self.board != "bankroll":
             # Any score but zero shows that they played, and saves a look at their tallies.
-            played = _TALLIES if self.counted is None else f"{_TALLIES} AND {_COUNTED}"
-            where += f" AND ({score} != 0 OR EXISTS ({played}))"
+            counted = "true" if self.counted is None else _COUNTED
+            where += f" AND ({score} != 0 OR EXISTS ({_TALLIES} AND {counted}))"
         return "accounts a", score, where
 
     def _bind(self, **more: int | str) -> Mapping[str, object]:

@@ -1,13 +1,13 @@
-"""Reads a batch's rows into a `Book`, and writes the book's changes back."""
+"""Reads the rows that actions need into a `Book`, and writes the book's changes back."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 from aiosqlite import Connection
 from pydantic_core import from_json, to_json
 
 from data.book import Book, Key, key_of
+from data.needs import Needs
 from data.rows import (
     KEY_LENGTH,
     TABLE_OF,
@@ -25,27 +25,6 @@ from data.rows import (
 )
 
 
-class TableFilter(NamedTuple):
-    """Which of a guild's tables to load. A zero matches any."""
-
-    id: int = 0
-    channel_id: int = 0
-    owner_id: int = 0
-
-    def matches(self, row: TableRow) -> bool:
-        has = (row.id, row.channel_id, row.owner_id)
-        return all(wanted in (0, value) for wanted, value in zip(self, has, strict=True))
-
-
-class Needs(NamedTuple):
-    """What an action reads. A table brings along everyone who has a seat at it."""
-
-    guild_id: int
-    user_ids: tuple[int, ...] = ()
-    receipt_id: int = 0
-    tables: TableFilter | None = None
-
-
 def _field(index: int) -> str:
     return f"json_extract(wanted.value, '$[{index}]')"
 
@@ -55,6 +34,8 @@ def _rows(kind: type[Keyed], joins: str) -> str:
     return f"(SELECT json_group_array(json_array({columns(kind, 'r')})) FROM {joins})"
 
 
+# This SQL is put together from the row types, so that a commit of any size takes one load and one
+# save. The bets a second that `bench.load` measures depend on it.
 # Every awaited call is a hop to the connection's thread, and every row fetched takes the GIL
 # again. So each of these returns a single row, of JSON arrays. CROSS JOIN fixes the join order.
 _GUILDS = "json_each(:guilds) wanted CROSS JOIN guilds"
@@ -93,7 +74,7 @@ async def load(db: Connection, batch: Sequence[Needs]) -> Book:
     people = {(needs.guild_id, user_id) for needs in batch for user_id in needs.user_ids}
     if picks := {(needs.guild_id, *needs.tables) for needs in batch if needs.tables is not None}:
         [(tables_json, seats_json)] = await db.execute_fetchall(_LOAD_TABLES, [_json(picks)])
-        tables = {row[0]: TableRow._make(row) for row in from_json(tables_json)}
+        tables = {row.id: row for row in map(TableRow._make, from_json(tables_json))}
         seats = [Seat._make(row) for row in from_json(seats_json)]
         people.update((tables[seat.table_id].guild_id, seat.user_id) for seat in seats)
         rows += [*tables.values(), *seats]

@@ -1,0 +1,65 @@
+"""What reads give back, where that is more than a stored row."""
+
+from typing import NamedTuple
+
+from data.rows import Entry, LogEntry, Result, Round
+
+BOARDS = ("bankroll", "winnings", "wins", "points", "best win")
+
+
+class Standing(NamedTuple):
+    rank: int
+    user_id: int
+    name: str
+    score: int
+
+
+class Score(NamedTuple):
+    name: str
+    score: int
+
+
+class Movement(NamedTuple):
+    entry: Entry
+    round: Round | None
+    result: Result | None
+
+
+class Line(NamedTuple):
+    """A movement as a statement has it."""
+
+    movement: Movement
+    bankroll: int  # After it, counting chips at tables.
+    other_name: str
+
+
+class SeasonSize(NamedTuple):
+    players: int
+    hands: int
+
+
+class ExportRow(NamedTuple):
+    user_id: int
+    name: str
+    bankroll: int
+    at_tables: int
+    points: int
+    hands: int
+    won: int
+    lost: int
+    pushed: int
+    net: int
+
+
+class LogLine(NamedTuple):
+    entry: LogEntry
+    admin: str
+    target: str
+
+
+class Listed(NamedTuple):
+    """Someone whom a file lists, as they stand. Without an account, every figure is zero."""
+
+    row: ExportRow
+    has_account: bool
+    erased_until: int

@@ -1,0 +1,1 @@
+"""Storage on SQLite: every SQL statement, and the migrations."""

@@ -1,0 +1,55 @@
+"""Who may play or manage, and where."""
+
+from engine.books.letters import Letters
+from engine.errors import Refusal
+from engine.games.catalogue import GAMES
+from engine.request import Request
+from engine.text import Moment, Role, Text
+
+
+class Admission(Letters):
+    def objection_to(self, game: str, channel_id: int, parent_id: int) -> Text | None:
+        """Why this game cannot be started in this channel, if it cannot."""
+        games, channels = self.settings.games, self.settings.channels
+        if games is not None and game not in games:
+            return Text(
+                "{game} is switched off here. On: {games}.",
+                game=GAMES[game].title,
+                games=self.settings.shown("games"),
+            )
+        if channels is not None and channel_id not in channels and parent_id not in channels:
+            return Text("Games are played in {channels}.", channels=self.settings.shown("channels"))
+        return None
+
+    def on_break(self, user_id: int) -> bool:
+        return self.now < self.player(user_id).break_until
+
+    def require_no_break(self, user_id: int) -> None:
+        if self.on_break(user_id):
+            raise Refusal(
+                Text(
+                    "You are on a break, which ends {when}.",
+                    when=Moment(self.player(user_id).break_until),
+                )
+            )
+
+    def admit(self, request: Request, game: str, *, playing: bool = True) -> None:
+        """The one check before anyone starts playing anything, or opens a table."""
+        self.require_no_break(request.user.id)
+        if objection := self.objection_to(game, request.channel_id, request.parent_id):
+            raise Refusal(objection)
+        player = self.player(request.user.id)
+        if playing and not player.welcomed:
+            self.book.put(player._replace(welcomed=True))
+            if not player.erased_until:
+                self.welcome(player.user_id)
+
+    def require_manager(self, request: Request) -> None:
+        role = self.settings.manager_role
+        if request.manages_guild or role in request.role_ids:
+            return
+        if role:
+            raise Refusal(
+                Text("That needs the Manage Server permission or the {role} role.", role=Role(role))
+            )
+        raise Refusal(Text("That needs the Manage Server permission."))

@@ -1,0 +1,29 @@
+"""A draft's mail: what players are to be told later."""
+
+from data.rows import Letter
+from engine.books.guild_rows import GuildRows
+from engine.books.notices import Notice, Welcome, encode
+
+
+class Letters(GuildRows):
+    def tell(self, user_id: int, notice: Notice) -> None:
+        """Have this reach the player at their next interaction."""
+        self.write_letter(user_id, notice)
+        self.to_report.append(user_id)
+        self.after_commit.append(lambda: self._on_mail(self))
+
+    def welcome(self, user_id: int) -> None:
+        self.write_letter(user_id, Welcome(self.settings.starting_bankroll))
+        self.to_welcome.append(user_id)
+        self.after_commit.append(lambda: self._on_mail(self))
+
+    def write_letter(
+        self, user_id: int, notice: Notice, table_id: int = 0, round_id: int = 0
+    ) -> Letter:
+        """Storage a notice. The caller decides when it is due."""
+        to = (self.guild.id, user_id, self.guild.season_id)
+        letter = Letter(
+            self.book.next_id(Letter), *to, self.now, encode(notice), table_id, round_id
+        )
+        self.book.put(letter)
+        return letter
