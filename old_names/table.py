@@ -91,6 +91,9 @@ SPLIT: dict[str, tuple[str, ...]] = {
     "engine.games.poker": ("engine.games.poker.rules",),
     "engine.games.roulette": ("engine.games.roulette.rules",),
     "engine.games.tables": ("engine.games.catalogue",),
+    "engine.imports.balances": ("engine.imports.ids",),
+    "engine.imports.decoding": ("old_names.engine_shims",),
+    "engine.imports.sheet": ("engine.imports.figures", "engine.imports.columns"),
     "engine.tables.step": ("engine.games.catalogue",),
     "engine.text": ("old_names.engine_shims",),
 }

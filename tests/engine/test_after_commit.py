@@ -1,0 +1,65 @@
+"""What follows a commit happens once, whatever has become of the caller."""
+
+import asyncio
+
+import pytest
+
+from data.needs import Needs
+from data.rows import Receipt
+from engine.amounts import Amount
+from engine.games.slots import Slots
+from tests.engine.test_upkeep import bet_at_a_table
+from tests.house import ANA, BEN, GUILD, ask
+
+
+async def abandon(casino, call):
+    """Cancel a call while its write is waiting, and let the write end."""
+    task = asyncio.create_task(call)
+    await asyncio.sleep(0)
+    task.cancel()
+    with pytest.raises(asyncio.CancelledError):
+        await task
+    await casino.remember("after", "it")
+
+
+async def test_a_change_is_announced_and_a_refusal_is_not(casino, no_logged_errors):
+    changes = []
+    casino.admin.on_change = changes.append
+    await abandon(casino, casino.admin.set(ask(admin=False), "daily", "5"))
+    await abandon(casino, casino.admin.set(ask(), "daily", "7"))
+    assert [change.settings.daily for change in changes] == [7]
+
+
+async def test_mail_is_due(casino):
+    await abandon(casino, casino.play(ask(), Slots(), Amount(1)))
+    assert casino.mailbox.has_mail(GUILD, ANA.id)
+
+
+async def test_someone_who_left_is_welcomed_back_to_the_boards(casino):
+    await casino.bank.daily(ask(BEN))
+    await abandon(casino, casino.boards.note_members(GUILD, {BEN.id: None}))
+    commits = casino.writes.commits
+    await casino.boards.note_present(GUILD, BEN.id)
+    assert casino.writes.commits == commits + 1
+
+
+async def test_a_reset_shows_each_table_closed_once(casino):
+    await bet_at_a_table(casino, ANA)
+    season, views = (await casino.admin.preview_reset(ask())).season, []
+    casino.tables.on_change = views.append
+    await abandon(casino, casino.admin.reset_server(ask(), season.id))
+    assert [view.closed for view in views] == [True]
+
+
+async def test_a_caller_cancelled_between_the_commit_and_waking(casino):
+    store, followed = casino._books.store, []
+
+    def write(number, then):
+        put = store.write(Needs(GUILD), lambda book: book.put(Receipt(number, 0)), then)
+        return asyncio.create_task(put)
+
+    first = write(1, lambda _: second.cancel())
+    second = write(2, followed.append)
+    await asyncio.wait([first, second])
+    assert second.cancelled()
+    assert followed == [None]
