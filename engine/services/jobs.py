@@ -66,11 +66,19 @@ class Jobs:
         finally:
             self._users.remove(request.user.id)
 
+    def begun(self, job: Job) -> None:
+        """For after a job's commit. It goes on by itself, unless its caller wakes to `claim` it."""
+        self._finish_in(0, job)
+
+    def claim(self, job: Job) -> None:
+        self._alarms.cancel(job.id)
+
     async def finish(self, job: Job) -> bool:
         """Returns whether it got to the end. If not, it goes on later or after the next start.
 
         Each step joins the back of the writer's queue, so bets get in between.
         """
+        self.claim(job)
         store, more = self._books.store, True
         try:
             while more and not self._alarms.stopped:
@@ -94,7 +102,6 @@ class Jobs:
 
     def _finish_in(self, seconds: int, job: Job) -> None:
         async def ring() -> None:
-            self._alarms.cancel(job.id)
             await self.finish(job)
 
         self._alarms.set(job.id, int(self._books.clock()) + seconds, ring)

@@ -70,6 +70,7 @@ class Privacy:
         async def begin(draft: Draft, records: Editor) -> tuple[Job, int]:
             self._tables.forget_player(draft, request.user.id)
             job = await records.begin_job(Work.ERASE, *member, draft.now)
+            draft.after_commit.append(lambda: self._jobs.begun(job))
             kept = {name: getattr(draft.player(request.user.id), name) for name in _MARKER}
             marker = Player(*member, name="", erased_until=draft.now + MARKER_SECONDS, **kept)
             # Going broke this way earns no rebuy. `away` keeps them off the boards until the end.

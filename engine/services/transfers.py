@@ -113,7 +113,9 @@ class Transfers:
             return await records.begin_job(Work.STAGE, guild_id, 0, int(self._books.clock()))
 
         with storage_errors():
-            return await self._books.store.edit(begin)
+            job = await self._books.store.edit(begin, self._jobs.begun)
+        self._jobs.claim(job)
+        return job
 
     async def _stage(self, job: Job, balances: Balances) -> None:
         rows = sorted(balances.rows, key=attrgetter("user_id"))  # So that a step writes few pages.

@@ -9,7 +9,7 @@ from data.rows import Receipt
 from engine.amounts import Amount
 from engine.games.slots import Slots
 from tests.engine.test_upkeep import bet_at_a_table
-from tests.house import ANA, BEN, GUILD, ask
+from tests.house import ANA, BEN, GUILD, ask, sql
 
 
 async def abandon(casino, call):
@@ -49,6 +49,15 @@ async def test_a_reset_shows_each_table_closed_once(casino):
     casino.tables.on_change = views.append
     await abandon(casino, casino.admin.reset_server(ask(), season.id))
     assert [view.closed for view in views] == [True]
+
+
+async def test_an_erasure_goes_on_to_its_end(casino, db):
+    await casino.bank.daily(ask())
+    await abandon(casino, casino.privacy.erase(ask()))
+    async with asyncio.timeout(10):
+        while casino._books.store.jobs:
+            await asyncio.sleep(0.01)
+    assert sql(db, "SELECT * FROM ledger") == []
 
 
 async def test_a_caller_cancelled_between_the_commit_and_waking(casino):
