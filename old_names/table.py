@@ -69,6 +69,7 @@ SPLIT: dict[str, tuple[str, ...]] = {
     "bot.cogs.games": ("bot.cogs.games.catalogue",),
     "bot.cogs.tables": ("bot.cogs.games.catalogue", "old_names.bot_shims"),
     "bot.converters": ("bot.cogs.games.roulette", "bot.cogs.games.guess", "bot.cogs.games.holdem"),
+    "bot.outbound.replies": ("bot.outbound.payloads",),
     "bot.views.forms": ("old_names.bot_shims",),
     "bot.views.guide": ("old_names.bot_shims", "bot.cogs.games.poker"),
     "bot.views.illustrations": ("bot.cogs.games.poker", "bot.cogs.games.guess"),
