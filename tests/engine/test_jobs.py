@@ -54,7 +54,7 @@ def between_steps(casino, monkeypatch):
         books, write_alone, steps, visiting = casino._books.store, store.Store.write_alone, [], []
 
         async def watched(script, then=None):
-            value = await write_alone(books, script, then)
+            value = await write_alone(books, script)
             if books.jobs and not visiting:
                 steps.append(books.jobs[0].kind)
                 visiting.append(True)
@@ -62,6 +62,8 @@ def between_steps(casino, monkeypatch):
                     await visit(steps)
                 finally:
                     visiting.clear()
+            if then:  # Last, since nothing comes between it and the caller.
+                then(value)
             return value
 
         monkeypatch.setattr(books, "write_alone", watched)
