@@ -56,7 +56,7 @@ class Amounts(Transformer[Any]):
     async def autocomplete(self, interaction: Interaction, value: str | float, /) -> Suggestions:
         reads = interaction.client.suggestion_reads
         quote = await reads.run(interaction.user.id, lambda: self.quote(interaction))
-        return suggestions.amounts(str(value), quote)
+        return suggestions.amounts(str(value), quote, interaction.client.language)
 
     async def quote(self, interaction: Interaction) -> Quote:
         return await interaction.client.casino.quotes.bet(request(interaction))

@@ -7,6 +7,7 @@ import discord
 from bot.outbound.names import STAND_IN, plain
 from engine.errors import Refusal
 from engine.request import Person, Request
+from engine.text import Text
 
 if TYPE_CHECKING:
     from bot.client import Bubkiss
@@ -21,7 +22,7 @@ def person(user: discord.User | discord.Member) -> Person:
 def request(interaction: Interaction) -> Request:
     user, channel = interaction.user, interaction.channel
     if not (interaction.guild_id and channel and isinstance(user, discord.Member)):
-        raise Refusal("The casino is open in servers only.")
+        raise Refusal(Text("The casino is open in servers only."))
     permissions = interaction.permissions
     return Request(
         id=interaction.id,

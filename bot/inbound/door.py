@@ -16,11 +16,16 @@ from bot.outbound.replies import reply
 from bot.views import players
 from bot.views.message import note
 from engine.errors import Broke, Refusal, Repeated, TooLate, Unavailable
+from engine.text import Command, Text
 from engine.timing.throttle import Throttle
 
 log = logging.getLogger(__name__)
 
 REMEMBERED = 20_000
+_OUR_FAULT = Text(
+    "Sorry, something went wrong on our side. {balance} has your chips.", balance=Command("balance")
+)
+_ALREADY_DONE = Text("That was already done. {history} has it.", history=Command("history"))
 
 
 class Door:
@@ -48,7 +53,7 @@ class Door:
         if answer.state is State.OVER:
             raise TooLate
         if self._closing:
-            raise Refusal("The casino is restarting. Try again in a moment.")
+            raise Refusal(Text("The casino is restarting. Try again in a moment."))
         self._throttle.check(interaction.user.id, time.monotonic())
         if not opens_form:
             with suppress(Unavailable):
@@ -75,16 +80,16 @@ class Door:
             return
         self.counts["refused" if isinstance(error, Refusal) else "failed"] += 1
         if isinstance(error, Broke):
-            message = note(str(error), players.REBUY)
+            message = note(error.text, players.REBUY)
         elif isinstance(error, Refusal):
-            message = note(str(error))
+            message = note(error.text)
         elif isinstance(
             error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
         ):
-            message = note("That command has just changed. Reload Discord and try again.")
+            message = note(Text("That command has just changed. Reload Discord and try again."))
         else:
             log.error("Interaction %s failed", interaction.id, exc_info=error)
-            message = note("Sorry, something went wrong on our side. `/balance` has your chips.")
+            message = note(_OUR_FAULT)
         await reply(interaction, message)
         await self.leave(interaction)
 
@@ -103,7 +108,7 @@ class Door:
         answer = Answer.of(interaction)
         answer.stop_timer()
         if answer.state is State.THINKING:
-            await reply(interaction, note("That was already done. `/history` has it."))
+            await reply(interaction, note(_ALREADY_DONE))
 
     async def _note_presence(self, interaction: Interaction) -> None:
         bot, guild_id = interaction.client, interaction.guild_id or 0

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.outbound.names import literal
+from bot.outbound.names import plain
 from engine.amounts import tidy
 from engine.errors import Refusal
 from engine.settings import OFF, SETTINGS
+from engine.text import Channel, Code, Text, Typed, joined
 
 ChannelOrRole = discord.abc.GuildChannel | discord.Thread | discord.Role
 MAX_QUOTE = 100
@@ -41,8 +42,13 @@ def accepted(guild: discord.Guild | None, setting: str, text: str) -> str:
         value = as_ids(guild, setting, text)
         SETTINGS[setting].parse(value)
     except Refusal as refusal:
-        raise Refusal(f"`{setting}` cannot be “{literal(text, MAX_QUOTE)}”. {refusal}") from None
+        what = Text("{setting} cannot be “{typed}”.", setting=Code(setting), typed=_quoted(text))
+        raise Refusal(joined(" ", (what, refusal.text))) from None
     return value
+
+
+def _quoted(text: str) -> Typed:
+    return Typed(plain(text, MAX_QUOTE))
 
 
 def as_ids(guild: discord.Guild | None, setting: str, text: str) -> str:
@@ -71,20 +77,37 @@ def _matches(places: Sequence[ChannelOrRole], word: str) -> list[ChannelOrRole]:
 
 
 def _only(matches: list[ChannelOrRole], kind: str, word: str) -> ChannelOrRole:
-    if len(matches) != 1:
-        how_many = "more than one" if matches else "no"
-        named = f"{kind} “{literal(word, MAX_QUOTE)}”"
-        raise Refusal(f"This server has {how_many} {named}. Pick from the suggestions.")
-    return matches[0]
+    if len(matches) == 1:
+        return matches[0]
+    name = _quoted(word)
+    if kind == "role":
+        none = Text("This server has no role “{name}”.", name=name)
+        several = Text("This server has more than one role “{name}”.", name=name)
+    else:
+        none = Text("This server has no channel “{name}”.", name=name)
+        several = Text("This server has more than one channel “{name}”.", name=name)
+    raise Refusal(joined(" ", (several if matches else none, Text("Pick from the suggestions."))))
 
 
 def _require_postable(channel: ChannelOrRole, me: discord.Member) -> None:
     if not isinstance(channel, discord.TextChannel | discord.Thread):
-        raise Refusal("The log needs a text channel or a thread.")
-    in_thread = isinstance(channel, discord.Thread)
+        raise Refusal(Text("The log needs a text channel or a thread."))
+    here = Channel(channel.id)
     if isinstance(channel, discord.Thread) and (channel.locked or not channel.parent):
-        raise Refusal(f"{channel.mention} is closed to new messages. Unlock it, or pick another.")
+        raise Refusal(
+            Text("{thread} is closed to new messages. Unlock it, or pick another.", thread=here)
+        )
     has = channel.permissions_for(me)
-    if not (has.embed_links and (has.send_messages_in_threads if in_thread else has.send_messages)):
-        send = "Send Messages in Threads" if in_thread else "Send Messages"
-        raise Refusal(f"I need View Channel, {send} and Embed Links in {channel.mention}.")
+    if isinstance(channel, discord.Thread):
+        can_send = has.send_messages_in_threads
+        need = Text(
+            "I need View Channel, Send Messages in Threads and Embed Links in {thread}.",
+            thread=here,
+        )
+    else:
+        can_send = has.send_messages
+        need = Text(
+            "I need View Channel, Send Messages and Embed Links in {channel}.", channel=here
+        )
+    if not (can_send and has.embed_links):
+        raise Refusal(need)

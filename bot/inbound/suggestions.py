@@ -6,10 +6,11 @@ from typing import TypeVar
 
 from discord.app_commands import Choice
 
+from bot.outbound.wording import ENGLISH, Language, render
 from engine.amounts import MAX_LENGTH, parse_amount, tidy
 from engine.errors import Refusal
 from engine.services.quotes import Quote
-from engine.text import money
+from engine.text import Chips, Text, Verbatim, shown
 
 T = TypeVar("T")
 Suggestions = list[Choice[str | int | float]]
@@ -37,20 +38,20 @@ class Reads:
             self._users.remove(user_id)
 
 
-def amounts(typed: str, quote: Quote | None) -> Suggestions:
+def amounts(typed: str, quote: Quote | None, language: Language = ENGLISH) -> Suggestions:
     """Only what would be accepted, with what it comes to. What was typed is first."""
     typed, found = tidy(typed)[:MAX_LENGTH], dict[str, str]()
     for text in dict.fromkeys([typed, *(text for text in STOCK if text.startswith(typed))]):
         with suppress(Refusal):
-            found[text] = _label(text, quote)
+            found[text] = render(_label(text, quote), language)
     if typed.isdigit() and typed not in found:
         return []  # Enter takes the first suggestion, which must not turn 1 into 10.
     return [Choice(name=label, value=text) for text, label in found.items()]
 
 
-def _label(text: str, quote: Quote | None) -> str:
-    amount = parse_amount(text)
+def _label(text: str, quote: Quote | None) -> Text:
+    amount, typed = parse_amount(text), Verbatim(text)  # A suggestion is never read as markup.
     if not quote:
-        return text
-    chips = money(quote(amount))
-    return chips if text.isdigit() else f"{text} ({chips})"
+        return shown(typed)
+    chips = Chips(quote(amount))
+    return shown(chips) if text.isdigit() else Text("{typed} ({chips})", typed=typed, chips=chips)

@@ -1,38 +1,55 @@
 """A page of a leaderboard."""
 
-from bot.outbound.names import shown
 from bot.views.message import GOLD, Message, card, pager
+from bot.views.results import points
 from engine.games.catalogue import GAMES
 from engine.services.boards import BoardPage, Standing
-from engine.text import count, money
+from engine.text import NOTHING, Chips, Code, Name, Number, Text, counted, joined, shown
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
-BANKROLL_COUNTS = "Counts free chips plus chips at tables"
+BANKROLL_COUNTS = Text("Counts free chips plus chips at tables")
+TITLES = {
+    "bankroll": Text("🏆 Leaderboard · bankroll"),
+    "net": Text("🏆 Leaderboard · net"),
+    "wins": Text("🏆 Leaderboard · wins"),
+    "points": Text("🏆 Leaderboard · points"),
+}
 
 
-def _score(board: str, score: int) -> str:
-    return count(score, board[:-1]) if board in ("wins", "points") else money(score)
+def _score(board: str, score: int) -> Text:
+    if board == "wins":
+        return counted("{n} win", "{n} wins", score)
+    return points(score) if board == "points" else shown(Chips(score))
 
 
-def standing_line(standing: Standing, board: str = "bankroll", yours: bool = False) -> str:
-    line = f"`#{standing.rank:,}` {shown(standing.name)} · **{_score(board, standing.score)}**"
-    medal = MEDALS.get(standing.rank) if standing.score > 0 else None
-    return " ".join(filter(None, (line, medal, "← you" if yours else None)))
+def standing_line(standing: Standing, board: str = "bankroll", yours: bool = False) -> Text:
+    line = Text(
+        "{rank} {name} · **{score}**",
+        rank=Code(f"#{Number(standing.rank)}"),
+        name=Name(standing.name),
+        score=_score(board, standing.score),
+    )
+    medal = MEDALS.get(standing.rank, "") if standing.score > 0 else ""
+    return joined(" ", (line, medal, Text("← you") if yours else NOTHING))
+
+
+def _own_rank(page: BoardPage) -> Text:
+    if not page.caller:
+        return Text("You are not on this board yet.")
+    score = _score(page.board, page.caller.score)
+    return Text("Your rank: #{rank} with {score}", rank=Number(page.caller.rank), score=score)
 
 
 def board(page: BoardPage, caller_id: int, private: bool = False) -> Message:
     lines = [standing_line(s, page.board, s.user_id == caller_id) for s in page.standings]
-    lines = [*(lines or ["Nobody is here yet. The top spot is one round away."]), ""]
-    if page.caller:
-        lines.append(
-            f"Your rank: #{page.caller.rank:,} with {_score(page.board, page.caller.score)}"
-        )
-    else:
-        lines.append("You are not on this board yet.")
-    game = GAMES[page.game].title if page.game else "All games"
-    footer = f"{game} · Season {page.season} · Page {page.page + 1}"
-    if page.board == "bankroll":
-        footer += f" · {BANKROLL_COUNTS}"
+    lines = lines or [Text("Nobody is here yet. The top spot is one round away.")]
+    footer = (
+        GAMES[page.game].title if page.game else Text("All games"),
+        Text("Season {number}", number=page.season),
+        Text("Page {number}", number=page.page + 1),
+        BANKROLL_COUNTS if page.board == "bankroll" else NOTHING,
+    )
+    lines += [NOTHING, _own_rank(page)]
+    embed = card(TITLES[page.board], lines, colour=GOLD, footer=joined(" · ", footer))
     control = ("board", caller_id, page.board, page.game or "", page.season)
-    embed = card(f"🏆 Leaderboard · {page.board}", lines, colour=GOLD, footer=footer)
     return Message([embed], pager(control, page.page, page.has_more), private=private)

@@ -1,48 +1,55 @@
 """A player's statement: each round and other chip movement, and the bankroll after it."""
 
-from bot.outbound.names import shown
 from bot.views.message import Message, card, pager
+from bot.views.results import points
 from engine.games.catalogue import GAMES
 from engine.phrases import from_row
 from engine.services.bank import Line, Movement
-from engine.text import count, moment, money, signed
+from engine.text import NOTHING, Chips, Moment, Name, Signed, Text, joined
 
 REASONS = {
-    "start": "Starting bankroll",
-    "daily": "Daily chips",
-    "rebuy": "Rebuy",
-    "gift": "Gift",
-    "adjust": "Admin adjustment",
-    "reset": "Admin reset",
-    "import": "Import",
-    "cap": "Over the bankroll cap",
+    "start": Text("Starting bankroll"),
+    "daily": Text("Daily chips"),
+    "rebuy": Text("Rebuy"),
+    "gift": Text("Gift"),
+    "adjust": Text("Admin adjustment"),
+    "reset": Text("Admin reset"),
+    "import": Text("Import"),
+    "cap": Text("Over the bankroll cap"),
 }
 
 
-def _what(line: Line) -> str:
-    entry = line.movement.entry
+def _what(line: Line) -> Text:
+    entry, other = line.movement.entry, Name(line.other_name)
     if not entry.other_id:
         return REASONS[entry.reason]
-    return f"Gift {'from' if entry.free > 0 else 'to'} {shown(line.other_name)}"
+    if entry.free > 0:
+        return Text("Gift from {name}", name=other)
+    return Text("Gift to {name}", name=other)
 
 
-def _lines(line: Line, with_bankroll: bool) -> str:
+def _lines(line: Line, with_bankroll: bool) -> Text:
     entry, round_, result = line.movement
-    change, when = f"**{signed(entry.free + entry.held)}**", moment(entry.at)
-    after = [f"Bankroll {money(line.bankroll)}"] if with_bankroll else []
+    change, when = Signed(entry.free + entry.held), Moment(entry.at)
+    after = Text("Bankroll {chips}", chips=Chips(line.bankroll)) if with_bankroll else NOTHING
     if not (round_ and result):
-        return "\n".join([f"{change} {_what(line)}", *after, f"-# {when}"])
+        head = Text("**{change}** {what}", change=change, what=_what(line))
+        return joined("\n", (head, after, Text("-# {when}", when=when)))
     game = GAMES[round_.game]
-    played, footnote = f"{game.title} · {from_row(result.note)}", f"-# Round {round_.id} · {when}"
-    if not game.for_chips:
-        return f"**{count(result.points, 'point')}** {played}\n{footnote}"
-    figures = " · ".join([f"Staked {money(result.stake)}", *after])
-    return f"{change} {played}\n{figures}\n{footnote}"
+    head = Text(
+        "**{change}** {game} · {note}",
+        change=change if game.for_chips else points(result.points),
+        game=game.title,
+        note=from_row(result.note),
+    )
+    figures = joined(" · ", (Text("Staked {chips}", chips=Chips(result.stake)), after))
+    footnote = Text("-# Round {round} · {when}", round=round_.id, when=when)
+    return joined("\n", (head, figures if game.for_chips else NOTHING, footnote))
 
 
-def _page(lines: list[str], page: int, has_more: bool) -> Message:
-    footer = f"Page {page + 1} · A bankroll here counts chips at tables"
-    embed = card("Your history", lines or ["Nothing yet."], footer=footer)
+def _page(lines: list[Text], page: int, has_more: bool) -> Message:
+    footer = Text("Page {number} · A bankroll here counts chips at tables", number=page + 1)
+    embed = card(Text("Your history"), lines or [Text("Nothing yet.")], footer=footer)
     return Message([embed], pager(("history",), page, has_more), private=True)
 
 
