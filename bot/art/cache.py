@@ -35,7 +35,7 @@ class PictureCache:
         self._paused: dict[int, float] = {}  # Until when, by guild.
         self._cache: OrderedDict[Picture, bytes] = OrderedDict()
         self._drawing: dict[Picture, asyncio.Future[bytes]] = {}
-        self._easel = ThreadPoolExecutor(1, thread_name_prefix="studio")
+        self._easel = ThreadPoolExecutor(1, thread_name_prefix="pictures")
 
     def note_wait(self, since: float) -> None:
         """A reply that has waited long for its result means that the bot has no time for pictures.

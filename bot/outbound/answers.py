@@ -158,34 +158,36 @@ class Answer:
         interaction, first = self._interaction, self.state is State.WAITING
         target = (self._message_id or (interaction.message and interaction.message.id)) or 0
         edit = self.state is State.THINKING or (in_place and bool(target))
-        studio, unsure = self._studio(message), False
+        pictures, unsure = self._pictures_for(message), False
         for last in (False, True):
             if self.state is State.OVER:
                 break
             try:
-                async with self._limit(message, studio, last):
-                    return await self._try(message, studio, target if edit else None)
+                async with self._limit(message, pictures, last):
+                    return await self._try(message, pictures, target if edit else None)
             except FAILURES as failure:
                 self._log(failure)
                 unsure = unsure or not was_refused(failure)
                 self.gave_up_an_edit |= edit and not first and isinstance(failure, TimeoutError)
-                if studio and blames_picture(failure):
-                    studio.pause(interaction.guild_id or 0)
+                if pictures and blames_picture(failure):
+                    pictures.pause(interaction.guild_id or 0)
                 if code_of(failure) == TOO_LATE:
                     self.state = State.OVER
-                if was_refused(failure) and not studio:
+                if was_refused(failure) and not pictures:
                     break
-                studio = None
+                pictures = None
             finally:
                 self.stop_timer()
         if first and unsure and self.state is State.WAITING:
             self.state = State.OVER  # Whatever came next might edit a message meant for others.
         return 0
 
-    async def _try(self, message: Message, studio: PictureCache | None, target: int | None) -> int:
+    async def _try(
+        self, message: Message, pictures: PictureCache | None, target: int | None
+    ) -> int:
         edit, response = target is not None, self._interaction.response
         language = self._interaction.client.language
-        fields = await payload(message, studio, edit=edit, language=language)
+        fields = await payload(message, pictures, edit=edit, language=language)
         if self.state is State.WAITING:
             try:
                 if target:
@@ -220,18 +222,20 @@ class Answer:
         else:
             clock.learn(made_at(self._interaction.id), took + DEADLINE_SECONDS)
 
-    def _studio(self, message: Message) -> PictureCache | None:
+    def _pictures_for(self, message: Message) -> PictureCache | None:
         interaction = self._interaction
         if not (message.illustration and interaction.app_permissions.attach_files):
             return None
-        studio = interaction.client.studio
+        pictures = interaction.client.studio
         if self.state is State.WAITING:
-            studio.note_wait(since=self._arrived_at)
+            pictures.note_wait(since=self._arrived_at)
             if self._age > DEFER_SECONDS - LEAST_SECONDS:
                 return None
-        return None if studio.is_paused(interaction.guild_id or 0) else studio
+        return None if pictures.is_paused(interaction.guild_id or 0) else pictures
 
-    def _limit(self, message: Message, studio: PictureCache | None, last: bool) -> asyncio.Timeout:
+    def _limit(
+        self, message: Message, pictures: PictureCache | None, last: bool
+    ) -> asyncio.Timeout:
         if self._timer and self._age < DEFER_SECONDS - LEAST_SECONDS:
             self._first_try = asyncio.timeout(None)  # A second timer would cost 2% of a bet.
             return self._first_try
@@ -240,7 +244,7 @@ class Answer:
             return asyncio.timeout(FILE_SECONDS)
         if self.state is State.WAITING and not last:
             return asyncio.timeout(LEAST_SECONDS)
-        return asyncio.timeout(PICTURE_SECONDS if studio else TEXT_SECONDS)
+        return asyncio.timeout(PICTURE_SECONDS if pictures else TEXT_SECONDS)
 
     def _log(self, failure: Exception) -> None:
         log.warning(

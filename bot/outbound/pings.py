@@ -19,24 +19,24 @@ log = logging.getLogger(__name__)
 PING_SECONDS = 5
 
 
-def due_at(screen: TableMessage) -> float:
+def due_at(message: TableMessage) -> float:
     """When there is next a ping to post or to take down, on the monotonic clock."""
-    turn, (shown_turn, shown_at) = screen.turn_to_ping, screen.turn_shown
-    if screen.pinging or screen.pinged_turn == turn:
+    turn, (shown_turn, shown_at) = message.turn_to_ping, message.turn_shown
+    if message.pinging or message.pinged_turn == turn:
         return math.inf
-    if screen.ping_id:
-        return screen.ping_retry.at if _can_delete(screen) else math.inf
-    can_post = not screen.shut_out or screen.free_token(editing=False)
+    if message.ping_id:
+        return message.ping_retry.at if _can_delete(message) else math.inf
+    can_post = not message.shut_out or message.free_token(editing=False)
     return shown_at + PING_SECONDS if shown_turn == turn and can_post else math.inf
 
 
-async def tend(screen: TableMessage, channel: Channel, language: Language) -> None:
-    if screen.ping_id:
-        await _take_down(screen, channel)
+async def tend(message: TableMessage, channel: Channel, language: Language) -> None:
+    if message.ping_id:
+        await _take_down(message, channel)
         return
-    view, token = screen.view, screen.free_token(editing=False)
-    screen.pinged_turn, screen.ping_token = screen.turn_to_ping, token
-    if screen.pinged_turn is not None:
+    view, token = message.view, message.free_token(editing=False)
+    message.pinged_turn, message.ping_token = message.turn_to_ping, token
+    if message.pinged_turn is not None:
         [player] = view.wait.players
         text = Text(
             "{player}, your turn at {table}.", player=User(player), table=tables.title(view)
@@ -44,26 +44,28 @@ async def tend(screen: TableMessage, channel: Channel, language: Language) -> No
         fields = await payload(Message(content=text), language=language)
         only_them = discord.AllowedMentions(users=[discord.Object(player)])
         with suppress(*FAILURES):  # The table itself says whose turn it is.
-            screen.ping_id = await (token or channel).post(fields | {"allowed_mentions": only_them})
+            message.ping_id = await (token or channel).post(
+                fields | {"allowed_mentions": only_them}
+            )
 
 
-def _can_delete(screen: TableMessage) -> bool:
-    return not screen.shut_out or bool(screen.ping_token and screen.ping_token.good)
+def _can_delete(message: TableMessage) -> bool:
+    return not message.shut_out or bool(message.ping_token and message.ping_token.good)
 
 
-async def _take_down(screen: TableMessage, channel: Channel) -> None:
-    token, screen.ping_token = screen.ping_token, None  # A second try goes through the channel.
+async def _take_down(message: TableMessage, channel: Channel) -> None:
+    token, message.ping_token = message.ping_token, None  # A second try goes through the channel.
     route: Route = token if token and token.good else channel
     try:
-        await route.delete(screen.ping_id)
+        await route.delete(message.ping_id)
     except discord.NotFound as failure:
         if route is token and failure.code != 10008:
             return
     except FAILURES as failure:
-        log.warning("Table %d kept its ping (%s)", screen.view.id, describe(failure))
-        screen.ping_retry.failed()
+        log.warning("Table %d kept its ping (%s)", message.view.id, describe(failure))
+        message.ping_retry.failed()
         if route is channel and was_refused(failure):
-            screen.shut_out = True
-        if not screen.ping_retry.exhausted:
+            message.shut_out = True
+        if not message.ping_retry.exhausted:
             return
-    screen.ping_id, screen.pinged_turn, screen.ping_retry = 0, None, Retry()
+    message.ping_id, message.pinged_turn, message.ping_retry = 0, None, Retry()

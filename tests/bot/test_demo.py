@@ -12,7 +12,10 @@ from bot.demo.server import simulated
 
 @pytest.fixture
 def demo(db, capsys, caplog):
-    for logger in ("discord", "bot.screens"):  # The demo quietens them; this undoes it afterwards.
+    for logger in (
+        "discord",
+        "bot.outbound.table_messages",
+    ):  # The demo quietens them; this undoes it afterwards.
         caplog.set_level(logging.WARNING, logger)
 
     @asynccontextmanager
