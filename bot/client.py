@@ -32,6 +32,7 @@ from engine.casino import BATCH_SIZE, Casino
 from engine.errors import Stale
 from engine.fairness.entropy import Entropy
 from engine.services.upkeep import Retention
+from engine.text import Text
 
 log = logging.getLogger(__name__)
 
@@ -114,7 +115,7 @@ class Bubkiss(commands.AutoShardedBot):
         self.studio = PictureCache()
         self.suggestion_reads = Reads()
         self.door = Door(rate_limit)
-        self.confirmations = Confirmations()
+        self.confirmations = Confirmations(self.time.now)
 
     @staticmethod
     def clock() -> float:
@@ -137,7 +138,7 @@ class Bubkiss(commands.AutoShardedBot):
             self, self.casino.tables, self.studio, self._edit_gap, self.language
         )
         self.casino.tables.watch(self.screens.show)
-        self.casino.admin.on_change = LogCopier(self).post
+        self.casino.admin.on_change = LogCopier(self, self.language).post
         for cog in (self.confirmations, *(make(self.casino) for make in COGS)):
             await self.add_cog(cog)
         self._command_ids = await sync_commands(self.tree, self.casino)
@@ -186,7 +187,7 @@ class Bubkiss(commands.AutoShardedBot):
             handler = self._controls.get(name)
             await self.door.enter(interaction, opens_form=getattr(handler, "opens_form", False))
             if not handler:
-                raise Stale("That button no longer does anything.")
+                raise Stale(Text("That button no longer does anything."))
             await handler(interaction, *arguments, *data.get("values", ()))
         except Exception as error:
             await self.door.explain(interaction, error)

@@ -12,7 +12,8 @@ from bot.inbound.context import Interaction, person, request
 from bot.inbound.controls import control
 from bot.inbound.places import accepted
 from bot.outbound import members
-from bot.outbound.replies import FAILURES, acknowledge, reply
+from bot.outbound.payloads import FAILURES
+from bot.outbound.replies import acknowledge, reply
 from bot.views import admin as views
 from bot.views import transfers
 from bot.views.message import Message
@@ -21,6 +22,7 @@ from engine.imports import MAX_BYTES, Balances, parse_scale, read_balances
 from engine.request import Request
 from engine.services.admin import SeasonPreview, check_reason
 from engine.services.boards import BoardChoice, Standing
+from engine.text import Text
 
 WHY = "Why, for the admin log"
 
@@ -50,7 +52,7 @@ class AdminCommands(CasinoCog):
             change = await self.casino.admin.reset_player(
                 request(interaction), person(player), reason
             )
-            await reply(interaction, views.bankroll_changed("Started over", change))
+            await reply(interaction, views.bankroll_changed(Text("Started over"), change))
             return
         preview = await self.casino.admin.preview_reset(request(interaction))
         check_reason(reason)
@@ -62,7 +64,7 @@ class AdminCommands(CasinoCog):
             winners = await self._still_here(interaction.guild, confirmed, preview, winners)
             return views.new_season(change, winners)
 
-        await interaction.client.confirmations.ask(interaction, views.ask_reset(preview), reset)
+        await self.tools.confirmations.ask(interaction, views.ask_reset(preview), reset)
 
     async def _still_here(
         self,
@@ -89,7 +91,7 @@ class AdminCommands(CasinoCog):
         async def undo(confirmed: Request) -> Message:
             return views.undone(await self.casino.admin.undo(confirmed, preview.season.id))
 
-        await interaction.client.confirmations.ask(interaction, views.ask_undo(preview), undo)
+        await self.tools.confirmations.ask(interaction, views.ask_undo(preview), undo)
 
     @admin.command()
     @app_commands.describe(player="Whose chips", amount="+500, -200 or =1k", reason=WHY)
@@ -100,7 +102,7 @@ class AdminCommands(CasinoCog):
         change = await self.casino.admin.adjust(
             request(interaction), person(player), amount, reason
         )
-        await reply(interaction, views.bankroll_changed("Bankroll adjusted", change))
+        await reply(interaction, views.bankroll_changed(Text("Bankroll adjusted"), change))
 
     @admin.command()
     async def close(self, interaction: Interaction) -> None:
@@ -149,13 +151,15 @@ class AdminCommands(CasinoCog):
         await self.casino.admin.authorise(asked := request(interaction))
         factor = parse_scale(scale)
         if file.size > MAX_BYTES:
-            raise Refusal(f"An import is at most {MAX_BYTES // 2**20} MB. Split the file.")
+            limit = MAX_BYTES // 2**20
+            raise Refusal(Text("An import is at most {limit} MB. Split the file.", limit=limit))
         await acknowledge(interaction, thinking=True)
         with self.casino.jobs.slot(asked):
             try:
                 content = await file.read()
             except FAILURES:
-                raise Refusal("Discord did not hand the file over. Upload it again.") from None
+                lost = Text("Discord did not hand the file over. Upload it again.")
+                raise Refusal(lost) from None
             balances = await asyncio.to_thread(read_balances, content, asked.guild_id, factor)
         before = await self.casino.admin.transfers.preview(asked, balances)
         question = transfers.ask_import(
@@ -166,7 +170,7 @@ class AdminCommands(CasinoCog):
             done = await self.casino.admin.transfers.bring_in(confirmed, balances)
             return transfers.outcome(done, balances)
 
-        await interaction.client.confirmations.ask(interaction, question, bring_in)
+        await self.tools.confirmations.ask(interaction, question, bring_in)
 
     @control("log")
     async def log_page(self, interaction: Interaction, page: str) -> None:

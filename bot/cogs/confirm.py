@@ -1,6 +1,7 @@
 """Asks before anything drastic. A question lapses with time or a restart, and then does nothing."""
 
 import secrets
+import time
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from bot.outbound.replies import acknowledge, reply
 from bot.views.message import Button, Message, note
 from engine.errors import Refusal, Stale
 from engine.request import Request
+from engine.text import Text
 
 LAPSE_SECONDS = 300
 Action = Callable[[Request], Awaitable[Message]]
@@ -26,17 +28,18 @@ class Question(NamedTuple):
 
 
 class Confirmations(commands.Cog):
-    def __init__(self) -> None:
+    def __init__(self, now: Callable[[], float] = time.time) -> None:
+        self._now = now
         self._open: dict[tuple[int | None, int], Question] = {}  # One per member.
 
     async def ask(self, interaction: Interaction, question: discord.Embed, action: Action) -> None:
         """On `Confirm`, `action` gets a fresh request, so permissions are checked again."""
-        now, token = interaction.client.time.now(), secrets.token_hex(8)
+        now, token = self._now(), secrets.token_hex(8)
         self._open = {k: q for k, q in self._open.items() if now - q.asked_at < LAPSE_SECONDS}
         self._open[interaction.guild_id, interaction.user.id] = Question(token, now, action)
         buttons = [
-            Button("Confirm", ("confirm", interaction.user.id, token), ButtonStyle.danger),
-            Button("Cancel", ("cancel", interaction.user.id, token)),
+            Button(Text("Confirm"), ("confirm", interaction.user.id, token), ButtonStyle.danger),
+            Button(Text("Cancel"), ("cancel", interaction.user.id, token)),
         ]
         await reply(interaction, Message([question], buttons, private=True))
 
@@ -48,20 +51,22 @@ class Confirmations(commands.Cog):
         if outcome.private:
             await reply(interaction, outcome, in_place=True)
         else:
-            await reply(interaction, note("Done."), in_place=True)
+            await reply(interaction, note(Text("Done.")), in_place=True)
             await reply(interaction, outcome)
 
     @control("cancel")
     async def cancel(self, interaction: Interaction, asker: str, token: str) -> None:
         self._take(interaction, asker, token)
-        await reply(interaction, note("Cancelled. Nothing has changed."), in_place=True)
+        await reply(interaction, note(Text("Cancelled. Nothing has changed.")), in_place=True)
 
     def _take(self, interaction: Interaction, asker: str, token: str) -> Question:
         if interaction.user.id != int(asker):
-            raise Refusal("Only the person who asked can answer that.")
+            raise Refusal(Text("Only the person who asked can answer that."))
         member = (interaction.guild_id, interaction.user.id)
         question = self._open.get(member)
-        now = interaction.client.time.now()
+        now = self._now()
         if not question or question.token != token or now - question.asked_at >= LAPSE_SECONDS:
-            raise Stale("That question has been answered or has lapsed. Run the command again.")
+            raise Stale(
+                Text("That question has been answered or has lapsed. Run the command again.")
+            )
         return self._open.pop(member)

@@ -6,7 +6,7 @@ import discord
 from discord.ext import commands
 
 from bot.cogs.base import CasinoCog
-from bot.outbound.replies import FAILURES
+from bot.outbound.payloads import FAILURES
 from engine.errors import Unavailable
 
 NOT_IN_IT = (10004, 50001)

@@ -20,7 +20,7 @@ class PrivacyCommands(CasinoCog):
     @privacy.command()
     async def policy(self, interaction: Interaction) -> None:
         """What is stored, why, and for how long."""
-        kept = interaction.client.retention
+        kept = self.tools.retention
         await reply(interaction, views.policy(kept.history_days if kept else 0))
 
     @privacy.command()
@@ -46,7 +46,7 @@ class PrivacyCommands(CasinoCog):
             except Unfinished:
                 return views.still_erasing()
 
-        await interaction.client.confirmations.ask(interaction, views.ask_erase(), erase)
+        await self.tools.confirmations.ask(interaction, views.ask_erase(), erase)
 
     @app_commands.command(name="break")
     @app_commands.describe(duration="1 hour to 1 year: 12h, 1 day, 2 weeks")
@@ -56,7 +56,7 @@ class PrivacyCommands(CasinoCog):
         async def begin(confirmed: Request) -> Message:
             return views.on_break(await self.casino.bank.take_break(confirmed, duration))
 
-        until = int(interaction.client.time.now()) + duration
+        until = int(self.tools.now()) + duration
         current = await self.casino.bank.break_end(request(interaction))
         question = views.ask_break(max(until, current), unchanged=current >= until)
-        await interaction.client.confirmations.ask(interaction, question, begin)
+        await self.tools.confirmations.ask(interaction, question, begin)

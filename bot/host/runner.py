@@ -13,7 +13,7 @@ import discord
 
 from bot.client import Bubkiss
 from bot.host.config import Config, SetupProblem
-from bot.outbound.replies import FAILURES, describe
+from bot.outbound.payloads import FAILURES, describe
 from engine.services.restoring import sole_use
 
 log = logging.getLogger(__name__)

@@ -5,7 +5,8 @@ import logging
 
 import discord
 
-from bot.outbound.replies import FAILURES, describe, payload
+from bot.outbound.payloads import FAILURES, describe, payload
+from bot.outbound.wording import ENGLISH, Language
 from bot.views import admin
 from engine.services.admin import Change
 
@@ -13,8 +14,9 @@ log = logging.getLogger(__name__)
 
 
 class LogCopier:
-    def __init__(self, bot: discord.Client) -> None:
+    def __init__(self, bot: discord.Client, language: Language = ENGLISH) -> None:
         self._bot = bot
+        self._language = language
         self._sending: set[asyncio.Task[None]] = set()
 
     def post(self, change: Change) -> None:
@@ -27,7 +29,8 @@ class LogCopier:
     async def _send(self, channel_id: int, change: Change) -> None:
         try:
             channel = self._bot.get_partial_messageable(channel_id)
-            await channel.send(**await payload(admin.mirrored(change.line)))
+            copy = admin.mirrored(change.line)
+            await channel.send(**await payload(copy, language=self._language))
         except FAILURES as failure:
             log.warning(
                 "The admin log did not reach channel %d (%s)", channel_id, describe(failure)

@@ -9,16 +9,13 @@ import discord
 from bot.inbound.context import Interaction
 from bot.outbound.answers import Answer
 from bot.outbound.mail import deliver_mail
-from bot.outbound.payloads import FAILURES as FAILURES
-from bot.outbound.payloads import MAX_ALT as MAX_ALT
-from bot.outbound.payloads import UPLOAD_REFUSED as UPLOAD_REFUSED
-from bot.outbound.payloads import Buttons as Buttons
-from bot.outbound.payloads import describe as describe
-from bot.outbound.payloads import payload as payload
 from bot.views.message import Message, Upload, note
 from engine.errors import Refusal
+from engine.text import Code, Text, joined
 
-NO_FILE = "Discord would not take the file. Uploads may be limited in this server; try again later."
+NO_FILE = Text(
+    "Discord would not take the file. Uploads may be limited in this server; try again later."
+)
 
 
 async def reply(interaction: Interaction, message: Message, *, in_place: bool = False) -> int:
@@ -44,10 +41,10 @@ async def reply(interaction: Interaction, message: Message, *, in_place: bool = 
     return 0
 
 
-async def reply_with_file(interaction: Interaction, text: str, upload: Upload) -> bool:
+async def reply_with_file(interaction: Interaction, text: Text, upload: Upload) -> bool:
     """In private, and compressed if it would not fit otherwise. Returns whether it was sent."""
     if not (fitted := await _fitted(upload, interaction.filesize_limit)):
-        raise Refusal("The file is too large for Discord. Ask whoever hosts the bot for it.")
+        raise Refusal(Text("The file is too large for Discord. Ask whoever hosts the bot for it."))
     return bool(await reply(interaction, Message(content=text, private=True, upload=fitted)))
 
 
@@ -63,17 +60,20 @@ async def _send_files(interaction: Interaction, message: Message, in_place: bool
     files, lines = [], [message.content]
     for upload in message.uploads:
         if not (fitted := await _fitted(upload, interaction.filesize_limit)):
-            lines.append(f"⚠️ `{upload.filename}` is too large for Discord, and is left out.")
+            name = Code(upload.filename)
+            lines.append(Text("⚠️ {file} is too large for Discord, and is left out.", file=name))
             continue
         files.append(fitted)
         if fitted is not upload:
-            lines.append(f"`{fitted.filename}` is compressed to fit. Unpack it before use.")
+            name = Code(fitted.filename)
+            lines.append(Text("{file} is compressed to fit. Unpack it before use.", file=name))
     singly = [[file] for file in files] if len(files) > 1 else []
     for sent in (*filter(None, [files, *singly]), []):
-        refused = [f"⚠️ Discord would not take `{f.filename}`." for f in files if f not in sent]
+        left_out = (Code(file.filename) for file in files if file not in sent)
+        refused = [Text("⚠️ Discord would not take {file}.", file=name) for name in left_out]
         if refused and not sent:
-            refused.append("Uploads may be limited in this server.")
-        content, first = "\n".join(lines + refused), next(iter(sent), None)
+            refused.append(Text("Uploads may be limited in this server."))
+        content, first = joined("\n", lines + refused), next(iter(sent), None)
         attempt = replace(message, content=content, upload=first, more_uploads=sent[1:])
         if message_id := await Answer.of(interaction).send(attempt, in_place=in_place):
             return message_id
@@ -87,4 +87,4 @@ async def acknowledge(interaction: Interaction, *, thinking: bool = False) -> No
 
 async def offer(interaction: Interaction, form: discord.ui.Modal) -> None:
     if not await Answer.of(interaction).offer(form):
-        await reply(interaction, note("The form could not be opened in time. Press again."))
+        await reply(interaction, note(Text("The form could not be opened in time. Press again.")))

@@ -58,6 +58,7 @@ class Look:
     solo: SoloView[Any, Any] | None = None
     picture: Callable[[TableView], Illustration | None] = lambda view: None  # Its table or hand.
     fields: Mapping[str, Field] = field(default_factory=dict)  # By the name that an option asks.
+    warnings: Callable[[Settings], list[Text]] = lambda settings: []  # For `/admin settings`.
     commands: tuple[type, ...] = ()  # Subclasses of `RoundPlay` or `TablePlay`.
 
 

@@ -123,6 +123,7 @@ LOOK = Look(
     solo=SoloView(
         lambda _, hand: rules.hand_lines(hand), lambda _, hand: four_cards(hand), rules.Poker
     ),
+    warnings=lambda settings: [CLASSIC_WARNING] if settings.poker_payouts == "classic" else [],
     commands=(Alone,),
 )
 TABLE_LOOK = Look(
