@@ -1,140 +1,227 @@
 """What admins are asked, and told."""
 
+from collections.abc import Callable
+
 import discord
 
-from bot.cogs.games.poker import CLASSIC_WARNING
-from bot.outbound.names import literal, shown
+from bot.outbound.wording import render
 from bot.views.boards import standing_line
+from bot.views.looks import looks
 from bot.views.message import GOLD, LOSS, Message, card, note, pager
+from bot.views.results import points
 from bot.views.tables import title
 from bot.views.transfers import ask_import as ask_import
 from bot.views.transfers import imported as imported
 from bot.views.transfers import still_importing as still_importing
-from engine.services.admin import MAX_REASON, Change, LogLine, SeasonPreview
+from engine.services import changes
+from engine.services.admin import Change, LogLine, SeasonPreview
 from engine.services.boards import Standing
 from engine.settings import SETTINGS, Settings
 from engine.tables.view import TableView
-from engine.text import count, listed, moment, money
+from engine.text import (
+    NOTHING,
+    Chips,
+    Code,
+    Command,
+    Moment,
+    Name,
+    Number,
+    Strong,
+    Text,
+    Typed,
+    Verbatim,
+    all_of,
+    counted,
+    joined,
+)
 
 WINNERS_NAMED = 10
-MOVEMENTS = {
-    "daily": "daily claim",
-    "rebuy": "rebuy",
-    "gift": "gift",
-    "adjust": "admin adjustment",
-    "import": "imported balance",
-    "reset": "player reset",
+MAX_LOGGED = 100  # Characters of one value, so that a page of the log fits an embed.
+MOVEMENTS: dict[str, Callable[[int], Text]] = {
+    "daily": lambda n: counted("{n} daily claim", "{n} daily claims", n),
+    "rebuy": lambda n: counted("{n} rebuy", "{n} rebuys", n),
+    "gift": lambda n: counted("{n} gift", "{n} gifts", n),
+    "adjust": lambda n: counted("{n} admin adjustment", "{n} admin adjustments", n),
+    "import": lambda n: counted("{n} imported balance", "{n} imported balances", n),
+    "reset": lambda n: counted("{n} player reset", "{n} player resets", n),
 }
 
 
-def _reason(line: LogLine) -> list[str]:
-    return [f"Reason: {literal(line.entry.reason, MAX_REASON)}"] if line.entry.reason else []
+def _reason(line: LogLine) -> list[Text]:
+    reason = Typed(line.entry.reason)
+    return [Text("Reason: {reason}", reason=reason)] if reason else []
 
 
-def bankroll_changed(heading: str, change: Change) -> Message:
+def bankroll_changed(heading: Text, change: Change) -> Message:
     line = change.line
-    lines = [f"{shown(line.target)} had {line.entry.before}.", f"Bankroll: {line.entry.after}"]
+    lines = [
+        Text("{name} had {holdings}.", name=Name(line.target), holdings=line.entry.before),
+        Text("Bankroll: {chips}", chips=line.entry.after),
+    ]
     return Message([card(heading, [*lines, *_reason(line)])], private=True)
 
 
 def ask_reset(preview: SeasonPreview) -> discord.Embed:
+    players = preview.size.players
     lines = [
-        f"This starts **{count(preview.size.players, 'player')}** over.",
-        "Open tables close, and their stakes go back first.",
-        f"The standings are kept as season {preview.season.number}.",
-        "`/admin undo` takes it back.",
+        counted("This starts **{n} player** over.", "This starts **{n} players** over.", players),
+        Text("Open tables close, and their stakes go back first."),
+        Text("The standings are kept as season {number}.", number=preview.season.number),
+        Text("{undo} takes it back.", undo=Command("admin undo")),
     ]
-    return card("Reset the whole server?", lines, colour=LOSS)
+    return card(Text("Reset the whole server?"), lines, colour=LOSS)
+
+
+def _winners(season: int, winners: list[Standing]) -> list[Text]:
+    lines = [Text("**The winners of season {number}**", number=season)]
+    lines += map(standing_line, winners[:WINNERS_NAMED])
+    if unnamed := winners[WINNERS_NAMED:]:
+        more, rank = Number(len(unnamed)), Number(unnamed[0].rank)
+        lines.append(Text("…and {more} more tied at #{rank}.", more=more, rank=rank))
+    if any(winner.rank > place for place, winner in enumerate(winners, start=1)):
+        lines.append(
+            Text("Ranks are the leaderboard's. Those on it who never played are not named.")
+        )
+    return lines
 
 
 def new_season(change: Change, winners: list[Standing]) -> Message:
-    entry = change.line.entry
-    lines = [f"Everyone starts over with {money(change.settings.starting_bankroll)}."]
-    lines += _reason(change.line)
+    chips = Chips(change.settings.starting_bankroll)
+    lines = [Text("Everyone starts over with {chips}.", chips=chips), *_reason(change.line)]
     if winners:
-        lines += ["", f"**The winners of {entry.before}**"]
-        lines += map(standing_line, winners[:WINNERS_NAMED])
-        if unnamed := winners[WINNERS_NAMED:]:
-            lines.append(f"…and {len(unnamed):,} more tied at #{unnamed[0].rank:,}.")
-        if any(winner.rank > place for place, winner in enumerate(winners, start=1)):
-            lines.append("Ranks are the leaderboard's. Those on it who never played are not named.")
-    return Message([card(f"🎉 {entry.after.capitalize()} is open", lines, colour=GOLD)])
+        lines += [NOTHING, *_winners(change.former_season, winners)]
+    heading = Text("🎉 Season {number} is open", number=change.season)
+    return Message([card(heading, lines, colour=GOLD)])
+
+
+def _also_dropped(preview: SeasonPreview) -> list[Text]:
+    others = [points(preview.points)] if preview.points else []
+    others += (word(n) for kind, word in MOVEMENTS.items() if (n := preview.movements.get(kind)))
+    return [Text("With them go {others}.", others=all_of(map(Strong, others)))] if others else []
 
 
 def ask_undo(preview: SeasonPreview) -> discord.Embed:
     size, season = preview.size, preview.season
-    others = [count(preview.points, "point")] if preview.points else []
-    for reason, noun in MOVEMENTS.items():
-        if number := preview.movements.get(reason):
-            others.append(count(number, noun))
     lines = [
-        f"Season {season.number - 1} comes back as it stood {moment(season.started_at)}.",
-        f"This drops **{count(size.hands, 'hand')}** by {count(size.players, 'player')} since.",
-        *([f"With them go {listed((f'**{what}**' for what in others), 'and')}."] if others else []),
-        "Every change to a bankroll since then goes, and open tables close.",
-        "A daily or a rebuy that is dropped can be taken again. Settings and breaks stay.",
-        "",
-        "**This is for everyone in the server, and it is final.**",
+        Text(
+            "Season {number} comes back as it stood {when}.",
+            number=season.number - 1,
+            when=Moment(season.started_at),
+        ),
+        counted(
+            "This drops **{n} hand** by {players} since.",
+            "This drops **{n} hands** by {players} since.",
+            size.hands,
+            players=counted("{n} player", "{n} players", size.players),
+        ),
+        *_also_dropped(preview),
+        Text("Every change to a bankroll since then goes, and open tables close."),
+        Text("A daily or a rebuy that is dropped can be taken again. Settings and breaks stay."),
+        NOTHING,
+        Text("**This is for everyone in the server, and it is final.**"),
     ]
-    return card("Undo the last reset?", lines, colour=LOSS)
+    return card(Text("Undo the last reset?"), lines, colour=LOSS)
 
 
 def undone(change: Change) -> Message:
-    heading = f"{change.line.entry.after.capitalize()} is back"
     lines = [
-        "The last reset was undone. Bankrolls are as they were.",
-        "If you took `/daily` or `/rebuy` since the reset, you can take it again.",
+        Text("The last reset was undone. Bankrolls are as they were."),
+        Text(
+            "If you took {daily} or {rebuy} since the reset, you can take it again.",
+            daily=Command("daily"),
+            rebuy=Command("rebuy"),
+        ),
     ]
-    return Message([card(heading, lines)])
+    return Message([card(Text("Season {number} is back", number=change.season), lines)])
+
+
+def _closing(view: TableView) -> Text:
+    if view.closed:
+        return Text("{table}: closed, and its stakes returned.", table=title(view))
+    return Text("{table}: closes after this round.", table=title(view))
 
 
 def closed(tables: list[TableView]) -> Message:
-    state = {True: "closed, and its stakes returned", False: "closes after this round"}
-    return note("\n".join(f"{title(view)}: {state[view.closed]}." for view in tables))
+    return note(joined("\n", map(_closing, tables)))
 
 
 def settings(current: Settings) -> Message:
     lines = [
-        f"`{name}` **{current.shown(name)}**\n-# {setting.about}"
+        Text(
+            "{name} **{value}**\n-# {about}",
+            name=Code(name),
+            value=current.shown(name),
+            about=setting.about,
+        )
         for name, setting in SETTINGS.items()
     ]
-    if current.poker_payouts == "classic":
-        lines += ["", f"⚠️ {CLASSIC_WARNING}"]
-    return Message([card("Settings", lines, footer="Change one with /admin set")], private=True)
+    for look in looks().values():
+        for warning in look.warnings(current):
+            lines += [NOTHING, Text("⚠️ {warning}", warning=warning)]
+    footer = Text("Change one with /admin set")
+    return Message([card(Text("Settings"), lines, footer=footer)], private=True)
 
 
 def setting_changed(name: str, change: Change) -> Message:
-    entry = change.line.entry
-    text = f"`{name}` is now **{entry.after}**. It was {entry.before}."
-    if name == "channels" and change.settings.channels is None:
-        text += "\nGames can be played in every channel. To stop all play, set `games` to `none`."
-    if name == "manager_role" and change.settings.manager_role:
-        text += (
-            "\nDiscord still hides `/admin` from that role. To show it, open Server Settings →"
-            " Integrations → this bot → `/admin`, and add the role."
+    entry, setting = change.line.entry, Code(name)
+    lines = [
+        Text(
+            "{setting} is now **{after}**. It was {before}.",
+            setting=setting,
+            after=entry.after,
+            before=entry.before,
         )
-    return note(text)
+    ]
+    if name == "channels" and change.settings.channels is None:
+        lines.append(
+            Text(
+                "Games can be played in every channel. To stop all play, set {games} to {none}.",
+                games=Code("games"),
+                none=Code("none"),
+            )
+        )
+    if name == "manager_role" and change.settings.manager_role:
+        lines.append(
+            Text(
+                "Discord still hides {admin} from that role. To show it, open Server Settings →"
+                " Integrations → this bot → {admin}, and add the role.",
+                admin=Command("admin"),
+            )
+        )
+    return note(joined("\n", lines))
 
 
 def mirrored(line: LogLine) -> Message:
-    return Message([card("Admin log", log_lines(line))])
+    return Message([card(Text("Admin log"), log_lines(line))])
 
 
-def _clipped(value: str) -> str:
-    return value if len(value) <= 100 else f"{value[:100].rpartition(',')[0]}, …"
+def _shortened(value: str) -> object:
+    """A long list, such as of channels, loses its last items."""
+    if len(render(value)) <= MAX_LOGGED:
+        return value
+    match value:
+        case Text(source=(_, str(name), tuple(items))):
+            starts = (changes.setting(name, items[:n]) for n in range(len(items), 0, -1))
+            return joined(", ", (next(s for s in starts if len(render(s)) < MAX_LOGGED), "…"))
+        case Text(facts={"fact": Verbatim(stored)}):  # An old row has only its finished words.
+            return joined(", ", (Verbatim(stored[:MAX_LOGGED].rpartition(",")[0]), "…"))
+    return value
 
 
-def log_lines(line: LogLine) -> list[str]:
+def log_lines(line: LogLine) -> list[Text]:
     entry = line.entry
-    target = f" {shown(line.target)}" if entry.target_id else ""
+    action: object = Code(entry.action)
+    if entry.target_id:
+        action = Text("{action} {name}", action=action, name=Name(line.target))
     return [
-        f"**{shown(line.admin)}** · `{entry.action}`{target} · {moment(entry.at)}",
-        f"{_clipped(entry.before)} → {_clipped(entry.after)}",
+        joined(" · ", (Strong(Name(line.admin)), action, Moment(entry.at))),
+        Text("{before} → {after}", before=_shortened(entry.before), after=_shortened(entry.after)),
         *_reason(line),
     ]
 
 
 def log(lines: list[LogLine], page: int, has_more: bool) -> Message:
-    text = "\n\n".join("\n".join(log_lines(line)) for line in lines) or "No changes yet."
-    embed = card("Admin log", [text], footer=f"Page {page + 1}")
+    text = joined("\n\n", (joined("\n", log_lines(line)) for line in lines))
+    footer = Text("Page {number}", number=page + 1)
+    embed = card(Text("Admin log"), [text or Text("No changes yet.")], footer=footer)
     return Message([embed], pager(("log",), page, has_more), private=True)

@@ -10,9 +10,10 @@ MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 BANKROLL_COUNTS = Text("Counts free chips plus chips at tables")
 TITLES = {
     "bankroll": Text("🏆 Leaderboard · bankroll"),
-    "net": Text("🏆 Leaderboard · net"),
+    "winnings": Text("🏆 Leaderboard · winnings"),
     "wins": Text("🏆 Leaderboard · wins"),
     "points": Text("🏆 Leaderboard · points"),
+    "best win": Text("🏆 Leaderboard · best win"),
 }
 
 
