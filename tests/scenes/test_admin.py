@@ -4,7 +4,8 @@ import discord
 import pytest
 
 from engine import settings
-from engine.games.catalogue import GAMES, Game
+from engine.games.catalogue import GAMES
+from engine.games.kinds.game import Game
 from engine.settings import SETTINGS, change_setting, load_settings
 from tests.rigging import ball
 
