@@ -1,5 +1,7 @@
 """A solo hand with decisions, which reads like any other solo round."""
 
+from collections.abc import Callable
+
 from bot.views.message import FELT, Button, Message, card
 from bot.views.players import REBUY
 from bot.views.results import chip_lines, play_again, round_footer, verdict
@@ -11,10 +13,10 @@ from engine.tables.view import TableView
 from engine.text import Chips, Moment, Text, Verbatim, grouped, joined
 
 
-def middle(game: str, cards: Cards) -> list[Text]:
+def middle(game: str, cards: Cards, spell: Callable[[Cards], Text] = faces) -> list[Text]:
     """The line for the cards that are nobody's, if there are any."""
     kind = GAMES[game].table or GAMES[game].hand
-    return [joined(": ", (kind.middle, faces(cards)))] if kind and cards else []
+    return [joined(": ", (kind.middle, spell(cards)))] if kind and cards else []
 
 
 def own_lines(seat: Place | Share) -> list[Text]:

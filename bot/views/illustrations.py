@@ -69,6 +69,5 @@ def of_felt(
         hands = joined(", ", map(said, seat.hands)) or Text("no cards")
         return joined(": ", (Typed(seat.label), hands))
 
-    shown = tuple(card for card in cards if card != HIDDEN)
-    alt = joined(". ", (*middle(view.tally, shown), *map(seated, seats)))
+    alt = joined(". ", (*middle(view.tally, cards, said), *map(seated, seats)))
     return Illustration(picture, alt, -1 if view.hand_in_play else 0)

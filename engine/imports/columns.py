@@ -7,8 +7,8 @@ from typing import NamedTuple
 from engine.errors import Refusal
 from engine.imports.balances import Listing, Reading, check_size
 from engine.imports.figures import EXACT, add_up, parse_cell, parse_plain, uses_decimal_comma
-from engine.imports.headings import Header
-from engine.imports.ids import listed, looks_like_id, parse_id
+from engine.imports.headings import Header, names_user_ids
+from engine.imports.ids import listed, looks_like_id, parse_id, refuse_row_numbers
 from engine.imports.places import (
     Place,
     label,
@@ -83,6 +83,8 @@ def read(source: str, header: Header, found: Iterable[Row]) -> Reading:
             amount = EXACT.add(amount, held)
             seated.append(user_id)
         entries.append(Listing(row.place, user_id, row.name if has_names else "", amount))
+    if not names_user_ids(header.cells[header.id_columns[choice]]):
+        refuse_row_numbers([(entry.user_id, entry.place) for entry in entries])
     if seated:
         notes.append(
             counted(

@@ -127,6 +127,11 @@ def holds_words(heading: str) -> bool:
     return _key(heading) in (*NAMES, *REMARKS)
 
 
+def names_user_ids(heading: str) -> bool:
+    """Whether the heading leaves no doubt, as `user_id` does and `id` does not."""
+    return _key(heading) in IDS[0] | IDS[1]
+
+
 def _key(heading: str) -> str:
     """`User ID` and `user_id` are one heading, and so are `Balance ($)` and `balance`."""
     return re.sub(r"\([^()]*\)|[\W_]", "", heading.casefold())

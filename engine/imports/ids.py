@@ -1,7 +1,7 @@
 """Discord user ids, and the ways a spreadsheet ruins them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from engine.errors import Refusal
@@ -61,19 +61,21 @@ def listed(user_ids: list[int]) -> Text:
 
 
 def check_length(places: Mapping[int, Place]) -> list[Text]:
-    """Refuses a file of row numbers, and warns of a few short ids among real ones."""
     short = [user_id for user_id in places if user_id < SMALLEST_ID]
-    if short and len(short) == len(places):
+    return [Text("Too short for a Discord user id: {ids}.", ids=listed(short))] if short else []
+
+
+def refuse_row_numbers(found: Sequence[tuple[int, Place]]) -> None:
+    if found and all(user_id < SMALLEST_ID for user_id, _ in found):
         raise Refusal(
             Text(
                 "{place}: {id} is too short for a Discord user id, and so are the rest."
                 " Give the numbers that Copy User ID gives, under {heading}.",
-                place=label(places[short[0]]),
-                id=Code(short[0]),
+                place=label(found[0][1]),
+                id=Code(found[0][0]),
                 heading=ID_HEADING,
             )
         )
-    return [Text("Too short for a Discord user id: {ids}.", ids=listed(short))] if short else []
 
 
 def _float_warning(places: Mapping[int, Place]) -> list[Text]:

@@ -6,6 +6,8 @@ import io
 import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
+from html import escape
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from data.needs import Needs
 from data.records import ExportRow
@@ -34,7 +36,6 @@ def to_csv(rows: Iterable[ExportRow]) -> str:
 def to_xlsx(rows: Iterable[ExportRow]) -> bytes:
     """The CSV's columns, with ids as text: a spreadsheet keeps only 15 digits of a number."""
     from openpyxl import Workbook
-    from openpyxl.cell import Cell, WriteOnlyCell
 
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Bankrolls")
@@ -42,18 +43,35 @@ def to_xlsx(rows: Iterable[ExportRow]) -> bytes:
     for column, width in (("A", 22), ("B", 32), ("C", 16)):
         sheet.column_dimensions[column].width = width
     sheet.column_dimensions["A"].number_format = "@"  # For the ids that an admin adds.
-
-    def text(value: str) -> Cell:
-        cell = WriteOnlyCell(sheet, LIKE_AN_ESCAPE.sub(UNDERSCORE, NOT_IN_XML.sub(" ", value)))
-        cell.data_type, cell.number_format = "s", "@"
-        return cell
-
+    style = sheet.column_dimensions["A"].style_id
     sheet.append(ExportRow._fields)
-    for user_id, name, *figures in rows:
-        sheet.append([text(str(user_id)), text(name), *figures])
-    out = io.BytesIO()
-    book.save(out)
+    book.save(headings := io.BytesIO())
+
+    # openpyxl takes several times as long to write the rows, so it writes only the rest.
+    with ZipFile(headings) as parts, ZipFile(out := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name in parts.namelist():
+            before, end, after = parts.read(name).partition(b"</sheetData>")
+            with archive.open(name, "w") as part:
+                part.write(before)
+                for number, row in enumerate(rows if end else (), 2):
+                    part.write(_xml(number, row, style).encode())
+                part.write(end + after)
     return out.getvalue()
+
+
+def _xml(number: int, row: ExportRow, text_style: int) -> str:
+    user_id, name, *figures = row
+    name = escape(LIKE_AN_ESCAPE.sub(UNDERSCORE, NOT_IN_XML.sub(" ", name)), quote=False)
+    texts = (
+        f'<c r="{column}{number}" s="{text_style}" t="inlineStr">'
+        f'<is><t xml:space="preserve">{text}</t></is></c>'
+        for column, text in (("A", user_id), ("B", name))
+    )
+    numbers = (
+        f'<c r="{column}{number}"><v>{figure}</v></c>'
+        for column, figure in zip("CDEFGHIJ", figures, strict=True)
+    )
+    return f'<row r="{number}">{"".join(texts)}{"".join(numbers)}</row>'
 
 
 async def bankrolls(store: Storage, guild_id: int) -> str:

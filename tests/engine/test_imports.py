@@ -137,6 +137,12 @@ def test_a_total_that_adds_up_the_ids_too_is_no_player():
     assert chips(f"id,user,balance\n1,{ANA},5\n2,{BO},6\nTotal,{ANA + BO},11") == [5, 6]
 
 
+def test_short_ids_under_a_heading_that_calls_them_user_ids_are_read_with_a_warning():
+    found = read("user_id,balance\n1,9\n2,8")
+    assert [row.user_id for row in found.rows] == [1, 2]
+    assert found.notes[1:] == ["Too short for a Discord user id: `1`, `2`."]
+
+
 def test_a_short_id_among_real_ones_is_named():
     assert read(f"{SHEET}12345,Cy,1\n").notes[1:] == ["Too short for a Discord user id: `12345`."]
 
@@ -237,7 +243,6 @@ REFUSED = {
     "workbook is damaged": b"PK\x03\x04",
     "old Excel workbook": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
     "Line 2: `1` is too short": "id,username,balance\n1,cy,9\n2,di,8",
-    "Entry 1: `7` is too short": '[{"user_id": 7, "total": 1}]',
     "have no sum": f"id,cash,bank\n{ANA},inf,-inf",
     "has no balance": json.dumps({ANA: {"wallet": 1}, BO: {"xp": 2}}),
     "binary": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",

@@ -125,12 +125,11 @@ async def test_a_game_is_explained(floor, key):
     game, look, ana = GAMES[key], looks()[key], floor.join("Ana")
     guide = await ana.slash("help")
     for pitch in look.pitches:
-        guide.says(f"</{pitch.command}:")
+        assert f"</{pitch.command}:" in guide.text
     assert look.pitches or look.table_pitch
     if game.table:
-        (await ana.pick(guide, "Shared tables")).says(
-            f"</table {game.table.key}:", look.table_pitch
-        )
+        tables = (await ana.pick(guide, "Shared tables")).says(look.table_pitch)
+        assert f"</table {game.table.key}:" in tables.text
         assert look.table_pitch
     page = (await ana.pick(guide, game.title)).text
     assert page == (await ana.slash("help", game=key)).text

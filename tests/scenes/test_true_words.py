@@ -128,7 +128,8 @@ async def test_verify_shows_a_round_as_it_was_shown(floor, command, options):
     await ana.slash("fair reveal")
     answer = await ana.slash("fair verify", round=1)
     answer.says(result["description"].splitlines()[0], result["footer"]["text"].split(" · ")[0])
-    assert (f"Ana: {result['title']}" if "·" in result["title"] else "point") in answer.text
+    title = result["title"].replace("Craps ", "Rolled ")  # The game's name stands just above.
+    assert (f"Ana: {title}" if "·" in title else "point") in answer.text
 
 
 async def test_a_blackjack_hand_is_fixed_by_a_hash_shown_before_it_and_the_players_seed(floor):
