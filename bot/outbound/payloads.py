@@ -50,7 +50,7 @@ def has_file(fields: Fields) -> bool:
 
 
 class Buttons(discord.ui.View):
-    """Sent but never kept, since `bot.inbound.controls` routes the presses. So it needs no item objects."""
+    """Sent but never kept, as `bot.inbound.controls` routes the presses: it needs no items."""
 
     def __init__(
         self, buttons: Sequence[Button], menu: Menu | None = None, language: Language = ENGLISH
