@@ -105,6 +105,8 @@ def redraw(recipe, secret, seed="", counter=0):
     if re.fullmatch(r"[1-9][0-9]*", size):
         if name == "die":
             return [stream.draw(int(size)) + 1]
+        if name == "hilo" and int(size) <= 11:
+            return [stream.draw(52) for _ in range(int(size))]
         if name == "blackjack" and int(size) <= SHOE_SIZE:
             return _card_shuffle(stream, SHOE_SIZE)[: int(size)]
     raise ValueError(f"not an unsealed recipe: {recipe!r}")

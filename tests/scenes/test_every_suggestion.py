@@ -45,6 +45,7 @@ AMOUNTS = {
     "craps bet": ({}, None, last_stake),
     "roulette bet on:red": ({"on": "red"}, None, last_stake),
     "blackjack bet": ({}, None, None),
+    "hilo bet": ({}, None, None),
     "give amount": ({}, None, last_move("gift")),
     "table poker ante": ({}, None, ante),
     "table bet amount at:roulette": ({"on": "red"}, "roulette", last_move("hold")),

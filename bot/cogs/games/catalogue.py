@@ -1,7 +1,7 @@
 """Every game's look. The commands, `/help`, the welcome and `/fair verify` derive from it."""
 
 from bot.cogs.base import CasinoCog
-from bot.cogs.games import blackjack, craps, guess, holdem, poker, roulette, slots
+from bot.cogs.games import blackjack, craps, guess, hilo, holdem, poker, roulette, slots
 from bot.cogs.rounds import RoundPlay
 from bot.cogs.tables import TablePlay
 
@@ -14,6 +14,7 @@ CATALOGUE = (
     blackjack.LOOK,
     poker.TABLE_LOOK,
     holdem.LOOK,
+    hilo.LOOK,
 )
 
 
