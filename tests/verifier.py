@@ -97,6 +97,9 @@ def redraw(recipe, secret, seed="", counter=0):
         return _roll(stream)
     if recipe == "craps":
         return _craps(stream)
+    if recipe == "race":
+        ticket = stream.draw(30)
+        return [1 + sum(ticket >= edge for edge in (9, 15, 21, 25, 28))]
     if recipe == "coin":
         return [stream.draw(2) + 1]
     if recipe == "card":

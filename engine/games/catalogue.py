@@ -1,6 +1,6 @@
 """Every game. Settings, boards, tallies and proofs all derive from this list."""
 
-from engine.games import blackjack, craps, guess, hilo, holdem, poker, roulette, slots
+from engine.games import blackjack, craps, guess, hilo, holdem, poker, race, roulette, slots
 from engine.games.kinds.hand import SoloHand
 from engine.games.kinds.table import Table
 
@@ -14,6 +14,7 @@ CATALOGUE = (
     poker.TABLE_GAME,
     holdem.GAME,
     hilo.GAME,
+    race.GAME,
 )
 
 GAMES = {game.key: game for game in CATALOGUE}

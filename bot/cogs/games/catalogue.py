@@ -1,7 +1,7 @@
 """Every game's look. The commands, `/help`, the welcome and `/fair verify` derive from it."""
 
 from bot.cogs.base import CasinoCog
-from bot.cogs.games import blackjack, craps, guess, hilo, holdem, poker, roulette, slots
+from bot.cogs.games import blackjack, craps, guess, hilo, holdem, poker, race, roulette, slots
 from bot.cogs.rounds import RoundPlay
 from bot.cogs.tables import TablePlay
 
@@ -15,6 +15,7 @@ CATALOGUE = (
     poker.TABLE_LOOK,
     holdem.LOOK,
     hilo.LOOK,
+    race.LOOK,
 )
 
 

@@ -1,0 +1,68 @@
+"""`/table race`."""
+
+from dataclasses import dataclass
+
+from bot.art.pictures import Picture
+from bot.cogs.tables import TablePlay, table_group
+from bot.inbound.context import Interaction
+from bot.views.illustrations import last_result
+from bot.views.looks import Link, Look, Pitch
+from bot.views.message import Illustration
+from engine.games.kinds.terms import Pace
+from engine.games.race import CHANCES, FINISH, GAME, RETURN, RaceTable, odds_words, winner_words
+from engine.settings import Settings
+from engine.tables.view import TableView
+from engine.text import NOTHING, Percent, Text
+
+
+@dataclass(frozen=True, slots=True)
+class Track(Picture):
+    painter = "bot.art.race:draw_track"
+    lengths: tuple[int, ...]
+    finish: int = FINISH
+
+
+class Together(TablePlay):
+    @table_group.command()
+    async def race(self, interaction: Interaction) -> None:
+        """Open a race for up to 25: back one of six runners."""
+        await self.open(interaction, "race", lambda _: RaceTable())
+
+
+def _picture(view: TableView) -> Illustration | None:
+    track = Track(view.felt.numbers)
+    if view.wait.pace is Pace.PAUSE:
+        return Illustration(track, view.wait.what, embed=-1)
+    return last_result(view, lambda _: track)
+
+
+def _page(_: Settings, link: Link) -> list[object]:
+    return [
+        Text("{race} runs six runners, for up to 25 to bet on.", race=link("table race")),
+        Text("Press a runner to back it. The race starts when everyone is **Ready**."),
+        NOTHING,
+        *(
+            Text(
+                "Runner {number} wins {chances} in {races}, and pays **{odds}**",
+                number=runner,
+                chances=chances,
+                races=sum(CHANCES.values()),
+                odds=odds_words(runner),
+            )
+            for runner, chances in CHANCES.items()
+        ),
+        Text("A payout includes the stake, and is rounded down."),
+        Text("Return to player: {share}", share=Percent(RETURN)),
+    ]
+
+
+LOOK = Look(
+    game=GAME,
+    icon="🏇",
+    page=_page,
+    draws={"race": lambda drawn: [winner_words(drawn[0])]},
+    pitches=(Pitch("table race", Text("Back a runner")),),
+    table_pitch=Text("Back one of six runners"),
+    picture=_picture,
+    commands=(Together,),
+)

@@ -1,0 +1,139 @@
+"""A race of six runners. Everyone backs one, and one draw names the winner."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import accumulate
+from typing import Self
+
+from engine.amounts import tidy
+from engine.errors import Refusal
+from engine.fairness.chance import Chance
+from engine.games.kinds.betting import REPEAT, Bets, BettingTable
+from engine.games.kinds.game import Game, Recipe
+from engine.games.kinds.table import LEAVE, READY
+from engine.games.kinds.terms import Dealer, Ending, Felt, Option, Pace, Share, Wait
+from engine.phrases import phrase
+from engine.text import Text, joined
+
+CHANCES = dict(enumerate((9, 6, 6, 4, 3, 2), start=1))  # By runner, out of their sum.
+RETURN = Fraction(97, 100)
+LEGS, LEG_SECONDS = 2, 3  # With the finish, a race is three edits.
+FINISH = 12
+
+
+def multiple(runner: int) -> Fraction:
+    """What a win pays for each chip, stake included."""
+    return RETURN * sum(CHANCES.values()) / CHANCES[runner]
+
+
+def odds_words(runner: int) -> str:
+    return f"{int(multiple(runner) * 100) / 100:.2f}×"  # Rounded down, as the payout is.
+
+
+def draw_winner(chance: Chance) -> int:
+    [ticket] = chance.draw(sum(CHANCES.values()))
+    return bisect_right(list(accumulate(CHANCES.values())), ticket) + 1
+
+
+@phrase("race.runner")
+def _runner(number: int) -> Text:
+    return Text("runner {number}", number=number)
+
+
+@phrase("race.won")
+def winner_words(number: int) -> Text:
+    return Text("Runner {number} wins", number=number)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RaceTable(BettingTable):
+    key = counts_as = "race"
+    max_players = 25
+
+    leg: int = 0  # From 1 while they run.
+    lengths: tuple[int, ...] = (0,) * len(CHANCES)  # How far each has come, or came last time.
+
+    @property
+    def under_way(self) -> bool:
+        return self.leg > 0
+
+    def parse_spot(self, text: str) -> str:
+        if (spot := tidy(text).removeprefix("runner").strip(" #")) not in map(str, CHANCES):
+            raise Refusal(Text("Back a runner from 1 to {last}.", last=len(CHANCES)))
+        return spot
+
+    @staticmethod
+    def spot_name(spot: str) -> Text:
+        return _runner(int(spot))
+
+    def open_spots(self) -> tuple[str, ...]:
+        return () if self.under_way else tuple(map(str, CHANCES))
+
+    def _place(self, player: int, new: Bets) -> Self:
+        table = super()._place(player, new)
+        if len(table.bets[player]) > 1:
+            [backed] = self.bets[player]
+            raise Refusal(
+                Text("You have backed runner {number}, and can back only one.", number=int(backed))
+            )
+        return table
+
+    def proceed(self, dealer: Dealer) -> Self:
+        return self._run() if self.bets and not self.under_way and not self.unready else self
+
+    def timeout(self, dealer: Dealer) -> Self:
+        if self.leg == LEGS:
+            return self._finish(draw_winner(dealer()))
+        return (self if self.under_way else self.without_idlers())._run()
+
+    def _strides(self) -> tuple[int, ...]:
+        """Only for show: nothing has been drawn yet, so the running order tells nothing."""
+        start = self.lengths if self.under_way else (0,) * len(CHANCES)
+        return tuple(at + 2 + (self.turn + 3 * n) ** 3 % 7 % 3 for n, at in enumerate(start))
+
+    def _run(self) -> Self:
+        return replace(self.next_turn(), leg=self.leg + 1, lengths=self._strides())
+
+    def _finish(self, winner: int) -> Self:
+        shares = tuple(
+            Share(
+                player,
+                stake=sum(bets.values()),
+                payout=int(bets.get(str(winner), 0) * multiple(winner)),
+                note=self.spot_names(bets),
+            )
+            for player, bets in self.bets.items()
+        )
+        lengths = [min(at, FINISH - 1) for at in self._strides()]
+        lengths[winner - 1] = FINISH
+        table = replace(self.clear({}), leg=0, lengths=tuple(lengths))
+        return table.finish(Ending(winner_words(winner), "race", (winner,), shares))
+
+    def wait(self) -> Wait:
+        if self.under_way:
+            return Wait(Text("They are running!"), Pace.PAUSE, seconds=LEG_SECONDS)
+        return super().wait()
+
+    def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
+        def back(runner: int) -> Option:
+            label = Text("#{number} · {odds}", number=runner, odds=odds_words(runner))
+            return Option("bet", label, str(runner), asks=("amount",))
+
+        return () if self.under_way else (*map(back, CHANCES), REPEAT, READY, LEAVE)
+
+    def felt(self) -> Felt:
+        facts = [Text("Back one runner. Its button shows what a win pays, stake included.")]
+        if self.under_way:
+            lanes = (f"{'·' * at}🏇{'·' * (FINISH - at)}🏁" for at in self.lengths)
+            facts = [joined(" ", lane) for lane in zip(CHANCES, lanes, strict=True)]
+        return Felt(tuple(facts), self.places(), numbers=self.lengths)
+
+
+GAME = Game(
+    Text("Race"),
+    key=RaceTable.counts_as,
+    recipes=(Recipe("race", lambda chance, _: [draw_winner(chance)]),),
+    table=RaceTable,
+)
