@@ -10,10 +10,10 @@ from engine.games.catalogue import GAMES
 from engine.games.kinds.terms import Cards, Place, Share
 from engine.tables.stored import Recap
 from engine.tables.view import TableView
-from engine.text import Chips, Moment, Text, Verbatim, grouped, joined
+from engine.text import Chips, Code, Moment, Text, Verbatim, grouped, joined
 
 
-def middle(game: str, cards: Cards, spell: Callable[[Cards], Text] = faces) -> list[Text]:
+def middle(game: str, cards: Cards, spell: Callable[[Cards], Text | Code] = faces) -> list[Text]:
     """The line for the cards that are nobody's, if there are any."""
     kind = GAMES[game].table or GAMES[game].hand
     return [joined(": ", (kind.middle, spell(cards)))] if kind and cards else []

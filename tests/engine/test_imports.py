@@ -248,7 +248,7 @@ REFUSED = {
     "binary": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
     "No row names": "1,500\n2,600",
     "both `cash` and `points`": "id,cash,points\n1,2,3",
-    "Line 5: .* twice, first at line 3": "Title\nid,balance\n1,5\n\n1,6",
+    "Line 5: .* twice, first at line 3": "Title\nuser_id,balance\n1,5\n\n1,6",
     "Line 2: `1.000` is ambiguous": column("1.000"),
     "Line 2: `1,5` is ambiguous": column("1,5"),
     "Line 3: `1.5` is ambiguous": column("1.000,50", "1.5"),
