@@ -74,6 +74,9 @@ async def test_a_first_visit_on_a_phone_shows_every_result(browser):
         await expect(tab.page.locator("#action-status")).to_have_text("Action completed")
         await tab.command("history")  # Its options are all optional.
         await in_view(tab, "Your history")
+        await tab.command("help")
+        await tab.pick("Slots")
+        await in_view(tab, "Return to player")
         await tab.command("admin set", name="turn_seconds", value="5")
         await in_view(tab, "is now")
         await tab.command("blackjack", bet="10")
