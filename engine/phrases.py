@@ -7,6 +7,7 @@ a stored format: add arguments with defaults, and never take a phrase away.
 from collections.abc import Callable
 from copy import copy
 from functools import wraps
+from inspect import signature
 from typing import Annotated, Any, ParamSpec
 
 from pydantic import PlainSerializer, PlainValidator
@@ -22,10 +23,15 @@ def phrase(name: str) -> Callable[[Callable[P, Text]], Callable[P, Text]]:
     """Mark a function that words some facts: numbers, codes, tuples of them and other phrases."""
 
     def mark(word: Callable[P, Text]) -> Callable[P, Text]:
+        def in_order(*facts: object, **by_name: object) -> tuple[object, ...]:
+            bound = signature(word).bind(*facts, **by_name)
+            bound.apply_defaults()
+            return bound.args
+
         @wraps(word)
         def tell(*facts: P.args, **by_name: P.kwargs) -> Text:
             text = copy(word(*facts, **by_name))
-            text.source = (name, *facts, *by_name.values())
+            text.source = (name, *(in_order(*facts, **by_name) if by_name else facts))
             return text
 
         if _PHRASES.setdefault(name, tell) is not tell:

@@ -9,7 +9,7 @@ from bot.cogs.games.slots import REEL_EMOJI
 
 _ROUND = re.compile(r"(?:(?P<game>.+) · )?Round (?P<id>\d+)(?: · Secret (?P<secret>.+))?")
 _NET = re.compile(r"^(?:Net change this game|Points earned): (\S+)$", re.MULTILINE)
-_POINTS = re.compile(r"^Won ([\d,]+) points?$")
+_POINTS = re.compile(r"(?:Won ([\d,]+)|No) points?$")
 _SHARE = re.compile(r"^\S+ (\w+) \*\*([-+\d,]+)", re.MULTILINE)
 
 
@@ -36,7 +36,7 @@ def results_in(message: Json, reader: str = "") -> Iterator[Shown]:
 def _copy(embed: Json, round_id: int, reader: str) -> Shown:
     text = embed["description"]
     [gain] = _NET.findall(text) or _POINTS.findall(embed["title"])
-    gains = frozenset([(reader, int(gain.replace(",", "")))])
+    gains = frozenset([(reader, int(gain.replace(",", "") or 0))])
     headline = text.splitlines()[0].removeprefix("At the table: ")
     return Shown(round_id, gains, _solo_draw(text), headline, cards=_cards(text), copy=True)
 

@@ -145,3 +145,11 @@ def test_a_leak_in_the_log_is_caught(log):
 
 def test_a_librarys_own_traceback_is_not_ours():
     assert not list(checks.leaks(traceback_through(ROOT / ".venv" / "discord.py"), [SECRET]))
+
+
+def test_a_private_copy_of_a_guessing_table_is_read():
+    for title, points in (("➖ No points", 0), ("✅ Won 1 point", 1)):
+        footer, text = {"text": "Guessing games · Round 2"}, "At the table: Draw 1 of 2: heads"
+        embed = {"footer": footer, "description": text, "title": title}
+        [shown] = results_in({"embeds": [embed]}, "ana")
+        assert shown.gains == {("ana", points)}

@@ -6,7 +6,7 @@ from bot.outbound import payloads
 from bot.outbound.wording import render
 from bot.views.message import Button, Message, card
 from engine.games.holdem.wording import award
-from engine.phrases import from_row, parts, to_row
+from engine.phrases import from_row, parts, phrase, to_row
 from engine.text import (
     Channel,
     Chips,
@@ -61,3 +61,11 @@ def test_the_pseudo_language_finds_english_wherever_it_is_bare(monkeypatch):
     embed = card(won, [f"{won} again", Text("{what}", what="in a fact"), from_row("as stored")])
     payloads.words(Message([embed], [Button("label", ("x",))], won), pseudo.wording.ENGLISH)
     assert found == {"Won again", "in a fact", "as stored", "label"}
+
+
+def test_a_phrase_given_its_facts_by_name_reads_the_same_once_stored():
+    @phrase("test.score")
+    def score(home=0, away=0):
+        return Text("{home} to {away}", home=home, away=away)
+
+    assert from_row(to_row(score(away=5))) == "0 to 5"

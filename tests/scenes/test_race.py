@@ -4,6 +4,7 @@ from fractions import Fraction
 from bot.art.render import render
 from bot.cogs.games.race import Track
 from engine.games.race import CHANCES, draw_winner, multiple
+from tests.floor import open_floor
 from tests.rigging import Stacked
 from tests.scenes.positions import everyone
 
@@ -73,3 +74,14 @@ async def test_twenty_five_can_back_runners_and_repeat_their_bets(floor):
 def test_the_picture_shows_where_each_runner_is():
     places = [tuple(12 if n == leader else 5 for n in range(6)) for leader in range(6)]
     assert len({render(Track(lengths)) for lengths in places}) == 6
+
+
+async def test_a_race_voided_by_a_reset_no_longer_shows_runners(db):
+    async with open_floor(db, pictures=True) as floor:
+        friends = [floor.join(name) for name in ("Ana", "Ben", "Cat")]
+        table = await backed(floor, friends)
+        await everyone(friends, table, "Ready")
+        assert table.stored.attachments
+        await floor.admin.press(await floor.admin.slash("admin reset"), "Confirm")
+        await floor.wait(1)
+        assert not table.says("has closed").stored.attachments

@@ -32,7 +32,7 @@ class Together(TablePlay):
 def _picture(view: TableView) -> Illustration | None:
     track = Track(view.felt.numbers)
     if view.wait.pace is Pace.PAUSE:
-        return Illustration(track, view.wait.what, embed=-1)
+        return None if view.closed else Illustration(track, view.wait.what, embed=-1)
     return last_result(view, lambda _: track)
 
 

@@ -71,7 +71,7 @@ class BettingTable(Table):
     def _repeat(self, mover: Mover) -> Self:
         placed, last = self.bets.get(mover.id, {}), self.last_bets.get(mover.id)
         if not last:
-            raise Refusal(Text("You have no earlier bet at this table to repeat. Press Bet."))
+            raise Refusal(Text("You have no earlier bet at this table to repeat yet."))
         again = {spot: chips for spot, chips in last.items() if spot not in placed}
         again = {spot: chips for spot, chips in again.items() if self.is_open(spot)} or again
         if not again:
