@@ -4,6 +4,7 @@ import asyncio
 import json
 import random
 import sqlite3
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import closing
 from functools import partial
@@ -41,17 +42,32 @@ def score_everywhere(path: Path) -> None:
         db.execute("UPDATE accounts SET points = 1 + abs(random() % 1000) WHERE season_id = 1")
 
 
+def _anyone() -> Player:
+    return player(SERVERS * random.randrange(PLAYERS))
+
+
 async def look(ask: Ask, says: str = "Your rank") -> float:
     """The milliseconds that it takes a random one of the players."""
-    answer = await ask(player(SERVERS * random.randrange(PLAYERS)))
+    answer = await ask(_anyone())
     expect(answer, says)
     await asyncio.sleep(0.01)  # Past the lookup of names that follows a board.
     return answer.seconds * 1e3
 
 
+def _options(board: str, game: str) -> dict[str, str]:
+    return {"board": board} | ({"game": game} if game else {})
+
+
 def first_page(bot: Rig, board: str, game: str = "") -> Ask:
-    options = {"board": board} | ({"game": game} if game else {})
-    return lambda caller: bot.discord.slash(caller, "leaderboard", **options)
+    return lambda caller: bot.discord.slash(caller, "leaderboard", **_options(board, game))
+
+
+async def _queued_look(bot: Rig, board: str, game: str) -> float:
+    """The milliseconds until the board shows: behind other cold ones, its answer is deferred."""
+    start = time.perf_counter()
+    asked = await bot.discord.send_slash(_anyone(), "leaderboard", **_options(board, game))
+    await asked.shown("Your rank", patience=60)
+    return (time.perf_counter() - start) * 1e3
 
 
 async def every_board(bot: Rig) -> None:
@@ -90,7 +106,7 @@ async def every_board(bot: Rig) -> None:
     print(f"      Cold: {median(colds):.0f} ms for the median board, {max(colds):.0f} ms at worst.")
 
     await asyncio.sleep(KEPT_SECONDS)
-    burst = asyncio.gather(*(look(first_page(bot, *choice)) for choice in CHOICES[:10] * 3))
+    burst = asyncio.gather(*(_queued_look(bot, *choice) for choice in CHOICES[:10] * 3))
     beside = []
     while not burst.done():
         beside.append(await balance())
