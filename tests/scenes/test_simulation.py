@@ -56,6 +56,10 @@ class Simulation:
         )
         return [(game, json.loads(state)["table"], *rest) for game, state, *rest in rows]
 
+    def unplayed(self):
+        played = {game for (game,) in sql(self.floor.db, "SELECT DISTINCT game FROM rounds")}
+        return {table.counts_as for table in TABLES.values()} - played
+
     async def open(self):
         game = self.random.choice(list(TABLES))
         player = self.random.choice(self.players)
@@ -155,9 +159,10 @@ class Simulation:
 async def test_random_play(db, no_logged_errors, seed):
     async with open_floor(db, seed=seed) as floor:
         simulation = Simulation(floor, seed)
-        for _ in range(STEPS):
+        for step in range(3 * STEPS):
+            if step >= STEPS and not simulation.unplayed():
+                break
             await simulation.step()
         await floor.wait(1500)
         assert sql(db, "SELECT id FROM tables UNION ALL SELECT held FROM accounts WHERE held") == []
-        played = {game for (game,) in sql(db, "SELECT DISTINCT game FROM rounds")}
-        assert played == {table.counts_as for table in TABLES.values()}
+        assert simulation.unplayed() == set()
