@@ -186,6 +186,11 @@ class StandIn:
             response = await mishap(request, partial(self._serve, request.method, path, body))
         else:
             response = await self._serve(request.method, path, body)
+        unread = path.startswith("interactions/") and "with_response" not in request.query
+        if unread and response.status == 200:
+            response.set_status(204)
+            response.body = None
+            del response.headers["Content-Type"]
         if self.clock.ahead_seconds:
             response.headers["Date"] = formatdate(self.clock.now(), usegmt=True)
         self.statuses[response.status] += 1

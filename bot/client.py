@@ -170,11 +170,15 @@ class Bubkiss(commands.AutoShardedBot):
 
     def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
         """Every listener costs a task, which most commands have no use for."""
+        if event_name == "socket_event_type":  # One for every event, and nothing listens.
+            return
         if event_name == "interaction":
             if args[0].type in _PRESSES:
                 super().dispatch("press", *args)
         elif event_name != "app_command_completion" or self.door.has_news(args[0]):
             super().dispatch(event_name, *args, **kwargs)
+        else:  # Its answer refers back to it. Freeing both now is 4% of a bet.
+            args[0].extras.clear()
 
     async def on_app_command_completion(self, interaction: Interaction, _: object) -> None:
         await self.door.leave(interaction)

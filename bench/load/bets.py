@@ -8,7 +8,7 @@ from pathlib import Path
 from bench.load.rig import CROWD, FLOOR, PLAIN, Run, compare, middle, progress, rig, target
 from bench.process import BUBKISS, ROOT
 
-PASSES, SECONDS = 21, 1
+PASSES, SECONDS = 61, 0.5  # Short, so that neighbouring passes meet the same noise.
 LONG_RUN, STRETCHES = 200_000, 8
 RICH = "1b"
 STOCK = "stock floor"  # Without uvloop and orjson.

@@ -13,6 +13,7 @@ import discord
 from bot.art.cache import PictureCache
 from bot.inbound.clock import made_at
 from bot.inbound.context import Interaction
+from bot.outbound.callback import respond_unread
 from bot.outbound.payloads import FAILURES, blames_picture, code_of, describe, payload, was_refused
 from bot.outbound.routes import Token
 from bot.views.message import Message, note
@@ -25,6 +26,7 @@ AHEAD_SECONDS = 1  # An interaction from further in the future means that our cl
 # How long a try may take before the next, which is in text, replaces it.
 LEAST_SECONDS, PICTURE_SECONDS, TEXT_SECONDS, FILE_SECONDS = 0.6, 2.5, 10, 120
 TOO_LATE, ALREADY_ANSWERED = 10062, 40060
+UNREAD = 1  # Stands for the id of a first response that was not asked back.
 
 
 class State(Enum):
@@ -185,17 +187,21 @@ class Answer:
     async def _try(
         self, message: Message, pictures: PictureCache | None, target: int | None
     ) -> int:
-        edit, response = target is not None, self._interaction.response
-        language = self._interaction.client.language
+        edit, interaction = target is not None, self._interaction
+        language = interaction.client.language
         fields = await payload(message, pictures, edit=edit, language=language)
         if self.state is State.WAITING:
             try:
                 if target:
-                    await self._respond(response.edit_message(**fields), False)
+                    await self._respond(interaction.response.edit_message(**fields), False)
                     self.token.original_id = target
+                elif message.if_lost:  # A result, which nothing edits.
+                    sending = respond_unread(interaction, fields, private=message.private)
+                    await self._respond(sending, False)
+                    self.token.original_id = UNREAD
                 else:
-                    sending = response.send_message(ephemeral=message.private, **fields)
-                    await self._respond(sending, True)
+                    asking = interaction.response.send_message(ephemeral=message.private, **fields)
+                    await self._respond(asking, True)
             except discord.HTTPException as failure:
                 if failure.code != ALREADY_ANSWERED:
                     raise

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import discord
 from discord import ButtonStyle
@@ -76,6 +76,14 @@ class Card(discord.Embed):
             self.set_author(name=author)
         if footer:
             self.set_footer(text=render(footer, language))
+
+    def to_dict(self) -> Any:
+        """`Embed`'s own searches every slot, which is 2% of a bet."""
+        fields = {"title": self.title, "description": self.description, "color": self._wording[2]}
+        for part in ("author", "footer", "image"):
+            if found := getattr(self, f"_{part}", None):
+                fields[part] = found
+        return fields
 
     def in_language(self, language: Language) -> "Card":
         return self if language is ENGLISH else Card(self._wording, language)

@@ -8,6 +8,7 @@ from bot.views.message import LOSS, PUSH, WIN, Button
 from engine.text import Chips, Signed, Text, counted
 
 
+@lru_cache(maxsize=1024)
 def verdict(stake: int, payout: int) -> tuple[Text, int]:
     """A headline and a colour. The sign and the word tell it without the colour."""
     if payout > stake:

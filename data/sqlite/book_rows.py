@@ -1,7 +1,8 @@
 """Reads the rows that actions need into a `Book`, and writes the book's changes back."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from typing import Any
 
 from aiosqlite import Connection
 from pydantic_core import from_json, to_json
@@ -23,6 +24,8 @@ from data.rows import (
     Tally,
     columns,
 )
+
+Run = Callable[[Connection, str, Any], Awaitable[Any]]
 
 
 def _field(index: int) -> str:
@@ -69,11 +72,13 @@ def _json(values: Collection[object]) -> str:
     return to_json(values).decode()
 
 
-async def load(db: Connection, batch: Sequence[Needs]) -> Book:
+async def load(
+    db: Connection, batch: Sequence[Needs], run: Run = Connection.execute_fetchall
+) -> Book:
     rows: list[Keyed] = []
     people = {(needs.guild_id, user_id) for needs in batch for user_id in needs.user_ids}
     if picks := {(needs.guild_id, *needs.tables) for needs in batch if needs.tables is not None}:
-        [(tables_json, seats_json)] = await db.execute_fetchall(_LOAD_TABLES, [_json(picks)])
+        [(tables_json, seats_json)] = await run(db, _LOAD_TABLES, [_json(picks)])
         tables = {row.id: row for row in map(TableRow._make, from_json(tables_json))}
         seats = [Seat._make(row) for row in from_json(seats_json)]
         people.update((tables[seat.table_id].guild_id, seat.user_id) for seat in seats)
@@ -83,7 +88,7 @@ async def load(db: Connection, batch: Sequence[Needs]) -> Book:
         "receipts": _json({needs.receipt_id for needs in batch}),
         "people": _json(people),
     }
-    [(*packed, last_ids)] = await db.execute_fetchall(_LOAD_PEOPLE, wanted)
+    [(*packed, last_ids)] = await run(db, _LOAD_PEOPLE, wanted)
     for kind, found in zip(_PEOPLE_QUERIES, packed, strict=True):
         rows += map(kind._make, from_json(found))
     loaded: dict[Key, Keyed | None] = {key_of(row): row for row in rows}
@@ -92,7 +97,9 @@ async def load(db: Connection, batch: Sequence[Needs]) -> Book:
 
 def _from(change: str, width: int) -> str:
     """Selects the rows that `save` has packed under this name."""
-    return f"SELECT {', '.join(map(_field, range(width)))} FROM json_each(NEW.{change}) wanted"
+    # The OFFSET keeps the subquery apart. Merged, it would spell the row out again for each field.
+    rows = f"SELECT value FROM json_each(NEW.{change}) LIMIT -1 OFFSET 0"
+    return f"SELECT {', '.join(map(_field, range(width)))} FROM ({rows}) wanted"
 
 
 def _put(kind: Kind) -> str:
@@ -121,14 +128,14 @@ PREPARE_TO_SAVE = f"""
 _SAVE = f"INSERT INTO changes VALUES ({', '.join('?' * len(_CHANGES))})"
 
 
-async def save(db: Connection, book: Book) -> None:
+async def save(db: Connection, book: Book, run: Run = Connection.execute_fetchall) -> None:
     """Write all of a book's changes in one statement, and so in one hop."""
     changes: defaultdict[str, list[Sequence[object]]] = defaultdict(list)
+    # A slice is a plain tuple, which is turned into JSON several times as fast as a named one.
     for (kind, key), row in book.changed.items():
-        changes[f"{'put' if row else 'drop'}_{TABLE_OF[kind]}"].append(row or key)
+        changes[f"{'put' if row else 'drop'}_{TABLE_OF[kind]}"].append(row[:] if row else key)
     for appended in book.appended:
-        changes[f"put_{TABLE_OF[type(appended)]}"].append(appended)
+        changes[f"put_{TABLE_OF[type(appended)]}"].append(appended[:])
     if changes:
-        await db.execute_fetchall(
-            _SAVE, [_json(changes[n]) if n in changes else None for n in _CHANGES]
-        )
+        packed = [_json(changes[name]) if name in changes else None for name in _CHANGES]
+        await run(db, _SAVE, packed)

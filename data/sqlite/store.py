@@ -15,7 +15,7 @@ from aiosqlite import Connection
 from data.book import Book
 from data.jobs import Job
 from data.needs import Needs
-from data.sqlite import backups, book_rows, schema
+from data.sqlite import backups, book_rows, hops, schema
 from data.sqlite.jobs import catch_up, unfinished
 from data.sqlite.records import SqliteEditor, SqliteRecords
 from data.sqlite.schema import UnusableFile
@@ -237,10 +237,12 @@ class Store:
 
     async def _commit(self, writes: list[_Write]) -> None:
         try:
-            await self._writer.execute("BEGIN IMMEDIATE")
+            if self.jobs or not writes[0].needs:  # Otherwise it goes with the first load.
+                await self._writer.execute("BEGIN IMMEDIATE")
             outcomes = await self._run(writes)
             left = self.jobs if writes[0].needs else await unfinished(self._writer)
-            await self._writer.commit()
+            if self._writer.in_transaction:  # Otherwise it went with the save.
+                await self._writer.commit()
         except Exception as error:
             with suppress(sqlite3.Error):
                 await self._writer.rollback()
@@ -258,7 +260,7 @@ class Store:
             return [(await writes[0].run(self._writer), None)]
         needs = [write.needs for write in writes if write.needs]
         await catch_up(self._writer, self.jobs, needs)
-        book = await book_rows.load(self._writer, needs)
+        book = await book_rows.load(self._writer, needs, hops.begin_and_run)
         outcomes: list[tuple[object, Exception | None]] = []
         for write in writes:
             draft = book.draft()
@@ -268,7 +270,7 @@ class Store:
                 outcomes.append((None, error))
             else:
                 book.accept(draft)
-        await book_rows.save(self._writer, book)
+        await book_rows.save(self._writer, book, hops.run_and_commit)
         return outcomes
 
     async def _recover(self, writes: list[_Write], error: Exception) -> None:
