@@ -18,7 +18,7 @@ class Text(str):
     source: tuple[Any, ...] | None = None  # What it is stored as: see `engine.phrases`.
 
     def __new__(cls, template: str, /, **facts: object) -> Self:
-        text = super().__new__(cls, template.format_map(facts))
+        text = str.__new__(cls, template.format_map(facts))
         text.template, text.facts = template, facts
         return text
 

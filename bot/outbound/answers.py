@@ -43,6 +43,7 @@ class Answer:
         self.had_mail = False  # As the interaction arrived.
         self.gave_up_an_edit = False  # Which may still land.
         self._interaction = interaction
+        self._clock, self._made_at = interaction.client.time, made_at(interaction.id)
         self._arrived_at = asyncio.get_running_loop().time()
         self._message_id = 0  # What `in_place` replaces, if not the pressed message.
         self._timer: asyncio.TimerHandle | None = None
@@ -59,7 +60,7 @@ class Answer:
 
     @property
     def _age(self) -> float:
-        return self._interaction.client.time.age(self._interaction.id)
+        return self._clock.now() - self._made_at
 
     def is_possible(self) -> bool:
         if self.state is State.WAITING:
@@ -221,12 +222,12 @@ class Answer:
         """Await a first response, and set the clock by the fact that Discord took it."""
         asked_at = time.monotonic()
         response = await responding
-        clock, took = self._interaction.client.time, time.monotonic() - asked_at
+        took = time.monotonic() - asked_at
         if new_message and response.message_id:
             self.token.original_id = response.message_id
-            clock.learn(made_at(response.message_id), took)
+            self._clock.learn(made_at(response.message_id), took)
         else:
-            clock.learn(made_at(self._interaction.id), took + DEADLINE_SECONDS)
+            self._clock.learn(self._made_at, took + DEADLINE_SECONDS)
 
     def _pictures_for(self, message: Message) -> PictureCache | None:
         interaction = self._interaction
@@ -243,7 +244,7 @@ class Answer:
         self, message: Message, pictures: PictureCache | None, last: bool
     ) -> asyncio.Timeout:
         if self._timer and self._age < DEFER_SECONDS - LEAST_SECONDS:
-            self._first_try = asyncio.timeout(None)  # A second timer would cost 2% of a bet.
+            self._first_try = asyncio.Timeout(None)  # A second timer would cost 2% of a bet.
             return self._first_try
         self.stop_timer()
         if message.upload:

@@ -4,15 +4,30 @@ discord.py always asks, and then parses what it gets: a tenth of a bet's CPU, fo
 is never edited. This is the one use of its private parts, and why its minor version is pinned.
 """
 
+from typing import Any
+
+import aiohttp
 import discord
 from discord.http import Route
 from discord.utils import MISSING
 from discord.webhook.async_ import async_context, interaction_message_response_params
+from yarl import URL
 
 from bot.inbound.context import Interaction
 from bot.outbound.payloads import Fields
 
+_NO_LIMIT = aiohttp.ClientTimeout()
 _PRIVATE = discord.MessageFlags(ephemeral=True)
+
+
+class _Untimed:
+    """The session without its own timer, since `Answer` has one, or a second quoting of the URL."""
+
+    def __init__(self, session: aiohttp.ClientSession) -> None:
+        self._session = session
+
+    def request(self, method: str, url: str, **options: Any) -> Any:
+        return self._session.request(method, URL(url, encoded=True), timeout=_NO_LIMIT, **options)
 
 
 async def respond_unread(interaction: Interaction, fields: Fields, *, private: bool) -> None:
@@ -28,9 +43,10 @@ async def respond_unread(interaction: Interaction, fields: Fields, *, private: b
         webhook_id=interaction.id,
         webhook_token=interaction.token,
     )
+    session: Any = _Untimed(interaction._session)
     await async_context.get().request(
         route,
-        interaction._session,
+        session,
         payload=body.payload,
         multipart=body.multipart,
         files=body.files,

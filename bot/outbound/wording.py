@@ -40,7 +40,7 @@ _PLAIN = frozenset((int, str, Chips, Number, Signed))
 
 def render(fact: object, language: Language = ENGLISH) -> str:
     if isinstance(fact, Text):
-        if language is ENGLISH and _PLAIN.issuperset(map(type, fact.facts.values())):
+        if language is ENGLISH and _is_plain(fact):
             return str(fact)
         facts = {name: render(inner, language) for name, inner in fact.facts.items()}
         return _template(fact, language).format_map(facts)
@@ -48,6 +48,14 @@ def render(fact: object, language: Language = ENGLISH) -> str:
         return f"**{render(fact.fact, language)}**"
     words = MARKUP.get(type(fact), format)(fact)
     return render(SOMEONE, language) if isinstance(fact, Name) and not words else words
+
+
+def _is_plain(text: Text) -> bool:
+    """Whether it has no markup, and so already reads as it should in English."""
+    for fact in text.facts.values():
+        if type(fact) not in _PLAIN and not (type(fact) is Text and _is_plain(fact)):
+            return False
+    return True
 
 
 def _template(text: Text, language: Language) -> str:
