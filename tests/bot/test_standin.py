@@ -55,7 +55,7 @@ class Caller:
             return Reply(response.status, await response.json(content_type=None), response.headers)
 
     async def respond(self, asked, kind, **data):
-        path = f"interactions/{asked.id}/token-{asked.id}/callback"
+        path = f"interactions/{asked.id}/token-{asked.id}/callback?with_response=1"
         return await self.call("POST", path, type=kind, data=data)
 
     async def follow_up(self, asked, **body):
