@@ -4,19 +4,13 @@ PokerKit's state cannot be stored, so a hand is replayed from its deck and its a
 takes half a second and 18 MB to import, so only a server that plays hold'em loads it.
 """
 
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import NamedTuple
 
-from engine.games.cards import card_names
 from engine.phrases import phrase
-from engine.text import (
-    Text,
-)
-
-if TYPE_CHECKING:
-    from pokerkit import State
+from engine.text import Text
 
 FOLD, CALL = -1, 0  # Any other action is the amount raised to.
 _HAND_NAMES = {
@@ -30,22 +24,37 @@ _HAND_NAMES = {
     "FOUR_OF_A_KIND": Text("Four of a kind"),
     "STRAIGHT_FLUSH": Text("Straight flush"),
 }
+BOARD_SIZES = (0, 3, 4, 5)  # By street.
+
+
+class Act(NamedTuple):
+    """Something that a seat did."""
+
+    seat: int
+    street: int
+    code: str  # folded, called, checked, raised or bet.
+    chips: int  # What a call paid, or what a bet or raise came to.
+    all_in: bool
 
 
 @dataclass(frozen=True)
 class Position:
-    """Where a hand stands; all of it is public. Seats run from left of the button round to it."""
+    """Where a hand stands. Seats run from left of the button round to it.
+
+    All of it is public while there is an `actor`, and the rest once the board has been shown.
+    """
 
     actor: int | None
     stacks: tuple[int, ...]
     bets: tuple[int, ...]
     folded: tuple[int, ...]
-    last_actions: tuple[str, ...]  # Codes: folded, called, checked, raised, bet, or empty.
+    last_actions: tuple[str, ...]  # Each seat's last code on this street, or a fold, or empty.
     board: tuple[str, ...]
     pots: tuple[int, ...]
     to_call: int
     raises: tuple[int, int] | None  # The least and the most that the actor may raise to.
     awards: tuple[tuple[int, ...], ...]  # Once over: what each pot paid each seat.
+    acts: tuple[Act, ...] = ()
 
     @property
     def pot_with_bets(self) -> int:
@@ -57,7 +66,7 @@ class Position:
 
 
 def load_rules() -> None:
-    import pokerkit  # noqa: F401
+    import_module("engine.games.holdem.kit")
 
 
 def hole_positions(seat: int, seats: int) -> tuple[int, int]:
@@ -69,62 +78,72 @@ def board_positions(seats: int) -> tuple[int, ...]:
     return tuple(2 * seats + offset for offset in (1, 2, 3, 5, 7))
 
 
-def _deal(deck: Sequence[int], stacks: Sequence[int], big_blind: int) -> "State":
-    from pokerkit import Automation, Card, Mode, NoLimitTexasHoldem
-
-    # Tournament mode refuses a fold when checking is free. Cash mode allows it, and can then crash.
-    automations = tuple(step for step in Automation if step is not Automation.HOLE_DEALING)
-    blinds = (big_blind // 2, big_blind)
-    game = NoLimitTexasHoldem(automations, True, 0, blinds, big_blind, mode=Mode.TOURNAMENT)
-    state = game(stacks, len(stacks))
-    state.deck_cards = deque(Card.parse("".join(card_names(deck))))
-    while state.can_deal_hole():
-        state.deal_hole()
-    return state
-
-
 def replay(
-    deck: Sequence[int], stacks: Sequence[int], big_blind: int, actions: Sequence[int]
+    deck: Sequence[int],
+    stacks: Sequence[int],
+    big_blind: int,
+    actions: Sequence[int],
+    blinds: Sequence[int] = (),
 ) -> Position:
+    """`blinds` is what each seat posts, negative where a player posts to come in out of turn.
+
+    Without it the first two seats post, and a short big blind is called for only what it is.
+    """
     from pokerkit import ChipsPushing
 
-    state = _deal(deck, stacks, big_blind)
-    said: dict[int, str] = {}
-    folded: list[int] = []
+    from engine.games.holdem.kit import deal
+
+    state = deal(deck, stacks, big_blind, blinds)
+    acts: list[Act] = []
     acted_at: dict[int, int] = {}  # The bet that each seat last matched on this street.
     for action in actions:
         seat, street, facing = state.actor_index, state.street_index, max(state.bets)
         assert seat is not None
-        acted_at[seat] = max(facing, action)
+        assert street is not None
+        acted_at[seat] = max(facing + state.unposted, action)
+        behind, bet = state.stacks[seat], state.bets[seat]
         if action == FOLD:
             state.fold()
-            folded.append(seat)
-            said[seat] = "folded"
+            acts.append(Act(seat, street, "folded", 0, False))
         elif action == CALL:
-            said[seat] = "called" if state.check_or_call().amount else "checked"
+            paid = state.check_or_call().amount
+            acts.append(Act(seat, street, "called" if paid else "checked", paid, paid == behind))
         else:
-            state.complete_bet_or_raise_to(action)
-            said[seat] = "raised" if facing else "bet"
+            state.raise_to(action)
+            code = "raised" if facing else "bet"
+            acts.append(Act(seat, street, code, action, action == behind + bet))
         if state.street_index != street:
             acted_at.clear()
 
     actor = state.actor_index
-    least = state.min_completion_betting_or_raising_to_amount
-    most = state.max_completion_betting_or_raising_to_amount
+    folded = tuple(act.seat for act in acts if act.code == "folded")
+    said = {a.seat: a.code for a in acts if a.street == state.street_index or a.code == "folded"}
     # PokerKit lets an all-in of less than a blind reopen the raising for those who have acted.
     closed = actor in acted_at and max(state.bets) - acted_at[actor] < big_blind
+    awards = tuple(op.amounts for op in state.operations if isinstance(op, ChipsPushing))
+    if len(folded) == len(stacks) - 1:
+        awards = (_uncontested(stacks, state.stacks, folded),)
     return Position(
         actor=actor,
         stacks=tuple(state.stacks),
         bets=tuple(state.bets),
-        folded=tuple(folded),
+        folded=folded,
         last_actions=tuple(said.get(seat, "") for seat in range(len(stacks))),
         board=tuple(repr(card) for [card] in state.board_cards),
         pots=tuple(state.pot_amounts),
         to_call=state.checking_or_calling_amount or 0,
-        raises=(least, most) if least and most and not closed else None,
-        awards=tuple(op.amounts for op in state.operations if isinstance(op, ChipsPushing)),
+        raises=None if closed else state.raises,
+        awards=awards,
+        acts=tuple(acts),
     )
+
+
+def _uncontested(
+    before: Sequence[int], after: Sequence[int], folded: Sequence[int]
+) -> tuple[int, ...]:
+    """The pot has the winner's own chips in it, as far as they were matched."""
+    lost = [before[seat] - after[seat] for seat in folded]
+    return tuple(0 if seat in folded else sum(lost) + max(lost) for seat in range(len(before)))
 
 
 @phrase("holdem.hand")
