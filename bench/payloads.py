@@ -85,9 +85,14 @@ def text_of(sent: Json) -> str:
 
 
 def buttons_of(sent: Json) -> dict[str, str]:
-    """Each button's label and id."""
-    rows = sent.get("components") or ()
-    return {button["label"]: button["custom_id"] for row in rows for button in row["components"]}
+    """The label and id of each move on offer. An option in a table's menu is a button's id."""
+    found: dict[str, str] = {}
+    for item in (item for row in sent.get("components") or () for item in row["components"]):
+        if "options" in item:
+            found |= {option["label"]: option["value"] for option in item["options"]}
+        elif not (item.get("disabled") or item["custom_id"].startswith("verify:")):
+            found[item["label"]] = item["custom_id"]
+    return found
 
 
 def decision_of(sent: Json) -> tuple[int, int] | None:

@@ -22,7 +22,7 @@ from bot.cogs.privacy import PrivacyCommands
 from bot.host.sync import sync_commands
 from bot.inbound.clock import DiscordClock
 from bot.inbound.context import Interaction
-from bot.inbound.controls import Handler, controls_of
+from bot.inbound.controls import Handler, controls_of, read_press
 from bot.inbound.door import Door
 from bot.inbound.suggestions import Reads
 from bot.outbound.log_copier import LogCopier
@@ -185,14 +185,13 @@ class Bubkiss(commands.AutoShardedBot):
 
     async def on_press(self, interaction: Interaction) -> None:
         """A button, or a submitted form."""
-        data: dict[str, Any] = dict(interaction.data or {})
-        name, *arguments = data["custom_id"].split(":")
+        name, *arguments = read_press(interaction.data or {})
         try:
             handler = self._controls.get(name)
             await self.door.enter(interaction, opens_form=getattr(handler, "opens_form", False))
             if not handler:
                 raise Stale(Text("That button no longer does anything."))
-            await handler(interaction, *arguments, *data.get("values", ()))
+            await handler(interaction, *arguments)
         except Exception as error:
             await self.door.explain(interaction, error)
         else:

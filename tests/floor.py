@@ -10,7 +10,7 @@ from simcord.backend.serializers import message_payload
 from simcord.interactions import base_payload
 
 from bot.client import Bubkiss
-from bot.demo.transcript import components
+from bot.demo.transcript import choices, components
 from engine.errors import Refusal, Repeated
 from engine.request import Person, Request
 from tests.rigging import Rigged
@@ -59,10 +59,21 @@ class Seen:
         return {b["label"]: b["custom_id"] for b in found if "label" in b and not b.get("disabled")}
 
     @property
+    def moves(self):
+        return [label for label, id_ in self.buttons.items() if not id_.startswith("verify:")]
+
+    @property
     def menu(self):
         """The label and value of each option."""
         found = components(self.stored.components)
         return {o["label"]: o["value"] for item in found for o in item.get("options", ())}
+
+    def option(self, label):
+        """The menu and value of the option with this label, or the only one that starts with it."""
+        offered = {c.label: c[1:] for c in choices(self.stored) if c.value is not None}
+        found = [offered[name] for name in offered if name.startswith(label)]
+        assert label in offered or len(found) == 1, f"no one {label!r} among {list(offered)}"
+        return offered.get(label, found[0])
 
     def button(self, label):
         """The id of the button with this label, or of the only one that starts with it."""
@@ -98,12 +109,15 @@ class Player:
         return self._answer(await self.actor.slash(self.channel, command, **options))
 
     async def press(self, message, label):
-        """The private note if there was one, otherwise the message that was pressed."""
+        """A button, or failing that a menu's option. Returns any private note, or the message."""
+        if not any(name.startswith(label) for name in message.buttons) and message.menu:
+            return await self.pick(message, label) or message
         result = await self.actor.click(message.handle, custom_id=message.button(label))
         return self._answer(result) or message
 
     async def pick(self, message, label):
-        return self._answer(await self.actor.select(message.handle, [message.menu[label]]))
+        custom_id, value = message.option(label)
+        return self._answer(await self.actor.select(message.handle, [value], custom_id=custom_id))
 
     async def fill(self, message, label, **fields):
         await self.press(message, label)

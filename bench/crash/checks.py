@@ -20,7 +20,7 @@ from engine.games.cards import faces
 from engine.phrases import from_row
 
 _OUR_FRAME = re.compile(rf'File "{re.escape(str(ROOT))}.((?:bot|engine|data)\W.+?)", line (\d+)')
-PIECE = 16  # A secret is shown in pieces of this many digits, and could be logged in them.
+PIECE = 16  # This many digits of a secret in the log count as a leak.
 
 
 def is_solo(played: Played) -> bool:
@@ -53,8 +53,8 @@ def _differences(shown: Shown, played: Played) -> Iterator[tuple[str, object, ob
         yield "draw", shown.draw, draw
     if not shown.cards <= cards:
         yield "cards", sorted(shown.cards), draw
-    if shown.secret and (shown.secret != round_.secret or not follows_from_secret):
-        yield "secret", shown.secret, f"{round_.secret} with the draw {draw}"
+    if not follows_from_secret:
+        yield "draw", draw, "a secret that draws otherwise"
     for result in results:
         note = from_row(result.note)
         summarised = note.source and note.source[0] != "parts"  # It then has no headline in it.
@@ -68,7 +68,7 @@ def _drawn(round_: Round) -> tuple[str, frozenset[str], bool]:
     numbers = [int(number) for number in round_.drawn.split()]
     words = in_words(round_.recipe, numbers)
     chance = Stream(round_.secret, round_.seed, round_.counter)
-    follows = round_.recipe not in SEALED and redraw(round_.recipe, chance) == numbers
+    follows = round_.recipe in SEALED or redraw(round_.recipe, chance) == numbers
     return words, frozenset(faces(words.split()).split()), follows
 
 

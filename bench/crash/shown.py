@@ -7,9 +7,10 @@ from typing import NamedTuple
 from bench.payloads import Json
 from bot.cogs.games.slots import REEL_EMOJI
 
-_ROUND = re.compile(r"(?:(?P<game>.+) · )?Round (?P<id>\d+)(?: · Secret (?P<secret>.+))?")
+_ROUND = re.compile(r"(?:(?P<game>.+) · )?Round (?P<id>\d+)")
 _NET = re.compile(r"^(?:Net change this game|Points earned): (\S+)$", re.MULTILINE)
 _POINTS = re.compile(r"(?:Won ([\d,]+)|No) points?$")
+_LEAD = re.compile(r"^(Last hand: )?(.+? wins? · )?")
 _SHARE = re.compile(r"^\S+ (\w+) \*\*([-+\d,]+)", re.MULTILINE)
 
 
@@ -20,7 +21,6 @@ class Shown(NamedTuple):
     gains: frozenset[tuple[str, int]]  # Each player's name, and their net chips or points.
     draw: str = ""
     headline: str = ""
-    secret: str = ""
     cards: frozenset[str] = frozenset()
     copy: bool = False  # One player's part, told late. It does not say if it is from a table.
 
@@ -55,8 +55,7 @@ def _result(embed: Json, footer: re.Match[str]) -> Shown:
     if game not in (None, "Blackjack"):
         return shown._replace(draw=_solo_draw(text))
     return shown._replace(
-        headline=title.partition(" · ")[2] if game else title.removeprefix("Last hand: "),
-        secret=(footer["secret"] or "").replace(" ", ""),
+        headline=title.partition(" · ")[2] if game else _LEAD.sub("", title),
         cards=_cards(text),
     )
 

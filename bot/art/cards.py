@@ -6,12 +6,26 @@ from math import cos, pi, sin
 from PIL import Image
 
 from bot.art.canvas import Pen, felt, put, star
-from bot.art.palette import BONE, GOLD, GOLD_DARK, INK, IVORY, NIGHT, RED, SHADOW, WINE, Colour
+from bot.art.palette import (
+    BLUE,
+    BONE,
+    GOLD,
+    GOLD_DARK,
+    GREEN,
+    INK,
+    IVORY,
+    NIGHT,
+    RED,
+    SHADOW,
+    WINE,
+    Colour,
+)
 from bot.art.pictures import Cards, FourCards, OneCard
 from engine.games.kinds.terms import HIDDEN
 
 STRIP = 0.46  # The share of a card's width that has to stay uncovered.
 _MARGIN = 7  # Room for the shadow and the gold outline.
+_SUIT_COLOURS = {"s": INK, "h": RED, "d": BLUE, "c": GREEN}  # As in the text.
 
 
 def card_height(width: int) -> int:
@@ -68,7 +82,7 @@ def card(name: str, width: int, outlined: bool = False) -> Image.Image:
             pen.polygon(star(x + side * w * 0.31, y + side * w * 0.5, w * 0.08, 4), GOLD_DARK)
     else:
         rank, suit = name[0], name[1]
-        colour = RED if suit in "hd" else INK
+        colour = _SUIT_COLOURS[suit]
         left = m + w * 0.24
         pen.text(rank.replace("T", "10"), left, m + w * 0.27, w * 0.48, colour, w * 0.44)
         _suit(pen, suit, left, m + w * 0.67, w * 0.15, colour)

@@ -25,13 +25,15 @@ INK = (24, 24, 32)
 RED = (208, 36, 48)
 WINE = (132, 24, 40)
 LEAF = (40, 164, 84)
+GREEN = (16, 128, 60)
+BLUE = (24, 96, 208)
 LEMON = (252, 216, 40)
 WOOD = (92, 52, 32)
 SHADOW = (0, 0, 0, 80)
 CLEAR = (0, 0, 0, 0)
 
 _EDGES = (
-    *((IVORY, other) for other in (INK, RED, WINE, FELT, NIGHT, LEAF, GOLD_DARK)),
+    *((IVORY, other) for other in (INK, RED, WINE, FELT, NIGHT, LEAF, GREEN, BLUE, GOLD_DARK)),
     *((GOLD, other) for other in (FELT, NIGHT, WINE, RED, IVORY, WOOD, GOLD_DARK, INK)),
     *((NIGHT, other) for other in (FELT_LIGHT, SAGE, RED, WOOD, GOLD_DARK)),
     *((FELT, other) for other in (SAGE, RED, FELT_DARK, GOLD_DARK, INK)),

@@ -4,8 +4,12 @@ from discord import app_commands
 
 from bot.cogs.base import CasinoCog
 from bot.inbound.context import Interaction, request
+from bot.inbound.controls import control
+from bot.outbound.answers import Answer
 from bot.outbound.replies import reply
 from bot.views import fair as views
+from bot.views.message import Message
+from engine.errors import Refusal
 
 
 class FairCommands(CasinoCog):
@@ -33,6 +37,19 @@ class FairCommands(CasinoCog):
     @app_commands.describe(round_id="The number under a result, or from /history")
     async def verify(self, interaction: Interaction, round_id: int) -> None:
         """Draw a round again from its secret, and get the proof as a file."""
+        await reply(interaction, await self._verified(interaction, round_id))
+
+    @control("verify")
+    async def verify_table(self, interaction: Interaction, last_round: str, seal: str) -> None:
+        Answer.of(interaction).at_table, last = bool(seal), None
+        if int(last_round):
+            try:
+                last = await self._verified(interaction, int(last_round))
+            except Refusal:  # Its record has been erased.
+                if not seal:
+                    raise
+        await reply(interaction, views.sealed(seal, last))
+
+    async def _verified(self, interaction: Interaction, round_id: int) -> Message:
         proof = await self.casino.fair.proof(request(interaction), round_id)
-        record = await self.casino.fair.record(request(interaction), round_id)
-        await reply(interaction, views.verified(proof, record))
+        return views.verified(proof, await self.casino.fair.record(request(interaction), round_id))

@@ -10,6 +10,7 @@ from bot.cogs.base import CasinoCog
 from bot.converters import AMOUNT_HELP, TableAmount, TableSpot, choices
 from bot.inbound.context import Interaction, request
 from bot.inbound.controls import control
+from bot.outbound.answers import Answer
 from bot.outbound.replies import acknowledge, offer, reply
 from bot.views import forms, tables
 from bot.views.message import note
@@ -58,6 +59,7 @@ class TablePlay(CasinoCog):
     ) -> None:
         """Bet, or buy in, at this channel's table."""
         self._require_channel(interaction)
+        Answer.of(interaction).at_table = True
         moved = await self.casino.tables.bet(request(interaction), amount, on, game)
         self.tools.table_messages.wake(moved.view.id)
         await reply(interaction, note(moved.note))
@@ -92,6 +94,7 @@ class TablePlay(CasinoCog):
     async def ask(
         self, interaction: Interaction, table: str, turn: str, action: str, *asks: str
     ) -> None:
+        Answer.of(interaction).at_table = True
         messages = self.tools.table_messages
         if messages.is_stuck_past(int(table), int(turn)):
             await messages.catch_up(interaction, int(table))
@@ -118,6 +121,7 @@ class TablePlay(CasinoCog):
         """Open a shared table, or move the one that is open down here."""
         self._require_channel(interaction)
         view, new = await self.casino.tables.open(request(interaction), key, build)
+        Answer.of(interaction).at_table = True
         greeting = Text("The table is open. Take a seat!")
         if not new:
             greeting = Text("That table was already open, so it has moved down here as it was.")
@@ -129,6 +133,7 @@ class TablePlay(CasinoCog):
         """Deal a solo hand, or bring back the one that is under way."""
         self._require_channel(interaction)
         view = await self.casino.tables.deal_alone(request(interaction), HANDS[key](), bet)
+        Answer.of(interaction).at_table = not view.closed
         await self.tools.table_messages.answer_as_table(interaction, view, in_place)
 
     async def _move(self, interaction: Interaction, table_id: int, turn: int, move: Move) -> None:
@@ -137,6 +142,7 @@ class TablePlay(CasinoCog):
             if move.action in OPENING_MOVES:
                 self._require_channel(interaction)
             moved = await self.casino.tables.move(request(interaction), table_id, move, turn)
+        Answer.of(interaction).at_table = not moved.view.closed
         only_told = moved.secret and messages.keeps_up(table_id)
         drawn = not only_told and await messages.answer_with_table(interaction, moved.view)
         seat_changed = move.action in (*OPENING_MOVES, "leave")
@@ -159,6 +165,7 @@ class TablePlay(CasinoCog):
     @asynccontextmanager
     async def _catching_up(self, interaction: Interaction, table_id: int) -> AsyncIterator[None]:
         """A refused press, above all, is a sign that the table's message is behind."""
+        Answer.of(interaction).at_table = True
         try:
             yield
         except Refusal:

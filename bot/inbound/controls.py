@@ -3,15 +3,23 @@
 Messages already posted keep their ids for good: a control's name and arguments never change.
 """
 
-from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, TypeVar
 
 Handler = Callable[..., Awaitable[None]]
 H = TypeVar("H", bound=Handler)
+PICK = "pick"  # A menu whose every value is the id of a button, and is routed as its press.
 
 
 def custom_id(*parts: object) -> str:
     return ":".join(map(str, parts))
+
+
+def read_press(data: Mapping[str, Any]) -> list[str]:
+    """The name of the control that was used, and then its arguments."""
+    parts, picked = data["custom_id"].split(":"), data.get("values", [])
+    routed: list[str] = picked[0].split(":") if parts[0] == PICK and picked else parts + picked
+    return routed
 
 
 def control(name: str, *, opens_form: bool = False) -> Callable[[H], H]:

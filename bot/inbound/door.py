@@ -63,7 +63,10 @@ class Door:
 
     def has_news(self, interaction: Interaction) -> bool:
         mailbox = interaction.client.casino.mailbox
-        return mailbox.has_mail(interaction.guild_id or 0, interaction.user.id)
+        member = (interaction.guild_id or 0, interaction.user.id)
+        return mailbox.has_mail(*member) and (
+            mailbox.has_missed(*member) or not Answer.of(interaction).at_table
+        )
 
     async def leave(self, interaction: Interaction) -> None:
         """Hand the player whatever is still waiting for them."""

@@ -41,6 +41,7 @@ class Answer:
         self.state = State.WAITING
         self.token = Token(interaction)
         self.had_mail = False  # As the interaction arrived.
+        self.at_table = False  # A live one, which the welcome would push off the screen.
         self.gave_up_an_edit = False  # Which may still land.
         self._interaction = interaction
         self._clock, self._made_at = interaction.client.time, made_at(interaction.id)

@@ -15,7 +15,9 @@ async def deliver_mail(interaction: Interaction) -> None:
     letters: list[Letter] = []
     if answer.state is not State.OVER:
         with suppress(Refusal):
-            letters = await bot.casino.mailbox.collect(request(interaction))
+            letters = await bot.casino.mailbox.collect(
+                request(interaction), welcome=not answer.at_table
+            )
     late, answer.had_mail, sent = answer.had_mail, False, []
     try:
         if letters and interaction.message:

@@ -53,14 +53,15 @@ class Buttons(discord.ui.View):
     """Sent but never kept, as `bot.inbound.controls` routes the presses: it needs no items."""
 
     def __init__(
-        self, buttons: Sequence[Button], menu: Menu | None = None, language: Language = ENGLISH
+        self, buttons: Sequence[Button], menus: Sequence[Menu] = (), language: Language = ENGLISH
     ) -> None:
         super().__init__(timeout=None)
-        drawn = [_button(button, language) for button in buttons]
-        per_row = 5 if len(drawn) <= 5 else 3  # Three fit across a phone.
-        rows = [drawn[at : at + per_row] for at in range(0, len(drawn), per_row)]
-        if menu:
-            rows.insert(0, [_menu(menu, language)])
+        rows = []
+        for row in sorted({button.row for button in buttons} | {menu.row for menu in menus}):
+            rows += [[_menu(menu, language)] for menu in menus if menu.row == row]
+            drawn = [_button(button, language) for button in buttons if button.row == row]
+            per_row = 4 if len(drawn) <= 4 else 3  # A phone wraps any more.
+            rows += [drawn[at : at + per_row] for at in range(0, len(drawn), per_row)]
         self._rows = [{"type": ComponentType.action_row.value, "components": row} for row in rows]
 
     def is_finished(self) -> bool:
@@ -81,7 +82,9 @@ def _button(button: Button, language: Language) -> dict[str, Any]:
 
 
 def _menu(menu: Menu, language: Language) -> dict[str, Any]:
+    prompt = {"placeholder": render(menu.prompt, language)} if menu.prompt else {}
     return {
+        **prompt,
         "type": ComponentType.string_select.value,
         "custom_id": custom_id(*menu.control),
         "options": [
@@ -92,9 +95,9 @@ def _menu(menu: Menu, language: Language) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=1024)
-def _buttons(buttons: tuple[Button, ...], menu: Menu | None, language: Language) -> Buttons:
+def _buttons(buttons: tuple[Button, ...], menus: tuple[Menu, ...], language: Language) -> Buttons:
     """Making a view is 2% of a bet, and `Play again` asks for the same one again and again."""
-    return Buttons(buttons, menu, language)
+    return Buttons(buttons, menus, language)
 
 
 class Words(NamedTuple):
@@ -111,7 +114,7 @@ def words(message: Message, language: Language) -> Words:
     return Words(
         render(message.content, language),
         [e.in_language(language) if isinstance(e, Card) else e for e in message.embeds],
-        _buttons(tuple(message.buttons), message.menu, language),
+        _buttons(tuple(message.buttons), tuple(message.menus), language),
         render(shown.alt, language).replace("`", "")[:MAX_ALT] if shown else "",
     )
 
@@ -133,7 +136,7 @@ async def payload(
     if studio and (shown := message.illustration) and (png := await studio.draw(shown.picture)):
         files.append(discord.File(io.BytesIO(png), "picture.png", description=alt))
         embeds[shown.embed] = copy(embeds[shown.embed]).set_image(url="attachment://picture.png")
-    if message.buttons or message.menu or edit:
+    if message.buttons or message.menus or edit:
         fields["view"] = view
     if edit:
         fields["attachments"] = files

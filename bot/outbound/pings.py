@@ -12,7 +12,7 @@ from bot.outbound.table_message import Retry, TableMessage
 from bot.outbound.wording import Language
 from bot.views import tables
 from bot.views.message import Message
-from engine.text import Text, User
+from engine.text import Text, User, joined
 
 log = logging.getLogger(__name__)
 
@@ -37,12 +37,11 @@ async def tend(message: TableMessage, channel: Channel, language: Language) -> N
     view, token = message.view, message.free_token(editing=False)
     message.pinged_turn, message.ping_token = message.turn_to_ping, token
     if message.pinged_turn is not None:
-        [player] = view.wait.players
-        text = Text(
-            "{player}, your turn at {table}.", player=User(player), table=tables.title(view)
-        )
+        players = view.wait.players
+        who = joined(", ", map(User, players))
+        text = Text("{player}, your turn at {table}.", player=who, table=tables.title(view))
         fields = await payload(Message(content=text), language=language)
-        only_them = discord.AllowedMentions(users=[discord.Object(player)])
+        only_them = discord.AllowedMentions(users=[discord.Object(player) for player in players])
         with suppress(*FAILURES):  # The table itself says whose turn it is.
             message.ping_id = await (token or channel).post(
                 fields | {"allowed_mentions": only_them}

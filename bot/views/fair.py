@@ -1,5 +1,7 @@
 """Hashes, secrets and proofs."""
 
+from dataclasses import replace
+
 from bot.views.looks import looks
 from bot.views.message import LOSS, WIN, Message, Upload, card
 from bot.views.results import points, verdict
@@ -79,6 +81,17 @@ def _played(record: Record) -> list[Text]:
 def _draw(recipe: str, drawn: list[int]) -> list[Text]:
     name = recipe.partition(":")[0]
     return next(look.draws[name] for look in looks().values() if name in look.draws)(drawn)
+
+
+def sealed(seal: str, last: Message | None) -> Message:
+    """Behind a table's `Verify`: the proof of its last round, and the hash of its present one."""
+    lines = [
+        Text("This hash was fixed before any bet, and ties the casino to what it will draw."),
+        Code(seal),
+        Text("Once the round is over, **Verify** gives its proof, which must have the same hash."),
+    ]
+    now = [card(Text("The round in play, or the next"), lines)] if seal else []
+    return replace(last, embeds=[*last.embeds, *now]) if last else Message(now, private=True)
 
 
 def verified(proof: Proof, record: Record | None = None) -> Message:

@@ -125,7 +125,7 @@ def _linking(mention: Mention) -> Link:
 def page(topic: str, settings: Settings, link: Mention) -> Message:
     title, lines = pages()[topic]
     menu = Menu(("help",), tuple((page.title, name) for name, page in pages().items()), topic)
-    return Message([card(title, lines(settings, _linking(link)))], private=True, menu=menu)
+    return Message([card(title, lines(settings, _linking(link)))], private=True, menus=[menu])
 
 
 def welcome(starting_bankroll: int, link: Mention) -> Message:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from bot.views.controls import fingerprint
 from bot.views.message import FELT, Button, Message, card
 from bot.views.players import REBUY
 from bot.views.results import chip_lines, play_again, round_footer, verdict
@@ -10,7 +11,7 @@ from engine.games.catalogue import GAMES
 from engine.games.kinds.terms import Cards, Place, Share
 from engine.tables.stored import Recap
 from engine.tables.view import TableView
-from engine.text import Chips, Code, Moment, Text, Verbatim, grouped, joined
+from engine.text import Chips, Code, Moment, Text, joined
 
 
 def middle(game: str, cards: Cards, spell: Callable[[Cards], Text | Code] = faces) -> list[Text]:
@@ -32,8 +33,7 @@ def in_play(view: TableView, buttons: list[Button]) -> Message:
     lines = [*middle(view.tally, view.felt.cards), *own_lines(place), *view.felt.facts]
     idle = wait.if_idle(deadline) if wait.if_idle else Text("Play goes on {when}", when=deadline)
     lines += [Text("Stake: {chips}", chips=Chips(place.chips)), Text("⏳ {idle}", idle=idle)]
-    seal = Verbatim(grouped(view.seal))
-    footer = Text("{game} · Hash {hash}", game=GAMES[view.tally].title, hash=seal)
+    footer = joined(" · ", (GAMES[view.tally].title, fingerprint(view)))
     embed = card(wait.what, lines, colour=FELT, author=view.names[place.player], footer=footer)
     return Message([embed], buttons)
 
@@ -51,9 +51,7 @@ def finished(view: TableView, recap: Recap) -> Message:
         lines,
         colour=colour,
         author=view.names[view.owner_id],
-        footer=Text(
-            "{round} · Secret {secret}", round=played, secret=Verbatim(grouped(recap.secret))
-        ),
+        footer=played,
     )
     broke = purse.free + purse.held < view.settings.min_bet
     again = play_again(view.opening_bet, "hand", view.owner_id, view.opening_bet, view.game)

@@ -20,6 +20,7 @@ class Button(NamedTuple):
     control: tuple[object, ...]  # The name of the `@control` that handles it, then its arguments.
     style: ButtonStyle = ButtonStyle.secondary
     disabled: bool = False
+    row: int = 0
 
 
 class Menu(NamedTuple):
@@ -28,6 +29,8 @@ class Menu(NamedTuple):
     control: tuple[object, ...]
     options: tuple[tuple[Text, str], ...]  # Each label and value. Discord takes 25.
     picked: str = ""
+    prompt: Text = NOTHING
+    row: int = 0  # It goes above the buttons of this row.
 
 
 class Upload(NamedTuple):
@@ -53,7 +56,7 @@ class Message:
     illustration: Illustration | None = None
     if_lost: Notice | None = None  # What to tell the player later instead.
     more_uploads: Sequence[Upload] = ()  # After `upload`. The content then names any left out.
-    menu: Menu | None = None
+    menus: Sequence[Menu] = ()
 
     @property
     def uploads(self) -> list[Upload]:

@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import discord
-from discord import ButtonStyle
 
-from bot.views import hands
+from bot.views import controls, hands
+from bot.views.controls import TONES as TONES
 from bot.views.looks import looks
-from bot.views.message import FELT, GOLD, PUSH, Button, Illustration, Message, card
+from bot.views.message import FELT, GOLD, PUSH, Illustration, Message, card
 from bot.views.results import points
 from engine.books.notices import SeatLost
 from engine.games.cards import faces
 from engine.games.catalogue import GAMES
-from engine.games.kinds.terms import Cards, Option, Pace, Place, Share, Tone, Why
+from engine.games.kinds.terms import Cards, Pace, Place, Share, Why
 from engine.tables.service import Moved
 from engine.tables.stored import Recap
 from engine.tables.view import TableView
@@ -28,17 +28,11 @@ from engine.text import (
     Strong,
     Text,
     Verbatim,
+    all_of,
     counted,
-    grouped,
     joined,
 )
 
-TONES = {
-    Tone.MAIN: ButtonStyle.primary,
-    Tone.QUIET: ButtonStyle.secondary,
-    Tone.GO: ButtonStyle.success,
-    Tone.DANGER: ButtonStyle.danger,
-}
 MAX_DESCRIPTION, MAX_EMBEDS = 4096, 6000
 NAMES_AWAITED = 3
 TABLES_LISTED = 20
@@ -76,11 +70,12 @@ def _result(view: TableView, recap: Recap, brief: bool) -> discord.Embed:
     lines = [] if view.hand_in_play else hands.middle(view.tally, ending.cards)
     lines += [_share(view, recap, share, brief) for share in ending.shares]
     footer = Text("Round {round}", round=recap.round_id)
-    if recap.secret:
-        footer = Text(
-            "{round} · Secret {secret}", round=footer, secret=Verbatim(grouped(recap.secret))
-        )
     heading = ending.headline
+    if winners := [_name(view, share.player) for share in ending.shares if share.winner]:
+        won = counted("{names} wins", "{names} win", len(winners), names=all_of(winners))
+        if len(winners) > NAMES_AWAITED:
+            won = counted("{n} player wins", "{n} players win", len(winners))
+        heading = joined(" · ", (won, heading))
     if view.hand_in_play:
         heading = Text("Last hand: {headline}", headline=heading)
     return card(heading, lines, colour=GOLD, footer=footer)
@@ -117,16 +112,8 @@ def _table(view: TableView, brief: bool) -> discord.Embed:
     facts = [*felt.facts, *hands.middle(view.tally, felt.cards)]
     seats = [_place(view, place, brief) for place in felt.places] or [Text("Nobody is seated yet.")]
     lines = [*facts, NOTHING, *seats] if facts else seats
-    footer = Text("Hash {hash}", hash=Verbatim(grouped(view.seal)))
+    footer = controls.fingerprint(view)
     return card(title(view), [*lines, NOTHING, *_waiting(view)], colour=FELT, footer=footer)
-
-
-def _button(view: TableView, option: Option) -> Button:
-    control: tuple[object, ...] = ("move", view.id, view.turn, option.action, option.word)
-    if option.asks:
-        action = f"{option.action}={option.word}" if option.word else option.action
-        control = ("ask", view.id, view.turn, action, *option.asks)
-    return Button(option.label, control, TONES[option.tone])
 
 
 def _fitted(draw: Callable[[bool], list[discord.Embed]]) -> list[discord.Embed]:
@@ -151,14 +138,20 @@ def table(view: TableView) -> Message:
     def embeds(brief: bool) -> list[discord.Embed]:
         return [*([_result(view, view.recap, brief)] if view.recap else []), _table(view, brief)]
 
-    buttons = [_button(view, option) for option in view.options]
+    buttons = controls.buttons(view, view.options)
     if view.solo and view.recap:
         message = hands.finished(view, view.recap)
     elif view.solo and not view.closed:
         message = hands.in_play(view, buttons)
     else:
         message = Message(_fitted(embeds), buttons)
-    return replace(message, illustration=illustration(view))
+    verify = [controls.verify_button(view)] if view.recap or not view.closed else []
+    return replace(
+        message,
+        buttons=[*message.buttons, *verify],
+        menus=controls.menus(view, view.options),
+        illustration=illustration(view),
+    )
 
 
 def standing(moved: Moved) -> Message:

@@ -6,6 +6,7 @@ from engine.text import Code
 
 RANKS, SUITS = "A23456789TJQK", "scdh"
 DECK_SIZE = len(RANKS) * len(SUITS)
+_SIGNS = str.maketrans({"s": "♤", "h": "♥️", "d": "🔷", "c": "🍀", "T": "10"})
 
 
 def card_name(card: int) -> str:
@@ -26,6 +27,5 @@ def card_words(cards: Iterable[int]) -> str:
 
 
 def faces(names: Iterable[str]) -> Code:
-    """Spades and clubs are outlines, because their emoji vanish on a dark theme."""
-    signs = str.maketrans({"s": "♤", "h": "♥", "d": "♦", "c": "♧", "T": "10"})
-    return Code(" ".join(names).translate(signs))
+    """A four-colour deck. The emoji for spades and clubs are black, and vanish on a dark theme."""
+    return Code(" ".join(names).translate(_SIGNS))

@@ -97,11 +97,12 @@ class Admin:
             told = draft.settings.log_channel
             stored = change_setting(draft.guild.settings, name, value)
             draft.save_guild(draft.guild._replace(settings=stored))
+            self._tables.close_unwelcome(draft)
             now = changes.setting(name, getattr(draft.settings, name))
             former = None if told == draft.settings.log_channel else told
             return self._logged(draft, request, f"set {name}", was, now, former_log_channel=former)
 
-        return await self._books.act(request, change)
+        return await self._books.act(request, change, tables=TableFilter())
 
     async def adjust(
         self, request: Request, person: Person, adjustment: Adjustment, reason: str = ""

@@ -43,10 +43,11 @@ class Mailbox:
             await asyncio.sleep(RETRY_SECONDS)
         log.warning("A lost reply could not be stored. Its player's /history has the chips")
 
-    async def collect(self, request: Request) -> list[Letter]:
+    async def collect(self, request: Request, *, welcome: bool = True) -> list[Letter]:
         """The caller's letters, oldest first. Each must be `delivered` or `put_back`."""
         books, member = self._books, (request.guild_id, request.user.id)
-        books.to_welcome.pop(member, None)
+        if welcome:
+            books.to_welcome.pop(member, None)
         books.to_report.discard(member)
         taken = set(books.taken_letters)  # One dropped during the read must not come back.
         try:
@@ -56,6 +57,9 @@ class Mailbox:
             books.to_report.add(member)
             raise
         letters = [x for x in stored if x.id not in taken and x.id not in books.taken_letters]
+        if not welcome and (waiting := [x for x in letters if _is_welcome(x)]):
+            books.to_welcome[member] = draft.settings.starting_bankroll
+            letters = [letter for letter in letters if letter not in waiting]
         books.taken_letters.update(letter.id for letter in letters)
         outdated = [letter for letter in letters if _outdated(letter, draft.season.id)]
         await self.delivered(outdated)
@@ -87,4 +91,8 @@ def _tell(draft: Draft, user_id: int, notice: Notice) -> None:
 
 def _outdated(letter: Letter, season_id: int) -> bool:
     """After a reset or an undo, the chips that it speaks of are no longer theirs."""
-    return letter.season_id != season_id and not isinstance(decode(letter.notice), Welcome)
+    return letter.season_id != season_id and not _is_welcome(letter)
+
+
+def _is_welcome(letter: Letter) -> bool:
+    return isinstance(decode(letter.notice), Welcome)

@@ -65,7 +65,7 @@ class TableService:
     async def open(
         self, request: Request, game: str, build: Callable[[Mover], Table]
     ) -> tuple[TableView, bool]:
-        """This channel's table of a game, and whether it is new."""
+        """This channel's table of a game, and whether it is as `build` asks."""
         here = TableFilter(channel_id=request.channel_id)
         await self._warm_up(game)
 
@@ -73,13 +73,15 @@ class TableService:
             found = shared(draft, here, game)
             if not (found and found[0].table.in_round(request.user.id)):
                 draft.admit(request, TABLES[game].counts_as, playing=False)
+            user_id = request.user.id
+            opener = Mover(user_id, draft.account(user_id).free, draft.settings.limits)
             if found:
-                return self._save(found[0]), False
-            self._open.require_room(request.guild_id, request.user.id)
-            opener = Mover(
-                request.user.id, draft.account(request.user.id).free, draft.settings.limits
-            )
-            view = self._save(TableStep.create(draft, request, build(opener)))
+                changed = found[0].reopen(user_id, lambda: build(opener))
+                return self._save(found[0]), changed
+            self._open.require_room(request.guild_id, user_id)
+            step = TableStep.create(draft, request, build(opener))
+            step.begin()
+            view = self._save(step)
             self._open.note(view, request.user.id)  # Now, for the rest of this commit to count.
             if self._clocks.watched:
                 draft.after_commit.append(lambda: self._hidden.add(view.id))
@@ -241,6 +243,15 @@ class TableService:
             views.append(self._save(step))
         return views
 
+    def close_unwelcome(self, draft: Draft) -> None:
+        """For use inside a change of settings. A round that has begun is played first."""
+        for row in open_rows(draft, TableFilter()):
+            if draft.objection_to(_counts_as(row), row.channel_id, row.parent_id):
+                step = TableStep(draft, row)
+                if not step.table.begun:
+                    step.void()
+                    self._save(step)
+
     def forget_player(self, desk: Draft, user_id: int) -> list[TableView]:
         """For use inside an erasure. Refuses if they are seated."""
         views = []
@@ -345,11 +356,15 @@ def _standing(step: TableStep, user_id: int) -> Text:
     return step.private(user_id)
 
 
+def _counts_as(row: TableRow) -> str:
+    return _KINDS[row.game].counts_as if row.game in _KINDS else row.game
+
+
 def _scrap(draft: Draft, table_id: int) -> list[TableView]:
     """Refund from the seat rows alone, which works even if the state cannot be read."""
     if not (row := draft.book.get(TableRow, table_id)):
         return []
-    game = _KINDS[row.game].counts_as if row.game in _KINDS else row.game
+    game = _counts_as(row)
     for seat in [seat for seat in draft.book.all(Seat) if seat.table_id == table_id]:
         if seat.held:
             draft.post(draft.account(seat.user_id), "release", free=seat.held, held=-seat.held)

@@ -1,7 +1,7 @@
 """One step of one table: run the game's rules, then make the ledger and the stored row agree."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Self
 
@@ -92,6 +92,18 @@ class TableStep:
 
     def dealer(self) -> Chance:
         return self.draft.entropy.chance(self.row.secret, self.seed)
+
+    def begin(self) -> None:
+        """A table that opens with its players seated may deal at once."""
+        if self.table.players:
+            self._become(self.table)
+
+    def reopen(self, user_id: int, build: Callable[[], Table]) -> bool:
+        """Whether the table has changed to suit a second command to open it."""
+        table = self.table.reopen(user_id, build)
+        if changed := table != self.table:
+            self._become(table)
+        return changed
 
     def move(self, request: Request, move: Move, turn: int | None = None) -> None:
         """`turn` is the decision that a button belonged to. Without one, the move is for now."""

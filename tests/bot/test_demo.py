@@ -35,19 +35,19 @@ def demo(db, capsys, caplog):
 
 
 def hashes(text):
-    return set(re.findall(r"Hash (\w{16})", text))
+    return set(re.findall(r"Hash (\w{12})", text))
 
 
 async def test_a_restart_in_mid_hand_goes_on_with_the_hand_the_time_and_new_secrets(demo):
     async with demo() as (server, type_):
         before = await type_("wait 259200", "/daily", "/blackjack 10", "wait 20")
-        assert "You: 10♧ Q♥ 20" in before
+        assert "You: 10🍀 Q♥️ 20" in before
         stopped_at = server.env.now()
 
     async with demo() as (server, type_):
         assert server.env.now() >= stopped_at
         shown = await type_()
-        assert "You: 10♧ Q♥ 20" in shown
+        assert "You: 10🍀 Q♥️ 20" in shown
         assert hashes(shown) == hashes(before)
         assert await type_("wait 20") == ""  # The old turn had 10 s left.
         assert "Won $10" in await type_("press Stand")

@@ -53,20 +53,20 @@ async def test_every_rule(floor):
         table = await ana.slash("blackjack", bet=str(bet))
         await positions.everyone([ana], table, *filter(None, moves.split(",")))
         table.says(f"Net change this game: {net}", f"Bankroll: ${100 + int(net)}")
-        assert list(table.buttons) == [f"Play again (${bet})"], rule
+        assert table.moves == [f"Play again (${bet})"], rule
 
 
 async def test_only_legal_moves_are_offered(floor):
     ana = floor.join("Ana")
     floor.stack(shoe("2s 2h", dealer="Td 7d", then="2c 2d 2s 2h 2c 2d 3c"))
     table = await ana.slash("blackjack", bet="10")
-    assert list(table.buttons) == ALL_MOVES
+    assert table.moves == ALL_MOVES
     await ana.press(table, "Split")
-    assert list(table.buttons) == ["Hit", "Stand", "Double", "Split", "Hint"]
+    assert table.moves == ["Hit", "Stand", "Double", "Split", "Hint"]
     await positions.everyone([ana], table, "Split", "Split")
-    assert list(table.buttons) == ["Hit", "Stand", "Double", "Hint"]
+    assert table.moves == ["Hit", "Stand", "Double", "Hint"]
     await ana.press(table, "Hit")
-    assert list(table.buttons) == ["Hit", "Stand", "Hint"]
+    assert table.moves == ["Hit", "Stand", "Hint"]
     assert await ana.held() == 40
     await floor.wait(30)
     table.says("Net change this game: -40")
@@ -76,9 +76,9 @@ async def test_what_cannot_be_afforded_is_not_offered_or_allowed(floor):
     ana, ben = floor.join("Ana"), floor.join("Ben")
     floor.stack(shoe("5s 5h", dealer="Ad 7d"), shoe("5s 5h", dealer="6d 7d"))
     table = await ana.slash("blackjack", bet="all")
-    assert list(table.buttons) == ["No insurance", "Hint"]
+    assert table.moves == ["No insurance", "Hint"]
     await ana.press(table, "No insurance")
-    assert list(table.buttons) == ["Hit", "Stand", "Surrender", "Hint"]
+    assert table.moves == ["Hit", "Stand", "Surrender", "Hint"]
 
     table = await ben.slash("blackjack", bet="50")
     assert (await ben.press(table, "Hint")).says("**Double**").private
@@ -97,7 +97,7 @@ async def test_a_hand_is_its_owners_takes_one_card_per_turn_and_can_be_called_ba
     second.refuses("moved on")
 
     elsewhere = ana.at(floor.guild.create_text_channel("elsewhere"))
-    table = (await elsewhere.slash("blackjack", bet="50")).says("`2♤ 3♥ 4♧` 9", "Stake: $10")
+    table = (await elsewhere.slash("blackjack", bet="50")).says("`2♤ 3♥️ 4🍀` 9", "Stake: $10")
     assert floor.messages() == []
     await floor.restart(down_for=100)
     await elsewhere.press(table, "Hit")

@@ -51,7 +51,9 @@ async def press_until_a_result(floor, players, message):
     for _ in range(MAX_PRESSES):
         if results(floor):
             return
-        moves = [id_ for id_ in message.buttons.values() if not re.search(":(leave|sit):", id_)]
+        moves = [
+            id_ for id_ in message.buttons.values() if not re.search(":(leave|sit):|^verify", id_)
+        ]
         if not moves:
             await floor.wait(5)
             continue
@@ -105,7 +107,7 @@ async def test_a_game_is_whole(db, no_logged_errors, key, way):
 
         if way != "table":
             dealt = sql(db, "SELECT count(*) FROM ledger")
-            await ana.press(message, list(message.buttons)[-1])
+            await ana.press(message, message.moves[-1])
             assert sql(db, "SELECT count(*) FROM ledger") > dealt, "Play again did not"
         await floor.wait(900)
         await floor.admin.slash("admin set", name="games", value=f"all but {key}")

@@ -73,8 +73,11 @@ async def test_a_used_up_batch_retires_and_nothing_revives_a_secret(floor):
 
 async def test_a_poker_tables_proof_opens_only_the_cards_that_were_shown(floor, friends):
     table = await positions.poker_dealt(floor, friends)
-    [shown_before] = HEX.findall(table.text.replace(" ", ""))
+    [shown_before] = HEX.findall((await friends[1].press(table, "Verify")).text)
+    table.says(f"Hash {shown_before[:12]}…")
     await floor.wait(30)
+    behind_the_button = (await friends[2].press(table, "Verify")).says("Round 1 verifies")
+    assert len(HEX.findall(behind_the_button.says(shown_before, "or the next").text)) == 2
     answer = (await friends[1].slash("fair verify", round=1)).says(
         "Cards shown: `9 9 2 1`\n", shown_before
     )

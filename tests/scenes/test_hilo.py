@@ -20,14 +20,14 @@ async def dealt(floor, names, bet="100"):
 
 async def test_each_button_shows_what_it_pays_and_a_run_is_rounded_down_once(floor):
     ana, hand = await dealt(floor, "5s 9h 2c")
-    assert list(hand.buttons) == ["Higher ($157)", "Lower ($315)"]  # 97 over 8/13, and over 4/13.
+    assert hand.moves == ["Higher ($157)", "Lower ($315)"]  # 97 over 8/13, and over 4/13.
     await ana.press(hand, "Higher")
-    assert list(hand.buttons) == ["Higher ($512)", "Lower ($256)", "Cash out ($157)"]
+    assert hand.moves == ["Higher ($512)", "Lower ($256)", "Cash out ($157)"]
     await floor.restart()
     await ana.press(hand, "Lower")
-    await ana.press(hand.says("`5♤ 9♥ 2♧`", "Wins: 2 of 10"), "Cash out ($256)")
+    await ana.press(hand.says("`5♤ 9♥️ 2🍀`", "Wins: 2 of 10"), "Cash out ($256)")
     hand.says("Cashed out after 2 wins", "Net change this game: +156", "Bankroll: $256")
-    assert list(hand.buttons) == ["Play again ($100)"]
+    assert hand.moves == ["Play again ($100)"]
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ async def test_a_wrong_call_loses_the_whole_run(floor, names, why):
 )
 async def test_a_call_that_cannot_win_is_not_offered(floor, names, offered, not_offered):
     ana, hand = await dealt(floor, names)
-    assert list(hand.buttons) == [f"{offered} ($105)"]
+    assert hand.moves == [f"{offered} ($105)"]
     for action in (not_offered, "cash"):
         forged = hand.button(offered).replace(offered.lower(), action)
         (await ana.press_id(hand, forged)).refuses("cannot be done")

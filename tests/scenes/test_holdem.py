@@ -49,13 +49,13 @@ async def test_two_can_play_and_heads_up_the_button_is_the_small_blind(floor, fr
     assert pings(floor) == [[ben.id]]
     await ben.press(table, "Call $3")
 
-    table.says("👉 Ben", "Pot: $10", "`2♧ 7♦ 8♥`")
+    table.says("👉 Ben", "Pot: $10", "`2🍀 7🔷 8♥️`")
     assert "Fold" not in table.buttons
-    assert (await ana.press(table, "My cards")).says("`A♤ A♥`", "One pair").private
+    assert (await ana.press(table, "My cards")).says("`A♤ A♥️`", "One pair").private
     await ben.press(table, "Half pot $5")
     await ana.press(table, "Call $5")
     await everyone([ben, ana] * 2, table, "Check")
-    table.says("One pair wins", "Ana **+10**", "`A♤ A♥` One pair, wins pot $20", "`K♤ K♥`")
+    table.says("One pair wins", "Ana **+10**", "`A♤ A♥️` One pair, wins pot $20", "`K♤ K♥️`")
     assert pings(floor) == []
 
     await floor.wait(8)

@@ -92,7 +92,7 @@ async def test_a_result_that_the_table_showed_is_not_told_again(floor, friends):
     table = await positions.roulette_betting(floor, friends)
     await floor.wait(30)
     table.says("1 red")
-    assert sql(floor.db, "SELECT * FROM mail") == []
+    assert sql(floor.db, "SELECT * FROM mail WHERE round_id") == []
 
 
 async def test_a_result_that_the_table_could_not_show_is_told(floor, friends):
@@ -111,7 +111,7 @@ async def test_a_result_that_the_table_could_not_show_is_told(floor, friends):
     await floor.wait(5)
     table.says("1 red")
     await ana.slash("balance")
-    assert ana.told == ""
+    assert "Round" not in ana.told
 
 
 async def test_a_holdem_player_is_told_of_each_change_to_their_chips_or_seat(floor, friends):
@@ -147,7 +147,7 @@ async def test_a_seat_lost_by_idling_is_told(floor, friends):
     assert "did not play in time, so you lost your seat" in ben.told
     await floor.wait(180)
     await ana.slash("balance")
-    assert ana.told == ""  # An idle table that held nothing of hers is no news.
+    assert "seat" not in ana.told  # An idle table that held nothing of hers is no news.
 
 
 async def test_a_reset_outdates_letters_and_an_undo_brings_them_back(floor):
@@ -178,3 +178,21 @@ async def test_check_names_a_letter_that_could_never_be_told(floor):
     sql(floor.db, "UPDATE mail SET notice = ?, user_id = 7", notice)
     assert "letter 1 is for player 7" in "".join(await floor.bot.casino.check())
     sql(floor.db, "DELETE FROM mail")
+
+
+async def test_the_welcome_waits_until_it_would_push_no_live_table_away(floor):
+    ana, ben = floor.join("Ana"), floor.join("Ben")
+    table = await floor.open("holdem")
+    await ana.press(table, "Join")
+    assert "Welcome" not in ana.told
+    await floor.restart()
+    await ana.press(table, "Join")
+    assert "Welcome" not in ana.told
+    await ana.slash("balance")
+    assert "Welcome" in ana.told
+
+    floor.stack(shoe("Ts 9h", dealer="Tc 7d"))
+    hand = await ben.slash("blackjack", bet="10")
+    assert ben.told == ""
+    await ben.press(hand, "Stand")
+    assert "Welcome" in ben.told

@@ -85,7 +85,7 @@ async def test_nothing_public_depends_on_what_is_hidden(tmp_path, no_logged_erro
             pictures = watch_pictures(floor)
             await scene(floor, [floor.join(name) for name in ("Ana", "Ben", "Cat")], world)
             sent = [
-                re.sub(r"Hash [\w ]{67}|'nonce': '?\w+", "", repr(p))
+                re.sub(r"Hash \w{12}|verify:\d+:\w{64}|'nonce': '?\w+", "", repr(p))
                 for p in floor.public_payloads()
             ]
             seen.append((sent, pictures))

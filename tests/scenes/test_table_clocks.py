@@ -96,7 +96,7 @@ async def test_after_five_minutes_unseen_the_round_plays_out_and_all_are_told(
         await friend.slash("balance")
         assert "could not go on for five minutes" in friend.told
     await friends[0].press(table, next(label for label in table.buttons if "Leave" in label))
-    assert table.says("has closed").buttons == {}
+    assert table.says("has closed").moves == []
     assert sql(floor.db, "SELECT id FROM tables") == []
 
 

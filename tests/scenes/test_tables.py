@@ -240,7 +240,7 @@ async def test_closing_returns_bets_not_in_play_and_lets_a_round_finish(floor, f
     assert (await ben.chips(), await ana.held()) == (100, 10)
     (await ben.slash("table bet", amount="10", on="field")).refuses("closes after this round")
     await ana.press(table, "Roll")
-    assert table.says("Point made", "has closed").buttons == {}
+    assert table.says("Point made", "has closed").moves == []
     assert await ana.chips() == 110
 
 
@@ -276,3 +276,17 @@ async def test_a_closed_match_ends_with_its_draw_and_a_break_starts_no_new_one(f
     for friend in (ana, ben):
         await friend.press(table, "Heads")
     table.says("Draw 1 of 10", "has closed")
+
+
+async def test_an_idle_table_closes_when_its_game_is_switched_off(floor, friends):
+    ana, *_ = friends
+    idle, busy = await floor.open("holdem"), await floor.open("roulette")
+    await ana.press(idle, "Join")
+    await ana.slash("table bet", amount="10", on="red")
+    await floor.set("games", "slots")
+    idle.says("has closed")
+    assert await ana.held() == 10
+    listed = (await ana.slash("table list")).says("Roulette")
+    assert "hold'em" not in listed.text
+    await floor.wait(30)
+    busy.says("Round 1", "has closed")

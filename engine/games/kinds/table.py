@@ -5,7 +5,7 @@ a round paid, and the frame (`engine.tables`) makes the ledger agree.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self, TypeVar
 
@@ -154,6 +154,13 @@ class Table(ABC):
             ready=excluding(self.ready, player),
             leaving=excluding(self.leaving, player),
         )
+
+    def reopen(self, player: int, build: Callable[[], Self]) -> Self:
+        """Someone has asked for a new table where this one is. `build` makes the one they meant.
+
+        A game with options takes the new ones here, if no round or match would be disturbed.
+        """
+        return self
 
     def close(self) -> Self:
         return replace(self, closing=True)

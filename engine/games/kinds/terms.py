@@ -47,6 +47,9 @@ class Option(NamedTuple):
     word: str = ""
     asks: tuple[str, ...] = ()
     tone: Tone = Tone.MAIN
+    row: int = 0  # Three short buttons fit across a phone.
+    menu: Text = NOTHING  # Options with the same prompt here are gathered into one menu.
+    enabled: bool = True  # One that is not keeps its place, so that its neighbours stay put.
 
 
 class Pace(Enum):
@@ -89,6 +92,7 @@ class Share:
     hands: tuple[Cards, ...] = ()
     hand_notes: tuple[Phrase, ...] = ()  # One for each hand, if they are told apart.
     summary: Phrase = NOTHING  # For `/history`, in place of the headline and the note.
+    winner: bool = False  # Of a round between players. The result's heading names them.
 
 
 @dataclass(frozen=True)
