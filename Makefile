@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo demo-web screenshots run test bench crash edge
+.PHONY: demo demo-web screenshots run test bench crash edge computers
 
 demo: $(VENV)/has-demo
 	@$(BIN)/bubkiss demo
@@ -33,6 +33,9 @@ crash: $(VENV)/has-bot
 
 edge: $(VENV)/has-bot
 	$(BIN)/python -m bench.blackjack
+
+computers: $(VENV)/has-bot
+	$(BIN)/python -m bench.computers
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -1,0 +1,1 @@
+"""The hold'em computers against simple opponents, on mirrored deals."""
