@@ -1,0 +1,178 @@
+"""The hold'em computers. Seeded, so each check always sees the same hands, and never timed."""
+
+from functools import cache
+from itertools import pairwise
+from math import inf
+from random import Random
+from typing import NamedTuple
+
+import pytest
+from pokerkit import StandardHighHand
+
+from bench.computers import __main__ as benchmark
+from bench.computers.match import BIG_BLIND, STACK, play_set, summarise
+from bench.computers.opponents import OPPONENTS, always_all_in, always_call
+from engine.fairness.chance import Stream
+from engine.games.cards import DECK_SIZE, card_names, card_number
+from engine.games.holdem.computer import LEVELS, decide
+from engine.games.holdem.computer.ranking import RANKS, SUITS, card_set, score
+from engine.games.holdem.rules import CALL, FOLD, board_positions, hole_positions, replay
+from engine.games.holdem.sight import Sight
+
+SEATS = range(2, 10)
+
+
+class Turn(NamedTuple):
+    """The arguments of `replay`, for a hand in which somebody has to act."""
+
+    deck: tuple[int, ...]
+    stacks: tuple[int, ...]
+    big_blind: int
+    actions: tuple[int, ...]
+    blinds: tuple[int, ...]
+
+    def sight(self):
+        position = replay(*self)
+        if position.actor is None:
+            return None
+        hole = card_names(self.deck[i] for i in hole_positions(position.actor, len(self.stacks)))
+        return Sight(hole, self.big_blind, position)
+
+
+def random_deal(seats, random):
+    """Stacks from one chip up. Some hands have a player posting to come in."""
+    big_blind = random.choice((2, 3, 10, 25, 1_000_000_000))
+    depths = random.choice(((1, 3), (1, 12, 200), (40, 200), (200,)))
+    stacks = tuple(random.randint(1, random.choice(depths) * big_blind) for _ in range(seats))
+    posts = (random.choice((0, 0, 0, -big_blind)) for _ in range(seats - 2))
+    blinds = (big_blind, big_blind // 2) if seats == 2 else (big_blind // 2, big_blind, *posts)
+    deck = tuple(random.sample(range(DECK_SIZE), DECK_SIZE))
+    return Turn(deck, stacks, big_blind, (), random.choice(((), blinds, blinds)))
+
+
+def random_move(position, random):
+    """Mostly calls, so that hands last, with raises that a computer would never make."""
+    moves = [CALL] * 12 + [FOLD] * (3 if position.to_call else 0)
+    if position.raises:
+        least, most = position.raises
+        moves += [least, least, random.randint(least, min(most, 3 * least)), most]
+    return random.choice(moves)
+
+
+@cache
+def random_turns(seats):
+    random, turns = Random(seats), []
+    while len(turns) < 60:
+        turn = random_deal(seats, random)
+        while sight := turn.sight():
+            turns.append((turn, sight))
+            turn = turn._replace(actions=(*turn.actions, random_move(sight.position, random)))
+    return turns
+
+
+def test_the_fast_ranking_orders_hands_as_pokerkit_does():
+    random = Random(1)
+    # A full deck seldom deals the rare hands or close kickers, and these small ones often do.
+    decks = [(RANKS, SUITS), (RANKS, "sh"), ("A23456", "cd"), ("89TJQKA", "sd"), ("27QKA", SUITS)]
+    hands = [
+        random.sample([rank + suit for rank in ranks for suit in suits], size)
+        for ranks, suits in decks
+        for size in (5, 6, 7)
+        for _ in range(80)
+    ]
+    ranked = sorted((StandardHighHand.from_game("".join(hand)), hand) for hand in hands)
+
+    assert len({best.entry.label for best, _ in ranked}) == 9
+    for (worse, low), (better, high) in pairwise(ranked):
+        if worse == better:
+            assert score(card_set(low)) == score(card_set(high)), (low, high)
+        else:
+            assert score(card_set(low)) < score(card_set(high)), (low, high)
+
+
+@pytest.mark.parametrize("seats", SEATS)
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_computer_always_makes_a_legal_move(level, seats):
+    for number, (turn, sight) in enumerate(random_turns(seats)):
+        move, position = decide(level, sight, Stream("legal", "", number)), sight.position
+
+        assert type(move) is int
+        if move == FOLD:
+            assert position.to_call, turn
+        elif move != CALL:
+            assert position.raises, turn
+            assert position.raises[0] <= move <= position.raises[1], turn
+
+
+def test_the_random_turns_include_the_awkward_ones():
+    sights = [sight for seats in SEATS for _, sight in random_turns(seats)]
+    positions = [sight.position for sight in sights]
+
+    assert {len(p.board) for p in positions} == {0, 3, 4, 5}
+    assert any(len(p.pots) > 2 for p in positions)
+    assert any(p.to_call == p.stacks[p.actor] for p in positions)
+    assert any(p.raises and p.raises[0] == p.raises[1] for p in positions)
+    assert any(s.position.stacks[s.position.actor] < s.big_blind for s in sights)
+
+
+def with_unseen_cards_shuffled(turn, sight, random):
+    seats = len(turn.stacks)
+    seen = hole_positions(sight.position.actor, seats)
+    seen += board_positions(seats)[: len(sight.position.board)]
+    unseen = [card for place, card in enumerate(turn.deck) if place not in seen]
+    random.shuffle(unseen)
+    deck = (card if place in seen else unseen.pop() for place, card in enumerate(turn.deck))
+    return turn._replace(deck=tuple(deck))
+
+
+@pytest.mark.parametrize("seats", [2, 3, 6, 9])
+def test_cards_that_a_computer_cannot_see_do_not_change_its_move(seats):
+    random = Random(seats)
+    for number, (turn, sight) in enumerate(random_turns(seats)[::2]):
+        other = with_unseen_cards_shuffled(turn, sight, random).sight()
+
+        assert other == sight
+        for level in LEVELS:
+            move = decide(level, sight, Stream("unseen", "", number))
+            assert decide(level, other, Stream("unseen", "", number)) == move, (level, turn)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize(("hole", "move"), [("As Ah", CALL), ("7s 2h", FOLD)])
+def test_its_own_cards_decide_whether_it_calls_an_all_in(level, hole, move):
+    first, second = map(card_number, hole.split())
+    theirs, *rest = (card for card in range(DECK_SIZE) if card not in (first, second))
+    turn = Turn((first, theirs, second, *rest), (1000, 1000), 10, (1000,), ())
+
+    assert decide(level, turn.sight(), Stream("own")) == move
+
+
+@pytest.mark.parametrize("seats", [2, 6])
+def test_mirrored_deals_cancel_the_luck_of_the_cards(seats):
+    nets = play_set(always_call, always_call, seats, "mirror", 0)
+
+    assert any(nets)
+    assert sum(nets) == 0
+
+
+def test_a_set_counts_the_blinds_that_a_folding_player_loses():
+    assert play_set(lambda *_: FOLD, always_all_in, 2, "folds", 0) == [-BIG_BLIND, -BIG_BLIND // 2]
+
+
+def test_the_standard_error_is_taken_over_sets_rather_than_hands():
+    result = summarise([[STACK + 2 * BIG_BLIND, -STACK], [STACK + 6 * BIG_BLIND, -STACK]])
+
+    assert (result.rate, result.error, result.z) == pytest.approx((200, 100, 2))
+
+
+@pytest.mark.parametrize(("least_z", "status"), [(-inf, 0), (inf, 1)])
+def test_the_benchmark_prints_each_match_and_fails_on_a_miss(least_z, status, monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["computers", "--sets", "2", "--seats", "2"])
+    monkeypatch.setattr("gc.freeze", lambda: None)
+    monkeypatch.setattr(benchmark, "MOST_MS", inf)
+    monkeypatch.setattr(benchmark, "LEAST_Z", least_z)
+
+    assert benchmark.main() == status
+    rows = [line.split() for line in capsys.readouterr().out.splitlines()[2:-1]]
+    assert [row[:3] for row in rows] == [["2", name, "4"] for name in OPPONENTS]
+    assert all(("MISS" in row) == bool(status) for row in rows)
