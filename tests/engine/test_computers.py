@@ -16,6 +16,7 @@ from engine.fairness.chance import Stream
 from engine.games.cards import DECK_SIZE, card_names, card_number
 from engine.games.holdem.computer import LEVELS, decide
 from engine.games.holdem.computer.ranking import RANKS, SUITS, card_set, score
+from engine.games.holdem.computer.spot import Spot
 from engine.games.holdem.rules import CALL, FOLD, board_positions, hole_positions, replay
 from engine.games.holdem.sight import Sight
 
@@ -104,6 +105,14 @@ def test_a_computer_always_makes_a_legal_move(level, seats):
             assert position.raises[0] <= move <= position.raises[1], turn
 
 
+@pytest.mark.parametrize("seats", SEATS)
+def test_any_amount_that_a_computer_wants_becomes_a_legal_raise(seats):
+    for turn, sight in random_turns(seats):
+        least, most = sight.position.raises or (CALL, CALL)
+        for wanted in (1, least - 1, least, least + 1, most - 1, most, 2 * most):
+            assert least <= Spot(sight).raise_to(wanted) <= most, (wanted, turn)
+
+
 def test_the_random_turns_include_the_awkward_ones():
     sights = [sight for seats in SEATS for _, sight in random_turns(seats)]
     positions = [sight.position for sight in sights]
@@ -137,14 +146,23 @@ def test_cards_that_a_computer_cannot_see_do_not_change_its_move(seats):
             assert decide(level, other, Stream("unseen", "", number)) == move, (level, turn)
 
 
+def facing_an_all_in(hole):
+    """Heads-up in the big blind, 100 blinds deep."""
+    first, second = map(card_number, hole.split())
+    theirs, *rest = (card for card in range(DECK_SIZE) if card not in (first, second))
+    return Turn((first, theirs, second, *rest), (1000, 1000), 10, (1000,), ()).sight()
+
+
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize(("hole", "move"), [("As Ah", CALL), ("7s 2h", FOLD)])
 def test_its_own_cards_decide_whether_it_calls_an_all_in(level, hole, move):
-    first, second = map(card_number, hole.split())
-    theirs, *rest = (card for card in range(DECK_SIZE) if card not in (first, second))
-    turn = Turn((first, theirs, second, *rest), (1000, 1000), 10, (1000,), ())
+    assert decide(level, facing_an_all_in(hole), Stream("own")) == move
 
-    assert decide(level, turn.sight(), Stream("own")) == move
+
+def test_sharp_does_not_take_a_wild_all_in_at_its_word():
+    sight = facing_an_all_in("As Th")
+
+    assert {decide("sharp", sight, Stream("wild", "", n)) for n in range(20)} == {CALL}
 
 
 @pytest.mark.parametrize("seats", [2, 6])

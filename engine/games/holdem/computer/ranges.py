@@ -11,6 +11,8 @@ _LIMPING = 0.7
 _KEPT_AFTER = {"checked": 1.0, "called": 0.7, "bet": 0.55, "raised": 0.35}
 _KEPT_AT_LEAST = 0.1
 _BLUFFS_PER_VALUE_HAND = 0.25
+_WILD_RAISE = 12  # Times the bet that it raises.
+_WHIMS_PER_VALUE_HAND = 0.5
 
 
 def possible_holdings(spot: Spot, share: float = 1.0) -> list[int]:
@@ -20,12 +22,30 @@ def possible_holdings(spot: Spot, share: float = 1.0) -> list[int]:
 
 
 def read_ranges(spot: Spot, rivals: Sequence[int]) -> list[list[int]]:
-    shares = _starting_shares(spot)
-    ranges = [possible_holdings(spot, shares.get(seat, 1.0)) for seat in rivals]
+    shares, wild = _starting_shares(spot), _wild_raisers(spot)
+    ranges = [_starting_range(spot, shares.get(seat, 1.0), seat in wild) for seat in rivals]
     kept = [_kept_since_the_flop(spot, seat) for seat in rivals]
     to_sort = {hole for held, share in zip(ranges, kept, strict=True) if share < 1 for hole in held}
     scores = {hole: score(hole | spot.board) for hole in to_sort}
     return [_narrow(held, share, scores) for held, share in zip(ranges, kept, strict=True)]
+
+
+def _starting_range(spot: Spot, share: float, wild: bool) -> list[int]:
+    best = possible_holdings(spot, share)
+    if not wild:
+        return best
+    return _with_a_spread(best, possible_holdings(spot)[len(best) :], _WHIMS_PER_VALUE_HAND)
+
+
+def _wild_raisers(spot: Spot) -> set[int]:
+    """With play money, a raise out of all proportion before the flop is often just a whim."""
+    wild, facing = set(), spot.big_blind
+    for act in spot.position.acts:
+        if act.street == 0 and act.code == "raised":
+            if act.chips > _WILD_RAISE * facing:
+                wild.add(act.seat)
+            facing = act.chips
+    return wild
 
 
 def _starting_shares(spot: Spot) -> dict[int, float]:
@@ -71,6 +91,9 @@ def _narrow(held: list[int], share: float, scores: dict[int, int]) -> list[int]:
         return held
     ordered = sorted(held, key=scores.__getitem__, reverse=True)
     count = max(1, round(share * len(ordered)))
-    best, rest = ordered[:count], ordered[count:]
-    stride = max(1, round(len(rest) / (count * _BLUFFS_PER_VALUE_HAND)))
+    return _with_a_spread(ordered[:count], ordered[count:], _BLUFFS_PER_VALUE_HAND)
+
+
+def _with_a_spread(best: list[int], rest: list[int], per_best: float) -> list[int]:
+    stride = max(1, round(len(rest) / (len(best) * per_best)))
     return best + rest[stride // 2 :: stride]
