@@ -17,18 +17,18 @@ LEAST_Z = 3
 MOST_MS = 20
 SETS = {  # By seats. A match gets more where the edge is small beside the swings.
     2: {
-        "always-call": 500,
-        "always-all-in": 4000,
+        "always-call": 300,
+        "always-all-in": 12_000,
         "always-min-raise": 500,
         "premium-only": 2000,
-        "easy": 3000,
+        "easy": 2000,
     },
     6: {
-        "always-call": 300,
+        "always-call": 200,
         "always-all-in": 2000,
         "always-min-raise": 300,
-        "premium-only": 3000,
-        "easy": 1500,
+        "premium-only": 10_000,
+        "easy": 800,
     },
 }
 
@@ -71,7 +71,7 @@ def main() -> int:
     parser.add_argument("--against", nargs="+", choices=OPPONENTS, default=list(OPPONENTS))
     parser.add_argument("--seats", nargs="+", type=int, choices=SETS, default=list(SETS))
     parser.add_argument("--sets", type=int, help="mirrored sets in each match")
-    parser.add_argument("--seed", default="bubkiss")
+    parser.add_argument("--seed", default="held-out", help="tune on any but the default")
     options = parser.parse_args()
     if options.sets is not None and options.sets < 2:
         parser.error("--sets must be at least 2")
