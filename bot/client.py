@@ -1,5 +1,6 @@
 """The bot: opens the casino, loads the cogs and sends every interaction through the door."""
 
+import asyncio
 import logging
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,7 @@ from bot.inbound.controls import Handler, controls_of, read_press
 from bot.inbound.door import Door
 from bot.inbound.suggestions import Reads
 from bot.outbound.log_copier import LogCopier
+from bot.outbound.panels import Panels
 from bot.outbound.table_messages import EDIT_GAP_SECONDS, TableMessages
 from bot.outbound.wording import ENGLISH, Language
 from engine.casino import BATCH_SIZE, Casino
@@ -77,6 +79,7 @@ class Tree(app_commands.CommandTree["Bubkiss"]):
 class Bubkiss(commands.AutoShardedBot):
     casino: Casino
     screens: TableMessages
+    panels: Panels
 
     def __init__(
         self,
@@ -137,6 +140,7 @@ class Bubkiss(commands.AutoShardedBot):
         self.screens = TableMessages(
             self, self.casino.tables, self.studio, self._edit_gap, self.language
         )
+        self.panels = Panels(self.casino.tables.seats, self.studio, self._edit_gap, self.language)
         self.casino.tables.watch(self.screens.show)
         self.casino.admin.on_change = LogCopier(self, self.language).post
         for cog in (self.confirmations, *(make(self.casino) for make in COGS)):
@@ -155,6 +159,7 @@ class Bubkiss(commands.AutoShardedBot):
                 self.invite,
                 self.retention,
                 self.language,
+                self.panels,
             )
         await super().add_cog(cog, **options)
         self._controls |= controls_of(cog)
@@ -202,6 +207,6 @@ class Bubkiss(commands.AutoShardedBot):
         await self.door.close()
         if hasattr(self, "casino"):
             await self.casino.tables.stop()
-            await self.screens.stop()
+            await asyncio.gather(self.screens.stop(), self.panels.stop())
             await self.casino.close()
         self.studio.close()

@@ -130,6 +130,16 @@ class Result(NamedTuple):
         return self.payout - self.stake - self.excess
 
 
+class PlayedHand(NamedTuple):
+    """One person's seat in a round that can be replayed. It lasts as long as the round."""
+
+    round_id: int
+    user_id: int
+    guild_id: int
+    seat: int
+    record: str  # The game's own. It names nobody, and has no cards.
+
+
 class TableRow(NamedTuple):
     id: int
     guild_id: int
@@ -186,7 +196,7 @@ class LogEntry(NamedTuple):
 
 
 Keyed = Guild | Season | Player | Account | Tally | TableRow | Seat | Receipt | Letter
-Appended = Entry | Round | Result | LogEntry
+Appended = Entry | Round | Result | PlayedHand | LogEntry
 Kind = type[Any]  # Any of the row types.
 
 TABLE_OF: dict[Kind, str] = {
@@ -202,6 +212,7 @@ TABLE_OF: dict[Kind, str] = {
     Entry: "ledger",
     Round: "rounds",
     Result: "results",
+    PlayedHand: "hands",
     LogEntry: "admin_log",
 }
 

@@ -20,6 +20,10 @@ class Stale(Refusal):
     """The button belongs to a decision that has already been made."""
 
 
+class WrongPrice(Refusal):
+    """The price that everyone is shown is not this player's. Their own panel has theirs."""
+
+
 class Unavailable(Refusal):
     """The database would not take the write."""
 

@@ -121,6 +121,10 @@ class Name(str):
     """A person's name, which may be blank or hold anything."""
 
 
+class ShortName(Name):
+    """A name for a crowded line, where a long one is cut."""
+
+
 class Typed(str):
     """Any other text from a person."""
 

@@ -5,10 +5,11 @@ from math import cos, pi, sin
 
 from PIL import Image
 
-from bot.art.canvas import Pen, felt, put, star
+from bot.art.canvas import Pen, felt, plate, put, star
 from bot.art.palette import (
     BLUE,
     BONE,
+    FELT_DARK,
     GOLD,
     GOLD_DARK,
     GREEN,
@@ -20,7 +21,7 @@ from bot.art.palette import (
     WINE,
     Colour,
 )
-from bot.art.pictures import Cards, FourCards, OneCard
+from bot.art.pictures import Cards, FourCards, OneCard, OwnCards
 from engine.games.kinds.terms import HIDDEN
 
 STRIP = 0.46  # The share of a card's width that has to stay uncovered.
@@ -122,4 +123,15 @@ def draw_one_card(picture: OneCard) -> Image.Image:
     for x in (130, 186, 510, 454):
         put(image, card(HIDDEN, 104), x, 120)
     put(image, card(picture.card, 140, True), 320, 120)
+    return image
+
+
+def draw_own_cards(picture: OwnCards) -> Image.Image:
+    image = felt((640, 168), lit=False)
+    for place, name in enumerate(picture.hole):
+        put(image, card(name, 92, True), 70 + place * 102, 84)
+    for place in range(5):
+        put(image, plate(68, 96, FELT_DARK, FELT_DARK), 280 + place * 76, 84)
+    for place, name in enumerate(picture.board):
+        put(image, card(name, 70), 280 + place * 76, 84)
     return image

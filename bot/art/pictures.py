@@ -62,6 +62,13 @@ class OneCard(Picture):
 
 
 @dataclass(frozen=True, slots=True)
+class OwnCards(Picture):
+    painter = "bot.art.cards:draw_own_cards"
+    hole: Cards
+    board: Cards
+
+
+@dataclass(frozen=True, slots=True)
 class SeatPicture:
     label: str  # Printable ASCII, which is all that the font has.
     chips: str  # Ready to print: `$1,200`, `+40`, or empty.

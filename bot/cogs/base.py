@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from discord.ext import commands
 
 from bot.cogs.confirm import Confirmations
+from bot.outbound.panels import Panels
 from bot.outbound.table_messages import TableMessages
 from bot.outbound.wording import Language
 from engine.casino import Casino
@@ -24,6 +25,7 @@ class Tools:
     invite: str
     retention: Retention | None
     language: Language
+    panels: Panels
 
 
 class CasinoCog(commands.Cog):

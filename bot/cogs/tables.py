@@ -1,7 +1,7 @@
 """`/table`, and the buttons and forms of every table and solo hand. Games add their commands."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import discord
 from discord import app_commands
@@ -11,15 +11,17 @@ from bot.converters import AMOUNT_HELP, TableAmount, TableSpot, choices
 from bot.inbound.context import Interaction, request
 from bot.inbound.controls import control
 from bot.outbound.answers import Answer
+from bot.outbound.panels import is_on_panel
 from bot.outbound.replies import acknowledge, offer, reply
 from bot.views import forms, tables
 from bot.views.message import note
 from engine.amounts import Amount, parse_amount
-from engine.errors import Refusal, Stale
+from engine.errors import Refusal, Stale, WrongPrice
 from engine.games.catalogue import HANDS, OPENING_MOVES, PRIVATE_LOOKS, TABLES
 from engine.games.kinds.table import Table
 from engine.games.kinds.terms import Move, Mover
-from engine.text import Strong, Text, Verbatim, all_of
+from engine.tables.service import Moved
+from engine.text import NOTHING, Strong, Text, Verbatim, all_of
 
 WHICH = "Which table, if there are several here"
 
@@ -62,7 +64,7 @@ class TablePlay(CasinoCog):
         Answer.of(interaction).at_table = True
         moved = await self.casino.tables.bet(request(interaction), amount, on, game)
         self.tools.table_messages.wake(moved.view.id)
-        await reply(interaction, note(moved.note))
+        await self._tell(interaction, moved)
 
     @table.command()
     @app_commands.describe(game=WHICH)
@@ -82,13 +84,14 @@ class TablePlay(CasinoCog):
     async def press(
         self, interaction: Interaction, table: str, turn: str, action: str, word: str
     ) -> None:
-        if action not in PRIVATE_LOOKS:
-            await self._move(interaction, int(table), int(turn), Move(action, words=(word,)))
-            return
         async with self._catching_up(interaction, int(table)):
-            private = await self.casino.tables.look(request(interaction), int(table))
-        await self.tools.table_messages.catch_up(interaction, int(table))
-        await reply(interaction, note(private))
+            if action not in PRIVATE_LOOKS:
+                await self._move(interaction, int(table), int(turn), Move(action, words=(word,)))
+                return
+            await self.tools.table_messages.catch_up(interaction, int(table))
+            if not await self._show_panel(interaction, int(table)):
+                private = await self.casino.tables.look(request(interaction), int(table))
+                await reply(interaction, note(private))
 
     @control("ask", opens_form=True)
     async def ask(
@@ -96,7 +99,7 @@ class TablePlay(CasinoCog):
     ) -> None:
         Answer.of(interaction).at_table = True
         messages = self.tools.table_messages
-        if messages.is_stuck_past(int(table), int(turn)):
+        if not is_on_panel(interaction) and messages.is_stuck_past(int(table), int(turn)):
             await messages.catch_up(interaction, int(table))
             raise Stale(Text("The table had moved on, and is now up to date. Nothing was done."))
         title, then = forms.fields()[asks[0]].title, ("told", table, turn, action)
@@ -108,8 +111,8 @@ class TablePlay(CasinoCog):
         typed, (action, *word) = forms.answers(interaction), action.split("=")
         async with self._catching_up(interaction, int(table)):
             amount = parse_amount(typed.pop("amount")) if "amount" in typed else None
-        move = Move(action, amount, (*word, *typed.values()))
-        await self._move(interaction, int(table), int(turn), move)
+            move = Move(action, amount, (*word, *typed.values()))
+            await self._move(interaction, int(table), int(turn), move)
 
     @control("hand")
     async def hand_again(self, interaction: Interaction, owner: str, stake: str, key: str) -> None:
@@ -125,7 +128,13 @@ class TablePlay(CasinoCog):
         greeting = Text("The table is open. Take a seat!")
         if not new:
             greeting = Text("That table was already open, so it has moved down here as it was.")
+        seated = any(place.player == interaction.user.id for place in view.felt.places)
+        if new and view.hand_in_play:
+            greeting = NOTHING
         await self.tools.table_messages.answer_as_table(interaction, view, False, greeting)
+        if view.has_panels and seated:
+            with suppress(Refusal):
+                await self.tools.panels.answer(interaction, view.id)
 
     async def deal(
         self, interaction: Interaction, key: str, bet: Amount, in_place: bool = False
@@ -137,19 +146,42 @@ class TablePlay(CasinoCog):
         await self.tools.table_messages.answer_as_table(interaction, view, in_place)
 
     async def _move(self, interaction: Interaction, table_id: int, turn: int, move: Move) -> None:
-        messages = self.tools.table_messages
-        async with self._catching_up(interaction, table_id):
-            if move.action in OPENING_MOVES:
-                self._require_channel(interaction)
-            moved = await self.casino.tables.move(request(interaction), table_id, move, turn)
+        if move.action in OPENING_MOVES:
+            self._require_channel(interaction)
+        moved = await self.casino.tables.move(request(interaction), table_id, move, turn)
+        messages, on_panel = self.tools.table_messages, is_on_panel(interaction)
         Answer.of(interaction).at_table = not moved.view.closed
         only_told = moved.secret and messages.keeps_up(table_id)
         drawn = not only_told and await messages.answer_with_table(interaction, moved.view)
         seat_changed = move.action in (*OPENING_MOVES, "leave")
-        if moved.secret or moved.unshown or moved.returned or (seat_changed and not drawn):
-            await reply(interaction, tables.standing(moved))
+        private = moved.secret or moved.unshown or moved.returned or (seat_changed and not drawn)
+        if private or (moved.view.has_panels and (on_panel or move.action == "join")):
+            await self._tell(interaction, moved)
         elif not drawn:
             await acknowledge(interaction)
+
+    async def _tell(self, interaction: Interaction, moved: Moved) -> None:
+        """In private, where a move has left its player: on their panel, if they have a seat."""
+        view, user_id = moved.view, interaction.user.id
+        if (
+            view.has_panels
+            and not view.closed
+            and any(p.player == user_id for p in view.felt.places)
+        ):
+            with suppress(Refusal):  # The move was made, whatever becomes of its panel.
+                if await self._show_panel(interaction, view.id):
+                    return
+        if in_place := view.has_panels and is_on_panel(interaction):
+            self.tools.panels.close(view.id, user_id)
+        await reply(interaction, tables.standing(moved), in_place=in_place)
+
+    async def _show_panel(
+        self, interaction: Interaction, table_id: int, said: Text = NOTHING
+    ) -> bool:
+        shown = await self.tools.panels.answer(interaction, table_id, said)
+        if shown and is_on_panel(interaction):
+            self.tools.table_messages.lend_token(interaction, table_id)
+        return shown
 
     def _require_channel(self, interaction: Interaction) -> None:
         if not self.tools.is_in(interaction.guild_id or 0):
@@ -164,10 +196,14 @@ class TablePlay(CasinoCog):
 
     @asynccontextmanager
     async def _catching_up(self, interaction: Interaction, table_id: int) -> AsyncIterator[None]:
-        """A refused press, above all, is a sign that the table's message is behind."""
+        """A refused press, above all, is a sign that the message it was made on is behind."""
         Answer.of(interaction).at_table = True
         try:
             yield
-        except Refusal:
+        except Refusal as refusal:
             await self.tools.table_messages.catch_up(interaction, table_id)
+            if is_on_panel(interaction) or isinstance(refusal, WrongPrice):
+                with suppress(Refusal):
+                    if await self._show_panel(interaction, table_id, refusal.text):
+                        return
             raise

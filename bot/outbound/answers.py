@@ -47,6 +47,8 @@ class Answer:
         self._clock, self._made_at = interaction.client.time, made_at(interaction.id)
         self._arrived_at = asyncio.get_running_loop().time()
         self._message_id = 0  # What `in_place` replaces, if not the pressed message.
+        # Nothing private ever takes the place of what everyone can see.
+        self._public = bool(interaction.message and not interaction.message.flags.ephemeral)
         self._timer: asyncio.TimerHandle | None = None
         self._first_try: asyncio.Timeout | None = None  # Under way, and ended by the timer.
         self._deferring: asyncio.Task[None] | None = None
@@ -102,9 +104,10 @@ class Answer:
                 with suppress(*FAILURES):
                     await self.token.delete(self.token.original_id)
             return message_id
-        message_id = await self._send(message, in_place)
+        message_id = await self._send(message, in_place and not (message.private and self._public))
         if message_id and not aside:
             self._message_id = message_id
+            self._public = not message.private
         return message_id
 
     async def offer(self, form: discord.ui.Modal) -> bool:

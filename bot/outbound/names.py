@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-MAX_NAME = 32
+MAX_NAME, MAX_SHORT = 32, 13
 STAND_IN = "someone"
 _JOINER = "\N{ZERO WIDTH JOINER}"  # Invisible, but part of many emoji and scripts.
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"  # Hangul fillers and the like.
@@ -40,6 +40,10 @@ def literal(text: str, limit: int = MAX_NAME) -> str:
     """Text that Discord shows as it was typed: no markup, no link, no mention."""
     escaped = _MARKUP.sub(r"\\\g<0>", plain(text, limit))
     return isolated(escaped.replace("@", "@\N{ZERO WIDTH SPACE}"))
+
+
+def shortened(name: str) -> str:
+    return literal(name) if len(plain(name)) <= MAX_SHORT else f"{literal(name, MAX_SHORT - 1)}…"
 
 
 def shown(name: str) -> str:

@@ -36,9 +36,12 @@ class Token(Route):
         self._follow_ups: set[int] = set()
 
     @property
+    def seconds_left(self) -> float:
+        return TOKEN_SECONDS - self._interaction.client.time.age(self._interaction.id)
+
+    @property
     def good(self) -> bool:
-        age = self._interaction.client.time.age(self._interaction.id)
-        return not self.spent and age < TOKEN_SECONDS
+        return not self.spent and self.seconds_left > 0
 
     def reaches(self, message_id: int) -> bool:
         return message_id == self.original_id or message_id in self._follow_ups

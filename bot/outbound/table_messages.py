@@ -18,7 +18,7 @@ from bot.art.cache import PictureCache
 from bot.inbound.clock import made_at
 from bot.inbound.context import Interaction, request
 from bot.outbound import pings
-from bot.outbound.answers import Answer
+from bot.outbound.answers import Answer, State
 from bot.outbound.mail import deliver_mail
 from bot.outbound.payloads import (
     FAILURES,
@@ -45,6 +45,7 @@ log = logging.getLogger(__name__)
 EDIT_GAP_SECONDS = 1.0
 SLOW_SECONDS = 2.5  # Longer than a token's rate limit makes a request wait.
 LANDING_SECONDS = 5
+RENEW_SECONDS = 120
 MAX_MESSAGE_SECONDS = 55 * 60  # Discord rations edits to messages over an hour old.
 GONE_OR_SHUT = (10003, 10004, 50001, 50013, 50083, 160005)
 UNKNOWN_MESSAGE = 10008
@@ -89,6 +90,19 @@ class TableMessages:
     def move_down(self, view: TableView) -> None:
         message = self.show(view)
         message.move_down, message.shut_out = True, False
+
+    def lend_token(self, interaction: Interaction, table_id: int) -> None:
+        """A press on a panel cannot edit the table, but it can post the table afresh.
+
+        That is done shortly before the table's own token runs out, and so costs no request.
+        """
+        message, answer = self._messages.get(table_id), Answer.of(interaction)
+        if not message or message.move_down or answer.state is not State.ANSWERED:
+            return
+        token = message.free_token(editing=True)
+        if not (message.view.closed or (token and token.seconds_left > RENEW_SECONDS)):
+            message.tokens.append(answer.token)
+            self.move_down(message.view)
 
     def is_stuck_past(self, table_id: int, turn: int) -> bool:
         """Whether the message still shows this turn, and the table has gone on or closed."""

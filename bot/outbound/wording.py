@@ -13,6 +13,7 @@ from engine.text import (
     Name,
     Number,
     Role,
+    ShortName,
     Signed,
     Strong,
     Text,
@@ -32,6 +33,7 @@ MARKUP: dict[type, Callable[[Any], str]] = {
     Role: lambda id_: f"<@&{int(id_)}>",
     User: lambda id_: f"<@{int(id_)}>",
     Name: names.literal,
+    ShortName: names.shortened,
     Typed: lambda text: names.literal(text, MAX_TYPED),
 }
 """Any other fact is shown in its plain form."""

@@ -8,7 +8,7 @@ from bot.inbound.controls import PICK, custom_id
 from bot.views.message import Button, Menu
 from engine.games.kinds.terms import Option, Tone
 from engine.tables.view import TableView
-from engine.text import Text, Verbatim
+from engine.text import NOTHING, Text, Verbatim
 
 TONES = {
     Tone.MAIN: ButtonStyle.primary,
@@ -20,6 +20,8 @@ FINGERPRINT_DIGITS = 12
 
 
 def _control(view: TableView, option: Option) -> tuple[object, ...]:
+    if view.closed:
+        return option.action, *option.word.split()
     if option.asks:
         action = f"{option.action}={option.word}" if option.word else option.action
         return "ask", view.id, view.turn, action, *option.asks
@@ -59,3 +61,7 @@ def verify_button(view: TableView) -> Button:
 
 def fingerprint(view: TableView) -> Text:
     return Text("Hash {start}…", start=Verbatim(view.seal[:FINGERPRINT_DIGITS]))
+
+
+def hand_number(number: int) -> Text:
+    return Text("Hand {number}", number=number) if number else NOTHING

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from bot.art.pictures import Picture, SeatPicture
 from bot.views.hands import middle
 from bot.views.message import Illustration
-from engine.games.cards import faces
-from engine.games.kinds.terms import HIDDEN, Cards, Ending
+from engine.games.kinds.terms import HIDDEN, Cards, Ending, is_computer
 from engine.tables.view import TableView
 from engine.text import Text, Typed, joined, money, signed
 
-MAX_LABEL = 12
+MAX_LABEL, MAX_SEATS = 12, 9
+_SUITS = {"s": Text("spades"), "h": Text("hearts"), "d": Text("diamonds"), "c": Text("clubs")}
 
 
 def last_result(
@@ -24,17 +24,36 @@ def last_result(
 
 def label(view: TableView, player: int, seat: int) -> str:
     """The font has only ASCII. The message has every name in full."""
+    if is_computer(player):
+        return f"Computer {-player}"
     name = "".join(char for char in view.names[player] if " " <= char <= "~").strip()
     return name[:MAX_LABEL] if 2 * len(name) > len(view.names[player]) else f"Player {seat}"
+
+
+def amount(view: TableView, chips: int) -> str:
+    return f"{chips:,}" if view.own_chips else money(chips)
+
+
+def spoken(hand: Cards) -> Text:
+    """For a screen reader, which would read the suits' emoji as a shamrock and the like."""
+
+    def card(name: str) -> Text:
+        if name == HIDDEN:
+            return Text("(face down)")
+        return Text("{rank} of {suit}", rank=name[0].replace("T", "10"), suit=_SUITS[name[1]])
+
+    return joined(", ", map(card, hand))
 
 
 def seats_in_play(view: TableView, face_down: int = 0) -> tuple[SeatPicture, ...]:
     """With `face_down`, everyone is drawn, and those in the hand with that many hidden cards."""
     places = [place for place in view.felt.places if face_down or place.hands]
+    if len(places) > MAX_SEATS:  # Someone waits for a seat that a computer is giving up.
+        places = sorted(places, key=lambda place: place.out)[:MAX_SEATS]
     return tuple(
         SeatPicture(
             label(view, place.player, seat),
-            money(place.chips),
+            amount(view, place.chips),
             place.hands or (() if place.out else ((HIDDEN,) * face_down,)),
             to_act=place.player in view.wait.players,
             out=place.out,
@@ -62,12 +81,9 @@ def of_felt(
 ) -> Illustration:
     """A hand in play goes with the table, which is the last embed, and a result with the first."""
 
-    def said(hand: Cards) -> Text:
-        return joined(" ", (Text("(face down)") if c == HIDDEN else faces([c]) for c in hand))
-
     def seated(seat: SeatPicture) -> Text:
-        hands = joined(", ", map(said, seat.hands)) or Text("no cards")
+        hands = joined("; ", map(spoken, seat.hands)) or Text("no cards")
         return joined(": ", (Typed(seat.label), hands))
 
-    alt = joined(". ", (*middle(view.tally, cards, said), *map(seated, seats)))
+    alt = joined(". ", (*middle(view.tally, cards, spoken), *map(seated, seats)))
     return Illustration(picture, alt, -1 if view.hand_in_play else 0)

@@ -1,34 +1,27 @@
 """A table's one message: the last result, then the table as it stands."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import discord
 
-from bot.views import controls, hands
+from bot.views import controls, hands, panels, seats
 from bot.views.controls import TONES as TONES
 from bot.views.looks import looks
 from bot.views.message import FELT, GOLD, PUSH, Illustration, Message, card
-from bot.views.results import points
 from engine.books.notices import SeatLost
-from engine.games.cards import faces
 from engine.games.catalogue import GAMES
-from engine.games.kinds.terms import Cards, Pace, Place, Share, Why
+from engine.games.kinds.terms import Pace, Why, is_computer
 from engine.tables.service import Moved
 from engine.tables.stored import Recap
 from engine.tables.view import TableView
 from engine.text import (
     NOTHING,
     Channel,
-    Chips,
     Command,
     Moment,
-    Name,
-    Signed,
-    Strong,
     Text,
     Verbatim,
-    all_of,
     counted,
     joined,
 )
@@ -42,78 +35,42 @@ def title(view: TableView) -> Text:
     return joined(" ", (looks()[view.tally].icon, GAMES[view.tally].title))
 
 
-def _line(head: Sequence[object], cards: tuple[Cards, ...], note: Text) -> Text:
-    """Cards go on a line of their own, so that a phone does not break them in the middle."""
-    if cards:
-        return joined("\n", (joined(" ", head), joined(" ", (*map(faces, cards), note))))
-    return joined(" · ", (joined(" ", head), note))
-
-
-def _name(view: TableView, player: int) -> Name:
-    return Name(view.names[player])
-
-
-def _share(view: TableView, recap: Recap, share: Share, brief: bool) -> Text:
-    excess = recap.purses[share.player].excess
-    gain = share.points + share.payout - share.stake
-    icon = "✅" if gain > 0 else "❌" if gain < 0 else "➖"
-    net = Signed(gain - excess) if GAMES[view.tally].for_chips else points(share.points)
-    capped = Text("(paid to the cap)") if excess else NOTHING
-    head = (icon, _name(view, share.player), Strong(net), capped)
-    if view.hand_in_play:  # Old cards beside new ones would only confuse.
-        return joined(" ", head)
-    return _line(head, share.hands, NOTHING if brief else share.note)
-
-
 def _result(view: TableView, recap: Recap, brief: bool) -> discord.Embed:
-    ending = recap.ending
+    ending, heading = recap.ending, seats.headline(view, recap)
+    shares = list(ending.shares)
+    if len(shares) > seats.FEW and any(share.winner for share in shares):
+        shares = [s for s in shares if (s.winner if view.hand_in_play else s.stake or s.points)]
     lines = [] if view.hand_in_play else hands.middle(view.tally, ending.cards)
-    lines += [_share(view, recap, share, brief) for share in ending.shares]
-    footer = Text("Round {round}", round=recap.round_id)
-    heading = ending.headline
-    if winners := [_name(view, share.player) for share in ending.shares if share.winner]:
-        won = counted("{names} wins", "{names} win", len(winners), names=all_of(winners))
-        if len(winners) > NAMES_AWAITED:
-            won = counted("{n} player wins", "{n} players win", len(winners))
-        heading = joined(" · ", (won, heading))
+    lines += seats.shares(view, recap, shares, brief)
     if view.hand_in_play:
         heading = Text("Last hand: {headline}", headline=heading)
-    return card(heading, lines, colour=GOLD, footer=footer)
-
-
-def _place(view: TableView, place: Place, brief: bool) -> Text:
-    player = place.player
-    marker = "👉" if view.wait.players == (player,) else "☑️" if player in view.ready else "▫️"
-    chips = Strong(Chips(place.chips)) if place.chips else NOTHING
-    note = NOTHING if brief and place.chips else place.note
-    if player in view.leaving:
-        note = joined(", ", (note, Text("leaving")))
-    return _line((marker, _name(view, player), chips), place.hands, note)
+    return card(heading, lines, colour=GOLD, footer=Text("Round {round}", round=recap.round_id))
 
 
 def _waiting(view: TableView) -> list[Text]:
     wait, deadline = view.wait, Moment(view.deadline)
     if wait.pace is Pace.IDLE:
         return [joined(" ", ("⏳", wait.what)), Text("The table closes {when}", when=deadline)]
-    who = joined(", ", (_name(view, player) for player in wait.players))
+    who = joined(", ", (seats.name(view, player) for player in wait.players))
     if len(wait.players) > NAMES_AWAITED:
         who = counted("{n} player", "{n} players", len(wait.players))
     lines = [joined(" ", ("⏳", joined(": ", (wait.what, who)) if wait.players else wait.what))]
-    lines.append(Text("Play goes on {when}", when=deadline))
+    if not any(map(is_computer, wait.players)):
+        lines.append(Text("Play goes on {when}", when=deadline))
     return [*lines, Text("The table closes after this round.")] if view.closing else lines
 
 
 def _table(view: TableView, brief: bool) -> discord.Embed:
     if view.closed:
-        return card(
-            title(view), [Text("This table has closed, and holds no more chips.")], colour=PUSH
-        )
+        over = Text("This table has closed, and holds no more chips.")
+        return card(title(view), [panels.CLOSED if view.own_chips else over], colour=PUSH)
     felt = view.felt
     facts = [*felt.facts, *hands.middle(view.tally, felt.cards)]
-    seats = [_place(view, place, brief) for place in felt.places] or [Text("Nobody is seated yet.")]
-    lines = [*facts, NOTHING, *seats] if facts else seats
-    footer = controls.fingerprint(view)
-    return card(title(view), [*lines, NOTHING, *_waiting(view)], colour=FELT, footer=footer)
+    places = seats.places(view, felt.places, brief) or [Text("Nobody is seated yet.")]
+    gap = [NOTHING] if len(felt.places) <= seats.FEW else []
+    lines = [*facts, *gap, *places] if facts else places
+    footer = joined(" · ", (controls.hand_number(felt.hand_number), controls.fingerprint(view)))
+    return card(title(view), [*lines, *gap, *_waiting(view)], colour=FELT, footer=footer)
 
 
 def _fitted(draw: Callable[[bool], list[discord.Embed]]) -> list[discord.Embed]:
@@ -157,7 +114,8 @@ def table(view: TableView) -> Message:
 def standing(moved: Moved) -> Message:
     """Where a move has left its player."""
     left = SeatLost(moved.view.tally, moved.view.channel_id, Why.LEFT, moved.returned)
-    return Message(content=moved.note, private=True, if_lost=left if moved.returned else None)
+    again = controls.buttons(moved.view, moved.view.options) if moved.view.closed else []
+    return Message([], again, moved.note, private=True, if_lost=left if moved.returned else None)
 
 
 def listing(views: list[TableView]) -> Message:

@@ -37,6 +37,10 @@ _CHIP_CHECKS = {
     "round {}: player {} has a result, but the round is missing": """
         SELECT round_id, user_id FROM results WHERE round_id NOT IN (SELECT id FROM rounds)
     """,
+    "round {}: player {} has a seat in its replay, but the round or the player is missing": """
+        SELECT round_id, user_id FROM hands LEFT JOIN players USING (guild_id, user_id)
+        WHERE name IS NULL OR round_id NOT IN (SELECT id FROM rounds)
+    """,
     "letter {} is for player {}, whom server {} does not know": """
         SELECT id, user_id, guild_id FROM mail LEFT JOIN players USING (guild_id, user_id)
         WHERE name IS NULL

@@ -9,7 +9,7 @@ from typing import Any
 from aiosqlite import Connection
 
 from data.records import Line, Movement
-from data.rows import Entry, Result, Round, columns
+from data.rows import Entry, PlayedHand, Result, Round, columns
 
 PAGE = 250  # A few milliseconds of work for whoever takes it.
 _SEASONS = "SELECT id FROM seasons WHERE guild_id = :guild"
@@ -110,3 +110,27 @@ async def round_in(db: Connection, guild_id: int, round_id: int) -> Round | None
         {"guild": guild_id, "id": round_id},
     )
     return next(map(Round._make, rows), None)
+
+
+async def hands_of(db: Connection, round_id: int) -> list[PlayedHand]:
+    query = f"SELECT {columns(PlayedHand, 'h')} FROM hands h WHERE round_id = ?"
+    return [PlayedHand._make(row) for row in await db.execute_fetchall(query, [round_id])]
+
+
+async def last_hand(db: Connection, guild_id: int, user_id: int) -> int | None:
+    [(round_id,)] = await db.execute_fetchall(
+        "SELECT max(round_id) FROM hands WHERE guild_id = ? AND user_id = ?", [guild_id, user_id]
+    )
+    return int(round_id) if round_id else None
+
+
+async def hand_pages(
+    db: Connection, guild_id: int, user_id: int
+) -> AsyncIterator[list[PlayedHand]]:
+    cursor = await db.execute(
+        f"SELECT {columns(PlayedHand, 'h')} FROM hands h WHERE guild_id = ? AND user_id = ?"
+        " ORDER BY round_id DESC",
+        [guild_id, user_id],
+    )
+    while rows := await cursor.fetchmany(PAGE):
+        yield [PlayedHand._make(row) for row in rows]

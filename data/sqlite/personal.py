@@ -18,6 +18,19 @@ _WAITING = ("mail", "import_rows")
 _ADD_TO_CARRIED = (
     "ON CONFLICT DO UPDATE SET free = free + excluded.free, held = held + excluded.held"
 )
+_NOBODY_ELSES = (
+    "NOT EXISTS (SELECT 1 FROM results WHERE round_id = rounds.id)"
+    " AND NOT EXISTS (SELECT 1 FROM hands WHERE round_id = rounds.id AND user_id != :user)"
+)
+
+
+def _erase_hands(most: str) -> tuple[str, ...]:
+    """These go first. A practice hand's round has no result, and no ledger row to find it by."""
+    oldest = f"SELECT round_id FROM hands WHERE {_MEMBER} ORDER BY round_id LIMIT {most}"
+    return (
+        f"DELETE FROM rounds WHERE id IN ({oldest}) AND {_NOBODY_ELSES}",
+        f"DELETE FROM hands WHERE user_id = :user AND round_id IN ({oldest})",
+    )
 
 
 def _erase_entries(where: str) -> tuple[str, ...]:
@@ -25,8 +38,7 @@ def _erase_entries(where: str) -> tuple[str, ...]:
     return (
         f"DELETE FROM results WHERE user_id = :user AND round_id IN ({rounds})",
         # A round that others played in stays for them. It does not name anyone.
-        f"DELETE FROM rounds WHERE id IN ({rounds})"
-        " AND NOT EXISTS (SELECT 1 FROM results WHERE round_id = rounds.id)",
+        f"DELETE FROM rounds WHERE id IN ({rounds}) AND {_NOBODY_ELSES}",
         f"DELETE FROM ledger WHERE {where}",
     )
 
@@ -38,6 +50,7 @@ _ERASE_MENTIONS = (
     "UPDATE admin_log SET admin_id = 0 WHERE guild_id = :guild AND admin_id = :user",
 )
 _ERASE = (
+    *_erase_hands(str(_LAST_ID)),
     *_erase_entries(_THEIRS),
     "UPDATE ledger INDEXED BY ledger_by_other SET other_id = NULL WHERE other_id = :user"
     " AND season_id IN (SELECT id FROM seasons WHERE guild_id = :guild)",
@@ -101,16 +114,23 @@ async def blank(db: Connection, guild_id: int, user_id: int) -> None:
     await _run(db, _BLANK, guild=guild_id, user=user_id)
 
 
+async def _has_more(db: Connection, rows: str, guild_id: int, user_id: int, than: int) -> bool:
+    bound = {"guild": guild_id, "user": user_id, "than": than}
+    return bool(await db.execute_fetchall(f"SELECT 1 FROM {rows} LIMIT 1 OFFSET :than", bound))
+
+
 async def has_more_history(db: Connection, guild_id: int, user_id: int, than: int) -> bool:
-    found = await db.execute_fetchall(
-        f"SELECT 1 FROM ledger WHERE {_THEIRS} LIMIT 1 OFFSET :than",
-        {"guild": guild_id, "user": user_id, "than": than},
-    )
-    return bool(found)
+    for rows in (f"ledger WHERE {_THEIRS}", f"hands WHERE {_MEMBER}"):
+        if await _has_more(db, rows, guild_id, user_id, than):
+            return True
+    return False
 
 
 async def erase_history(db: Connection, guild_id: int, user_id: int, most: int) -> None:
-    """Erase about this many of a blanked player's ledger rows, with their rounds."""
+    """Erase about this many of a blanked player's hands or ledger rows, with their rounds."""
+    if await _has_more(db, f"hands WHERE {_MEMBER}", guild_id, user_id, than=0):
+        await _run(db, _erase_hands(":most"), guild=guild_id, user=user_id, most=most)
+        return
     [(season_id,)] = await db.execute_fetchall(
         f"SELECT season_id FROM ledger WHERE {_THEIRS} LIMIT 1",
         {"guild": guild_id, "user": user_id},

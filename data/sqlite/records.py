@@ -59,6 +59,7 @@ class SqliteRecords:
     names = _method(history.names)
     round_in = _method(history.round_in)
     results_of = _method(history.results_of)
+    hands_of = _method(history.hands_of)
     listed = _method(bulk.listed)
     export_pages = _method(queries.export_pages)
     ranking = _method(boards.Ranking)
@@ -67,6 +68,8 @@ class SqliteRecords:
     bankroll_changes = _method(history.changes)
     personal_rows = _method(personal.rows)
     movement_pages = _method(history.pages)
+    last_hand = _method(history.last_hand)
+    hand_pages = _method(history.hand_pages)
 
     addressees = _method(mail.addressees)
     letters = _method(mail.letters)

@@ -18,6 +18,10 @@ _NEVER = 2**63 - 1
 _STRIDES = json.dumps([2**power for power in range(62)])
 _DUE = "(at < :before OR (at > :future AND id < :last_old))"
 """A row dated in the future, by a clock that was fast, is as old as any row written after it."""
+_SPENT = (
+    f"id IN (SELECT id FROM rounds ORDER BY id LIMIT :step) AND (id <= :round OR {_DUE})"
+    " AND NOT EXISTS (SELECT 1 FROM results WHERE round_id = rounds.id)"
+)
 
 
 async def _dates(db: Connection, table: str, before: int, future: int) -> dict[str, int]:
@@ -64,9 +68,8 @@ async def fold(
         " ON CONFLICT DO UPDATE SET free = free + excluded.free, held = held + excluded.held",
         "DELETE FROM ledger WHERE id <= :entry",
         "DELETE FROM results WHERE round_id <= :round",
-        "DELETE FROM rounds WHERE id IN (SELECT id FROM rounds ORDER BY id LIMIT :step)"
-        f" AND (id <= :round OR {_DUE})"
-        " AND NOT EXISTS (SELECT 1 FROM results WHERE round_id = rounds.id)",
+        f"DELETE FROM hands WHERE round_id IN (SELECT id FROM rounds WHERE {_SPENT})",
+        f"DELETE FROM rounds WHERE {_SPENT}",
     ):
         await db.execute(statement, bound)
     return db.total_changes > changes

@@ -102,6 +102,12 @@ class Books:
             async with self.store.read(at_length=at_length) as records:
                 yield self._draft(await records.load([needs]), needs), records
 
+    async def peek(self, needs: Needs) -> Draft:
+        """Like `look`, for work that no interaction asked for."""
+        with storage_errors():
+            async with self.store.read() as records:
+                return self._draft(await records.load([needs]), needs)
+
     def require_not_erasing(self, request: Request, *others: int) -> None:
         for job in self.store.jobs:
             if job.kind in ERASURES and job.guild_id == request.guild_id:

@@ -3,10 +3,10 @@
 from engine.amounts import parse_number
 from engine.errors import Refusal
 from engine.fairness.chance import Chance
-from engine.games.catalogue import RECIPES, TABLES
+from engine.games.catalogue import CATALOGUE, RECIPES
 from engine.text import Code, Text, either, spaced
 
-SEALED = {table.counts_as: table for table in TABLES.values() if table.seals_deck}
+SEALED = {game.key: game.table for game in CATALOGUE if game.table and game.table.seals_deck}
 """The recipes that are proved card by card, because their secret is never disclosed."""
 
 

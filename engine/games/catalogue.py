@@ -18,7 +18,9 @@ CATALOGUE = (
 )
 
 GAMES = {game.key: game for game in CATALOGUE}
-TABLES: dict[str, type[Table]] = {game.table.key: game.table for game in CATALOGUE if game.table}
+TABLES: dict[str, type[Table]] = {
+    table.key: table for game in CATALOGUE for table in (game.table, *game.more_tables) if table
+}
 HANDS: dict[str, type[SoloHand]] = {game.hand.key: game.hand for game in CATALOGUE if game.hand}
 RECIPES = {recipe.name: recipe for game in CATALOGUE for recipe in game.recipes}
 

@@ -27,7 +27,7 @@ class File(NamedTuple):
 class Copy:
     """Compressed on disk, in a file that has no name and so cannot outlive the process.
 
-    Every part is a whole JSON document. The first has all but the rest of the ledger.
+    Every part is a whole JSON document. The first has all but the rest of the long lists.
     """
 
     def __init__(self, folder: Path, file_bytes: int) -> None:
@@ -40,12 +40,14 @@ class Copy:
         return len(self._starts)
 
     async def write(
-        self, head: Mapping[str, object], ledger: AsyncIterator[Sequence[object]]
+        self, head: Mapping[str, object], **lists: AsyncIterator[Sequence[object]]
     ) -> None:
-        await asyncio.to_thread(self._begin, head)
+        """Any list but the first is left out if it is empty."""
+        await asyncio.to_thread(self._begin, head, next(iter(lists)))
         try:
-            async for page in ledger:
-                await asyncio.to_thread(self._add, page)
+            for name, pages in lists.items():
+                async for page in pages:
+                    await asyncio.to_thread(self._add, name, page)
         finally:
             await asyncio.to_thread(self._end)
 
@@ -62,13 +64,13 @@ class Copy:
         with suppress(OSError):  # A full disk refuses the last of what is being thrown away.
             self._spool.close()
 
-    def _begin(self, head: Mapping[str, object]) -> None:
+    def _begin(self, head: Mapping[str, object], name: str) -> None:
         self._starts.append(self._spool.tell())
         self._part = gzip.GzipFile("", "wb", compresslevel=6, fileobj=self._spool)
-        self._comma = b""
-        self._put(to_json({**head, "ledger": []}, indent=1).removesuffix(b"]\n}"))
+        self._list, self._comma = name, b""
+        self._put(to_json({**head, name: []}, indent=1).removesuffix(b"]\n}"))
 
-    def _add(self, page: Sequence[object]) -> None:
+    def _add(self, name: str, page: Sequence[object]) -> None:
         items = to_json(page, indent=1).removeprefix(b"[").removesuffix(b"\n]")
         items = items.replace(b"\n", b"\n ")
         used = self._spool.tell() - self._starts[-1]
@@ -84,7 +86,10 @@ class Copy:
                     )
                 )
             self._end()
-            self._begin({})
+            self._begin({}, name)
+        if name != self._list:
+            self._put(b"\n ],\n " + to_json(name) + b": [")
+            self._list, self._comma = name, b""
         self._put(self._comma + items)
         self._comma = b","
 

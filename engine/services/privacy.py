@@ -97,7 +97,11 @@ class Privacy:
                 **stored,
             }
             pages = records.movement_pages(*member)
-            await copy.write(head, ([_copy(m, player) for m in page] async for page in pages))
+            await copy.write(
+                head,
+                ledger=([_copy(m, player) for m in page] async for page in pages),
+                hands=([h._asdict() for h in page] async for page in records.hand_pages(*member)),
+            )
 
 
 def _copy(movement: Movement, player: Player) -> dict[str, object]:

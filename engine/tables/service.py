@@ -15,12 +15,15 @@ from engine.books.runner import Books
 from engine.errors import Refusal, Stale, Unavailable
 from engine.games.catalogue import HANDS, TABLES
 from engine.games.kinds.table import Table
-from engine.games.kinds.terms import Move, Mover, Why
+from engine.games.kinds.terms import Move, Mover, Why, is_computer
 from engine.request import Request
 from engine.tables.choosing import for_bet, shared, to_leave
 from engine.tables.clocks import RETRY_SECONDS as RETRY_SECONDS
 from engine.tables.clocks import Clocks, Due, Step
+from engine.tables.computers import think
 from engine.tables.limits import OpenTables
+from engine.tables.replays import Replayed, find_hand
+from engine.tables.seats import Seats
 from engine.tables.step import TableStep, open_rows
 from engine.tables.unseen import UnseenResults
 from engine.tables.view import TableView
@@ -51,6 +54,8 @@ class TableService:
         self._hidden: set[int] = set()  # Tables whose message cannot be seen or kept up.
         self._warm: set[str] = set()
         self._to_resume: dict[int, int] = {}  # Each table's guild.
+        self._computers_up: set[int] = set()  # Tables.
+        self.seats = Seats(house)
         self.on_change: Callable[[TableView], object] = lambda view: None
 
     @property
@@ -74,7 +79,8 @@ class TableService:
             if not (found and found[0].table.in_round(request.user.id)):
                 draft.admit(request, TABLES[game].counts_as, playing=False)
             user_id = request.user.id
-            opener = Mover(user_id, draft.account(user_id).free, draft.settings.limits)
+            free = 0 if TABLES[game].own_chips else draft.account(user_id).free
+            opener = Mover(user_id, free, draft.settings.limits)
             if found:
                 changed = found[0].reopen(user_id, lambda: build(opener))
                 return self._save(found[0]), changed
@@ -142,6 +148,12 @@ class TableService:
         """What only this player may see."""
         async with self._books.look(request, tables=TableFilter(id=table_id)) as (draft, _):
             return TableStep.find(draft, table_id).private(request.user.id)
+
+    async def replay(self, request: Request, round_id: int | None) -> Replayed:
+        """A finished hand, or the caller's last one, as the caller may see it."""
+        found = await find_hand(self._books, request, round_id)
+        await self._warm_up(found.kind.key)
+        return found.told_to(request.user.id, self._books.entropy)
 
     async def listing(self, request: Request) -> list[TableView]:
         async with self._books.look(request, tables=TableFilter()) as (draft, _):
@@ -232,6 +244,9 @@ class TableService:
             self._to_resume.pop(view.id, None)
             self._clocks.changed(view)
             self._open.note(view)
+            self._computers_up.discard(view.id)
+            if any(map(is_computer, view.wait.players)) and not view.closed:
+                self._computers_up.add(view.id)
             self.on_change(view)
 
     def close_all(self, desk: Draft, pick: TableFilter, *, void: bool = False) -> list[TableView]:
@@ -292,6 +307,7 @@ class TableService:
         def announce() -> None:
             self._results.add(step.results)
             self.publish([view])
+            self.seats.publish(step, view)
 
         step.draft.after_commit.append(announce)
         return view
@@ -301,7 +317,9 @@ class TableService:
             await self._clocks.resume(guild_id, table_id)
 
     async def _tick(self, due: Due) -> None:
-        table_id = due.table_id
+        table_id, thought = due.table_id, []
+        if due.step is Step.TIME_OUT and table_id in self._computers_up:
+            thought = await think(self._books, due)
 
         def tick(draft: Draft) -> list[TableView]:
             if not (row := draft.book.get(TableRow, table_id)):
@@ -312,7 +330,10 @@ class TableService:
                 return [self._once_committed(step, step.view())]
             if due.step is Step.FRESH_TURN:
                 return [self._save(step, fresh_turn=True)]
-            (step.give_up if due.step is Step.GIVE_UP else step.timeout)()
+            if thought:
+                step.play_computers(thought)
+            else:
+                (step.give_up if due.step is Step.GIVE_UP else step.timeout)()
             return [self._save(step)]
 
         def void(draft: Draft) -> list[TableView]:
@@ -349,7 +370,7 @@ def _standing(step: TableStep, user_id: int) -> Text:
         )
     if step.finished_a_round:
         return Text("That finished the round. The table has the result.")
-    if user_id not in step.table.players:
+    if user_id not in step.table.players or step.table.deserted:
         return Text("You have left the table.")
     if user_id in step.table.leaving:
         return Text("You will leave after this round. What you have staked stays in it.")

@@ -1,12 +1,12 @@
 """One step of one table: run the game's rules, then make the ledger and the stored row agree."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Self
 
 from data.needs import TableFilter
-from data.rows import Letter, Seat, TableRow
+from data.rows import Letter, PlayedHand, Round, Seat, TableRow
 from engine.amounts import Amount
 from engine.books.draft import Draft
 from engine.books.notices import SeatLost, TableResult, VisitEnded
@@ -16,11 +16,21 @@ from engine.fairness.seals import seal
 from engine.games.kinds.hand import SoloHand
 from engine.games.kinds.solo import Draw
 from engine.games.kinds.table import NOT_SEATED, Table, omitting
-from engine.games.kinds.terms import Ending, Move, Mover, Option, Pace, Why
+from engine.games.kinds.terms import (
+    RETURN_MINUTES,
+    Ending,
+    Move,
+    Mover,
+    Option,
+    Pace,
+    Share,
+    Why,
+    is_computer,
+)
 from engine.phrases import parts
 from engine.request import Request
-from engine.tables.stored import FORMAT, Purse, Recap, Stored, decode, encode
-from engine.tables.view import TableView
+from engine.tables.stored import FORMAT, Departure, Purse, Recap, Stored, decode, encode
+from engine.tables.view import SeatView, TableView
 from engine.text import Channel, Command, Text
 
 IDLE_SECONDS = 180
@@ -58,13 +68,16 @@ class TableStep:
         self.table, self.recap = stored.table, stored.recap
         self.limits, self.turn_seconds = stored.limits, stored.turn_seconds
         self.opening_bet, self.seed = stored.opening_bet, stored.seed
+        self.departures = stored.departures
         self.finished_a_round = False
         self.results: list[Letter] = []
         self.returned: Counter[int] = Counter()  # Chips that left a seat outside any result.
-        self._untold = set(self.table.players)
+        self._untold = set(self.table.people)
         self._why: dict[int, Why] = {}
         self._clock = (self.table.turn, self.table.wait().pace)
         self._mentioned = self._mentions()
+        since = desk.now - 60 * RETURN_MINUTES
+        self.departures = {user: left for user, left in self.departures.items() if left.at > since}
         if not self.table.begun:
             self._take_settings()
 
@@ -144,6 +157,9 @@ class TableStep:
         else:
             self._become(self.table.timeout(self.dealer))
 
+    def play_computers(self, moves: Sequence[int]) -> None:
+        self._become(self.table.play_computers(moves, self.dealer))
+
     def close(self) -> None:
         """Bets not yet in play come back. A round under way finishes first."""
         if self.table.under_way:
@@ -153,7 +169,8 @@ class TableStep:
 
     def give_up(self) -> None:
         """Play the round out and close. Cards that nobody could see are not dealt for it."""
-        if self.table.solo and not self.row.message_id:  # The hand was never seen.
+        unseen = not self.row.message_id and self.table.turn <= 1  # Any move shows that it was.
+        if self.table.own_chips or (self.table.solo and unseen):
             self.void()
             return
         self._why = dict.fromkeys(self.table.players, Why.STALLED)
@@ -167,13 +184,14 @@ class TableStep:
         """Close at once, and give back all that is held."""
         self.row = self.row._replace(closed=True)
         self._why = dict.fromkeys(self.table.players, Why.CLOSED) | self._why
-        for user_id in self._mentioned | self._mentions():
+        for user_id in self.known():
             self._hold(user_id, 0)
 
     def forget(self, user_id: int) -> None:
         """Take someone who has left out of the last result."""
         if user_id in self.table.players:
             raise Refusal(way_out(self.row))
+        self.table, self.departures = self.table.forget(user_id), omitting(self.departures, user_id)
         if recap := self.recap:
             shares = tuple(share for share in recap.ending.shares if share.player != user_id)
             purses = omitting(recap.purses, user_id)
@@ -192,6 +210,14 @@ class TableStep:
             raise Refusal(NOT_SEATED)
         return self.table.private(self._mover(user_id), self.dealer)
 
+    def known(self) -> set[int]:
+        """Those whose rows are loaded: whom the table mentions, or did until this step."""
+        return self._mentioned | self._mentions()
+
+    def seat_view(self, user_id: int, view: TableView) -> SeatView:
+        panel = self.table.panel(self._mover(user_id), self.dealer)
+        return SeatView(view, user_id, panel, user_id in self.table.players and not view.closed)
+
     def save(self, *, restart_clock: bool = False) -> TableView:
         table, book = self.table, self.draft.book
         wait, deadline, seconds = table.wait(), self.row.deadline, 0
@@ -200,9 +226,8 @@ class TableStep:
             paces = {Pace.IDLE: IDLE_SECONDS, Pace.PAUSE: min(PAUSE_SECONDS, self.turn_seconds)}
             seconds = wait.seconds or paces.get(pace, self.turn_seconds)
             deadline = self.draft.now + seconds
-        state = encode(
-            Stored(table, self.limits, self.turn_seconds, self.recap, self.opening_bet, self.seed)
-        )
+        kept = (self.recap, self.opening_bet, self.seed, self.departures)
+        state = encode(Stored(table, self.limits, self.turn_seconds, *kept))
         self.row = self.row._replace(
             format=FORMAT, state=state, deadline=deadline, revision=self.row.revision + 1
         )
@@ -246,6 +271,8 @@ class TableStep:
             settings=draft.settings,
             solo=table.solo,
             seconds=seconds,
+            own_chips=table.own_chips,
+            has_panels=table.has_panels,
         )
 
     def _tell_of_seats(self) -> None:
@@ -267,16 +294,24 @@ class TableStep:
         if table.ending:
             self._settle(table.ending)
         for user_id in self.table.leaving:
-            if not self.table.in_round(user_id):
+            if self.table.deserted or not self.table.in_round(user_id):
                 self._why.setdefault(user_id, self.table.why_leaving(user_id))
         self.table = self._vetted(self.table.without_leavers())
         stakes = self.table.stakes()
-        for user_id in self._mentioned | self._mentions():
+        for user_id in self.known():
+            self._note_departure(user_id)
             self._hold(user_id, stakes.get(user_id, 0))
-        if not self.table.under_way and (self.table.closing or self.table.solo):
+        finished = not self.table.under_way and (self.table.closing or self.table.solo)
+        if finished or self.table.deserted:
             self.void()
         elif not self.table.begun:
             self._take_settings()
+
+    def _note_departure(self, user_id: int) -> None:
+        if user_id in self.table.players:
+            self.departures = omitting(self.departures, user_id)
+        elif self.table.keeps_stacks and (took := self._seat(user_id).held):
+            self.departures = self.departures | {user_id: Departure(took, self.draft.now)}
 
     def _vetted(self, table: Table) -> Table:
         """Between rounds, a break ends a player's stay and a changed setting ends the table."""
@@ -290,39 +325,48 @@ class TableStep:
         return table.close() if unwelcome and not (table.begun or table.closing) else table
 
     def _settle(self, ending: Ending) -> None:
-        draft, game, stacks = self.draft, self.table.counts_as, self.table.keeps_stacks
-        round_ = draft.open_round(
-            game, Draw(ending.recipe, ending.drawn), self.row.secret, self.seed
-        )
-        purses = {}
-        for share in ending.shares:
-            user_id = share.player
-            self._hold(user_id, max(share.stake, self._seat(user_id).held))  # A last-moment double.
-            result = draft.settle(
-                round_,
-                user_id,
-                stake=share.stake,
-                payout=share.payout,
-                points=share.points,
-                note=share.summary or parts(" · ", *filter(None, (ending.headline, share.note))),
-                from_seat=True,
-                to_seat=stacks,
-            )
-            held = self._seat(user_id).held + (result.net if stacks else -share.stake)
-            draft.book.put(Seat(self.row.id, user_id, held))
-            if stacks and result.excess:
-                self.table = self.table.with_stack(user_id, held)
-            account = draft.account(user_id)
-            purses[user_id] = Purse(result.excess, account.free, account.held)
-            told = (game, round_.id, ending.headline, ending.cards, share)
-            notice = TableResult(*told, result.excess, account.free, account.held)
-            self.results.append(draft.write_letter(user_id, notice, self.row.id, round_.id))
-            if visit := draft.end_visit_if_broke(user_id, game):
-                draft.tell(user_id, VisitEnded(visit))
+        draft, draw = self.draft, Draw(ending.recipe, ending.drawn)
+        round_ = draft.open_round(self.table.counts_as, draw, self.row.secret, self.seed)
+        purses = {
+            share.player: Purse(0, 0, 0)
+            if self.table.own_chips
+            else self._pay(round_, ending, share)
+            for share in ending.shares
+            if not is_computer(share.player)
+        }
+        players, record = ending.replay or ((), "")
+        for seat, user_id in enumerate(players):
+            if not is_computer(user_id):
+                draft.book.append(PlayedHand(round_.id, user_id, draft.guild.id, seat, record))
         disclosed = self.row.secret if self._sealed_deck() is None else ""
-        self.recap = Recap(round_.id, ending, purses, disclosed)
+        self.recap = Recap(round_.id, replace(ending, replay=None), purses, disclosed)
         self.row = self.row._replace(secret=draft.entropy.secret())
         self.finished_a_round = True
+
+    def _pay(self, round_: Round, ending: Ending, share: Share) -> Purse:
+        draft, user_id, stacks = self.draft, share.player, self.table.keeps_stacks
+        self._hold(user_id, max(share.stake, self._seat(user_id).held))  # A last-moment double.
+        result = draft.settle(
+            round_,
+            user_id,
+            stake=share.stake,
+            payout=share.payout,
+            points=share.points,
+            note=share.summary or parts(" · ", *filter(None, (ending.headline, share.note))),
+            from_seat=True,
+            to_seat=stacks,
+        )
+        held = self._seat(user_id).held + (result.net if stacks else -share.stake)
+        draft.book.put(Seat(self.row.id, user_id, held))
+        if stacks and result.excess:
+            self.table = self.table.with_stack(user_id, held)
+        account = draft.account(user_id)
+        told = (round_.game, round_.id, ending.headline, ending.cards, share)
+        notice = TableResult(*told, result.excess, account.free, account.held)
+        self.results.append(draft.write_letter(user_id, notice, self.row.id, round_.id))
+        if visit := draft.end_visit_if_broke(user_id, round_.game):
+            draft.tell(user_id, VisitEnded(visit))
+        return Purse(result.excess, account.free, account.held)
 
     def _hold(self, user_id: int, chips: int) -> None:
         """Move chips between a player's bankroll and their seat until the seat has this many."""
@@ -333,12 +377,15 @@ class TableStep:
             self.returned[user_id] += max(0, -more)
 
     def _mover(self, user_id: int) -> Mover:
-        return Mover(user_id, self.draft.account(user_id).free, self.limits)
+        if self.table.own_chips:  # Even a look would open an account, and put it on a board.
+            return Mover(user_id, 0)
+        took, _ = self.departures.get(user_id, (0, 0))
+        return Mover(user_id, self.draft.account(user_id).free, self.limits, took=took)
 
     def _options(self) -> tuple[Option, ...]:
         if self.row.closed:
-            return ()
-        free = {player: self.draft.account(player).free for player in self.table.wait().players}
+            return self.table.once_closed()
+        free = {player: self._mover(player).free for player in self.table.wait().players}
         return self.table.options(free)
 
     def _seat(self, user_id: int) -> Seat:
@@ -348,7 +395,7 @@ class TableStep:
         return self.table.sealed_deck(self.dealer()) if self.table.seals_deck else None
 
     def _mentions(self) -> set[int]:
-        return {*self.table.players, *(self.recap.purses if self.recap else ())}
+        return {*self.table.people, *self.departures, *(self.recap.purses if self.recap else ())}
 
     def _take_settings(self) -> None:
         self.limits, self.turn_seconds = (

@@ -1,9 +1,9 @@
 """A table as it is kept in the database: versioned JSON."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
@@ -48,6 +48,11 @@ class Recap:
     secret: str  # Empty where the secret is never disclosed.
 
 
+class Departure(NamedTuple):
+    took: int
+    at: int
+
+
 @dataclass(frozen=True)
 class Stored(Generic[T]):
     table: T
@@ -57,6 +62,7 @@ class Stored(Generic[T]):
     recap: Recap | None = None
     opening_bet: int = 0  # In a solo hand, what `Play again` stakes.
     seed: str = ""  # And its player's seed as the hand was dealt.
+    departures: dict[int, Departure] = field(default_factory=dict)  # Recent ones, with a stack.
 
 
 @cache

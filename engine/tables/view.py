@@ -1,15 +1,17 @@
-"""All that leaves the engine about a table. It is public: no secret and no hidden card is in it."""
+"""All that leaves the engine about a table."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from engine.games.kinds.terms import Felt, Option, Wait
+from engine.games.kinds.terms import Felt, Option, Panel, Wait
 from engine.settings import Settings
 from engine.tables.stored import Recap
 
 
 @dataclass(frozen=True, slots=True)
 class TableView:
+    """It is public: no secret and no hidden card is in it."""
+
     id: int
     guild_id: int
     channel_id: int
@@ -37,3 +39,15 @@ class TableView:
     settings: Settings
     solo: bool = False  # A solo hand, which is `owner_id`'s, and not a shared table.
     seconds: int = 0  # The time allowed, if this change has started the clock afresh.
+    own_chips: bool = False
+    has_panels: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class SeatView:
+    """For one player's eyes only."""
+
+    table: TableView
+    user_id: int
+    panel: Panel
+    seated: bool

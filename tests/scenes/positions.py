@@ -95,7 +95,7 @@ def holdem_street(checks):
     async def reach(floor, friends, **cards):
         ana, ben, cat = friends
         table = await holdem_seated(floor, friends, **cards)
-        await everyone(friends, table, "Ready")
+        await floor.wait(8)
         await everyone([ana, ben], table, "Call")
         await everyone([cat, ben, cat, ana, ben, cat, ana, ben][:checks], table, "Check")
         return table
@@ -118,7 +118,7 @@ POSITIONS = {
     blackjack_insurance: ("No insurance", [105, 100, 90]),
     blackjack_turns: ("Stand", [105, 100, 90]),
     # Idle hold'em players are dealt in until each has timed out twice, and the blinds go round.
-    holdem_seated: ("Ready", None),
+    holdem_seated: ("My cards", None),
     **{holdem_street(checks): ("My cards", [104, 98, 98]) for checks in (0, 2)},
     **{holdem_street(checks): ("My cards", None) for checks in (5, 8)},
 }

@@ -4,6 +4,7 @@ from tests.scenes import positions
 from tests.scenes.positions import everyone
 
 DRY = "2c 7d 8h 3s Jc"
+RUN_OUT = 9  # Seconds, from an all-in before the flop to the result.
 
 
 async def sit(floor, stacks, *decks, **options):
@@ -11,8 +12,8 @@ async def sit(floor, stacks, *decks, **options):
     floor.stack(*decks)
     table = await floor.open("holdem", **options)
     for player, chips in stacks.items():
-        await player.fill(table, "Buy in", amount=str(chips))
-    await everyone(stacks, table, "Ready")
+        await player.slash("table bet", amount=str(chips))
+    await floor.wait(8)
     return table
 
 
@@ -28,34 +29,34 @@ async def test_two_can_play_and_heads_up_the_button_is_the_small_blind(floor, fr
     ana, ben, _ = friends
     floor.stack(deck("Ks Kh", "As Ah", board=DRY))
     table = await floor.open("holdem")
-    (await ana.fill(table, "Buy in", amount="39")).refuses("between $40 and $100")
+    (await ana.slash("table bet", amount="39")).refuses("between $40 and $100")
     await ana.slash("table bet", amount="all")
     table.says("Waiting for a second player")
     await ben.press(table, "Join ($40)")
     await floor.wait(8)
-    table.says("👉 Ana **$99** · button, $1 in", "Ben **$38** · $2 in")
+    table.says("👉 Ana **$99** · button, small blind $1", "Ben **$38** · big blind $2")
     await floor.wait(4)
     assert pings(floor) == []
     await floor.wait(1)
     assert pings(floor) == [[ana.id]]
-    assert list(table.buttons)[:7] == [
-        *("My cards", "Call $1", "Fold", "Minimum $4", "Pot $6", "All-in $100", "Raise to…")
-    ]
+    assert table.moves == ["Fold", "Call $1", "All-in $100", "My cards", "Join ($40)"]
+    assert list(table.menu) == ["Minimum $4", "Pot $6", "Twice the pot $10", "Other amount…"]
     (await ben.press(table, "Call")).refuses("not your turn")
-    (await ana.fill(table, "Raise to", amount="3")).refuses("between $4 and $100")
-    await ana.fill(table, "Raise to", amount="5")
+    (await ana.fill(table, "Other amount", amount="3")).refuses("between $4 and $100")
+    await ana.fill(table, "Other amount", amount="5")
     await floor.wait(5)
     await floor.restart()
     assert pings(floor) == [[ben.id]]
     await ben.press(table, "Call $3")
 
-    table.says("👉 Ben", "Pot: $10", "`2🍀 7🔷 8♥️`")
+    table.says("👉 Ben", "Pot: **$10**", "`2🍀 7🔷 8♥️`")
     assert "Fold" not in table.buttons
     assert (await ana.press(table, "My cards")).says("`A♤ A♥️`", "One pair").private
     await ben.press(table, "Half pot $5")
     await ana.press(table, "Call $5")
     await everyone([ben, ana] * 2, table, "Check")
-    table.says("One pair wins", "Ana **+10**", "`A♤ A♥️` One pair, wins pot $20", "`K♤ K♥️`")
+    table.says("Ana wins · One pair: aces, jack kicker", "Ana **+10**", "`K♤ K♥️` One pair: kings")
+    table.says("`A♤ A♥️` One pair: aces, jack kicker · wins pot $20")
     assert pings(floor) == []
 
     await floor.wait(8)
@@ -65,26 +66,25 @@ async def test_two_can_play_and_heads_up_the_button_is_the_small_blind(floor, fr
 
 
 async def test_side_pots(floor, friends):
-    """A first hand brings the stacks to 20, 50 and 100. They then rank in that order."""
+    """A first hand brings the stacks to 20, 62 and 100. They then rank in that order."""
     ana, ben, cat = friends
     floor.stack(deck("Ks Kh", "4s 5h", "2s 2h", board="Ac 7d 8h 9s Jc"))
     floor.stack(deck("Ks Kh", "As Ah", "Qs Qh", board=DRY))
     await floor.admin.slash("admin adjust", player=cat, amount="+2")
     table = await sit(floor, {ana: 40, ben: 40, cat: 100})
-    await ana.fill(table, "Raise to", amount="20")
+    await ana.fill(table, "Other amount", amount="20")
     await ben.press(table, "Call")
     await cat.press(table, "Fold")
     await everyone([ben, ana] * 3, table, "Check")
-    await ben.slash("table leave")
-    await ben.slash("table bet", amount="50")
     await cat.slash("table bet", amount="2")
-    assert await stacks(ana, ben, cat) == [20, 50, 100]
+    assert await stacks(ana, ben, cat) == [20, 62, 100]
 
     await floor.wait(8)
     await cat.press(table, "All-in $100")
     await everyone([ben, ana], table, "Call")
-    assert await stacks(ana, ben, cat) == [60, 60, 50]
-    table.says("wins main pot $60", "wins side pot 1 $60")
+    await floor.wait(RUN_OUT)
+    assert await stacks(ana, ben, cat) == [60, 84, 38]
+    table.says("wins main pot $60", "wins side pot 1 $84")
 
 
 async def test_the_odd_chip_of_a_split_pot_goes_left_of_the_button(floor, friends):
@@ -103,11 +103,11 @@ async def test_a_short_all_in_does_not_reopen_the_raising(floor, friends):
     table = await sit(
         floor, {ana: 100, ben: 40, cat: 100}, deck("As Ah", "Ks Kh", "Qs Qh", board=DRY)
     )
-    await ana.fill(table, "Raise to", amount="30")
+    await ana.fill(table, "Other amount", amount="30")
     await ben.press(table, "All-in $40")
-    assert "Minimum $68" in table.buttons  # Cat has not acted yet.
+    assert "Minimum $68" in table.menu  # Cat has not acted yet.
     await cat.press(table, "Call $38")
-    assert list(table.buttons)[1:4] == ["Call $10", "Fold", "Buy in"]
+    assert (table.moves[:3], table.menu) == (["Fold", "Call $10", "My cards"], {})
 
 
 async def test_nor_does_an_opening_all_in_of_less_than_a_blind(floor, friends):
@@ -115,11 +115,11 @@ async def test_nor_does_an_opening_all_in_of_less_than_a_blind(floor, friends):
     table = await sit(
         floor, {ana: 40, ben: 100, cat: 100}, deck("As Ah", "Ks Kh", "Qs Qh", board=DRY)
     )
-    await ana.fill(table, "Raise to", amount="39")
+    await ana.fill(table, "Other amount", amount="39")
     await everyone([ben, cat], table, "Call")
     await everyone([ben, cat], table, "Check")
     await ana.press(table, "All-in $1")
-    assert list(table.buttons)[1:4] == ["Call $1", "Fold", "Buy in"]
+    assert (table.moves[:3], table.menu) == (["Fold", "Call $1", "My cards"], {})
 
 
 async def test_a_leaver_checks_while_it_is_free_and_then_takes_their_stack(floor, friends):
@@ -150,13 +150,14 @@ async def test_top_ups_and_sitting_out_wait_for_the_next_hand(floor, friends):
     ana, ben, cat = friends
     table = await positions.holdem_street(0)(floor, friends)
     await ana.slash("table bet", amount="10")
-    await ben.press(table, "Sit out")
+    panel = await ben.press(await ben.press(table, "My cards"), "Sit out")
     await cat.press(table, "All-in $40")
     await ana.press(table, "Call $38")
     await ben.press(table, "Fold")
+    await floor.wait(RUN_OUT)
     assert await stacks(ana, ben, cat) == [92, 38, 0]
     table.says("Ben **$38** · sitting out", "Waiting for a second player")
-    await ben.press(table, "Ready")
+    await ben.press(panel, "Sit in")
     table.says("Waiting for the next hand")
 
 
@@ -166,6 +167,7 @@ async def test_a_pot_is_paid_only_up_to_the_cap(floor, friends):
     table = await sit(floor, {ana: 50, ben: 100}, deck("Ks Kh", "As Ah", board=DRY))
     await ana.press(table, "All-in")
     await ben.press(table, "Call")
+    await floor.wait(RUN_OUT)
     table.says("Ana **+5** (paid to the cap)", "Ana **$55**")
 
 
@@ -176,12 +178,14 @@ async def test_nine_players_with_eight_pots_fit(floor):
     table = await sit(floor, buy_ins, deck(*pairs, board="2c 2d 3h 7s Jc"), big_blind="1b")
     for player in crowd[3:] + crowd[:3]:
         await player.press(table, "All-in" if "All-in" in str(table.buttons) else "Call")
+    await floor.wait(RUN_OUT)
     assert table.says("main pot", "side pot 7").text.count("`") == 2 * 10
     assert sum(await stacks(*crowd)) == sum(range(90, 99)) * 10**9
 
 
 async def test_a_player_can_sit_back_in_during_a_hand(floor, friends):
     table = await positions.holdem_seated(floor, friends)
-    await friends[2].press(table, "Sit out")
+    panel = await friends[2].press(await friends[2].press(table, "My cards"), "Sit out")
     await floor.wait(8)
-    (await friends[2].press(table, "Sit in")).says("Cat **$40** · next hand")
+    await friends[2].press(panel, "Sit in")
+    table.says("Cat **$40** · waits for the blind")

@@ -72,7 +72,7 @@ async def holdem(floor, friends, world):
     await positions.everyone(friends, table, "My cards")
     await cat.press(table, "Pot")
     await positions.everyone([ana, ben], table, "Fold")
-    table.says("Won without a showdown")
+    table.says("Everyone else folded")
 
 
 @pytest.mark.parametrize(

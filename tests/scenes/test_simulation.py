@@ -18,6 +18,7 @@ from tests.house import sql
 SEEDS = range(int(os.environ.get("SIMULATION_SEEDS", 3)))
 STEPS = 450
 OPENINGS = {"poker": {"ante": "3"}, "guess": {"game": "die", "faces": 10**9, "rounds": 2}}
+COMMANDS = {"practice": "practice"}
 TYPED = {
     "amount": ["1", "5", "8", "40", "60", "half", "all", "0", "junk"],
     "on": ["red", "17", "1-12", "pass", "pass", "dont", "field", "37"],
@@ -35,9 +36,11 @@ def hidden_things(game, table, secret):
     if game == "blackjack" and (deal := table["deal"]):
         hole, face_up = deal["dealer"][1] % 52, [card % 52 for card in deal["dealt"]]
         return [faces([card_name(hole)])] if face_up.count(hole) == 1 else []
-    if game == "holdem" and (hand := table["hand"]):
-        holes = list(shuffled(52, Stream(secret)))[: 2 * len(hand["players"])]
-        return [faces([card_name(card)]) for card in holes]
+    if game in ("holdem", "practice") and (hand := table["hand"]):
+        holes = map(card_name, list(shuffled(52, Stream(secret)))[: 2 * len(hand["players"])])
+        shown = {card for cards in hand["face_up"] for card in cards}
+        to_come = hand["position"]["board"][len(hand["showing"] or ()) :] if shown else []
+        return [faces([card]).strip("`") for card in (*holes, *to_come) if card not in shown]
     return []
 
 
@@ -63,7 +66,7 @@ class Simulation:
     async def open(self):
         game = self.random.choice(list(TABLES))
         player = self.random.choice(self.players)
-        await player.slash(f"table {game}", **OPENINGS.get(game, {}))
+        await player.slash(COMMANDS.get(game, f"table {game}"), **OPENINGS.get(game, {}))
         if game == "blackjack":
             await player.slash("blackjack", bet="4")
 

@@ -1,6 +1,7 @@
-"""No-limit hold'em, as a cash game."""
+"""No-limit hold'em, as a cash game and against computers."""
 
 from engine.games.cards import card_words
+from engine.games.holdem.practice import PracticeTable
 from engine.games.holdem.table import HoldemTable
 from engine.games.kinds.game import Game, Recipe
 from engine.text import Text
@@ -12,4 +13,5 @@ GAME = Game(
     key=HoldemTable.counts_as,
     recipes=(Recipe("holdem", None, words=card_words),),
     table=HoldemTable,
+    more_tables=(PracticeTable,),
 )

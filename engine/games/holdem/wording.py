@@ -1,7 +1,7 @@
 """How hold'em's pots, actions and results are told."""
 
 from engine.phrases import phrase
-from engine.text import NOTHING, Chips, Text
+from engine.text import NOTHING, Chips, Number, Text
 
 ACTIONS = {
     "": NOTHING,
@@ -13,29 +13,58 @@ ACTIONS = {
 }
 
 
+def amount(chips: int, own_chips: bool) -> int:
+    """A table's own chips have no dollar sign, so that nobody takes them for a bankroll's."""
+    return Number(chips) if own_chips else Chips(chips)
+
+
+def did(code: str, chips: int, all_in: bool = False) -> Text:
+    """`chips` is an `amount`."""
+    if code in ("folded", "checked", ""):
+        return ACTIONS[code]
+    told = {
+        "called": Text("called {chips}", chips=chips),
+        "bet": Text("bet {chips}", chips=chips),
+        "raised": Text("raised to {chips}", chips=chips),
+    }[code]
+    return Text("{action}, all-in", action=told) if all_in else told
+
+
+def blind_name(blind: int, big_blind: int) -> Text:
+    if blind < 0:
+        return Text("posted")
+    return Text("big blind") if blind == big_blind else Text("small blind") if blind else NOTHING
+
+
 def pot_name(index: int, pots: int) -> Text:
     if pots == 1:
         return Text("pot")
     return Text("side pot {index}", index=index) if index else Text("main pot")
 
 
-def pot_line(index: int, pots: int, chips: int) -> Text:
+def pot_line(index: int, pots: int, chips: int, own_chips: bool = False) -> Text:
+    chips = amount(chips, own_chips)
     if index:
-        return Text("Side pot {index}: {chips}", index=index, chips=Chips(chips))
+        return Text("Side pot {index}: {chips}", index=index, chips=chips)
     if pots > 1:
-        return Text("Main pot: {chips}", chips=Chips(chips))
-    return Text("Pot: {chips}", chips=Chips(chips))
+        return Text("Main pot: {chips}", chips=chips)
+    return Text("Pot: {chips}", chips=chips)
 
 
 @phrase("holdem.award")
-def award(index: int, pots: int, chips: int, whole: bool) -> Text:
-    facts = {"pot": pot_name(index, pots), "chips": Chips(chips)}
+def award(index: int, pots: int, chips: int, whole: bool, own_chips: bool = False) -> Text:
+    facts = {"pot": pot_name(index, pots), "chips": amount(chips, own_chips)}
     return Text("wins {pot} {chips}", **facts) if whole else Text("splits {pot} {chips}", **facts)
 
 
 @phrase("holdem.folded")
 def folded() -> Text:
     return Text("Folded")
+
+
+@phrase("holdem.unshown")
+def no_showdown() -> Text:
+    return Text("Everyone else folded")
 
 
 @phrase("holdem.won")

@@ -30,3 +30,4 @@ class Game(NamedTuple):
     solo: type[SoloGame[Any]] | None = None
     hand: type[SoloHand] | None = None
     table: type[Table] | None = None
+    more_tables: tuple[type[Table], ...] = ()  # Opened by commands of their own, not by `/table`.

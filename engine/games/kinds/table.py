@@ -5,14 +5,27 @@ a round paid, and the frame (`engine.tables`) makes the ledger agree.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self, TypeVar
 
 from engine.amounts import Amount
 from engine.errors import Refusal, Stale
 from engine.fairness.chance import Chance
-from engine.games.kinds.terms import Dealer, Ending, Felt, Move, Mover, Option, Tone, Wait, Why
+from engine.games.kinds.terms import (
+    Dealer,
+    Ending,
+    Felt,
+    Move,
+    Mover,
+    Option,
+    Panel,
+    Retold,
+    Tone,
+    Wait,
+    Why,
+    is_computer,
+)
 from engine.text import (
     Text,
 )
@@ -65,6 +78,9 @@ class Table(ABC):
     deals_cards: ClassVar[bool] = False
     seals_deck: ClassVar[bool] = False  # Folded cards stay hidden, so the secret is never shown.
     keeps_stacks: ClassVar[bool] = False  # Winnings stay on the table.
+    # It plays with chips of its own, outside `stakes`: no round touches a bankroll, tally or board.
+    own_chips: ClassVar[bool] = False
+    has_panels: ClassVar[bool] = False  # See `panel`.
 
     # Names the decision. Raising it makes older buttons stale and restarts the clock.
     turn: int = 0
@@ -101,6 +117,38 @@ class Table(ABC):
     @abstractmethod
     def private(self, mover: Mover, dealer: Dealer) -> Text:
         """Where a seated player stands, for their eyes only."""
+
+    def panel(self, mover: Mover, dealer: Dealer) -> Panel:
+        """In a game that has panels: a player's own, whether or not they are seated."""
+        raise NotImplementedError
+
+    @classmethod
+    def retell(
+        cls, stored: str, chance: Chance, people: Mapping[int, object], own_seat: int | None
+    ) -> Retold:
+        """In a game whose rounds leave a `Replay`: one of them, as this seat may see it."""
+        raise NotImplementedError
+
+    def once_closed(self) -> tuple[Option, ...]:
+        """What a closed table offers. Each action names a control, and its word the arguments."""
+        return ()
+
+    def computer_moves(self, dealer: Dealer, chance: Chance) -> Iterator[int]:
+        """While a computer is awaited: what the computers do next. The frame asks outside any
+        transaction, with a chance that has nothing to do with the cards."""
+        raise NotImplementedError
+
+    def play_computers(self, moves: Sequence[int], dealer: Dealer) -> Self:
+        raise NotImplementedError
+
+    @property
+    def people(self) -> tuple[int, ...]:
+        return tuple(player for player in self.players if not is_computer(player))
+
+    @property
+    def deserted(self) -> bool:
+        """Whether only computers would play on, so that the table is to close at once."""
+        return False
 
     @property
     def under_way(self) -> bool:
@@ -155,6 +203,13 @@ class Table(ABC):
             leaving=excluding(self.leaving, player),
         )
 
+    def forget(self, player: int) -> Self:
+        """For an erasure, in a game that remembers someone who has left."""
+        return self
+
+    def seats_taken(self) -> int:
+        return len(self.players)
+
     def reopen(self, player: int, build: Callable[[], Self]) -> Self:
         """Someone has asked for a new table where this one is. `build` makes the one they meant.
 
@@ -168,7 +223,7 @@ class Table(ABC):
     def seat(self, player: int) -> Self:
         if self.closing:
             raise Refusal(Text("This table closes after this round."))
-        if player not in self.players and len(self.players) >= self.max_players:
+        if player not in self.players and self.seats_taken() >= self.max_players:
             raise Refusal(Text("This table is full: it seats {seats}.", seats=self.max_players))
         players, leaving = including(self.players, player), excluding(self.leaving, player)
         return replace(self, players=players, leaving=leaving)

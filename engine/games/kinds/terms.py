@@ -14,6 +14,16 @@ Cards = tuple[str, ...]
 HIDDEN = "??"
 Dealer = Callable[[], Chance]
 """Gives this round's chance from its beginning, so a state never has to hold undealt cards."""
+RETURN_MINUTES = 30
+
+
+def is_computer(player: int) -> bool:
+    """Computers count down from -1. They have no name, account or seat in the database."""
+    return player < 0
+
+
+def computer_name(player: int) -> Text:
+    return Text("🤖 Computer {number}", number=-player)
 
 
 class Move(NamedTuple):
@@ -28,6 +38,7 @@ class Mover(NamedTuple):
     id: int
     free: int
     limits: Limits = Limits()
+    took: int = 0  # The stack that they left this table with, within `RETURN_MINUTES`.
 
 
 class Tone(Enum):
@@ -95,6 +106,18 @@ class Share:
     winner: bool = False  # Of a round between players. The result's heading names them.
 
 
+class Replay(NamedTuple):
+    """What `Table.retell` needs of a finished round."""
+
+    players: tuple[int, ...]  # By seat.
+    record: str  # It names nobody.
+
+
+class Retold(NamedTuple):
+    action: tuple[Text, ...]
+    result: tuple[Text, ...]
+
+
 @dataclass(frozen=True)
 class Ending:
     """A finished round. `drawn` is only what everyone may know."""
@@ -104,6 +127,7 @@ class Ending:
     drawn: tuple[int, ...]
     shares: tuple[Share, ...]
     cards: Cards = ()
+    replay: Replay | None = None  # The frame takes it.
 
 
 class Place(NamedTuple):
@@ -127,3 +151,14 @@ class Felt(NamedTuple):
     pot: int = 0
     point: int | None = None
     numbers: tuple[int, ...] = ()  # Whatever else the game's picture needs.
+    hand_number: int = 0  # Also on a `Panel`, so that one left behind can be told.
+
+
+class Panel(NamedTuple):
+    """What one player alone sees of a table. It is drawn again only when it changes."""
+
+    text: Text
+    options: tuple[Option, ...]
+    hole: Cards = ()
+    board: Cards = ()
+    hand_number: int = 0

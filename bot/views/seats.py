@@ -1,0 +1,110 @@
+"""Who is at a table and what they won, in as few of a phone's lines as will say it."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from bot.views.results import points
+from engine.games.cards import faces
+from engine.games.catalogue import GAMES
+from engine.games.kinds.terms import Cards, Place, Share, computer_name, is_computer
+from engine.tables.stored import Recap
+from engine.tables.view import TableView
+from engine.text import (
+    NOTHING,
+    Chips,
+    Name,
+    Number,
+    ShortName,
+    Signed,
+    Strong,
+    Text,
+    all_of,
+    counted,
+    joined,
+)
+
+FEW = 3  # With more players than this, names are cut and those with the same news share a line.
+
+
+class _Line(NamedTuple):
+    icon: str
+    who: Text
+    note: Text
+    hands: tuple[Cards, ...]
+    hand_notes: tuple[Text, ...]
+
+
+def name(view: TableView, player: int) -> Name | Text:
+    if is_computer(player):
+        return computer_name(player)
+    return (ShortName if len(view.names) > FEW else Name)(view.names[player])
+
+
+def headline(view: TableView, recap: Recap) -> Text:
+    winners = [name(view, share.player) for share in recap.ending.shares if share.winner]
+    if not winners:
+        return recap.ending.headline
+    won = counted("{names} wins", "{names} win", len(winners), names=all_of(winners))
+    if len(winners) > FEW:
+        won = counted("{n} player wins", "{n} players win", len(winners))
+    return joined(" · ", (won, recap.ending.headline))
+
+
+def shares(view: TableView, recap: Recap, shown: Sequence[Share], brief: bool) -> list[Text]:
+    lines = [_share(view, recap, share, brief) for share in shown]
+    if len(lines) > FEW:
+        lines.sort(key=lambda line: (line.icon != "✅", not line.hands, line.icon, line.note))
+    return _written(lines)
+
+
+def places(view: TableView, shown: Iterable[Place], brief: bool) -> list[Text]:
+    return _written([_place(view, place, brief) for place in shown])
+
+
+def _share(view: TableView, recap: Recap, share: Share, brief: bool) -> _Line:
+    excess = purse.excess if (purse := recap.purses.get(share.player)) else 0
+    gain = share.points + share.payout - share.stake
+    icon = "✅" if gain > 0 else "❌" if gain < 0 else "➖"
+    net = Signed(gain - excess) if GAMES[view.tally].for_chips else points(share.points)
+    capped = Text("(paid to the cap)") if excess else NOTHING
+    who = joined(" ", (name(view, share.player), Strong(net), capped))
+    if view.hand_in_play:  # Old cards beside new ones would only confuse.
+        return _Line(icon, who, NOTHING, (), ())
+    if brief:
+        return _Line(icon, who, NOTHING, share.hands, ())
+    return _Line(icon, who, share.note, share.hands, share.hand_notes)
+
+
+def _place(view: TableView, place: Place, brief: bool) -> _Line:
+    player = place.player
+    icon = "👉" if view.wait.players == (player,) else "☑️" if player in view.ready else "▫️"
+    chips = Strong((Number if view.own_chips else Chips)(place.chips)) if place.chips else NOTHING
+    hand_notes = () if brief else place.hand_notes
+    note = NOTHING if brief and place.chips else place.note
+    who = joined(" ", (name(view, player), chips))
+    if player in view.leaving and hand_notes:
+        who = joined(" · ", (who, Text("leaving")))
+    elif player in view.leaving:
+        note = joined(", ", (note, Text("leaving")))
+    return _Line(icon, who, note, place.hands, hand_notes)
+
+
+def _written(lines: Sequence[_Line]) -> list[Text]:
+    """Only neighbours share a line, so the order stands."""
+    if len(lines) <= FEW:
+        return list(map(_in_words, lines))
+    alike = groupby(lines, key=lambda line: line if line.hands else (line.icon, line.note))
+    runs = (list(run) for _, run in alike)
+    return [_in_words(run[0]._replace(who=joined(", ", (r.who for r in run)))) for run in runs]
+
+
+def _in_words(line: _Line) -> Text:
+    """Cards go on a line of their own, so that a phone does not break them in the middle."""
+    head = joined(" ", (line.icon, line.who))
+    if line.hand_notes:
+        told = zip(map(faces, line.hands), line.hand_notes, strict=True)
+        return joined("\n", (head, *(joined(" ", hand) for hand in told)))
+    if line.hands:
+        return joined("\n", (head, joined(" ", (*map(faces, line.hands), line.note))))
+    return joined(" · ", (head, line.note))

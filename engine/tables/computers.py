@@ -1,0 +1,28 @@
+"""The computers' thinking, which is done before the transaction that plays its result."""
+
+import asyncio
+import logging
+
+from data.needs import Needs, TableFilter
+from data.rows import TableRow
+from engine.books.runner import Books
+from engine.fairness.chance import Stream
+from engine.tables.clocks import Due
+from engine.tables.step import TableStep
+
+log = logging.getLogger(__name__)
+
+
+async def think(books: Books, due: Due) -> list[int]:
+    """Their moves from this turn. Without any, a computer is timed out like anyone else."""
+    draft = await books.peek(Needs(due.guild_id, tables=TableFilter(id=due.table_id)))
+    moves: list[int] = []
+    try:
+        row = draft.book.get(TableRow, due.table_id)
+        if row and (step := TableStep(draft, row)).table.turn == due.turn:
+            for move in step.table.computer_moves(step.dealer, Stream(books.entropy.secret())):
+                moves.append(move)
+                await asyncio.sleep(0)  # Other tables get their turn between two decisions.
+    except Exception:
+        log.exception("A computer at table %d could not decide", due.table_id)
+    return moves
