@@ -115,6 +115,7 @@ class TableStep:
         """Whether the table has changed to suit a second command to open it."""
         table = self.table.reopen(user_id, build)
         if changed := table != self.table:
+            self._untold.discard(user_id)  # They asked for it.
             self._become(table)
         return changed
 
@@ -134,7 +135,9 @@ class TableStep:
             self.draft.admit(request, table.counts_as)
         elif not table.in_round(user_id):
             self.draft.require_no_break(user_id)
-        self._become(table.play(self._mover(user_id), move, self.dealer))
+        if move.action in table.refunding_moves:
+            self._untold.discard(user_id)
+        self._become(table.play(self._mover(user_id), move._replace(turn=turn), self.dealer))
 
     def deal_alone(self, request: Request, bet: Amount) -> None:
         """Bet and deal in one step, from the secret whose hash `/fair show` gave."""

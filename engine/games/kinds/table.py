@@ -72,6 +72,7 @@ class Table(ABC):
     # These start something new, so they face today's settings. Other moves finish what was begun.
     opening_moves: ClassVar[tuple[str, ...]] = ("join", "bet", "repeat", "ready")
     timeless_moves: ClassVar[tuple[str, ...]] = ("join", "bet")  # Their buttons never go stale.
+    refunding_moves: ClassVar[tuple[str, ...]] = ()  # These ask for chips back, so that is no news.
     secret_moves: ClassVar[tuple[str, ...]] = ()  # These are answered in private.
     private_looks: ClassVar[tuple[str, ...]] = ("look",)  # No move: they only ask for `private`.
     takes_chips: ClassVar[bool] = True

@@ -30,6 +30,7 @@ class Move(NamedTuple):
     action: str
     amount: Amount | None = None
     words: tuple[str, ...] = ()
+    turn: int | None = None  # That of its button or form. The frame fills it in.
 
 
 class Mover(NamedTuple):
