@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Self
 
 from data.needs import TableFilter
-from data.rows import Letter, PlayedHand, Round, Seat, TableRow
+from data.rows import MAX_CHIPS, Letter, PlayedHand, Round, Seat, TableRow
 from engine.amounts import Amount
 from engine.books.draft import Draft
 from engine.books.notices import SeatLost, TableResult, VisitEnded
@@ -264,7 +264,7 @@ class TableStep:
             closed=bool(row.closed),
             wait=table.wait(),
             felt=table.felt(),
-            options=self._options(),
+            options=tuple(map(self._within_cap, self._options())),
             opening_bet=self.opening_bet,
             ready=table.ready,
             leaving=table.leaving,
@@ -277,6 +277,11 @@ class TableStep:
             own_chips=table.own_chips,
             has_panels=table.has_panels,
         )
+
+    def _within_cap(self, option: Option) -> Option:
+        if option.capped and self.draft.account(self.row.owner_id).total + option.gain > MAX_CHIPS:
+            return option._replace(label=option.capped)
+        return option
 
     def _tell_of_seats(self) -> None:
         """A seat that was taken away is told of. One that was given up, only if chips came back."""

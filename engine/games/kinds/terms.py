@@ -62,6 +62,8 @@ class Option(NamedTuple):
     row: int = 0  # Three short buttons fit across a phone.
     menu: Text = NOTHING  # Options with the same prompt here are gathered into one menu.
     enabled: bool = True  # One that is not keeps its place, so that its neighbours stay put.
+    gain: int = 0  # In a solo hand: what the label promises, less the stake.
+    capped: Text = NOTHING  # The label instead, if the bankroll cap would cut that.
 
 
 class Pace(Enum):
