@@ -43,6 +43,16 @@ def chance_of(call: str, card: int) -> Fraction:
     return Fraction(sum(wins(call, card, rank) for rank in range(len(RANKS))), len(RANKS))
 
 
+def _priced(action: str, pays: object) -> Text:
+    if action == CASH:
+        return Text("Cash out ({pays})", pays=pays)
+    return (
+        Text("Higher ({pays})", pays=pays)
+        if action == HIGHER
+        else Text("Lower ({pays})", pays=pays)
+    )
+
+
 @phrase("hilo.cashed")
 def _cashed(run: int) -> Text:
     return counted("Cashed out after {n} win", "Cashed out after {n} wins", run)
@@ -125,14 +135,13 @@ class HiLo(SoloHand):
         return Wait(Text("Higher or lower?"), Pace.TURN, self.players, if_idle=self._if_idle)
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
-        def offer(call: str) -> Option:
-            pays = Chips(self.pays(call))
-            if call == HIGHER:
-                return Option(call, Text("Higher ({pays})", pays=pays))
-            return Option(call, Text("Lower ({pays})", pays=pays))
+        def offer(action: str, pays: int) -> Option:
+            label, capped = (_priced(action, sum_) for sum_ in (Chips(pays), Text("to the cap")))
+            return Option(action, label, gain=pays - self.stake, capped=capped)
 
-        cash = Option(CASH, Text("Cash out ({pays})", pays=Chips(self.pays())), tone=Tone.GO)
-        return *map(offer, self._open_calls()), *([cash] if self.calls else [])
+        calls = [offer(call, self.pays(call)) for call in self._open_calls()]
+        cash = offer(CASH, self.pays())._replace(tone=Tone.GO, row=1)
+        return (*calls, cash) if self.calls else tuple(calls)
 
     def felt(self) -> Felt:
         facts = [Text("Aces are low, and a tie loses.")]

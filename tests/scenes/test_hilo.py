@@ -87,9 +87,18 @@ async def test_the_longest_odds_on_the_largest_stake_pay_to_the_cap(floor):
     ana = await floor.welcome("Ana", MAX_CHIPS)
     floor.stack(cards("Js Qs Ks " * 3 + "Js Qs"))
     hand = await ana.slash("hilo", bet="all")
+    assert hand.moves == ["Higher (to the cap)", "Lower (to the cap)"]
     for call in (("Higher", "Higher", "Lower") * 4)[:10]:
         await ana.press(hand, call)
     hand.says("Paid up to the bankroll cap")
+
+
+async def test_a_button_names_no_sum_that_the_cap_would_cut(floor):
+    ana = await floor.welcome("Ana", MAX_CHIPS - 57)
+    await floor.open("roulette")
+    await ana.slash("table bet", amount="1k", on="red")  # Chips at tables count towards it.
+    floor.stack(cards("5s"))
+    assert (await ana.slash("hilo", bet="100")).moves == ["Higher ($157)", "Lower (to the cap)"]
 
 
 @pytest.mark.parametrize("card", range(1, 12))

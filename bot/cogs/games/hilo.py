@@ -42,6 +42,7 @@ def _page(_: Settings, link: Link) -> list[object]:
         Text("Aces are low and kings high. Every card is drawn afresh, and a tie loses."),
         Text("After a win, **Cash out** or call again. A wrong call loses the whole run."),
         Text("Each button shows what it would pay, stake included: the longer the odds, the more."),
+        Text("A win stops at the bankroll cap; a button that would pass it says so."),
         Text("After {most} wins you are cashed out.", most=MAX_WINS),
         Text(
             "Run out of time and you cash out; before your first call, you make the likelier one."
