@@ -12,12 +12,14 @@ from engine.amounts import MAX_LENGTH
 from engine.text import Text
 
 AMOUNT = Field("amount", Text("Amount"), Text("50, 1.5k, half, 25% or all"), "10", Text("Your bet"))
+STAKE = AMOUNT._replace(label=Text("What a tap bets"), title=Text("Your stake"))
 
 
 def fields() -> dict[str, Field]:
     """By name. A posted button has the names of its form, so they are never changed."""
     own = (look.fields.items() for look in looks().values())
-    return {"amount": AMOUNT} | {name: field for items in own for name, field in items}
+    shared = {"amount": AMOUNT, "stake": STAKE}
+    return shared | {name: field for items in own for name, field in items}
 
 
 def form(

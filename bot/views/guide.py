@@ -57,9 +57,13 @@ def _tables(settings: Settings, link: Link) -> list[object]:
         ),
         NOTHING,
         Text(
-            "A round starts when everyone is **Ready**, or after {seconds} seconds."
+            "A round starts just after everyone is **Ready**, or after {seconds} seconds."
             " If you walk away, your round is played out for you.",
             seconds=settings.turn_seconds,
+        ),
+        Text(
+            "Against the house, a tap bets your stake, which your seat shows and the menu changes."
+            " **Take back** returns your bets until the round starts. **Repeat bet** also readies."
         ),
         Text("Without buttons: {commands}", commands=typed),
     ]

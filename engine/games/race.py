@@ -10,9 +10,9 @@ from typing import Self
 from engine.amounts import tidy
 from engine.errors import Refusal
 from engine.fairness.chance import Chance
-from engine.games.kinds.betting import REPEAT, Bets, BettingTable
+from engine.games.kinds.betting import Bets, BettingTable
+from engine.games.kinds.betting_options import any_amount, laid_out, tap
 from engine.games.kinds.game import Game, Recipe
-from engine.games.kinds.table import LEAVE, READY
 from engine.games.kinds.terms import Dealer, Ending, Felt, Option, Pace, Share, Wait
 from engine.phrases import phrase
 from engine.text import Text, joined
@@ -21,6 +21,7 @@ CHANCES = dict(enumerate((9, 6, 6, 4, 3, 2), start=1))  # By runner, out of thei
 RETURN = Fraction(97, 100)
 LEGS, LEG_SECONDS = 2, 3  # With the finish, a race is three edits.
 FINISH = 12
+RUNNING = Wait(Text("They are running!"), Pace.PAUSE, seconds=LEG_SECONDS)
 
 
 def multiple(runner: int) -> Fraction:
@@ -45,6 +46,13 @@ def _runner(number: int) -> Text:
 @phrase("race.won")
 def winner_words(number: int) -> Text:
     return Text("Runner {number} wins", number=number)
+
+
+@phrase("race.backed")
+def _backed(runner: int, winner: int) -> Text:
+    if runner == winner:
+        return Text("Backed runner {runner}, which won", runner=runner)
+    return Text("Backed runner {runner}, but runner {winner} won", runner=runner, winner=winner)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,12 +84,13 @@ class RaceTable(BettingTable):
         if len(table.bets[player]) > 1:
             [backed] = self.bets[player]
             raise Refusal(
-                Text("You have backed runner {number}, and can back only one.", number=int(backed))
+                Text(
+                    "You have backed runner {number}, and can back only one."
+                    " Take that bet back to change.",
+                    number=int(backed),
+                )
             )
         return table
-
-    def proceed(self, dealer: Dealer) -> Self:
-        return self._run() if self.bets and not self.under_way and not self.unready else self
 
     def timeout(self, dealer: Dealer) -> Self:
         if self.leg == LEGS:
@@ -103,6 +112,7 @@ class RaceTable(BettingTable):
                 stake=sum(bets.values()),
                 payout=int(bets.get(str(winner), 0) * multiple(winner)),
                 note=self.spot_names(bets),
+                summary=_backed(int(next(iter(bets))), winner),
             )
             for player, bets in self.bets.items()
         )
@@ -112,23 +122,27 @@ class RaceTable(BettingTable):
         return table.finish(Ending(winner_words(winner), "race", (winner,), shares))
 
     def wait(self) -> Wait:
-        if self.under_way:
-            return Wait(Text("They are running!"), Pace.PAUSE, seconds=LEG_SECONDS)
-        return super().wait()
+        return RUNNING if self.under_way else super().wait()
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
         def back(runner: int) -> Option:
             label = Text("#{number} · {odds}", number=runner, odds=odds_words(runner))
-            return Option("bet", label, str(runner), asks=("amount",))
+            return tap(str(runner), label)
 
-        return () if self.under_way else (*map(back, CHANCES), REPEAT, READY, LEAVE)
+        if self.under_way:
+            return ()
+        listed = (*map(back, CHANCES), any_amount("runner"))
+        return laid_out(self.posted, (), listed, prompt=Text("Back a runner, or set your stake"))
 
     def felt(self) -> Felt:
-        facts = [Text("Back one runner. Its button shows what a win pays, stake included.")]
+        facts = [
+            Text("Back one runner. The menu shows what a win pays, stake included."),
+            self.tap_words(),
+        ]
         if self.under_way:
             lanes = (f"{'·' * at}🏇{'·' * (FINISH - at)}🏁" for at in self.lengths)
             facts = [joined(" ", lane) for lane in zip(CHANCES, lanes, strict=True)]
-        return Felt(tuple(facts), self.places(), numbers=self.lengths)
+        return Felt(tuple(facts), self.places(betting=not self.under_way), numbers=self.lengths)
 
 
 GAME = Game(

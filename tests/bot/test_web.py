@@ -96,10 +96,6 @@ async def test_a_first_visit_on_a_phone_shows_every_result(browser):
 
 
 async def test_two_pages_share_a_table_and_lose_no_click(browser):
-    async def bet(tab, colour):
-        await tab.press("Bet")
-        await tab.fill("10", colour)
-
     async def guess_three_more(tab):
         for _ in range(3):
             await tab.press("Play again")
@@ -115,7 +111,7 @@ async def test_two_pages_share_a_table_and_lose_no_click(browser):
         await asyncio.gather(alice.command("table roulette"), other.become("bob"))
         await expect(alice.message("Welcome to Bubkiss")).to_have_count(1)
         await expect(other.message("Welcome to Bubkiss")).to_have_count(0)  # Only alice sees it.
-        await asyncio.gather(bet(alice, "red"), bet(other, "black"))
+        await asyncio.gather(alice.press("Red"), other.press("Black"))
         await asyncio.gather(*(tab.press("Ready") for tab in tabs))
         for name in ("alice", "bob"):
             await expect(alice.message("Last numbers")).to_contain_text(

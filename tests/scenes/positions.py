@@ -1,5 +1,6 @@
 """Each table game, brought to each of its phases by three friends with $100 each."""
 
+from engine.games.kinds.gathering import LAST_CALL_SECONDS
 from tests.rigging import ball, deck, dice, hands, shoe
 
 
@@ -7,6 +8,13 @@ async def everyone(friends, table, *labels):
     for label in labels:
         for friend in friends:
             await friend.press(table, label)
+
+
+async def start(friends, table, *labels):
+    """They press these, or else `Ready`, and the last call runs out."""
+    await everyone(friends, table, *labels or ["Ready"])
+    await friends[0].floor.wait(LAST_CALL_SECONDS)
+    return table
 
 
 async def roulette_betting(floor, friends):
@@ -27,7 +35,7 @@ async def craps_betting(floor, friends):
 
 async def craps_point(floor, friends):
     table = await craps_betting(floor, friends)
-    return await friends[0].press(table, "Roll")
+    return await start(friends[:1], table, "Roll")
 
 
 async def poker_alone(floor, friends):
@@ -43,7 +51,7 @@ async def poker_anted(floor, friends, deck=("9 9 2 1", "3 3 8 8", "7 7 7 1")):
 
 async def poker_dealt(floor, friends):
     table = await poker_anted(floor, friends)
-    await everyone(friends, table, "Ready")
+    await start(friends, table)
     await friends[0].press(table, "Stay")
     return table
 
@@ -57,7 +65,7 @@ async def guess_lobby(floor, friends):
 
 async def guess_drawing(floor, friends):
     table = await guess_lobby(floor, friends)
-    await everyone(friends, table, "Ready")
+    await start(friends, table)
     await friends[0].press(table, "Heads")
     return table
 
@@ -65,14 +73,13 @@ async def guess_drawing(floor, friends):
 async def blackjack_betting(floor, friends, dealer="As 7d"):
     floor.stack(shoe("Ts 9s", "Th 8h", "5c 6c", dealer=dealer, then="Ks Kh"))
     table = await floor.open("blackjack")
-    for friend in friends:
-        await friend.fill(table, "Bet", amount="10")
+    await everyone(friends, table, "Place bet")
     return table
 
 
 async def blackjack_insurance(floor, friends, dealer="As 7d"):
     table = await blackjack_betting(floor, friends, dealer)
-    await everyone(friends, table, "Ready")
+    await start(friends, table)
     return await friends[0].press(table, "Insure")
 
 

@@ -7,7 +7,7 @@ from engine.games.cards import card_number
 from tests.rigging import shoe
 from tests.scenes import positions
 
-ALL_MOVES = ["Hit", "Stand", "Double", "Split", "Surrender", "Hint"]
+ALL_MOVES = ["Hit", "Stand", "Double ($10)", "Split ($10)", "Surrender", "Hint"]
 
 
 def cards(names):
@@ -62,9 +62,9 @@ async def test_only_legal_moves_are_offered(floor):
     table = await ana.slash("blackjack", bet="10")
     assert table.moves == ALL_MOVES
     await ana.press(table, "Split")
-    assert table.moves == ["Hit", "Stand", "Double", "Split", "Hint"]
+    assert table.moves == ["Hit", "Stand", "Double ($10)", "Split ($10)", "Hint"]
     await positions.everyone([ana], table, "Split", "Split")
-    assert table.moves == ["Hit", "Stand", "Double", "Hint"]
+    assert table.moves == ["Hit", "Stand", "Double ($10)", "Hint"]
     await ana.press(table, "Hit")
     assert table.moves == ["Hit", "Stand", "Hint"]
     assert await ana.held() == 40
@@ -76,8 +76,6 @@ async def test_what_cannot_be_afforded_is_not_offered_or_allowed(floor):
     ana, ben = floor.join("Ana"), floor.join("Ben")
     floor.stack(shoe("5s 5h", dealer="Ad 7d"), shoe("5s 5h", dealer="6d 7d"))
     table = await ana.slash("blackjack", bet="all")
-    assert table.moves == ["No insurance", "Hint"]
-    await ana.press(table, "No insurance")
     assert table.moves == ["Hit", "Stand", "Surrender", "Hint"]
 
     table = await ben.slash("blackjack", bet="50")
@@ -111,16 +109,16 @@ async def test_three_friends_at_a_table(floor, friends):
     ana, ben, cat = friends
     table = await positions.blackjack_insurance(floor, friends)
     (await ana.press(table, "No insurance")).refuses("not your turn")
-    await floor.wait(30)
+    await positions.everyone([ben, cat], table, "No insurance")
     table.says("👉 Ana **$15**", "`A♤ ??`")
     (await ben.press(table, "Hit")).refuses("not your turn")
     await ben.press(table, "Leave")
     await ana.press(table, "Stand")
     await cat.press(table, "Double")
-    table.says("Dealer has 18", "Ana **+5**", "Ben **0**", "Cat **+20**")
+    table.says("Against 18: 2 hands won, 1 hand pushed", "Ana **+5**", "Ben **0**", "Cat **+20**")
 
     floor.stack(shoe("Ts 9s", "Ac Kc", dealer="Td Kd"))
-    await positions.everyone([ana, cat], table, "Repeat bet", "Ready")
+    await positions.start([ana, cat], table, "Repeat bet")
     await ana.press(table, "Stand")
     assert [await friend.chips() for friend in friends] == [95, 100, 135]
 

@@ -6,6 +6,7 @@ import pytest
 from data.rows import MAX_CHIPS
 from tests.rigging import ball, shoe
 from tests.scenes import positions
+from tests.scenes.positions import start
 
 HOUR, DAY = 3600, 86_400
 
@@ -222,5 +223,5 @@ async def test_a_push_at_a_table_is_in_history(floor):
     table = await floor.open("roulette")
     for on in ("red", "black"):
         await ana.fill(table, "Bet", amount="5", on=on)
-    await ana.press(table, "Ready")
+    await start([ana], table)
     (await ana.slash("history")).says("**0** Roulette")

@@ -6,7 +6,7 @@ from bot.cogs.games.race import Track
 from engine.games.race import CHANCES, draw_winner, multiple
 from tests.floor import open_floor
 from tests.rigging import Stacked
-from tests.scenes.positions import everyone
+from tests.scenes.positions import everyone, start
 
 
 def test_the_chances_are_as_stated_and_each_runner_returns_97_percent():
@@ -20,14 +20,14 @@ def test_the_chances_are_as_stated_and_each_runner_returns_97_percent():
 async def backed(floor, friends):
     floor.stack([21])  # Runner 4.
     table = await floor.open("race")
-    for friend, runner, amount in zip(friends, ("#4", "#4", "#1"), ("10", "1", "50"), strict=True):
-        await friend.fill(table, runner, amount=amount)
+    for friend, runner, amount in zip(friends, "441", ("10", "1", "50"), strict=True):
+        await friend.fill(table, "Bet", amount=amount, on=runner)
     return table
 
 
 async def test_a_race_takes_three_edits_and_pays_rounded_down(floor, friends):
     table = await backed(floor, friends)
-    assert list(table.buttons)[:6] == [
+    assert list(table.menu)[:6] == [
         *("#1 · 3.23×", "#2 · 4.85×", "#3 · 4.85×", "#4 · 7.27×", "#5 · 9.70×", "#6 · 14.55×")
     ]
     before = len(floor.env.http_requests)
@@ -36,22 +36,24 @@ async def test_a_race_takes_three_edits_and_pays_rounded_down(floor, friends):
     await floor.wait(3)
     table.says("Runner 4 wins", "Ana **+62**", "Ben **+6**", "Cat **-50**")
     assert len(floor.env.http_requests) - before == 3
+    (await friends[0].slash("history")).says("**+62** Race · Backed runner 4, which won\n")
+    (await friends[2].slash("history")).says("Race · Backed runner 1, but runner 4 won\n")
 
 
 async def test_a_player_backs_one_runner_and_none_once_they_are_off(floor, friends):
     ana = friends[0]
     table = await backed(floor, friends)
-    (await ana.fill(table, "#2", amount="5")).refuses("backed runner 4")
+    (await ana.press(table, "#2")).refuses("backed runner 4")
     (await ana.slash("table bet", amount="5", on="7")).refuses("1 to 6")
     (await ana.slash("table bet", amount="5", on="Runner 4")).says("$15 on runner 4")
-    await everyone(friends, table, "Ready")
+    await start(friends, table)
     (await ana.slash("table bet", amount="5", on="4")).refuses("too late")
     assert await ana.held() == 15
 
 
 async def test_a_race_under_way_finishes_through_a_restart_a_leaver_and_a_closing(floor, friends):
     table = await backed(floor, friends)
-    await everyone(friends, table, "Ready")
+    await start(friends, table)
     await friends[2].slash("table leave")
     await floor.admin.slash("admin close")
     await floor.restart(down_for=100)
@@ -65,7 +67,7 @@ async def test_twenty_five_can_back_runners_and_repeat_their_bets(floor):
     table = await floor.open("race")
     for n, player in enumerate(crowd):
         await player.slash("table bet", amount="5", on=str(n % 6 + 1))
-    (await floor.admin.fill(table, "#1", amount="1")).refuses("full")
+    (await floor.admin.press(table, "#1")).refuses("full")
     await floor.wait(36)
     await everyone(crowd, table, "Repeat")
     assert table.text.count("**$5** · runner") == 25
@@ -80,7 +82,7 @@ async def test_a_race_voided_by_a_reset_no_longer_shows_runners(db):
     async with open_floor(db, pictures=True) as floor:
         friends = [floor.join(name) for name in ("Ana", "Ben", "Cat")]
         table = await backed(floor, friends)
-        await everyone(friends, table, "Ready")
+        await start(friends, table)
         assert table.stored.attachments
         await floor.admin.press(await floor.admin.slash("admin reset"), "Confirm")
         await floor.wait(1)

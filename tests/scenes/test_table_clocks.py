@@ -95,7 +95,7 @@ async def test_after_five_minutes_unseen_the_round_plays_out_and_all_are_told(
     for friend in seated:
         await friend.slash("balance")
         assert "could not go on for five minutes" in friend.told
-    await friends[0].press(table, next(label for label in table.buttons if "Leave" in label))
+    await friends[0].press(table, next(n for n in (*table.buttons, *table.menu) if "Leave" in n))
     assert table.says("has closed").moves == []
     assert sql(floor.db, "SELECT id FROM tables") == []
 
@@ -156,7 +156,7 @@ async def test_a_database_locked_while_tables_resume_costs_nobody_a_turn(floor, 
     await floor.wait(39)
     table.says("👉 Cat")
     await floor.wait(1)
-    table.says("Dealer has 18")
+    table.says("Against 18")
 
 
 async def test_a_table_needs_no_access_to_its_channel(floor, friends):
@@ -201,7 +201,7 @@ async def test_a_database_that_keeps_failing_holds_a_turn_for_five_minutes_only(
         table.says("👉 Cat")
         floor.bot.casino.writes.failures += 1  # A real one takes the lock's 1.5 seconds.
         await floor.wait(30)
-    table.says("Dealer has 18", "has closed")
+    table.says("Against 18", "has closed")
 
 
 async def test_a_table_out_of_reach_takes_no_typed_bet_until_it_is_asked_for_again(floor):

@@ -45,12 +45,13 @@ async def test_after_a_restart_the_same_message_goes_on_with_a_fresh_turn(floor,
     await assert_played_out(floor, friends, table, chips)
 
 
-async def test_a_shooter_who_leaves_with_a_point_on_is_rolled_for(floor, friends):
+async def test_a_point_that_everyone_leaves_is_rolled_out(floor, friends):
     table = await positions.craps_point(floor, friends)
     (await friends[0].slash("table leave")).says("after this round")
-    await floor.wait(29)
+    await positions.everyone(friends[1:], table, "Leave")
+    await floor.wait(15)
     assert await friends[0].held() == 40
-    await floor.wait(9)
+    await floor.wait(1)
     table.says("Point made", "Ana **+40**", "Ben **-40**")
 
 
@@ -113,7 +114,7 @@ async def test_a_burst_of_bets_merges_into_few_edits(db, no_logged_errors, how):
                 (await player.slash("table bet", amount="7", on="red")).says("$7 on red")
                 await floor.wait(0.04)
         else:
-            told = table.button("Bet").replace("ask", "told").removesuffix(":amount:spot")
+            told = table.option("Bet")[1].replace("ask", "told").removesuffix(":amount:spot")
             await floor.deliver(*(p.form_event(table, told, amount="7", on="red") for p in crowd))
         await floor.wait(2)
         assert table.text.count("**$7** · red") == 25

@@ -6,6 +6,7 @@ from data.rows import MAX_CHIPS
 from engine.games.craps import table as craps
 from engine.games.poker.table import split, strength
 from tests.rigging import ball, dice, hands
+from tests.scenes.positions import everyone, start
 
 
 async def test_roulette(floor, friends):
@@ -18,8 +19,7 @@ async def test_roulette(floor, friends):
     await cat.press(table, "Join")
     table.says("Ana **$11** · red, 17", "Ben **$50** · black", "Cat", "Waiting for bets", ":R>")
     (await ana.slash("balance")).says("Bankroll: $89", "At tables: $11")
-    for friend in friends:
-        await friend.press(table, "Ready")
+    await start(friends, table)
     table.says("17 red", "Ana **+45**", "Ben **-50**")
 
     await ana.press(table, "Repeat bet")
@@ -32,7 +32,7 @@ async def test_roulette(floor, friends):
 
     await cat.press(table, "Leave")
     await ana.press(table, "Repeat bet")
-    await ana.press(table, "Leave")
+    await start([ana], table, "Leave")
     table.says("0 green", "Nobody is seated")
     assert [await friend.chips() for friend in friends] == [123, 50, 105]
     (await ana.slash("stats")).says("3 hands: 1 won, 2 lost")
@@ -47,21 +47,20 @@ async def test_craps(floor, friends):
     await ben.fill(table, "Bet", amount="20", on="Don’t Pass")
     await cat.fill(table, "Bet", amount="5", on="field")
     (await ben.press(table, "Roll")).refuses("Only the shooter")
-    await ana.press(table, "Roll")
+    await start([ana], table, "Roll")
     table.says("Rolled 2 + 4 = 6", "Point: 6", "Cat **-5**", "Ana **$10** · shooter")
 
     (await cat.slash("table bet", amount="5", on="pass")).refuses("too late")
     await cat.press(table, "Repeat bet")
     await ana.press(table, "Roll")
-    table.says("Rolled 6 and 6", "Cat **+15**")
+    table.says("Rolled 6 and 6", "Cat **+15** · field pays 3:1 on 12")
     await ana.press(table, "Roll")
     table.says("Seven out", "Ana **-10**", "Ben **+20**", "Ben · shooter")
 
     for friend in (ana, ben):
         await friend.press(table, "Repeat bet")
-    await ben.press(table, "Roll")
     table.says("Waiting for the first roll: Cat")
-    await cat.press(table, "Ready")
+    await start([cat], table)
     table.says("Craps 12", "Ana **-10**", "Ben **0**", "Ben · shooter")
     assert [await friend.chips() for friend in friends] == [80, 120, 110]
 
@@ -81,9 +80,7 @@ async def test_poker(floor, friends):
     table = await floor.open("poker", ante="5")
 
     async def deal():
-        for label in ("Join", "Ready"):
-            for friend in friends:
-                await friend.press(table, label)
+        await start(friends, table, "Join", "Ready")
 
     await deal()
     assert await ana.held() == 10
@@ -93,7 +90,7 @@ async def test_poker(floor, friends):
     (await ana.press(table, "Fold")).refuses("already chosen")
     await ben.press(table, "Stay")
     await cat.press(table, "Fold")
-    table.says("Two pair takes $25", "Ana **-10**", "Ben **+15**", "Cat **-5** · Folded")
+    table.says("Ben wins · Two pair takes $25", "Ana **-10**", "Ben **+15**", "Cat **-5** · Folded")
     assert "7 7 7 1" not in table.text
     assert "Secret" not in table.text
 
@@ -103,8 +100,7 @@ async def test_poker(floor, friends):
     await floor.wait(30)
     table.says("Pair splits $25", "Ana **+3**", "Ben **+2**", "Cat **-5**")
 
-    for friend in friends:
-        await friend.press(table, "Join")
+    await everyone(friends, table, "Join")
     await floor.wait(30)
     table.says("Waiting for stay or fold: Ana, Ben, Cat")
     await floor.wait(30)
@@ -125,9 +121,7 @@ async def test_a_guessing_match(floor, friends):
     ana, ben, _ = friends
     floor.stack([3, 12], [0, 0])
     table = await floor.open("guess", game="card", rounds=2)
-    for label in ("Join", "Ready"):
-        for friend in friends:
-            await friend.press(table, label)
+    await start(friends, table, "Join", "Ready")
     assert (await ana.fill(table, "Guess", suit="h", rank="k")).says("king of hearts").private
     (await ben.fill(table, "Guess", suit="h", rank="14")).refuses("1 to 13")
     await ben.fill(table, "Guess", suit="h", rank="2")
@@ -233,7 +227,7 @@ async def test_closing_returns_bets_not_in_play_and_lets_a_round_finish(floor, f
     wheel, table = await floor.open("roulette"), await floor.open("craps")
     await ben.fill(wheel, "Bet", amount="10", on="red")
     await ana.fill(table, "Bet", amount="10", on="pass")
-    await ana.press(table, "Roll")
+    await start([ana], table, "Roll")
     await ben.slash("table bet", amount="10", on="field")
 
     (await floor.admin.slash("admin close")).says("Roulette: closed", "Craps: closes after")
@@ -251,7 +245,7 @@ async def test_nothing_of_an_old_season_pays_into_the_new(floor, friends):
     table, other_table = await floor.open("craps"), await floor.open("roulette", by=there)
     await ana.fill(table, "Bet", amount="40", on="pass")
     await there.fill(other_table, "Bet", amount="30", on="red")
-    await ana.press(table, "Roll")
+    await start([ana], table, "Roll")
     roll = table.button("Roll")
 
     await floor.confirm("admin reset")
@@ -266,9 +260,7 @@ async def test_nothing_of_an_old_season_pays_into_the_new(floor, friends):
 async def test_a_closed_match_ends_with_its_draw_and_a_break_starts_no_new_one(floor, friends):
     ana, ben, cat = friends
     table = await floor.open("guess", game="coin", rounds=10)
-    for label in ("Join", "Ready"):
-        for friend in friends:
-            await friend.press(table, label)
+    await start(friends, table, "Join", "Ready")
     await floor.confirm("break", by=cat, duration="1h")
     (await cat.press(table, "Heads")).refuses("on a break")
     (await cat.slash("table guess", game="coin")).refuses("on a break")

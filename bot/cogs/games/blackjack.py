@@ -31,7 +31,9 @@ class Commands(TablePlay):
     @table_group.command(name="blackjack")
     async def shared_blackjack(self, interaction: Interaction) -> None:
         """Open a blackjack table for up to 7."""
-        await self.open(interaction, "blackjack", lambda _: BlackjackTable())
+        await self.open(
+            interaction, "blackjack", lambda opener: BlackjackTable(posted=opener.limits)
+        )
 
     @control("blackjack")
     async def blackjack_again(self, interaction: Interaction, owner: str, stake: str) -> None:
@@ -83,6 +85,7 @@ def _page(_: Settings, link: Link) -> list[object]:
             alone=link("blackjack"),
             together=link("table blackjack"),
         ),
+        Text("Run out of time and you stand, on every hand that you have in the round."),
         Text(
             "-# Six decks, shuffled every round. The dealer peeks, and stands on soft 17. Double on"
             " any two cards. Split up to {most} hands; aces get one card. Half chips round against"

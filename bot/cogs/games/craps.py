@@ -38,7 +38,7 @@ class Together(TablePlay):
     @table_group.command()
     async def craps(self, interaction: Interaction) -> None:
         """Open a craps table for up to 12."""
-        await self.open(interaction, "craps", lambda _: CrapsTable())
+        await self.open(interaction, "craps", lambda opener: CrapsTable(posted=opener.limits))
 
 
 def _lines(rolls: rules.Rolls) -> list[Text]:
@@ -69,6 +69,11 @@ def _page(_: Settings, link: Link) -> list[object]:
         Text("Any other total is your point: roll it again before a 7 to win."),
         Text("You win {share} of the time.", share=str(rules.win_chance())),
         Text("Return to player: {share}", share=Percent(2 * rules.win_chance())),
+        NOTHING,
+        Text("At {table}, a tap bets your stake:", table=link("table craps")),
+        Text("**Pass** is the game above. **Don't pass** is its opposite, but a first 12 pushes."),
+        Text("**Field** is on one roll: 3, 4, 9, 10 and 11 pay 1:1, 2 pays 2:1 and 12 pays 3:1."),
+        Text("The shooter presses **Roll**, until they roll a seven-out, idle or leave."),
     ]
 
 

@@ -6,10 +6,18 @@ from bot.art.pictures import Picture
 from bot.cogs.tables import TablePlay, table_group
 from bot.inbound.context import Interaction
 from bot.views.illustrations import last_result
-from bot.views.looks import Link, Look, Pitch
+from bot.views.looks import Field, Link, Look, Pitch
 from bot.views.message import Illustration
-from engine.games.kinds.terms import Pace
-from engine.games.race import CHANCES, FINISH, GAME, RETURN, RaceTable, odds_words, winner_words
+from engine.games.race import (
+    CHANCES,
+    FINISH,
+    GAME,
+    RETURN,
+    RUNNING,
+    RaceTable,
+    odds_words,
+    winner_words,
+)
 from engine.settings import Settings
 from engine.tables.view import TableView
 from engine.text import NOTHING, Percent, Text
@@ -26,12 +34,12 @@ class Together(TablePlay):
     @table_group.command()
     async def race(self, interaction: Interaction) -> None:
         """Open a race for up to 25: back one of six runners."""
-        await self.open(interaction, "race", lambda _: RaceTable())
+        await self.open(interaction, "race", lambda opener: RaceTable(posted=opener.limits))
 
 
 def _picture(view: TableView) -> Illustration | None:
     track = Track(view.felt.numbers)
-    if view.wait.pace is Pace.PAUSE:
+    if view.wait == RUNNING:
         return None if view.closed else Illustration(track, view.wait.what, embed=-1)
     return last_result(view, lambda _: track)
 
@@ -39,7 +47,7 @@ def _picture(view: TableView) -> Illustration | None:
 def _page(_: Settings, link: Link) -> list[object]:
     return [
         Text("{race} runs six runners, for up to 25 to bet on.", race=link("table race")),
-        Text("Press a runner to back it. The race starts when everyone is **Ready**."),
+        Text("Pick a runner from the menu to back it with your stake, then press **Ready**."),
         NOTHING,
         *(
             Text(
@@ -64,5 +72,6 @@ LOOK = Look(
     pitches=(Pitch("table race", Text("Back a runner")),),
     table_pitch=Text("Back one of six runners"),
     picture=_picture,
+    fields={"runner": Field("on", Text("Runner"), Text("1 to {last}", last=len(CHANCES)))},
     commands=(Together,),
 )

@@ -39,7 +39,7 @@ class Together(TablePlay):
     @table_group.command()
     async def roulette(self, interaction: Interaction) -> None:
         """Open a roulette table for up to 25."""
-        await self.open(interaction, "roulette", lambda _: RouletteTable())
+        await self.open(interaction, "roulette", lambda opener: RouletteTable(posted=opener.limits))
 
 
 def _ball(number: int) -> Text:
@@ -75,6 +75,12 @@ def _page(_: Settings, link: Link) -> list[object]:
             exactly=str(returned),
             share=Percent(returned),
         ),
+        NOTHING,
+        Text(
+            "At {table}, **Red** and **Black** bet your stake, and the menu has the other bets."
+            " One spin settles everyone's.",
+            table=link("table roulette"),
+        ),
     ]
 
 
@@ -98,7 +104,8 @@ LOOK = Look(
             Text("Bet on"),
             Text("red, black, low, high, 1-12, 13-24, 25-36, or 0 to 36"),
             "red",
-        )
+        ),
+        "number": Field("on", Text("Number"), Text("0 to 36"), title=Text("Bet your stake")),
     },
     commands=(Alone, Together),
 )

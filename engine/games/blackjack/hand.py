@@ -5,17 +5,25 @@ from dataclasses import dataclass
 from typing import Self
 
 from engine.amounts import Amount
-from engine.games.blackjack.table import BlackjackTable
+from engine.games.blackjack.table import HINT, BlackjackTable
 from engine.games.kinds.hand import SoloHand
-from engine.games.kinds.table import JOIN, LEAVE
-from engine.games.kinds.terms import Mover, Option, Wait
+from engine.games.kinds.terms import Dealer, Mover, Option, Wait
 from engine.text import Text
 
 
 @dataclass(frozen=True, kw_only=True)
 class BlackjackHand(SoloHand, BlackjackTable):
     def begin(self, mover: Mover, bet: Amount) -> Self:
-        return self._place(mover.id, {"": self.price(mover, bet)}).set_ready(mover.id)
+        return self._place(mover.id, {"": self.price(mover, bet)})._sized_up(mover, 0)
+
+    def proceed(self, dealer: Dealer) -> Self:
+        return self._start(dealer) if self.bets and not self.deal else self
+
+    def timeout(self, dealer: Dealer) -> Self:
+        """Nobody is kept waiting, so letting insurance go does not cost the turn."""
+        if self.deal and self.deal.asked:
+            return self._act(self.deal, self.deal.asked[0], "decline", dealer)
+        return super().timeout(dealer)
 
     def wait(self) -> Wait:
         if self.deal and self.deal.asked:
@@ -24,6 +32,7 @@ class BlackjackHand(SoloHand, BlackjackTable):
                 .wait()
                 ._replace(
                     what=Text("Insurance?"),
+                    ping=False,
                     if_idle=lambda when: Text("Declined for you {when}", when=when),
                 )
             )
@@ -32,9 +41,11 @@ class BlackjackHand(SoloHand, BlackjackTable):
             .wait()
             ._replace(
                 what=Text("Your move"),
+                ping=False,
                 if_idle=lambda when: Text("Stands for you {when}", when=when),
             )
         )
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
-        return tuple(option for option in super().options(free) if option not in (JOIN, LEAVE))
+        moves = (o for o in super().options(free) if o.row < 2 and o != HINT)
+        return *moves, HINT._replace(row=2)

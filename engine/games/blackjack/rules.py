@@ -1,6 +1,6 @@
 """One round of blackjack: six decks, the dealer stands on soft 17 and peeks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -11,6 +11,7 @@ Shoe = Iterator[int]
 SHOE_SIZE = 6 * DECK_SIZE
 MAX_HANDS = 4
 ACE = 1
+TIME_OUT = "time out"
 
 
 def new_shoe(chance: Chance) -> Shoe:
@@ -52,6 +53,8 @@ class Hand:
     split: bool = False
     stood: bool = False
     surrendered: bool = False
+    doubled: bool = False
+    timed_out: bool = False
 
     @property
     def blackjack(self) -> bool:
@@ -91,13 +94,13 @@ class Deal:
     over: bool = False
 
     @classmethod
-    def start(cls, bets: Mapping[int, int], shoe: Shoe) -> Self:
+    def start(cls, bets: Mapping[int, int], shoe: Shoe, unasked: Collection[int] = ()) -> Self:
         """A card to each player and one to the dealer, twice round."""
         circle = len(bets) + 1
         dealt = tuple(next(shoe) for _ in range(2 * circle))
         hands = tuple(Hand(*bet, dealt[seat::circle]) for seat, bet in enumerate(bets.items()))
         dealer = dealt[circle - 1 :: circle]
-        asked = tuple(bets) if value(dealer[0]) == ACE else ()
+        asked = tuple(p for p in bets if p not in unasked) if value(dealer[0]) == ACE else ()
         return cls(hands, dealer, dealt, asked)._go_on(shoe)
 
     def insure(self, player: int, taken: bool, shoe: Shoe) -> Self:
@@ -124,14 +127,15 @@ class Deal:
         return moves
 
     def play(self, move: str, shoe: Shoe) -> Self:
-        """Make one of the `moves`."""
+        """Make one of the `moves`, or stand with `TIME_OUT`."""
         hand, at = self.hand, self.to_act or 0
         drawn = tuple(next(shoe) for _ in range({"hit": 1, "double": 1, "split": 2}.get(move, 0)))
         match move:
             case "hit":
                 after = [replace(hand, cards=hand.cards + drawn)]
             case "double":
-                after = [replace(hand, cards=hand.cards + drawn, stake=2 * hand.stake, stood=True)]
+                cards, stake = hand.cards + drawn, 2 * hand.stake
+                after = [replace(hand, cards=cards, stake=stake, stood=True, doubled=True)]
             case "split":  # Split aces get one card each.
                 aces = value(hand.cards[0]) == ACE
                 pairs = zip(hand.cards, drawn, strict=True)
@@ -139,7 +143,7 @@ class Deal:
             case "surrender":
                 after = [replace(hand, surrendered=True)]
             case _:
-                after = [replace(hand, stood=True)]
+                after = [replace(hand, stood=True, timed_out=move == TIME_OUT)]
         hands = (*self.hands[:at], *after, *self.hands[at + 1 :])
         return replace(self, hands=hands, dealt=self.dealt + drawn)._go_on(shoe)
 

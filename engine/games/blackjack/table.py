@@ -8,6 +8,7 @@ from typing import Self
 from engine.errors import Refusal
 from engine.games.blackjack import wording
 from engine.games.blackjack.rules import (
+    TIME_OUT,
     Deal,
     Shoe,
     insurance_cost,
@@ -15,10 +16,20 @@ from engine.games.blackjack.rules import (
 )
 from engine.games.blackjack.strategy import best_move
 from engine.games.cards import card_name, card_names
-from engine.games.kinds.betting import REPEAT, BettingTable
-from engine.games.kinds.table import A_MOVE, JOIN, LEAVE, NOT_YOUR_TURN, READY, not_now
+from engine.games.kinds.betting import WINDOW_MOVES, BettingTable
+from engine.games.kinds.betting_options import any_amount, laid_out, tap
+from engine.games.kinds.table import (
+    A_MOVE,
+    JOIN,
+    LEAVE,
+    NOT_YOUR_TURN,
+    excluding,
+    including,
+    not_now,
+)
 from engine.games.kinds.terms import (
     HIDDEN,
+    Cards,
     Dealer,
     Ending,
     Felt,
@@ -36,27 +47,58 @@ from engine.text import (
     Code,
     Strong,
     Text,
+    joined,
 )
 
-HINT = Option("hint", Text("Hint"), tone=Tone.QUIET)
+HINT = Option("hint", Text("Hint"), tone=Tone.QUIET, row=1)
+_SEATING = JOIN._replace(row=2), LEAVE._replace(row=2)
+_PLACE_BET = tap("", Text("Place bet"))
+_ROWS = {"hit": 0, "stand": 0, "double": 0, "split": 1, "surrender": 1}
+
+
+def _cards(deal: Deal, player: int) -> tuple[Cards, ...]:
+    return tuple(card_names(hand.cards) for hand in deal.hands_of(player))
 
 
 def _place(deal: Deal, player: int) -> Place:
-    hands = deal.hands_of(player)
-    playing = deal.hand if deal.to_act is not None and len(hands) > 1 else None
-    notes = [wording.of_hand(hand, playing=hand is playing) for hand in hands]
-    if player in deal.insurance:
-        notes[-1] = wording.insured(notes[-1])
-    cards = tuple(card_names(hand.cards) for hand in hands)
-    return Place(player, deal.stake(player), parts(" / ", *notes), cards, hand_notes=tuple(notes))
+    notes, cards = wording.notes_in_play(deal, player), _cards(deal, player)
+    return Place(player, deal.stake(player), joined(" / ", notes), cards, hand_notes=notes)
 
 
 def _share(deal: Deal, player: int) -> Share:
-    place, natural = _place(deal, player), all(hand.blackjack for hand in deal.hands_of(player))
-    share = Share(
-        player, place.chips, deal.payout(player), 0, place.note, place.hands, place.hand_notes
+    notes = wording.notes_when_paid(deal, player)
+    return Share(
+        player,
+        deal.stake(player),
+        deal.payout(player),
+        note=parts(" / ", *notes),
+        hands=_cards(deal, player),
+        hand_notes=notes,
+        summary=wording.summary(deal, player),
     )
-    return replace(share, summary=wording.natural()) if natural else share
+
+
+def _moves(deal: Deal, player: int, free: int) -> list[str]:
+    if not deal.asked:
+        return deal.moves(free)
+    return ["insure", "decline"] if free >= insurance_cost(deal.stake(player)) else ["decline"]
+
+
+def _offered(deal: Deal, free: Mapping[int, int]) -> list[Option]:
+    """A move that cannot be made keeps its place, so that no other slides under a finger."""
+    open_ = {move for player, chips in free.items() for move in _moves(deal, player, chips)}
+    if deal.asked:
+        [cost, *others] = {insurance_cost(deal.stake(player)) for player in deal.asked}
+        label = Text("Insure (half your bet)") if others else wording.priced("insure", cost)
+        insure = Option("insure", label, enabled="insure" in open_)
+        return [insure, Option("decline", wording.MOVES["decline"])]
+
+    def offer(move: str) -> Option:
+        costs = move in open_ and move in ("double", "split")
+        label = wording.priced(move, deal.hand.stake) if costs else wording.MOVES[move]
+        return Option(move, label, row=_ROWS[move], enabled=move in open_)
+
+    return list(map(offer, _ROWS))
 
 
 def _ending(deal: Deal, players: tuple[int, ...]) -> Ending:
@@ -73,6 +115,7 @@ class BlackjackTable(BettingTable):
     private_looks = ("hint",)
 
     deal: Deal | None = None
+    short: tuple[int, ...] = ()  # Their bet left too little for insurance.
 
     @property
     def under_way(self) -> bool:
@@ -85,16 +128,24 @@ class BlackjackTable(BettingTable):
 
     def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
         deal = self.deal
-        if not deal or move.action in ("join", "bet", "repeat"):
-            return super().play(mover, move, dealer)
+        if not deal or move.action in WINDOW_MOVES:
+            table = super().play(mover, move, dealer)
+            return table if deal else table._sized_up(mover, self.stakes().get(mover.id, 0))
         if mover.id not in self.wait().players:
             raise Refusal(NOT_YOUR_TURN)
-        allowed = self._choices(deal, mover.id, mover.free)
-        if move.action not in (option.action for option in allowed):
+        allowed = _moves(deal, mover.id, mover.free)
+        if move.action not in allowed:
             if move.action in ("double", "split", "insure"):
-                raise Refusal(wording.cannot(move.action, mover.free, [o.label for o in allowed]))
+                labels = [wording.MOVES[action] for action in allowed]
+                raise Refusal(wording.cannot(move.action, mover.free, labels))
             raise not_now()
         return self._act(deal, mover.id, move.action, dealer)
+
+    def _sized_up(self, mover: Mover, staked_before: int) -> Self:
+        """Only a move shows what a player has free, and the clock deals without one."""
+        stake = self.stakes().get(mover.id, 0)
+        short = mover.free + staked_before - stake < insurance_cost(stake)
+        return replace(self, short=(including if short else excluding)(self.short, mover.id))
 
     def _act(self, deal: Deal, player: int, action: str, dealer: Dealer) -> Self:
         shoe: Shoe = islice(new_shoe(dealer()), len(deal.dealt), None)
@@ -112,28 +163,35 @@ class BlackjackTable(BettingTable):
     def _start(self, dealer: Dealer) -> Self:
         stakes = self.stakes()
         bets = {player: stakes[player] for player in self.players if player in stakes}
-        return self._with(Deal.start(bets, new_shoe(dealer())))
+        return self._with(Deal.start(bets, new_shoe(dealer()), unasked=self.short))
 
-    def _play_for(self, absent: tuple[int, ...], dealer: Dealer) -> Self:
+    def _play_for_absent(self, dealer: Dealer) -> Self:
         """Stand, and decline insurance."""
-        table = self
+        table, absent = self, (*self.away, *self.leaving)
         while table.deal and (due := [p for p in table.wait().players if p in absent]):
-            table = table._act(table.deal, due[0], "stand", dealer)
+            action = TIME_OUT if due[0] in self.away else "stand"
+            table = table._act(table.deal, due[0], action, dealer)
         return table
 
+    @property
+    def awaited(self) -> tuple[int, ...]:
+        """Once someone is ready a bet will do, or its idle owner would cost a second clock."""
+        someone_waits = excluding(self.ready, *self.leaving)
+        return excluding(self.unready, *self.bets) if someone_waits else self.unready
+
     def proceed(self, dealer: Dealer) -> Self:
-        starts = not self.deal and self.bets and not self.unready
-        return (self._start(dealer) if starts else self)._play_for(self.leaving, dealer)
+        return self._play_for_absent(dealer) if self.deal else self.gather()
 
     def timeout(self, dealer: Dealer) -> Self:
         if not self.deal:
             return self.without_idlers()._start(dealer)
-        if not self.deal.asked:
-            return self._play_for(self.wait().players, dealer)
         table = self
-        for player in self.deal.asked:  # They still get their turn with the cards.
-            table = table._act(table.deal or self.deal, player, "decline", dealer)
-        return table
+        for player in self.wait().players:
+            table = table.set_away(player)
+        return table._play_for_absent(dealer)
+
+    def unseat(self, player: int) -> Self:
+        return replace(super().unseat(player), short=excluding(self.short, player))
 
     def stakes(self) -> Mapping[int, int]:
         return {p: self.deal.stake(p) for p in self.bets} if self.deal else super().stakes()
@@ -142,30 +200,24 @@ class BlackjackTable(BettingTable):
         if not self.deal:
             return super().wait()
         if self.deal.asked:
-            return Wait(Text("Waiting for insurance"), Pace.TURN, self.deal.asked)
-        return Wait(A_MOVE, Pace.TURN, (self.deal.hand.player,))
-
-    @staticmethod
-    def _choices(deal: Deal, player: int, free: int) -> list[Option]:
-        if not deal.asked:
-            moves = deal.moves(free)
-        elif free >= insurance_cost(deal.stake(player)):
-            moves = ["insure", "decline"]
-        else:
-            moves = ["decline"]
-        return [Option(move, wording.MOVES[move]) for move in moves]
+            return Wait(Text("Waiting for insurance"), Pace.TURN, self.deal.asked, ping=True)
+        return Wait(A_MOVE, Pace.TURN, (self.deal.hand.player,), ping=True)
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
         if not self.deal:
-            return JOIN, Option("bet", Text("Bet"), asks=("amount",)), REPEAT, READY, LEAVE
-        widest = max((self._choices(self.deal, *who) for who in free.items()), key=len)
-        return *widest, HINT, JOIN, LEAVE
+            return laid_out(self.posted, [_PLACE_BET], [any_amount()], prompt=Text("Your stake…"))
+        return *_offered(self.deal, free), HINT, *_SEATING
 
     def felt(self) -> Felt:
         if not (deal := self.deal):
-            return Felt((Text("Blackjack pays 3:2"),), self.places())
+            return Felt((Text("Blackjack pays 3:2"), self.tap_words()), self.places())
         places = tuple(_place(deal, p) if p in self.bets else Place(p) for p in self.players)
-        return Felt((), places, (card_name(deal.dealer[0]), HIDDEN))
+        facts = []
+        if deal.asked and not self.solo:
+            facts.append(Text("Whoever does not answer in time also stands."))
+        elif any(hand.in_play and hand.player in self.away for hand in deal.hands):
+            facts.append(Text("Out of time? Press Join before your turn to play your hand."))
+        return Felt(tuple(facts), places, (card_name(deal.dealer[0]), HIDDEN))
 
     def private(self, mover: Mover, dealer: Dealer) -> Text:
         if not (deal := self.deal):

@@ -7,9 +7,21 @@ from typing import Self
 from engine.amounts import tidy
 from engine.errors import Refusal
 from engine.games.craps import rules
-from engine.games.kinds.betting import REPEAT, Bets, BettingTable
-from engine.games.kinds.table import JOIN, LEAVE, READY
-from engine.games.kinds.terms import Dealer, Ending, Felt, Move, Mover, Option, Pace, Share, Wait
+from engine.games.kinds.betting import Bets, BettingTable
+from engine.games.kinds.betting_options import any_amount, laid_out, tap
+from engine.games.kinds.table import READY, excluding
+from engine.games.kinds.terms import (
+    Dealer,
+    Ending,
+    Felt,
+    Move,
+    Mover,
+    Option,
+    Pace,
+    Share,
+    Tone,
+    Wait,
+)
 from engine.phrases import parts, phrase
 from engine.text import (
     NOTHING,
@@ -39,6 +51,13 @@ def _spot_name(spot: str) -> Text:
     return _NAMES[spot]
 
 
+@phrase("craps.field")
+def _field_words(total: int) -> Text:
+    if total in FIELD_ODDS:
+        return Text("field pays {odds}:1 on {total}", odds=FIELD_ODDS[total], total=total)
+    return Text("field loses on {total}", total=total)
+
+
 @phrase("craps.roll")
 def _roll_words(one: int, other: int, first: bool) -> Text:
     """Only a first roll is shown with its total."""
@@ -54,7 +73,7 @@ class CrapsTable(BettingTable):
 
     point: int | None = None
     dice_with: int = 0  # The shooter's place among the players.
-    rolled_for: bool = False  # The shooter is idle, so the rolls come quickly.
+    rolled_for: bool = False  # Nobody is here to shoot, so the rolls come quickly.
 
     @property
     def shooter(self) -> int:
@@ -87,23 +106,31 @@ class CrapsTable(BettingTable):
             raise Refusal(Text("There is nothing to roll for yet. Place a bet first."))
         if mover.id != self.shooter:
             raise Refusal(Text("Only the shooter rolls. The dice move on after a seven-out."))
-        if self.under_way:
-            return replace(self, rolled_for=False)._roll(dealer)
-        return self.set_ready(mover.id)
+        table = replace(self, away=excluding(self.away, mover.id))
+        return table._roll(dealer) if self.under_way else table.set_ready(mover.id)
 
-    def _awaited(self) -> tuple[int, ...]:
+    @property
+    def awaited(self) -> tuple[int, ...]:
         """The first roll waits for the shooter, and for anyone who has neither bet nor passed."""
         return tuple(p for p in self.unready if p == self.shooter or p not in self.bets)
 
+    def _pass_dice(self) -> Self:
+        """A shooter who is idle or leaving hands them to the next player who is neither."""
+        in_turn = (*self.players[self.dice_with :], *self.players[: self.dice_with])
+        if not (present := excluding(in_turn, *self.away, *self.leaving)):
+            return replace(self, rolled_for=self.under_way)
+        return replace(self, dice_with=self.players.index(present[0]), rolled_for=False)
+
     def proceed(self, dealer: Dealer) -> Self:
-        if self.bets and not self.under_way and not self._awaited():
-            return replace(self, rolled_for=False)._roll(dealer)
-        return self
+        table = self._pass_dice()
+        if self.under_way and table.shooter != self.shooter:
+            return table.next_turn()  # The new shooter gets a whole clock.
+        return table.gather()
 
     def timeout(self, dealer: Dealer) -> Self:
-        table = self if self.under_way else self.without_idlers()
-        idle = table.shooter == self.shooter and (self.under_way or self.shooter in self.unready)
-        return replace(table, rolled_for=idle)._roll(dealer)
+        idle = self.under_way or (not self.last_call and self.shooter in self.unready)
+        table = self.set_away(self.shooter) if idle else self
+        return (table if self.under_way else table.without_idlers())._roll(dealer)
 
     def _roll(self, dealer: Dealer) -> Self:
         dice = rules.roll(dealer())
@@ -116,7 +143,8 @@ class CrapsTable(BettingTable):
             riding[player] = {spot: bets[spot] for spot in bets if paid[spot] is None}
             if settled := {spot: chips for spot, chips in paid.items() if chips is not None}:
                 stake = sum(bets[spot] for spot in settled)
-                note = self.spot_names(settled)
+                told = (_field_words(total) if s == FIELD else _spot_name(s) for s in settled)
+                note = parts(", ", *told)
                 summary = (
                     parts(" · ", rolled, note) if rules.craps_out(total, self.point) else NOTHING
                 )
@@ -130,33 +158,38 @@ class CrapsTable(BettingTable):
         called = self.under_way or point or rules.passes(total, None) is not None
         headline = parts(" · ", rolled, rules.call(total, self.point)) if called else rolled
         ending = Ending(headline, "roll", dice, tuple(shares))
-        return replace(table, point=point, dice_with=dice_with).finish(ending)
+        return replace(table, point=point, dice_with=dice_with)._pass_dice().finish(ending)
 
     def wait(self) -> Wait:
+        if self.under_way and self.rolled_for:
+            return Wait(Text("Waiting for the roll"), Pace.PAUSE, (self.shooter,))
         if self.under_way:
-            pace = Pace.PAUSE if self.rolled_for else Pace.TURN
-            return Wait(Text("Waiting for the roll"), pace, (self.shooter,))
-        if self.bets:
-            return Wait(Text("Waiting for the first roll"), Pace.TURN, self._awaited())
+            return Wait(Text("Waiting for the roll"), Pace.TURN, (self.shooter,), ping=True)
+        if self.bets and not self.last_call:
+            keeps_others_waiting = self.awaited == (self.shooter,) and len(self.players) > 1
+            what = Text("Waiting for the first roll")
+            return Wait(what, Pace.TURN, self.awaited, ping=keeps_others_waiting)
         return super().wait()
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
-        roll = (Option("roll", Text("Roll")),) if self.bets else ()
-        if self.under_way:
-            field = Option("bet", Text("Bet field"), asks=("amount", "field"))
-            return *roll, JOIN, field, REPEAT, LEAVE
-        bet = Option("bet", Text("Bet"), asks=("amount", "line"))
-        return *roll, JOIN, bet, REPEAT, READY, LEAVE
+        lines_open = not self.under_way
+        taps = tap(PASS, Text("Pass"))._replace(enabled=lines_open), tap(FIELD, Text("Field"))
+        listed = [any_amount("field")]
+        if lines_open:
+            listed = [tap(DONT_PASS, Text("Don't pass")), any_amount("line")]
+        roll = Option("roll", Text("Roll"), tone=Tone.GO, enabled=bool(self.bets))
+        ready = READY._replace(tone=Tone.QUIET, enabled=lines_open)
+        return laid_out(self.posted, taps, listed, last_row=(roll, ready))
 
     def felt(self) -> Felt:
         places = tuple(
-            place._replace(note=joined(", ", (Text("shooter"), place.note)))
+            place._replace(note=joined(" · ", (Text("shooter"), place.note)))
             if place.player == self.shooter
             else place
             for place in self.places()
         )
         point = Text("Point: {point}", point=self.point) if self.point else Text("Point: off")
-        return Felt((point,), places, point=self.point)
+        return Felt((point, self.tap_words()), places, point=self.point)
 
     def close(self) -> Self:
         """A field bet is not in play until the dice are thrown, so it comes back."""

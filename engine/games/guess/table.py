@@ -1,17 +1,17 @@
 """A guessing match: everyone guesses at the same draws, in secret."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from engine.errors import Refusal
 from engine.games.guess.rules import Events, Prop
+from engine.games.kinds.gathering import LAST_CALL, GatheringTable
 from engine.games.kinds.table import (
     EVERYONE_READY,
     JOIN,
     LEAVE,
     READY,
-    Table,
     excluding,
     not_now,
     omitting,
@@ -57,7 +57,7 @@ def _task(prop: Prop) -> Text:
 
 
 @dataclass(frozen=True, kw_only=True)
-class GuessTable(Table):
+class GuessTable(GatheringTable):
     key = counts_as = "guess"
     max_players = 25
     takes_chips = False
@@ -69,6 +69,7 @@ class GuessTable(Table):
     guesses: dict[int, Events] = field(default_factory=dict)
     scores: dict[int, int] = field(default_factory=dict)
     called: bool = False  # Someone has joined since the last match, so the clock runs.
+    winning_score: int = 0  # Of the last match, kept for when its winner leaves.
 
     def __post_init__(self) -> None:
         if not 1 <= self.draws <= MAX_DRAWS:
@@ -77,6 +78,19 @@ class GuessTable(Table):
     @property
     def under_way(self) -> bool:
         return self.draw > 0
+
+    @property
+    def can_start(self) -> bool:
+        return self.called and bool(self.players)
+
+    def reopen(self, player: int, build: Callable[[], Self]) -> Self:
+        """Not under someone else who is ready for the match that is on offer."""
+        if self.under_way or excluding(self.ready, player):
+            return self
+        new = build()
+        if (new.prop, new.draws) == (self.prop, self.draws):
+            return self
+        return replace(new, turn=self.turn + 1, players=self.players)
 
     def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
         table = self if self.closing and mover.id in self.players else self.seat(mover.id)
@@ -98,28 +112,24 @@ class GuessTable(Table):
     def _guess_of(self, player: int) -> Text:
         return self.prop.name(self.guesses[player])
 
-    def _awaited(self) -> tuple[int, ...]:
+    def _yet_to_guess(self) -> tuple[int, ...]:
         return excluding(self.players, *self.guesses)
 
     def proceed(self, dealer: Dealer) -> Self:
         if self.under_way:
-            return self if self._awaited() else self._reveal(dealer)
-        return self._start() if self.players and not self.unready else self
+            return self if self._yet_to_guess() else self._reveal(dealer)
+        return self.gather()
 
     def timeout(self, dealer: Dealer) -> Self:
         return self._reveal(dealer) if self.under_way else self._start()
 
     def _start(self) -> Self:
-        return replace(self.next_turn(), draw=1, scores={})
+        return replace(self.next_turn(), draw=1, scores={}, winning_score=0)
 
     def _reveal(self, dealer: Dealer) -> Self:
         thrown = self.prop.throw(dealer())
         events = tuple(game.last_event for game in thrown)
         earned = {player: self.prop.score(thrown, guess) for player, guess in self.guesses.items()}
-        shares = tuple(
-            Share(player, points=points, note=_guessed(self._guess_of(player)))
-            for player, points in earned.items()
-        )
         over = self.draw == self.draws or self.closing or not self.guesses
         table = replace(
             self,
@@ -128,8 +138,22 @@ class GuessTable(Table):
             scores={p: self.scores.get(p, 0) + earned.get(p, 0) for p in self.players},
             called=False,
         )
+        winners = table._winners()
+        named = winners if winners <= earned.keys() else ()  # The heading names all, or none.
+        shares = tuple(
+            Share(p, points=points, note=_guessed(self._guess_of(p)), winner=p in named)
+            for p, points in earned.items()
+        )
         headline = _drawn(self.draw, self.draws, self.prop.name(events))
         return table.finish(Ending(headline, self.prop.recipe, events, shares))
+
+    def _best(self) -> int:
+        """The score that won the last match, or 0."""
+        return 0 if self.under_way else max((self.winning_score, *self.scores.values()))
+
+    def _winners(self) -> set[int]:
+        best = self._best()
+        return {player for player, score in self.scores.items() if 0 < score == best}
 
     def stakes(self) -> Mapping[int, int]:
         return {}
@@ -138,30 +162,32 @@ class GuessTable(Table):
         return player in self.guesses
 
     def unseat(self, player: int) -> Self:
-        return replace(super().unseat(player), scores=omitting(self.scores, player))
+        scores = omitting(self.scores, player)
+        return replace(super().unseat(player), scores=scores, winning_score=self._best())
 
     def wait(self) -> Wait:
         if self.under_way:
-            return Wait(Text("Waiting for guesses"), Pace.TURN, self._awaited())
-        if self.called and self.players:
-            return Wait(EVERYONE_READY, Pace.TURN, self.unready)
+            return Wait(Text("Waiting for guesses"), Pace.TURN, self._yet_to_guess())
+        if self.can_start:
+            return LAST_CALL if self.last_call else Wait(EVERYONE_READY, Pace.TURN, self.unready)
         what = Text("Waiting for a rematch") if self.scores else Text("Waiting for players")
         return Wait(what, Pace.IDLE)
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
+        leave = LEAVE._replace(row=1)
         if not self.under_way:
-            return JOIN, READY, LEAVE
+            return JOIN, READY, leave
         if self.prop.kind == "coin":
             return (
                 Option("guess", Text("Heads"), "heads"),
                 Option("guess", Text("Tails"), "tails"),
-                LEAVE,
+                leave,
             )
         asks = ("suit", "rank") if self.prop.kind == "card" else ("face",)
-        return Option("guess", Text("Guess"), asks=asks), LEAVE
+        return Option("guess", Text("Guess"), asks=asks), leave
 
     def felt(self) -> Felt:
-        best = max(self.scores.values(), default=0)
+        best, winners = self._best(), self._winners()
 
         def note(player: int) -> Text:
             if not self.under_way and player not in self.scores:
@@ -170,7 +196,7 @@ class GuessTable(Table):
             notes = [counted("{n} point", "{n} points", score)]
             if player in self.guesses:
                 notes.append(Text("has guessed"))
-            elif not self.under_way and 0 < score == best:
+            elif player in winners:
                 notes.append(Text("winner 🏆"))
             return joined(", ", notes)
 
@@ -178,6 +204,13 @@ class GuessTable(Table):
         if self.draw:
             stage = Text("Draw {draw} of {draws}", draw=self.draw, draws=self.draws)
         facts = [joined(": ", (stage, _task(self.prop)))]
+        if best and not winners:
+            left = counted(
+                "The winner, with {n} point, has left.",
+                "The winner, with {n} points, has left.",
+                best,
+            )
+            facts.append(left)
         if self.scores and not self.under_way:
             facts.append(Text("Final scores:") if best else Text("Nobody scored, so nobody won."))
         leaders_first = sorted(self.players, key=lambda player: -self.scores.get(player, 0))

@@ -6,13 +6,18 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from engine.amounts import Amount
-from engine.errors import Refusal
-from engine.games.kinds.table import Table, excluding, not_now, omitting
-from engine.games.kinds.terms import Dealer, Move, Mover, Option, Pace, Place, Tone, Wait
+from engine.amounts import Amount, Limits, parse_amount
+from engine.errors import Broke, Refusal
+from engine.games.kinds.betting_options import REPEAT as REPEAT
+from engine.games.kinds.betting_options import TAKE_BACK, USUAL_STAKE, within
+from engine.games.kinds.gathering import LAST_CALL, GatheringTable
+from engine.games.kinds.table import Table, excluding, including, not_now, omitting
+from engine.games.kinds.terms import Dealer, Ending, Move, Mover, Pace, Place, Wait
 from engine.phrases import parts
 from engine.text import (
+    NOTHING,
     Chips,
+    Strong,
     Text,
     joined,
     shown,
@@ -21,7 +26,7 @@ from engine.text import (
 Bets = dict[str, int]  # Chips by spot.
 
 MAX_SPOTS = 10
-REPEAT = Option("repeat", Text("Repeat bet"), tone=Tone.QUIET)
+WINDOW_MOVES = ("join", "bet", "repeat", "stake", "take")
 
 
 def describe(bets: Bets, name: Callable[[str], Text] = shown) -> Text:
@@ -34,9 +39,18 @@ def describe(bets: Bets, name: Callable[[str], Text] = shown) -> Text:
 
 
 @dataclass(frozen=True, kw_only=True)
-class BettingTable(Table):
+class BettingTable(GatheringTable):
+    opening_moves = (*Table.opening_moves, "stake")
+    timeless_moves = (*Table.timeless_moves, "stake")
+    refunding_moves = ("take",)
+
     bets: dict[int, Bets] = field(default_factory=dict)
     last_bets: dict[int, Bets] = field(default_factory=dict)
+    posted: Limits = field(default_factory=Limits)  # What the stakes on offer are fitted to.
+    chosen: dict[int, int] = field(default_factory=dict)  # What a player's tap bets.
+    window_turn: int = 0  # A bet from an earlier turn was meant for a round that is over.
+    late: bool = False  # The latest bet was such a one.
+    away: tuple[int, ...] = ()  # They have run one clock down in this round, and get no other.
 
     @abstractmethod
     def parse_spot(self, text: str) -> str: ...
@@ -52,21 +66,77 @@ class BettingTable(Table):
     def is_open(self, spot: str) -> bool:
         return not self.under_way
 
+    @property
+    def can_start(self) -> bool:
+        return bool(self.bets)
+
+    def stake_of(self, player: int) -> int:
+        return self.chosen.get(player, self.usual_stake)
+
+    @property
+    def usual_stake(self) -> int:
+        return within(self.posted, USUAL_STAKE)
+
     def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
+        table = replace(self, late=False, away=excluding(self.away, mover.id))
         match move.action:
             case "join":
-                return self.seat(mover.id)
-            case "bet" if move.amount:
-                spot = self.parse_spot("".join(move.words))
-                return self._place(mover.id, {spot: self.price(mover, move.amount)})
+                return table.seat(mover.id)
+            case "bet":
+                late = move.turn is not None and move.turn < self.window_turn
+                return replace(table._bet(mover, move), late=late)
+            case "stake":
+                amount = move.amount or parse_amount("".join(move.words))
+                return table.seat(mover.id)._choose(mover, mover.limits.stake(amount, mover.free))
+            case "take":
+                return table._take_back(mover.id)
             case "repeat":
-                return self._repeat(mover)
+                table = table._repeat(mover)
+                return table if self.under_way else table.set_ready(mover.id)
             case "ready" if not self.under_way:
-                return self.seat(mover.id).set_ready(mover.id)
+                return table.seat(mover.id).set_ready(mover.id)
         raise not_now()
+
+    def proceed(self, dealer: Dealer) -> Self:
+        return self.gather()
 
     def price(self, mover: Mover, amount: Amount) -> int:
         return mover.limits.stake(amount, mover.free, self.stakes().get(mover.id, 0))
+
+    def _bet(self, mover: Mover, move: Move) -> Self:
+        spot = self.parse_spot("".join(move.words))
+        if not move.amount:
+            return self._place(mover.id, {spot: self._price_of_a_tap(mover)})
+        chips = self.price(mover, move.amount)
+        table = self._place(mover.id, {spot: chips})
+        # Neither `all` nor a small top-up is an amount that the next tap should bet.
+        keep = move.amount == Amount(chips) and chips >= mover.limits.min_bet
+        return table._choose(mover, chips) if keep else table
+
+    def _price_of_a_tap(self, mover: Mover) -> int:
+        stake = self.stake_of(mover.id)
+        try:
+            return self.price(mover, Amount(stake))
+        except Broke:
+            raise
+        except Refusal as refusal:
+            yours = Text("Your stake is {stake}; the menu changes it.", stake=Chips(stake))
+            raise Refusal(joined(" ", (yours, refusal.text))) from None
+
+    def _choose(self, mover: Mover, stake: int) -> Self:
+        return replace(self, chosen=self.chosen | {mover.id: stake})
+
+    def _take_back(self, player: int) -> Self:
+        if not (placed := self.bets.get(player)):
+            raise Refusal(Text("You have no bet down to take back."))
+        in_play = {spot: chips for spot, chips in placed.items() if not self.is_open(spot)}
+        if in_play == placed:
+            raise Refusal(Text("Your bet is in play, so it cannot be taken back."))
+        return replace(
+            self,
+            bets=self.bets | {player: in_play} if in_play else omitting(self.bets, player),
+            ready=self.ready if player in self.leaving else excluding(self.ready, player),
+        )
 
     def _repeat(self, mover: Mover) -> Self:
         placed, last = self.bets.get(mover.id, {}), self.last_bets.get(mover.id)
@@ -98,12 +168,28 @@ class BettingTable(Table):
         bets = {player: spots for player, spots in remaining.items() if spots}
         return replace(self, bets=bets, last_bets=self.last_bets | self.bets)
 
+    def finish(self, ending: Ending) -> Self:
+        table = super().finish(ending)
+        away = self.away if self.under_way else ()
+        return replace(table, window_turn=table.turn, late=False, away=away)
+
+    def set_away(self, player: int) -> Self:
+        return replace(self, away=including(self.away, player))
+
+    def reopen(self, player: int, build: Callable[[], Self]) -> Self:
+        return self if self.begun else replace(self, posted=build().posted)
+
+    def hides(self, move: Move) -> bool:
+        return self.late and move.action == "bet"
+
     def stakes(self) -> Mapping[int, int]:
         return {player: sum(bets.values()) for player, bets in self.bets.items()}
 
     def wait(self) -> Wait:
+        if self.last_call:
+            return LAST_CALL
         if self.bets:
-            return Wait(Text("Waiting for bets"), Pace.TURN, self.unready)
+            return Wait(Text("Waiting for bets"), Pace.TURN, self.awaited)
         return Wait(Text("Waiting for a first bet"), Pace.IDLE)
 
     def takes_bet(self, on: str) -> bool:
@@ -114,16 +200,36 @@ class BettingTable(Table):
         return True
 
     def private(self, mover: Mover, dealer: Dealer) -> Text:
-        if mover.id in self.bets:
-            return Text("You have {bets} down.", bets=describe(self.bets[mover.id], self.spot_name))
-        return Text("You have a seat, and no bet down.")
+        if mover.id not in self.bets:
+            stake = Chips(self.stake_of(mover.id))
+            return Text("You have a seat, and no bet down. A tap bets {stake}.", stake=stake)
+        bets = describe(self.bets[mover.id], self.spot_name)
+        if self.late:
+            return Text(
+                "That round was over before your bet arrived, so it is in the next one."
+                " You have {bets} down; {take_back} returns it.",
+                bets=bets,
+                take_back=Strong(TAKE_BACK.label),
+            )
+        return Text("You have {bets} down.", bets=bets)
 
-    def places(self) -> tuple[Place, ...]:
+    def tap_words(self) -> Text:
+        """For the felt, wherever a tap can bet."""
+        return Text("A tap bets {stake}, or what your seat shows.", stake=Chips(self.usual_stake))
+
+    def places(self, *, betting: bool = True) -> tuple[Place, ...]:
+        def note(player: int) -> Text:
+            a_tap = Text("{stake} a tap", stake=Chips(self.stake_of(player)))
+            spots = self.spot_names(self.bets.get(player, {}))
+            return joined(" · ", (spots, a_tap if betting else NOTHING))
+
         stakes = self.stakes()
-        return tuple(
-            Place(player, stakes.get(player, 0), self.spot_names(self.bets.get(player, {})))
-            for player in self.players
-        )
+        return tuple(Place(player, stakes.get(player, 0), note(player)) for player in self.players)
 
     def unseat(self, player: int) -> Self:
-        return replace(super().unseat(player), last_bets=omitting(self.last_bets, player))
+        return replace(
+            super().unseat(player),
+            last_bets=omitting(self.last_bets, player),
+            chosen=omitting(self.chosen, player),
+            away=excluding(self.away, player),
+        )

@@ -1,12 +1,13 @@
 """Four-card poker between players: ante, look, then stay or fold in secret."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from engine.amounts import Amount
-from engine.errors import Refusal
+from engine.errors import Refusal, Stale
 from engine.fairness.chance import Chance
+from engine.games.kinds.gathering import LAST_CALL, GatheringTable
 from engine.games.kinds.table import (
     EVERYONE_READY,
     FREE,
@@ -15,7 +16,6 @@ from engine.games.kinds.table import (
     LOOK,
     SECOND_PLAYER,
     TWO_PLAYERS,
-    Table,
     excluding,
     including,
     not_now,
@@ -64,6 +64,12 @@ def _pot_won(rank: Text, pot: int, winners: int) -> Text:
     return Text("{rank} takes {pot}", rank=rank, pot=Chips(pot))
 
 
+@phrase("poker.high cards")
+def _high_cards() -> Text:
+    """The rank's own name is the bot's, which would seem to have taken the pot."""
+    return Text("High card")
+
+
 @phrase("poker.nobody stayed")
 def _nobody_stayed() -> Text:
     return Text("Nobody stayed · stakes returned")
@@ -75,7 +81,7 @@ def _folded() -> Text:
 
 
 @dataclass(frozen=True, kw_only=True)
-class PokerTable(Table):
+class PokerTable(GatheringTable):
     key, counts_as = "poker", "table poker"
     max_players = 9
     deals_cards = seals_deck = True
@@ -85,6 +91,7 @@ class PokerTable(Table):
     anted: tuple[int, ...] = ()  # In seat order once dealt.
     dealt: bool = False
     stays: dict[int, bool] = field(default_factory=dict)
+    repriced: bool = False  # So an older `Join` may show another price.
 
     @classmethod
     def opened(cls, opener: Mover, ante: Amount) -> Self:
@@ -115,14 +122,25 @@ class PokerTable(Table):
     def under_way(self) -> bool:
         return self.dealt
 
+    @property
+    def can_start(self) -> bool:
+        return len(self.anted) > 1
+
+    def reopen(self, player: int, build: Callable[[], Self]) -> Self:
+        """Not under someone else's ante. The opener's own comes back."""
+        if self.dealt or excluding(self.anted, player) or (ante := build().ante) == self.ante:
+            return self
+        return replace(self.next_turn(), ante=ante, anted=(), repriced=True)
+
     def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
         match move.action:
+            case "join" if self.dealt or FREE in move.words:
+                return self.seat(mover.id)
             case "join":
-                return (
-                    self.seat(mover.id)
-                    if self.dealt or FREE in move.words
-                    else self._ante_up(mover)
-                )
+                if self.repriced and str(self.ante) not in move.words:
+                    ante = Chips(self.ante)
+                    raise Stale(Text("The ante is now {ante}. Nothing was done.", ante=ante))
+                return self._ante_up(mover)
             case "ready" if not self.dealt:
                 return self._ante_up(mover).set_ready(mover.id)
             case "bet" if not self.dealt:
@@ -158,7 +176,7 @@ class PokerTable(Table):
     def proceed(self, dealer: Dealer) -> Self:
         if self.dealt:
             return self if self._undecided() else self._showdown(dealer)
-        return self._deal() if len(self.anted) > 1 and not self.unready else self
+        return self.gather()
 
     def timeout(self, dealer: Dealer) -> Self:
         return self._showdown(dealer) if self.dealt else self.without_idlers()._deal()
@@ -185,7 +203,8 @@ class PokerTable(Table):
             best = max(shown.values(), key=strength)
             pot = self.ante * (len(self.anted) + len(shown))
             won = split(pot, [p for p, hand in shown.items() if strength(hand) == strength(best)])
-            headline = _pot_won(rules.rank_name(best), pot, len(won))
+            made = rules.classify(best) is not Rank.BUBKISS
+            headline = _pot_won(rules.rank_name(best) if made else _high_cards(), pot, len(won))
         shares = tuple(
             Share(
                 player,
@@ -193,6 +212,7 @@ class PokerTable(Table):
                 won.get(player, 0),
                 note=rules.rank_name(shown[player]),
                 hands=(tuple(map(str, rules.sort_hand(shown[player]))),),
+                winner=player in won,
             )
             if player in shown
             else Share(player, stake, self.ante if shown else stake, note=_folded())
@@ -214,17 +234,18 @@ class PokerTable(Table):
     def wait(self) -> Wait:
         if self.dealt:
             return Wait(Text("Waiting for stay or fold"), Pace.TURN, self._undecided())
-        if len(self.anted) > 1:
-            return Wait(EVERYONE_READY, Pace.TURN, self.unready)
+        if self.can_start:
+            return LAST_CALL if self.last_call else Wait(EVERYONE_READY, Pace.TURN, self.unready)
         return Wait(SECOND_PLAYER if self.anted else TWO_PLAYERS, Pace.IDLE)
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
+        leave = LEAVE._replace(row=1)
         if self.dealt:
             fold = Option("fold", Text("Fold"), tone=Tone.DANGER)
-            return LOOK, Option("stay", Text("Stay")), fold, JOIN._replace(word=FREE), LEAVE
+            return LOOK, Option("stay", Text("Stay")), fold, JOIN._replace(word=FREE, row=1), leave
         held = Chips(2 * self.ante)
-        join = JOIN._replace(label=Text("Join ({price})", price=held))
-        return join, Option("ready", Text("Ready ({price})", price=held)), LEAVE
+        join = JOIN._replace(label=Text("Join ({price})", price=held), word=str(self.ante))
+        return join, Option("ready", Text("Ready ({price})", price=held)), leave
 
     def felt(self) -> Felt:
         def note(player: int) -> Text:

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from engine.games.kinds.betting import REPEAT, BettingTable
-from engine.games.kinds.table import JOIN, LEAVE, READY
-from engine.games.kinds.terms import Dealer, Ending, Felt, Option, Share
+from engine.games.kinds.betting import BettingTable
+from engine.games.kinds.betting_options import any_amount, laid_out, tap
+from engine.games.kinds.terms import Dealer, Ending, Felt, Option, Share, Tone
 from engine.games.roulette import rules
 from engine.text import (
     Text,
@@ -14,6 +14,17 @@ from engine.text import (
 )
 
 NUMBERS_SHOWN = 10
+_COLOURS = (
+    tap("red", Text("Red"))._replace(tone=Tone.DANGER),
+    tap("black", Text("Black"))._replace(tone=Tone.QUIET),
+)
+_OTHER_BETS = (
+    Option("bet", Text("Number…"), asks=("number",)),
+    tap("low", Text("Low, 1-18")),
+    tap("high", Text("High, 19-36")),
+    *(tap(dozen, Text("Dozen {dozen}", dozen=dozen)) for dozen in ("1-12", "13-24", "25-36")),
+    any_amount("spot"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,9 +44,6 @@ class RouletteTable(BettingTable):
     def open_spots(self) -> tuple[str, ...]:
         return tuple(rules.SPOTS)
 
-    def proceed(self, dealer: Dealer) -> Self:
-        return self._spin(dealer) if self.bets and not self.unready else self
-
     def timeout(self, dealer: Dealer) -> Self:
         return self.without_idlers()._spin(dealer)
 
@@ -54,10 +62,10 @@ class RouletteTable(BettingTable):
         return table.finish(Ending(rules.pocket(number), "roulette", (number,), shares))
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
-        return JOIN, Option("bet", Text("Bet"), asks=("amount", "spot")), REPEAT, READY, LEAVE
+        return laid_out(self.posted, _COLOURS, _OTHER_BETS)
 
     def felt(self) -> Felt:
         facts = (
             (Text("Last numbers: {numbers}", numbers=spaced(self.numbers)),) if self.numbers else ()
         )
-        return Felt(facts, self.places())
+        return Felt((*facts, self.tap_words()), self.places())
