@@ -15,7 +15,7 @@ from engine.errors import Refusal, Repeated
 from engine.request import Person, Request
 from tests.rigging import Rigged
 
-MODAL, EPHEMERAL = 9, 64
+UPDATE, MODAL, EPHEMERAL = 7, 9, 64
 _request_ids = count(1)
 
 
@@ -82,6 +82,11 @@ class Seen:
         found = [id_ for name, id_ in self.buttons.items() if name.startswith(label)]
         assert len(found) == 1, f"no one {label!r} among {list(self.buttons)} in:\n{self.text}"
         return found[0]
+
+    def released(self, action, word=""):
+        """The id that this turn's button for `action` had, on a table that no longer shows one."""
+        _, table, turn, *_ = next(i for i in self.buttons.values() if "move:" in i).split(":")
+        return f"move:{table}:{turn}:{action}:{word}"
 
     def says(self, *lines):
         """Asserts that each is there whole, so that `$14` does not pass for `$144`."""
@@ -202,6 +207,7 @@ class Floor:
 
     def furnish(self, env, pictures):
         self.env = env
+        self._note_every_message()
         self.guild = env.create_guild()
         attach = {self.bot.user: discord.PermissionOverwrite(attach_files=pictures)}
         self.channel = self.guild.create_text_channel("casino", overwrites=attach)
@@ -280,9 +286,35 @@ class Floor:
 
     def public_payloads(self, since=0):
         """Every message body that the bot has sent for all to see."""
-        bodies = (r.json for r in self.env.http_requests[since:] if isinstance(r.json, dict))
-        messages = (body.get("data", body) for body in bodies if body.get("type") != MODAL)
+        sent = (r for r in self.env.http_requests[since:] if isinstance(r.json, dict))
+        bodies = (r.json for r in sent if r.json.get("type") != MODAL and not self._in_private(r))
+        messages = (body.get("data", body) for body in bodies)
         return [m for m in messages if not m.get("flags", 0) & EPHEMERAL]
+
+    def _in_private(self, request):
+        """Whether it edits a private message. An edit does not carry the flag."""
+        backend = self.env.backend
+        match request.path.split("/")[1:]:
+            case ["interactions", id_, *_] if request.json.get("type") == UPDATE:
+                edited = backend.interactions[int(id_)].source_message_id
+            case ["webhooks", _, token, "messages", "@original"]:
+                record = backend.interactions[backend.interaction_tokens[token]]
+                edited = record.message_id or record.source_message_id
+            case ["webhooks", _, _, "messages", id_]:
+                edited = int(id_)
+            case _:
+                return False
+        return self._ever_posted[edited].is_ephemeral
+
+    def _note_every_message(self):
+        """As it is posted, since it may be deleted before anyone asks."""
+        commit, self._ever_posted = self.env.backend.commit_message, {}
+
+        def commit_message(message, **options):
+            self._ever_posted[message.id] = message
+            return commit(message, **options)
+
+        self.env.backend.commit_message = commit_message
 
     async def restart(self, down_for=0, **options):
         await self.bot.close_casino()

@@ -5,6 +5,7 @@ from contextlib import closing
 from itertools import count
 
 from engine.request import Person, Request
+from engine.tables.clocks import Due, Step
 
 GUILD, CHANNEL = 900_000_000_000_000_001, 900_000_000_000_000_002
 ANA, BEN, CAT = (
@@ -23,6 +24,11 @@ class Clock:
 
 def ask(person=ANA, guild=GUILD, channel=CHANNEL, admin=True):
     return Request(next(_ids), guild, channel, person, manages_guild=admin)
+
+
+async def run_out_the_clock(casino, table_id):
+    await casino.tables._tick(Due(Step.TIME_OUT, GUILD, table_id, turn=0, deadline=0))
+    return await casino.tables.find(ask(), table_id)
 
 
 def sql(db, statement, *parameters):

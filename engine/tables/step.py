@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Self
 
 from data.needs import TableFilter
-from data.rows import MAX_CHIPS, Letter, PlayedHand, Round, Seat, TableRow
+from data.rows import MAX_CHIPS, Account, Letter, PlayedHand, Round, Seat, TableRow
 from engine.amounts import Amount
 from engine.books.draft import Draft
 from engine.books.notices import SeatLost, TableResult, VisitEnded
@@ -218,7 +218,11 @@ class TableStep:
         return self._mentioned | self._mentions()
 
     def seat_view(self, user_id: int, view: TableView) -> SeatView:
-        panel = self.table.panel(self._mover(user_id), self.dealer)
+        """It may be made after the commit, so it opens no account."""
+        account = self.draft.book.get(Account, self.draft.guild.season_id, user_id)
+        took, _ = self.departures.get(user_id, (0, 0))
+        mover = Mover(user_id, account.free if account else 0, self.limits, took=took)
+        panel = self.table.panel(mover, self.dealer)
         return SeatView(view, user_id, panel, user_id in self.table.players and not view.closed)
 
     def save(self, *, restart_clock: bool = False) -> TableView:

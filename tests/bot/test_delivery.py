@@ -127,17 +127,16 @@ async def test_refused_uploads_stop_no_table_and_a_file_says_so(discord):
 
 
 async def test_a_press_draws_the_table_while_an_edit_waits_and_its_late_landing_is_undone(discord):
-    table = await open_table(discord, "holdem")
+    table = await open_table(discord, "roulette")
     await press(discord, ANA, table, "Join")
     rule = discord.script.add("PATCH", "*", refuse(429, retry_after=2))
-    await shown(discord, BEN, "table bet", "$40", amount="40")
+    await shown(discord, BEN, "table bet", "$40", amount="40", on="red")
     await until(lambda: rule.struck)
-    for player in (ANA, BEN):
-        await press(discord, player, table, "Ready")
-    assert "Waiting for a move" in text_of(table)
+    await press(discord, BEN, table, "Leave")
+    assert "leaving" in text_of(table)
 
     await until(lambda: [s for s in discord.served if s.method == "PATCH" and s.status == 200])
-    await until(lambda: "Waiting for a move" in text_of(table))
+    await until(lambda: "leaving" in text_of(table))
     assert discord.served[-1].path.startswith("webhooks/")
 
 

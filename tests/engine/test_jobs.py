@@ -30,7 +30,7 @@ from engine.services.boards import BoardChoice
 from engine.services.jobs import MAX_AT_ONCE, Unfinished
 from engine.services.restoring import back_up, restore
 from tests.engine.test_upkeep import DAY, NO_BACKUPS, an_evening, bet_at_a_table
-from tests.house import ANA, BEN, CAT, GUILD, ask, sql
+from tests.house import ANA, BEN, CAT, GUILD, ask, run_out_the_clock, sql
 from tests.rigging import ball
 
 STRANGERS = [Balance(10**17 + n, f"p{n}", 1000 + n) for n in range(9)]
@@ -219,7 +219,6 @@ async def test_what_a_player_does_before_their_turn_in_an_import_counts_once(
 ):
     rigged.stack(ball(1))
     table = await bet_at_a_table(casino, ANA, CAT)
-    await casino.tables.move(ask(CAT), table.id, Move("ready"), None)
     first = Person(STRANGERS[0].user_id, "First")
 
     async def visit(steps):
@@ -227,7 +226,7 @@ async def test_what_a_player_does_before_their_turn_in_an_import_counts_once(
             rigged.stack(ball(1))
             await casino.play(ask(BEN), Roulette("red"), Amount(30))
             await casino.bank.give(ask(BEN), first, Amount(4))
-            await casino.tables.move(ask(ANA), table.id, Move("ready"), None)  # It pays Cat too.
+            await run_out_the_clock(casino, table.id)  # It pays Ana and Cat.
 
     between_steps(visit)
     await casino.admin.import_balances(ask(), SHEET)

@@ -14,7 +14,7 @@ from engine.games.roulette.table import RouletteTable
 from engine.games.slots import Slots
 from engine.services.restoring import back_up, restore
 from engine.services.upkeep import Retention
-from tests.house import ANA, BEN, CAT, GUILD, ask, sql
+from tests.house import ANA, BEN, CAT, GUILD, ask, run_out_the_clock, sql
 
 DAY = 86_400
 NO_BACKUPS = Retention(backups_kept=0)
@@ -32,6 +32,7 @@ async def an_evening(casino):
     view = await bet_at_a_table(casino, ANA, BEN, CAT)
     for person in (ANA, BEN, CAT):
         await casino.tables.move(ask(person), view.id, Move("leave"), None)
+    await run_out_the_clock(casino, view.id)
 
 
 async def test_history_folds_away_in_steps_that_each_leave_the_books_balanced(

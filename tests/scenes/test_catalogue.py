@@ -51,18 +51,17 @@ async def press_until_a_result(floor, players, message):
     for _ in range(MAX_PRESSES):
         if results(floor):
             return
-        moves = [
-            id_ for id_ in message.buttons.values() if not re.search(":(leave|sit):|^verify", id_)
-        ]
-        if not moves:
-            await floor.wait(5)
+        offered = (message.buttons | message.menu).items()
+        moves = [label for label, id_ in offered if not re.search(":(leave|take):|^verify", id_)]
+        if not moves or dice.random() < 0.2:
+            await floor.wait(10)
             continue
         player = dice.choice(players)
-        pressed = await player.actor.click(message.handle, custom_id=dice.choice(moves))
-        if pressed.modal:
-            boxes = components(pressed.modal["components"])
+        await player.press(message, dice.choice(moves))
+        if player.last.modal:
+            boxes = components(player.last.modal["components"])
             await player.actor.submit_modal(
-                pressed, {b["custom_id"]: b.get("value") or "1" for b in boxes}
+                player.last, {b["custom_id"]: b.get("value") or "1" for b in boxes}
             )
     pytest.fail(f"No round finished:\n{message.text}")
 

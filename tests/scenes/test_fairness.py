@@ -17,14 +17,15 @@ from engine.fairness.seals import seal
 from engine.games.catalogue import RECIPES, TABLES
 from engine.games.craps.rules import Craps
 from engine.games.guess.rules import Guess, Prop
-from engine.games.kinds.terms import Move
+from engine.games.kinds.terms import Move, Pace
 from engine.games.poker.rules import Poker
 from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots
 from tests import verifier
-from tests.house import ANA, BEN, ask, sql
+from tests.house import ANA, BEN, ask, run_out_the_clock, sql
 from tests.scenes import positions
 
+IDLE_MOVES = ("leave", "look", "hint", "sit", "raise", "stake", "take")
 HEX = re.compile(r"[0-9a-f]{64}")
 SOLO = [Poker(), Roulette("red"), Slots(), Craps()]
 SOLO += [Guess(Prop("coin"), (1,)), Guess(Prop("die", 10**9), (1,)), Guess(Prop("card"), (1, 1))]
@@ -93,16 +94,16 @@ async def play_table(casino, game, rounds, chooser):
     )
     shown = {}
     while len(shown) < rounds:
-        offered = [
-            o for o in view.options if o.action not in ("leave", "look", "hint", "sit", "raise")
-        ]
+        offered = [o for o in view.options if o.action not in IDLE_MOVES]
         option, before = chooser.choice(offered), view.seal
         words = (option.word or ("red" if game == "roulette" else ""),)
         try:
             move = Move(option.action, Amount(1), words)
-            view = (
-                await casino.tables.move(ask(chooser.choice([ANA, BEN])), view.id, move, None)
-            ).view
+            if view.wait.pace is Pace.PAUSE:
+                view = await run_out_the_clock(casino, view.id)
+            else:
+                mover = ask(chooser.choice([ANA, BEN]))
+                view = (await casino.tables.move(mover, view.id, move, None)).view
         except Refusal:
             continue
         if view.recap:

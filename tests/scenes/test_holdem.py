@@ -69,7 +69,7 @@ async def test_side_pots(floor, friends):
     """A first hand brings the stacks to 20, 62 and 100. They then rank in that order."""
     ana, ben, cat = friends
     floor.stack(deck("Ks Kh", "4s 5h", "2s 2h", board="Ac 7d 8h 9s Jc"))
-    floor.stack(deck("Ks Kh", "As Ah", "Qs Qh", board=DRY))
+    floor.stack(deck("Qs Qh", "As Ah", "Ks Kh", board=DRY))
     await floor.admin.slash("admin adjust", player=cat, amount="+2")
     table = await sit(floor, {ana: 40, ben: 40, cat: 100})
     await ana.fill(table, "Other amount", amount="20")
@@ -80,8 +80,8 @@ async def test_side_pots(floor, friends):
     assert await stacks(ana, ben, cat) == [20, 62, 100]
 
     await floor.wait(8)
-    await cat.press(table, "All-in $100")
-    await everyone([ben, ana], table, "Call")
+    await ben.press(table, "All-in $62")
+    await everyone([cat, ana], table, "Call")
     await floor.wait(RUN_OUT)
     assert await stacks(ana, ben, cat) == [60, 84, 38]
     table.says("wins main pot $60", "wins side pot 1 $84")
@@ -127,7 +127,7 @@ async def test_a_leaver_checks_while_it_is_free_and_then_takes_their_stack(floor
     table = await positions.holdem_street(1)(floor, friends)
     (await cat.slash("table leave")).says("after this round")
     await ben.press(table, "Check")
-    table.says("Cat **$38** · checked, leaving", "👉 Ana")
+    table.says("Cat **$38** · big blind, checked, leaving", "👉 Ana")
     await ana.press(table, "Minimum")
     await ben.press(table, "Fold")
     assert (await cat.chips(), await stacks(ana, ben, cat)) == (98, [44, 38, 0])

@@ -118,19 +118,21 @@ async def test_a_holdem_player_is_told_of_each_change_to_their_chips_or_seat(flo
     ana, ben, cat = friends
     floor.stack(deck("Ks Kh", "Qs Qh", "As Ah", board="2c 7d 8h 3s Jc"))
     table = await floor.open("holdem")
-    await everyone(friends, table, "Join", "Ready")
-    await cat.fill(table, "Buy in", amount="20")
-    assert in_order(cat.told, "You have $38 at this table", "top-up of $20")
-    await cat.press(table, "Sit out")
-    assert "After this hand you sit out" in cat.told
+    await everyone(friends, table, "Join")
+    await floor.wait(8)
+    panel = await cat.press(table, "My cards")
+    await cat.fill(panel, "Top up", amount="20")
+    assert in_order(panel.text, "You have $38 at this table", "top-up of $20")
+    (await cat.press(panel, "Sit out")).says("After this hand you sit out")
     await ana.press(table, "All-in")
     await ben.press(table, "Call")
     (await ben.press(table, "My cards")).says("You have $0 at this table")
     await cat.press(table, "Fold")
+    await floor.wait(9)
 
     await ben.slash("balance")
     assert "Your stack ran out" in ben.told
-    await ana.press(table, "Leave")
+    await ana.press(await ana.press(table, "My cards"), "Leave")
     assert "$82 is back in your bankroll" in ana.told
     await floor.wait(180)
     await cat.slash("balance")

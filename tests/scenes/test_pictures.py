@@ -51,7 +51,7 @@ async def test_a_picture_follows_its_round(floor):
             {"bet": "1"},
             shoe("Ts 6h", dealer="9d 8d"),
             pictures.BlackjackFelt(("9d", "??"), (seat,)),
-            "9🔷 (face down)",
+            "9 of diamonds, (face down)",
         ),
     ]:
         floor.stack(stack)

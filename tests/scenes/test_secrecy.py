@@ -4,18 +4,18 @@ import re
 
 import pytest
 
-from tests.floor import open_floor
+from tests.floor import EPHEMERAL, open_floor
 from tests.house import sql
 from tests.rigging import shoe
 from tests.scenes import positions
 
 
 def watch_pictures(floor):
-    """Collects every picture that is ever attached to a message."""
+    """Collects every picture that is ever attached to a public message."""
     pictures = []
 
     def collect(event, payload):
-        if event in ("MESSAGE_CREATE", "MESSAGE_UPDATE"):
+        if event in ("MESSAGE_CREATE", "MESSAGE_UPDATE") and not payload["flags"] & EPHEMERAL:
             pictures.extend(floor.env.backend.cdn.get(a["url"]) for a in payload["attachments"])
 
     floor.env.backend.subscribers.append(collect)
@@ -39,7 +39,8 @@ def all_sent(floor):
 async def poker(floor, friends, world):
     decks = [("9 9 2 1", "3 3 8 8", "7 7 7 1"), ("9 9 2 1", "4 5 6 8", "1 2 3 4")]
     table = await positions.poker_anted(floor, friends, decks[world])
-    await positions.everyone(friends, table, "Ready", "My cards")
+    await positions.start(friends, table)
+    await positions.everyone(friends, table, "My cards")
     await friends[0].press(table, "Stay")
     await floor.wait(30)
     table.says("Pair takes")

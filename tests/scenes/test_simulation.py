@@ -10,6 +10,7 @@ from bot.demo.transcript import components
 from engine.fairness.chance import Stream, shuffled
 from engine.games.cards import card_name, faces
 from engine.games.catalogue import TABLES
+from engine.games.kinds.gathering import LAST_CALL_SECONDS
 from engine.games.poker import rules as poker
 from engine.text import spaced
 from tests.floor import open_floor
@@ -76,13 +77,16 @@ class Simulation:
             return await self.open()
         table = self.random.choice(live)
         for _ in range(4):
+            if "Last call" in table.text and self.random.random() < 0.5:
+                await self.floor.wait(LAST_CALL_SECONDS)
             if not table.buttons or table.id not in {m.id for m in self.floor.messages()}:
                 break
-            labels = list(table.buttons)
-            [label] = self.random.choices(labels, [1 if "Leave" in n else 6 for n in labels])
+            offered = table.buttons | table.menu
+            odds = [1 if name in ("Leave", "Verify", *table.menu) else 12 for name in offered]
+            [label] = self.random.choices(list(offered), odds)
             awaited = [p for p in self.players if f"👉 {p.name}" in table.text]
             player = self.random.choice(awaited * 6 + self.players)
-            self.old_buttons.append((table, table.buttons[label]))
+            self.old_buttons.append((table, offered[label]))
             await player.press(table, label)
             if modal := player.last.modal:
                 fields = [field["custom_id"] for field in components(modal["components"])]
@@ -167,5 +171,6 @@ async def test_random_play(db, no_logged_errors, seed):
                 break
             await simulation.step()
         await floor.wait(1500)
-        assert sql(db, "SELECT id FROM tables UNION ALL SELECT held FROM accounts WHERE held") == []
+        assert sql(db, "SELECT id FROM tables WHERE NOT closed") == []
+        assert sql(db, "SELECT held FROM accounts WHERE held") == []
         assert simulation.unplayed() == set()

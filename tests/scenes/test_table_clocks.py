@@ -54,13 +54,14 @@ async def test_nobody_is_timed_out_on_an_unseen_hand_and_then_gets_a_whole_turn(
     table.says("👉 Ben")
 
 
-@pytest.mark.parametrize("label", ["Ready", "Sit out", "Leave"])
-async def test_any_press_draws_the_newest_state(floor, friends, label):
+@pytest.mark.parametrize("action", ["ready", "sit", "leave", "look"])
+async def test_any_press_draws_the_newest_state(floor, friends, action):
     table = await unseen_hand(floor, friends, status=403, code=50013)
     await floor.wait(100)
-    await friends[2].press(table, label)
+    await friends[2].press_id(table, table.released(action))
     table.says("Waiting for a move", "👉 Ana")
-    assert ("moved on" in friends[2].told) == (label == "Ready")
+    refusals = [message for message in floor.messages(public=False) if "moved on" in message.text]
+    assert len(refusals) == (action == "ready")
 
 
 async def test_a_secret_move_draws_a_table_that_is_behind(floor, friends):
@@ -95,7 +96,7 @@ async def test_after_five_minutes_unseen_the_round_plays_out_and_all_are_told(
     for friend in seated:
         await friend.slash("balance")
         assert "could not go on for five minutes" in friend.told
-    await friends[0].press(table, next(n for n in (*table.buttons, *table.menu) if "Leave" in n))
+    await friends[0].press_id(table, table.released("leave"))
     assert table.says("has closed").moves == []
     assert sql(floor.db, "SELECT id FROM tables") == []
 
@@ -110,7 +111,7 @@ async def test_the_next_press_shows_how_a_table_ended_and_takes_its_ping_down(fl
     await floor.restart()
     floor.mend()
     await friends[0].press(table.says("Waiting for a move"), "Check")
-    table.says("has closed", "One pair wins", "Ana **+4**")
+    table.says("has closed", "Ana wins · One pair", "Ana **+4**")
     await floor.wait(1)
     assert pings(floor) == []
 

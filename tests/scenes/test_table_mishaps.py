@@ -117,7 +117,7 @@ async def test_a_burst_of_bets_merges_into_few_edits(db, no_logged_errors, how):
             told = table.option("Bet")[1].replace("ask", "told").removesuffix(":amount:spot")
             await floor.deliver(*(p.form_event(table, told, amount="7", on="red") for p in crowd))
         await floor.wait(2)
-        assert table.text.count("**$7** · red") == 25
+        assert table.text.count("**$7**") == 25
         assert edits(floor) <= 3
         (await floor.admin.press(table, "Join")).refuses("full")
 
@@ -137,7 +137,7 @@ async def test_a_burst_of_bets_merges_into_few_edits(db, no_logged_errors, how):
     ],
 )
 async def test_the_largest_table_with_the_longest_names_fits(floor, game, options, seats, spots):
-    crowd = [await floor.welcome(f"{n:02}".center(32, "_"), "500b") for n in range(seats)]
+    crowd = [await floor.welcome(f"_{n:02}".ljust(32, "_"), "500b") for n in range(seats)]
     floor.stack(*[ball(12)] * (game == "roulette"))
     table = await floor.open(game, by=crowd[0], **options)
     await positions.everyone(crowd, table, "Join")

@@ -8,6 +8,7 @@ import pytest
 
 from engine.errors import Refusal
 from engine.fairness.chance import fingerprint
+from engine.games.kinds.table import FREE
 from engine.games.kinds.terms import Move
 from engine.games.roulette.table import RouletteTable
 from engine.services.restoring import back_up, restore
@@ -26,7 +27,7 @@ async def test_a_join_without_a_price_takes_nothing_after_the_showdown(floor, fr
     table = await positions.poker_dealt(floor, friends)
     unpriced = table.button("Join")
     await everyone(friends[1:], table, "Fold")
-    (await dan.press_id(table, unpriced)).says("▫️ Dan")
+    (await dan.press_id(table, unpriced)).says("▫️ Ana, Ben, Cat, Dan")
     assert await dan.held() == 0
     await dan.press(table, "Join ($10)")
     assert await dan.held() == 10
@@ -35,8 +36,7 @@ async def test_a_join_without_a_price_takes_nothing_after_the_showdown(floor, fr
 async def test_sit_in_buys_nobody_in(floor, friends):
     dan = floor.join("Dan")
     table = await positions.holdem_street(0)(floor, friends)
-    await friends[0].press(table, "Sit out")
-    (await dan.press(table, "Sit in")).refuses("Buy in to play")
+    (await dan.press_id(table, table.released("join", FREE))).refuses("Press Join to play")
 
 
 async def test_a_hand_of_ones_own_gets_advice_that_works(floor):
