@@ -37,7 +37,7 @@ SCENES = (
         4,
         "/table roulette; /table bet 20 red; as bob; /table bet 10 black; /table bet 5 17;"
         "as carol; /table bet 15 red; shoot roulette-table-betting;"
-        "press Ready; as bob; press Ready; as alice; press Ready; shoot roulette-table",
+        "press Ready; as bob; press Ready; as alice; press Ready; wait 5; shoot roulette-table",
     ),
     (
         1,
@@ -59,21 +59,23 @@ SCENES = (
     (
         1,
         "/table craps; /table bet 10; as bob; /table bet 5; press Ready; as alice; press Roll;"
+        "wait 5;"
         "shoot craps-table-rolling; wait 60; shoot craps-table-result",
     ),
     (
         1,
-        "/table blackjack; /table bet 10; as bob; /table bet 25; all Ready;"
+        "/table blackjack; /table bet 10; as bob; /table bet 25; all Ready; wait 5;"
         "shoot blackjack-table-playing; all Stand; shoot blackjack-table-result",
     ),
     (
         1,
-        "/table poker 5; press Join; as bob; press Join; all Ready; shoot poker-table-playing;"
+        "/table poker 5; press Join; as bob; press Join; all Ready; wait 5;"
+        "shoot poker-table-playing;"
         "all Stay; shoot poker-table-result",
     ),
     (
         1,
-        "/table guess coin; press Join; as bob; press Join; all Ready; press Heads;"
+        "/table guess coin; press Join; as bob; press Join; all Ready; wait 5; press Heads;"
         "shoot guess-table-playing; all Tails; all Heads; all Tails; shoot guess-table-result",
     ),
 )

@@ -17,6 +17,7 @@ from engine.casino import Casino, UnusableDatabase
 from engine.fairness.chance import Stream
 from engine.fairness.recipes import SEALED, in_words, redraw
 from engine.games.cards import faces
+from engine.games.holdem.wording import folded, no_showdown
 from engine.phrases import from_row
 
 _OUR_FRAME = re.compile(rf'File "{re.escape(str(ROOT))}.((?:bot|engine|data)\W.+?)", line (\d+)')
@@ -55,8 +56,13 @@ def _differences(shown: Shown, played: Played) -> Iterator[tuple[str, object, ob
         yield "cards", sorted(shown.cards), draw
     if not follows_from_secret:
         yield "draw", draw, "a secret that draws otherwise"
-    for result in results:
-        note = from_row(result.note)
+    notes = [from_row(result.note) for result in results]
+    if round_.game == "holdem":  # A player's note has their own hand, and the winner's heads it.
+        live = [note.partition(" · ")[0] for note in notes if note != folded()]
+        if shown.headline and shown.headline not in (live if len(live) > 1 else [no_showdown()]):
+            yield "outcome", shown.headline, live
+        return
+    for note in notes:
         summarised = note.source and note.source[0] != "parts"  # It then has no headline in it.
         headline = shown.headline.partition(" · ")[0]
         if headline and not summarised and not f"{note} · ".startswith(f"{headline} · "):

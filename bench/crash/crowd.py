@@ -27,7 +27,8 @@ TABLES: dict[str, dict[str, str | int]] = {
 LEAST_SOLO_STAKE = 100_000  # Far above any table's, which tells the two blackjacks apart.
 MAX_TURNS = 1000
 PATIENCE_SECONDS = 1
-WEIGHTS = {"ready": 3, "roll": 3, "leave": 0.05, "sit": 0.05, "look": 0.2, "hint": 0.2, "join": 0.5}
+WEIGHTS = {"ready": 8, "roll": 8, "call": 4, "join": 0.5, "look": 0.2, "hint": 0.2}
+WEIGHTS |= {"leave": 0.05, "stake": 0.05, "take": 0.2}
 
 
 def bet(user_id: int, game: str, stake: int) -> Bet:

@@ -23,7 +23,7 @@ GAMES: dict[str, dict[str, str | int]] = {
     "blackjack": {},
     "holdem": {},
 }
-FORMS = {"roulette": {"on": "red"}, "craps": {"on": "pass"}}
+BETS = {"roulette": "Bet any amount", "craps": "Pass", "blackjack": "Place bet"}
 IN_ROUND = ("Call", "Check", "Hit", "Stand", "No insurance", "Stay", "Heads", "Tails", "Roll")
 _MOMENT = re.compile(r"<t:(\d+):R>")
 
@@ -77,6 +77,7 @@ class Party:
         self._record = record
         self._idle = idle  # They start a round, and leave the rest of it to the clock.
         self._message: Json = {}
+        self._panels: dict[int, Json] = {}  # By player.
         self._press: Change | None = None
         self._changed = asyncio.Event()
 
@@ -94,9 +95,13 @@ class Party:
                 self._record.changes.append(self.timer)
             self.timer = Change(self.face.deadline)
 
+    def see_panel(self, player: Player, message: Json) -> None:
+        self._panels[player.id] = message
+
     def restarted(self) -> None:
-        """The deadline on show died with the old process."""
+        """The deadline on show died with the old process, and so did the panels."""
         self.drawn_at, self.timer, self._press = math.inf, None, None
+        self._panels.clear()
 
     async def open(self) -> None:
         first = self.players[0]
@@ -112,10 +117,17 @@ class Party:
         while time.time() + pause < until:
             await asyncio.sleep(pause)
             pause = random.uniform(*THINKING_SECONDS)
+            await self._open_panels()
             closing_in = self.timer and time.time() > self.face.deadline - LAST_CALL_SECONDS
             left_alone = self._idle and "Play goes on" in self.face.text
-            if not (closing_in or left_alone):
+            if not (closing_in or left_alone or "Last call" in self.face.text):
                 await self._move(*self._choose())
+
+    async def _open_panels(self) -> None:
+        if self.game == "holdem" and (look := buttons_of(self._message).get("My cards")):
+            for player in (player for player in self.players if player.id not in self._panels):
+                press = await self._discord.send_press(player, self._message, look)
+                self._record.interactions.append(press)
 
     def _choose(self) -> tuple[Player, str]:
         lines = self.face.text.splitlines()
@@ -131,15 +143,20 @@ class Party:
         buttons = buttons_of(self._message)
         if not seats[player]:
             return player, "Join"
-        if "Bet" in buttons and "$" not in seats[player]:
-            return player, "Bet"
+        betting = any(label.startswith(BETS.get(self.game, "?")) for label in buttons)
+        if betting and "**$" not in seats[player]:
+            return player, BETS[self.game]
         moves = [label for label in buttons if label.startswith(IN_ROUND)]
         if "Roll" in moves and "shooter" not in seats[player]:
             moves = []
         return player, random.choice(moves or ["Ready"])
 
     async def _move(self, player: Player, label: str) -> None:
+        """Half of the hold'em moves are made on a panel, if it is at the table's turn."""
         discord, message = self._discord, self._message
+        panel = self._panels.get(player.id, {})
+        if decision_of(panel) == self.face.decision and random.random() < 0.5:
+            message = panel
         buttons = buttons_of(message)
         if not (button := next((buttons[b] for b in buttons if b.startswith(label)), None)):
             return
@@ -149,8 +166,7 @@ class Party:
             if button.startswith("ask:"):
                 if (form := await move.answer()).kind != MODAL:
                     return
-                typed = {"amount": "1", **FORMS.get(self.game, {})}
-                move = await discord.send_submit(player, message, form.body, **typed)
+                move = await discord.send_submit(player, message, form.body, amount="1", on="red")
                 self._record.interactions.append(move)
             self._press = Change(time.time() - (time.perf_counter() - move.sent_at), move.id, label)
             self._record.changes.append(self._press)

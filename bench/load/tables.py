@@ -44,7 +44,7 @@ class Hall:
         self.discord = discord
         self.db = db
         self.record = Record()
-        self.pings = 0
+        self.pings = self.panels_drawn = 0
         self.parties: dict[int, Party] = {}
         guilds = discord.gateway.guilds
         places = [(guild_id, channel) for guild_id in guilds for channel in guilds[guild_id]]
@@ -114,8 +114,12 @@ class Hall:
                         if db.execute(query, (decision[0], deadline)).fetchall():
                             party.timer.made_at = now
 
-    def _see(self, message: Json, _: int | None) -> None:
+    def _see(self, message: Json, interaction_id: int | None) -> None:
         if is_private(message):
+            if decision_of(message) and interaction_id:
+                player = self.discord.interactions[interaction_id].player
+                self.parties[player.channel_id].see_panel(player, message)
+                self.panels_drawn += 1
             return
         if decision_of(message):
             self.parties[int(message["channel_id"])].see(message)
@@ -137,11 +141,12 @@ async def allowance(db: Path, count: int) -> None:
     async with hall(db, count, ["holdem"], idlers=False) as room, room.bot() as bot:
         await room.open(bot)
         progress("hold'em")
-        before = room.discord.bot_requests
+        before, room.panels_drawn = room.discord.bot_requests, 0
         moves = sum(change.label.startswith(("Call", "Check")) for change in await room.play())
         requests = room.discord.bot_requests - before
     each = requests / moves if moves else math.inf
-    found = f"{each:.2f} ({requests:,} for {moves:,} moves, with {room.pings:,} pings)"
+    found = f"{each:.2f} ({requests:,} for {moves:,} moves, with {room.pings:,} pings"
+    found += f" and {room.panels_drawn:,} panels drawn)"
     target(
         "bot-token requests per hold'em move, at most 0.2", found, each <= 0.2 and room.pings > 0
     )
@@ -152,6 +157,7 @@ async def _measure(room: Hall, bot: Rig, what: str) -> None:
     discord = room.discord
     requests, refusals = discord.bot_requests, discord.statuses[429]
     cpu, own_cpu, start = bot.cpu_seconds, time.process_time(), time.perf_counter()
+    room.panels_drawn = 0
     changes = await room.play()
     seconds = time.perf_counter() - start
     presses = [change.seconds for change in changes if change.press_id]
@@ -173,7 +179,7 @@ async def _measure(room: Hall, bot: Rig, what: str) -> None:
     )
     print(
         f"      {discord.bot_requests - requests:,} bot-token requests,"
-        f" {discord.statuses[429] - refusals:,} 429s;"
+        f" {discord.statuses[429] - refusals:,} 429s, {room.panels_drawn:,} panels drawn;"
         f" the bot {(bot.cpu_seconds - cpu) / seconds:.0%} of a core, {bot.megabytes:.0f} MB;"
         f" the stand-in {(time.process_time() - own_cpu) / seconds:.0%}"
     )

@@ -105,8 +105,8 @@ def _fair(_: Settings, link: Link) -> list[object]:
             games=either(map(link, HANDS)),
         ),
         Text(
-            "A table shows its hash before each round. This proves that nothing was changed"
-            " afterwards, not that the host could not look."
+            "At a table, **Verify** gives the hash before each round. This proves that nothing was"
+            " changed afterwards, not that the host could not look."
         ),
     ]
 

@@ -20,7 +20,7 @@ class Letters(GuildRows):
     def write_letter(
         self, user_id: int, notice: Notice, table_id: int = 0, round_id: int = 0
     ) -> Letter:
-        """Storage a notice. The caller decides when it is due."""
+        """Store a notice. The caller decides when it is due."""
         to = (self.guild.id, user_id, self.guild.season_id)
         letter = Letter(
             self.book.next_id(Letter), *to, self.now, encode(notice), table_id, round_id

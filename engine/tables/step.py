@@ -101,7 +101,9 @@ class TableStep:
             state=encode(Stored(table, desk.settings.limits, desk.settings.turn_seconds)),
             secret=desk.entropy.secret(),
         )
-        return cls(desk, row)
+        step = cls(desk, row)
+        step._mentioned = set()  # Whoever it opens with has no seat row yet.
+        return step
 
     def dealer(self) -> Chance:
         return self.draft.entropy.chance(self.row.secret, self.seed)
@@ -132,7 +134,7 @@ class TableStep:
         if turn not in (None, table.turn) and move.action not in table.timeless_moves:
             raise Stale(Text("The table has moved on since that button. Nothing was done."))
         if move.action in table.opening_moves or user_id not in table.players:
-            self.draft.admit(request, table.counts_as)
+            self.draft.admit(request, table.counts_as, playing=not table.own_chips)
         elif not table.in_round(user_id):
             self.draft.require_no_break(user_id)
         if move.action in table.refunding_moves:

@@ -140,6 +140,15 @@ async def test_a_press_draws_the_table_while_an_edit_waits_and_its_late_landing_
     assert discord.served[-1].path.startswith("webhooks/")
 
 
+async def test_a_panel_says_that_it_has_stopped_when_the_bot_does(db):
+    async with standing_in(limits=Limits(delay_seconds=0)) as discord, running(discord, db) as bot:
+        await bot.connected()
+        joined = await press(discord, ANA, await open_table(discord, "holdem"), "Join")
+        await joined.shown("Your seat")
+        bot.handle.terminate()
+        assert (await joined.shown("has stopped updating")).private
+
+
 async def test_a_slow_edit_is_overtaken_through_the_channel(discord):
     table = await open_table(discord, "roulette")
     discord.script.add("PATCH", "webhooks/*", delay(3600))

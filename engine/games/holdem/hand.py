@@ -243,7 +243,7 @@ class HoldemHand:
                     note=note,
                     hands=(shown[player],) if player in shown else (),
                     summary=note,
-                    winner=bool(awards[0][seat]),
+                    winner=bool(awards[0][seat]) or live == [player],  # The pot may be empty.
                 )
             )
         winner = next(share.player for share in shares if share.winner)
