@@ -21,6 +21,7 @@ TICK_SECONDS = 0.25
 GREETING = """\
 This is the real Bubkiss in a simulated server. Type `/` below and pick a command.
 - Play alone with `/slots`, `/poker` or `/blackjack`. `/help` has the rules.
+- `/practice` deals hold'em against computers.
 - Open `/table roulette` or `/table holdem`, then take another seat with **Viewing as**, above.
 - alice is an admin: try `/admin settings`."""
 

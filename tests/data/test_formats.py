@@ -7,11 +7,14 @@ from contextlib import closing
 from pathlib import Path
 
 from engine.casino import Casino
+from engine.games.kinds.terms import Move
 from engine.request import Person
+from engine.tables.clocks import Due, Step
 from tests.house import ask, sql
 from tests.rigging import ball
 
 GUILD, ANA = 1456074443980800022, Person(1456074443980800028, "Ana")
+BEN, CAT, HOLDEM = Person(ANA.id + 1, "Ben"), Person(ANA.id + 2, "Cat"), 5
 FIRST_TABLES = ("roulette", "craps", "poker", "guess", "blackjack", "holdem")
 
 
@@ -45,6 +48,24 @@ async def test_a_format_1_database_opens_whole(db):
             "Dealt" in text or "Your cards" in text for text in await asyncio.gather(*looks)
         ] == [True] * 2
         assert sql(db, "SELECT sum(held) FROM seats") == [(167,)]
+    finally:
+        await casino.close()
+
+
+async def test_the_rounds_that_format_1_left_open_play_to_their_end(db):
+    write_format_1(db)
+    casino = await Casino.open(db)
+    try:
+        await casino.tables.resume()
+        fold, raised = Move("fold"), Move("raise", words=("4",))
+        for person, move in ((BEN, fold), (CAT, raised), (ANA, fold)):
+            await casino.tables.move(ask(person, GUILD), HOLDEM, move, None)
+        assert "You have $43" in await casino.tables.look(ask(CAT, GUILD), HOLDEM)
+        for table_id in range(1, len(FIRST_TABLES) + 1):
+            for _ in range(50):
+                await casino.tables._tick(Due(Step.TIME_OUT, GUILD, table_id, turn=0, deadline=0))
+        assert sql(db, "SELECT sum(held) FROM seats") == [(0,)]
+        assert await casino.check() == []
     finally:
         await casino.close()
 
