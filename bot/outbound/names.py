@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-MAX_NAME, MAX_SHORT = 32, 13
+MAX_NAME, MAX_SHORT = 32, 10
 STAND_IN = "someone"
 _JOINER = "\N{ZERO WIDTH JOINER}"  # Invisible, but part of many emoji and scripts.
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"  # Hangul fillers and the like.

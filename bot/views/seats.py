@@ -25,11 +25,13 @@ from engine.text import (
 )
 
 FEW = 3  # With more players than this, names are cut and those with the same news share a line.
+MANY = 6  # Below a result, more than this with the same news and no chips are only counted.
 
 
 class _Line(NamedTuple):
     icon: str
-    who: Text
+    who: Name | Text
+    figure: Text
     note: Text
     hands: tuple[Cards, ...]
     hand_notes: tuple[Text, ...]
@@ -59,7 +61,7 @@ def shares(view: TableView, recap: Recap, shown: Sequence[Share], brief: bool) -
 
 
 def places(view: TableView, shown: Iterable[Place], brief: bool) -> list[Text]:
-    return _written([_place(view, place, brief) for place in shown])
+    return _written([_place(view, place, brief) for place in shown], count=bool(view.recap))
 
 
 def _share(view: TableView, recap: Recap, share: Share, brief: bool) -> _Line:
@@ -68,12 +70,12 @@ def _share(view: TableView, recap: Recap, share: Share, brief: bool) -> _Line:
     icon = "✅" if gain > 0 else "❌" if gain < 0 else "➖"
     net = Signed(gain - excess) if GAMES[view.tally].for_chips else points(share.points)
     capped = Text("(paid to the cap)") if excess else NOTHING
-    who = joined(" ", (name(view, share.player), Strong(net), capped))
+    who, figure = name(view, share.player), joined(" ", (Strong(net), capped))
     if view.hand_in_play:  # Old cards beside new ones would only confuse.
-        return _Line(icon, who, NOTHING, (), ())
+        return _Line(icon, who, figure, NOTHING, (), ())
     if brief:
-        return _Line(icon, who, NOTHING, share.hands, ())
-    return _Line(icon, who, share.note, share.hands, share.hand_notes)
+        return _Line(icon, who, figure, NOTHING, share.hands, ())
+    return _Line(icon, who, figure, share.note, share.hands, share.hand_notes)
 
 
 def _place(view: TableView, place: Place, brief: bool) -> _Line:
@@ -82,29 +84,43 @@ def _place(view: TableView, place: Place, brief: bool) -> _Line:
     chips = Strong((Number if view.own_chips else Chips)(place.chips)) if place.chips else NOTHING
     hand_notes = () if brief else place.hand_notes
     note = NOTHING if brief and place.chips else place.note
-    who = joined(" ", (name(view, player), chips))
+    figure = joined(" ", (chips,))
     if player in view.leaving and hand_notes:
-        who = joined(" · ", (who, Text("leaving")))
+        figure = joined(" · ", (figure, Text("leaving")))
     elif player in view.leaving:
         note = joined(", ", (note, Text("leaving")))
-    return _Line(icon, who, note, place.hands, hand_notes)
+    return _Line(icon, name(view, player), figure, note, place.hands, hand_notes)
 
 
-def _written(lines: Sequence[_Line]) -> list[Text]:
+def _written(lines: Sequence[_Line], count: bool = False) -> list[Text]:
     """Only neighbours share a line, so the order stands."""
     if len(lines) <= FEW:
-        return list(map(_in_words, lines))
+        return [_in_words(line, roomy=True) for line in lines]
     alike = groupby(lines, key=lambda line: line if line.hands else (line.icon, line.note))
-    runs = (list(run) for _, run in alike)
-    return [_in_words(run[0]._replace(who=joined(", ", (r.who for r in run)))) for run in runs]
+    return [_in_words(_merged(list(run), count), roomy=False) for _, run in alike]
 
 
-def _in_words(line: _Line) -> Text:
-    """Cards go on a line of their own, so that a phone does not break them in the middle."""
-    head = joined(" ", (line.icon, line.who))
+def _merged(run: Sequence[_Line], count: bool) -> _Line:
+    first = run[0]
+    if len(run) == 1:
+        return first
+    if len(run) <= FEW or any(line.figure != first.figure for line in run):
+        who = joined(", ", (joined(" ", (line.who, line.figure)) for line in run))
+        return first._replace(who=who, figure=NOTHING)
+    if count and len(run) > MANY and not first.figure:
+        return first._replace(who=counted("{n} player", "{n} players", len(run)))
+    each = Text("{figure} each", figure=first.figure) if first.figure else NOTHING
+    who = joined(", ", (line.who for line in run))
+    return first._replace(who=joined(" · ", (who, each)), figure=NOTHING)
+
+
+def _in_words(line: _Line, roomy: bool) -> Text:
+    """Given room, cards have a line of their own, so that a phone does not break them up."""
+    head = joined(" ", (line.icon, line.who, line.figure))
+    before_cards = "\n" if roomy or len(line.hands) > 1 else " "
     if line.hand_notes:
         told = zip(map(faces, line.hands), line.hand_notes, strict=True)
-        return joined("\n", (head, *(joined(" ", hand) for hand in told)))
+        return joined(before_cards, (head, *(joined(" ", hand) for hand in told)))
     if line.hands:
-        return joined("\n", (head, joined(" ", (*map(faces, line.hands), line.note))))
+        return joined(before_cards, (head, joined(" ", (*map(faces, line.hands), line.note))))
     return joined(" · ", (head, line.note))

@@ -132,11 +132,11 @@ class RaceTable(BettingTable):
         if self.under_way:
             return ()
         listed = (*map(back, CHANCES), any_amount("runner"))
-        return laid_out(self.posted, (), listed, prompt=Text("Back a runner, or set your stake"))
+        return laid_out(self.posted, (), listed, prompt=Text("Back a runner, set a stake…"))
 
     def felt(self) -> Felt:
         facts = [
-            Text("Back one runner. The menu shows what a win pays, stake included."),
+            Text("Odds include the stake"),
             self.tap_words(),
         ]
         if self.under_way:

@@ -117,7 +117,7 @@ async def test_a_burst_of_bets_merges_into_few_edits(db, no_logged_errors, how):
             told = table.option("Bet")[1].replace("ask", "told").removesuffix(":amount:spot")
             await floor.deliver(*(p.form_event(table, told, amount="7", on="red") for p in crowd))
         await floor.wait(2)
-        assert table.text.count("**$7**") == 25
+        table.says(", ".join(player.name for player in crowd) + " · **$7** each · red")
         assert edits(floor) <= 3
         (await floor.admin.press(table, "Join")).refuses("full")
 
@@ -155,7 +155,9 @@ async def test_the_largest_table_with_the_longest_names_fits(floor, game, option
 
     embeds = table.handle.embeds
     assert len(embeds) == 2
-    assert all(f"_{n:02}\\_" in embed.description for n in range(seats) for embed in embeds)
+    named, counted = embeds[: 1 if game == "guess" else 2], f"▫️ {seats} players"
+    assert all(f"_{n:02}\\_" in embed.description for n in range(seats) for embed in named)
+    assert (counted in embeds[1].description) == (game == "guess")
     assert max(len(embed.description) for embed in embeds) <= 4096
     assert sum(map(len, embeds)) <= 6000
 
@@ -168,3 +170,15 @@ async def test_a_table_that_cannot_be_read_gives_its_stakes_back(floor, friends,
     assert "unreadable blackjack table" in caplog.text
     assert "input_value" not in caplog.text
     caplog.clear()
+
+
+async def test_a_crowds_result_names_everyone_once_and_the_seats_are_counted(floor):
+    crowd = [floor.join(f"P{n}") for n in range(8)]
+    floor.stack(ball(1))
+    table = await floor.open("roulette", by=crowd[0])
+    await positions.everyone(crowd[:7], table, "Black")
+    await crowd[7].press(table, "Red")
+    await floor.wait(30)
+    table.says("✅ P7 **+10**", "❌ P0, P1, P2, P3, P4, P5, P6 · **-10** each", "▫️ 8 players")
+    await crowd[0].press(table, "Red")
+    table.says("▫️ P0 **$10** · red", "▫️ 7 players")

@@ -205,7 +205,8 @@ class BlackjackTable(BettingTable):
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
         if not self.deal:
-            return laid_out(self.posted, [_PLACE_BET], [any_amount()], prompt=Text("Your stake…"))
+            prompt = Text("Your stake, take back…")
+            return laid_out(self.posted, [_PLACE_BET], [any_amount()], prompt=prompt)
         return *_offered(self.deal, free), HINT, *_SEATING
 
     def felt(self) -> Felt:

@@ -215,7 +215,7 @@ class BettingTable(GatheringTable):
 
     def tap_words(self) -> Text:
         """For the felt, wherever a tap can bet."""
-        return Text("A tap bets {stake}, or what your seat shows.", stake=Chips(self.usual_stake))
+        return Text("A tap bets your stake, at first {stake}", stake=Chips(self.usual_stake))
 
     def places(self, *, betting: bool = True) -> tuple[Place, ...]:
         def note(player: int) -> Text:

@@ -46,10 +46,11 @@ def laid_out(
 ) -> tuple[Option, ...]:
     """`taps` are buttons and `listed` lead the menu, which also takes whatever has no button."""
     first = (*taps, REPEAT, TAKE_BACK)
+    across = min(ACROSS, len(taps) + 1) if taps else ACROSS  # Both would not fit beside a tap.
     seating = [option for option in (JOIN, LEAVE) if option not in last_row]
-    menu = (*first[ACROSS:], *listed, *_stakes(limits), _OTHER_STAKE, *seating)
+    menu = (*first[across:], *listed, *_stakes(limits), _OTHER_STAKE, *seating)
     return (
-        *first[:ACROSS],
+        *first[:across],
         *(option._replace(row=1, menu=prompt) for option in menu),
         *(option._replace(row=2) for option in last_row),
     )

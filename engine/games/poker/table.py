@@ -236,6 +236,8 @@ class PokerTable(GatheringTable):
             return Wait(Text("Waiting for stay or fold"), Pace.TURN, self._undecided())
         if self.can_start:
             return LAST_CALL if self.last_call else Wait(EVERYONE_READY, Pace.TURN, self.unready)
+        if len(self.players) > 1:
+            return Wait(Text("Waiting for two antes"), Pace.IDLE)
         return Wait(SECOND_PLAYER if self.anted else TWO_PLAYERS, Pace.IDLE)
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
