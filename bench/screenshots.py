@@ -25,7 +25,7 @@ SHEET_SIDE = 2000
 SHEET_COLUMNS = 4
 CAPTION_HEIGHT = 28
 FRAMING = "#messages-sidebar { display: none } .channel-message { padding: 12px 0 !important }"
-WELCOME = "You started with"  # Follows a first game, and is never the subject.
+ASIDES = ("You started with", "at this table.")  # The welcome and a panel are never the subject.
 README = ("poker", "slots", "blackjack", "roulette-table", "holdem", "leaderboard")
 
 # A seed, and lines for the terminal demo. `shoot` names a picture of the newest game message.
@@ -120,7 +120,7 @@ class Stage:
         return next(
             message.id
             for message in reversed(self._transcript.visible(alice))
-            if message.embeds and WELCOME not in str(message.embeds)
+            if message.embeds and not any(aside in str(message.embeds) for aside in ASIDES)
         )
 
 

@@ -13,12 +13,12 @@ from bench.computers import __main__ as benchmark
 from bench.computers.match import BIG_BLIND, STACK, play_set, summarise
 from bench.computers.opponents import OPPONENTS, always_all_in, always_call
 from engine.fairness.chance import Stream
-from engine.games.cards import DECK_SIZE, card_names, card_number
+from engine.games.cards import DECK_SIZE, card_number
 from engine.games.holdem.computer import LEVELS, decide
 from engine.games.holdem.computer.ranking import RANKS, SUITS, card_set, score
 from engine.games.holdem.computer.spot import Spot
+from engine.games.holdem.hand import HoldemHand
 from engine.games.holdem.rules import CALL, FOLD, board_positions, hole_positions, replay
-from engine.games.holdem.sight import Sight
 
 SEATS = range(2, 10)
 
@@ -33,11 +33,9 @@ class Turn(NamedTuple):
     blinds: tuple[int, ...]
 
     def sight(self):
-        position = replay(*self)
-        if position.actor is None:
-            return None
-        hole = card_names(self.deck[i] for i in hole_positions(position.actor, len(self.stacks)))
-        return Sight(hole, self.big_blind, position)
+        position, players = replay(*self), tuple(range(1, len(self.stacks) + 1))
+        hand = HoldemHand(players, self.stacks, self.big_blind, self.actions, position, self.blinds)
+        return None if position.actor is None else hand.sight(self.deck)
 
 
 def random_deal(seats, random):
