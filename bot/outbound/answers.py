@@ -142,19 +142,25 @@ class Answer:
         """With `first_word`, an answer that is already there came from an earlier process."""
         pressed = self._interaction.message
         thinking = thinking or not pressed
+        target = pressed.id if pressed and not thinking else 0
         for patience in (LEAST_SECONDS, TEXT_SECONDS):
             try:
                 async with asyncio.timeout(patience):
                     response = self._interaction.response
-                    await self._respond(response.defer(ephemeral=True, thinking=thinking), thinking)
+                    deferring = response.defer(ephemeral=True, thinking=thinking)
+                    try:
+                        await self._respond(deferring, thinking)
+                    except discord.HTTPException as failure:
+                        answered = failure.code == ALREADY_ANSWERED and not first_word
+                        if not (answered and await self._is_there(target, private=True)):
+                            raise
             except FAILURES as failure:
-                if not was_refused(failure):
-                    first_word = False
-                    continue
-                if first_word or code_of(failure) != ALREADY_ANSWERED:
+                if was_refused(failure):
                     break
-            if pressed and not thinking:
-                self.token.original_id = pressed.id
+                first_word = False
+                continue
+            if target:
+                self.token.original_id = target
             self.state = State.THINKING if thinking else State.ANSWERED
             return
         log.warning("Interaction %s could no longer be answered", self._interaction.id)
@@ -210,6 +216,9 @@ class Answer:
             except discord.HTTPException as failure:
                 if failure.code != ALREADY_ANSWERED:
                     raise
+                if not await self._is_there(target or 0, private=message.private):
+                    self.state = State.OVER
+                    return 0
                 self.state = State.ANSWERED
                 return await self.token.edit(
                     0, await payload(message, edit=True, language=language)
@@ -221,6 +230,16 @@ class Answer:
         message_id = await self.token.edit(target, fields)
         self.state = State.ANSWERED
         return message_id
+
+    async def _is_there(self, target: int, *, private: bool) -> bool:
+        """Whether the first response that Discord already has is the one that we meant.
+
+        An earlier process may have answered otherwise, and the token then edits that message.
+        """
+        there, pressed = await self._interaction.original_response(), self._interaction.message
+        if target:
+            return there.id == target
+        return there.flags.ephemeral == private and not (pressed and there.id == pressed.id)
 
     async def _respond(self, responding: Awaitable[Any], new_message: bool) -> None:
         """Await a first response, and set the clock by the fact that Discord took it."""

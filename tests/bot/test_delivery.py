@@ -113,6 +113,19 @@ async def test_a_result_whose_picture_fails_comes_in_text_and_once(discord, mish
     assert sum(RESULT in text_of(message) for message in discord.messages.values()) == bets
 
 
+async def test_a_deferral_that_landed_unconfirmed_still_gets_its_answer(discord):
+    table = await open_table(discord, "roulette")
+    discord.gateway.stall()
+    bet = await discord.send_slash(BEN, "slots")
+    join = await discord.send_press(ANA, table, buttons_of(table)["Join"])
+    for asked in (bet, join):
+        discord.script.add("POST", f"*/token-{asked.id}/callback", drop(acted=True))
+    await asyncio.sleep(1.7)
+    await discord.gateway.replay()
+    assert not (await bet.shown(RESULT)).private
+    await until(lambda: "Nobody is seated" not in text_of(table))
+
+
 async def test_refused_uploads_stop_no_table_and_a_file_says_so(discord):
     discord.script.add("*", "*", refuse(400, 400001), times=math.inf, with_file=True)
     await shown(
@@ -147,6 +160,29 @@ async def test_a_panel_says_that_it_has_stopped_when_the_bot_does(db):
         await joined.shown("Your seat")
         bot.handle.terminate()
         assert (await joined.shown("has stopped updating")).private
+
+
+@pytest.mark.parametrize("deferred", [False, True])
+async def test_what_an_earlier_process_answered_in_private_never_becomes_the_table(db, deferred):
+    async with standing_in(limits=Limits(delay_seconds=0)) as discord:
+        async with running(discord, db) as bot:
+            await bot.connected()
+            table = await open_table(discord, "roulette")
+            await press(discord, ANA, table, "Join")
+            refused = await press(discord, BEN, table, "Leave")
+            pressed_at = discord.clock.now()
+            event = discord.gateway.recent(GUILD, "INTERACTION_CREATE")[-1]
+            await bot.kill()
+        async with running(discord, db) as bot:
+            await bot.connected()
+            discord.clock.ahead_seconds = pressed_at + 2 * deferred - discord.clock.now()
+            await shown(discord, ANA, "balance", "Bankroll")  # Which sets the bot's clock.
+            discord.script.add("POST", "*/callback", drop(), times=deferred)
+            await discord.gateway.dispatch(GUILD, "INTERACTION_CREATE", event)
+            await until(lambda: discord.statuses[400])
+            await shown(discord, ANA, "table bet", "$40", amount="40", on="red")
+            await until(lambda: "$40" in text_of(table) or len(refused.sent) > 1)
+            assert [sent.how for sent in refused.sent] == ["response"]
 
 
 async def test_a_slow_edit_is_overtaken_through_the_channel(discord):
