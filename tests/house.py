@@ -26,9 +26,9 @@ def ask(person=ANA, guild=GUILD, channel=CHANNEL, admin=True):
     return Request(next(_ids), guild, channel, person, manages_guild=admin)
 
 
-async def run_out_the_clock(casino, table_id):
-    await casino.tables._tick(Due(Step.TIME_OUT, GUILD, table_id, turn=0, deadline=0))
-    return await casino.tables.find(ask(), table_id)
+async def run_out_the_clock(casino, table_id, guild=GUILD):
+    await casino.tables._tick(Due(Step.TIME_OUT, guild, table_id, turn=0, deadline=0))
+    return await casino.tables.find(ask(guild=guild), table_id)
 
 
 def sql(db, statement, *parameters):

@@ -146,14 +146,7 @@ class Answer:
         for patience in (LEAST_SECONDS, TEXT_SECONDS):
             try:
                 async with asyncio.timeout(patience):
-                    response = self._interaction.response
-                    deferring = response.defer(ephemeral=True, thinking=thinking)
-                    try:
-                        await self._respond(deferring, thinking)
-                    except discord.HTTPException as failure:
-                        answered = failure.code == ALREADY_ANSWERED and not first_word
-                        if not (answered and await self._is_there(target, private=True)):
-                            raise
+                    await self._try_deferring(thinking, target, first_word)
             except FAILURES as failure:
                 if was_refused(failure):
                     break
@@ -165,6 +158,15 @@ class Answer:
             return
         log.warning("Interaction %s could no longer be answered", self._interaction.id)
         self.state = State.OVER
+
+    async def _try_deferring(self, thinking: bool, target: int, first_word: bool) -> None:
+        deferring = self._interaction.response.defer(ephemeral=True, thinking=thinking)
+        try:
+            await self._respond(deferring, thinking)
+        except discord.HTTPException as failure:
+            answered = failure.code == ALREADY_ANSWERED and not first_word
+            if not (answered and await self._is_there(target, private=True)):
+                raise
 
     async def _send(self, message: Message, in_place: bool) -> int:
         """Two tries. The second is in text, and edits the first if that turns out to be there."""

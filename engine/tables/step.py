@@ -222,8 +222,7 @@ class TableStep:
     def seat_view(self, user_id: int, view: TableView) -> SeatView:
         """It may be made after the commit, so it opens no account."""
         account = self.draft.book.get(Account, self.draft.guild.season_id, user_id)
-        took, _ = self.departures.get(user_id, (0, 0))
-        mover = Mover(user_id, account.free if account else 0, self.limits, took=took)
+        mover = self._mover_with(user_id, account.free if account else 0)
         panel = self.table.panel(mover, self.dealer)
         return SeatView(view, user_id, panel, user_id in self.table.players and not view.closed)
 
@@ -393,8 +392,11 @@ class TableStep:
     def _mover(self, user_id: int) -> Mover:
         if self.table.own_chips:  # Even a look would open an account, and put it on a board.
             return Mover(user_id, 0)
+        return self._mover_with(user_id, self.draft.account(user_id).free)
+
+    def _mover_with(self, user_id: int, free: int) -> Mover:
         took, _ = self.departures.get(user_id, (0, 0))
-        return Mover(user_id, self.draft.account(user_id).free, self.limits, took=took)
+        return Mover(user_id, free, self.limits, took=took)
 
     def _options(self) -> tuple[Option, ...]:
         if self.row.closed:

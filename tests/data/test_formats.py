@@ -9,8 +9,7 @@ from pathlib import Path
 from engine.casino import Casino
 from engine.games.kinds.terms import Move
 from engine.request import Person
-from engine.tables.clocks import Due, Step
-from tests.house import ask, sql
+from tests.house import ask, run_out_the_clock, sql
 from tests.rigging import ball
 
 GUILD, ANA = 1456074443980800022, Person(1456074443980800028, "Ana")
@@ -63,7 +62,7 @@ async def test_the_rounds_that_format_1_left_open_play_to_their_end(db):
         assert "You have $43" in await casino.tables.look(ask(CAT, GUILD), HOLDEM)
         for table_id in range(1, len(FIRST_TABLES) + 1):
             for _ in range(50):
-                await casino.tables._tick(Due(Step.TIME_OUT, GUILD, table_id, turn=0, deadline=0))
+                await run_out_the_clock(casino, table_id, GUILD)
         assert sql(db, "SELECT sum(held) FROM seats") == [(0,)]
         assert await casino.check() == []
     finally:
