@@ -126,13 +126,13 @@ class RaceTable(BettingTable):
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
         def back(runner: int) -> Option:
-            label = Text("#{number} · {odds}", number=runner, odds=odds_words(runner))
+            label = Text("#{number} {odds}", number=runner, odds=odds_words(runner))
             return tap(str(runner), label)
 
         if self.under_way:
             return ()
-        listed = (*map(back, CHANCES), any_amount("runner"))
-        return laid_out(self.posted, (), listed, prompt=Text("Back a runner, set a stake…"))
+        taps, prompt = [*map(back, CHANCES)], Text("Stake, repeat, take back…")
+        return laid_out(self.posted, taps, [any_amount("runner")], prompt=prompt)
 
     def felt(self) -> Felt:
         facts = [

@@ -27,8 +27,8 @@ async def backed(floor, friends):
 
 async def test_a_race_takes_three_edits_and_pays_rounded_down(floor, friends):
     table = await backed(floor, friends)
-    assert list(table.menu)[:6] == [
-        *("#1 · 3.23×", "#2 · 4.85×", "#3 · 4.85×", "#4 · 7.27×", "#5 · 9.70×", "#6 · 14.55×")
+    assert list(table.buttons)[:6] == [
+        *("#1 3.23×", "#2 4.85×", "#3 4.85×", "#4 7.27×", "#5 9.70×", "#6 14.55×")
     ]
     before = len(floor.env.http_requests)
     await floor.wait(33)

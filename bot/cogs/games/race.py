@@ -47,7 +47,7 @@ def _picture(view: TableView) -> Illustration | None:
 def _page(_: Settings, link: Link) -> list[object]:
     return [
         Text("{race} runs six runners, for up to 25 to bet on.", race=link("table race")),
-        Text("Pick a runner from the menu to back it with your stake, then press **Ready**."),
+        Text("Press a runner to back it with your stake, then press **Ready**."),
         NOTHING,
         *(
             Text(

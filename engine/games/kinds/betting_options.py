@@ -1,4 +1,4 @@
-"""A betting window's controls: a row of buttons, a menu, and a row that ends with `Verify`."""
+"""A betting window's controls: buttons that bet, a menu, and a row that ends with `Verify`."""
 
 from collections.abc import Sequence
 
@@ -46,7 +46,7 @@ def laid_out(
 ) -> tuple[Option, ...]:
     """`taps` are buttons and `listed` lead the menu, which also takes whatever has no button."""
     first = (*taps, REPEAT, TAKE_BACK)
-    across = min(ACROSS, len(taps) + 1) if taps else ACROSS  # Both would not fit beside a tap.
+    across = len(taps) + (len(taps) < ACROSS)  # `Repeat bet` joins a row that has room.
     seating = [option for option in (JOIN, LEAVE) if option not in last_row]
     menu = (*first[across:], *listed, *_stakes(limits), _OTHER_STAKE, *seating)
     return (
