@@ -14,6 +14,7 @@ class Picture:
 
     __slots__ = ()
     painter: ClassVar[str]  # As `module:function`, so that Pillow is loaded only to draw.
+    phone_height: ClassVar[int] = 115  # The pixels that it adds to a message on a phone.
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +83,7 @@ class SeatPicture:
 @dataclass(frozen=True, slots=True)
 class BlackjackFelt(Picture):
     painter = "bot.art.felts:draw_blackjack"
+    phone_height = 185
     dealer: Cards
     seats: tuple[SeatPicture, ...]  # 1 to 7, with up to four hands each.
 
@@ -89,6 +91,7 @@ class BlackjackFelt(Picture):
 @dataclass(frozen=True, slots=True)
 class HoldemFelt(Picture):
     painter = "bot.art.felts:draw_holdem"
+    phone_height = 185
     board: Cards
     pot: str  # Ready to print, or empty.
     seats: tuple[SeatPicture, ...]  # 2 to 9, with at most one hand each.

@@ -154,7 +154,8 @@ class TablePlay(CasinoCog):
         only_told = moved.secret and messages.keeps_up(table_id)
         drawn = not only_told and await messages.answer_with_table(interaction, moved.view)
         seat_changed = move.action in (*OPENING_MOVES, "leave")
-        private = moved.secret or moved.unshown or moved.returned or (seat_changed and not drawn)
+        unshown = moved.unshown or tables.leaves_out(moved.view, move.action)
+        private = moved.secret or unshown or moved.returned or (seat_changed and not drawn)
         if private or (moved.view.has_panels and (on_panel or move.action == "join")):
             await self._tell(interaction, moved)
         elif not drawn:

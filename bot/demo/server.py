@@ -3,7 +3,7 @@
 import logging
 import tempfile
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -24,7 +24,9 @@ GUILD_ID = 1456074443980800022  # Kept databases hold it, and the ids that follo
 
 
 class Server:
-    def __init__(self, env: simcord.Env, bot: Bubkiss, skipped: float = 0) -> None:
+    def __init__(
+        self, env: simcord.Env, bot: Bubkiss, skipped: float = 0, players: Sequence[str] = PLAYERS
+    ) -> None:
         self.env = env
         self.bot = bot
         env.backend.bot_user.name = "Bubkiss"
@@ -35,7 +37,7 @@ class Server:
         admin = self.guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
         self.players = {
             name: self.guild.add_member(env.create_user(name), roles=[admin] * (name == "alice"))
-            for name in PLAYERS
+            for name in players
         }
         self.skipped = skipped
 
@@ -83,7 +85,11 @@ async def _claim(path: Path) -> _Past:
 
 @asynccontextmanager
 async def simulated(
-    db: Path | None, seed: int | None, batch_size: int, greeting: str = ""
+    db: Path | None,
+    seed: int | None,
+    batch_size: int,
+    greeting: str = "",
+    players: Sequence[str] = PLAYERS,
 ) -> AsyncIterator[Server]:
     logging.getLogger("discord").setLevel(logging.ERROR)
     # It would warn that a kept table's message is gone, as they all are, before posting it again.
@@ -103,7 +109,7 @@ async def simulated(
         env = Simulator(bot, settle_timeout=SETTLE_SECONDS)
         # The server is built before the clock moves, so that its ids are the same in every run.
         # The bot starts last, so that its tables resume in their channel and in the present.
-        server = Server(env, bot, past.skipped)
+        server = Server(env, bot, past.skipped, players)
         env.backend.advance_clock(max(0, server.seconds_behind()))
         if greeting:
             server.greet(greeting)

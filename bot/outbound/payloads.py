@@ -14,6 +14,7 @@ from bot.art.cache import PictureCache
 from bot.inbound.controls import custom_id
 from bot.outbound.wording import ENGLISH, Language, render
 from bot.views.message import Button, Card, Menu, Message
+from bot.views.phone import buttons_per_row
 
 Fields = dict[str, Any]
 
@@ -60,7 +61,7 @@ class Buttons(discord.ui.View):
         for row in sorted({button.row for button in buttons} | {menu.row for menu in menus}):
             rows += [[_menu(menu, language)] for menu in menus if menu.row == row]
             drawn = [_button(button, language) for button in buttons if button.row == row]
-            per_row = 4 if len(drawn) <= 4 else 3  # A phone wraps any more.
+            per_row = buttons_per_row(len(drawn))
             rows += [drawn[at : at + per_row] for at in range(0, len(drawn), per_row)]
         self._rows = [{"type": ComponentType.action_row.value, "components": row} for row in rows]
 

@@ -6,6 +6,7 @@ from bot.art.pictures import OwnCards
 from bot.views import controls, hands, seats
 from bot.views.illustrations import spoken
 from bot.views.message import FELT, GOLD, Button, Illustration, Message, card, note
+from bot.views.seats import Cut
 from engine.tables.view import SeatView, TableView
 from engine.text import NOTHING, Moment, Text, joined
 
@@ -20,7 +21,7 @@ def panel(seat: SeatView) -> Message:
     lines = [*_last_result(seat), own.text, *hands.middle(view.tally, own.board)]
     if up or (own.hole and any(place.hands for place in view.felt.places)):
         live = (place for place in view.felt.places if not place.out)
-        lines += [NOTHING, *view.felt.facts, *seats.places(view, live, brief=False)]
+        lines += [NOTHING, *view.felt.facts, *seats.places(view, live, Cut.NOTHING)]
     if up:
         lines.append(Text("⏳ Play goes on {when}", when=Moment(view.deadline)))
     title = Text("👉 Your turn") if up else Text("Your seat")
@@ -50,7 +51,7 @@ def _last_result(seat: SeatView) -> list[Text]:
         return []
     told = [share for share in recap.ending.shares if share.hands or share.player == seat.user_id]
     lines = [seats.headline(view, recap), *hands.middle(view.tally, recap.ending.cards)]
-    return [*lines, *seats.shares(view, recap, told, brief=False), NOTHING]
+    return [*lines, *seats.shares(view, recap, told, Cut.NOTHING), NOTHING]
 
 
 def _picture(seat: SeatView) -> Illustration | None:

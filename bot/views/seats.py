@@ -1,6 +1,7 @@
 """Who is at a table and what they won, in as few of a phone's lines as will say it."""
 
 from collections.abc import Iterable, Sequence
+from enum import IntEnum, auto
 from itertools import groupby
 from typing import NamedTuple
 
@@ -26,6 +27,19 @@ from engine.text import (
 
 FEW = 3  # With more players than this, names are cut and those with the same news share a line.
 MANY = 6  # Below a result, more than this with the same news and no chips are only counted.
+CROWD = 9  # No game of turns seats more, so past this the order of the seats means nothing.
+
+
+class Cut(IntEnum):
+    """What a table gives up to fit a phone. Each includes those before it."""
+
+    NOTHING = auto()
+    ASIDES = auto()  # And blank lines, and the ends of long names.
+    SECOND_EMBED = auto()
+    PICTURE = auto()
+    LOSERS_NOTES = auto()
+    SEAT_NOTES = auto()
+    NAMES = auto()  # Of the seats. A result always names everyone whose chips it moved.
 
 
 class _Line(NamedTuple):
@@ -37,10 +51,18 @@ class _Line(NamedTuple):
     hand_notes: tuple[Text, ...]
 
 
-def name(view: TableView, player: int) -> Name | Text:
+def has_room(players: int, cut: Cut) -> bool:
+    return players <= FEW and cut is Cut.NOTHING
+
+
+def are_counted(view: TableView, cut: Cut) -> bool:
+    return cut is Cut.NAMES and len(view.felt.places) > CROWD
+
+
+def name(view: TableView, player: int, cut: Cut = Cut.NOTHING) -> Name | Text:
     if is_computer(player):
         return computer_name(player)
-    return (ShortName if len(view.names) > FEW else Name)(view.names[player])
+    return (Name if has_room(len(view.names), cut) else ShortName)(view.names[player])
 
 
 def headline(view: TableView, recap: Recap) -> Text:
@@ -53,48 +75,70 @@ def headline(view: TableView, recap: Recap) -> Text:
     return joined(" · ", (won, recap.ending.headline))
 
 
-def shares(view: TableView, recap: Recap, shown: Sequence[Share], brief: bool) -> list[Text]:
-    lines = [_share(view, recap, share, brief) for share in shown]
+def shares(view: TableView, recap: Recap, shown: Sequence[Share], cut: Cut) -> list[Text]:
+    lines = [_share(view, recap, share, cut) for share in shown]
     if len(lines) > FEW:
         lines.sort(key=lambda line: (line.icon != "✅", not line.hands, line.icon, line.note))
-    return _written(lines)
+    return _written(lines, cut)
 
 
-def places(view: TableView, shown: Iterable[Place], brief: bool) -> list[Text]:
-    return _written([_place(view, place, brief) for place in shown], count=bool(view.recap))
+def places(view: TableView, shown: Iterable[Place], cut: Cut) -> list[Text]:
+    seated = list(shown)
+    if are_counted(view, cut):
+        return _counted(view, seated)
+    lines = [_place(view, place, cut) for place in seated]
+    if cut is not Cut.NOTHING and len(lines) > CROWD:
+        lines.sort(key=lambda line: (line.icon != "👉", line.icon, line.note))
+    return _written(lines, cut, count=bool(view.recap))
 
 
-def _share(view: TableView, recap: Recap, share: Share, brief: bool) -> _Line:
+def _counted(view: TableView, seated: Sequence[Place]) -> list[Text]:
+    def line(icon: str) -> Text:
+        alike = [place for place in seated if _icon(view, place.player) == icon]
+        chips = sum(place.chips for place in alike)
+        who = counted("{n} player", "{n} players", len(alike))
+        down = Text("{chips} down", chips=Strong(Chips(chips))) if chips else NOTHING
+        return joined(" ", (icon, joined(" · ", (who, down))))
+
+    return [*map(line, dict.fromkeys(_icon(view, place.player) for place in seated))]
+
+
+def _icon(view: TableView, player: int) -> str:
+    return "👉" if view.wait.players == (player,) else "☑️" if player in view.ready else "▫️"
+
+
+def _share(view: TableView, recap: Recap, share: Share, cut: Cut) -> _Line:
     excess = purse.excess if (purse := recap.purses.get(share.player)) else 0
     gain = share.points + share.payout - share.stake
     icon = "✅" if gain > 0 else "❌" if gain < 0 else "➖"
     net = Signed(gain - excess) if GAMES[view.tally].for_chips else points(share.points)
     capped = Text("(paid to the cap)") if excess else NOTHING
-    who, figure = name(view, share.player), joined(" ", (Strong(net), capped))
+    who, figure = name(view, share.player, cut), joined(" ", (Strong(net), capped))
     if view.hand_in_play:  # Old cards beside new ones would only confuse.
         return _Line(icon, who, figure, NOTHING, (), ())
-    if brief:
+    if cut >= Cut.LOSERS_NOTES and not (share.payout or share.points):
         return _Line(icon, who, figure, NOTHING, share.hands, ())
     return _Line(icon, who, figure, share.note, share.hands, share.hand_notes)
 
 
-def _place(view: TableView, place: Place, brief: bool) -> _Line:
-    player = place.player
-    icon = "👉" if view.wait.players == (player,) else "☑️" if player in view.ready else "▫️"
+def _place(view: TableView, place: Place, cut: Cut) -> _Line:
+    player, brief = place.player, cut >= Cut.SEAT_NOTES
     chips = Strong((Number if view.own_chips else Chips)(place.chips)) if place.chips else NOTHING
-    hand_notes = () if brief else place.hand_notes
     note = NOTHING if brief and place.chips else place.note
+    if cut is Cut.NOTHING:
+        note = joined(" · ", (note, place.aside))
     figure = joined(" ", (chips,))
-    if player in view.leaving and hand_notes:
+    if player in view.leaving and place.hand_notes:
         figure = joined(" · ", (figure, Text("leaving")))
     elif player in view.leaving:
         note = joined(", ", (note, Text("leaving")))
-    return _Line(icon, name(view, player), figure, note, place.hands, hand_notes)
+    who = name(view, player, cut)
+    return _Line(_icon(view, player), who, figure, note, place.hands, place.hand_notes)
 
 
-def _written(lines: Sequence[_Line], count: bool = False) -> list[Text]:
+def _written(lines: Sequence[_Line], cut: Cut, count: bool = False) -> list[Text]:
     """Only neighbours share a line, so the order stands."""
-    if len(lines) <= FEW:
+    if has_room(len(lines), cut):
         return [_in_words(line, roomy=True) for line in lines]
     alike = groupby(lines, key=lambda line: line if line.hands else (line.icon, line.note))
     return [_in_words(_merged(list(run), count), roomy=False) for _, run in alike]

@@ -1,16 +1,18 @@
 """A table's one message: the last result, then the table as it stands."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import discord
 
-from bot.views import controls, hands, panels, seats
+from bot.views import controls, hands, panels, phone, seats
 from bot.views.controls import TONES as TONES
 from bot.views.looks import looks
 from bot.views.message import FELT, GOLD, PUSH, Illustration, Message, card
+from bot.views.seats import Cut
 from engine.books.notices import SeatLost
 from engine.games.catalogue import GAMES
+from engine.games.kinds.betting import WINDOW_MOVES
 from engine.games.kinds.terms import Pace, Why, is_computer
 from engine.tables.service import Moved
 from engine.tables.stored import Recap
@@ -20,10 +22,12 @@ from engine.text import (
     Channel,
     Command,
     Moment,
+    Strong,
     Text,
     Verbatim,
     counted,
     joined,
+    shown,
 )
 
 MAX_DESCRIPTION, MAX_EMBEDS = 4096, 6000
@@ -31,27 +35,37 @@ NAMES_AWAITED = 3
 TABLES_LISTED = 20
 
 
+class _Part(NamedTuple):
+    heading: Text
+    lines: list[Text]
+    colour: int
+    footer: Text = NOTHING
+
+    def embed(self) -> discord.Embed:
+        return card(self.heading, self.lines, colour=self.colour, footer=self.footer)
+
+
 def title(view: TableView) -> Text:
     return joined(" ", (looks()[view.tally].icon, GAMES[view.tally].title))
 
 
-def _result(view: TableView, recap: Recap, brief: bool) -> discord.Embed:
+def _result(view: TableView, recap: Recap, cut: Cut) -> _Part:
     ending, heading = recap.ending, seats.headline(view, recap)
     shares = list(ending.shares)
     if len(shares) > seats.FEW and any(share.winner for share in shares):
         shares = [s for s in shares if (s.winner if view.hand_in_play else s.stake or s.points)]
     lines = [] if view.hand_in_play else hands.middle(view.tally, ending.cards)
-    lines += seats.shares(view, recap, shares, brief)
+    lines += seats.shares(view, recap, shares, cut)
     if view.hand_in_play:
         heading = Text("Last hand: {headline}", headline=heading)
-    return card(heading, lines, colour=GOLD, footer=Text("Round {round}", round=recap.round_id))
+    return _Part(heading, lines, GOLD, Text("Round {round}", round=recap.round_id))
 
 
-def _waiting(view: TableView) -> list[Text]:
+def _waiting(view: TableView, cut: Cut) -> list[Text]:
     wait, deadline = view.wait, Moment(view.deadline)
     if wait.pace is Pace.IDLE:
         return [joined(" ", ("⏳", wait.what)), Text("The table closes {when}", when=deadline)]
-    who = joined(", ", (seats.name(view, player) for player in wait.players))
+    who = joined(", ", (seats.name(view, player, cut) for player in wait.players))
     if len(wait.players) > NAMES_AWAITED:
         who = counted("{n} player", "{n} players", len(wait.players))
     lines = [joined(" ", ("⏳", joined(": ", (wait.what, who)) if wait.players else wait.what))]
@@ -60,30 +74,47 @@ def _waiting(view: TableView) -> list[Text]:
     return [*lines, Text("The table closes after this round.")] if view.closing else lines
 
 
-def _table(view: TableView, brief: bool) -> discord.Embed:
+def _table(view: TableView, cut: Cut) -> _Part:
     if view.closed:
         over = Text("This table has closed, and holds no more chips.")
-        return card(title(view), [panels.CLOSED if view.own_chips else over], colour=PUSH)
+        return _Part(title(view), [panels.CLOSED if view.own_chips else over], PUSH)
     felt = view.felt
     facts = [*felt.facts, *hands.middle(view.tally, felt.cards)]
-    places = seats.places(view, felt.places, brief) or [Text("Nobody is seated yet.")]
-    gap = [NOTHING] if len(felt.places) <= seats.FEW else []
+    places = seats.places(view, felt.places, cut) or [Text("Nobody is seated yet.")]
+    gap = [NOTHING] if seats.has_room(len(felt.places), cut) else []
     lines = [*facts, *gap, *places] if facts else places
     footer = joined(" · ", (controls.hand_number(felt.hand_number), controls.fingerprint(view)))
-    return card(title(view), [*lines, *gap, *_waiting(view)], colour=FELT, footer=footer)
+    return _Part(title(view), [*lines, *gap, *_waiting(view, cut)], FELT, footer)
 
 
-def _fitted(draw: Callable[[bool], list[discord.Embed]]) -> list[discord.Embed]:
-    """A crowded table leaves out its details before it outgrows a message."""
+def _embeds(view: TableView, cut: Cut) -> list[discord.Embed]:
+    now = _table(view, cut)
+    if not view.recap:
+        return [now.embed()]
+    last = _result(view, view.recap, cut)
+    if cut < Cut.SECOND_EMBED:
+        return [last.embed(), now.embed()]
+    lines = [shown(Strong(last.heading)), *last.lines, NOTHING, *now.lines]
+    return [now._replace(lines=lines, footer=joined(" · ", (last.footer, now.footer))).embed()]
 
-    def size(text: str | None) -> int:
-        return len((text or "").encode("utf-16-le")) // 2
 
-    embeds = draw(False)
-    sizes = [size(embed.description) for embed in embeds]
-    frames = sum(size(embed.title) + size(embed.footer.text) for embed in embeds)
-    fits = max(sizes) <= MAX_DESCRIPTION and sum(sizes) + frames <= MAX_EMBEDS
-    return embeds if fits else draw(True)
+def _fitted(view: TableView) -> tuple[Message, Cut]:
+    """The fullest drawing that fits a phone's screen, or else the barest."""
+    frame = _framed(view, Message([], controls.buttons(view, view.options)))
+    for cut in Cut:
+        picture = frame.illustration if cut < Cut.PICTURE else None
+        message = replace(frame, embeds=_embeds(view, cut), illustration=picture)
+        if phone.height(message) <= phone.SCREEN:
+            break
+    return message, cut
+
+
+def leaves_out(view: TableView, action: str) -> bool:
+    """Whether the table is too crowded to show a player their own move."""
+    if view.solo or action not in WINDOW_MOVES:
+        return False
+    _, cut = _fitted(view)
+    return seats.are_counted(view, cut) or (action == "stake" and cut >= Cut.ASIDES)
 
 
 def illustration(view: TableView) -> Illustration | None:
@@ -92,16 +123,14 @@ def illustration(view: TableView) -> Illustration | None:
 
 
 def table(view: TableView) -> Message:
-    def embeds(brief: bool) -> list[discord.Embed]:
-        return [*([_result(view, view.recap, brief)] if view.recap else []), _table(view, brief)]
-
-    buttons = controls.buttons(view, view.options)
     if view.solo and view.recap:
-        message = hands.finished(view, view.recap)
-    elif view.solo and not view.closed:
-        message = hands.in_play(view, buttons)
-    else:
-        message = Message(_fitted(embeds), buttons)
+        return _framed(view, hands.finished(view, view.recap))
+    if view.solo and not view.closed:
+        return _framed(view, hands.in_play(view, controls.buttons(view, view.options)))
+    return _fitted(view)[0]
+
+
+def _framed(view: TableView, message: Message) -> Message:
     verify = [controls.verify_button(view)] if view.recap or not view.closed else []
     return replace(
         message,

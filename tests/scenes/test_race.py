@@ -70,7 +70,7 @@ async def test_twenty_five_can_back_runners_and_repeat_their_bets(floor):
     (await floor.admin.press(table, "#1")).refuses("full")
     await floor.wait(36)
     await everyone(crowd, table, "Repeat")
-    assert table.text.count("**$5** · runner") == 25
+    table.says("☑️ 25 players · **$125** down")
 
 
 def test_the_picture_shows_where_each_runner_is():

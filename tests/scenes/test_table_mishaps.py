@@ -3,6 +3,7 @@
 import discord
 import pytest
 
+from bot.views.tables import MAX_DESCRIPTION, MAX_EMBEDS
 from engine.games.roulette.table import RouletteTable
 from tests.floor import open_floor
 from tests.house import sql
@@ -153,13 +154,11 @@ async def test_the_largest_table_with_the_longest_names_fits(floor, game, option
     if game == "poker":
         await positions.everyone(crowd, table, "Join")
 
-    embeds = table.handle.embeds
-    assert len(embeds) == 2
-    named, counted = embeds[: 1 if game == "guess" else 2], f"▫️ {seats} players"
-    assert all(f"_{n:02}\\_" in embed.description for n in range(seats) for embed in named)
-    assert (counted in embeds[1].description) == (game == "guess")
-    assert max(len(embed.description) for embed in embeds) <= 4096
-    assert sum(map(len, embeds)) <= 6000
+    [embed] = table.handle.embeds
+    assert all(f"_{n:02}\\_" in embed.description for n in range(seats))
+    assert (f" {seats} players" in embed.description.split("⏳")[0]) == (seats == 25)
+    assert len(embed.description) <= MAX_DESCRIPTION
+    assert len(embed) <= MAX_EMBEDS
 
 
 async def test_a_table_that_cannot_be_read_gives_its_stakes_back(floor, friends, caplog):

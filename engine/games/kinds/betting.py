@@ -200,8 +200,8 @@ class BettingTable(GatheringTable):
         return True
 
     def private(self, mover: Mover, dealer: Dealer) -> Text:
+        stake = Chips(self.stake_of(mover.id))
         if mover.id not in self.bets:
-            stake = Chips(self.stake_of(mover.id))
             return Text("You have a seat, and no bet down. A tap bets {stake}.", stake=stake)
         bets = describe(self.bets[mover.id], self.spot_name)
         if self.late:
@@ -211,20 +211,20 @@ class BettingTable(GatheringTable):
                 bets=bets,
                 take_back=Strong(TAKE_BACK.label),
             )
-        return Text("You have {bets} down.", bets=bets)
+        return Text("You have {bets} down. A tap bets {stake}.", bets=bets, stake=stake)
 
     def tap_words(self) -> Text:
         """For the felt, wherever a tap can bet."""
         return Text("A tap bets your stake, at first {stake}", stake=Chips(self.usual_stake))
 
     def places(self, *, betting: bool = True) -> tuple[Place, ...]:
-        def note(player: int) -> Text:
+        def place(player: int) -> Place:
+            bets = self.bets.get(player, {})
             a_tap = Text("{stake} a tap", stake=Chips(self.stake_of(player)))
-            spots = self.spot_names(self.bets.get(player, {}))
-            return joined(" · ", (spots, a_tap if betting else NOTHING))
+            spots = self.spot_names(bets)
+            return Place(player, sum(bets.values()), spots, aside=a_tap if betting else NOTHING)
 
-        stakes = self.stakes()
-        return tuple(Place(player, stakes.get(player, 0), note(player)) for player in self.players)
+        return tuple(map(place, self.players))
 
     def unseat(self, player: int) -> Self:
         return replace(

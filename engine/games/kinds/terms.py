@@ -143,6 +143,7 @@ class Place(NamedTuple):
     out: bool = False  # Of the hand in play.
     button: bool = False
     hand_notes: tuple[Text, ...] = ()
+    aside: Text = NOTHING  # After the note, and the first thing that a crowded table leaves out.
 
 
 class Felt(NamedTuple):

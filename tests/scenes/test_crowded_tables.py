@@ -1,0 +1,50 @@
+"""What a table gives up to fit a phone, and what it never does."""
+
+from tests.floor import open_floor
+from tests.rigging import ball
+
+
+async def spun(floor, players):
+    """Everyone has lost a different sum on black, but the first, who has won on red."""
+    crowd = [floor.join(f"Player {n:02} of the crowd") for n in range(players)]
+    floor.stack(ball(1))
+    table = await floor.open("roulette", by=crowd[0])
+    for n, player in enumerate(crowd):
+        await player.slash("table bet", amount=str(5 + n), on="black" if n else "red")
+    await floor.wait(30)
+    return crowd, table
+
+
+async def test_a_few_friends_keep_the_picture_and_every_detail(db):
+    async with open_floor(db, pictures=True) as floor:
+        crowd, table = await spun(floor, 2)
+        await crowd[1].press(table, "Red")
+        assert not crowd[1].told
+        table.says("Player 01 of the crowd **-6** · black", "**$6** · red · $6 a tap")
+        assert len(table.handle.embeds) == 2
+        assert table.stored.attachments
+
+
+async def test_a_full_table_gives_up_its_picture_but_nobodys_result(db):
+    async with open_floor(db, pictures=True) as floor:
+        _, table = await spun(floor, 25)
+        losses = (f"Player {n:02}… **-{5 + n}**" for n in range(1, 25))
+        table.says("**1 red**", "✅ Player 00… **+5** · red", *losses)
+        assert len(table.handle.embeds) == 1
+        assert not table.stored.attachments
+
+
+async def test_a_bet_that_is_only_counted_is_confirmed_in_private(floor):
+    crowd, table = await spun(floor, 25)
+    for player in crowd[:-1]:
+        await player.press(table, "Red")
+    await crowd[-1].press(table, "Red")
+    assert "You have $29 on red down." in crowd[-1].told
+    table.says("25 players · **$425** down")
+
+
+async def test_a_stake_that_is_not_shown_is_confirmed_in_private(floor):
+    crowd, table = await spun(floor, 25)
+    await crowd[3].press(table, "Stake $25")
+    assert "A tap bets $25." in crowd[3].told
+    assert "$25 a tap" not in table.text
