@@ -6,7 +6,7 @@ from tests.rigging import ball
 
 async def spun(floor, players):
     """Everyone has lost a different sum on black, but the first, who has won on red."""
-    crowd = [floor.join(f"Player {n:02} of the crowd") for n in range(players)]
+    crowd = [floor.join(f"Player {n:02}") for n in range(players)]
     floor.stack(ball(1))
     table = await floor.open("roulette", by=crowd[0])
     for n, player in enumerate(crowd):
@@ -20,7 +20,7 @@ async def test_a_few_friends_keep_the_picture_and_every_detail(db):
         crowd, table = await spun(floor, 2)
         await crowd[1].press(table, "Red")
         assert not crowd[1].told
-        table.says("Player 01 of the crowd **-6** · black", "**$6** · red · $6 a tap")
+        table.says("Player 01 **-6** · black", "**$6** · red · $6 a tap")
         assert len(table.handle.embeds) == 2
         assert table.stored.attachments
 
@@ -28,8 +28,8 @@ async def test_a_few_friends_keep_the_picture_and_every_detail(db):
 async def test_a_full_table_gives_up_its_picture_but_nobodys_result(db):
     async with open_floor(db, pictures=True) as floor:
         _, table = await spun(floor, 25)
-        losses = (f"Player {n:02}… **-{5 + n}**" for n in range(1, 25))
-        table.says("**1 red**", "✅ Player 00… **+5** · red", *losses)
+        losses = (f"Player {n:02} **-{5 + n}**" for n in range(1, 25))
+        table.says("**1 red**", "✅ Player 00 **+5** · red", *losses)
         assert len(table.handle.embeds) == 1
         assert not table.stored.attachments
 
