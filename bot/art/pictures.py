@@ -14,7 +14,10 @@ class Picture:
 
     __slots__ = ()
     painter: ClassVar[str]  # As `module:function`, so that Pillow is loaded only to draw.
-    phone_height: ClassVar[int] = 115  # The pixels that it adds to a message on a phone.
+
+    def phone_height(self) -> int:
+        """About how many pixels it adds to a message on a phone."""
+        return 115
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,18 +86,22 @@ class SeatPicture:
 @dataclass(frozen=True, slots=True)
 class BlackjackFelt(Picture):
     painter = "bot.art.felts:draw_blackjack"
-    phone_height = 185
     dealer: Cards
     seats: tuple[SeatPicture, ...]  # 1 to 7, with up to four hands each.
+
+    def phone_height(self) -> int:
+        return 130 if len(self.seats) == 1 else 155 if len(self.seats) <= 4 else 185
 
 
 @dataclass(frozen=True, slots=True)
 class HoldemFelt(Picture):
     painter = "bot.art.felts:draw_holdem"
-    phone_height = 185
     board: Cards
     pot: str  # Ready to print, or empty.
     seats: tuple[SeatPicture, ...]  # 2 to 9, with at most one hand each.
+
+    def phone_height(self) -> int:
+        return 185
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,7 +26,7 @@ def height(message: Message) -> float:
     groups = Counter(button.row for button in message.buttons).values()
     rows = sum(ceil(buttons / buttons_per_row(buttons)) for buttons in groups)
     controls = BUTTON_ROW * rows + MENU * len(message.menus)
-    picture = message.illustration.picture.phone_height if message.illustration else 0
+    picture = message.illustration.picture.phone_height() if message.illustration else 0
     return sum(map(_embed_height, message.embeds)) + picture + controls
 
 
