@@ -37,7 +37,7 @@ def _embed_height(embed: discord.Embed) -> float:
 
 def _lines(text: str | None, letters: int) -> int:
     seen = _WIDE.sub("mm", _UNSEEN.sub("", _MOMENT.sub("in 30 seconds", text or "")))
-    return sum(_wrapped(line, letters) for line in seen.splitlines())
+    return sum(_wrapped(line, letters) if len(line) > letters else 1 for line in seen.splitlines())
 
 
 def _wrapped(line: str, letters: int) -> int:

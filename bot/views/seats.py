@@ -55,10 +55,6 @@ def has_room(players: int, cut: Cut) -> bool:
     return players <= FEW and cut is Cut.NOTHING
 
 
-def are_counted(view: TableView, cut: Cut) -> bool:
-    return cut is Cut.NAMES and len(view.felt.places) > CROWD
-
-
 def name(view: TableView, player: int, cut: Cut = Cut.NOTHING) -> Name | Text:
     if is_computer(player):
         return computer_name(player)
@@ -84,7 +80,7 @@ def shares(view: TableView, recap: Recap, shown: Sequence[Share], cut: Cut) -> l
 
 def places(view: TableView, shown: Iterable[Place], cut: Cut) -> list[Text]:
     seated = list(shown)
-    if are_counted(view, cut):
+    if cut is Cut.NAMES and len(seated) > CROWD:
         return _counted(view, seated)
     lines = [_place(view, place, cut) for place in seated]
     if cut is not Cut.NOTHING and len(lines) > CROWD:

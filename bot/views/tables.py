@@ -113,8 +113,9 @@ def leaves_out(view: TableView, action: str) -> bool:
     """Whether the table is too crowded to show a player their own move."""
     if view.solo or action not in WINDOW_MOVES:
         return False
-    _, cut = _fitted(view)
-    return seats.are_counted(view, cut) or (action == "stake" and cut >= Cut.ASIDES)
+    if action == "stake":
+        return _fitted(view)[1] >= Cut.ASIDES
+    return len(view.felt.places) > seats.CROWD and _fitted(view)[1] is Cut.NAMES
 
 
 def illustration(view: TableView) -> Illustration | None:
