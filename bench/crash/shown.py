@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bench.payloads import Json
+from bench.payloads import Json, embeds_of
 from bot.cogs.games.slots import REEL_EMOJI
 
 _ROUND = re.compile(r"(?:(?P<game>.+) · )?Round (?P<id>\d+)")
@@ -27,7 +27,7 @@ class Shown(NamedTuple):
 
 def results_in(message: Json, reader: str = "") -> Iterator[Shown]:
     """A private copy of a result names nobody: it is the `reader`'s."""
-    for embed in message["embeds"]:
+    for embed in embeds_of(message):
         if footer := _ROUND.fullmatch(embed.get("footer", {}).get("text", "")):
             unnamed = footer["game"] and "author" not in embed
             yield _copy(embed, int(footer["id"]), reader) if unnamed else _result(embed, footer)

@@ -34,7 +34,7 @@ class Cut(IntEnum):
     """What a table gives up to fit a phone. Each includes those before it."""
 
     NOTHING = auto()
-    ASIDES = auto()  # And blank lines, and the ends of long names.
+    ASIDES = auto()  # And blank lines.
     SECOND_EMBED = auto()
     PICTURE = auto()
     LOSERS_NOTES = auto()
@@ -51,14 +51,10 @@ class _Line(NamedTuple):
     hand_notes: tuple[Text, ...]
 
 
-def has_room(players: int, cut: Cut) -> bool:
-    return players <= FEW and cut is Cut.NOTHING
-
-
-def name(view: TableView, player: int, cut: Cut = Cut.NOTHING) -> Name | Text:
+def name(view: TableView, player: int) -> Name | Text:
     if is_computer(player):
         return computer_name(player)
-    return (Name if has_room(len(view.names), cut) else ShortName)(view.names[player])
+    return (ShortName if len(view.names) > FEW else Name)(view.names[player])
 
 
 def headline(view: TableView, recap: Recap) -> Text:
@@ -109,7 +105,7 @@ def _share(view: TableView, recap: Recap, share: Share, cut: Cut) -> _Line:
     icon = "✅" if gain > 0 else "❌" if gain < 0 else "➖"
     net = Signed(gain - excess) if GAMES[view.tally].for_chips else points(share.points)
     capped = Text("(paid to the cap)") if excess else NOTHING
-    who, figure = name(view, share.player, cut), joined(" ", (Strong(net), capped))
+    who, figure = name(view, share.player), joined(" ", (Strong(net), capped))
     if view.hand_in_play:  # Old cards beside new ones would only confuse.
         return _Line(icon, who, figure, NOTHING, (), ())
     if cut >= Cut.LOSERS_NOTES and not (share.payout or share.points):
@@ -128,14 +124,14 @@ def _place(view: TableView, place: Place, cut: Cut) -> _Line:
         figure = joined(" · ", (figure, Text("leaving")))
     elif player in view.leaving:
         note = joined(", ", (note, Text("leaving")))
-    who = name(view, player, cut)
+    who = name(view, player)
     return _Line(_icon(view, player), who, figure, note, place.hands, place.hand_notes)
 
 
 def _written(lines: Sequence[_Line], cut: Cut, count: bool = False) -> list[Text]:
     """Only neighbours share a line, so the order stands."""
-    if has_room(len(lines), cut):
-        return [_in_words(line, roomy=True) for line in lines]
+    if len(lines) <= FEW:
+        return [_in_words(line, roomy=cut is Cut.NOTHING) for line in lines]
     alike = groupby(lines, key=lambda line: line if line.hands else (line.icon, line.note))
     return [_in_words(_merged(list(run), count), roomy=False) for _, run in alike]
 

@@ -61,11 +61,11 @@ def _result(view: TableView, recap: Recap, cut: Cut) -> _Part:
     return _Part(heading, lines, GOLD, Text("Round {round}", round=recap.round_id))
 
 
-def _waiting(view: TableView, cut: Cut) -> list[Text]:
+def _waiting(view: TableView) -> list[Text]:
     wait, deadline = view.wait, Moment(view.deadline)
     if wait.pace is Pace.IDLE:
         return [joined(" ", ("⏳", wait.what)), Text("The table closes {when}", when=deadline)]
-    who = joined(", ", (seats.name(view, player, cut) for player in wait.players))
+    who = joined(", ", (seats.name(view, player) for player in wait.players))
     if len(wait.players) > NAMES_AWAITED:
         who = counted("{n} player", "{n} players", len(wait.players))
     lines = [joined(" ", ("⏳", joined(": ", (wait.what, who)) if wait.players else wait.what))]
@@ -81,10 +81,10 @@ def _table(view: TableView, cut: Cut) -> _Part:
     felt = view.felt
     facts = [*felt.facts, *hands.middle(view.tally, felt.cards)]
     places = seats.places(view, felt.places, cut) or [Text("Nobody is seated yet.")]
-    gap = [NOTHING] if seats.has_room(len(felt.places), cut) else []
+    gap = [NOTHING] if len(felt.places) <= seats.FEW and cut is Cut.NOTHING else []
     lines = [*facts, *gap, *places] if facts else places
     footer = joined(" · ", (controls.hand_number(felt.hand_number), controls.fingerprint(view)))
-    return _Part(title(view), [*lines, *gap, *_waiting(view, cut)], FELT, footer)
+    return _Part(title(view), [*lines, *gap, *_waiting(view)], FELT, footer)
 
 
 def _embeds(view: TableView, cut: Cut) -> list[discord.Embed]:

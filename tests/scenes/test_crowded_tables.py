@@ -1,5 +1,6 @@
 """What a table gives up to fit a phone, and what it never does."""
 
+from bench.crash.shown import results_in
 from tests.floor import open_floor
 from tests.rigging import ball
 
@@ -32,6 +33,13 @@ async def test_a_full_table_gives_up_its_picture_but_nobodys_result(db):
         table.says("**1 red**", "✅ Player 00 **+5** · red", *losses)
         assert len(table.handle.embeds) == 1
         assert not table.stored.attachments
+
+
+async def test_the_crash_test_reads_a_result_that_shares_its_tables_embed(floor):
+    _, table = await spun(floor, 25)
+    [embed] = table.handle.embeds
+    [shown] = results_in({"embeds": [embed.to_dict()]})
+    assert (shown.round_id, shown.headline) == (1, "1 red")
 
 
 async def test_a_bet_that_is_only_counted_is_confirmed_in_private(floor):
