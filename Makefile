@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo demo-web screenshots run test bench crash edge computers
+.PHONY: demo demo-web screenshots run test lint pytest bench crash edge computers
 
 demo: $(VENV)/has-demo
 	@$(BIN)/bubkiss demo
@@ -19,11 +19,18 @@ run: $(VENV)/has-bot
 	@$(BIN)/bubkiss run
 
 test: $(VENV)/has-dev
+	@$(MAKE) --no-print-directory -j2 lint pytest
+
+lint: $(VENV)/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q -n auto
+
+# Many tests start the bot afresh, so it is compiled once for them all.
+pytest: $(VENV)/has-dev
+	@$(BIN)/python -m compileall -q bot engine data bench
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 bench: $(VENV)/has-dev
 	$(BIN)/python -m bench.load
