@@ -24,7 +24,7 @@ test: $(VENV)/has-dev
 lint: $(VENV)/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	nice $(BIN)/mypy
 	$(BIN)/lint-imports
 
 # Many tests start the bot afresh, so it is compiled once for them all.

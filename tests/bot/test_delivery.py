@@ -196,13 +196,13 @@ async def test_a_slow_edit_is_overtaken_through_the_channel(discord):
 async def test_a_slow_edit_of_the_last_hand_cannot_land_on_the_next(discord):
     admin = ANA._replace(admin=True)
     await shown(discord, admin, "admin set", "now", name="turn_seconds", value="5")
-    rule = discord.script.add("PATCH", "webhooks/*", delay(3600))
     hand = {}
     while "Stand" not in buttons_of(hand):
         dealt = await shown(discord, ANA, "blackjack", "Dealer", bet="1")
         hand = discord.messages[int(dealt.message["id"])]
         if "Insure" in buttons_of(hand):
             await press(discord, ANA, hand, "No insurance")
+    rule = discord.script.add("PATCH", "webhooks/*", delay(3600))  # A deferred deal must miss it.
     await until(lambda: rule.struck and RESULT in text_of(hand))
     again = await press(discord, ANA, hand, "Play again")
     assert (await again.shown("Dealer")).message["id"] != hand["id"]
