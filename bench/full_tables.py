@@ -10,7 +10,7 @@ from string import ascii_lowercase
 from PIL import Image
 
 from bench.browser import NO_BROWSER, Tab, chromium, find_browser
-from bench.screenshots import WIDTHS, WINDOW_HEIGHT, Stage, contact_sheet, shoot
+from bench.screenshots import WIDTHS, WINDOW_HEIGHT, Stage, save_sheets, shoot
 from bot.demo.server import simulated
 from bot.demo.web import served
 from bot.host.config import load_config
@@ -74,8 +74,7 @@ def main() -> None:
         sys.exit(NO_BROWSER)
     shots = asyncio.run(take())
     folder.mkdir(parents=True, exist_ok=True)
-    for number, start in enumerate(range(0, len(shots), 8), 1):
-        contact_sheet(shots[start : start + 8]).save(folder / f"full-{number}.png")
+    save_sheets(shots, folder, "full")
     for name, image in shots:
         print(f"{name:<20}{image.height - HEADER:>5} px")
     if too_tall := [name for name, image in shots if image.height - HEADER > SCREEN]:

@@ -177,6 +177,12 @@ def contact_sheet(shots: list[tuple[str, Image.Image]]) -> Image.Image:
     return sheet
 
 
+def save_sheets(shots: list[tuple[str, Image.Image]], folder: Path, stem: str) -> None:
+    size = 2 * SHEET_COLUMNS
+    for number, start in enumerate(range(0, len(shots), size), 1):
+        contact_sheet(shots[start : start + size]).save(folder / f"{stem}-{number}.png")
+
+
 async def remake(folder: Path | None) -> None:
     async with chromium() as browser:
         shots = await take(browser, everything=folder is not None)
@@ -187,11 +193,9 @@ async def remake(folder: Path | None) -> None:
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
         for device, images in shots.items():
-            named, size = list(images.items()), 2 * SHEET_COLUMNS
-            for name, image in named:
+            for name, image in images.items():
                 image.save(folder / f"{name}.{device}.png")
-            for number, start in enumerate(range(0, len(named), size), 1):
-                contact_sheet(named[start : start + size]).save(folder / f"{device}-{number}.png")
+            save_sheets(list(images.items()), folder, device)
 
 
 def main() -> None:

@@ -219,11 +219,11 @@ class BettingTable(GatheringTable):
 
     def places(self, *, betting: bool = True) -> tuple[Place, ...]:
         def place(player: int) -> Place:
-            bets = self.bets.get(player, {})
             a_tap = Text("{stake} a tap", stake=Chips(self.stake_of(player)))
-            spots = self.spot_names(bets)
-            return Place(player, sum(bets.values()), spots, aside=a_tap if betting else NOTHING)
+            spots = self.spot_names(self.bets.get(player, {}))
+            return Place(player, stakes.get(player, 0), spots, aside=a_tap if betting else NOTHING)
 
+        stakes = self.stakes()
         return tuple(map(place, self.players))
 
     def unseat(self, player: int) -> Self:
