@@ -71,6 +71,8 @@ async def test_twenty_five_can_back_runners_and_repeat_their_bets(floor):
     await floor.wait(36)
     await everyone(crowd, table, "Repeat")
     table.says("☑️ 25 players · **$125** down")
+    for n, player in enumerate(crowd):
+        (await player.press(table, "Repeat")).refuses(f"$5 on runner {n % 6 + 1} down")
 
 
 def test_the_picture_shows_where_each_runner_is():

@@ -3,7 +3,6 @@
 import discord
 import pytest
 
-from bot.views.tables import MAX_DESCRIPTION, MAX_EMBEDS
 from engine.games.roulette.table import RouletteTable
 from tests.floor import open_floor
 from tests.house import sql
@@ -157,8 +156,8 @@ async def test_the_largest_table_with_the_longest_names_fits(floor, game, option
     [embed] = table.handle.embeds
     assert all(f"_{n:02}\\_" in embed.description for n in range(seats))
     assert (f" {seats} players" in embed.description.split("⏳")[0]) == (seats == 25)
-    assert len(embed.description) <= MAX_DESCRIPTION
-    assert len(embed) <= MAX_EMBEDS
+    assert len(embed.description) <= 4096
+    assert len(embed) <= 6000
 
 
 async def test_a_table_that_cannot_be_read_gives_its_stakes_back(floor, friends, caplog):
