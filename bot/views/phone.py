@@ -8,7 +8,7 @@ import discord
 
 from bot.views.message import Message
 
-SCREEN = 670  # From the first embed to the last button. An estimate can be 30 short.
+SCREEN = 670  # From the first embed to the last button. An estimate can be 50 short.
 FRAME, LINE, TITLE_LINE, BUTTON_ROW, MENU = 36, 19.3, 22, 40, 46
 LINE_LETTERS, TITLE_LETTERS, FOOTER_LETTERS = 34, 30, 42
 

@@ -27,7 +27,7 @@ from engine.text import (
 
 FEW = 3  # With more players than this, names are cut and those with the same news share a line.
 MANY = 6  # Below a result, more than this with the same news and no chips are only counted.
-CROWD = 9  # No game of turns seats more, so past this the order of the seats means nothing.
+CROWD = 9  # No card game seats more, so past this the seats may be put in another order.
 
 
 class Cut(IntEnum):
@@ -39,7 +39,7 @@ class Cut(IntEnum):
     PICTURE = auto()
     LOSERS_NOTES = auto()
     SEAT_NOTES = auto()
-    NAMES = auto()  # Of the seats. A result always names everyone whose chips it moved.
+    NAMES = auto()  # Of the seats. No cut takes a name out of a result.
 
 
 class _Line(NamedTuple):

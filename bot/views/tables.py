@@ -30,7 +30,7 @@ from engine.text import (
     shown,
 )
 
-MAX_DESCRIPTION, MAX_EMBEDS = 4096, 6000
+MAX_DESCRIPTION, MAX_EMBEDS = 4096, 6000  # Discord's limits, which the barest drawing is within.
 NAMES_AWAITED = 3
 TABLES_LISTED = 20
 
