@@ -95,7 +95,8 @@ SPLIT: dict[str, tuple[str, ...]] = {
     "engine.imports.balances": ("engine.imports.ids",),
     "engine.imports.decoding": ("old_names.engine_shims",),
     "engine.imports.sheet": ("engine.imports.figures", "engine.imports.columns"),
-    "engine.tables.step": ("engine.games.catalogue",),
+    "engine.tables.service": ("engine.tables.running",),
+    "engine.tables.step": ("engine.games.catalogue", "engine.tables.loaded"),
     "engine.text": ("old_names.engine_shims",),
 }
 """Where else to look for a name that a module no longer has."""

@@ -24,7 +24,9 @@ TABLES: dict[str, type[Table]] = {
 HANDS: dict[str, type[SoloHand]] = {game.hand.key: game.hand for game in CATALOGUE if game.hand}
 RECIPES = {recipe.name: recipe for game in CATALOGUE for recipe in game.recipes}
 
+KINDS = TABLES | HANDS
+
 # For a press whose table has yet to be read.
-_KINDS = (*TABLES.values(), *HANDS.values())
-OPENING_MOVES = tuple(dict.fromkeys(move for kind in _KINDS for move in kind.opening_moves))
-PRIVATE_LOOKS = tuple(dict.fromkeys(look for kind in _KINDS for look in kind.private_looks))
+_ALL = (*TABLES.values(), *HANDS.values())
+OPENING_MOVES = tuple(dict.fromkeys(move for kind in _ALL for move in kind.opening_moves))
+PRIVATE_LOOKS = tuple(dict.fromkeys(look for kind in _ALL for look in kind.private_looks))

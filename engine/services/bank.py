@@ -18,7 +18,8 @@ from engine.phrases import from_row
 from engine.request import Person, Request
 from engine.services.mailbox import Mailbox
 from engine.settings import Settings
-from engine.tables.step import open_rows, way_out
+from engine.tables.loaded import open_rows
+from engine.tables.step import way_out
 from engine.text import Chips, Command, Moment, Text, joined
 from engine.timing.durations import DAY
 

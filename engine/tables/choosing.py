@@ -5,7 +5,8 @@ from engine.books.draft import Draft
 from engine.errors import Refusal
 from engine.games.kinds.betting import BettingTable
 from engine.request import Request
-from engine.tables.step import TableStep, open_rows, way_out
+from engine.tables.loaded import open_rows
+from engine.tables.step import TableStep, way_out
 from engine.text import Code, Command, Text, either, joined
 
 

@@ -7,7 +7,7 @@ from engine.casino import Casino
 from engine.errors import Stale
 from engine.games.kinds.terms import Move
 from engine.games.roulette.table import RouletteTable
-from engine.tables import service
+from engine.tables import running
 from tests.house import CHANNEL, ask
 
 TABLES = 25
@@ -16,7 +16,7 @@ TABLES = 25
 @pytest.fixture
 async def restarted(casino, db, clock, monkeypatch):
     """A casino that has been down for an hour, and has yet to resume its tables."""
-    monkeypatch.setattr(service, "WAVE_GAP_SECONDS", 0)
+    monkeypatch.setattr(running, "WAVE_GAP_SECONDS", 0)
     for n in range(TABLES):
         await casino.tables.open(ask(channel=CHANNEL + n), "roulette", lambda _: RouletteTable())
     await casino.close()
@@ -48,17 +48,17 @@ async def test_a_move_does_not_queue_behind_every_table_that_is_resuming(restart
 
 
 async def test_a_stale_press_shows_a_table_ahead_of_its_wave(restarted, monkeypatch):
-    monkeypatch.setattr(service, "WAVE_GAP_SECONDS", 3600)
+    monkeypatch.setattr(running, "WAVE_GAP_SECONDS", 3600)
     rest, shown = await resuming(restarted)
     with pytest.raises(Stale):
         await restarted.tables.move(ask(), TABLES, Move("ready"), turn=99)
     rest.cancel()
-    assert [view.id for view in shown[service.WAVE :]] == [TABLES]
+    assert [view.id for view in shown[running.WAVE :]] == [TABLES]
 
 
 async def test_stopping_ends_the_resuming(restarted, caplog):
     rest, shown = await resuming(restarted)
     await restarted.close()
     await rest
-    assert len(shown) == service.WAVE
+    assert len(shown) == running.WAVE
     assert caplog.text == ""
