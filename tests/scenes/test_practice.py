@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from engine.games.holdem import practice
+from engine.games.holdem import computer_seats
 from engine.games.holdem.rules import CALL
 from tests.house import sql
 from tests.scenes.test_privacy import mentions_of
@@ -50,7 +50,7 @@ async def test_computers_think_outside_any_transaction_and_share_an_edit(floor, 
             other.execute("BEGIN IMMEDIATE")
         return CALL
 
-    monkeypatch.setattr(practice, "decide", call)
+    monkeypatch.setattr(computer_seats, "decide", call)
     table = await deal(floor, floor.join("Ana"), opponents=8, level="sharp")
     before = len(floor.env.http_requests)
     await floor.wait(1)

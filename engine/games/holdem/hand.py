@@ -101,6 +101,18 @@ class HoldemHand:
     def idle_action(self) -> int:
         return FOLD if self.position.to_call else CALL
 
+    @property
+    def absent_action(self) -> int:
+        """A fold even where a check is free, unless that would leave a pot with nobody in it."""
+        assert self.actor is not None
+        put_in = {
+            player: stack - self.behind(player)
+            for player, stack in zip(self.players, self.stacks, strict=True)
+            if self.is_live(player)
+        }
+        own = put_in.pop(self.actor)
+        return FOLD if max(put_in.values()) >= own else self.idle_action
+
     def is_live(self, player: int) -> bool:
         return player in self.players and self.players.index(player) not in self.position.folded
 

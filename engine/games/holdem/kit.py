@@ -37,6 +37,9 @@ class Hand(State):
             return None
         return min(most, least + self.unposted), most
 
+    def verify_folding(self) -> None:
+        """`HoldemHand` decides who may fold: an absent player does, even if a check is free."""
+
     def raise_to(self, chips: int) -> None:
         unposted = self.unposted
         self.complete_bet_or_raise_to(chips)
@@ -49,7 +52,6 @@ def deal(deck: Sequence[int], stacks: Sequence[int], big_blind: int, blinds: Seq
     posted = tuple(blinds[::-1] if len(blinds) == 2 else blinds) or (big_blind // 2, big_blind)
     game = NoLimitTexasHoldem(_AUTOMATIC, True, 0, posted, big_blind)
     rules = (game.deck, game.hand_types, game.streets, game.betting_structure)
-    # Tournament mode refuses a fold when checking is free. Cash mode allows it, and can then crash.
     hand = Hand(_AUTOMATIC, *rules, True, 0, posted, 0, stacks, len(stacks), mode=Mode.TOURNAMENT)
     hand.big_blind = big_blind if blinds else 0
     hand.deck_cards = deque(Card.parse("".join(card_names(deck))))

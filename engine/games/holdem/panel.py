@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from engine.games.holdem.dealing import DealingTable
 from engine.games.holdem.hand import Deck
 from engine.games.kinds.table import FREE, JOIN, LEAVE, NOT_SEATED
 from engine.games.kinds.terms import Mover, Option, Panel, Tone
@@ -11,9 +12,14 @@ if TYPE_CHECKING:
     from engine.games.holdem.table import HoldemTable
 
 SEAT_ROW = 2
+QUEUED = Text("When your turn comes you check if it is free, or else fold.")
 
 
 def standing(table: "HoldemTable", player: int, deck: Deck) -> Text:
+    return joined("\n", (holding(table, player, deck), _what_next(table, player)))
+
+
+def holding(table: DealingTable, player: int, deck: Deck) -> Text:
     hand, stack = table.hand, table.stacks[player]
     cards, notes = NOTHING, []
     if hand and player in hand.players:
@@ -22,7 +28,7 @@ def standing(table: "HoldemTable", player: int, deck: Deck) -> Text:
             notes.append(Text("Your top-up of {added} plays from the next hand.", added=added))
         stack = hand.behind(player)
     have = Text("You have {stack} at this table.", stack=table.chips(stack))
-    return joined("\n", (cards, have, *notes, _what_next(table, player)))
+    return joined("\n", (cards, have, *notes))
 
 
 def _what_next(table: "HoldemTable", player: int) -> Text:
@@ -34,7 +40,7 @@ def _what_next(table: "HoldemTable", player: int) -> Text:
             return Text("After this hand you sit out, until you press Sit in.")
         return Text("You sit out until you press Sit in.")
     if player in table.queued:
-        return Text("When your turn comes you check if it is free, or else fold.")
+        return QUEUED
     if table.must_wait(player) and player in table.posting:
         return Text("You post {blind}, and are dealt in from the next hand.", blind=blind)
     if table.must_wait(player):
@@ -47,18 +53,21 @@ def _what_next(table: "HoldemTable", player: int) -> Text:
 
 
 def panel(table: "HoldemTable", mover: Mover, deck: Deck) -> Panel:
-    player, hand = mover.id, table.hand
-    if player not in table.players:
+    if (player := mover.id) not in table.players:
         return Panel(NOT_SEATED, (table.way_in(mover),))
-    options = (*_in_hand(table, player), *_seat(table, player))
-    if not (hand and player in hand.players):
-        return Panel(standing(table, player, deck), options)
-    board = hand.board if hand.is_live(player) else ()  # Nothing changes for a folded hand.
-    hole = hand.hole(player, deck) if hand.is_live(player) else ()
-    return Panel(standing(table, player, deck), options, hole, board, table.hands_dealt)
+    options = (*(in_hand(table, player) or _way_into_a_hand(table, player)), *_seat(table, player))
+    return with_cards(table, player, deck, Panel(standing(table, player, deck), options))
 
 
-def _in_hand(table: "HoldemTable", player: int) -> list[Option]:
+def with_cards(table: DealingTable, player: int, deck: Deck, bare: Panel) -> Panel:
+    if not ((hand := table.hand) and player in hand.players):
+        return bare
+    if not hand.is_live(player):  # Nothing changes for a folded hand.
+        return bare._replace(hand_number=table.hands_dealt)
+    return Panel(bare.text, bare.options, hand.hole(player, deck), hand.board, table.hands_dealt)
+
+
+def in_hand(table: DealingTable, player: int) -> list[Option]:
     hand = table.hand
     if hand and hand.actor == player:
         return hand.options()
@@ -66,6 +75,10 @@ def _in_hand(table: "HoldemTable", player: int) -> list[Option]:
         return [Option("unqueue", Text("Cancel Check/Fold"), tone=Tone.GO)]
     if hand and hand.actor and hand.is_live(player) and hand.behind(player):
         return [Option("queue", Text("Check/Fold"), table.street, tone=Tone.QUIET)]
+    return []
+
+
+def _way_into_a_hand(table: "HoldemTable", player: int) -> list[Option]:
     if player in table.sitting_out or not table.must_wait(player):
         return []
     if player in table.posting:

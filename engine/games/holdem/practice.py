@@ -1,14 +1,15 @@
 """Hold'em against computers, for chips that are worth nothing and come from no bankroll."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
 from engine.errors import Refusal
-from engine.fairness.chance import Chance
-from engine.games.holdem.computer import LEVELS, decide
+from engine.games.holdem.computer import LEVELS
+from engine.games.holdem.computer_seats import ComputerSeats
+from engine.games.holdem.dealing import NEXT_HAND
 from engine.games.holdem.table import HoldemTable
-from engine.games.kinds.table import A_MOVE, JOIN, excluding, including
+from engine.games.kinds.table import JOIN, Full, Table, excluding, including
 from engine.games.kinds.terms import (
     Dealer,
     Felt,
@@ -24,17 +25,16 @@ from engine.text import Code, Number, Text, either
 
 BIG_BLIND, STACK = 2, 200
 MAX_OPPONENTS = HoldemTable.max_players - 1
-THINKING_SECONDS, BETWEEN_HANDS_SECONDS = 1, 6
+BETWEEN_HANDS_SECONDS = 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class PracticeTable(HoldemTable):
+class PracticeTable(ComputerSeats, HoldemTable):
     key = "practice"
     own_chips = True
     takes_chips = keeps_stacks = False
 
     big_blind: int = BIG_BLIND
-    level: str = "easy"
     opponents: int = 0  # As many as were asked for. Some may have given their seats to people.
 
     @classmethod
@@ -88,29 +88,13 @@ class PracticeTable(HoldemTable):
     def stakes(self) -> Mapping[int, int]:
         return {}
 
-    def computer_moves(self, dealer: Dealer, chance: Chance) -> Iterator[int]:
-        """Up to a person's turn, or to a new street that a person still has a hand for."""
-        hand, deck = self.hand, self.sealed_deck(dealer())
-        while hand and hand.actor and is_computer(hand.actor):
-            yield (action := decide(self.level, hand.sight(deck), chance))
-            board, hand = hand.board, hand.after(action, deck)
-            if hand.board != board and any(map(hand.is_live, self.people)):
-                return
-
-    def play_computers(self, moves: Sequence[int], dealer: Dealer) -> Self:
-        assert self.hand
-        deck = self.sealed_deck(dealer())
-        return self._with(self.hand.after_all(moves, deck), deck)
-
-    def wait(self) -> Wait:
-        wait = super().wait()
-        if any(map(is_computer, wait.players)):
-            return Wait(A_MOVE, Pace.PAUSE, wait.players, seconds=THINKING_SECONDS)
-        if self.hand:
-            return wait
+    def _between_hands(self) -> Wait:
         if self.can_deal:
-            return wait._replace(seconds=BETWEEN_HANDS_SECONDS)
+            return NEXT_HAND._replace(seconds=BETWEEN_HANDS_SECONDS)
         return Wait(Text("Waiting for someone to sit in"), Pace.IDLE)
+
+    def _when_full(self) -> Full:
+        return Table._when_full(self)
 
     def way_in(self, mover: Mover | None = None) -> Option:
         return JOIN

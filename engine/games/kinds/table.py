@@ -44,6 +44,14 @@ EVERYONE_READY = Text("Waiting for everyone to be ready")
 A_MOVE = Text("Waiting for a move")
 
 
+class Full(Refusal):
+    """No seat is free. `offer` is another way to play: its action names a control."""
+
+    def __init__(self, text: Text, offer: Option | None = None) -> None:
+        super().__init__(text)
+        self.offer = offer
+
+
 def including(players: tuple[int, ...], player: int) -> tuple[int, ...]:
     return players if player in players else (*players, player)
 
@@ -225,9 +233,18 @@ class Table(ABC):
         if self.closing:
             raise Refusal(Text("This table closes after this round."))
         if player not in self.players and self.seats_taken() >= self.max_players:
-            raise Refusal(Text("This table is full: it seats {seats}.", seats=self.max_players))
+            raise self._when_full()
         players, leaving = including(self.players, player), excluding(self.leaving, player)
         return replace(self, players=players, leaving=leaving)
+
+    def _when_full(self) -> Full:
+        return Full(
+            Text(
+                "This table is full: it seats {seats}. Wait for a seat, or open a second table"
+                " in a thread or another channel.",
+                seats=self.max_players,
+            )
+        )
 
     def set_ready(self, player: int) -> Self:
         return replace(self, ready=including(self.ready, player))
