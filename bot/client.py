@@ -26,10 +26,15 @@ from bot.inbound.context import Interaction
 from bot.inbound.controls import Handler, controls_of, read_press
 from bot.inbound.door import Door
 from bot.inbound.suggestions import Reads
+from bot.outbound.announcer import Announcer
+from bot.outbound.courier import Courier
 from bot.outbound.log_copier import LogCopier
 from bot.outbound.panels import Panels
+from bot.outbound.routes import Allowance
 from bot.outbound.table_messages import EDIT_GAP_SECONDS, TableMessages
+from bot.outbound.threads import Threads
 from bot.outbound.wording import ENGLISH, Language
+from engine.books.notices import Called
 from engine.casino import BATCH_SIZE, Casino
 from engine.errors import Stale
 from engine.fairness.entropy import Entropy
@@ -53,6 +58,7 @@ PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
     send_messages_in_threads=True,
+    create_public_threads=True,
     embed_links=True,
     attach_files=True,
 )
@@ -80,6 +86,8 @@ class Bubkiss(commands.AutoShardedBot):
     casino: Casino
     screens: TableMessages
     panels: Panels
+    threads: Threads
+    courier: Courier
 
     def __init__(
         self,
@@ -137,11 +145,13 @@ class Bubkiss(commands.AutoShardedBot):
         self.casino = await Casino.open(
             self._db, clock=self.time.now, entropy=self._entropy, batch_size=self._batch_size
         )
-        self.screens = TableMessages(
-            self, self.casino.tables, self.studio, self._edit_gap, self.language
-        )
+        allowance, tables, language = Allowance(), self.casino.tables, self.language
+        self.screens = TableMessages(self, tables, self.studio, self._edit_gap, language, allowance)
+        self.threads = Threads(self, tables, self.screens.show, allowance, language)
+        announcer = Announcer(self, allowance, language)
+        self.courier = Courier(self.casino.errands, {Called: announcer.call})
         self.panels = Panels(self.casino.tables.seats, self.studio, self._edit_gap, self.language)
-        self.casino.tables.watch(self.screens.show)
+        self.casino.tables.watch(self.threads.show)
         self.casino.admin.on_change = LogCopier(self, self.language).post
         for cog in (self.confirmations, *(make(self.casino) for make in COGS)):
             await self.add_cog(cog)
@@ -169,6 +179,7 @@ class Bubkiss(commands.AutoShardedBot):
         if not self._resumed:  # A reconnect can fire this again.
             self._resumed = True
             await self.casino.tables.resume()
+            await self.courier.resume()
             if self.retention:
                 self.casino.upkeep.start(self.retention)
             log.info("Ready in %d servers", len(self.guilds))
@@ -207,6 +218,8 @@ class Bubkiss(commands.AutoShardedBot):
         await self.door.close()
         if hasattr(self, "casino"):
             await self.casino.tables.stop()
-            await asyncio.gather(self.screens.stop(), self.panels.stop())
+            await asyncio.gather(
+                self.screens.stop(), self.panels.stop(), self.threads.stop(), self.courier.stop()
+            )
             await self.casino.close()
         self.studio.close()

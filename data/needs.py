@@ -18,7 +18,7 @@ class TableFilter(NamedTuple):
 
 
 class Needs(NamedTuple):
-    """What an action reads. A table brings along everyone who has a seat at it."""
+    """What an action reads. A table brings along its host's tables, and all who sit at them."""
 
     guild_id: int
     user_ids: tuple[int, ...] = ()

@@ -33,6 +33,14 @@ class Line(NamedTuple):
     other_name: str
 
 
+class Rivalry(NamedTuple):
+    """One player's duels against another, and when they may next challenge them."""
+
+    won: int
+    lost: int
+    wait_until: int
+
+
 class SeasonSize(NamedTuple):
     players: int
     hands: int

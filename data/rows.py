@@ -80,6 +80,9 @@ class Tally(NamedTuple):
     net: int = 0
     best_win: int = 0
     points: int = 0
+    # Of the rounds that give places: how many paid, and how many were won outright.
+    cashed: int = 0
+    firsts: int = 0
 
     @property
     def hands(self) -> int:
@@ -96,7 +99,7 @@ class Entry(NamedTuple):
     free: int
     held: int = 0
     round_id: int | None = None
-    other_id: int | None = None  # Who gave or got a gift.
+    other_id: int | None = None  # Who gave or got a gift, or was the other in a duel.
 
 
 class Round(NamedTuple):
@@ -124,6 +127,7 @@ class Result(NamedTuple):
     excess: int  # The part of the payout that did not fit under the cap.
     points: int
     note: str
+    place: int = 0  # In a tournament.
 
     @property
     def net(self) -> int:
@@ -155,6 +159,7 @@ class TableRow(NamedTuple):
     closed: bool = False  # The row stays until its message says so too.
     message_id: int = 0
     ping_id: int = 0
+    host_id: int = 0  # The table that runs this one. A host has its own id here.
 
 
 class Seat(NamedTuple):
@@ -182,6 +187,16 @@ class Letter(NamedTuple):
     # For a table's result, which need not be told once the table has shown it.
     table_id: int = 0
     round_id: int = 0
+    errand: bool = False  # The bot sees to it at once, instead of at the player's next interaction.
+
+
+class ChallengeWait(NamedTuple):
+    """Until when one player may not challenge another again."""
+
+    guild_id: int
+    user_id: int
+    other_id: int
+    until: int
 
 
 class LogEntry(NamedTuple):
@@ -195,7 +210,9 @@ class LogEntry(NamedTuple):
     reason: str
 
 
-Keyed = Guild | Season | Player | Account | Tally | TableRow | Seat | Receipt | Letter
+Keyed = (
+    Guild | Season | Player | Account | Tally | TableRow | Seat | Receipt | Letter | ChallengeWait
+)
 Appended = Entry | Round | Result | PlayedHand | LogEntry
 Kind = type[Any]  # Any of the row types.
 
@@ -209,6 +226,7 @@ TABLE_OF: dict[Kind, str] = {
     Seat: "seats",
     Receipt: "receipts",
     Letter: "mail",
+    ChallengeWait: "challenge_waits",
     Entry: "ledger",
     Round: "rounds",
     Result: "results",
@@ -226,6 +244,7 @@ KEY_LENGTH: dict[Kind, int] = {
     Seat: 2,
     Receipt: 1,
     Letter: 1,
+    ChallengeWait: 3,
 }
 
 

@@ -9,7 +9,17 @@ from typing import Protocol, TypeVar
 from data.book import Book
 from data.jobs import Job, Work
 from data.needs import Needs
-from data.records import ExportRow, Line, Listed, LogLine, Movement, Score, SeasonSize, Standing
+from data.records import (
+    ExportRow,
+    Line,
+    Listed,
+    LogLine,
+    Movement,
+    Rivalry,
+    Score,
+    SeasonSize,
+    Standing,
+)
 from data.rows import Keyed, Letter, PlayedHand, Player, Result, Round, Season, Tally
 
 T = TypeVar("T")
@@ -99,6 +109,9 @@ class Records(Protocol):
         self, guild_id: int, user_id: int
     ) -> dict[str, list[dict[str, object]]]: ...
     def movement_pages(self, guild_id: int, user_id: int) -> AsyncIterator[list[Movement]]: ...
+    async def rivalry(
+        self, guild_id: int, season_id: int, user_id: int, other_id: int
+    ) -> Rivalry: ...
     async def last_hand(self, guild_id: int, user_id: int) -> int | None: ...
     def hand_pages(self, guild_id: int, user_id: int) -> AsyncIterator[list[PlayedHand]]: ...
 
@@ -106,6 +119,8 @@ class Records(Protocol):
     async def addressees(self) -> set[tuple[int, int]]: ...
     async def letters(self, guild_id: int, user_id: int) -> list[Letter]: ...
     async def letters_of_tables(self) -> list[Letter]: ...
+    async def errand_guilds(self) -> set[int]: ...
+    async def errands(self, guild_id: int) -> list[Letter]: ...
 
     # The evidence for `bubkiss check`.
     async def damage(self) -> list[str]: ...

@@ -19,12 +19,14 @@ from engine.services import export
 from engine.services.admin import Admin
 from engine.services.bank import Bank
 from engine.services.boards import Boards
+from engine.services.errands import Errands
 from engine.services.jobs import Jobs
 from engine.services.mailbox import Mailbox
 from engine.services.privacy import Privacy
 from engine.services.quotes import Quotes
 from engine.services.upkeep import Upkeep
 from engine.settings import Settings
+from engine.tables.hosts import Hosts
 from engine.tables.service import TableService
 
 D = TypeVar("D")
@@ -42,6 +44,8 @@ class Casino:
         self.quotes = Quotes(house)
         self.boards = Boards(house)
         self.tables = TableService(house)
+        self.hosts = Hosts(house, self.tables)
+        self.errands = Errands(house)
         self.jobs = Jobs(house)
         self.admin = Admin(house, self.tables, self.jobs)
         self.fair = Fair(house)

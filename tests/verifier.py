@@ -84,6 +84,14 @@ def _craps(stream):
             return dice
 
 
+def _until_unequal(throw, value):
+    drawn = []
+    while True:
+        drawn += (both := throw())
+        if value(both[: len(both) // 2]) != value(both[len(both) // 2 :]):
+            return drawn
+
+
 def redraw(recipe, secret, seed="", counter=0):
     """Return `drawn` for an unsealed recipe. Raise ValueError for any other."""
     stream = _Stream(secret, seed, counter)
@@ -104,10 +112,16 @@ def redraw(recipe, secret, seed="", counter=0):
         return [stream.draw(2) + 1]
     if recipe == "card":
         return [stream.draw(4) + 1, stream.draw(13) + 1]
+    if recipe == "duel dice":
+        return _until_unequal(lambda: _roll(stream) + _roll(stream), sum)
+    if recipe == "duel poker":
+        return _until_unequal(lambda: _swap_shuffle(stream)[:8], sorted)
     name, _, size = recipe.partition(":")
     if re.fullmatch(r"[1-9][0-9]*", size):
         if name == "die":
             return [stream.draw(int(size)) + 1]
+        if name == "seats" and int(size) <= 90:
+            return _card_shuffle(stream, int(size))
         if name == "hilo" and int(size) <= 11:
             return [stream.draw(52) for _ in range(int(size))]
         if name == "blackjack" and int(size) <= SHOE_SIZE:

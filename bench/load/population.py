@@ -32,7 +32,8 @@ _FILL = f"""
         SELECT season, user, chips + {ROUNDS_EACH} * win, {ROUNDS_EACH}, {ROUNDS_EACH} * win, win
         FROM p;
     INSERT INTO tallies
-        SELECT season, user, 'roulette', {ROUNDS_EACH}, 0, 0, {ROUNDS_EACH} * win, win, 0 FROM p;
+        SELECT season, user, 'roulette', {ROUNDS_EACH}, 0, 0, {ROUNDS_EACH} * win, win, 0, 0, 0
+        FROM p;
     INSERT INTO ledger (season_id, user_id, at, reason, free, held, round_id)
         SELECT season, user, {{now}}, 'start', chips, 0, NULL FROM p;
     INSERT INTO ledger (season_id, user_id, at, reason, free, held, round_id)
@@ -40,7 +41,7 @@ _FILL = f"""
     INSERT INTO rounds
         SELECT id, season, 'roulette', {{now}}, 'roulette', '1', hex(zeroblob(32)), '', 0, user
         FROM r;
-    INSERT INTO results SELECT id, user, win, 2 * win, 0, 0, '1 red' FROM r;
+    INSERT INTO results SELECT id, user, win, 2 * win, 0, 0, '1 red', 0 FROM r;
     COMMIT; PRAGMA journal_mode = WAL;
 """
 
@@ -55,7 +56,7 @@ _ADD_ROUNDS = """
         SELECT {season}, {user}, {now}, 'round', 1, 0, id FROM r;
     INSERT INTO rounds SELECT id, {season}, 'roulette', {now}, 'roulette', '1',
         lower(hex(randomblob(32))), '', 0, {user} FROM r;
-    INSERT INTO results SELECT id, {user}, 1, 2, 0, 0, '1 red' FROM r;
+    INSERT INTO results SELECT id, {user}, 1, 2, 0, 0, '1 red', 0 FROM r;
     UPDATE tallies SET won = won + {rounds}, net = net + {rounds} WHERE user_id = {user};
     UPDATE accounts SET free = free + {rounds}, wins = wins + {rounds},
         winnings = winnings + {rounds} WHERE user_id = {user};

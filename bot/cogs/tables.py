@@ -13,11 +13,12 @@ from bot.inbound.controls import control
 from bot.outbound.answers import Answer
 from bot.outbound.panels import is_on_panel
 from bot.outbound.replies import acknowledge, offer, reply
-from bot.views import forms, tables
+from bot.views import forms, hosted, tables
 from bot.views.message import note
 from engine.amounts import Amount, parse_amount
 from engine.errors import Refusal, Stale, WrongPrice
-from engine.games.catalogue import HANDS, OPENING_MOVES, PRIVATE_LOOKS, TABLES
+from engine.games.catalogue import HANDS, HOSTS, OPENING_MOVES, PRIVATE_LOOKS, TABLES
+from engine.games.kinds.host import MY_SEAT
 from engine.games.kinds.table import Table
 from engine.games.kinds.terms import Move, Mover
 from engine.tables.service import Moved
@@ -60,7 +61,7 @@ class TablePlay(CasinoCog):
         game: str | None = None,
     ) -> None:
         """Bet, or buy in, at this channel's table."""
-        self._require_channel(interaction)
+        self.require_channel(interaction)
         Answer.of(interaction).at_table = True
         moved = await self.casino.tables.bet(request(interaction), amount, on, game)
         self.tools.table_messages.wake(moved.view.id)
@@ -68,7 +69,7 @@ class TablePlay(CasinoCog):
 
     @table.command()
     @app_commands.describe(game=WHICH)
-    @app_commands.choices(game=choices(TABLES))
+    @app_commands.choices(game=choices(TABLES | HOSTS))
     async def leave(self, interaction: Interaction, game: str | None = None) -> None:
         """Leave a table after the current round."""
         moved = await self.casino.tables.leave(request(interaction), game)
@@ -114,6 +115,19 @@ class TablePlay(CasinoCog):
             move = Move(action, amount, (*word, *typed.values()))
             await self._move(interaction, int(table), int(turn), move)
 
+    @control("host")
+    async def at_host(self, interaction: Interaction, host: str, action: str) -> None:
+        """A press that is for a host, wherever its button is. It is answered in private."""
+        Answer.of(interaction).at_table, asked = True, request(interaction)
+        if action == MY_SEAT.action:
+            status = await self.casino.hosts.status_of(asked, int(host))
+            told = hosted.standing(status.host, status.user_id, status.standing)
+        else:
+            told = tables.standing(
+                await self.casino.tables.move(asked, int(host), Move(action), None)
+            )
+        await reply(interaction, told, in_place=is_on_panel(interaction))
+
     @control("hand")
     async def hand_again(self, interaction: Interaction, owner: str, stake: str, key: str) -> None:
         await self.deal(interaction, key, Amount(int(stake)), int(owner) == interaction.user.id)
@@ -122,7 +136,7 @@ class TablePlay(CasinoCog):
         self, interaction: Interaction, key: str, build: Callable[[Mover], Table]
     ) -> None:
         """Open a shared table, or move the one that is open down here."""
-        self._require_channel(interaction)
+        self.require_channel(interaction)
         view, new = await self.casino.tables.open(request(interaction), key, build)
         Answer.of(interaction).at_table = True
         greeting = Text("The table is open. Take a seat!")
@@ -140,14 +154,14 @@ class TablePlay(CasinoCog):
         self, interaction: Interaction, key: str, bet: Amount, in_place: bool = False
     ) -> None:
         """Deal a solo hand, or bring back the one that is under way."""
-        self._require_channel(interaction)
+        self.require_channel(interaction)
         view = await self.casino.tables.deal_alone(request(interaction), HANDS[key](), bet)
         Answer.of(interaction).at_table = not view.closed
         await self.tools.table_messages.answer_as_table(interaction, view, in_place)
 
     async def _move(self, interaction: Interaction, table_id: int, turn: int, move: Move) -> None:
         if move.action in OPENING_MOVES:
-            self._require_channel(interaction)
+            self.require_channel(interaction)
         moved = await self.casino.tables.move(request(interaction), table_id, move, turn)
         messages, on_panel = self.tools.table_messages, is_on_panel(interaction)
         Answer.of(interaction).at_table = not moved.view.closed
@@ -184,7 +198,7 @@ class TablePlay(CasinoCog):
             self.tools.table_messages.lend_token(interaction, table_id)
         return shown
 
-    def _require_channel(self, interaction: Interaction) -> None:
+    def require_channel(self, interaction: Interaction) -> None:
         if not self.tools.is_in(interaction.guild_id or 0):
             raise Refusal(
                 Text(

@@ -14,8 +14,9 @@ from bot.outbound.answers import Answer, State
 from bot.outbound.mail import deliver_mail
 from bot.outbound.replies import reply
 from bot.views import players
-from bot.views.message import note
+from bot.views.message import Button, note
 from engine.errors import Broke, Refusal, Repeated, TooLate, Unavailable
+from engine.games.kinds.table import Full
 from engine.text import Command, Text
 from engine.timing.throttle import Throttle
 
@@ -84,6 +85,8 @@ class Door:
         self.counts["refused" if isinstance(error, Refusal) else "failed"] += 1
         if isinstance(error, Broke):
             message = note(error.text, players.REBUY)
+        elif isinstance(error, Full) and (offer := error.offer):
+            message = note(error.text, Button(offer.label, (offer.action, offer.word)))
         elif isinstance(error, Refusal):
             message = note(error.text)
         elif isinstance(

@@ -139,6 +139,9 @@ async def payload(
         embeds[shown.embed] = copy(embeds[shown.embed]).set_image(url="attachment://picture.png")
     if message.buttons or message.menus or edit:
         fields["view"] = view
+    if message.mentions:
+        users = [discord.Object(user_id) for user_id in message.mentions]
+        fields["allowed_mentions"] = discord.AllowedMentions(users=users)
     if edit:
         fields["attachments"] = files
     elif files:

@@ -40,12 +40,9 @@ async def tend(message: TableMessage, channel: Channel, language: Language) -> N
         players = view.wait.players
         who = joined(", ", map(User, players))
         text = Text("{player}, your turn at {table}.", player=who, table=tables.title(view))
-        fields = await payload(Message(content=text), language=language)
-        only_them = discord.AllowedMentions(users=[discord.Object(player) for player in players])
+        fields = await payload(Message(content=text, mentions=players), language=language)
         with suppress(*FAILURES):  # The table itself says whose turn it is.
-            message.ping_id = await (token or channel).post(
-                fields | {"allowed_mentions": only_them}
-            )
+            message.ping_id = await (token or channel).post(fields)
 
 
 def _can_delete(message: TableMessage) -> bool:

@@ -79,6 +79,10 @@ class TableMessage:
     def turn_to_ping(self) -> int | None:
         return self.view.turn if self.view.wait.ping and not self.view.closed else None
 
+    def start_over_in(self, channel_id: int) -> None:
+        self.channel_id, self.message_id, self.ping_id = channel_id, 0, 0
+        self.shut_out, self.retry, self.pinged_turn = False, Retry(), None
+
     def free_token(self, *, editing: bool) -> Token | None:
         """The newest good one that no slow request is holding up."""
         busy = [drawing.route for drawing in self.drawings if drawing.slow]

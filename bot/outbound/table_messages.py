@@ -8,7 +8,7 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -37,6 +37,7 @@ from bot.outbound.wording import ENGLISH, Language
 from bot.views import tables
 from engine.errors import Unavailable
 from engine.tables.service import TableService
+from engine.tables.stored import Thread
 from engine.tables.view import TableView
 from engine.text import NOTHING, Text
 
@@ -59,13 +60,14 @@ class TableMessages:
         studio: PictureCache,
         edit_gap: float,
         language: Language = ENGLISH,
+        allowance: Allowance | None = None,
     ) -> None:
         self._bot = bot
         self._service = service
         self._pictures = studio
         self._edit_gap = edit_gap
         self._language = language
-        self._allowance = Allowance()
+        self._allowance = allowance or Allowance()
         self._messages: dict[int, TableMessage] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._stopped = False
@@ -77,6 +79,8 @@ class TableMessages:
             message = TableMessage(view, view.channel_id, view.message_id, view.ping_id, pinged)
             self._messages[view.id] = message
         if view.revision > message.view.revision:
+            if view.hosted and view.channel_id != message.view.channel_id:
+                message.start_over_in(view.channel_id)
             message.view = view
         self._tend_in(message, 0)  # Not at once: a press may be about to draw it.
         return message
@@ -98,6 +102,8 @@ class TableMessages:
         """
         message, answer = self._messages.get(table_id), Answer.of(interaction)
         if not message or message.move_down or answer.state is not State.ANSWERED:
+            return
+        if interaction.channel_id != message.view.channel_id:
             return
         token = message.free_token(editing=True)
         if not (message.view.closed or (token and token.seconds_left > RENEW_SECONDS)):
@@ -137,7 +143,12 @@ class TableMessages:
             await self.answer_with_table(interaction, message.view)
 
     async def answer_as_table(
-        self, interaction: Interaction, view: TableView, in_place: bool, greeting: Text = NOTHING
+        self,
+        interaction: Interaction,
+        view: TableView,
+        in_place: bool,
+        greeting: Text = NOTHING,
+        mentions: Sequence[int] = (),
     ) -> None:
         """Make the answer itself the table's message, in place of any it had."""
         message = self.show(view)
@@ -148,7 +159,9 @@ class TableMessages:
                     in_place = False
                 elif last is not message:
                     self._finish(last, forget=True)
-        if not await self._answer(interaction, message, greeting, math.inf, in_place=in_place):
+        if not await self._answer(
+            interaction, message, greeting, math.inf, in_place=in_place, mentions=mentions
+        ):
             message.move_down = True
 
     async def stop(self) -> None:
@@ -170,6 +183,7 @@ class TableMessages:
         patience_seconds: float,
         *,
         in_place: bool,
+        mentions: Sequence[int] = (),
     ) -> bool:
         answer, message_id = Answer.of(interaction), 0
         message.shut_out = False
@@ -177,7 +191,7 @@ class TableMessages:
         try:
             if answer.had_mail and not interaction.message and message.view.solo:
                 await deliver_mail(interaction)  # A new hand must not overtake an earlier one.
-            content = replace(tables.table(drawing.view), content=greeting)
+            content = replace(tables.table(drawing.view), content=greeting, mentions=mentions)
             if message_id := await answer.send(content, in_place=in_place):
                 message.tokens.append(answer.token)
                 self._adopt(message, drawing.view.channel_id, message_id, in_place=in_place)
@@ -280,15 +294,18 @@ class TableMessages:
         self, message: TableMessage, drawing: Drawing, pictures: PictureCache | None
     ) -> None:
         view, route = drawing.view, drawing.route
-        if self._service.now() - made_at(message.message_id) > MAX_MESSAGE_SECONDS:
+        posted_at = made_at(message.message_id)
+        if self._service.now() - posted_at > MAX_MESSAGE_SECONDS or posted_at < view.news_at:
             message.move_down = True
         edit = not message.move_down
         fields = await payload(tables.table(view), pictures, edit=edit, language=self._language)
         drawing.pictured = has_file(fields)
         if edit:
             await route.edit(message.message_id, fields)
-        else:
-            self._adopt(message, view.channel_id, await route.post(fields))
+            return
+        if view.news_at and isinstance(route, Channel):  # A crash is not to announce it twice.
+            fields["nonce"] = f"end-{view.id}-{view.news_at}"
+        self._adopt(message, view.channel_id, await route.post(fields))
 
     def _failed(self, message: TableMessage, route: Route, failure: Exception) -> None:
         """Choose the next thing to try: another route, a new message, or the same one later."""
@@ -301,7 +318,9 @@ class TableMessages:
             route.spent = True
         elif posting or code_of(failure) in GONE_OR_SHUT or getattr(failure, "status", 0) == 401:
             message.shut_out = True
-            if not message.message_id:
+            if message.view.thread is Thread.OWN:  # Deleted or locked, perhaps.
+                self._start(self._service.relocate(message.view, 0))
+            elif not message.message_id:
                 self._start(self._service.withdraw(message.view))
         else:  # This message cannot be edited, but a new one might be posted.
             message.move_down = True

@@ -138,11 +138,19 @@ def undone(change: Change) -> Message:
 def _closing(view: TableView) -> Text:
     if view.closed:
         return Text("{table}: closed, and its stakes returned.", table=title(view))
+    if view.host_id:
+        return Text(
+            "{table}: plays on to its end. {cancel} stops a tournament.",
+            table=title(view),
+            cancel=Command("tournament cancel"),
+        )
     return Text("{table}: closes after this round.", table=title(view))
 
 
 def closed(tables: list[TableView]) -> Message:
-    return note(joined("\n", map(_closing, tables)))
+    hosts = {view.id for view in tables}
+    listed = (view for view in tables if not (view.hosted and view.host_id in hosts))
+    return note(joined("\n", map(_closing, listed)))
 
 
 def settings(current: Settings) -> Message:

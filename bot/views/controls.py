@@ -20,6 +20,8 @@ FINGERPRINT_DIGITS = 12
 
 
 def _control(view: TableView, option: Option) -> tuple[object, ...]:
+    if option.to_host:
+        return "host", view.host_id, option.action
     if view.closed:
         return option.action, *option.word.split()
     if option.asks:

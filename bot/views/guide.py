@@ -26,7 +26,7 @@ def _games(link: Link) -> list[object]:
     pitches = [
         p._replace(icon=p.icon or look.icon) for look in looks().values() for p in look.pitches
     ]
-    pitches.sort(key=lambda pitch: pitch.command.startswith("table "))
+    pitches.sort(key=lambda pitch: pitch.command.startswith(("table ", "tournament ")))
     return [_offer(link, *pitch) for pitch in pitches]
 
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from bot.art.pictures import Picture
-from bot.views.message import Illustration
+from bot.views.message import Illustration, Message
 from engine.games.kinds.game import Game
 from engine.settings import Settings
 from engine.tables.view import TableView
@@ -57,6 +57,7 @@ class Look:
     table_pitch: Text = NOTHING  # For the guide's list of tables.
     solo: SoloView[Any, Any] | None = None
     picture: Callable[[TableView], Illustration | None] = lambda view: None  # Its table or hand.
+    message: Callable[[TableView], Message] | None = None  # A host's, which is no felt.
     fields: Mapping[str, Field] = field(default_factory=dict)  # By the name that an option asks.
     warnings: Callable[[Settings], list[Text]] = lambda settings: []  # For `/admin settings`.
     commands: tuple[type, ...] = ()  # Subclasses of `RoundPlay` or `TablePlay`.

@@ -20,6 +20,8 @@ PER_MESSAGE = 4  # A letter has at most two embeds, and a message at most ten.
 def _table_result(told: notices.TableResult) -> discord.Embed:
     share, game = told.share, GAMES[told.game]
     lines = [Text("At the table: {headline}", headline=told.headline)]
+    if share.place:
+        lines = []  # Their note has the place.
     lines += [*hands.middle(told.game, told.cards), *hands.own_lines(share)]
     title, colour = points_verdict(share.points)
     if game.for_chips:
@@ -47,6 +49,7 @@ def _why(why: Why, channel: Channel) -> Text:
             channel=channel,
         ),
         Why.CLOSED: Text("Your seat went when the table in {channel} closed.", channel=channel),
+        Why.CALLED_OFF: Text("The one in {channel} was not played to its end.", channel=channel),
         Why.STALLED: Text(
             "Play could not go on for five minutes, so the table in {channel} was played out and"
             " closed.",

@@ -57,6 +57,7 @@ class Message:
     if_lost: Notice | None = None  # What to tell the player later instead.
     more_uploads: Sequence[Upload] = ()  # After `upload`. The content then names any left out.
     menus: Sequence[Menu] = ()
+    mentions: Sequence[int] = ()  # Those in the content who are pinged. Nobody else ever is.
 
     @property
     def uploads(self) -> list[Upload]:

@@ -15,7 +15,7 @@ CLOSED = Text("This table has closed.")
 
 def panel(seat: SeatView) -> Message:
     view, own = seat.table, seat.panel
-    if view.closed:
+    if view.closed and not (view.hosted and seat.user_id not in view.seated):
         return note(CLOSED, *controls.buttons(view, view.options))
     up = view.wait.players == (seat.user_id,)
     lines = [*_last_result(seat), own.text, *hands.middle(view.tally, own.board)]

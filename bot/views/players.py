@@ -44,6 +44,16 @@ def _game_line(tally: Tally) -> Text:
     name = Strong(game.short or game.title)
     if not game.for_chips:
         return joined(" ", (name, points(tally.points)))
+    if game.gives_places:
+        return Text(
+            "{game} {played} played, {cashed} cashed, {won} won · {net} · {best_win}",
+            game=name,
+            played=Number(tally.hands),
+            cashed=Number(tally.cashed),
+            won=Number(tally.firsts),
+            net=Signed(tally.net),
+            best_win=Chips(tally.best_win),
+        )
     return Text(
         "{game} {hands} ({won}-{lost}-{pushed}) · {net} · {best_win}",
         game=name,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import discord
 
-from bot.views import controls, hands, panels, phone, seats
+from bot.views import controls, hands, hosted, panels, phone, seats
 from bot.views.controls import TONES as TONES
 from bot.views.looks import looks
 from bot.views.message import FELT, GOLD, PUSH, Illustration, Message, card
@@ -46,7 +46,7 @@ class _Part(NamedTuple):
 
 
 def title(view: TableView) -> Text:
-    return joined(" ", (looks()[view.tally].icon, GAMES[view.tally].title))
+    return joined(" ", (looks()[view.tally].icon, view.title or GAMES[view.tally].title))
 
 
 def _result(view: TableView, recap: Recap, cut: Cut) -> _Part:
@@ -69,7 +69,7 @@ def _waiting(view: TableView) -> list[Text]:
     if len(wait.players) > NAMES_AWAITED:
         who = counted("{n} player", "{n} players", len(wait.players))
     lines = [joined(" ", ("⏳", joined(": ", (wait.what, who)) if wait.players else wait.what))]
-    if not any(map(is_computer, wait.players)):
+    if not (wait.pace is Pace.HELD or any(map(is_computer, wait.players))):
         lines.append(Text("Play goes on {when}", when=deadline))
     return [*lines, Text("The table closes after this round.")] if view.closing else lines
 
@@ -77,7 +77,9 @@ def _waiting(view: TableView) -> list[Text]:
 def _table(view: TableView, cut: Cut) -> _Part:
     if view.closed:
         over = Text("This table has closed, and holds no more chips.")
-        return _Part(title(view), [panels.CLOSED if view.own_chips else over], PUSH)
+        gone = (place for place in view.felt.places if place.player not in view.seated)
+        lines = [panels.CLOSED if view.own_chips else over, *seats.places(view, gone, cut)]
+        return _Part(title(view), lines, PUSH)
     felt = view.felt
     facts = [*felt.facts, *hands.middle(view.tally, felt.cards)]
     places = seats.places(view, felt.places, cut) or [Text("Nobody is seated yet.")]
@@ -124,6 +126,8 @@ def illustration(view: TableView) -> Illustration | None:
 
 
 def table(view: TableView) -> Message:
+    if own := looks()[view.tally].message:
+        return _framed(view, own(view))
     if view.solo and view.recap:
         return _framed(view, hands.finished(view, view.recap))
     if view.solo and not view.closed:
@@ -144,6 +148,9 @@ def _framed(view: TableView, message: Message) -> Message:
 def standing(moved: Moved) -> Message:
     """Where a move has left its player."""
     left = SeatLost(moved.view.tally, moved.view.channel_id, Why.LEFT, moved.returned)
+    if moved.view.host_id == moved.view.id:
+        told = hosted.standing(moved.view, moved.user_id, moved.note)
+        return replace(told, if_lost=left if moved.returned else None)
     again = controls.buttons(moved.view, moved.view.options) if moved.view.closed else []
     return Message([], again, moved.note, private=True, if_lost=left if moved.returned else None)
 
@@ -154,7 +161,7 @@ def listing(views: list[TableView]) -> Message:
         return counted(
             "[{title}]({link}) in {channel} · {n} player",
             "[{title}]({link}) in {channel} · {n} players",
-            len(view.felt.places),
+            len(view.seated),
             title=title(view),
             link=Verbatim(link),
             channel=Channel(view.channel_id),

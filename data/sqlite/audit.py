@@ -45,6 +45,16 @@ _CHIP_CHECKS = {
         SELECT id, user_id, guild_id FROM mail LEFT JOIN players USING (guild_id, user_id)
         WHERE name IS NULL
     """,
+    "table {}: its host, table {}, has closed or is missing": """
+        SELECT id, host_id FROM tables WHERE host_id > 0 AND NOT closed
+            AND host_id NOT IN (SELECT id FROM tables WHERE NOT closed)
+    """,
+    "server {}: player {} may not challenge player {}, but it does not know them both": """
+        SELECT guild_id, user_id, other_id FROM challenge_waits w WHERE 2 != (
+            SELECT count(*) FROM players
+            WHERE guild_id = w.guild_id AND user_id IN (w.user_id, w.other_id)
+        )
+    """,
     "server {}: {} imported balances are waiting, but no import is under way": """
         SELECT guild_id, count(*) FROM import_rows
         WHERE guild_id NOT IN (SELECT guild_id FROM jobs WHERE kind IN ('stage', 'import'))

@@ -58,10 +58,13 @@ _LOAD_PEOPLE = (
     " (SELECT json_group_object(name, seq) FROM sqlite_sequence)"
 )
 _LOAD_TABLES = f"""
-    WITH picked AS (
-        SELECT DISTINCT t.id FROM json_each(?) wanted CROSS JOIN tables t
+    WITH named AS (
+        SELECT t.id, t.host_id FROM json_each(?) wanted CROSS JOIN tables t
         ON t.guild_id = {_field(0)} AND {_field(1)} IN (0, t.id)
             AND {_field(2)} IN (0, t.channel_id) AND {_field(3)} IN (0, t.owner_id)
+    ), picked AS (
+        SELECT id FROM named UNION SELECT id FROM tables
+        WHERE host_id > 0 AND host_id IN (SELECT host_id FROM named WHERE host_id > 0)
     )
     SELECT {_rows(TableRow, "picked CROSS JOIN tables r ON r.id = picked.id")},
            {_rows(Seat, "picked CROSS JOIN seats r ON r.table_id = picked.id")}

@@ -13,8 +13,8 @@ _MEMBER = "guild_id = :guild AND user_id = :user"
 _THEIRS = "user_id = :user AND season_id IN (SELECT id FROM seasons WHERE guild_id = :guild)"
 _OLDEST = "season_id = :season AND user_id = :user AND id <= :last"
 _BY_ACCOUNT = ("tallies", "accounts", "carried_chips", "carried_tallies")
-_WAITING = ("mail", "import_rows")
-"""Tables of what is on its way to a member."""
+_WAITING = ("mail", "import_rows", "challenge_waits")
+"""Tables of what is on its way to a member, or what they are waiting out."""
 _ADD_TO_CARRIED = (
     "ON CONFLICT DO UPDATE SET free = free + excluded.free, held = held + excluded.held"
 )
@@ -45,6 +45,7 @@ def _erase_entries(where: str) -> tuple[str, ...]:
 
 _ERASE_MENTIONS = (
     *(f"DELETE FROM {table} WHERE {_MEMBER}" for table in _WAITING),
+    "DELETE FROM challenge_waits WHERE guild_id = :guild AND other_id = :user",
     f"UPDATE admin_log SET target_id = 0, before = '{ERASED}', after = '{ERASED}', reason = ''"
     " WHERE guild_id = :guild AND target_id = :user",
     "UPDATE admin_log SET admin_id = 0 WHERE guild_id = :guild AND admin_id = :user",
@@ -167,6 +168,7 @@ async def expire_markers(db: Connection, now: int) -> None:
         " SELECT 1 FROM seasons s JOIN accounts a ON a.season_id = s.id"  # From an import.
         " WHERE s.guild_id = players.guild_id AND a.user_id = players.user_id)",
         f"UPDATE players SET erased_until = 0 WHERE {lapsed}",
+        "DELETE FROM challenge_waits WHERE until NOT BETWEEN :now AND :latest",
     )
     await _run(db, statements, now=now, latest=now + _LONGEST_MARKER_SECONDS)
 

@@ -23,6 +23,7 @@ from data.sqlite import (
     personal,
     queries,
     retention,
+    rivals,
 )
 
 P = ParamSpec("P")
@@ -68,12 +69,15 @@ class SqliteRecords:
     bankroll_changes = _method(history.changes)
     personal_rows = _method(personal.rows)
     movement_pages = _method(history.pages)
+    rivalry = _method(rivals.rivalry)
     last_hand = _method(history.last_hand)
     hand_pages = _method(history.hand_pages)
 
     addressees = _method(mail.addressees)
     letters = _method(mail.letters)
     letters_of_tables = _method(mail.of_stored_tables)
+    errand_guilds = _method(mail.errand_guilds)
+    errands = _method(mail.errands)
 
     damage = _method(audit.damage)
     chip_differences = _method(audit.chip_differences)

@@ -87,10 +87,11 @@ async def _carry_tallies(
             )
             carried[key] = next(map(Tally._make, rows), Tally(*key))
         carried[key] = add(carried[key], result)
-    marks = ", ".join("?" * (len(Tally._fields) + 1))
+    names = (*Tally._fields, "through_round")
+    marks = ", ".join("?" * len(names))
     async with db.cursor() as cursor:
         await cursor.executemany(
-            f"INSERT OR REPLACE INTO carried_tallies VALUES ({marks})",
+            f"INSERT OR REPLACE INTO carried_tallies ({', '.join(names)}) VALUES ({marks})",
             [(*tally, last_round) for tally in carried.values()],
         )
 

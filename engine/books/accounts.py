@@ -74,24 +74,27 @@ class Accounts(GuildRows):
         note: str,
         from_seat: bool = False,
         to_seat: bool = False,
+        place: int = 0,
+        other_id: int | None = None,
     ) -> Result:
         """Take one player's stake and pay them, up to the cap; count the result."""
         account = self.account(user_id)
         excess = max(0, account.total - stake + payout - MAX_CHIPS)
-        result = Result(round_.id, user_id, stake, payout, excess, points, to_row(note))
+        result = Result(round_.id, user_id, stake, payout, excess, points, to_row(note), place)
         self.book.append(result)
 
         key = (round_.season_id, user_id, round_.game)
         self.book.put(add_to_tally(self.book.get(Tally, *key) or Tally(*key), result))
         account = with_scores(add_to_visit(account, round_.game, result), self.tallies(user_id))
 
-        def entry(reason: str, change: int, held: int) -> Entry:
+        def entry(reason: str, change: int, held: int, other_id: int | None = None) -> Entry:
+            free = change - held
             return Entry(
-                round_.season_id, user_id, self.now, reason, change - held, held, round_.id
+                round_.season_id, user_id, self.now, reason, free, held, round_.id, other_id
             )
 
         held = (payout if to_seat else 0) - (stake if from_seat else 0)
-        entries = [entry("round", payout - stake, held)]
+        entries = [entry("round", payout - stake, held, other_id)]
         if excess:
             entries.append(entry("cap", -excess, -excess if to_seat else 0))
         self.book.post(account, *entries)

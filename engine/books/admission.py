@@ -44,11 +44,13 @@ class Admission(Letters):
             if not player.erased_until:
                 self.welcome(player.user_id)
 
+    def is_manager(self, request: Request) -> bool:
+        return request.manages_guild or self.settings.manager_role in request.role_ids
+
     def require_manager(self, request: Request) -> None:
-        role = self.settings.manager_role
-        if request.manages_guild or role in request.role_ids:
+        if self.is_manager(request):
             return
-        if role:
+        if role := self.settings.manager_role:
             raise Refusal(
                 Text("That needs the Manage Server permission or the {role} role.", role=Role(role))
             )

@@ -14,7 +14,7 @@ async def differences(records: Records) -> list[str]:
     found = [*await records.chip_differences(), *await _tally_differences(records)]
     async for letter in records.every(Letter):
         try:
-            notices.decode(letter.notice)
+            (notices.decode_task if letter.errand else notices.decode)(letter.notice)
         except ValueError:
             found.append(f"letter {letter.id} cannot be read")
     return found

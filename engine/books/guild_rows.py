@@ -25,6 +25,7 @@ class GuildRows:
         self.entropy = entropy
         self.to_welcome: list[int] = []
         self.to_report: list[int] = []
+        self.has_errands = False
         self._on_mail = on_mail
         # Called in order once this is on disk, even if whoever asked for it has been cancelled.
         self.after_commit: list[Callable[[], object]] = []

@@ -2,7 +2,7 @@
 
 from data.rows import Letter
 from engine.books.guild_rows import GuildRows
-from engine.books.notices import Notice, Welcome, encode
+from engine.books.notices import Notice, Task, Welcome, encode
 
 
 class Letters(GuildRows):
@@ -17,8 +17,18 @@ class Letters(GuildRows):
         self.to_welcome.append(user_id)
         self.after_commit.append(lambda: self._on_mail(self))
 
+    def write_errand(self, user_id: int, task: Task, table_id: int = 0) -> None:
+        """Have the bot see to this as soon as it can."""
+        self.book.put(self.write_letter(user_id, task, table_id)._replace(errand=True))
+        self.wake_errands()
+
+    def wake_errands(self) -> None:
+        if not self.has_errands:
+            self.has_errands = True
+            self.after_commit.append(lambda: self._on_mail(self))
+
     def write_letter(
-        self, user_id: int, notice: Notice, table_id: int = 0, round_id: int = 0
+        self, user_id: int, notice: Notice | Task, table_id: int = 0, round_id: int = 0
     ) -> Letter:
         """Store a notice. The caller decides when it is due."""
         to = (self.guild.id, user_id, self.guild.season_id)

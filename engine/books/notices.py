@@ -72,17 +72,35 @@ class ChipsMoved:
     kind: Literal["chips moved"] = "chips moved"
 
 
+@dataclass(frozen=True, slots=True)
+class Called:
+    """To the table that the letter names."""
+
+    from_channel: int  # That of the table which they were moved from, or 0.
+    kind: Literal["called"] = "called"
+
+
 Notice = Welcome | VisitEnded | SoloResult | TableResult | SeatLost | ChipsMoved
+Task = Called
+"""What an errand's letter holds."""
 
 
 @cache
-def _adapter() -> TypeAdapter[Notice]:
-    return TypeAdapter(Annotated[Notice, Field(discriminator="kind")])
+def _adapter() -> TypeAdapter[Notice | Task]:
+    return TypeAdapter(Annotated[Notice | Task, Field(discriminator="kind")])
 
 
-def encode(notice: Notice) -> str:
+def encode(notice: Notice | Task) -> str:
     return _adapter().dump_json(notice).decode()
 
 
 def decode(stored: str) -> Notice:
-    return _adapter().validate_json(stored)
+    if isinstance(notice := _adapter().validate_json(stored), Task):
+        raise ValueError("an errand is not for a player to read")
+    return notice
+
+
+def decode_task(stored: str) -> Task:
+    if not isinstance(task := _adapter().validate_json(stored), Task):
+        raise ValueError("a notice is no errand")
+    return task

@@ -47,6 +47,7 @@ class Books:
     to_report: set[Member] = field(default_factory=set)
     away: set[Member] = field(default_factory=set)
     taken_letters: set[int] = field(default_factory=set)  # On their way, or there already.
+    on_errand: Callable[[int], object] = lambda guild_id: None
 
     async def act(
         self,
@@ -133,6 +134,8 @@ class Books:
             self.to_welcome[draft.guild.id, user_id] = draft.settings.starting_bankroll
         for user_id in draft.to_report:
             self.to_report.add((draft.guild.id, user_id))
+        if draft.has_errands:
+            self.on_errand(draft.guild.id)
 
 
 def _after_commit(done: tuple[Draft, object]) -> None:

@@ -55,6 +55,8 @@ def add_to_tally(tally: Tally, result: Result) -> Tally:
         net=_plus(tally.net, result.net),
         best_win=max(tally.best_win, result.net),
         points=_plus(tally.points, result.points),
+        cashed=tally.cashed + 1 if result.place and result.payout else tally.cashed,
+        firsts=tally.firsts + 1 if result.place == 1 else tally.firsts,
     )
 
 

@@ -1,6 +1,18 @@
 """Every game. Settings, boards, tallies and proofs all derive from this list."""
 
-from engine.games import blackjack, craps, guess, hilo, holdem, poker, race, roulette, slots
+from engine.games import (
+    blackjack,
+    craps,
+    duel,
+    guess,
+    hilo,
+    holdem,
+    poker,
+    race,
+    roulette,
+    slots,
+    tournament,
+)
 from engine.games.kinds.hand import SoloHand
 from engine.games.kinds.table import Table
 
@@ -15,6 +27,8 @@ CATALOGUE = (
     holdem.GAME,
     hilo.GAME,
     race.GAME,
+    tournament.GAME,
+    duel.GAME,
 )
 
 GAMES = {game.key: game for game in CATALOGUE}
@@ -24,9 +38,11 @@ TABLES: dict[str, type[Table]] = {
 HANDS: dict[str, type[SoloHand]] = {game.hand.key: game.hand for game in CATALOGUE if game.hand}
 RECIPES = {recipe.name: recipe for game in CATALOGUE for recipe in game.recipes}
 
-KINDS = TABLES | HANDS
+HOSTS: dict[str, type[Table]] = {game.host.key: game.host for game in CATALOGUE if game.host}
+_HOSTED = {game.hosted.key: game.hosted for game in CATALOGUE if game.hosted}
+KINDS: dict[str, type[Table]] = {**HANDS, **TABLES, **HOSTS, **_HOSTED}
 
 # For a press whose table has yet to be read.
-_ALL = (*TABLES.values(), *HANDS.values())
+_ALL = (*TABLES.values(), *HANDS.values(), *HOSTS.values())
 OPENING_MOVES = tuple(dict.fromkeys(move for kind in _ALL for move in kind.opening_moves))
 PRIVATE_LOOKS = tuple(dict.fromkeys(look for kind in _ALL for look in kind.private_looks))

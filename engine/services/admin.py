@@ -14,6 +14,7 @@ from engine.amounts import parse_number
 from engine.books.draft import Draft
 from engine.books.runner import Books, storage_errors
 from engine.errors import Refusal, Stale, Unavailable
+from engine.games.kinds.terms import Move
 from engine.imports import Balances
 from engine.phrases import to_row
 from engine.request import Person, Request
@@ -23,7 +24,8 @@ from engine.services.changes import Change as Change
 from engine.services.jobs import Jobs, Unfinished, require_no_import
 from engine.services.transfers import Transfers
 from engine.settings import SETTINGS, Settings, change_setting, one_of
-from engine.tables.service import TableService
+from engine.tables.service import Moved, TableService
+from engine.tables.step import TableStep
 from engine.tables.view import TableView
 from engine.text import Chips, Command, Number, Text, counted
 
@@ -224,6 +226,20 @@ class Admin:
             return self._logged(draft, request, "close", before, changes.closed()), views
 
         return await self._books.act(request, change, tables=here)
+
+    async def call_off(self, request: Request, game: str, host_id: int) -> Moved:
+        """Its creator may, too. A manager's doing so is logged, if it was anyone else's concern."""
+
+        def change(draft: Draft) -> Moved:
+            step = TableStep.find(draft, host_id)
+            others = set(step.table.named) - {request.user.id}
+            moved = self._tables.make(step, request, Move("cancel"))
+            if others and draft.is_manager(request):
+                before = changes.hosted_game(game, step.row.channel_id)
+                self._logged(draft, request, f"cancel {game}", before, changes.called_off())
+            return moved
+
+        return await self._books.act(request, change, tables=TableFilter(id=host_id))
 
     async def export(self, request: Request) -> str:
         await self.authorise(request)

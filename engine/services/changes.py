@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from data.records import LogLine
+from engine.games.catalogue import GAMES
 from engine.phrases import from_row, phrase
 from engine.settings import SETTINGS, Settings
 from engine.text import Channel, Chips, Text, counted, joined, shown
@@ -63,6 +64,16 @@ def tables(number: int, channel_id: int) -> Text:
 @phrase("log.closed")
 def closed() -> Text:
     return Text("closed")
+
+
+@phrase("log.hosted")
+def hosted_game(game: str, channel_id: int) -> Text:
+    return Text("{game} in {channel}", game=GAMES[game].title, channel=Channel(channel_id))
+
+
+@phrase("log.called off")
+def called_off() -> Text:
+    return Text("called off")
 
 
 @phrase("log.imported")

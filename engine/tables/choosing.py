@@ -11,8 +11,9 @@ from engine.text import Code, Command, Text, either, joined
 
 
 def shared(draft: Draft, pick: TableFilter, game: str | None) -> list[TableStep]:
-    rows = (row for row in open_rows(draft, pick) if not row.owner_id and game in (None, row.game))
-    return [TableStep(draft, row) for row in rows]
+    """Without the tables of a host, which stands for them."""
+    rows = (r for r in open_rows(draft, pick) if not r.owner_id and r.host_id in (0, r.id))
+    return [TableStep(draft, row) for row in rows if game in (None, row.game)]
 
 
 def for_bet(draft: Draft, request: Request, on: str, game: str | None) -> TableStep:

@@ -154,7 +154,8 @@ class Clocks:
             clock.failing_since = now
         else:
             stalls.append(clock.failing_since)
-        patience = min(stalls, default=now) + STALL_SECONDS - now
+        allowed = (clock.started and clock.started.patience_seconds) or STALL_SECONDS
+        patience = min(stalls, default=now) + allowed - now
         if patience <= 0:
             return Step.GIVE_UP
         if self.owes_fresh_turn(table_id) or failing:

@@ -10,6 +10,7 @@ from engine.books.draft import Draft
 from engine.errors import Refusal, Stale
 from engine.fairness.chance import Chance
 from engine.fairness.seals import seal
+from engine.games.kinds.host import Host, HostedTable
 from engine.games.kinds.table import NOT_SEATED
 from engine.games.kinds.terms import (
     RETURN_MINUTES,
@@ -17,13 +18,15 @@ from engine.games.kinds.terms import (
     Option,
 )
 from engine.tables.stored import decode
-from engine.tables.view import SeatView, TableView
-from engine.text import Text
+from engine.tables.view import SeatView, TableView, Whereabouts
+from engine.text import NOTHING, Text
 
 
 def open_rows(desk: Draft, pick: TableFilter) -> Iterator[TableRow]:
-    for row in sorted(desk.book.all(TableRow)):
-        if row.guild_id == desk.guild.id and not row.closed and pick.matches(row):
+    """Each as it is when its turn comes, since a step at one table may change another."""
+    for table_id in sorted(row.id for row in desk.book.all(TableRow)):
+        row = desk.book.get(TableRow, table_id)
+        if row and row.guild_id == desk.guild.id and not row.closed and pick.matches(row):
             yield row
 
 
@@ -35,7 +38,8 @@ class LoadedTable:
         self.table, self.recap = stored.table, stored.recap
         self.limits, self.turn_seconds = stored.limits, stored.turn_seconds
         self.opening_bet, self.seed = stored.opening_bet, stored.seed
-        self.departures = stored.departures
+        self.departures, self.thread = stored.departures, stored.thread
+        self.loaded = self.table  # As it was, whatever becomes of it.
         self._mentioned = self._mentions()
         since = desk.now - 60 * RETURN_MINUTES
         self.departures = {user: left for user, left in self.departures.items() if left.at > since}
@@ -60,6 +64,11 @@ class LoadedTable:
             raise Refusal(NOT_SEATED)
         return self.table.private(self._mover(user_id), self.dealer)
 
+    def group_rows(self) -> list[TableRow]:
+        """The open tables that have the same host, and the host."""
+        rows = open_rows(self.draft, TableFilter()) if self.row.host_id else ()
+        return [row for row in rows if row.host_id == self.row.host_id]
+
     def known(self) -> set[int]:
         """Those whose rows are loaded: whom the table mentions, or did until this step."""
         return self._mentioned | self._mentions()
@@ -73,6 +82,7 @@ class LoadedTable:
 
     def view(self, seconds: int = 0) -> TableView:
         table, row, draft = self.table, self.row, self.draft
+        announces = isinstance(table, Host) and table.announces_its_end
         return TableView(
             id=row.id,
             guild_id=row.guild_id,
@@ -103,6 +113,24 @@ class LoadedTable:
             seconds=seconds,
             own_chips=table.own_chips,
             has_panels=table.has_panels,
+            seated=table.players,
+            needs=table.needs,
+            patience_seconds=table.patience_seconds,
+            host_id=row.host_id,
+            title=table.title if isinstance(table, HostedTable) else NOTHING,
+            thread=self.thread,
+            tables=self._hosted_tables(),
+            news_at=row.deadline if row.closed and announces else 0,
+        )
+
+    def _hosted_tables(self) -> tuple[Whereabouts, ...]:
+        rows = self.group_rows() if isinstance(self.table, Host) else ()
+        return tuple(
+            Whereabouts(
+                row.id, table.title, row.channel_id, row.message_id, each.thread, table.players
+            )
+            for row in rows
+            if isinstance(table := (each := LoadedTable(self.draft, row)).table, HostedTable)
         )
 
     def _within_cap(self, option: Option) -> Option:
@@ -110,8 +138,10 @@ class LoadedTable:
             return option._replace(label=option.capped)
         return option
 
-    def _mover(self, user_id: int) -> Mover:
-        if self.table.own_chips:  # Even a look would open an account, and put it on a board.
+    def _mover(self, user_id: int, *, paying: bool = True) -> Mover:
+        if (
+            self.table.own_chips or not paying
+        ):  # Even a look would open an account, and put it on a board.
             return Mover(user_id, 0)
         return self._mover_with(user_id, self.draft.account(user_id).free)
 
@@ -122,7 +152,8 @@ class LoadedTable:
     def _options(self) -> tuple[Option, ...]:
         if self.row.closed:
             return self.table.once_closed()
-        free = {player: self._mover(player).free for player in self.table.wait().players}
+        awaited = self.table.wait().players
+        free = {p: self._mover(p, paying=p in self.table.players).free for p in awaited}
         return self.table.options(free)
 
     def _seat(self, user_id: int) -> Seat:
@@ -132,7 +163,7 @@ class LoadedTable:
         return self.table.sealed_deck(self.dealer()) if self.table.seals_deck else None
 
     def _mentions(self) -> set[int]:
-        return {*self.table.people, *self.departures, *(self.recap.purses if self.recap else ())}
+        return {*self.table.named, *self.departures, *(self.recap.purses if self.recap else ())}
 
     def _take_settings(self) -> None:
         self.limits, self.turn_seconds = (

@@ -15,10 +15,12 @@ from engine.games.catalogue import KINDS
 from engine.games.kinds.terms import Why, is_computer
 from engine.tables.clocks import Clocks, Due, Step
 from engine.tables.computers import think
+from engine.tables.hosting import with_its_group
 from engine.tables.limits import OpenTables
 from engine.tables.loaded import open_rows
 from engine.tables.seats import Seats
 from engine.tables.step import TableStep
+from engine.tables.stored import Thread
 from engine.tables.unseen import UnseenResults
 from engine.tables.view import TableView
 
@@ -86,10 +88,31 @@ class RunningTables:
         """Remember where a table is shown."""
 
         def note(draft: Draft) -> None:
-            if row := draft.book.get(TableRow, view.id):
+            row = draft.book.get(TableRow, view.id)
+            if row and not (view.hosted and row.channel_id != view.channel_id):
                 draft.book.put(row._replace(message_id=message_id, ping_id=ping_id))
+                if view.hosted and row.message_id != message_id and not row.closed:
+                    draft.wake_errands()
+                    if view.thread is Thread.NONE:
+                        self._link_again(draft, row.host_id)
 
         await self._books.run(Needs(view.guild_id, tables=TableFilter(id=view.id)), note)
+
+    async def relocate(self, view: TableView, thread_id: int) -> None:
+        """Put a hosted table in the thread that was made for it or, with 0, beside its host."""
+
+        def move(draft: Draft) -> None:
+            row = draft.book.get(TableRow, view.id)
+            if row and not row.closed and (step := TableStep(draft, row)).thread is view.thread:
+                step.relocate(thread_id)
+                self._save(step, fresh_turn=True)
+                self._link_again(draft, row.host_id)
+
+        await self._books.run(Needs(view.guild_id, tables=TableFilter(id=view.id)), move)
+
+    def _link_again(self, draft: Draft, host_id: int) -> None:
+        if (row := draft.book.get(TableRow, host_id)) and not row.closed:
+            self._save_one(TableStep(draft, row))
 
     async def forget(self, view: TableView) -> None:
         """Drop a closed table, now that its message has been dealt with."""
@@ -110,8 +133,7 @@ class RunningTables:
             stored = await records.stored_tables()
             self._results.add(await records.letters_of_tables())
         self._to_resume = {id_: guild_id for id_, guild_id, _ in stored if id_ not in self._clocks}
-        for game in {game for *_, game in stored}:
-            await self._warm_up(game)
+        await self.warm_up(*{game for *_, game in stored})
         while self._to_resume and not self._clocks.stopped:
             await asyncio.gather(*map(self._resume, islice(self._to_resume, WAVE)))
             if self._to_resume:
@@ -141,6 +163,13 @@ class RunningTables:
         return views
 
     def _save(self, step: TableStep, *, fresh_turn: bool = False) -> TableView:
+        views = {
+            each.row.id: self._save_one(each, fresh_turn=fresh_turn and each is step)
+            for each in with_its_group(step)
+        }
+        return views[step.row.id]
+
+    def _save_one(self, step: TableStep, *, fresh_turn: bool = False) -> TableView:
         fresh_turn = fresh_turn or self._clocks.owes_fresh_turn(step.row.id)
         return self._once_committed(step, step.save(restart_clock=fresh_turn))
 
@@ -197,10 +226,11 @@ class RunningTables:
         self._clocks.drop(table_id)
         self._open.forget(table_id)
 
-    async def _warm_up(self, game: str) -> None:
-        if game in KINDS and game not in self._warm:
-            await asyncio.to_thread(KINDS[game].warm_up)
-            self._warm.add(game)
+    async def warm_up(self, *games: str) -> None:
+        for game in games:
+            if game in KINDS and game not in self._warm:
+                await asyncio.to_thread(KINDS[game].warm_up)
+                self._warm.add(game)
 
 
 def counts_as(row: TableRow) -> str:
@@ -209,13 +239,15 @@ def counts_as(row: TableRow) -> str:
 
 def _scrap(draft: Draft, table_id: int) -> list[TableView]:
     """Refund from the seat rows alone, which works even if the state cannot be read."""
-    if not (row := draft.book.get(TableRow, table_id)):
+    if not (broken := draft.book.get(TableRow, table_id)):
         return []
-    game = counts_as(row)
-    for seat in [seat for seat in draft.book.all(Seat) if seat.table_id == table_id]:
-        if seat.held:
-            draft.post(draft.account(seat.user_id), "release", free=seat.held, held=-seat.held)
-            draft.tell(seat.user_id, SeatLost(game, row.channel_id, Why.CLOSED, seat.held))
-        draft.book.drop(seat)
-    draft.book.drop(row)
+    group = [row for row in draft.book.all(TableRow) if row.host_id == broken.host_id != 0]
+    for row in group or [broken]:
+        for seat in [seat for seat in draft.book.all(Seat) if seat.table_id == row.id]:
+            if seat.held:
+                draft.post(draft.account(seat.user_id), "release", free=seat.held, held=-seat.held)
+                lost = SeatLost(counts_as(row), row.channel_id, Why.CLOSED, seat.held)
+                draft.tell(seat.user_id, lost)
+            draft.book.drop(seat)
+        draft.book.drop(row)
     return []

@@ -8,7 +8,8 @@ from data.rows import Seat, TableRow
 from engine.amounts import Amount
 from engine.books.draft import Draft
 from engine.errors import Refusal, Stale
-from engine.games.catalogue import TABLES
+from engine.games.catalogue import HOSTS, KINDS
+from engine.games.kinds.host import Host
 from engine.games.kinds.table import Table
 from engine.games.kinds.terms import Move, Mover
 from engine.request import Request
@@ -19,7 +20,7 @@ from engine.tables.replays import Replayed, find_hand
 from engine.tables.running import RunningTables, counts_as
 from engine.tables.step import TableStep
 from engine.tables.view import TableView
-from engine.text import Chips, Command, Text
+from engine.text import NOTHING, Chips, Command, Text, joined
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Moved:
     secret: bool  # The table's message does not show what they did.
     returned: int = 0  # The chips that leaving gave them back.
     unshown: bool = False  # Like `secret`, but with nothing to hide.
+    user_id: int = 0
 
 
 class TableService(RunningTables):
@@ -37,28 +39,34 @@ class TableService(RunningTables):
     ) -> tuple[TableView, bool]:
         """This channel's table of a game, and whether it is as `build` asks."""
         here = TableFilter(channel_id=request.channel_id)
-        await self._warm_up(game)
+        await self.warm_up(game)
 
         def open_or_find(draft: Draft) -> tuple[TableView, bool]:
             found = shared(draft, here, game)
             if not (found and found[0].table.in_round(request.user.id)):
-                draft.admit(request, TABLES[game].counts_as, playing=False)
+                draft.admit(request, KINDS[game].counts_as, playing=False)
             user_id = request.user.id
-            free = 0 if TABLES[game].own_chips else draft.account(user_id).free
+            free = 0 if KINDS[game].own_chips or game in HOSTS else draft.account(user_id).free
             opener = Mover(user_id, free, draft.settings.limits)
             if found:
                 changed = found[0].reopen(user_id, lambda: build(opener))
                 return self._save(found[0]), changed
-            self._open.require_room(request.guild_id, user_id)
-            step = TableStep.create(draft, request, build(opener))
-            step.begin()
-            view = self._save(step)
-            self._open.note(view, request.user.id)  # Now, for the rest of this commit to count.
-            if self._clocks.watched:
-                draft.after_commit.append(lambda: self._hidden.add(view.id))
-            return view, True
+            return self.create(draft, request, build(opener)), True
 
         return await self._books.act(request, open_or_find, tables=here)
+
+    def create(self, draft: Draft, request: Request, table: Table) -> TableView:
+        """For use inside an action."""
+        for game in table.needs:
+            draft.admit(request, game, playing=False)
+        self._open.require_room(request.guild_id, request.user.id)
+        step = TableStep.create(draft, request, table)
+        step.begin()
+        view = self._save(step)
+        self._open.note(view, request.user.id)  # Now, for the rest of this commit to count.
+        if self._clocks.watched:
+            draft.after_commit.append(lambda: self._hidden.add(view.id))
+        return view
 
     async def deal_alone(self, request: Request, table: Table, bet: Amount) -> TableView:
         """A solo hand, dealt at once. One that is already under way is brought here instead."""
@@ -79,7 +87,7 @@ class TableService(RunningTables):
     async def move(self, request: Request, table_id: int, move: Move, turn: int | None) -> Moved:
         pick = TableFilter(id=table_id)
         try:
-            return await self._move(
+            return await self.move_at(
                 request, pick, lambda draft: TableStep.find(draft, table_id), move, turn
             )
         except Stale:  # Its message may have missed the last change before a restart.
@@ -102,10 +110,10 @@ class TableService(RunningTables):
                 )
             return chosen
 
-        return await self._move(request, here, choose, Move("bet", amount, (on,)))
+        return await self.move_at(request, here, choose, Move("bet", amount, (on,)))
 
     async def leave(self, request: Request, game: str | None) -> Moved:
-        return await self._move(
+        return await self.move_at(
             request, TableFilter(), lambda draft: to_leave(draft, request, game), Move("leave")
         )
 
@@ -117,7 +125,7 @@ class TableService(RunningTables):
     async def replay(self, request: Request, round_id: int | None) -> Replayed:
         """A finished hand, or the caller's last one, as the caller may see it."""
         found = await find_hand(self._books, request, round_id)
-        await self._warm_up(found.kind.key)
+        await self.warm_up(found.kind.key)
         return found.told_to(request.user.id, self._books.entropy)
 
     async def listing(self, request: Request) -> list[TableView]:
@@ -136,16 +144,16 @@ class TableService(RunningTables):
     def close_unwelcome(self, draft: Draft) -> None:
         """For use inside a change of settings. A round that has begun is played first."""
         for row in open_rows(draft, TableFilter()):
-            if draft.objection_to(counts_as(row), row.channel_id, row.parent_id):
+            if row.host_id or draft.objection_to(counts_as(row), row.channel_id, row.parent_id):
                 step = TableStep(draft, row)
-                if not step.table.begun:
+                if step.is_unwelcome() and not (step.table.begun or step.table.hosted):
                     step.void()
                     self._save(step)
 
     def forget_player(self, desk: Draft, user_id: int) -> list[TableView]:
         """For use inside an erasure. Refuses if they are seated."""
         views = []
-        for row in list(desk.book.all(TableRow)):
+        for row in sorted(desk.book.all(TableRow)):
             if desk.book.get(Seat, row.id, user_id):
                 step = TableStep(desk, row)
                 if row.closed:
@@ -155,7 +163,7 @@ class TableService(RunningTables):
                     views.append(self._save(step))
         return views
 
-    async def _move(
+    async def move_at(
         self,
         request: Request,
         pick: TableFilter,
@@ -163,20 +171,29 @@ class TableService(RunningTables):
         move: Move,
         turn: int | None = None,
     ) -> Moved:
-        def make(draft: Draft) -> Moved:
-            step, user_id = choose(draft), request.user.id
-            step.move(request, move, turn)
-            table, returned = step.table, step.returned[user_id]
-            note = _standing(step, user_id)
-            secret = move.action in table.secret_moves and not step.finished_a_round
-            back_now = returned if move.action == "leave" else 0
-            return Moved(self._save(step), note, secret, back_now, table.hides(move))
+        """`choose` finds the table among those that `pick` loads."""
+        return await self._books.act(
+            request, lambda draft: self.make(choose(draft), request, move, turn), tables=pick
+        )
 
-        return await self._books.act(request, make, tables=pick)
+    def make(self, step: TableStep, request: Request, move: Move, turn: int | None = None) -> Moved:
+        """For use inside an action."""
+        user_id = request.user.id
+        step.move(request, move, turn)
+        view, table = self._save(step), step.table
+        secret = move.action in table.secret_moves and not step.finished_a_round
+        returned = step.returned[user_id] if move.action == "leave" else 0
+        return Moved(
+            view, _standing(step, user_id, move), secret, returned, table.hides(move), user_id
+        )
 
 
-def _standing(step: TableStep, user_id: int) -> Text:
+def _standing(step: TableStep, user_id: int, move: Move) -> Text:
     returned = step.returned[user_id]
+    if isinstance(step.table, Host):
+        back = Text("{chips} is back in your bankroll.", chips=Chips(returned))
+        told = step.table.on_leaving if move.action == "leave" else step.table.standing
+        return joined(" ", (told(user_id), back if returned else NOTHING))
     if user_id not in step.table.players and returned:
         return Text(
             "You have left the table. {chips} is back in your bankroll.", chips=Chips(returned)

@@ -26,13 +26,14 @@ class SettlingTable(LoadedTable):
         self.finished_a_round = False
         self.results: list[Letter] = []
         self.returned: Counter[int] = Counter()  # Chips that left a seat outside any result.
-        self._untold = set(self.table.people)
+        self._untold = set(() if self.table.hosted else self.table.people)
         self._why: dict[int, Why] = {}
 
     def void(self) -> None:
         """Close at once, and give back all that is held."""
         self.row = self.row._replace(closed=True)
-        self._why = dict.fromkeys(self.table.players, Why.CLOSED) | self._why
+        why = Why.CLOSED if self.finished_a_round else self.table.why_closed
+        self._why = dict.fromkeys(self.table.players, why) | self._why
         for user_id in self.known():
             self._hold(user_id, 0)
 
@@ -75,6 +76,8 @@ class SettlingTable(LoadedTable):
             note=share.summary or parts(" · ", *filter(None, (ending.headline, share.note))),
             from_seat=True,
             to_seat=stacks,
+            place=share.place,
+            other_id=self.table.rival_of(user_id),
         )
         held = self._seat(user_id).held + (result.net if stacks else -share.stake)
         draft.book.put(Seat(self.row.id, user_id, held))

@@ -9,15 +9,17 @@ from engine.amounts import Amount
 from engine.books.draft import Draft
 from engine.errors import Refusal, Stale
 from engine.games.kinds.hand import SoloHand
+from engine.games.kinds.host import Host, HostedTable
 from engine.games.kinds.table import Table, omitting
 from engine.games.kinds.terms import (
     Move,
     Pace,
+    Wait,
     Why,
 )
 from engine.request import Request
 from engine.tables.settling import SettlingTable
-from engine.tables.stored import FORMAT, Departure, Stored, encode
+from engine.tables.stored import FORMAT, Departure, Stored, Thread, encode
 from engine.tables.view import TableView
 from engine.text import Channel, Command, Text
 
@@ -34,6 +36,13 @@ def way_out(row: TableRow) -> Text:
             channel=channel,
             command=Command(row.game),
         )
+    if row.host_id:
+        return Text(
+            "You are in a tournament or a duel in {channel}. Before it begins, {leave} takes you"
+            " out. After that you are in it until it ends.",
+            channel=channel,
+            leave=Command("table leave"),
+        )
     return Text(
         "You are at a table in {channel}. Leave it first, with {leave}.",
         channel=channel,
@@ -41,39 +50,65 @@ def way_out(row: TableRow) -> Text:
     )
 
 
+def _clock_of(table: Table, wait: Wait) -> tuple[object, ...]:
+    """When this changes, the clock starts afresh."""
+    return table.turn, wait.pace, wait.until
+
+
 class TableStep(SettlingTable):
     def __init__(self, desk: Draft, row: TableRow) -> None:
         super().__init__(desk, row)
-        self._clock = (self.table.turn, self.table.wait().pace)
+        self._clock = _clock_of(self.table, self.table.wait())
 
     @classmethod
     def create(cls, desk: Draft, request: Request, table: Table, owner_id: int = 0) -> Self:
+        step = cls._new(desk, table, request.channel_id, request.parent_id, owner_id)
+        if isinstance(table, Host):
+            step.row = step.row._replace(host_id=step.row.id)
+        return step
+
+    @classmethod
+    def create_beside(cls, host: "TableStep", table: HostedTable) -> Self:
+        step = cls._new(host.draft, table, host.row.channel_id, host.row.parent_id)
+        step.row = step.row._replace(host_id=host.row.id)
+        if table.number and not host.row.parent_id:
+            step.thread = Thread.WANTED
+        return step
+
+    @classmethod
+    def _new(
+        cls, draft: Draft, table: Table, channel_id: int, parent_id: int, owner_id: int = 0
+    ) -> Self:
         row = TableRow(
-            id=desk.book.next_id(TableRow),
-            guild_id=request.guild_id,
-            channel_id=request.channel_id,
-            parent_id=request.parent_id,
+            id=draft.book.next_id(TableRow),
+            guild_id=draft.guild.id,
+            channel_id=channel_id,
+            parent_id=parent_id,
             game=table.key,
             owner_id=owner_id,
             format=FORMAT,
-            state=encode(Stored(table, desk.settings.limits, desk.settings.turn_seconds)),
-            secret=desk.entropy.secret(),
+            state=encode(Stored(table, draft.settings.limits, draft.settings.turn_seconds)),
+            secret=draft.entropy.secret(),
         )
-        step = cls(desk, row)
+        step = cls(draft, row)
         step._mentioned = set()  # Whoever it opens with has no seat row yet.
         return step
+
+    @property
+    def is_new(self) -> bool:
+        return not self.row.revision
 
     def begin(self) -> None:
         """A table that opens with its players seated may deal at once."""
         if self.table.players:
-            self._become(self.table)
+            self.become(self.table)
 
     def reopen(self, user_id: int, build: Callable[[], Table]) -> bool:
         """Whether the table has changed to suit a second command to open it."""
         table = self.table.reopen(user_id, build)
         if changed := table != self.table:
             self._untold.discard(user_id)  # They asked for it.
-            self._become(table)
+            self.become(table)
         return changed
 
     def move(self, request: Request, move: Move, turn: int | None = None) -> None:
@@ -84,17 +119,35 @@ class TableStep(SettlingTable):
             raise Refusal(Text("That hand is someone else's. {own} deals you your own.", own=own))
         if move.action == "leave":
             self._untold.discard(user_id)  # The answer to their move tells them.
-            self._become(table.leave(user_id))
+            self.become(table.leave(user_id))
             return
         if turn not in (None, table.turn) and move.action not in table.timeless_moves:
             raise Stale(Text("The table has moved on since that button. Nothing was done."))
-        if move.action in table.opening_moves or user_id not in table.players:
-            self.draft.admit(request, table.counts_as, playing=not table.own_chips)
-        elif not table.in_round(user_id):
+        checked = not (table.hosted or move.action in table.unchecked_moves)
+        if checked and (move.action in table.opening_moves or user_id not in table.players):
+            for game in table.needs:
+                self.draft.admit(request, game, playing=not table.own_chips)
+        elif checked and not table.in_round(user_id):
             self.draft.require_no_break(user_id)
         if move.action in table.refunding_moves:
             self._untold.discard(user_id)
-        self._become(table.play(self._mover(user_id), move._replace(turn=turn), self.dealer))
+        if isinstance(table, Host) and (table := self._vetted(table)).closing:
+            self.become(table)  # Someone's break has called it off.
+            return
+        mover = self._mover(user_id, paying=checked)
+        mover = mover._replace(manages=self.draft.is_manager(request))
+        self.become(table.play(mover, move._replace(turn=turn), self.dealer))
+
+    def relocate(self, thread_id: int) -> None:
+        """Into a new thread of its own or, with 0, to its host's channel for good."""
+        above = self.row.parent_id or self.row.channel_id
+        self.thread = Thread.OWN if thread_id else Thread.NONE
+        self.row = self.row._replace(
+            channel_id=thread_id or above,
+            parent_id=above if thread_id else 0,
+            message_id=0,
+            ping_id=0,
+        )
 
     def deal_alone(self, request: Request, bet: Amount) -> None:
         """Bet and deal in one step, from the secret whose hash `/fair show` gave."""
@@ -107,30 +160,30 @@ class TableStep(SettlingTable):
         assert isinstance(self.table, SoloHand)
         hand = self.table.begin(self._mover(user_id), bet)
         self.opening_bet = hand.stakes()[user_id]
-        self._become(hand)
+        self.become(hand)
 
     def timeout(self) -> None:
         if self.table.wait().pace is Pace.IDLE:
             self.void()
         elif (vetted := self._vetted(self.table)) is not self.table:
-            self._become(vetted)  # If the clock still has work to do, it rings again at once.
+            self.become(vetted)  # If the clock still has work to do, it rings again at once.
         else:
-            self._become(self.table.timeout(self.dealer))
+            self.become(self.table.timeout(self.dealer))
 
     def play_computers(self, moves: Sequence[int]) -> None:
-        self._become(self.table.play_computers(moves, self.dealer))
+        self.become(self.table.play_computers(moves, self.dealer))
 
     def close(self) -> None:
         """Bets not yet in play come back. A round under way finishes first."""
-        if self.table.under_way:
-            self._become(self.table.close())
+        if self.table.under_way or self.table.hosted:
+            self.become(self.table.close())
         else:
             self.void()
 
     def give_up(self) -> None:
         """Play the round out and close. Cards that nobody could see are not dealt for it."""
         unseen = not self.row.message_id and self.table.turn <= 1  # Any move shows that it was.
-        if self.table.own_chips or (self.table.solo and unseen):
+        if self.table.own_chips or self.row.host_id or (self.table.solo and unseen):
             self.void()
             return
         self._why = dict.fromkeys(self.table.players, Why.STALLED)
@@ -149,6 +202,8 @@ class TableStep(SettlingTable):
             shares = tuple(share for share in recap.ending.shares if share.player != user_id)
             purses = omitting(recap.purses, user_id)
             self.recap = replace(recap, ending=replace(recap.ending, shares=shares), purses=purses)
+        if self.table.closing and not self.table.under_way:
+            self.void()
 
     def discard(self) -> None:
         self.draft.book.drop(self.row)
@@ -159,11 +214,15 @@ class TableStep(SettlingTable):
         table, book = self.table, self.draft.book
         wait, deadline, seconds = table.wait(), self.row.deadline, 0
         pace = wait.pace
-        if restart_clock or pace is Pace.IDLE or (table.turn, pace) != self._clock:
+        if restart_clock or pace is Pace.IDLE or _clock_of(table, wait) != self._clock:
             paces = {Pace.IDLE: IDLE_SECONDS, Pace.PAUSE: min(PAUSE_SECONDS, self.turn_seconds)}
             seconds = wait.seconds or paces.get(pace, self.turn_seconds)
+            if wait.until:
+                seconds = max(1, wait.until - self.draft.now)
             deadline = self.draft.now + seconds
-        kept = (self.recap, self.opening_bet, self.seed, self.departures)
+        if self.row.closed and self.row.host_id:
+            deadline = self.draft.now
+        kept = (self.recap, self.opening_bet, self.seed, self.departures, self.thread)
         state = encode(Stored(table, self.limits, self.turn_seconds, *kept))
         self.row = self.row._replace(
             format=FORMAT, state=state, deadline=deadline, revision=self.row.revision + 1
@@ -178,7 +237,7 @@ class TableStep(SettlingTable):
         self._tell_of_seats()
         return self.view(seconds)
 
-    def _become(self, table: Table) -> None:
+    def become(self, table: Table) -> None:
         # A step finishes at most one round, so the next is never drawn from the same secret.
         if not table.ending:
             table = self._vetted(table)
@@ -209,11 +268,16 @@ class TableStep(SettlingTable):
 
     def _vetted(self, table: Table) -> Table:
         """Between rounds, a break ends a player's stay and a changed setting ends the table."""
+        if table.hosted:  # All that is played there is one round of its host's.
+            return table
         for player in table.players:
             if self.draft.on_break(player) and not table.in_round(player):
                 table = table.unseat(player)
                 self._why[player] = Why.BREAK
-        unwelcome = self.draft.objection_to(
-            table.counts_as, self.row.channel_id, self.row.parent_id
+        return (
+            table.close() if self.is_unwelcome() and not (table.begun or table.closing) else table
         )
-        return table.close() if unwelcome and not (table.begun or table.closing) else table
+
+    def is_unwelcome(self) -> bool:
+        place = (self.row.channel_id, self.row.parent_id)
+        return any(self.draft.objection_to(game, *place) for game in self.table.needs)

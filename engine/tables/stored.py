@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -9,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
 from engine.amounts import Limits
-from engine.games.catalogue import HANDS, TABLES
+from engine.games.catalogue import HANDS, KINDS
 from engine.games.kinds.table import Table
 from engine.games.kinds.terms import Ending
 
@@ -53,6 +54,14 @@ class Departure(NamedTuple):
     at: int
 
 
+class Thread(StrEnum):
+    """Whether a table has a thread to itself."""
+
+    NONE = ""
+    WANTED = "wanted"  # It is not drawn until the bot has made one, or found that it cannot.
+    OWN = "own"
+
+
 @dataclass(frozen=True)
 class Stored(Generic[T]):
     table: T
@@ -63,6 +72,7 @@ class Stored(Generic[T]):
     opening_bet: int = 0  # In a solo hand, what `Play again` stakes.
     seed: str = ""  # And its player's seed as the hand was dealt.
     departures: dict[int, Departure] = field(default_factory=dict)  # Recent ones, with a stack.
+    thread: Thread = Thread.NONE
 
 
 @cache
@@ -80,7 +90,7 @@ def _upgraded(format_: int, state: str) -> bytes:
 
 
 def decode(game: str, format_: int, state: str, *, solo: bool = False) -> Stored[Table]:
-    kind = HANDS[game] if solo or game not in TABLES else TABLES[game]
+    kind = HANDS[game] if solo else KINDS[game]
     try:
         return _adapter(kind).validate_json(
             state if format_ == FORMAT else _upgraded(format_, state)

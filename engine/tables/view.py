@@ -2,10 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from engine.games.kinds.terms import Felt, Option, Panel, Wait
 from engine.settings import Settings
-from engine.tables.stored import Recap
+from engine.tables.stored import Recap, Thread
+from engine.text import NOTHING, Text
+
+
+class Whereabouts(NamedTuple):
+    """Where one of a host's tables is, and who is at it."""
+
+    id: int
+    title: Text
+    channel_id: int
+    message_id: int
+    thread: Thread
+    players: tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +54,20 @@ class TableView:
     seconds: int = 0  # The time allowed, if this change has started the clock afresh.
     own_chips: bool = False
     has_panels: bool = False
+    seated: tuple[int, ...] = ()
+    needs: tuple[str, ...] = ()
+    patience_seconds: int = 0
+    host_id: int = 0
+    # Of a hosted table.
+    title: Text = NOTHING
+    thread: Thread = Thread.NONE
+    # Of a host.
+    tables: tuple[Whereabouts, ...] = ()
+    news_at: int = 0  # A message from before this moment is posted afresh.
+
+    @property
+    def hosted(self) -> bool:
+        return self.host_id not in (0, self.id)
 
 
 @dataclass(frozen=True, slots=True)

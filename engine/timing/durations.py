@@ -1,4 +1,4 @@
-"""How long a player asks to be locked out for."""
+"""Lengths of time, as people type them."""
 
 import re
 
@@ -9,6 +9,7 @@ from engine.text import Code, Text, either
 HOUR = 3_600
 DAY = 24 * HOUR
 _UNITS = {
+    60: ("m", "min", "minute"),
     HOUR: ("h", "hr", "hour"),
     DAY: ("d", "day"),
     7 * DAY: ("w", "wk", "week"),
@@ -18,9 +19,27 @@ _UNITS = {
 _SECONDS = {name: seconds for seconds, names in _UNITS.items() for name in names}
 
 
-def parse_duration(text: str) -> int:
+def _seconds(text: str) -> int:
+    """0 if it cannot be read."""
     match = re.fullmatch(r"([0-9]{1,5}) ?([a-z]+?)s?", tidy(text))
-    seconds = int(match[1]) * _SECONDS.get(match[2], 0) if match else 0
+    return int(match[1]) * _SECONDS.get(match[2], 0) if match else 0
+
+
+def parse_wait(text: str, most_seconds: int) -> int:
+    if not 0 < (seconds := _seconds(text)) <= most_seconds:
+        raise Refusal(
+            Text(
+                "Give a wait of 1 minute to {days} days: try {examples}.",
+                days=most_seconds // DAY,
+                examples=either(map(Code, ("10 minutes", "2h", "1 day"))),
+            )
+        )
+    return seconds
+
+
+def parse_duration(text: str) -> int:
+    """Of a break, where `m` could as well be meant for months."""
+    seconds = 0 if tidy(text).endswith("m") else _seconds(text)
     if not HOUR <= seconds <= 365 * DAY:
         examples = either(map(Code, ("12h", "1 day", "2 weeks", "3 months")))
         raise Refusal(Text("A break lasts 1 hour to 1 year: try {examples}.", examples=examples))

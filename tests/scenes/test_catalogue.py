@@ -146,7 +146,10 @@ async def test_a_game_is_explained(floor, key):
 
 
 def test_no_shared_code_imports_one_game():
-    names = {(game.solo or game.hand or game.table).__module__.split(".")[2] for game in CATALOGUE}
+    names = {
+        (game.solo or game.hand or game.table or game.host).__module__.split(".")[2]
+        for game in CATALOGUE
+    }
     one_game = re.compile(rf"games(\.| import )({'|'.join(names)})\b")
     shared = (
         file

@@ -1,7 +1,19 @@
 """Every game's look. The commands, `/help`, the welcome and `/fair verify` derive from it."""
 
 from bot.cogs.base import CasinoCog
-from bot.cogs.games import blackjack, craps, guess, hilo, holdem, poker, race, roulette, slots
+from bot.cogs.games import (
+    blackjack,
+    craps,
+    duel,
+    guess,
+    hilo,
+    holdem,
+    poker,
+    race,
+    roulette,
+    slots,
+    tournament,
+)
 from bot.cogs.rounds import RoundPlay
 from bot.cogs.tables import TablePlay
 
@@ -16,6 +28,8 @@ CATALOGUE = (
     holdem.LOOK,
     hilo.LOOK,
     race.LOOK,
+    tournament.LOOK,
+    duel.LOOK,
 )
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from engine.fairness.chance import Chance
 from engine.games.kinds.hand import SoloHand
+from engine.games.kinds.host import Host, HostedTable
 from engine.games.kinds.solo import SoloGame
 from engine.games.kinds.table import Table
 from engine.text import NOTHING, Text, spaced
@@ -31,3 +32,6 @@ class Game(NamedTuple):
     hand: type[SoloHand] | None = None
     table: type[Table] | None = None
     more_tables: tuple[type[Table], ...] = ()  # Opened by commands of their own, not by `/table`.
+    host: type[Host] | None = None  # It has commands of its own, too.
+    hosted: type[HostedTable] | None = None
+    gives_places: bool = False

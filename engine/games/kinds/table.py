@@ -76,10 +76,12 @@ class Table(ABC):
     counts_as: ClassVar[str]  # The entry in `GAMES` that its rounds count under.
     max_players: ClassVar[int]
     solo: ClassVar[bool] = False  # See `SoloHand`.
+    hosted: ClassVar[bool] = False  # See `HostedTable`.
     middle: ClassVar[Text] = Text("Board")  # What the cards that are nobody's are called.
     # These start something new, so they face today's settings. Other moves finish what was begun.
     opening_moves: ClassVar[tuple[str, ...]] = ("join", "bet", "repeat", "ready")
     timeless_moves: ClassVar[tuple[str, ...]] = ("join", "bet")  # Their buttons never go stale.
+    unchecked_moves: ClassVar[tuple[str, ...]] = ()  # These are no play, so no break bars them.
     refunding_moves: ClassVar[tuple[str, ...]] = ()  # These ask for chips back, so that is no news.
     secret_moves: ClassVar[tuple[str, ...]] = ()  # These are answered in private.
     private_looks: ClassVar[tuple[str, ...]] = ("look",)  # No move: they only ask for `private`.
@@ -90,6 +92,8 @@ class Table(ABC):
     # It plays with chips of its own, outside `stakes`: no round touches a bankroll, tally or board.
     own_chips: ClassVar[bool] = False
     has_panels: ClassVar[bool] = False  # See `panel`.
+    patience_seconds: ClassVar[int] = 0  # For a message that cannot be shown, if not the usual.
+    why_closed: ClassVar[Why] = Why.CLOSED  # What its players are told if it closes unplayed.
 
     # Names the decision. Raising it makes older buttons stale and restarts the clock.
     turn: int = 0
@@ -153,6 +157,20 @@ class Table(ABC):
     @property
     def people(self) -> tuple[int, ...]:
         return tuple(player for player in self.players if not is_computer(player))
+
+    @property
+    def named(self) -> tuple[int, ...]:
+        """Everyone whom its state names. `forget` is asked about those who are not seated."""
+        return self.people
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """The games that must be switched on for it."""
+        return (self.counts_as,)
+
+    def rival_of(self, player: int) -> int | None:
+        """In a game for two, whose ledger keeps the pair's record."""
+        return None
 
     @property
     def deserted(self) -> bool:

@@ -40,6 +40,7 @@ class Mover(NamedTuple):
     free: int
     limits: Limits = Limits()
     took: int = 0  # The stack that they left this table with, within `RETURN_MINUTES`.
+    manages: bool = False
 
 
 class Tone(Enum):
@@ -64,12 +65,14 @@ class Option(NamedTuple):
     enabled: bool = True  # One that is not keeps its place, so that its neighbours stay put.
     gain: int = 0  # In a solo hand: what the label promises, less the stake.
     capped: Text = NOTHING  # The label instead, if the bankroll cap would cut that.
+    to_host: bool = False  # The move is made at the table's host.
 
 
 class Pace(Enum):
     IDLE = auto()  # Nothing is happening. The table closes when the clock runs out.
     TURN = auto()  # People have the server's `turn_seconds` to act.
     PAUSE = auto()  # A short breath before play goes on by itself.
+    HELD = auto()  # Its host says when play goes on.
 
 
 class Why(StrEnum):
@@ -83,6 +86,7 @@ class Why(StrEnum):
     CLOSING = "closing"  # They keep the seat for the last round, but not every bet.
     CLOSED = "closed"
     STALLED = "stalled"
+    CALLED_OFF = "called off"
 
 
 class Wait(NamedTuple):
@@ -92,6 +96,7 @@ class Wait(NamedTuple):
     ping: bool = False
     seconds: int = 0  # In place of the pace's own length.
     if_idle: Callable[[Moment], Text] | None = None  # What the clock will do, and when.
+    until: int = 0  # A moment that no restart moves, in place of any length.
 
 
 @dataclass(frozen=True)
@@ -107,6 +112,7 @@ class Share:
     hand_notes: tuple[Phrase, ...] = ()  # One for each hand, if they are told apart.
     summary: Phrase = NOTHING  # For `/history`, in place of the headline and the note.
     winner: bool = False  # Of a round between players. The result's heading names them.
+    place: int = 0
 
 
 class Replay(NamedTuple):

@@ -1,0 +1,180 @@
+"""`/tournament`."""
+
+from discord import app_commands
+from discord.app_commands import Transform
+
+from bot.cogs.tables import TablePlay
+from bot.converters import FreeText, choices
+from bot.inbound.context import Interaction, request
+from bot.inbound.controls import control
+from bot.outbound.answers import Answer
+from bot.outbound.replies import reply
+from bot.views import lobby, tables
+from bot.views.looks import Link, Look, Pitch
+from bot.views.message import Message, note
+from engine.amounts import parse_number
+from engine.games.kinds.terms import Move, Mover
+from engine.games.tournament import GAME, structure
+from engine.games.tournament.lobby import (
+    MAX_BUY_IN,
+    MAX_COMPUTERS,
+    MAX_WAIT_SECONDS,
+    SPEEDS,
+    Tournament,
+)
+from engine.request import Request
+from engine.settings import Settings
+from engine.text import NOTHING, Code, Number, Text, joined
+from engine.timing.durations import parse_wait
+
+_BUY_INS = FreeText(lambda text: parse_number(text, 0, MAX_BUY_IN), ("0", "10", "50", "100"))
+_WAITS = FreeText(
+    lambda text: parse_wait(text, MAX_WAIT_SECONDS), ("5 minutes", "30 minutes", "2 hours", "1 day")
+)
+BuyIn = Transform[int, _BUY_INS]
+StartsIn = Transform[int, _WAITS]
+
+
+class Together(TablePlay):
+    tournament = app_commands.Group(name="tournament", description="No-limit hold'em for 2 to 90.")
+
+    @tournament.command(name="create")
+    @app_commands.describe(
+        buy_in="What each player puts into the prizes. 0 is a free game",
+        speed="Nine players take about 75 minutes at normal, and 30 at turbo",
+        starts_in="It starts by itself after this long: 10 minutes, 2 hours, up to a week",
+        rebuys="One each, in the first three levels",
+        computers="How many computers join a free game",
+    )
+    @app_commands.choices(speed=choices(SPEEDS))
+    async def tournament_create(
+        self,
+        interaction: Interaction,
+        buy_in: BuyIn,
+        speed: str = "normal",
+        starts_in: StartsIn = 0,
+        rebuys: bool = False,
+        computers: app_commands.Range[int, 0, MAX_COMPUTERS] = 0,
+    ) -> None:
+        """Open a tournament in this channel."""
+        await self._create(interaction, buy_in, speed, starts_in, rebuys, computers)
+
+    @control("tournament")
+    async def tournament_again(
+        self,
+        interaction: Interaction,
+        buy_in: str,
+        speed: str = "normal",
+        rebuys: str = "",
+        computers: str = "0",
+    ) -> None:
+        await self._create(interaction, int(buy_in), speed, 0, rebuys == "rebuys", int(computers))
+
+    @tournament.command(name="join")
+    async def tournament_join(self, interaction: Interaction) -> None:
+        """Sign up for this channel's tournament."""
+        await self._ask(interaction, "join")
+
+    @tournament.command(name="leave")
+    async def tournament_leave(self, interaction: Interaction) -> None:
+        """Take your buy-in back or, once play has begun, sit out."""
+        await self._ask(interaction, "leave")
+
+    @tournament.command(name="start")
+    async def tournament_start(self, interaction: Interaction) -> None:
+        """Start the tournament now, if you created it or manage the casino."""
+        await self._ask(interaction, "start")
+
+    @tournament.command(name="status")
+    async def tournament_status(self, interaction: Interaction) -> None:
+        """The level, the stacks, and where your seat is."""
+        Answer.of(interaction).at_table = True
+        status = await self.casino.hosts.status(request(interaction), GAME.key)
+        await reply(interaction, lobby.status(status))
+
+    @tournament.command(name="cancel")
+    async def tournament_cancel(self, interaction: Interaction) -> None:
+        """Call the tournament off, and return every buy-in."""
+        host = await self.casino.hosts.check(request(interaction), GAME.key, Move("cancel"))
+
+        async def cancel(confirmed: Request) -> Message:
+            return note((await self.casino.admin.call_off(confirmed, GAME.key, host.id)).note)
+
+        await self.tools.confirmations.ask(interaction, lobby.ask_cancel(host), cancel)
+
+    async def _create(
+        self,
+        interaction: Interaction,
+        buy_in: int,
+        speed: str,
+        starts_in: int,
+        rebuys: bool,
+        computers: int,
+    ) -> None:
+        def build(mover: Mover) -> Tournament:
+            return Tournament.create(mover, buy_in, speed, starts_in, rebuys, computers)
+
+        self.require_channel(interaction)
+        view, new = await self.casino.tables.open(request(interaction), GAME.key, build)
+        Answer.of(interaction).at_table = True
+        greeting = Text("This channel already has a tournament, so here it is.")
+        await self.tools.table_messages.answer_as_table(
+            interaction, view, False, NOTHING if new else greeting
+        )
+
+    async def _ask(self, interaction: Interaction, action: str) -> None:
+        Answer.of(interaction).at_table = True
+        moved = await self.casino.hosts.move(request(interaction), GAME.key, Move(action))
+        self.tools.table_messages.wake(moved.view.id)
+        await reply(interaction, tables.standing(moved))
+
+
+def _page(_: Settings, link: Link) -> list[object]:
+    normal, turbo = (structure.SPEEDS[name] for name in SPEEDS)
+    return [
+        Text(
+            "{create} opens no-limit hold'em for 2 to 90. Press **Join**; its creator presses"
+            " **Start**, or it starts at a set time.",
+            create=link("tournament create"),
+        ),
+        Text(
+            "Buy-ins are held until the end, and all of them are paid out. A buy-in of 0 is a free"
+            " game, which may have {computers}.",
+            computers=Code("computers"),
+        ),
+        NOTHING,
+        Text("2 to 4 entrants: the winner takes all. 5 to 7: 65/35. 8 to 19: 50/30/20."),
+        Text("With more, about the top sixth are paid."),
+        NOTHING,
+        *(
+            Text(
+                "{speed}: {stack} chips, and the blinds go up every {minutes} minutes.",
+                speed=Code(name),
+                stack=Number(speed.stack),
+                minutes=speed.level_seconds // 60,
+            )
+            for name, speed in zip(SPEEDS, (normal, turbo), strict=True)
+        ),
+        Text("Tournament chips never touch your bankroll."),
+        Text(
+            "Run out of time twice running and you are away: you post your blinds and are folded,"
+            " until you press **I'm back**."
+        ),
+        Text("{status} shows the stacks, and your seat.", status=link("tournament status")),
+    ]
+
+
+def _seats(drawn: list[int]) -> list[Text]:
+    order = joined(" ", (entrant + 1 for entrant in drawn))
+    return [Text("The draw for seats, by order of signing up: {order}", order=order)]
+
+
+LOOK = Look(
+    game=GAME,
+    icon="🏆",
+    page=_page,
+    draws={"seats": _seats},
+    pitches=(Pitch("tournament create", Text("A poker night")),),
+    message=lobby.message,
+    commands=(Together,),
+)

@@ -1,0 +1,37 @@
+"""The errands that are a message in a channel."""
+
+import discord
+
+from bot.outbound.payloads import payload
+from bot.outbound.routes import Allowance, Channel
+from bot.outbound.wording import Language
+from bot.views import hosted
+from bot.views.message import Message
+from engine.books.notices import Called
+from engine.services.errands import Errand
+
+
+class Announcer:
+    def __init__(self, bot: discord.Client, allowance: Allowance, language: Language) -> None:
+        self._bot = bot
+        self._allowance = allowance
+        self._language = language
+
+    async def call(self, errand: Errand) -> None:
+        """A moved player is told where they were sitting, and anyone else at their table."""
+        task, table = errand.task, errand.table
+        assert isinstance(task, Called)
+        assert table
+        players = tuple(letter.user_id for letter in errand.letters)
+        message = hosted.call(table, players, moved=bool(task.from_channel))
+        try:
+            await self.post(errand, task.from_channel or table.channel_id, message)
+        except (discord.NotFound, discord.Forbidden):
+            if task.from_channel in (0, table.channel_id):
+                raise
+            await self.post(errand, table.channel_id, message)
+
+    async def post(self, errand: Errand, channel_id: int, message: Message) -> None:
+        """For a few minutes, Discord takes a second post with the same nonce for the first."""
+        fields = await payload(message, language=self._language)
+        await Channel(self._bot, channel_id, self._allowance).post(fields | {"nonce": errand.key})

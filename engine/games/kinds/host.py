@@ -1,0 +1,91 @@
+"""Games that run tables of their own, as a tournament does.
+
+The host is a table like any other: it has the message that people sign up at, holds the stakes and
+pays the one round. Its tables play with chips of their own.
+"""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from engine.games.kinds.table import Table
+from engine.games.kinds.terms import Dealer, Mover, Option, Tone
+from engine.text import Text
+
+MY_SEAT = Option("seat", Text("My seat"), tone=Tone.QUIET, to_host=True)
+PATIENCE_SECONDS = 30 * 60  # An evening's play is not given up as soon as one round is.
+
+
+@dataclass(frozen=True, kw_only=True)
+class HostedTable(Table):
+    """Its host alone seats and unseats people at it, and closes it."""
+
+    hosted = own_chips = True
+    takes_chips = False
+    opening_moves = ()
+    patience_seconds = PATIENCE_SECONDS
+
+    number: int = 0  # Table 0 plays beside its host. Any other would like a thread.
+
+    @property
+    @abstractmethod
+    def title(self) -> Text: ...
+
+    def close(self) -> Self:
+        return self
+
+
+@dataclass(frozen=True, kw_only=True)
+class Host(Table):
+    takes_chips = False
+    patience_seconds = PATIENCE_SECONDS
+    timeless_moves: ClassVar[tuple[str, ...]] = ()
+
+    @abstractmethod
+    def direct(
+        self, tables: Mapping[int, Any], now: int, dealer: Dealer
+    ) -> tuple[Self, Mapping[int, HostedTable]]:
+        """Answer to whatever has happened, in the commit in which it did. Tables are by number.
+
+        A new number opens a table, and one that is `closing` closes. The frame asks until nothing
+        changes.
+        """
+
+    @abstractmethod
+    def standing(self, player: int) -> Text:
+        """Where anyone stands in it, seated or not."""
+
+    def on_leaving(self, player: int) -> Text:
+        return self.standing(player)
+
+    @property
+    def announces_its_end(self) -> bool:
+        """Whether its last message is posted afresh, where everyone is looking."""
+        return False
+
+    def private(self, mover: Mover, dealer: Dealer) -> Text:
+        return self.standing(mover.id)
+
+    def proceed(self, dealer: Dealer) -> Self:
+        return self
+
+    def close(self) -> Self:
+        """The round is the whole game, and it ends in closing."""
+        return self if self.under_way else super().close()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Challenge(Host):
+    """A game for two, which waits for the second to accept."""
+
+    max_players = 2
+
+    challenger: int
+    challenged: int  # 0 once they have had their data erased.
+    record: tuple[int, int] = (0, 0)  # The wins of each against the other, before this.
+    answer: str = ""  # One of the four below.
+
+
+ACCEPTED, DECLINED, WITHDRAWN, LAPSED = "accepted", "declined", "withdrawn", "lapsed"
+CHALLENGE_SECONDS = 120

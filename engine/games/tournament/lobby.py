@@ -1,0 +1,264 @@
+"""A tournament from sign-up to prizes. It holds the buy-ins, and `Field` runs the play."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+from engine.errors import Refusal
+from engine.games.holdem.rules import load_rules
+from engine.games.kinds.host import MY_SEAT, Host
+from engine.games.kinds.table import JOIN, LEAVE, Full, including, not_now
+from engine.games.kinds.terms import (
+    Dealer,
+    Ending,
+    Felt,
+    Move,
+    Mover,
+    Option,
+    Pace,
+    Share,
+    Wait,
+    Why,
+    is_computer,
+)
+from engine.games.tournament import listing, structure, wording
+from engine.games.tournament.field import Field
+from engine.games.tournament.listing import CalledOff
+from engine.games.tournament.seating import MAX_ENTRANTS, Tables, draw_seats
+from engine.games.tournament.table import rebuy
+from engine.text import Chips, Code, Text, either
+
+SPEEDS = ("normal", "turbo")
+MAX_COMPUTERS = MAX_ENTRANTS - 1
+MAX_BUY_IN = 1_000_000_000
+MAX_WAIT_SECONDS = 7 * 86_400
+UNSTARTED_SECONDS = 12 * 3600  # Without a time to start at, it is called off after this long.
+LATE_SECONDS = 15 * 60  # Later than this, as after an outage, its players will have gone.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tournament(Host):
+    key = counts_as = "tournament"
+    max_players = MAX_ENTRANTS
+    opening_moves = ("join", "rebuy")
+    unchecked_moves = ("start", "cancel")
+    timeless_moves = (*opening_moves, *unchecked_moves)
+    refunding_moves = ("cancel",)
+    why_closed = Why.CALLED_OFF
+
+    creator: int  # 0 once they have had their data erased.
+    buy_in: int
+    speed: str = "normal"
+    starts_in: int = 0  # Seconds.
+    rebuys: bool = False
+    computers: int = 0  # As many as were asked for. People take their seats if need be.
+    due_at: int = 0  # When it starts or, without `starts_in`, is called off.
+    starting: str = ""  # By hand or by the clock, until `direct` has seen to it.
+    field: Field | None = None
+    rebought: tuple[int, ...] = ()
+    called_off: CalledOff | None = None
+
+    @classmethod
+    def create(
+        cls, mover: Mover, buy_in: int, speed: str, starts_in: int, rebuys: bool, computers: int
+    ) -> Self:
+        if speed not in SPEEDS:
+            raise Refusal(Text("Choose {choices}.", choices=either(map(Code, SPEEDS))))
+        low, high = mover.limits.min_bet, min(mover.limits.max_bet or MAX_BUY_IN, MAX_BUY_IN)
+        if buy_in and not low <= buy_in <= high:
+            raise Refusal(
+                Text(
+                    "A buy-in is between {low} and {high}, or 0 for a free game.",
+                    low=Chips(low),
+                    high=Chips(high),
+                )
+            )
+        if computers and buy_in:
+            raise Refusal(Text("Computers play only in a free game. Make the buy-in 0."))
+        if not 0 <= computers <= MAX_COMPUTERS:
+            raise Refusal(Text("There can be up to {most} computers.", most=MAX_COMPUTERS))
+        return cls(
+            creator=mover.id,
+            buy_in=buy_in,
+            speed=speed,
+            starts_in=starts_in,
+            rebuys=rebuys,
+            computers=computers,
+        )
+
+    @staticmethod
+    def warm_up() -> None:
+        load_rules()
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return self.counts_as, "holdem"
+
+    @property
+    def named(self) -> tuple[int, ...]:
+        return including(self.players, self.creator) if self.creator else self.players
+
+    @property
+    def entrants(self) -> tuple[int, ...]:
+        computers = min(self.computers, MAX_ENTRANTS - len(self.players))
+        return (*self.players, *range(-1, -computers - 1, -1))
+
+    @property
+    def pool(self) -> int:
+        return sum(self.stakes().values())
+
+    @property
+    def under_way(self) -> bool:
+        return bool(self.field) and not self.closing
+
+    @property
+    def announces_its_end(self) -> bool:
+        return bool(self.players)
+
+    def in_round(self, player: int) -> bool:
+        return bool(self.field) and player in self.players
+
+    def stakes(self) -> Mapping[int, int]:
+        if self.field and self.field.over:
+            return {}
+        return {player: self._stake(player) for player in self.players}
+
+    def _stake(self, player: int) -> int:
+        return 2 * self.buy_in if player in self.rebought else self.buy_in
+
+    def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
+        match move.action:
+            case "join" if mover.id in self.players:
+                raise Refusal(Text("You are already in this tournament."))
+            case "join" | "start" if self.field:
+                raise Refusal(Text("This tournament has already begun."))
+            case "join":
+                self._require_buy_in(mover)
+                return self.seat(mover.id)
+            case "start":
+                return self._start(mover)
+            case "cancel":
+                return self._cancel(mover)
+            case "rebuy" if self.field:
+                return self._rebuy(self.field, mover)
+        raise not_now()
+
+    def _require_buy_in(self, mover: Mover) -> None:
+        if mover.free < self.buy_in:
+            facts = {"price": Chips(self.buy_in), "free": Chips(mover.free)}
+            raise Refusal(Text("That costs {price}, and you have {free} free.", **facts))
+
+    def _when_full(self) -> Full:
+        return Full(
+            Text(
+                "This tournament is full: it seats {seats}. Another channel can have its own.",
+                seats=self.max_players,
+            )
+        )
+
+    def _start(self, mover: Mover) -> Self:
+        if not (mover.manages or mover.id == self.creator):
+            raise Refusal(Text("Only whoever created it, or a manager, can start it."))
+        if not self.players:
+            raise Refusal(Text("Nobody has joined yet. Press Join first."))
+        if len(self.entrants) < 2:
+            raise Refusal(Text("It takes two. Wait for someone else to press Join."))
+        return replace(self, starting="by hand")
+
+    def _cancel(self, mover: Mover) -> Self:
+        if self.field and not mover.manages:
+            raise Refusal(Text("Once play has begun, only a manager can cancel it."))
+        if not (mover.manages or mover.id == self.creator):
+            raise Refusal(Text("Only whoever created it, or a manager, can cancel it."))
+        return self._call_off(CalledOff.CANCELLED)
+
+    def _call_off(self, why: CalledOff) -> Self:
+        return replace(self, called_off=why, closing=True)
+
+    def _rebuy(self, field: Field, mover: Mover) -> Self:
+        if mover.id not in field.may_rebuy:
+            raise Refusal(listing.no_rebuy(self, field, mover.id))
+        self._require_buy_in(mover)
+        return replace(self, field=field.with_rebuy(mover.id), rebought=(*self.rebought, mover.id))
+
+    def leave(self, player: int) -> Self:
+        if player not in self.players:
+            raise Refusal(listing.NOT_IN)
+        if self.field:
+            return replace(self, field=self.field.with_leaver(player))
+        return self.unseat(player)
+
+    def forget(self, player: int) -> Self:
+        return replace(self, creator=0) if player == self.creator else self
+
+    def hides(self, move: Move) -> bool:
+        return move.action in ("rebuy", "leave")
+
+    def timeout(self, dealer: Dealer) -> Self:
+        if self.field:
+            return replace(self.next_turn(), field=self.field.when_due())
+        if self.starts_in:
+            return replace(self.next_turn(), starting="by the clock")
+        return self._call_off(CalledOff.UNSTARTED)
+
+    def direct(self, tables: Tables, now: int, dealer: Dealer) -> tuple[Self, Tables]:  # type: ignore[override]
+        if self.field:
+            field, tables = self.field.direct(tables, now)
+            lobby = replace(self, field=field)
+            return lobby._pay_out(field, dealer) if field.over else lobby, tables
+        if not self.starting:
+            return replace(
+                self, due_at=self.due_at or now + (self.starts_in or UNSTARTED_SECONDS)
+            ), {}
+        if not self.players or len(self.entrants) < 2:
+            return self._call_off(CalledOff.TOO_FEW), {}
+        if self.starting == "by the clock" and now > self.due_at + LATE_SECONDS:
+            return self._call_off(CalledOff.MISSED), {}
+        field = Field.drawn(self.speed, self.entrants, draw_seats(dealer(), len(self.entrants)))
+        field = replace(field, rebuys=self.players if self.rebuys else (), rebuy_price=self.buy_in)
+        return replace(self.next_turn(), field=field, starting=""), {}
+
+    def _pay_out(self, field: Field, dealer: Dealer) -> Self:
+        places = {player: field.place(player) for player in field.entrants}
+        won = structure.paid(places, sum(map(self._stake, self.players)))
+        shares = tuple(
+            Share(
+                player,
+                stake=0 if is_computer(player) else self._stake(player),
+                payout=won[player],
+                note=(note := wording.placed(place, len(places))),
+                summary=note,
+                winner=place == 1,
+                place=place,
+            )
+            for player, place in sorted(places.items(), key=lambda item: item[1])
+        )
+        seats = tuple(draw_seats(dealer(), len(places)))
+        ending = Ending(wording.over(len(places)), f"seats:{len(places)}", seats, shares)
+        return replace(self.finish(ending), closing=True)
+
+    def wait(self) -> Wait:
+        if self.field:
+            return Wait(Text("In play"), Pace.PAUSE, until=self.field.due_at)
+        return Wait(Text("Sign up"), Pace.PAUSE, until=self.due_at)
+
+    def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
+        if self.field:
+            offers = [rebuy(self.buy_in)._replace(row=0)] if self.field.may_rebuy else []
+            return *offers, MY_SEAT
+        label = Text("Join ({price})", price=Chips(self.buy_in)) if self.buy_in else JOIN.label
+        return JOIN._replace(label=label), LEAVE, Option("start", Text("Start"), row=1)
+
+    def once_closed(self) -> tuple[Option, ...]:
+        terms = f"{self.buy_in} {self.speed} {'rebuys' if self.rebuys else 'none'} {self.computers}"
+        return (Option("tournament", Text("Another tournament"), terms),)
+
+    def felt(self) -> Felt:
+        return listing.felt(self)
+
+    def on_leaving(self, player: int) -> Text:
+        in_play = self.field and player in self.field.left
+        return wording.LEFT_IN_PLAY if in_play else self.standing(player)
+
+    def standing(self, player: int) -> Text:
+        return listing.standing(self, player)

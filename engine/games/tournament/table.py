@@ -1,0 +1,198 @@
+"""One table of a tournament. It deals when its host says so, and the host takes out the losers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
+
+from engine.errors import Refusal
+from engine.games.holdem import panel
+from engine.games.holdem.blinds import Marks
+from engine.games.holdem.computer_seats import ComputerSeats
+from engine.games.holdem.dealing import NEXT_HAND
+from engine.games.holdem.hand import HoldemHand
+from engine.games.kinds.host import MY_SEAT, HostedTable
+from engine.games.kinds.table import LOOK, NOT_SEATED, excluding, including, omitting
+from engine.games.kinds.terms import (
+    Dealer,
+    Felt,
+    Move,
+    Mover,
+    Option,
+    Pace,
+    Panel,
+    Place,
+    Tone,
+    Wait,
+)
+from engine.games.tournament import wording
+from engine.games.tournament.wording import Gone, Hold
+from engine.text import NOTHING, Chips, Moment, Text, joined
+
+FIRST_HAND_SECONDS, BETWEEN_HANDS_SECONDS = 15, 6
+HELD_SECONDS = 600  # The host ends a hold. This only has it look again.
+BACK = Option("back", Text("I'm back"), tone=Tone.GO, row=panel.SEAT_ROW)
+
+
+class Entrant(NamedTuple):
+    """All that goes with a player from table to table."""
+
+    player: int
+    stack: int
+    away: bool = False
+
+
+def rebuy(price: int) -> Option:
+    label = Text("Rebuy ({price})", price=Chips(price)) if price else Text("Rebuy (free)")
+    return Option("rebuy", label, tone=Tone.GO, row=panel.SEAT_ROW, to_host=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TournamentTable(ComputerSeats, HostedTable):
+    key = "tournament table"
+    timeless_moves = ("back", "queue", "unqueue")
+
+    name: str = "table"  # See `wording.table_title`.
+    hold: Hold | None = None  # Why it may not deal. Each deal sets it, and only the host lifts it.
+    level_ends: int = 0
+    rebuy_price: int = 0
+    away: tuple[int, ...] = ()
+    busted: dict[int, int] = field(default_factory=dict)  # With what each began their last hand.
+    gone: dict[int, Gone] = field(default_factory=dict)  # Since the last deal.
+
+    @property
+    def title(self) -> Text:
+        return wording.table_title(self.name, self.number)
+
+    @property
+    def named(self) -> tuple[int, ...]:
+        return (*self.people, *(player for player in self.gone if player > 0))
+
+    def entrant(self, player: int) -> Entrant:
+        return Entrant(player, self.stacks[player], player in self.away)
+
+    def due_the_big_blind(self) -> int:
+        lineup = self._lineup()
+        return lineup.players[lineup.blinds.index(self.big_blind)]
+
+    def with_entrant(self, entrant: Entrant) -> Self:
+        """They take the seat that is next for the big blind, so that a move dodges nothing."""
+        player, seats, marks = entrant.player, self._seats(), self.marks
+        after = marks.big if marks else max(seats.values(), default=-1)
+
+        def shifted(seat: int) -> int:
+            return seat + 1 if seat > after else seat
+
+        seats = {p: shifted(seat) for p, seat in seats.items()} | {player: after + 1}
+        return replace(
+            self,
+            players=tuple(sorted(seats, key=seats.__getitem__)),
+            seats=seats,
+            marks=marks and Marks._make(map(shifted, marks)),
+            stacks=self.stacks | {player: entrant.stack},
+            regulars=including(self.regulars, player),
+            away=including(self.away, player) if entrant.away else self.away,
+            gone=omitting(self.gone, player),
+        )
+
+    def without(self, player: int, gone: Gone) -> Self:
+        return replace(
+            self.unseat(player),
+            away=excluding(self.away, player),
+            busted=omitting(self.busted, player),
+            gone=self.gone | {player: gone},
+        )
+
+    def sent_away(self, player: int) -> Self:
+        return replace(self, away=including(self.away, player))
+
+    def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
+        if (player := mover.id) not in self.players:
+            raise Refusal(Text("You are not at this table. Press My seat to see where you stand."))
+        if move.action != "back":
+            return super().play(mover, move, dealer)
+        if player not in self.away:
+            raise Refusal(Text("You were not away."))
+        return replace(
+            self, away=excluding(self.away, player), timeouts=omitting(self.timeouts, player)
+        )
+
+    def leave(self, player: int) -> Self:
+        raise Refusal(NOT_SEATED)  # Its host is what is left.
+
+    def timeout(self, dealer: Dealer) -> Self:
+        return self.next_turn() if self.hold and not self.hand else super().timeout(dealer)
+
+    def _deal(self, dealer: Dealer) -> Self:
+        return super(TournamentTable, replace(self, hold=Hold.DEALT, gone={}))._deal(dealer)
+
+    def _with(self, hand: HoldemHand, deck: list[int]) -> Self:
+        table = super()._with(hand, deck)
+        began = zip(hand.players, hand.stacks, strict=True)
+        return replace(table, busted={p: stack for p, stack in began if not table.stacks[p]})
+
+    def _walked_away(self, player: int) -> Self:
+        return self.sent_away(player)
+
+    def _unasked_action(self, hand: HoldemHand) -> int | None:
+        return hand.absent_action if hand.actor in self.away else super()._unasked_action(hand)
+
+    def stakes(self) -> Mapping[int, int]:
+        return {}
+
+    def _between_hands(self) -> Wait:
+        if self.hold:
+            return Wait(wording.HOLDS[self.hold], Pace.HELD, seconds=HELD_SECONDS)
+        if self.hands_dealt:
+            return NEXT_HAND._replace(seconds=BETWEEN_HANDS_SECONDS)
+        return Wait(Text("Waiting for the first hand"), Pace.PAUSE, seconds=FIRST_HAND_SECONDS)
+
+    def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
+        seat = [LOOK, BACK] if self.away else [LOOK]
+        if any(gone.may_rebuy for gone in self.gone.values()):
+            seat.append(rebuy(self.rebuy_price))
+        in_hand = self.hand.options() if self.hand else ()
+        return *in_hand, *(option._replace(row=panel.SEAT_ROW) for option in seat)
+
+    def once_closed(self) -> tuple[Option, ...]:
+        goes_on = any(not gone.place for gone in self.gone.values())
+        return (MY_SEAT,) if goes_on else ()
+
+    def _place(self, player: int) -> Place:
+        place = Place(
+            player, self.stacks[player], Text("next hand") if self.hand else NOTHING, out=True
+        )
+        if self.hand and player in self.hand.players:
+            place = self.hand.place(player)
+        if player in self.away:
+            return place._replace(note=joined(", ", (Text("away"), place.note)))
+        return place
+
+    def felt(self) -> Felt:
+        gone = (Place(p, note=wording.went(gone), out=True) for p, gone in self.gone.items())
+        felt = self._felt((*map(self._place, self.players), *gone), NOTHING)
+        rise = Text("Blinds go up {when}", when=Moment(self.level_ends))
+        if self.hand and self.hand.big_blind != self.big_blind:
+            rise = Text("Next hand: {blinds}", blinds=wording.blinds(self.big_blind))
+        return felt._replace(facts=(*felt.facts, rise))
+
+    def private(self, mover: Mover, dealer: Dealer) -> Text:
+        player, next_ = mover.id, NOTHING
+        if player in self.away:
+            next_ = wording.AWAY
+        elif player in self.queued:
+            next_ = panel.QUEUED
+        elif self.hand and not self.in_round(player):
+            next_ = Text("You are dealt in from the next hand.")
+        return joined("\n", (panel.holding(self, player, self._deck_in_play(dealer)), next_))
+
+    def panel(self, mover: Mover, dealer: Dealer) -> Panel:
+        if (player := mover.id) not in self.players:
+            if not (gone := self.gone.get(player)):
+                return Panel(NOT_SEATED, (MY_SEAT,))
+            offers = [rebuy(self.rebuy_price)] if gone.may_rebuy else []
+            return Panel(
+                wording.you_went(gone), tuple(offers if gone.place else [*offers, MY_SEAT])
+            )
+        options = [BACK] if player in self.away else panel.in_hand(self, player)
+        bare = Panel(self.private(mover, dealer), tuple(options))
+        return panel.with_cards(self, player, self._deck_in_play(dealer), bare)

@@ -1,0 +1,79 @@
+"""How a tournament's tables, places and waits are told."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from engine.phrases import phrase
+from engine.text import Number, Text, counted, joined
+
+AWAY = Text("You are away: you post your blinds and are folded, until you press I'm back.")
+LEFT_IN_PLAY = joined(" ", (Text("Play has begun, so your stake stays in."), AWAY))
+
+
+class Hold(StrEnum):
+    """Why a table is not dealing. The values are stored."""
+
+    DEALT = "dealt"
+    BUBBLE = "bubble"
+    PLAYERS = "players"
+    REBUY = "rebuy"
+
+
+HOLDS = {
+    Hold.DEALT: Text("Hand for hand: waiting for the other tables"),
+    Hold.BUBBLE: Text("Hand for hand: waiting for the other tables"),
+    Hold.PLAYERS: Text("Waiting for players from another table"),
+    Hold.REBUY: Text("Waiting for rebuys"),
+}
+
+
+class Gone(NamedTuple):
+    """What has become of someone who was at a table."""
+
+    moved: bool = False
+    place: int = 0  # Once it is certain.
+    may_rebuy: bool = False
+
+
+def table_title(name: str, number: int) -> Text:
+    if number:
+        return Text("Table {number}", number=number)
+    return {
+        "table": Text("Tournament table"),
+        "final": Text("Final table"),
+        "duel": Text("Duel table"),
+    }[name]
+
+
+def blinds(big_blind: int) -> Text:
+    return Text("{small}/{big}", small=Number(big_blind // 2), big=Number(big_blind))
+
+
+def went(gone: Gone) -> Text:
+    if gone.moved:
+        return Text("moved to another table")
+    if gone.place == 1:
+        return Text("the winner")
+    if gone.place:
+        return Text("finished #{place}", place=gone.place)
+    return Text("out, unless they rebuy") if gone.may_rebuy else Text("out")
+
+
+def you_went(gone: Gone) -> Text:
+    if gone.moved:
+        return Text("You have been moved to another table.")
+    if gone.place == 1:
+        return Text("You have won!")
+    if gone.place:
+        return Text("You finished #{place}.", place=gone.place)
+    return Text("You are out, unless you rebuy.") if gone.may_rebuy else Text("You are out.")
+
+
+@phrase("tournament.place")
+def placed(place: int, entrants: int) -> Text:
+    return Text("#{place} of {entrants}", place=place, entrants=entrants)
+
+
+@phrase("tournament.over")
+def over(entrants: int) -> Text:
+    return counted("{n} entrant", "{n} entrants", entrants)
