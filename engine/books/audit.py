@@ -2,21 +2,43 @@
 
 from collections import defaultdict
 
-from data.rows import Account, Letter, Tally
+from data.rows import Account, Letter, Seat, TableRow, Tally
 from data.storage import Records
 from engine.books import notices
 from engine.books.tallies import add_to_tally, with_scores
+from engine.tables.stored import decode
 
 
 async def differences(records: Records) -> list[str]:
     if damage := await records.damage():
         return damage
     found = [*await records.chip_differences(), *await _tally_differences(records)]
+    found += await _stake_differences(records)
     async for letter in records.every(Letter):
         try:
             (notices.decode_task if letter.errand else notices.decode)(letter.notice)
         except ValueError:
             found.append(f"letter {letter.id} cannot be read")
+    return found
+
+
+async def _stake_differences(records: Records) -> list[str]:
+    held: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    async for seat in records.every(Seat):
+        held[seat.table_id][seat.user_id] = seat.held
+    found: list[str] = []
+    async for row in records.every(TableRow):
+        try:
+            table = decode(row.game, row.format, row.state, solo=bool(row.owner_id)).table
+        except (KeyError, ValueError):
+            continue  # Its next step gives back what its seats hold.
+        stakes, seats = {} if row.closed else table.stakes(), held[row.id]
+        found += (
+            f"table {row.id}, player {player}: the game has {stakes.get(player, 0)} at stake,"
+            f" their seat holds {seats.get(player, 0)}"
+            for player in sorted({*stakes, *seats})
+            if stakes.get(player, 0) != seats.get(player, 0)
+        )
     return found
 
 

@@ -47,6 +47,7 @@ AMOUNTS = {
     "blackjack bet": ({}, None, None),
     "hilo bet": ({}, None, None),
     "give amount": ({}, None, last_move("gift")),
+    "duel amount": ({}, None, last_move("hold")),
     "table poker ante": ({}, None, ante),
     "table bet amount at:roulette": ({"on": "red"}, "roulette", last_move("hold")),
     "table bet amount at:holdem": ({}, "holdem", last_move("hold")),
@@ -59,6 +60,8 @@ WORDS = {
     "guess card rank": ({"suit": "clubs"}, "Your guess: ({}|ace|queen) of clubs"),
     "table holdem big_blind": ({}, "Blinds"),
     "table bet on": ({"amount": "1"}, "on {} down"),
+    "tournament create buy_in": ({}, "Tournament"),
+    "tournament create starts_in": ({"buy_in": "0"}, "Tournament"),
     "break duration": ({}, "Take a break"),
     "admin adjust amount": ({}, "Bankroll adjusted"),
 }
@@ -86,13 +89,14 @@ async def test_an_amount_takes_what_it_shows(floor, case):
     if table:
         await floor.open(table)
     for text, name in await suggested(ana, command, option, **others):
-        await ana.slash(
-            command, **others, **{option: text}, **{"player": ben} if command == "give" else {}
-        )
+        target = {"player": ben} if command in ("give", "duel") else {}
+        await ana.slash(command, **others, **{option: text}, **target)
         [shown] = re.findall(r"\$([\d,]+)\)?$", name)
         really = taken(floor) if taken else await ana.held() or last_stake(floor)
         assert really == int(shown), (text, name)
         await floor.confirm("admin reset")
+        if command == "duel":
+            await floor.wait(120)
         if table:
             await floor.open(table)
 
@@ -126,7 +130,7 @@ async def test_a_word_does_what_it_says(db, no_logged_errors, case):
         for text, name in await suggested(admin, command, option, **others):
             answer = await admin.slash(command, **others, **target, **{option: text})
             assert re.search(says.format(re.escape(name)), answer.text), (text, answer.text)
-            if command in ("table bet", "table holdem"):
+            if command in ("table bet", "table holdem", "tournament create"):
                 await admin.slash("admin close")
                 await admin.slash("balance")
                 await floor.open("craps")

@@ -88,14 +88,14 @@ async def test_an_absent_player_is_folded_at_once_until_they_are_back(floor, fri
     await ben.press(table, "Call")
     table.says("Cat **4,900** · away, big blind, folded", "Board")
 
-    await floor.wait(90)  # Ben lets two turns go, and Ana one.
-    table.says("Ana wins")
-    await floor.wait(6)
-    assert "Ben **4,900** · away" in table.text
+    for _ in range(2):
+        await floor.wait(30)
+        await ana.press(table, "Check")
+    table.says("Ana wins", "Ben **4,900** · away")
     (await ana.press(table, "I'm back")).refuses("You were not away")
     await ben.press(table, "I'm back")
     await floor.wait(6)
-    assert "Ben" not in [line.split()[1] for line in table.text.splitlines() if "away" in line]
+    table.says("👉 Ben", "Cat **4,850** · away, small blind")
 
 
 async def test_a_new_level_applies_from_the_next_hand_and_a_restart_does_not_move_it(
@@ -104,7 +104,7 @@ async def test_a_new_level_applies_from_the_next_hand_and_a_restart_does_not_mov
     ana, ben, _ = friends
     await floor.set("turn_seconds", 300)
     lobby, table = await begun(floor, friends, speed="turbo")
-    await floor.wait(200)
+    await floor.wait(260)
     await floor.restart(down_for=10)
     await floor.wait(16)
     lobby.says("**Level 2** · Blinds 75/150")

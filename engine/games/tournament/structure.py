@@ -16,7 +16,7 @@ class Speed(NamedTuple):
 
 SPEEDS = {
     "normal": Speed(stack=5000, level_seconds=600, minutes=75),
-    "turbo": Speed(stack=2000, level_seconds=240, minutes=30),
+    "turbo": Speed(stack=2000, level_seconds=300, minutes=30),
     "duel": Speed(stack=2000, level_seconds=120, minutes=5),
 }
 """The names are stored."""

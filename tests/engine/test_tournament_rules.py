@@ -1,0 +1,104 @@
+from dataclasses import replace
+
+import pytest
+
+from engine.games.tournament import structure
+from engine.games.tournament.field import Field
+from engine.games.tournament.seating import in_play
+from engine.games.tournament.wording import Hold
+from tests.rigging import Stacked
+
+
+@pytest.mark.parametrize(
+    ("entrants", "prizes"),
+    [(2, [1000]), (4, [1000]), (5, [650, 350]), (7, [650, 350]), (8, [500, 300, 200])],
+)
+def test_the_small_ladders(entrants, prizes):
+    assert structure.prizes(entrants, 1000) == prizes
+    assert structure.prizes(19, 1001) == [501, 300, 200]
+
+
+@pytest.mark.parametrize("entrants", range(20, 91, 7))
+def test_a_large_field_pays_about_a_sixth_and_every_prize_is_a_gain(entrants):
+    prizes = structure.prizes(entrants, 100 * entrants)
+    assert abs(len(prizes) - entrants / 6) <= 0.5
+    assert (sum(prizes), prizes) == (100 * entrants, sorted(prizes, reverse=True))
+    assert prizes[-1] > 100
+
+
+def test_those_who_tie_share_the_prizes_of_the_places_that_they_fill():
+    places = {1: 1, 2: 2, 3: 2, 4: 2, 5: 5, 6: 6, 7: 7, 8: 8}
+    assert structure.paid(places, 100) == {1: 50, 2: 17, 3: 17, 4: 16, 5: 0, 6: 0, 7: 0, 8: 0}
+
+
+class Room:
+    def __init__(self, entrants):
+        self.field = Field.drawn("turbo", range(1, entrants + 1), range(entrants))
+        self.tables = {}
+        self.direct()
+
+    def direct(self):
+        for _ in range(3):
+            self.field, tables = self.field.direct(self.tables, now=0)
+            self.tables = in_play(tables)
+
+    def deal(self, *numbers):
+        for number in numbers:
+            assert not self.tables[number].hold
+            self.tables[number] = self.tables[number].timeout(lambda: Stacked([0] * 52))
+
+    def finish(self, number, *stacks):
+        """End the table's hand. Its first players go out, having begun with these stacks."""
+        table = self.tables[number]
+        busted = dict(zip(table.players, stacks, strict=False))
+        self.tables[number] = replace(table, hand=None, busted=busted)
+        self.direct()
+        return list(busted)
+
+    @property
+    def sizes(self):
+        return [len(table.players) for table in self.tables.values()]
+
+    @property
+    def holds(self):
+        return [table.hold for table in self.tables.values() if not table.hand]
+
+
+def test_a_short_table_waits_for_the_player_who_is_due_the_big_blind():
+    room = Room(18)
+    room.deal(1, 2)
+    room.finish(1, 5, 5)
+    assert (room.sizes, room.holds) == ([7, 9], [Hold.PLAYERS])
+    due = room.tables[2].players[3]  # After the button and both blinds.
+    room.finish(2)
+    assert (room.sizes, room.holds) == ([8, 8], [None, None])
+    assert room.tables[1].due_the_big_blind() == due
+
+
+def test_a_table_breaks_as_soon_as_the_others_can_seat_its_players():
+    room = Room(19)
+    assert room.sizes == [7, 6, 6]
+    room.deal(1, 2, 3)
+    room.finish(2, 5)
+    assert (list(room.tables), room.sizes) == ([1, 3], [9, 9])
+
+
+def test_the_bubble_is_played_hand_for_hand_and_ranked_across_tables_by_starting_stack():
+    room = Room(90)
+    while len(room.field.left) > 16:
+        number = max(room.tables, key=lambda number: len(room.tables[number].players))
+        room.finish(number, 5)
+    assert room.sizes == [8, 8]
+    one, two = room.tables
+    room.deal(one, two)
+    room.finish(one)
+    assert room.holds == [Hold.DEALT]
+    room.finish(two)
+    assert room.holds == [None, None]
+
+    room.deal(one, two)
+    [first_out] = room.finish(one, 900)
+    assert room.holds == [Hold.DEALT]
+    short, equal = room.finish(two, 100, 900)
+    assert [room.field.place(player) for player in (first_out, equal, short)] == [14, 14, 16]
+    assert room.holds == [None, None]

@@ -1,0 +1,228 @@
+"""Seeded whole tournaments on a real database, with everything that can happen to one."""
+
+import json
+import os
+import random
+from contextlib import suppress
+
+import pytest
+
+from engine.casino import Casino
+from engine.errors import Refusal
+from engine.fairness.entropy import SeededEntropy
+from engine.games.kinds.terms import Move
+from engine.games.tournament import structure
+from engine.games.tournament.lobby import Tournament
+from engine.request import Person
+from engine.services import restoring
+from engine.services.upkeep import Retention
+from engine.tables import running
+from engine.tables.stored import decode
+from tests import verifier
+from tests.house import ask, run_out_the_clock, sql
+
+HOST, BUY_IN, START = Person(1, "Host"), 7, 100
+EXTRA_SEEDS = range(100, 100 + int(os.environ.get("SIMULATION_SEEDS", 0)))
+
+
+class Evening:
+    def __init__(self, db, clock, seed, entrants):
+        self.db, self.clock, self.random = db, clock, random.Random(seed)
+        self.entropy = SeededEntropy(seed)
+        self.people = {id_: Person(id_, f"P{id_}") for id_ in range(2, entrants + 2)}
+        self.idlers = {id_ for id_ in self.people if self.random.random() < 0.15}
+        self.moments = set()
+        self.casino = None
+
+    async def restart(self):
+        """Its clocks are stopped, and `step` rings them."""
+        if self.casino:
+            await self.casino.close()
+        self.casino = await Casino.open(self.db, clock=self.clock, entropy=self.entropy)
+        await self.casino.tables.resume()
+        await self.casino.tables.stop()
+
+    async def begin(self, buy_in=BUY_IN, rebuys=True, computers=0):
+        await self.restart()
+        terms = (buy_in, "turbo", 60, rebuys, computers)
+        view, _ = await self.casino.tables.open(
+            ask(HOST), "tournament", lambda mover: Tournament.create(mover, *terms)
+        )
+        self.id = view.id
+        for id_ in self.people:
+            await self.move(id_, self.id, "join")
+        await self.casino.privacy.erase(ask(HOST))
+        await self.restart()
+        await run_out_the_clock(self.casino, self.id)
+
+    async def move(self, id_, table_id, action, word=""):
+        request = ask(self.people[id_], admin=False)
+        await self.casino.tables.move(request, table_id, Move(action, words=(word,)), None)
+
+    def tables(self):
+        rows = sql(self.db, "SELECT id, game, format, state FROM tables WHERE NOT closed")
+        return {id_: decode(*row).table for id_, *row in rows}
+
+    async def play(self, steps=20_000):
+        """Whether it ended."""
+        for _ in range(steps):
+            if not (tables := self.tables()):
+                return True
+            lobby = tables.pop(self.id)
+            self.assert_in_order(lobby, tables.values())
+            if (now := self.kinds_of_moment(lobby, tables.values())) - self.moments:
+                self.moments |= now
+                await self.restart()
+                assert await self.casino.check() == []
+            await self.step(lobby, tables)
+        return False
+
+    async def step(self, lobby, tables):
+        dice, field = self.random, lobby.field
+        self.clock.now += dice.randint(0, 20) // len(tables)
+        table_id, table = dice.choice(list(tables.items()))
+        actor, someone = table.hand and table.hand.actor, dice.choice(list(self.people))
+        if self.clock.now >= field.due_at:
+            await run_out_the_clock(self.casino, self.id)
+        elif field.may_rebuy and dice.random() < 0.05:
+            await self.move(dice.choice(field.may_rebuy), self.id, "rebuy")
+        elif dice.random() < 0.02:
+            await self.move(someone, self.id, "leave")
+            with pytest.raises(Refusal, match="until it ends"):
+                await self.casino.privacy.erase(ask(self.people[someone]))
+        elif table.away and dice.random() < 0.1:
+            with suppress(Refusal):
+                await self.move(someone, table_id, "back")
+        elif actor in self.people and actor not in self.idlers:
+            moves = [o for o in table.hand.options() if o.enabled and not o.menu]
+            option = dice.choice(moves)
+            await self.move(actor, table_id, option.action, option.word)
+        else:
+            await run_out_the_clock(self.casino, table_id)
+
+    @staticmethod
+    def kinds_of_moment(lobby, tables):
+        field = lobby.field
+        kinds = {table.wait().what.template for table in tables}
+        flags = {"bubble": field.hand_for_hand, "rebuy": field.may_rebuy, "level": field.level > 1}
+        return kinds | {name for name, flag in flags.items() if flag}
+
+    @staticmethod
+    def assert_in_order(lobby, tables):
+        field, stack = lobby.field, structure.SPEEDS["turbo"].stack
+        chips = sum(sum(table.stacks.values()) for table in tables) + stack * len(field.arriving)
+        assert chips == stack * (len(field.entrants) + len(lobby.rebought))
+        seated = [player for table in tables for player in table.players]
+        assert sorted([*seated, *field.arriving]) == sorted(field.left)
+        sizes = [len(table.players) for table in tables]
+        assert max(sizes) <= 9
+        for table in tables:
+            if not (table.hand or table.hold or field.hand_for_hand):
+                assert max(sizes) - 1 <= len(table.players) <= min(sizes) + 1
+                assert len(sizes) == -(-len(seated) // 9)
+
+    async def assert_it_paid_out(self):
+        results = sql(self.db, "SELECT place, stake, payout FROM results ORDER BY place")
+        places, stakes, prizes = zip(*results, strict=True)
+        assert len(places) == len(self.people)
+        assert places == tuple(1 + sum(other < place for other in places) for place in places)
+        assert places.count(1) == 1
+        assert sum(prizes) == sum(stakes) >= BUY_IN * len(places)
+        assert prizes[0] == structure.prizes(len(places), sum(stakes))[0]
+        assert sql(self.db, "SELECT sum(free), sum(held) FROM accounts") == [
+            (START * len(places), 0)
+        ]
+        assert await self.casino.check() == []
+
+    async def assert_its_rounds_verify(self):
+        for (round_id,) in sql(self.db, "SELECT id FROM rounds"):
+            proof = await self.casino.fair.proof(ask(), round_id)
+            assert verifier.verifies(json.loads(proof.to_json()))
+
+
+@pytest.fixture
+async def evening(db, clock, monkeypatch, no_logged_errors):
+    monkeypatch.setattr(running, "WAVE_GAP_SECONDS", 0)
+    made = []
+    yield lambda *how: made.append(Evening(db, clock, *how)) or made[0]
+    await made[0].casino.close()
+
+
+@pytest.mark.parametrize(
+    ("seed", "entrants"),
+    [(1, 2), (2, 3), (3, 9), (4, 10), (5, 19), *((n, 2 + n * 37 % 89) for n in EXTRA_SEEDS)],
+)
+async def test_every_tournament_ends_and_pays_out_its_buy_ins(evening, seed, entrants):
+    tonight = evening(seed, entrants)
+    await tonight.begin()
+    assert await tonight.play()
+    await tonight.assert_it_paid_out()
+    await tonight.assert_its_rounds_verify()
+
+
+async def test_ninety_with_a_restart_at_every_kind_of_moment(evening):
+    tonight = evening(2, 90)
+    await tonight.begin()
+    assert await tonight.play()
+    await tonight.assert_it_paid_out()
+    assert tonight.moments >= {
+        *("bubble", "rebuy", "level", "Waiting for a move", "All-in. Here comes the turn"),
+        *("Waiting for the first hand", "Waiting for the next hand"),
+        "Waiting for players from another table",
+        "Hand for hand: waiting for the other tables",
+    }
+
+
+async def test_it_ends_with_everyone_absent(evening):
+    tonight = evening(1, 10)
+    tonight.idlers = set(tonight.people)
+    await tonight.begin()
+    assert await tonight.play()
+    await tonight.assert_it_paid_out()
+
+
+@pytest.mark.parametrize("upheaval", ["reset", "restore", "broken table"])
+async def test_whatever_stops_it_returns_every_buy_in_and_rebuy(evening, db, upheaval, caplog):
+    tonight = evening(4, 20)
+    await tonight.begin()
+    while not tonight.tables()[tonight.id].rebought:
+        await tonight.play(steps=10)
+    casino = tonight.casino
+    if upheaval == "reset":
+        await casino.admin.reset_server(ask(), (await casino.admin.preview_reset(ask())).season.id)
+    elif upheaval == "restore":
+        await restoring.back_up(db, backup := db.with_name("backup.db"))
+        await casino.close()
+        await restoring.restore(backup, db)
+    else:
+        sql(db, "UPDATE tables SET state = '{}' WHERE id = ?", broken := max(tonight.tables()))
+        await run_out_the_clock(casino, broken)
+        caplog.get_records("call").clear()
+    await tonight.restart()
+    assert tonight.tables() == {}
+    assert sql(db, "SELECT DISTINCT free, held FROM accounts") == [(START, 0)]
+    assert await tonight.casino.check() == []
+
+
+async def test_the_check_holds_each_buy_in_against_its_seat_and_each_table_against_its_host(
+    evening, db
+):
+    tonight = evening(1, 3)
+    await tonight.begin()
+    sql(db, "UPDATE tables SET state = json_set(state, '$.table.rebought', json('[2]'))")
+    assert await tonight.casino.check() == [
+        "table 1, player 2: the game has 14 at stake, their seat holds 7"
+    ]
+    sql(db, "UPDATE tables SET closed = 1 WHERE id = 1")
+    assert "table 2: its host, table 1, has closed or is missing" in await tonight.casino.check()
+
+
+async def test_old_history_is_folded_without_losing_a_place(evening, db, clock):
+    tonight = evening(2, 5)
+    await tonight.begin(rebuys=False)
+    await tonight.play()
+    before = sql(db, "SELECT sum(cashed), sum(firsts) FROM tallies")
+    clock.now += 100 * 86_400
+    await tonight.casino.upkeep.run(Retention(backups_kept=0))
+    assert sql(db, "SELECT sum(cashed), sum(firsts) FROM carried_tallies") == before == [(2, 1)]
+    assert await tonight.casino.check() == []
