@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
@@ -89,6 +89,7 @@ def _upgraded(format_: int, state: str) -> bytes:
     return to_json(fields)
 
 
+@lru_cache(maxsize=64)  # A tournament's tables are all read whenever one of them ends a hand.
 def decode(game: str, format_: int, state: str, *, solo: bool = False) -> Stored[Table]:
     kind = HANDS[game] if solo else KINDS[game]
     try:

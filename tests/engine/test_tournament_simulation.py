@@ -61,7 +61,7 @@ class Evening:
 
     def tables(self):
         rows = sql(self.db, "SELECT id, game, format, state FROM tables WHERE NOT closed")
-        return {id_: decode(*row).table for id_, *row in rows}
+        return {id_: decode(*row, solo=False).table for id_, *row in rows}
 
     async def play(self, steps=20_000):
         """Whether it ended."""
@@ -161,7 +161,7 @@ async def test_every_tournament_ends_and_pays_out_its_buy_ins(evening, seed, ent
 
 
 async def test_ninety_with_a_restart_at_every_kind_of_moment(evening):
-    tonight = evening(2, 90)
+    tonight = evening(3, 90)
     await tonight.begin()
     assert await tonight.play()
     await tonight.assert_it_paid_out()
