@@ -51,3 +51,10 @@ $(VENV)/has-%: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing into $(VENV)..."
 	@$(INSTALL) -e ".$(if $(filter bot,$*),,[$*])"
 	@touch $@
+
+# With uv this takes about 15 s on two cores, and with pip alone about a minute.
+$(VENV)/has-dev: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing into $(VENV)..."
+	@$(INSTALL) uv
+	@$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -c constraints.txt -e ".[dev]"
+	@touch $@
