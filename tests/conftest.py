@@ -1,3 +1,4 @@
+import gc
 import logging
 
 import pytest
@@ -11,6 +12,20 @@ from tests.rigging import Rigged
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# Started last, one of these would keep a single worker busy for 20 to 110 s after the others.
+LONGEST = ("test_three_kills_lose_and_double_nothing", "test_random_play")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.name.startswith(LONGEST))
+
+
+def pytest_collection_finish():
+    """The collector as `bubkiss run` sets it. By default it takes 7% of the tests' own time."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
 
 
 @pytest.fixture(autouse=True)
