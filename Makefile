@@ -3,8 +3,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+PYTEST := $(BIN)/pytest -q -n auto --dist worksteal
 
-.PHONY: demo demo-web screenshots run test lint pytest bench crash edge computers
+.PHONY: demo demo-web screenshots run test lint pytest pytest-bot pytest-rest bench crash edge computers
 
 demo: $(VENV)/has-demo
 	@$(BIN)/bubkiss demo
@@ -19,7 +20,7 @@ run: $(VENV)/has-bot
 	@$(BIN)/bubkiss run
 
 test: $(VENV)/has-dev
-	@$(MAKE) --no-print-directory -j2 lint pytest
+	@$(MAKE) --no-print-directory -j3 lint pytest-bot pytest-rest
 
 lint: $(VENV)/has-dev
 	$(BIN)/ruff check .
@@ -27,10 +28,18 @@ lint: $(VENV)/has-dev
 	nice $(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Many tests start the bot afresh, so it is compiled once for them all.
 pytest: $(VENV)/has-dev
+	@$(MAKE) --no-print-directory -j2 pytest-bot pytest-rest
+
+# These spend about half their time waiting on the real clock, and have real deadlines to meet.
+# Many start the bot afresh, so it is compiled once for them all.
+pytest-bot: $(VENV)/has-dev
 	@$(BIN)/python -m compileall -q bot engine data bench
-	$(BIN)/pytest -q -n auto --dist worksteal
+	$(PYTEST) tests/bot
+
+# These only need the processor, so they take what tests/bot leaves of it.
+pytest-rest: $(VENV)/has-dev
+	nice -n 5 $(PYTEST) --ignore tests/bot
 
 bench: $(VENV)/has-dev
 	$(BIN)/python -m bench.load
