@@ -1,12 +1,22 @@
 """The JSON that Discord sends, with the fields that discord.py reads."""
 
 import json
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Protocol
 
 import discord
 
 Json = dict[str, Any]
 encode = json.JSONEncoder(check_circular=False).encode  # Every bet is encoded twice.
+
+
+class Someone(Protocol):
+    @property
+    def id(self) -> int: ...
+
+
+Value = str | int | Someone
+_OPTION_TYPES: dict[type, int] = {str: 3, int: 4, bool: 5}
 
 BOT_ID = 700_000_000_000_000_001
 JOINED = "2026-01-01T00:00:00+00:00"
@@ -25,6 +35,17 @@ def member(user_id: int) -> Json:
 
 def channel(channel_id: int) -> Json:
     return {"id": str(channel_id), "type": 0, "name": "casino", "position": 0}
+
+
+def thread(thread_id: int, parent_id: int, guild_id: int, name: str) -> Json:
+    metadata = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": JOINED}
+    ids = {"id": thread_id, "parent_id": parent_id, "guild_id": guild_id, "owner_id": BOT_ID}
+    counts = {"message_count": 0, "member_count": 0}
+    return (
+        {key: str(id_) for key, id_ in ids.items()}
+        | counts
+        | {"type": 11, "name": name, "thread_metadata": metadata}
+    )
 
 
 def guild(guild_id: int, channel_ids: list[int]) -> Json:
@@ -63,17 +84,22 @@ def message(message_id: int, channel_id: int) -> Json:
     return _BLANK_MESSAGE | {"id": str(message_id), "channel_id": str(channel_id)}
 
 
-def command(name: str, options: dict[str, str | int], focused: str = "") -> Json:
+def command(name: str, options: Mapping[str, Value], focused: str = "") -> Json:
     """`name` may have a subcommand in it, as in `table bet`."""
     top, *sub = name.split()
-    typed: list[Json] = [
-        {"name": key, "type": 4 if isinstance(value, int) else 3, "value": value}
-        for key, value in options.items()
-    ]
+    typed: list[Json] = [_option(key, value) for key, value in options.items()]
+    users = {str(v.id): user(v.id) for v in options.values() if not isinstance(v, str | int)}
     if focused:
         typed[list(options).index(focused)]["focused"] = True
     nested = [{"name": sub[0], "type": 1, "options": typed}] if sub else typed
-    return {"id": "1", "name": top, "type": 1, "options": nested}
+    resolved = {"resolved": {"users": users}} if users else {}
+    return {"id": "1", "name": top, "type": 1, "options": nested, **resolved}
+
+
+def _option(name: str, value: Value) -> Json:
+    if isinstance(value, str | int):
+        return {"name": name, "type": _OPTION_TYPES[type(value)], "value": value}
+    return {"name": name, "type": 6, "value": str(value.id)}
 
 
 def text_of(sent: Json) -> str:

@@ -32,7 +32,7 @@ from bench.interactions import (
 )
 from bench.limits import Limiter, Limits
 from bench.messages import EPHEMERAL, REMEMBERED, Messages
-from bench.payloads import BOT_ID, Json
+from bench.payloads import BOT_ID, Json, Value
 from bench.responses import error, ok
 from bench.tokens import Tokens
 
@@ -97,6 +97,9 @@ class StandIn:
         self._tokens = Tokens(self._messages, self.clock, limits)
         self._limiter = Limiter(limits, self.clock) if limits else None
         self.commands: list[Json] = []
+        self.allows_threads = True
+        self._threads: dict[int, Json] = {}
+        self._by_nonce: dict[str, Json] = {}
         self._closed_channels: set[int] = set()
         self.messages = self._messages.public  # Remove one, and it has been deleted.
         self.interactions = self._tokens.interactions
@@ -113,7 +116,7 @@ class StandIn:
             for command in commands
         ]
 
-    async def slash(self, player: Player, name: str, /, **options: str | int) -> Answer:
+    async def slash(self, player: Player, name: str, /, **options: Value) -> Answer:
         """Like `press` and `submit`, raises `TimeoutError` if no answer comes."""
         return await (await self.send_slash(player, name, **options)).answer()
 
@@ -123,12 +126,12 @@ class StandIn:
     async def submit(self, player: Player, message: Json, modal: Json, **fields: str) -> Answer:
         return await (await self.send_submit(player, message, modal, **fields)).answer()
 
-    async def send_slash(self, player: Player, name: str, /, **options: str | int) -> Interaction:
+    async def send_slash(self, player: Player, name: str, /, **options: Value) -> Interaction:
         """Like every `send_`, returns without waiting for an answer."""
         return await self._send(player, COMMAND, payloads.command(name, options))
 
     async def send_autocomplete(
-        self, player: Player, name: str, focused: str, /, **options: str | int
+        self, player: Player, name: str, focused: str, /, **options: Value
     ) -> Interaction:
         """`focused` names the one of the `options` that is being typed."""
         return await self._send(player, AUTOCOMPLETE, payloads.command(name, options, focused))
@@ -157,7 +160,7 @@ class StandIn:
             "token": self._tokens.issue(interaction),
             "version": 1,
             "guild_id": str(player.guild_id),
-            "channel": payloads.channel(player.channel_id),
+            "channel": self._threads.get(player.channel_id) or payloads.channel(player.channel_id),
             "member": payloads.member(player.id) | {"permissions": permissions},
             "app_permissions": payloads.PERMISSIONS,
             "attachment_size_limit": 10 * 2**20,
@@ -210,6 +213,8 @@ class StandIn:
     def _act(self, method: str, path: list[str], body: Json) -> web.Response:
         if path[0] in ("interactions", "webhooks"):
             return self._tokens.serve(method, path, body)
+        if path[0] == "channels" and path[2:] == ["threads"]:
+            return self._make_thread(int(path[1]), body["name"])
         if path[0] == "channels":
             return self._in_channel(method, int(path[1]), path[3:], body)
         return self._logging_in(method, path, body)
@@ -230,13 +235,31 @@ class StandIn:
                 return ok(self.commands)
         return error(404, responses.UNKNOWN_GUILD if path[0] == "guilds" else 0)
 
+    def _make_thread(self, channel_id: int, name: str) -> web.Response:
+        if not self.allows_threads:
+            return error(403, responses.NO_ACCESS)
+        [guild_id] = (
+            id_ for id_, channels in self.gateway.guilds.items() if channel_id in channels
+        )
+        thread_id = self.new_id()
+        self._threads[thread_id] = payloads.thread(thread_id, channel_id, guild_id, name)
+        return ok(self._threads[thread_id])
+
+    def _post(self, channel_id: int, body: Json) -> Json:
+        """Discord keeps a nonce for a few minutes. This keeps the bot's own choices for good."""
+        nonce = body.get("nonce", "") if body.get("enforce_nonce") else ""
+        message = self._by_nonce.get(nonce) or self._messages.post(channel_id, body, None)
+        if nonce and not nonce.isdigit():
+            self._by_nonce[nonce] = message
+        return message
+
     def _in_channel(
         self, method: str, channel_id: int, rest: list[str], body: Json
     ) -> web.Response:
         if channel_id in self._closed_channels:
             return error(403, responses.NO_ACCESS)
         if method == "POST":
-            return ok(self._messages.post(channel_id, body, None))
+            return ok(self._post(channel_id, body))
         message = self.messages.get(int(rest[0]))
         if not message or int(message["channel_id"]) != channel_id:
             return error(404, responses.UNKNOWN_MESSAGE)

@@ -14,7 +14,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 # Started last, one of these would keep a single worker busy for 20 to 110 s after the others.
-LONGEST = ("test_three_kills_lose_and_double_nothing", "test_random_play")
+LONGEST = ("test_three_kills_lose_and_double_nothing", "test_random_play", "test_ninety")
 
 
 def pytest_collection_modifyitems(items):

@@ -14,8 +14,10 @@ from bench.process import ROOT
 from bench.standin import TOKEN
 from data.rows import Round
 from engine.casino import Casino, UnusableDatabase
-from engine.fairness.chance import Stream
-from engine.fairness.recipes import SEALED, in_words, redraw
+from engine.errors import Refusal
+from engine.fairness.entropy import Entropy
+from engine.fairness.proofs import proof_of, verify
+from engine.fairness.recipes import in_words
 from engine.games.cards import faces
 from engine.games.holdem.wording import folded, no_showdown
 from engine.phrases import from_row
@@ -48,7 +50,13 @@ def _differences(shown: Shown, played: Played) -> Iterator[tuple[str, object, ob
         shown = shown._replace(headline="", cards=frozenset())
     elif shown.copy:
         shown = shown._replace(draw="")
-    if not (shown.gains <= gains if shown.copy else shown.gains == gains):
+    if shown.own_chips:
+        shown = shown._replace(gains=frozenset(), headline="")
+    places = {(payloads.user(r.user_id)["username"], r.place, r.payout) for r in results}
+    if shown.places:
+        if shown.places != places:
+            yield "places", sorted(shown.places), sorted(places)
+    elif not (shown.gains <= gains if shown.copy else shown.gains == gains):
         yield "gains", sorted(shown.gains), sorted(gains)
     if shown.draw and shown.draw != draw:
         yield "draw", shown.draw, draw
@@ -73,9 +81,16 @@ def _differences(shown: Shown, played: Played) -> Iterator[tuple[str, object, ob
 def _drawn(round_: Round) -> tuple[str, frozenset[str], bool]:
     numbers = [int(number) for number in round_.drawn.split()]
     words = in_words(round_.recipe, numbers)
-    chance = Stream(round_.secret, round_.seed, round_.counter)
-    follows = round_.recipe in SEALED or redraw(round_.recipe, chance) == numbers
+    follows = _verifies(round_)
     return words, frozenset(faces(words.split()).split()), follows
+
+
+def _verifies(round_: Round) -> bool:
+    try:
+        verify(proof_of(round_, Entropy()))
+    except Refusal:
+        return False
+    return True
 
 
 def doubled(asked: Counter[Bet], stored: Mapping[int, Played]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from itertools import count, cycle
 
+from bench.crash.rivals import Rivals, is_theirs
 from bench.interactions import MODAL, Interaction
 from bench.messages import is_private
 from bench.payloads import Json, buttons_of
@@ -37,7 +38,7 @@ def bet(user_id: int, game: str, stake: int) -> Bet:
 
 
 class Crowd:
-    def __init__(self, discord: StandIn, dice: random.Random) -> None:
+    def __init__(self, discord: StandIn, dice: random.Random, entrants: int = 3) -> None:
         self.asked: Counter[Bet] = Counter()  # Distinct interactions, whether or not they arrived.
         self.presses: dict[int, int] = {}  # The table that each press or form was meant for.
         self.idle = False
@@ -46,10 +47,16 @@ class Crowd:
         self._stakes = count(LEAST_SOLO_STAKE)  # No two alike, so a lost bet cannot hide a double.
         self._tables: dict[str, Json] = {}
         self._last_result: dict[Player, Json] = {}
+        self.rivals = Rivals(discord, dice, self._press, entrants)
 
     def notice(self, message: Json, interaction_id: int | None = None) -> None:
         """Keep up with each table's message and each player's result, however they arrive."""
-        if is_private(message) or not message["embeds"] or not buttons_of(message):
+        self.rivals.notice(message)
+        if (
+            is_private(message)
+            or is_theirs(message)
+            or not (message["embeds"] and buttons_of(message))
+        ):
             return
         title = message["embeds"][-1].get("title", "")
         shown = (look.game.table for look in looks().values() if title.startswith(look.icon))
@@ -61,6 +68,7 @@ class Crowd:
     async def play(self) -> None:
         """Until cancelled. Each player keeps to one table, so that its rounds need no clock."""
         async with asyncio.TaskGroup() as group:
+            group.create_task(self.rivals.play())
             for player, game in zip(PLAYERS, cycle(TABLES)):
                 group.create_task(self._play(player, game))
 

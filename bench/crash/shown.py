@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from bench.crash.rivals import is_theirs
 from bench.payloads import Json, embeds_of
 from bot.cogs.games.slots import REEL_EMOJI
 
@@ -11,6 +12,7 @@ _ROUND = re.compile(r"(?:(?P<game>.+) · )?Round (?P<id>\d+)")
 _NET = re.compile(r"^(?:Net change this game|Points earned): (\S+)$", re.MULTILINE)
 _POINTS = re.compile(r"(?:Won ([\d,]+)|No) points?$")
 _LEAD = re.compile(r"^(Last hand: )?(.+? wins? · )?")
+_PLACE = re.compile(r"#(\d+)\xa0(\w+)(?: · prize \*\*\$([\d,]+))?")
 _SHARE = re.compile(r"^\S+ (\w+) \*\*([-+\d,]+)", re.MULTILINE)
 
 
@@ -23,14 +25,27 @@ class Shown(NamedTuple):
     headline: str = ""
     cards: frozenset[str] = frozenset()
     copy: bool = False  # One player's part, told late. It does not say if it is from a table.
+    own_chips: bool = False  # A tournament's hand, whose gains are in no bankroll.
+    places: frozenset[tuple[str, int, int]] = frozenset()  # Each name, place and prize.
 
 
 def results_in(message: Json, reader: str = "") -> Iterator[Shown]:
     """A private copy of a result names nobody: it is the `reader`'s."""
     for embed in embeds_of(message):
         if footer := _ROUND.fullmatch(embed.get("footer", {}).get("text", "")):
-            unnamed = footer["game"] and "author" not in embed
-            yield _copy(embed, int(footer["id"]), reader) if unnamed else _result(embed, footer)
+            if embed["title"].startswith("🏆"):
+                yield _places(embed, int(footer["id"]))
+            elif footer["game"] and "author" not in embed:
+                yield _copy(embed, int(footer["id"]), reader)
+            else:
+                at_a_table = not embed["title"].startswith("⚔️")
+                yield _result(embed, footer)._replace(own_chips=at_a_table and is_theirs(message))
+
+
+def _places(embed: Json, round_id: int) -> Shown:
+    found = _PLACE.findall(embed["description"])
+    places = ((name, int(place), int(prize.replace(",", "") or 0)) for place, name, prize in found)
+    return Shown(round_id, frozenset(), places=frozenset(places))
 
 
 def _copy(embed: Json, round_id: int, reader: str) -> Shown:

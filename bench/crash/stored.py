@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from data.rows import Result, Round
 from engine.games.kinds.terms import Pace
+from engine.games.tournament.table import TournamentTable
 from engine.tables.stored import decode
 
 
@@ -91,14 +92,15 @@ def reading(db: Path) -> Reading:
 def _decision(table_id: int, game: str, format_: int, state: str, secret: str) -> Decision:
     stored = decode(game, format_, state)
     table = stored.table
-    at_stake = sum(table.stakes().values()) if table.wait().pace is Pace.TURN else 0
+    stakes = table.stacks if isinstance(table, TournamentTable) else table.stakes()
+    at_stake = sum(stakes.values()) if table.wait().pace is Pace.TURN else 0
     return Decision(table_id, table.turn, game, secret, at_stake, stored.turn_seconds)
 
 
 def rounds_in_play(db: Path) -> set[tuple[int, str, int]]:
     """Each table with a clock running on a round: its id, its game and its last finished round."""
     found = set()
-    query = "SELECT id, game, format, state FROM tables WHERE NOT closed"
+    query = "SELECT id, game, format, state FROM tables WHERE NOT closed AND id != host_id"
     for table_id, game, format_, state in select(db, query):
         stored = decode(game, format_, state)
         if stored.table.wait().pace is not Pace.IDLE:

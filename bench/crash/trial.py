@@ -12,12 +12,14 @@ from pathlib import Path
 
 from bench.crash import checks, stored
 from bench.crash.crowd import TABLES, Crowd
+from bench.crash.rivals import ROOM
 from bench.crash.shown import Shown, results_in
 from bench.crash.timeouts import Timeouts
 from bench.faults import drop, refuse
 from bench.payloads import Json, user
 from bench.process import Process, running
-from bench.standin import GUILD, Faults, Limits, Player, StandIn, standing_in
+from bench.standin import CHANNEL, GUILD, Faults, Limits, Player, StandIn, standing_in
+from engine.games.catalogue import HOSTS
 from engine.games.catalogue import TABLES as RULES
 
 ADMIN = Player(800_000_000_000_000_999, admin=True)
@@ -31,6 +33,7 @@ MOMENTS = {
     "while resuming": 18,
     "after timeouts": 7,
     "after an outage": 7,
+    "after several hands": 7,
 }
 FIRST_MOMENTS = {1: "in play", 2: "after an outage"}
 OUTAGES = (refuse(502), refuse(503), refuse(429, retry_after=9), drop())
@@ -70,10 +73,10 @@ def _tally(counts: Counter[str]) -> str:
 
 
 class Trial:
-    def __init__(self, discord: StandIn, db: Path, seed: int) -> None:
+    def __init__(self, discord: StandIn, db: Path, seed: int, entrants: int = 3) -> None:
         self.discord = discord
         self.db = db
-        self.crowd = Crowd(discord, random.Random(f"{seed} crowd"))
+        self.crowd = Crowd(discord, random.Random(f"{seed} crowd"), entrants)
         self.timeouts = Timeouts(self.crowd.presses)
         self.seen: set[Shown] = set()
         self.violations: list[str] = []
@@ -127,7 +130,11 @@ class Trial:
         )
 
     async def wind_down(self, shooter_stays: bool) -> None:
-        """With no faults and no players, every table has to end and give back what it holds."""
+        """With no faults and no players, every table has to end and give back what it holds.
+
+        Only a tournament or a duel is played on, since its blinds take many minutes to end it.
+        """
+        self.crowd.rivals.last_orders = True
         self.discord.faults = Faults()
         with stored.copy_of(self.db) as copy:
             left = stored.rounds_in_play(copy)
@@ -137,17 +144,20 @@ class Trial:
             watching = group.create_task(self._watch())
             await bot.logged(READY)
             shooter = group.create_task(self._shoot(ENDING_SECONDS * shooter_stays))
+            rivals = group.create_task(self.crowd.rivals.play())
             if not await until(lambda: not left & stored.rounds_in_play(self.db), ENDING_SECONDS):
                 stuck = left & stored.rounds_in_play(self.db)
                 self._report(f"tables: {game} table {n} never timed out" for n, game, _ in stuck)
-            await self.discord.slash(ADMIN, "admin close")
+            for channel_id in CHANNEL, ROOM:
+                await self.discord.slash(ADMIN._replace(channel_id=channel_id), "admin close")
             await until(lambda: not stored.select(self.db, "SELECT 1 FROM tables"), ENDING_SECONDS)
             shooter.cancel()
+            rivals.cancel()
             watching.cancel()
             bot.handle.terminate()
             await bot.ended()
         await self._check(bot.log)
-        for what in ("tables", "seats", "accounts WHERE held"):
+        for what in ("tables", "seats", "accounts WHERE held", "mail WHERE errand"):
             if rows := stored.select(self.db, f"SELECT 1 FROM {what}"):
                 self._report([f"tables: {len(rows)} rows are left in {what}"])
         async with running(self.discord, self.db, ("bot", "check")) as check:
@@ -217,6 +227,8 @@ class Trial:
         if self.rounds == 1:
             await until(self._saw_both_kinds, PATIENCE_SECONDS)
         seconds = 7.5 + when * 2 if moment == "after timeouts" else 0.2 + when * 3.6
+        if moment == "after several hands":
+            seconds = 15 + when * 10
         await asyncio.sleep(seconds / 2)
         if drops:
             before = gateway.resumes
@@ -234,11 +246,11 @@ class Trial:
         rule = self.discord.script.add("*", "*", self._plan.choice(OUTAGES), times=math.inf)
         self.faults["outage"] += 1
         await asyncio.sleep(2)
-        self.crowd.idle = True
+        self.crowd.idle = self.crowd.rivals.idle = True
         await asyncio.sleep(OUTAGE_SECONDS)
         rule.lift()
         await asyncio.sleep(when * OUTAGE_SECONDS)
-        self.crowd.idle = False
+        self.crowd.idle = self.crowd.rivals.idle = False
 
     async def _watch(self) -> None:
         while True:
@@ -280,6 +292,7 @@ class Trial:
         if self.rounds >= THOROUGH_ROUNDS:
             wanted |= {f"solo {game}": self.solo[game] for game in SOLO_GAMES}
             wanted |= {f"{game} table round": self.shared[RULES[game].counts_as] for game in TABLES}
+            wanted |= {f"{game} played to its end": self.shared[game] for game in HOSTS}
             wanted |= {f"{kind} fault": self.faults[kind] for kind in RATES}
             wanted["decision unseen for over a turn"] = self.timeouts.waited_for
             wanted["result told late"] = self.told_late
@@ -295,8 +308,8 @@ class Trial:
 
 async def crash_test(db: Path, rounds: int, seed: int, *, shooter_stays: bool = False) -> Trial:
     """With `shooter_stays`, the last craps point is rolled out: its clock can take minutes."""
-    async with standing_in(limits=Limits()) as discord:
-        trial = Trial(discord, db, seed)
+    async with standing_in({GUILD: [CHANNEL, ROOM]}, limits=Limits()) as discord:
+        trial = Trial(discord, db, seed, entrants=10 if rounds >= THOROUGH_ROUNDS else 3)
         for _ in range(rounds):
             await trial.crash()
         await trial.wind_down(shooter_stays)

@@ -12,6 +12,7 @@ from bench.load.bets import memory, throughput
 from bench.load.heavy import heavy
 from bench.load.scale import scale
 from bench.load.tables import tables
+from bench.load.tournament import tournament
 
 
 async def drawing(_: Path) -> None:
@@ -22,6 +23,7 @@ PARTS = {
     "bets": throughput,
     "scale": scale,
     "tables": tables,
+    "tournament": tournament,
     "heavy": heavy,
     "memory": memory,
     "pictures": drawing,

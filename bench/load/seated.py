@@ -25,7 +25,7 @@ GAMES: dict[str, dict[str, str | int]] = {
 }
 BETS = {"roulette": "Bet any amount", "craps": "Pass", "blackjack": "Place bet"}
 IN_ROUND = ("Call", "Check", "Hit", "Stand", "No insurance", "Stay", "Heads", "Tails", "Roll")
-_MOMENT = re.compile(r"<t:(\d+):R>")
+_MOMENT = re.compile(r"(?:goes on|closes) <t:(\d+):R>")
 
 
 @dataclass
@@ -119,7 +119,7 @@ class Party:
             pause = random.uniform(*THINKING_SECONDS)
             await self._open_panels()
             closing_in = self.timer and time.time() > self.face.deadline - LAST_CALL_SECONDS
-            left_alone = self._idle and "Play goes on" in self.face.text
+            left_alone = self._idle and "Play " in self.face.text
             if not (closing_in or left_alone or "Last call" in self.face.text):
                 await self._move(*self._choose())
 

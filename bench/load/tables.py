@@ -40,6 +40,8 @@ def _spread(times: list[float]) -> str:
 class Hall:
     """One table in each channel."""
 
+    seconds = SECONDS
+
     def __init__(self, discord: StandIn, db: Path, games: Iterable[str], idlers: bool) -> None:
         self.discord = discord
         self.db = db
@@ -87,7 +89,7 @@ class Hall:
 
     async def play(self) -> list[Change]:
         """Every change so far, once each has had its time to be shown."""
-        end, parties = time.time() + SECONDS, self.parties.values()
+        end, parties = time.time() + self.seconds, self.parties.values()
         await asyncio.gather(*(party.play(end) for party in parties))
         await asyncio.sleep(end - time.time())
         while (due := self._due(end)) and time.time() < end + PATIENCE_SECONDS:
@@ -152,7 +154,7 @@ async def allowance(db: Path, count: int) -> None:
     )
 
 
-async def _measure(room: Hall, bot: Rig, what: str) -> None:
+async def measure(room: Hall, bot: Rig, what: str) -> None:
     progress(what)
     discord = room.discord
     requests, refusals = discord.bot_requests, discord.statuses[429]
@@ -190,10 +192,10 @@ async def tables(folder: Path, count: int = TABLES) -> None:
     async with hall(folder / "tables.db", count, GAMES, idlers=True) as room:
         async with room.bot() as bot:
             await room.open(bot)
-            await _measure(room, bot, f"{count:,} tables in play")
+            await measure(room, bot, f"{count:,} tables in play")
         async with room.bot() as bot:
             connected_at = time.time()
-            await _measure(room, bot, f"{count:,} tables after kill -9")
+            await measure(room, bot, f"{count:,} tables after kill -9")
     drawn = [party.drawn_at - connected_at for party in room.parties.values()]
     going = count - drawn.count(math.inf)
     found = f"{going:,}, each first drawn after {_spread(drawn)}"

@@ -215,8 +215,10 @@ class TableStep(SettlingTable):
         wait, deadline, seconds = table.wait(), self.row.deadline, 0
         pace = wait.pace
         if restart_clock or pace is Pace.IDLE or _clock_of(table, wait) != self._clock:
-            paces = {Pace.IDLE: IDLE_SECONDS, Pace.PAUSE: min(PAUSE_SECONDS, self.turn_seconds)}
+            paces = {Pace.IDLE: IDLE_SECONDS, Pace.PAUSE: PAUSE_SECONDS}
             seconds = wait.seconds or paces.get(pace, self.turn_seconds)
+            if pace is Pace.PAUSE:
+                seconds = min(seconds, self.turn_seconds)
             if wait.until:
                 seconds = max(1, wait.until - self.draft.now)
             deadline = self.draft.now + seconds

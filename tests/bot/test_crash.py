@@ -14,6 +14,7 @@ from bench.payloads import message, user
 from bench.process import ROOT
 from bench.standin import EPHEMERAL, TOKEN
 from bot.views import solo
+from data.rows import Result, Round
 from engine.amounts import Amount
 from engine.casino import Casino
 from engine.games.poker.rules import Poker
@@ -128,6 +129,20 @@ async def test_a_private_copy_is_held_to_the_stored_round_and_its_reader(db):
     assert violations("someone else")
     sql(db, "UPDATE rounds SET drawn = drawn || ' 1'")
     assert violations(ANA.name)
+
+
+def test_a_tournaments_places_and_prizes_are_held_to_the_stored_round():
+    lines = "🥇 #1\xa0player1 · prize **$18**\n🥈 #2\xa0player2 · lost $9"
+    embed = {"title": "🏆 player1 wins", "description": lines, "footer": {"text": "2 · Round 1"}}
+    round_ = Round(1, 1, "tournament", 0, "seats:1", "0", SECRET, "", 0, 0)
+
+    def violations(*places):
+        results = [Result(1, n + 1, 9, 18 * (p == 1), 0, 0, "", p) for n, p in enumerate(places)]
+        played = {1: stored.Played(round_, results)}
+        return list(checks.lost_or_altered(results_in({"embeds": [embed]}), played))
+
+    assert violations(1, 2) == []
+    assert violations(2, 1)
 
 
 def traceback_through(path):
