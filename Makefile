@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 PYTEST := $(BIN)/pytest -q -n auto --dist worksteal
 
-.PHONY: demo demo-web screenshots run test lint pytest pytest-bot pytest-rest bench crash edge computers
+.PHONY: demo demo-web screenshots run test lint pytest pytest-bot pytest-rest bench crash edge computers speeds
 
 demo: $(VENV)/has-demo
 	@$(BIN)/bubkiss demo
@@ -52,6 +52,9 @@ edge: $(VENV)/has-bot
 
 computers: $(VENV)/has-bot
 	$(BIN)/python -m bench.computers
+
+speeds: $(VENV)/has-bot
+	$(BIN)/python -m bench.tournaments
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -69,13 +69,20 @@ class Tab:
         """The newest message with that text in it."""
         return self.page.locator(".channel-message", has_text=text).last
 
-    async def command(self, name: str, /, **required: str) -> None:
+    async def command(self, name: str, /, **options: str) -> None:
+        """A value that starts with `@` is a person."""
         await self.page.fill("#channel-composer-input", f"/{name}")
         title = self.page.get_by_text(f"/{name}", exact=True)
         await self.page.locator(".command-entry", has=title).click()
-        for option, value in required.items():
-            await self.page.fill(f'.command-option-input[data-option="{option}"]', value)
+        for option, value in options.items():
+            box = self.page.locator(f'.command-option-input[data-option="{option}"]')
+            if not await box.count():
+                await self.page.click(".command-ghost")
+                await self.page.click(f'.command-suggestion[data-value="{option}"]')
+            await box.fill(value.removeprefix("@"))
             await self.idle()
+            if value.startswith("@"):
+                await self.page.locator(".command-suggestion", has_text=value[1:]).first.click()
         await self.page.locator(".command-chip").press("Enter")
         await self.page.locator(".command-chip").wait_for(state="hidden")
         await self.idle()

@@ -33,7 +33,11 @@ class Server:
         while env.backend.snowflake() < GUILD_ID - 1:
             pass
         self.guild = env.create_guild("Bubkiss demo")
-        self.channel = self.guild.create_text_channel("casino")
+        # Only this channel is shown, so a tournament's tables all play in it.
+        no_threads = discord.PermissionOverwrite(create_public_threads=False)
+        self.channel = self.guild.create_text_channel(
+            "casino", overwrites={self.guild.default_role: no_threads}
+        )
         admin = self.guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
         self.players = {
             name: self.guild.add_member(env.create_user(name), roles=[admin] * (name == "alice"))

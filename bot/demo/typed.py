@@ -70,6 +70,8 @@ def _value(parameter: app_commands.Parameter, text: str, people: Mapping[str, ob
     options: Mapping[str, object] = {choice.name: choice.value for choice in parameter.choices}
     if parameter.type is AppCommandOptionType.user:
         options, text = people, text.removeprefix("@")
+    elif parameter.type is AppCommandOptionType.boolean:
+        options = {"true": True, "yes": True, "false": False, "no": False}
     if options:
         if text.lower() not in options:
             raise Mistake(f"{name} is one of: {', '.join(options)}.")

@@ -7,6 +7,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from bot.outbound.routes import Route, Token
+from bot.views.message import Message
 from engine.tables.view import TableView
 
 RETRY_SECONDS = (1, 5, 15, 45)
@@ -60,6 +61,7 @@ class TableMessage:
     ping_token: Token | None = None
     ping_retry: Retry = field(default_factory=Retry)
     pinging: bool = False
+    ping_owed: Message | None = None  # What the answer that was lost said above the table.
 
     @property
     def behind(self) -> bool:

@@ -35,6 +35,7 @@ from bot.outbound.table_message import Drawing
 from bot.outbound.table_message import TableMessage as TableMessage
 from bot.outbound.wording import ENGLISH, Language
 from bot.views import tables
+from bot.views.message import Message
 from engine.errors import Unavailable
 from engine.tables.service import TableService
 from engine.tables.stored import Thread
@@ -49,7 +50,7 @@ LANDING_SECONDS = 5
 RENEW_SECONDS = 120
 MAX_MESSAGE_SECONDS = 55 * 60  # Discord rations edits to messages over an hour old.
 GONE_OR_SHUT = (10003, 10004, 50001, 50013, 50083, 160005)
-UNKNOWN_MESSAGE = 10008
+UNKNOWN_MESSAGE, ARCHIVED = 10008, 50083
 
 
 class TableMessages:
@@ -163,6 +164,7 @@ class TableMessages:
             interaction, message, greeting, math.inf, in_place=in_place, mentions=mentions
         ):
             message.move_down = True
+            message.ping_owed = Message(content=greeting, mentions=mentions) if mentions else None
 
     async def stop(self) -> None:
         """Every table is drawn again at the next start, so unfinished edits can be dropped."""
@@ -298,7 +300,10 @@ class TableMessages:
         if self._service.now() - posted_at > MAX_MESSAGE_SECONDS or posted_at < view.news_at:
             message.move_down = True
         edit = not message.move_down
-        fields = await payload(tables.table(view), pictures, edit=edit, language=self._language)
+        content = tables.table(view)
+        if (owed := message.ping_owed) and not (edit or view.turn):
+            content = replace(content, content=owed.content, mentions=owed.mentions)
+        fields = await payload(content, pictures, edit=edit, language=self._language)
         drawing.pictured = has_file(fields)
         if edit:
             await route.edit(message.message_id, fields)
@@ -317,13 +322,23 @@ class TableMessages:
         elif isinstance(route, Token):
             route.spent = True
         elif posting or code_of(failure) in GONE_OR_SHUT or getattr(failure, "status", 0) == 401:
-            message.shut_out = True
-            if message.view.thread is Thread.OWN:  # Deleted or locked, perhaps.
-                self._start(self._service.relocate(message.view, 0))
-            elif not message.message_id:
-                self._start(self._service.withdraw(message.view))
+            self._shut_out(message, failure)
         else:  # This message cannot be edited, but a new one might be posted.
             message.move_down = True
+
+    def _shut_out(self, message: TableMessage, failure: Exception) -> None:
+        view = message.view
+        if view.thread is Thread.OWN:  # Deleted or locked, perhaps.
+            message.shut_out = True
+            self._start(self._service.relocate(view, 0))
+        elif view.hosted or (view.host_id and (message.message_id or view.message_id)):
+            # A whole evening hangs on it, and perhaps nobody is there to press.
+            message.retry.failed()
+            message.move_down |= code_of(failure) == ARCHIVED  # A new post opens it again.
+        else:
+            message.shut_out = True
+            if not message.message_id:
+                self._start(self._service.withdraw(view))
 
     def _ended(self, message: TableMessage, drawing: Drawing, landed: bool) -> None:
         message.end(drawing, landed)
@@ -339,7 +354,7 @@ class TableMessages:
     ) -> None:
         """Make this the table's message, and delete the one it had."""
         old = (message.channel_id, message.message_id)
-        message.move_down = False
+        message.move_down, message.ping_owed = False, None
         if message_id == message.message_id:
             return
         if message_id < message.message_id and not in_place:  # A slow post, since overtaken.

@@ -140,7 +140,7 @@ def _closing(view: TableView) -> Text:
         return Text("{table}: closed, and its stakes returned.", table=title(view))
     if view.host_id:
         return Text(
-            "{table}: plays on to its end. {cancel} stops a tournament.",
+            "{table}: plays on to its end. Only a tournament can be stopped, with {cancel}.",
             table=title(view),
             cancel=Command("tournament cancel"),
         )

@@ -23,7 +23,7 @@ def message(view: TableView) -> Message:
         embed = _result(view, view.recap)
     elif view.closed:
         back = Text("Every buy-in has gone back.")
-        why = () if view.felt.places else view.felt.facts
+        why = view.felt.facts if view.closing else ()
         embed = card(Text("🏆 Tournament called off"), [*why, back], colour=PUSH)
     else:
         lines = [*view.felt.facts, NOTHING, *(_tables(view) if view.tables else _entrants(view))]

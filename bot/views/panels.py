@@ -13,10 +13,17 @@ from engine.text import NOTHING, Moment, Text, joined
 CLOSED = Text("This table has closed.")
 
 
+def closed(view: TableView) -> Text:
+    """A host that closes a table in good order has first taken everyone from it."""
+    if view.hosted and view.seated:
+        return Text("The game was called off, and every stake has gone back.")
+    return CLOSED
+
+
 def panel(seat: SeatView) -> Message:
     view, own = seat.table, seat.panel
     if view.closed and not (view.hosted and seat.user_id not in view.seated):
-        return note(CLOSED, *controls.buttons(view, view.options))
+        return note(closed(view), *controls.buttons(view, view.options))
     up = view.wait.players == (seat.user_id,)
     lines = [*_last_result(seat), own.text, *hands.middle(view.tally, own.board)]
     if up or (own.hole and any(place.hands for place in view.felt.places)):

@@ -78,7 +78,7 @@ def _table(view: TableView, cut: Cut) -> _Part:
     if view.closed:
         over = Text("This table has closed, and holds no more chips.")
         gone = (place for place in view.felt.places if place.player not in view.seated)
-        lines = [panels.CLOSED if view.own_chips else over, *seats.places(view, gone, cut)]
+        lines = [panels.closed(view) if view.own_chips else over, *seats.places(view, gone, cut)]
         return _Part(title(view), lines, PUSH)
     felt = view.felt
     facts = [*felt.facts, *hands.middle(view.tally, felt.cards)]

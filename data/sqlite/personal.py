@@ -13,8 +13,10 @@ _MEMBER = "guild_id = :guild AND user_id = :user"
 _THEIRS = "user_id = :user AND season_id IN (SELECT id FROM seasons WHERE guild_id = :guild)"
 _OLDEST = "season_id = :season AND user_id = :user AND id <= :last"
 _BY_ACCOUNT = ("tallies", "accounts", "carried_chips", "carried_tallies")
-_WAITING = ("mail", "import_rows", "challenge_waits")
-"""Tables of what is on its way to a member, or what they are waiting out."""
+_WAITING = ("mail", "import_rows")
+"""Tables of what is on its way to a member."""
+_COOLDOWNS = ("challenge_waits",)
+"""These outlast an erasure, like the rest of its marker."""
 _ADD_TO_CARRIED = (
     "ON CONFLICT DO UPDATE SET free = free + excluded.free, held = held + excluded.held"
 )
@@ -90,7 +92,7 @@ async def rows(db: Connection, guild_id: int, user_id: int) -> dict[str, list[di
     for kind, where in wheres.items():
         query = f"SELECT {columns(kind, 'r')} FROM {TABLE_OF[kind]} r WHERE {where}"
         found[TABLE_OF[kind]] = await _named(db, query, bound)
-    for table in _WAITING:
+    for table in (*_WAITING, *_COOLDOWNS):
         if waiting := await _named(db, f"SELECT * FROM {table} WHERE {_MEMBER}", bound):
             found[table] = waiting
     return found
@@ -152,7 +154,8 @@ async def unhide(db: Connection, guild_id: int, user_id: int) -> None:
 
 
 async def drop_player(db: Connection, guild_id: int, user_id: int) -> None:
-    await _run(db, (f"DELETE FROM players WHERE {_MEMBER}",), guild=guild_id, user=user_id)
+    statements = tuple(f"DELETE FROM {table} WHERE {_MEMBER}" for table in (*_COOLDOWNS, "players"))
+    await _run(db, statements, guild=guild_id, user=user_id)
 
 
 async def expire_markers(db: Connection, now: int) -> None:

@@ -144,7 +144,7 @@ class Admin:
                 raise Refusal(
                     Text(
                         "They have {held} at a table. Wait for them to leave it,"
-                        " or use {close} in its channel.",
+                        " or use {close} in its channel. A tournament or a duel has to end first.",
                         held=Chips(account.held),
                         close=Command("admin close"),
                     )

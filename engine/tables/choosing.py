@@ -53,9 +53,9 @@ def to_leave(draft: Draft, request: Request, game: str | None) -> TableStep:
 
 
 def _only(steps: list[TableStep]) -> TableStep:
-    if len(steps) > 1:
+    if len({step.row.game for step in steps}) > 1:
         games = either(Code(step.row.game) for step in steps)
         raise Refusal(
             Text("Which table? Add the {option} option: {games}.", option=Code("game"), games=games)
         )
-    return steps[0]
+    return steps[-1]

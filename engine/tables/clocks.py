@@ -88,12 +88,14 @@ class Clocks:
         clock = self._clocks.setdefault(view.id, _Clock(view.guild_id))
         if view.revision > clock.revision:
             clock.revision = view.revision
-            if self.watched:
+            if self.watched and not view.wait.until:  # A set time waits for no message.
                 clock.unshown[view.revision] = time.monotonic()
         if view.seconds and not (clock.started and clock.started.revision >= view.revision):
             if clock.started and clock.started.turn != view.turn:
                 clock.failing_since = None
             clock.started, clock.seen = view, False
+            if view.wait.until:
+                clock.unshown = {}
             clock.write_failures = self._writes.failures
             clock.may_be_late, clock.late = not clock.late, False
             clock.refused_at = clock.rang_at = None
@@ -102,6 +104,8 @@ class Clocks:
     def shown(self, table_id: int, revision: int) -> None:
         """The message now has this revision, which is an older one if an edit landed late."""
         if not (clock := self._clocks.get(table_id)):
+            return
+        if clock.started and clock.started.wait.until:
             return
         now = time.monotonic()
         waited = max((now - at for r, at in clock.unshown.items() if r <= revision), default=0)

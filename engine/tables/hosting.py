@@ -1,22 +1,30 @@
 """Keeps a host and its tables in step. They are loaded together, and change in one commit."""
 
+from collections.abc import Callable
+
 from data.rows import ChallengeWait
 from engine.books.notices import Called
-from engine.games.kinds.host import ACCEPTED, DECLINED, Challenge, Host, HostedTable
+from engine.games.kinds.host import ACCEPTED, DECLINED, WITHDRAWN, Challenge, Host, HostedTable
 from engine.tables.step import TableStep
 from engine.timing.durations import HOUR
 
-DECLINED_SECONDS = HOUR
+WAIT_SECONDS = {DECLINED: HOUR, WITHDRAWN: 600}
+"""Before the same challenge. One that is withdrawn at once would be a ping nobody can decline."""
 
 
-def with_its_group(step: TableStep) -> list[TableStep]:
-    """This step and all that follow from it, to be saved in this order."""
+def with_its_group(step: TableStep, was_stopped: Callable[[int], bool]) -> list[TableStep]:
+    """This step and all that follow from it, to be saved in this order.
+
+    `was_stopped` says whether a table's clock has been.
+    """
     if not step.row.host_id or (step.table.hosted and step.table.under_way and not step.row.closed):
         return [step]
     others = (row for row in step.group_rows() if row.id != step.row.id)
     steps = [step, *(TableStep(step.draft, row) for row in others)]
     host = next((each for each in steps if isinstance(each.table, Host)), None)
     if host and not step.row.closed:
+        if isinstance(host.table, Host) and was_stopped(host.row.id):
+            host.table = host.table.resumed()
         steps = [*_direct(host, [each for each in steps if each is not host]), host]
         ended = host.row.closed
     else:  # Without all of its tables, the game cannot be finished.
@@ -59,13 +67,12 @@ def _number(step: TableStep) -> int:
 
 
 def _note_answer(host: TableStep) -> None:
-    """Whoever is declined has to wait. Any other challenge has left a wait that ends with it."""
     table, book, guild_id = host.table, host.draft.book, host.row.guild_id
     if not isinstance(table, Challenge) or _had_an_answer(host):
         return
     pair = (table.challenger, table.challenged)
-    if table.answer == DECLINED:
-        book.put(ChallengeWait(guild_id, *pair, host.draft.now + DECLINED_SECONDS))
+    if table.answer in WAIT_SECONDS:
+        book.put(ChallengeWait(guild_id, *pair, host.draft.now + WAIT_SECONDS[table.answer]))
     elif table.answer == ACCEPTED:
         book.drop(ChallengeWait(guild_id, *pair, 0))
         book.drop(ChallengeWait(guild_id, table.challenged, table.challenger, 0))

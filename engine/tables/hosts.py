@@ -4,12 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from data.needs import TableFilter
-from data.rows import ChallengeWait
 from engine.books.draft import Draft
 from engine.books.runner import Books
 from engine.errors import Refusal, Stale
 from engine.games.catalogue import GAMES
-from engine.games.kinds.host import CHALLENGE_SECONDS, Challenge, Host
+from engine.games.kinds.host import Challenge, Host
 from engine.games.kinds.terms import Move, Mover
 from engine.request import Person, Request
 from engine.tables.choosing import shared
@@ -33,8 +32,9 @@ class Hosts:
         self._tables = tables
 
     async def move(self, request: Request, game: str, move: Move) -> Moved:
+        anywhere = move.action == "leave"
         return await self._tables.move_at(
-            request, TableFilter(), lambda draft: choose(draft, request, game), move
+            request, TableFilter(), lambda draft: choose(draft, request, game, anywhere), move
         )
 
     async def check(self, request: Request, game: str, move: Move) -> TableView:
@@ -46,15 +46,14 @@ class Hosts:
 
     async def status(self, request: Request, game: str) -> Status:
         async with self._books.look(request, tables=TableFilter()) as (draft, _):
-            return _status(choose(draft, request, game), request.user.id)
+            return _status(choose(draft, request, game, anywhere=True), request.user.id)
 
     async def status_of(self, request: Request, host_id: int) -> Status:
         async with self._books.look(request, tables=TableFilter(id=host_id)) as (draft, _):
             try:
                 return _status(TableStep.find(draft, host_id), request.user.id)
             except Stale:
-                over = Text("That game is over. {history} has it.", history=Command("history"))
-                raise Stale(over) from None
+                raise Stale(Text("That game has ended, or was called off.")) from None
 
     async def challenge(
         self,
@@ -86,8 +85,6 @@ class Hosts:
             table = build(mover, rival_id, (past.won, past.lost))
             for game in table.needs:
                 draft.admit(request, game)
-            until = draft.now + CHALLENGE_SECONDS  # So that withdrawing earns no second ping.
-            draft.book.put(ChallengeWait(request.guild_id, user_id, rival_id, until))
             return self._tables.create(draft, request, table)
 
         view = await self._books.act(request, issue, rival_id, tables=TableFilter())
@@ -95,12 +92,12 @@ class Hosts:
         return view
 
 
-def choose(draft: Draft, request: Request, game: str) -> TableStep:
-    """The one that is here, or whose thread this is; or else the caller's own, or the only one."""
+def choose(draft: Draft, request: Request, game: str, anywhere: bool = False) -> TableStep:
+    """The one that is here, or whose thread this is. With `anywhere`, or else the caller's own."""
     found = shared(draft, TableFilter(), game)
     here = [step for step in found if step.row.channel_id == request.channel_id]
     above = [step for step in found if step.row.channel_id == request.parent_id]
-    own = [step for step in found if request.user.id in step.table.players]
+    own = [step for step in found if anywhere and request.user.id in step.table.players]
     if chosen := next(iter(here or above or own), None):
         return chosen
     facts = {"game": GAMES[game].title, "create": Command(f"{game} create")}
@@ -108,7 +105,7 @@ def choose(draft: Draft, request: Request, game: str) -> TableStep:
         raise Refusal(Text("{game}: none is open here. {create} opens one.", **facts))
     raise Refusal(
         Text(
-            "{game}: none is open here, but one is in {channel}. {create} opens another.",
+            "{game}: none is open here. There is one in {channel}, and {create} opens another.",
             channel=Channel(found[0].row.channel_id),
             **facts,
         )

@@ -27,6 +27,7 @@ from engine.tables.view import TableView
 log = logging.getLogger(__name__)
 WAVE, WAVE_GAP_SECONDS = 10, 0.25
 """Each table that resumes is drawn again, and Discord takes 50 requests a second."""
+CALL_AGAIN_SECONDS = 300  # After a longer stop, a tournament's players will have looked away.
 
 
 class RunningTables:
@@ -165,12 +166,15 @@ class RunningTables:
     def _save(self, step: TableStep, *, fresh_turn: bool = False) -> TableView:
         views = {
             each.row.id: self._save_one(each, fresh_turn=fresh_turn and each is step)
-            for each in with_its_group(step)
+            for each in with_its_group(step, self._clocks.owes_fresh_turn)
         }
         return views[step.row.id]
 
     def _save_one(self, step: TableStep, *, fresh_turn: bool = False) -> TableView:
         fresh_turn = fresh_turn or self._clocks.owes_fresh_turn(step.row.id)
+        overdue = step.row.deadline < step.draft.now - CALL_AGAIN_SECONDS
+        if fresh_turn and overdue and step.table.hosted and step.row.message_id:
+            step.call_its_players()
         return self._once_committed(step, step.save(restart_clock=fresh_turn))
 
     def _once_committed(self, step: TableStep, view: TableView) -> TableView:

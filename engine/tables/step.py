@@ -7,6 +7,7 @@ from typing import Self
 from data.rows import Seat, TableRow
 from engine.amounts import Amount
 from engine.books.draft import Draft
+from engine.books.notices import Called
 from engine.errors import Refusal, Stale
 from engine.games.kinds.hand import SoloHand
 from engine.games.kinds.host import Host, HostedTable
@@ -131,16 +132,22 @@ class TableStep(SettlingTable):
             self.draft.require_no_break(user_id)
         if move.action in table.refunding_moves:
             self._untold.discard(user_id)
-        if isinstance(table, Host) and (table := self._vetted(table)).closing:
-            self.become(table)  # Someone's break has called it off.
+        if isinstance(table, Host) and (vetted := self._vetted(table)).closing:
+            self.become(vetted)  # Someone's break has called it off.
             return
         mover = self._mover(user_id, paying=checked)
         mover = mover._replace(manages=self.draft.is_manager(request))
         self.become(table.play(mover, move._replace(turn=turn), self.dealer))
 
+    def call_its_players(self) -> None:
+        for player in self.table.people:
+            self.draft.write_errand(player, Called(0), self.row.id)
+
     def relocate(self, thread_id: int) -> None:
         """Into a new thread of its own or, with 0, to its host's channel for good."""
         above = self.row.parent_id or self.row.channel_id
+        if self.row.message_id:  # Otherwise their first call is still to come.
+            self.call_its_players()
         self.thread = Thread.OWN if thread_id else Thread.NONE
         self.row = self.row._replace(
             channel_id=thread_id or above,

@@ -71,11 +71,14 @@ async def test_nobody_is_pestered(floor, friends):
     duel.says("withdrawn", "No chips changed hands")
     (await ana.slash("duel", player=ben, amount="10")).refuses("Ben did not take up")
 
-    await floor.wait(120)
+    await floor.wait(600)
     await ben.press(duel := await ana.slash("duel", player=ben, amount="10"), "Decline")
     duel.says("declined")
     assert await ana.chips() == 100
     await floor.restart(down_for=3000)
+    (await ana.slash("duel", player=ben, amount="1")).refuses("Ben did not take up")
+    await floor.confirm("privacy delete", by=ana)
+    await ana.slash("daily")
     (await ana.slash("duel", player=ben, amount="1")).refuses("Ben did not take up")
     await cat.press(await ana.slash("duel", player=cat, amount="1"), "Decline")
 
@@ -93,6 +96,13 @@ async def test_an_unanswered_challenge_lapses_after_two_minutes_even_past_a_rest
     duel.says("not answered in time")
     assert await ana.chips() == 100
     assert sql(floor.db, "SELECT user_id FROM accounts") == [(ana.id,)]
+
+
+async def test_a_challenge_whose_answer_is_lost_still_pings(floor, friends):
+    ana, ben, _ = friends
+    await ana.unanswered("duel", player=ben, amount="10")
+    floor.table().says(f"<@{ben.id}>, you are challenged")
+    assert floor.public_payloads()[-1]["allowed_mentions"]["users"] == [ben.id]
 
 
 async def test_limits_breaks_and_switched_off_games_apply(floor, friends):
@@ -125,13 +135,13 @@ async def test_an_erasure_takes_a_player_out_of_challenges_waits_and_records(flo
     ana, ben, cat = friends
     played = await ana.slash("duel", player=ben, amount="10")
     await ben.press(played, "Accept")
-    await cat.press(await ben.slash("duel", player=cat, amount="10"), "Decline")
-    assert b"challenge_waits" in floor.file(await ben.slash("privacy export"))
+    await ben.press(await cat.slash("duel", player=ben, amount="10"), "Decline")
+    assert b"challenge_waits" in floor.file(await cat.slash("privacy export"))
     duel = await ana.slash("duel", player=ben, amount="10")
     (await ana.slash("privacy delete")).refuses("You are in a tournament or a duel")
 
     await floor.confirm("privacy delete", by=ben)
-    assert "Ben" not in duel.text
+    assert duel.text == "⚔️ Ana against someone\nIt was called off.\nNo chips changed hands."
     assert await ana.held() == 0
     for table in ("challenge_waits", "ledger", "tables", "seats", "mail"):
         assert str(ben.id) not in str(sql(floor.db, f"SELECT * FROM {table}"))

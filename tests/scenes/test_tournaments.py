@@ -119,12 +119,14 @@ async def test_one_rebuy_each_and_a_last_chance_to_take_it(floor, friends):
     ana, ben, cat = friends
     ben_wins, ben_again = deck("As Ah", "2c 7d", board=BOARD), deck("2c 7d", "As Ah", board=BOARD)
     lobby, table = await begun(floor, [ana, ben], ben_wins, ben_again, rebuys=True)
-    panel = await ana.press(table, "My cards")
     await all_in(floor, table, ana, ben)
     lobby.says("unless someone rebuys")
     (await ben.press(lobby, "Rebuy")).refuses("You still have chips")
     (await cat.press(table, "Rebuy")).refuses("not in this tournament")
-    await floor.wait(50)
+    await floor.wait(80)
+    await floor.restart(down_for=100)
+    await floor.wait(80)
+    panel = await ana.press(table, "My cards")
     rebuy = panel.says("You are out, unless you rebuy").button("Rebuy ($10)")
     (await ana.press_id(panel, rebuy)).says("one of 2 left", "Your seat is at")
     (await ana.press_id(panel, rebuy)).refuses("You still have chips")
@@ -186,7 +188,7 @@ async def test_play_can_be_stopped_only_with_every_buy_in_returned(floor, friend
     table.says("called 100")
     (await ana.slash("privacy delete")).refuses("until it ends")
     await floor.confirm(how)
-    table.says("This table has closed")
+    table.says("called off, and every stake has gone back")
     assert any("called off" in message.text for message in floor.messages())
     assert sql(floor.db, "SELECT DISTINCT free, held FROM accounts") == [(100, 0)]
     if how == "tournament cancel":
@@ -269,6 +271,55 @@ async def test_without_a_thread_a_table_shares_the_channel(db, no_logged_errors,
         for title in ("Table 1", "Table 2"):
             [table] = (m for m in floor.messages(channel) if f"♦️ {title}" in m.text)
             lobby.says(f"[{title}](", f"/{channel.id}/{table.id})")
+        assert any("take your seat" in message.text for message in floor.messages(channel))
+
+
+async def test_a_rebuy_cannot_be_kept_back_until_the_others_are_out(floor, friends):
+    ana, ben, cat = friends
+    await floor.set("turn_seconds", 300)
+    ben_wins = deck("As Ah", "3d 8s", "2c 7d", board=BOARD)
+    lobby, table = await begun(floor, friends, ben_wins, rebuys=True)
+    for player, move in ((ana, "All-in"), (ben, "Call"), (cat, "Fold")):
+        await player.press(table, move)
+    await floor.wait(9)
+    rebuy = lobby.button("Rebuy")
+    await floor.wait(91)
+    (await ana.press_id(lobby, rebuy)).refuses("too late to rebuy")
+    (await ana.press(lobby, "My seat")).says("You finished #3 of 3")
+
+
+async def test_a_channel_that_refuses_for_a_while_costs_no_level_and_no_tournament(floor, friends):
+    await floor.set("turn_seconds", 300)
+    lobby = await create(floor, friends, speed="turbo", starts_in="20 min")
+    await floor.wait(1000)  # The last press's token has run out.
+    for method in ("POST", "PATCH"):
+        floor.env.inject_error(method, "/channels/*", status=403, code=50013, times=None)
+    await floor.wait(200 + 601)
+    floor.mend()
+    await floor.wait(45)
+    lobby.says("**Level 3**", "3 of 3 left")
+    assert any("first hand" in m.text or "Hand 1" in m.text for m in floor.messages())
+
+
+async def test_after_a_long_stop_the_players_are_called_again(floor, friends):
+    await begun(floor, friends)
+    for down_for, calls in ((100, 1), (3000, 2)):
+        await floor.restart(down_for=down_for)
+        assert sum("take your seat" in message.text for message in floor.messages()) == calls
+
+
+async def test_commands_that_change_a_tournament_stay_in_its_channel(floor, friends):
+    ana, ben, _ = friends
+    lobby = await create(floor, [ana, ben], by=ana)
+    elsewhere = ana.at(floor.guild.create_text_channel("other"))
+    for command in ("start", "cancel"):
+        (await elsewhere.slash(f"tournament {command}")).refuses(f"one in <#{floor.channel.id}>")
+    (await elsewhere.slash("tournament status")).says("You are in")
+
+    await floor.confirm("break", by=ben, duration="1h")
+    await ana.press(lobby, "Start")
+    lobby.says("**1 entrant**: Ana")
+    assert await ben.chips() == 100
 
 
 async def test_a_call_to_the_tables_outlasts_an_outage_and_a_restart(floor, friends):

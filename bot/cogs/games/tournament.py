@@ -15,6 +15,7 @@ from bot.views.message import Message, note
 from engine.amounts import parse_number
 from engine.games.kinds.terms import Move, Mover
 from engine.games.tournament import GAME, structure
+from engine.games.tournament.field import REBUY_SECONDS
 from engine.games.tournament.lobby import (
     MAX_BUY_IN,
     MAX_COMPUTERS,
@@ -154,6 +155,12 @@ def _page(_: Settings, link: Link) -> list[object]:
                 minutes=speed.level_seconds // 60,
             )
             for name, speed in zip(SPEEDS, (normal, turbo), strict=True)
+        ),
+        Text(
+            "With {rebuys}, you have {seconds} seconds to buy back in, once,"
+            " in the first three levels.",
+            rebuys=Code("rebuys"),
+            seconds=REBUY_SECONDS,
         ),
         Text("Tournament chips never touch your bankroll."),
         Text(

@@ -134,8 +134,6 @@ class Duel(Challenge):
         return replace(self.next_turn(), answer=answer, closing=True)
 
     def _accept(self, mover: Mover, dealer: Dealer) -> Self:
-        if self.challenger not in self.players:
-            raise not_now()
         if mover.free < self.stake:
             refusal = Broke if mover.free < mover.limits.min_bet else Refusal
             facts = {"price": Chips(self.stake), "free": Chips(mover.free)}
@@ -167,11 +165,11 @@ class Duel(Challenge):
         return self._unplayed(WITHDRAWN)
 
     def unseat(self, player: int) -> Self:
-        """A break takes the challenge back."""
-        return super().unseat(player)._unplayed(WITHDRAWN)
+        """For a break, which calls the challenge off."""
+        return replace(super().unseat(player), closing=True)
 
     def forget(self, player: int) -> Self:
-        return replace(self._unplayed(LAPSED), challenged=0)
+        return replace(self, challenged=0, record=(0, 0), closing=True)
 
     def timeout(self, dealer: Dealer) -> Self:
         if self.field:

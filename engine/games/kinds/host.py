@@ -56,6 +56,10 @@ class Host(Table):
     def standing(self, player: int) -> Text:
         """Where anyone stands in it, seated or not."""
 
+    def resumed(self) -> Self:
+        """After a time in which nobody could move, as across a restart."""
+        return self
+
     def on_leaving(self, player: int) -> Text:
         return self.standing(player)
 

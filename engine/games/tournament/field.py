@@ -11,7 +11,7 @@ from engine.games.tournament.seating import Tables, in_play, reseated, tables_fo
 from engine.games.tournament.table import Entrant, TournamentTable
 from engine.games.tournament.wording import Gone, Hold
 
-LAST_CHANCE_SECONDS = 60  # For a rebuy, when the game would otherwise be over.
+REBUY_SECONDS = 90  # Any longer, and one could sit out the others' mistakes for free.
 DESERTED_LEVEL_SECONDS = 60  # For one that begins with everyone away, or it would go on for hours.
 
 
@@ -29,13 +29,14 @@ class Field:
     outs: dict[int, Out]
     arriving: tuple[int, ...]  # To be seated with a new stack.
     rebuys: tuple[int, ...] = ()  # Who has one left.
+    offers: tuple[tuple[int, int], ...] = ()  # Who is out and may rebuy, and until when.
     rebuy_price: int = 0
     leavers: tuple[int, ...] = ()  # Whose tables have yet to hear of it.
     level: int = 1
     level_ends: int = 0
     hand: int = 0
     hand_for_hand: bool = False  # The tables were told to deal together, and some still play.
-    last_chance: int = 0  # When it ends.
+    last_chance: bool = False  # It is over unless someone rebuys.
     over: bool = False
 
     @classmethod
@@ -61,7 +62,7 @@ class Field:
 
     @property
     def due_at(self) -> int:
-        return self.last_chance or self.level_ends
+        return min([self.level_ends, *(until for _, until in self.offers)])
 
     def place(self, player: int) -> int:
         """Of someone who is out. Those who went out alike have the same."""
@@ -72,10 +73,14 @@ class Field:
         return player in self.outs and not (self.may_rebuy or self.hand_for_hand)
 
     def when_due(self) -> Self:
-        if self.last_chance:
-            return replace(self, rebuys=())
-        rebuys = self.rebuys if self.level < structure.REBUY_LEVELS else ()
+        if lapsed := [player for player, until in self.offers if until == self.due_at]:
+            return replace(self, rebuys=excluding(self.rebuys, *lapsed))
+        rebuys = self.rebuys if self.level < structure.REBUY_LEVELS else self.may_rebuy
         return replace(self, level=self.level + 1, level_ends=0, rebuys=rebuys)
+
+    def resumed(self) -> Self:
+        """Whoever was deciding on a rebuy gets their time afresh."""
+        return replace(self, offers=())
 
     def with_rebuy(self, player: int) -> Self:
         outs = {other: out for other, out in self.outs.items() if other != player}
@@ -96,8 +101,11 @@ class Field:
         decided = len(field.left) == 1 or all(map(is_computer, field.left))
         if decided and not field.may_rebuy:
             return field._finish(tables)
-        last_chance = (field.last_chance or now + LAST_CHANCE_SECONDS) if decided else 0
-        field = replace(field, last_chance=last_chance)
+        until = dict(field.offers)
+        offers = tuple(
+            (player, until.get(player, now + REBUY_SECONDS)) for player in field.may_rebuy
+        )
+        field = replace(field, last_chance=decided, offers=offers)
         tables = {number: field._informed(table) for number, table in tables.items()}
         if field.hand_for_hand:
             return field, tables
@@ -140,7 +148,7 @@ class Field:
     def _informed(self, table: TournamentTable) -> TournamentTable:
         def news(player: int) -> Gone:
             place = self.place(player) if self.is_placed(player) else 0
-            return Gone(player not in self.outs, place, player in self.may_rebuy)
+            return Gone(player not in self.outs, place, dict(self.offers).get(player, 0))
 
         gone = {player: news(player) for player in table.gone}
         return replace(table, big_blind=self.big_blind, level_ends=self.level_ends, gone=gone)
@@ -167,7 +175,9 @@ class Field:
         """Computers do not play on alone: they are placed by their stacks."""
         stacks = {p: stack for table in tables.values() for p, stack in table.stacks.items()}
         last = {player: Out(self.hand + 1, stacks[player]) for player in self.left}
-        field = replace(self, outs=self.outs | last, over=True, rebuys=(), hand_for_hand=False)
+        field = replace(
+            self, outs=self.outs | last, over=True, rebuys=(), offers=(), hand_for_hand=False
+        )
         closed = {}
         for number, table in tables.items():
             table = replace(table, hand=None, closing=True)

@@ -33,8 +33,8 @@ _CALLED_OFF = {
 
 def felt(lobby: "Tournament") -> Felt:
     """A place that is `out` is out of the tournament."""
-    if lobby.called_off:
-        return Felt((_CALLED_OFF[lobby.called_off],), ())
+    if lobby.closing:
+        return Felt((_CALLED_OFF[lobby.called_off],) if lobby.called_off else (), ())
     field = lobby.field
     places = tuple(Place(p, out=bool(field and p in field.outs)) for p in lobby.entrants)
     progress = _progress(lobby, field) if field else _terms(lobby)
@@ -69,7 +69,8 @@ def _progress(lobby: "Tournament", field: Field) -> list[Text]:
         when=Moment(field.level_ends),
     )
     if field.last_chance:
-        return [level, Text("It ends {when}, unless someone rebuys.", when=Moment(field.due_at))]
+        end = Moment(max(until for _, until in field.offers))
+        return [level, Text("It ends {when}, unless someone rebuys.", when=end)]
     rebuys = lobby.rebuys and field.level <= structure.REBUY_LEVELS
     return [
         level,
@@ -109,7 +110,7 @@ def standing(lobby: "Tournament", player: int) -> Text:
             "You are in, with {n} left.", "You are in, one of {n} left.", len(field.left)
         )
     if player in field.may_rebuy:
-        return Text("You are out, unless you rebuy.")
+        return wording.may_rebuy(dict(field.offers)[player])
     if not field.is_placed(player):
         return Text("You are out. Your place is not yet certain.")
     place = wording.placed(field.place(player), len(field.entrants))

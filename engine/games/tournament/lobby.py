@@ -191,6 +191,9 @@ class Tournament(Host):
     def forget(self, player: int) -> Self:
         return replace(self, creator=0) if player == self.creator else self
 
+    def resumed(self) -> Self:
+        return replace(self, field=self.field.resumed()) if self.field else self
+
     def hides(self, move: Move) -> bool:
         return move.action in ("rebuy", "leave")
 
@@ -211,7 +214,8 @@ class Tournament(Host):
                 self, due_at=self.due_at or now + (self.starts_in or UNSTARTED_SECONDS)
             ), {}
         if not self.players or len(self.entrants) < 2:
-            return self._call_off(CalledOff.TOO_FEW), {}
+            by_hand = self.starting == "by hand"  # Then someone has just left, for a break.
+            return replace(self, starting="") if by_hand else self._call_off(CalledOff.TOO_FEW), {}
         if self.starting == "by the clock" and now > self.due_at + LATE_SECONDS:
             return self._call_off(CalledOff.MISSED), {}
         field = Field.drawn(self.speed, self.entrants, draw_seats(dealer(), len(self.entrants)))

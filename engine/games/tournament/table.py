@@ -148,7 +148,7 @@ class TournamentTable(ComputerSeats, HostedTable):
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
         seat = [LOOK, BACK] if self.away else [LOOK]
-        if any(gone.may_rebuy for gone in self.gone.values()):
+        if any(gone.rebuy_until for gone in self.gone.values()):
             seat.append(rebuy(self.rebuy_price))
         in_hand = self.hand.options() if self.hand else ()
         return *in_hand, *(option._replace(row=panel.SEAT_ROW) for option in seat)
@@ -189,7 +189,7 @@ class TournamentTable(ComputerSeats, HostedTable):
         if (player := mover.id) not in self.players:
             if not (gone := self.gone.get(player)):
                 return Panel(NOT_SEATED, (MY_SEAT,))
-            offers = [rebuy(self.rebuy_price)] if gone.may_rebuy else []
+            offers = [rebuy(self.rebuy_price)] if gone.rebuy_until else []
             return Panel(
                 wording.you_went(gone), tuple(offers if gone.place else [*offers, MY_SEAT])
             )

@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from engine.phrases import phrase
-from engine.text import Number, Text, counted, joined
+from engine.text import Moment, Number, Text, counted, joined
 
 AWAY = Text("You are away: you post your blinds and are folded, until you press I'm back.")
 LEFT_IN_PLAY = joined(" ", (Text("Play has begun, so your stake stays in."), AWAY))
@@ -32,7 +32,7 @@ class Gone(NamedTuple):
 
     moved: bool = False
     place: int = 0  # Once it is certain.
-    may_rebuy: bool = False
+    rebuy_until: int = 0
 
 
 def table_title(name: str, number: int) -> Text:
@@ -56,7 +56,7 @@ def went(gone: Gone) -> Text:
         return Text("the winner")
     if gone.place:
         return Text("finished #{place}", place=gone.place)
-    return Text("out, unless they rebuy") if gone.may_rebuy else Text("out")
+    return Text("out, unless they rebuy") if gone.rebuy_until else Text("out")
 
 
 def you_went(gone: Gone) -> Text:
@@ -66,7 +66,11 @@ def you_went(gone: Gone) -> Text:
         return Text("You have won!")
     if gone.place:
         return Text("You finished #{place}.", place=gone.place)
-    return Text("You are out, unless you rebuy.") if gone.may_rebuy else Text("You are out.")
+    return may_rebuy(gone.rebuy_until) if gone.rebuy_until else Text("You are out.")
+
+
+def may_rebuy(until: int) -> Text:
+    return Text("You are out, unless you rebuy. The offer ends {when}.", when=Moment(until))
 
 
 @phrase("tournament.place")
