@@ -95,18 +95,21 @@ class Evening:
                 await self.move(someone, table_id, "back")
         elif actor in self.people and actor not in self.idlers:
             moves = [o for o in table.hand.options() if o.enabled and not o.menu]
-            option = moves[0] if self.is_wary(field, table.hand) else dice.choice(moves)
+            wary = self.is_wary(field, table.hand, table_id == min(tables))
+            option = moves[0] if wary else dice.choice(moves)
             await self.move(actor, table_id, option.action, option.word)
         else:
             await run_out_the_clock(self.casino, table_id)
 
     @staticmethod
-    def is_wary(field, hand):
-        """Near a large field's bubble they go out one at a time, so that no seed skips it."""
+    def is_wary(field, hand, first_table):
+        """Near a large field's bubble they go out one at a time, so that it is not skipped."""
         to_go = len(field.left) - len(structure.shares(len(field.entrants)))
         if len(field.left) <= 9 or field.hand_for_hand or not 0 < to_go < 9:
             return False
-        return to_go == 1 or sum(act.code != "folded" for act in hand.position.acts) >= 2
+        if to_go == 1 or (to_go <= 3 and not first_table):
+            return True
+        return sum(act.code != "folded" for act in hand.position.acts) >= 2
 
     @staticmethod
     def kinds_of_moment(lobby, tables):
