@@ -80,7 +80,10 @@ class Evening:
     async def step(self, lobby, tables):
         dice, field = self.random, lobby.field
         self.clock.now += dice.randint(0, 20) // len(tables)
-        table_id, table = dice.choice(list(tables.items()))
+        wary = self.nears_the_bubble(field)
+        in_hand = [id_ for id_ in tables if tables[id_].hand]
+        table_id = dice.choice(in_hand if wary and in_hand else list(tables))
+        table = tables[table_id]
         actor, someone = table.hand and table.hand.actor, dice.choice(list(self.people))
         if self.clock.now >= field.due_at:
             await run_out_the_clock(self.casino, self.id)
@@ -95,21 +98,21 @@ class Evening:
                 await self.move(someone, table_id, "back")
         elif actor in self.people and actor not in self.idlers:
             moves = [o for o in table.hand.options() if o.enabled and not o.menu]
-            wary = self.is_wary(field, table.hand, table_id == min(tables))
-            option = moves[0] if wary else dice.choice(moves)
+            in_the_pot = {act.seat for act in table.hand.position.acts if act.code != "folded"}
+            option = (
+                moves[0]
+                if wary and len(in_the_pot - {table.hand.position.actor}) > 1
+                else dice.choice(moves)
+            )
             await self.move(actor, table_id, option.action, option.word)
         else:
             await run_out_the_clock(self.casino, table_id)
 
     @staticmethod
-    def is_wary(field, hand, first_table):
-        """Near a large field's bubble they go out one at a time, so that it is not skipped."""
+    def nears_the_bubble(field):
+        """Then one table plays at a time, and two players a pot, so that it is not skipped."""
         to_go = len(field.left) - len(structure.shares(len(field.entrants)))
-        if len(field.left) <= 9 or field.hand_for_hand or not 0 < to_go < 9:
-            return False
-        if to_go == 1 or (to_go <= 3 and not first_table):
-            return True
-        return sum(act.code != "folded" for act in hand.position.acts) >= 2
+        return len(field.left) > 9 and 1 < to_go < 9
 
     @staticmethod
     def kinds_of_moment(lobby, tables):
