@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 PYTEST := $(BIN)/pytest -q -n auto --dist worksteal
 
-.PHONY: demo demo-web screenshots run test lint pytest pytest-bot pytest-rest bench crash edge computers speeds
+.PHONY: demo demo-web screenshots run test lint pytest pytest-bot pytest-rest bench crash edge computers speeds month
 
 demo: $(VENV)/has-demo
 	@$(BIN)/bubkiss demo
@@ -55,6 +55,9 @@ computers: $(VENV)/has-bot
 
 speeds: $(VENV)/has-bot
 	$(BIN)/python -m bench.tournaments
+
+month: $(VENV)/has-bot
+	$(BIN)/python -m bench.month
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -19,6 +19,7 @@ Value = str | int | Someone
 _OPTION_TYPES: dict[type, int] = {str: 3, int: 4, bool: 5}
 
 BOT_ID = 700_000_000_000_000_001
+PRIZE_ROLE, BOT_ROLE = BOT_ID + 1, BOT_ID + 2
 JOINED = "2026-01-01T00:00:00+00:00"
 PERMISSIONS = str(discord.Permissions.text().value | discord.Permissions(view_channel=True).value)
 MANAGE_SERVER = str(int(PERMISSIONS) | discord.Permissions(manage_guild=True).value)
@@ -50,14 +51,17 @@ def thread(thread_id: int, parent_id: int, guild_id: int, name: str) -> Json:
 
 def guild(guild_id: int, channel_ids: list[int]) -> Json:
     everyone = {"id": str(guild_id), "name": "@everyone", "permissions": PERMISSIONS, "colors": {}}
+    prize = everyone | {"id": str(PRIZE_ROLE), "permissions": "0", "position": 1}
+    may_give = str(discord.Permissions(manage_roles=True).value)
+    bots = everyone | {"id": str(BOT_ROLE), "permissions": may_give, "position": 2}
     return {
         "id": str(guild_id),
         "name": "Server",
         "unavailable": False,
         "member_count": 1,
-        "roles": [everyone],
+        "roles": [everyone, prize, bots],
         "channels": [channel(channel_id) for channel_id in channel_ids],
-        "members": [member(BOT_ID)],
+        "members": [member(BOT_ID) | {"roles": [str(BOT_ROLE)]}],
     }
 
 

@@ -34,6 +34,7 @@ from bench.limits import Limiter, Limits
 from bench.messages import EPHEMERAL, REMEMBERED, Messages
 from bench.payloads import BOT_ID, Json, Value
 from bench.responses import error, ok
+from bench.roles import Roles
 from bench.tokens import Tokens
 
 __all__ = [
@@ -98,6 +99,7 @@ class StandIn:
         self._limiter = Limiter(limits, self.clock) if limits else None
         self.commands: list[Json] = []
         self.allows_threads = True
+        self.roles = Roles()
         self._threads: dict[int, Json] = {}
         self._by_nonce: dict[str, Json] = {}
         self._closed_channels: set[int] = set()
@@ -217,6 +219,8 @@ class StandIn:
             return self._make_thread(int(path[1]), body["name"])
         if path[0] == "channels":
             return self._in_channel(method, int(path[1]), path[3:], body)
+        if path[0] == "guilds" and path[2:3] == ["members"]:
+            return self.roles.serve(method, int(path[3]), path[4:])
         return self._logging_in(method, path, body)
 
     def _logging_in(self, method: str, path: list[str], body: object) -> web.Response:

@@ -14,12 +14,14 @@ from bot.cogs.admin import AdminCommands
 from bot.cogs.base import CasinoCog, Tools
 from bot.cogs.boards import BoardCommands
 from bot.cogs.confirm import Confirmations
+from bot.cogs.contest import ContestCommands
 from bot.cogs.fair import FairCommands
 from bot.cogs.games.catalogue import GameCommands, TableCommands
 from bot.cogs.guide import GuideCommands
 from bot.cogs.guilds import GuildWatch
 from bot.cogs.players import PlayerCommands
 from bot.cogs.privacy import PrivacyCommands
+from bot.cogs.shop import ShopCommands
 from bot.host.sync import sync_commands
 from bot.inbound.clock import DiscordClock
 from bot.inbound.context import Interaction
@@ -30,11 +32,12 @@ from bot.outbound.announcer import Announcer
 from bot.outbound.courier import Courier
 from bot.outbound.log_copier import LogCopier
 from bot.outbound.panels import Panels
+from bot.outbound.role_keeper import RoleKeeper
 from bot.outbound.routes import Allowance
 from bot.outbound.table_messages import EDIT_GAP_SECONDS, TableMessages
 from bot.outbound.threads import Threads
 from bot.outbound.wording import ENGLISH, Language
-from engine.books.notices import Called
+from engine.books import notices
 from engine.casino import BATCH_SIZE, Casino
 from engine.errors import Stale
 from engine.fairness.entropy import Entropy
@@ -48,6 +51,8 @@ COGS = (
     TableCommands,
     PlayerCommands,
     BoardCommands,
+    ContestCommands,
+    ShopCommands,
     FairCommands,
     PrivacyCommands,
     AdminCommands,
@@ -135,7 +140,10 @@ class Bubkiss(commands.AutoShardedBot):
 
     @property
     def invite(self) -> str:
-        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+        return self._invite_with(PERMISSIONS)
+
+    def _invite_with(self, permissions: discord.Permissions) -> str:
+        return discord.utils.oauth_url(self.application_id or 0, permissions=permissions)
 
     def mention(self, command: str) -> str:
         """A command that can be clicked."""
@@ -148,8 +156,18 @@ class Bubkiss(commands.AutoShardedBot):
         allowance, tables, language = Allowance(), self.casino.tables, self.language
         self.screens = TableMessages(self, tables, self.studio, self._edit_gap, language, allowance)
         self.threads = Threads(self, tables, self.screens.show, allowance, language)
-        announcer = Announcer(self, allowance, language)
-        self.courier = Courier(self.casino.errands, {Called: announcer.call})
+        announcer = Announcer(self, self.casino.contest, allowance, language)
+        roles = RoleKeeper(self, self.casino.granting, allowance)
+        self.courier = Courier(
+            self.casino.errands,
+            {
+                notices.Called: announcer.call,
+                notices.DayEnded: announcer.contest,
+                notices.WeekEnded: announcer.contest,
+                notices.SyncRole: roles.run,
+                notices.TakeRole: roles.run,
+            },
+        )
         self.panels = Panels(self.casino.tables.seats, self.studio, self._edit_gap, self.language)
         self.casino.tables.watch(self.threads.show)
         self.casino.admin.on_change = LogCopier(self, self.language).post
@@ -170,6 +188,8 @@ class Bubkiss(commands.AutoShardedBot):
                 self.retention,
                 self.language,
                 self.panels,
+                self.courier,
+                self._invite_with(PERMISSIONS | discord.Permissions(manage_roles=True)),
             )
         await super().add_cog(cog, **options)
         self._controls |= controls_of(cog)
@@ -180,6 +200,7 @@ class Bubkiss(commands.AutoShardedBot):
             self._resumed = True
             await self.casino.tables.resume()
             await self.courier.resume()
+            self.casino.calendar.start()
             if self.retention:
                 self.casino.upkeep.start(self.retention)
             log.info("Ready in %d servers", len(self.guilds))
@@ -218,6 +239,7 @@ class Bubkiss(commands.AutoShardedBot):
         await self.door.close()
         if hasattr(self, "casino"):
             await self.casino.tables.stop()
+            await self.casino.calendar.stop()
             await asyncio.gather(
                 self.screens.stop(), self.panels.stop(), self.threads.stop(), self.courier.stop()
             )

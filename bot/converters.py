@@ -12,13 +12,16 @@ from discord.app_commands import Choice, Transform, Transformer
 from bot.inbound import suggestions
 from bot.inbound.context import Interaction, request
 from bot.inbound.places import ChannelOrRole, as_ids, can_see, candidates
+from bot.inbound.roles import objection, outranks
 from bot.inbound.suggestions import Suggestions as Suggestions
-from engine.amounts import Amount, parse_amount, tidy
+from engine.amounts import Amount, parse_amount, parse_number, tidy
+from engine.books.notices import WhyNot
 from engine.errors import Refusal
 from engine.services.admin import Adjustment, parse_adjustment
 from engine.services.quotes import Quote
-from engine.settings import SETTINGS, one_of
-from engine.timing.durations import parse_duration
+from engine.settings import MAX_SETTING, SETTINGS, one_of
+from engine.text import Chips
+from engine.timing.durations import parse_ban, parse_duration
 
 T = TypeVar("T")
 MAX_SUGGESTIONS = 25
@@ -50,13 +53,15 @@ class Words(Transformer[Any], Generic[T]):
 class Amounts(Transformer[Any]):
     """An amount for a bet against the house. A subclass quotes another command's."""
 
+    unit: type[int] = Chips
+
     async def transform(self, interaction: Interaction, value: str, /) -> Amount:
         return parse_amount(value)
 
     async def autocomplete(self, interaction: Interaction, value: str | float, /) -> Suggestions:
         reads = interaction.client.suggestion_reads
         quote = await reads.run(interaction.user.id, lambda: self.quote(interaction))
-        return suggestions.amounts(str(value), quote, interaction.client.language)
+        return suggestions.amounts(str(value), quote, interaction.client.language, self.unit)
 
     async def quote(self, interaction: Interaction) -> Quote:
         return await interaction.client.casino.quotes.bet(request(interaction))
@@ -107,11 +112,20 @@ class SettingValues(Transformer[Any]):
         for place in places:
             if len(found) == MAX_SUGGESTIONS:
                 break
-            if wanted in tidy(place.name) and can_see(interaction.user, place):
+            if wanted in tidy(place.name) and _may_name(interaction, name, place):
                 with suppress(Refusal):
                     as_ids(guild, name, place.mention)
                     found.append(Choice(name=_place_label(place, namesakes), value=place.mention))
         return found
+
+
+def _may_name(interaction: Interaction, setting: str, place: ChannelOrRole) -> bool:
+    user = interaction.user
+    if setting == "champion_role" and isinstance(user, discord.Member):
+        # Without Manage Roles it is still offered, for the refusal to give the link.
+        allowed = objection(user.guild, place.id, None) in (None, WhyNot.NO_PERMISSION)
+        return allowed and outranks(user, place.id)
+    return can_see(user, place)
 
 
 def _place_label(place: ChannelOrRole, namesakes: Counter[str]) -> str:
@@ -148,6 +162,8 @@ def choices(names: Iterable[str]) -> list[Choice[str]]:
 
 _ADJUSTMENTS = FreeText(parse_adjustment, ("+100", "+1k", "-100", "=100", "=1k"))
 _DURATIONS = FreeText(parse_duration, ("12h", "1 day", "1 week", "1 month", "1 year"))
+_BANS = FreeText(parse_ban, ("12h", "1 day", "1 week", "1 month", "1 year"))
+_PRICES = FreeText(lambda text: parse_number(text, 1, MAX_SETTING), ("500", "1,000", "5,000"))
 _SETTING_NAMES = Words(lambda text: one_of(text, tuple(SETTINGS)), SETTINGS)
 
 Bet = Transform[Amount, Amounts]
@@ -155,6 +171,8 @@ Gift = Transform[Amount, Gifts]
 TableAmount = Transform[Amount, TableAmounts]
 TableSpot = Transform[str, TableSpots]
 Duration = Transform[int, _DURATIONS]
+BanLength = Transform[int, _BANS]
+Price = Transform[int, _PRICES]
 SignedAmount = Transform[Adjustment, _ADJUSTMENTS]
 SettingName = Transform[str, _SETTING_NAMES]
 SettingValue = Transform[str, SettingValues]

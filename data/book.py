@@ -53,6 +53,10 @@ class Book:
         self.changed.update(draft.changed)
         self.appended += draft.appended
 
+    def include(self, other: "Book") -> None:
+        """Take in more loaded rows, for an action that learns as it goes whom it concerns."""
+        self._rows = other._rows | self._rows
+
     def get(self, kind: type[R], *key: object) -> R | None:
         slot = (kind, key)
         rows = self.changed if slot in self.changed else self._rows

@@ -41,6 +41,15 @@ class Rivalry(NamedTuple):
     wait_until: int
 
 
+class Share(NamedTuple):
+    """What a round won or lost one of its players."""
+
+    round_id: int
+    game: str
+    user_id: int
+    net: int
+
+
 class SeasonSize(NamedTuple):
     players: int
     hands: int

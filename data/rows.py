@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 MAX_CHIPS = 1_000_000_000_000
 """The most one account holds, free and at tables together. The schema enforces it too."""
+FOREVER = 2**62
+"""The end of a ban or a bought role that has none."""
 ERASED = '["log.erased"]'
 """The phrase that an erasure leaves in the admin log, in place of a player's figures."""
 
@@ -13,6 +15,7 @@ class Guild(NamedTuple):
     season_id: int
     settings: str = "{}"  # JSON, holding only what an admin has set.
     removed_at: int = 0
+    pointed: bool = False  # A manager has been pointed to `/admin setup`.
 
 
 class Season(NamedTuple):
@@ -46,6 +49,7 @@ class Player(NamedTuple):
     break_until: int = 0
     erased_until: int = 0
     hand_secret: str = ""  # Fixes their next solo hand with decisions. Made when first needed.
+    banned_until: int = 0
 
 
 class Account(NamedTuple):
@@ -199,6 +203,66 @@ class ChallengeWait(NamedTuple):
     until: int
 
 
+class ContestStack(NamedTuple):
+    """One player's day in the contest. Like all that follow, it stands outside seasons."""
+
+    guild_id: int
+    day: int  # UTC, counted from 1970.
+    user_id: int
+    chips: int
+    rounds: int = 0
+    score: int = 0  # Once the day has ended, unless they were banned.
+    stage: int = 0  # 1 once the day has ended, and 2 once the week has.
+
+
+class ContestRound(NamedTuple):
+    """In place of a `Result`, since no bankroll or tally has a part in it."""
+
+    round_id: int
+    user_id: int
+    guild_id: int
+    day: int
+    stake: int
+    payout: int
+
+
+class Champion(NamedTuple):
+    guild_id: int
+    week: int  # Its Monday.
+    user_id: int
+    score: int
+    prize: int
+
+
+class ShopItem(NamedTuple):
+    guild_id: int
+    role_id: int
+    price: int
+    days: int  # 0 is for good.
+
+
+class Purchase(NamedTuple):
+    """It is dropped when it ends. One that extends another ends that much later."""
+
+    guild_id: int
+    user_id: int
+    role_id: int
+    ends_at: int
+    season_id: int  # Whose chips paid.
+    price: int
+    pending: bool = True  # Until Discord has given the role, it may be refunded.
+
+
+class RoleHolder(NamedTuple):
+    """Someone who is due a role from the bot, or has yet to give one back."""
+
+    guild_id: int
+    user_id: int
+    role_id: int
+    champion: bool = False
+    ours: bool = False  # They were without it until the bot gave it. No other is taken away.
+
+
 class LogEntry(NamedTuple):
     guild_id: int
     at: int
@@ -211,9 +275,23 @@ class LogEntry(NamedTuple):
 
 
 Keyed = (
-    Guild | Season | Player | Account | Tally | TableRow | Seat | Receipt | Letter | ChallengeWait
+    Guild
+    | Season
+    | Player
+    | Account
+    | Tally
+    | TableRow
+    | Seat
+    | Receipt
+    | Letter
+    | ChallengeWait
+    | ContestStack
+    | Champion
+    | ShopItem
+    | Purchase
+    | RoleHolder
 )
-Appended = Entry | Round | Result | PlayedHand | LogEntry
+Appended = Entry | Round | Result | PlayedHand | ContestRound | LogEntry
 Kind = type[Any]  # Any of the row types.
 
 TABLE_OF: dict[Kind, str] = {
@@ -227,6 +305,12 @@ TABLE_OF: dict[Kind, str] = {
     Receipt: "receipts",
     Letter: "mail",
     ChallengeWait: "challenge_waits",
+    ContestStack: "contest_stacks",
+    Champion: "champions",
+    ShopItem: "shop_items",
+    Purchase: "purchases",
+    RoleHolder: "role_holders",
+    ContestRound: "contest_rounds",
     Entry: "ledger",
     Round: "rounds",
     Result: "results",
@@ -245,6 +329,11 @@ KEY_LENGTH: dict[Kind, int] = {
     Receipt: 1,
     Letter: 1,
     ChallengeWait: 3,
+    ContestStack: 3,
+    Champion: 3,
+    ShopItem: 2,
+    Purchase: 4,
+    RoleHolder: 3,
 }
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from engine.errors import Broke, Refusal
-from engine.text import Chips, Number, Text, counted, joined, money
+from engine.text import Chips, Number, Text, counted, joined
 
 MAX_LENGTH = 32
 _EXAMPLES = Text("Try 50, 1,000, 1.5k, half, 25% or all.")
@@ -16,7 +16,7 @@ _NUMBER = re.compile(
     r"(?:\.(?P<decimals>\d+))? ?(?P<unit>[kmbt%]?) ?(?P<after>[$€£¥]?)",
     re.ASCII,
 )
-_SUGGESTION = re.compile(r"(?P<value>.{1,32}) \((?P<chips>\$[\d,]{1,17})\)")
+_SUGGESTION = re.compile(r"(?P<value>.{1,32}) \(\$?(?P<chips>[\d,]{1,17})\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,7 @@ def parse_amount(text: str) -> Amount:
     """Zero and negative numbers parse, so that their refusal can name the range allowed."""
     if suggested := _SUGGESTION.fullmatch(text.strip()):  # Discord may submit a suggestion's name.
         amount = parse_amount(suggested["value"])
-        if amount.share or amount.most or money(amount.chips) == suggested["chips"]:
+        if amount.share or amount.most or f"{amount.chips:,}" == suggested["chips"]:
             return amount
     if len(text) > MAX_LENGTH:
         raise _with_examples(

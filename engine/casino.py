@@ -14,6 +14,9 @@ from engine.books.runner import Books
 from engine.fairness.entropy import Entropy
 from engine.fairness.service import Fair
 from engine.games.kinds.solo import SoloGame
+from engine.league.calendar import Calendar
+from engine.league.contest import Contest
+from engine.league.granting import Granting
 from engine.request import Request
 from engine.services import export
 from engine.services.admin import Admin
@@ -48,6 +51,10 @@ class Casino:
         self.errands = Errands(house)
         self.jobs = Jobs(house)
         self.admin = Admin(house, self.tables, self.jobs)
+        self.calendar = Calendar(house)
+        self.contest = Contest(house, self.calendar)
+        self.granting = Granting(house, self.calendar)
+        self.shop = self.admin.shop
         self.fair = Fair(house)
         self.privacy = Privacy(house, self.tables, self.jobs)
         self.upkeep = Upkeep(house)
@@ -84,6 +91,7 @@ class Casino:
     async def close(self) -> None:
         await self.jobs.stop()
         await self.upkeep.stop()
+        await self.calendar.stop()
         await self.tables.stop()
         await self._books.store.close()
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -28,6 +28,7 @@ from engine.text import (
 MAX_SETTING = 1_000_000_000_000
 MAX_CHANNELS = 25
 PAYTABLE_NAMES = ("classic", "balanced")
+SLOTS_STAKES = ("fixed", "any")
 OFF = ("off", "none")  # Wherever one is accepted, so is the other.
 FIRST_GAMES = ("poker", "roulette", "slots", "craps", "guess", "blackjack", "table poker", "holdem")
 """All that there were when `games` was stored as a bare list."""
@@ -51,6 +52,12 @@ class Settings:
     manager_role: int | None = None
     log_channel: int | None = None
     pictures: bool = True
+    slots_stakes: str = "fixed"
+    min_account_days: int = 0
+    contest: bool = True
+    contest_prize: int = 0
+    announce_channel: int | None = None
+    champion_role: int | None = None
 
     @property
     def limits(self) -> Limits:
@@ -124,6 +131,10 @@ def _list(fact: type) -> Callable[[Any], Text]:
     return lambda items: (
         _SHOWN_ALL if items is None else joined(", ", map(fact, items)) or _SHOWN_NONE
     )
+
+
+def _on_or_off(on: bool) -> Text:
+    return _SHOWN_ON if on else _SHOWN_OFF
 
 
 def _is_on(text: str) -> bool:
@@ -205,8 +216,39 @@ SETTINGS = {
     "pictures": Setting(
         Text("Whether results come with a picture."),
         _is_on,
-        lambda on: _SHOWN_ON if on else _SHOWN_OFF,
+        _on_or_off,
         ("on", "off"),
+    ),
+    "slots_stakes": Setting(
+        Text("Whether slots always cost $5, or take any bet."),
+        lambda text: one_of(text, SLOTS_STAKES),
+        _as(Verbatim),
+        SLOTS_STAKES,
+    ),
+    "min_account_days": Setting(
+        Text("How old a Discord account must be for free chips, gifts and the contest."),
+        _unless(OFF, _number(0, 3650), nothing=0),
+        _as(Number),
+        ("0", "7", "30"),
+    ),
+    "contest": Setting(Text("The weekly contest."), _is_on, _on_or_off, ("on", "off")),
+    "contest_prize": Setting(
+        Text("Chips for the week's champion. A tie shares them."),
+        _number_or_off,
+        _as(Chips),
+        ("0", "500", "1,000"),
+    ),
+    "announce_channel": Setting(
+        Text("Where the contest's days and weeks are announced."),
+        _one_id,
+        _as(Channel, _SHOWN_NONE),
+        ("none",),
+    ),
+    "champion_role": Setting(
+        Text("A role that moves to each week's champion."),
+        _one_id,
+        _as(Role, _SHOWN_NONE),
+        ("none",),
     ),
 }
 
@@ -238,10 +280,15 @@ def load_settings(stored: str) -> Settings:
 
 def change_setting(stored: str, name: str, text: str) -> str:
     """The stored settings with one of them changed to what an admin typed."""
-    value = SETTINGS[name].parse(text)
-    if name == "games" and value is not None:
-        value = _games_to_store(text, value)
-    changed = json.dumps(json.loads(stored) | {name: value})
+    return change_settings(stored, {name: text})
+
+
+def change_settings(stored: str, typed: Mapping[str, str]) -> str:
+    """They need to make sense only together."""
+    values = {name: SETTINGS[name].parse(text) for name, text in typed.items()}
+    if values.get("games") is not None:
+        values["games"] = _games_to_store(typed["games"], values["games"])
+    changed = json.dumps(json.loads(stored) | values)
     settings = load_settings(changed)
     for ceiling in ("max_bet", "starting_bankroll"):
         if (limit := getattr(settings, ceiling)) and settings.min_bet > limit:

@@ -102,6 +102,13 @@ class Date(int):
         return f"Unix time {int(self)}"
 
 
+class Day(int):
+    """Unix seconds, for the UTC day that they begin. It is the same day for every reader."""
+
+    def __format__(self, _: str) -> str:
+        return f"the day of Unix time {int(self)}"
+
+
 class Channel(int):
     def __format__(self, _: str) -> str:
         return f"channel {int(self)}"
@@ -127,6 +134,10 @@ class ShortName(Name):
 
 class Typed(str):
     """Any other text from a person."""
+
+
+class Label(str):
+    """A person's text for a button or a menu, where nothing is read as markup."""
 
 
 class Verbatim(str):

@@ -124,6 +124,13 @@ class Player:
         custom_id, value = message.option(label)
         return self._answer(await self.actor.select(message.handle, [value], custom_id=custom_id))
 
+    async def choose(self, message, menu, *picked):
+        """Channels or roles, in the menu whose id ends so."""
+        found = (item["custom_id"] for item in components(message.stored.components))
+        [custom_id] = (id_ for id_ in found if id_.endswith(f":{menu}"))
+        self._answer(await self.actor.select(message.handle, picked, custom_id=custom_id))
+        return message
+
     async def fill(self, message, label, **fields):
         await self.press(message, label)
         return self._answer(await self.actor.submit_modal(self.last, fields)) or message
@@ -159,6 +166,12 @@ class Player:
         """All that the last interaction showed this player alone, in order."""
         answers = [self.floor.answer(self.last), *self.followups]
         return "\n".join(seen.text for seen in answers if seen and seen.private)
+
+    @property
+    def roles(self):
+        backend, guild_id = self.floor.env.backend, self.actor.guild.id
+        held = backend.get_member(guild_id, self.id).role_ids
+        return [backend.get_role(guild_id, role_id).name for role_id in held]
 
     def request(self):
         guild_id, who = self.actor.guild.id, Person(self.id, self.name)
@@ -328,10 +341,11 @@ class Floor:
 
 
 @asynccontextmanager
-async def open_floor(db, pictures=False, **options):
+async def open_floor(db, pictures=False, new=False, **options):
     """Every scene ends with the books balanced and nothing raised but refusals.
 
-    Unless `pictures` is set, the bot has no Attach Files, which keeps the scene quick.
+    Unless `pictures` is set, the bot has no Attach Files, which keeps the scene quick. Unless the
+    server is `new`, a manager has already been pointed to `/admin setup`.
     """
     floor = Floor(db, **options)
     env = StillEnv(floor.bot, settle_timeout=30)
@@ -339,6 +353,8 @@ async def open_floor(db, pictures=False, **options):
         await env.start()
         floor.furnish(env, pictures)
         await env.settle()
+        if not new:
+            await floor.bot.casino.admin.configuring.note_pointed(floor.guild.id)
         yield floor
         await floor.assert_books_balance()
         raised = [error.__cause__ or error for error in env.errors]

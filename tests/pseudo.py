@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from bot.outbound import payloads, wording
 from bot.views import forms
 from engine.games.catalogue import GAMES
-from engine.settings import PAYTABLE_NAMES
+from engine.settings import PAYTABLE_NAMES, SLOTS_STAKES
 from engine.text import Code, Command, Verbatim
 
 _WIDE = {code: code + 0xFEE0 for code in range(ord("A"), ord("z") + 1) if chr(code).isalpha()}
 _NO_WORDS = re.compile(r"[0-9a-f ]+|https://\S+|</[\w ]+:\d+>|`/[\w ]+`|\S+\.md")
 # What an admin types as a setting's value, and the names of formats and of other bots.
-_NAMES = {*GAMES, *PAYTABLE_NAMES, "CSV", "XLSX", "JSON", "UnbelievaBoat", "Red"}
+_NAMES = {*GAMES, *PAYTABLE_NAMES, *SLOTS_STAKES, "CSV", "XLSX", "JSON", "UnbelievaBoat", "Red"}
 
 
 class Pseudo(wording.Language):

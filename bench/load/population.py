@@ -22,7 +22,7 @@ _FILL = f"""
             {FIRST_USER} + n user, 1000000 + n * 7919 % 1000003 chips, 1 + n * 31 % 9973 win FROM c;
     CREATE TEMP VIEW r AS SELECT p.*, k.value * {{accounts}} + n + 1 id
         FROM json_each('{list(range(ROUNDS_EACH))}') k CROSS JOIN p;
-    INSERT INTO guilds SELECT guild, season, '{{{{"pictures": false}}}}', 0
+    INSERT INTO guilds SELECT guild, season, '{{{{"pictures": false}}}}', 0, 0
         FROM p WHERE n < {SERVERS};
     INSERT INTO seasons SELECT season, guild, 1, 0, {{now}}, 0 FROM p WHERE n < {SERVERS};
     INSERT INTO players (guild_id, user_id, name, secret, next_secret, batch_size, welcomed)

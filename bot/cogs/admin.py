@@ -6,23 +6,25 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
-from bot.cogs.base import CasinoCog
-from bot.converters import SettingName, SettingValue, SignedAmount
+from bot.cogs.setup import SetupScreen
+from bot.converters import BanLength, Price, SettingName, SettingValue, SignedAmount
 from bot.inbound.context import Interaction, person, request
 from bot.inbound.controls import control
-from bot.inbound.places import accepted
+from bot.inbound.roles import require_grantable
 from bot.outbound import members
 from bot.outbound.payloads import FAILURES
 from bot.outbound.replies import acknowledge, reply
 from bot.views import admin as views
-from bot.views import transfers
-from bot.views.message import Message
+from bot.views import moderation, transfers
+from bot.views.history import statement
+from bot.views.message import Message, note
 from engine.errors import Refusal, Unavailable
 from engine.imports import MAX_BYTES, Balances, parse_scale, read_balances
+from engine.league.shop import MAX_DAYS
 from engine.request import Request
 from engine.services.admin import SeasonPreview, check_reason
 from engine.services.boards import BoardChoice, Standing
-from engine.text import Text
+from engine.text import Command, Role, Text
 
 WHY = "Why, for the admin log"
 
@@ -35,12 +37,13 @@ async def _sample(guild: discord.Guild | None, balances: Balances) -> transfers.
     return transfers.Sample(size, await members.look_up(guild, user_ids))
 
 
-class AdminCommands(CasinoCog):
+class AdminCommands(SetupScreen):
     admin = app_commands.Group(
         name="admin",
         description="Run this server's casino.",
         default_permissions=discord.Permissions(manage_guild=True),
     )
+    shop = app_commands.Group(name="shop", description="Roles for chips.", parent=admin)
 
     @admin.command()
     @app_commands.describe(player="Leave out to start the whole server over", reason=WHY)
@@ -111,6 +114,82 @@ class AdminCommands(CasinoCog):
         await reply(interaction, views.closed(tables))
 
     @admin.command()
+    async def setup(self, interaction: Interaction) -> None:
+        """Choose the rules, the channels and the contest's trimmings, on one screen."""
+        await self.on_screen(interaction, "open")
+
+    @admin.command()
+    @app_commands.describe(
+        player="Whom to ban", duration="1 hour to 1 year. No end unless given", reason=WHY
+    )
+    async def ban(
+        self,
+        interaction: Interaction,
+        player: discord.User,
+        duration: BanLength = 0,
+        reason: str = "",
+    ) -> None:
+        """Keep someone from play, free chips, gifts and the boards."""
+        asked, who = request(interaction), person(player)
+        change = await self.casino.admin.moderation.ban(asked, who, duration, reason)
+        await reply(interaction, moderation.banned(change))
+
+    @admin.command()
+    @app_commands.describe(player="Whose ban to lift", reason=WHY)
+    async def unban(self, interaction: Interaction, player: discord.User, reason: str = "") -> None:
+        """Lift a ban."""
+        change = await self.casino.admin.moderation.unban(
+            request(interaction), person(player), reason
+        )
+        await reply(interaction, moderation.unbanned(change))
+
+    @admin.command()
+    @app_commands.describe(player="Whom to look at")
+    async def player(self, interaction: Interaction, player: discord.User) -> None:
+        """Someone's history, and whom their chips came from and went to."""
+        found = await self.casino.admin.moderation.dossier(request(interaction), player.id)
+        await reply(interaction, moderation.dossier(player.id, person(player).name, found))
+
+    @control("player")
+    async def player_history(self, interaction: Interaction, player: str, page: str) -> None:
+        asked, of, number = request(interaction), int(player), int(page)
+        lines, has_more = await self.casino.admin.moderation.statement(asked, of, number)
+        await reply(interaction, statement(lines, number, has_more, of), in_place=True)
+
+    @shop.command(name="add")
+    @app_commands.describe(
+        role="A role with no moderating permission",
+        price="In chips",
+        days="How long it lasts. For good unless given",
+    )
+    async def shop_add(
+        self,
+        interaction: Interaction,
+        role: discord.Role,
+        price: Price,
+        days: app_commands.Range[int, 1, MAX_DAYS] = 0,
+    ) -> None:
+        """Sell a role for chips, or change its terms."""
+        settings = await self.casino.admin.settings(asked := request(interaction))
+        invite, guild = self.tools.invite_for_roles, interaction.guild
+        require_grantable(guild, role.id, settings.manager_role, invite, interaction.user)
+        existing = [role.id for role in role.guild.roles]
+        change = await self.casino.shop.add(asked, role.id, price, days, existing)
+        told = Text("Now in {shop}: {item}", shop=Command("shop"), item=change.line.entry.after)
+        await reply(interaction, note(told))
+
+    @shop.command(name="remove")
+    @app_commands.describe(role="A role in the shop")
+    async def shop_remove(self, interaction: Interaction, role: discord.Role) -> None:
+        """Stop selling a role."""
+        await self.casino.shop.remove(request(interaction), role.id)
+        told = Text(
+            "{role} is no longer for sale. Whoever bought it keeps it for their time.",
+            role=Role(role.id),
+        )
+        await reply(interaction, note(told))
+
+    @admin.command()
     async def settings(self, interaction: Interaction) -> None:
         """Show this server's settings."""
         await reply(
@@ -121,8 +200,8 @@ class AdminCommands(CasinoCog):
     @app_commands.describe(name="The setting", value="Its new value")
     async def set_(self, interaction: Interaction, name: SettingName, value: SettingValue) -> None:
         """Change a setting."""
-        await self.casino.admin.authorise(request(interaction))  # Before any name is looked up.
-        value = accepted(interaction.guild, name, value)
+        settings = await self.casino.admin.settings(request(interaction))  # Before any look-up.
+        value = self.vet(interaction, settings, name, value)
         change = await self.casino.admin.set(request(interaction), name, value)
         await reply(interaction, views.setting_changed(name, change))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from discord.ext import commands
 
 from bot.cogs.confirm import Confirmations
+from bot.outbound.courier import Courier
 from bot.outbound.panels import Panels
 from bot.outbound.table_messages import TableMessages
 from bot.outbound.wording import Language
@@ -26,6 +27,8 @@ class Tools:
     retention: Retention | None
     language: Language
     panels: Panels
+    courier: Courier
+    invite_for_roles: str  # It also grants Manage Roles.
 
 
 class CasinoCog(commands.Cog):

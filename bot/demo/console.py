@@ -67,7 +67,7 @@ class Console:
         self.show_news()
 
     async def _slash(self, line: str) -> None:
-        name, options = read_command(line, self._commands, self._server.players)
+        name, options = read_command(line, self._commands, self._server.named)
         if name not in self.player.available_commands(self._server.channel):
             raise Mistake(f"Discord hides /{name} from {self.player.name}. Try: as alice")
         await self.player.slash(self._server.channel, name, **options)

@@ -19,6 +19,7 @@ from engine.fairness.entropy import SeededEntropy
 from engine.services.restoring import sole_use
 
 PLAYERS = ("alice", "bob", "carol")
+ROLES = ("champion", "vip")  # To win and to sell.
 SETTLE_SECONDS = 1.5  # SimCord waits out any timer due sooner than this.
 GUILD_ID = 1456074443980800022  # Kept databases hold it, and the ids that follow from it.
 
@@ -43,6 +44,9 @@ class Server:
             name: self.guild.add_member(env.create_user(name), roles=[admin] * (name == "alice"))
             for name in players
         }
+        # After the players, whose ids a kept database holds.
+        roles = {name: self.guild.create_role(name) for name in ROLES}
+        self.named: dict[str, object] = {**self.players, **roles}
         self.skipped = skipped
 
     def greet(self, text: str) -> None:
@@ -122,5 +126,6 @@ async def simulated(
             await env.start()
             stack.enter_context(env.time_context())
             stack.push_async_callback(env.shutdown)
+            await bot.casino.admin.configuring.note_pointed(GUILD_ID)  # The greeting does that.
             await server.keep_time()
             yield server

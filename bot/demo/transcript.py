@@ -38,7 +38,7 @@ def choices(message: Message) -> Iterator[Choice]:
         if "options" in item:
             for option in item["options"]:
                 yield Choice(option["label"], item["custom_id"], option["value"])
-        else:
+        elif "label" in item:  # Not a menu of channels or roles, for which there is `/admin set`.
             yield Choice(item["label"], item.get("custom_id", ""))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from discord import AppCommandOptionType, app_commands
+from simcord import MemberActor, RoleHandle
 
 Command = app_commands.Command[Any, ..., Any]
 
@@ -53,12 +54,12 @@ def read_command(
 
 
 def _find(words: list[str], commands: Mapping[str, Command]) -> Command:
-    names = [" ".join(words[:length]).lower() for length in (2, 1)]
+    names = [" ".join(words[:length]).lower() for length in (3, 2, 1)]
     for name in names:
         if name in commands:
             return commands[name]
-    near = [name for name in commands if name.startswith(f"{names[1]} ")]
-    near = near or get_close_matches(names[1], list(commands))
+    near = [name for name in commands if name.startswith(f"{names[-1]} ")]
+    near = near or get_close_matches(names[-1], list(commands))
     hint = "\n".join(f"  {usage(commands[name])}" for name in near)
     raise Mistake(
         f"No such command. Did you mean:\n{hint}" if near else "No such command. Type help."
@@ -68,8 +69,10 @@ def _find(words: list[str], commands: Mapping[str, Command]) -> Command:
 def _value(parameter: app_commands.Parameter, text: str, people: Mapping[str, object]) -> object:
     name = parameter.display_name
     options: Mapping[str, object] = {choice.name: choice.value for choice in parameter.choices}
-    if parameter.type is AppCommandOptionType.user:
-        options, text = people, text.removeprefix("@")
+    if parameter.type in (AppCommandOptionType.user, AppCommandOptionType.role):
+        wanted = RoleHandle if parameter.type is AppCommandOptionType.role else MemberActor
+        options = {name: each for name, each in people.items() if isinstance(each, wanted)}
+        text = text.removeprefix("@")
     elif parameter.type is AppCommandOptionType.boolean:
         options = {"true": True, "yes": True, "false": False, "no": False}
     if options:

@@ -24,7 +24,7 @@ This is the real Bubkiss in a simulated server. Type `/` below and pick a comman
 - `/practice` deals hold'em against computers. For a tournament against them, use \
 `/tournament create` with a `buy_in` of 0 and some `computers`.
 - Open `/table roulette` or `/table holdem`, then take another seat with **Viewing as**, above.
-- alice is an admin: try `/admin settings`."""
+- alice is an admin: try `/admin setup`."""
 
 
 @asynccontextmanager

@@ -13,7 +13,7 @@ from bot.inbound.context import Interaction
 from bot.outbound.answers import Answer, State
 from bot.outbound.mail import deliver_mail
 from bot.outbound.replies import reply
-from bot.views import players
+from bot.views import players, setup
 from bot.views.message import Button, note
 from engine.errors import Broke, Refusal, Repeated, TooLate, Unavailable
 from engine.games.kinds.table import Full
@@ -27,6 +27,19 @@ _OUR_FAULT = Text(
     "Sorry, something went wrong on our side. {balance} has your chips.", balance=Command("balance")
 )
 _ALREADY_DONE = Text("That was already done. {history} has it.", history=Command("history"))
+
+
+def _may_point(interaction: Interaction) -> bool:
+    configuring = interaction.client.casino.admin.configuring
+    return configuring.may_point(interaction.guild_id or 0) and interaction.permissions.manage_guild
+
+
+async def _point_to_setup(interaction: Interaction) -> None:
+    configuring, guild_id = interaction.client.casino.admin.configuring, interaction.guild_id or 0
+    if await configuring.should_point(guild_id) and await Answer.of(interaction).send(
+        setup.pointer(), aside=True
+    ):
+        await configuring.note_pointed(guild_id)
 
 
 class Door:
@@ -65,15 +78,22 @@ class Door:
     def has_news(self, interaction: Interaction) -> bool:
         mailbox = interaction.client.casino.mailbox
         member = (interaction.guild_id or 0, interaction.user.id)
-        return mailbox.has_mail(*member) and (
-            mailbox.has_missed(*member) or not Answer.of(interaction).at_table
-        )
+        if mailbox.has_missed(*member):
+            return True
+        unhurried = mailbox.has_mail(*member) or _may_point(interaction)
+        return unhurried and not Answer.of(interaction).at_table
 
     async def leave(self, interaction: Interaction) -> None:
         """Hand the player whatever is still waiting for them."""
         if self.has_news(interaction) and not self._closing:
             self._note_task()  # After a command, this is a task of its own.
-            await deliver_mail(interaction)
+            if interaction.client.casino.mailbox.has_mail(
+                interaction.guild_id or 0, interaction.user.id
+            ):
+                await deliver_mail(interaction)
+            if _may_point(interaction) and not Answer.of(interaction).at_table:
+                with suppress(Unavailable):
+                    await _point_to_setup(interaction)
 
     async def explain(self, interaction: Interaction, error: BaseException) -> None:
         """The one error path."""

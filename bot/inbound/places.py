@@ -13,13 +13,14 @@ from engine.text import Channel, Code, Text, Typed, joined
 
 ChannelOrRole = discord.abc.GuildChannel | discord.Thread | discord.Role
 MAX_QUOTE = 100
+_ROLES, _POSTED_IN = ("manager_role", "champion_role"), ("log_channel", "announce_channel")
 
 
 def candidates(guild: discord.Guild | None, setting: str) -> Sequence[ChannelOrRole] | None:
     """What a setting can name here, or None if it names no channel or role."""
-    if setting not in ("channels", "log_channel", "manager_role") or not guild:
+    if setting not in ("channels", *_POSTED_IN, *_ROLES) or not guild:
         return None
-    if setting == "manager_role":
+    if setting in _ROLES:
         return [role for role in guild.roles if not role.is_default()]
     channels = (c for c in guild.channels if not isinstance(c, discord.CategoryChannel))
     return [*channels, *guild.threads]
@@ -56,11 +57,11 @@ def as_ids(guild: discord.Guild | None, setting: str, text: str) -> str:
     places = candidates(guild, setting)
     if places is None or tidy(text) in (*OFF, *SETTINGS[setting].examples):
         return text
-    kind = "role" if setting == "manager_role" else "channel"
+    kind = "role" if setting in _ROLES else "channel"
     whole = kind == "role" or _matches(places, text)  # A name may have spaces in it.
     words = [text] if whole else re.findall(r"<[^>]*>|[^\s,<]+", text)
     found = [_only(_matches(places, word), kind, word) for word in words]
-    if setting == "log_channel" and guild:
+    if setting in _POSTED_IN and guild:
         for channel in found:
             _require_postable(channel, guild.me)
     return " ".join(str(place.id) for place in found)
@@ -91,7 +92,7 @@ def _only(matches: list[ChannelOrRole], kind: str, word: str) -> ChannelOrRole:
 
 def _require_postable(channel: ChannelOrRole, me: discord.Member) -> None:
     if not isinstance(channel, discord.TextChannel | discord.Thread):
-        raise Refusal(Text("The log needs a text channel or a thread."))
+        raise Refusal(Text("That needs a text channel or a thread."))
     here = Channel(channel.id)
     if isinstance(channel, discord.Thread) and (channel.locked or not channel.parent):
         raise Refusal(

@@ -38,20 +38,22 @@ class Reads:
             self._users.remove(user_id)
 
 
-def amounts(typed: str, quote: Quote | None, language: Language = ENGLISH) -> Suggestions:
+def amounts(
+    typed: str, quote: Quote | None, language: Language = ENGLISH, unit: type[int] = Chips
+) -> Suggestions:
     """Only what would be accepted, with what it comes to. What was typed is first."""
     typed, found = tidy(typed)[:MAX_LENGTH], dict[str, str]()
     for text in dict.fromkeys([typed, *(text for text in STOCK if text.startswith(typed))]):
         with suppress(Refusal):
-            found[text] = render(_label(text, quote), language)
+            found[text] = render(_label(text, quote, unit), language)
     if typed.isdigit() and typed not in found:
         return []  # Enter takes the first suggestion, which must not turn 1 into 10.
     return [Choice(name=label, value=text) for text, label in found.items()]
 
 
-def _label(text: str, quote: Quote | None) -> Text:
+def _label(text: str, quote: Quote | None, unit: type[int]) -> Text:
     amount, typed = parse_amount(text), Verbatim(text)  # A suggestion is never read as markup.
     if not quote:
         return shown(typed)
-    chips = Chips(quote(amount))
+    chips = unit(quote(amount))
     return shown(chips) if text.isdigit() else Text("{typed} ({chips})", typed=typed, chips=chips)

@@ -1,18 +1,27 @@
 """The errands that are a message in a channel."""
 
+import asyncio
+from weakref import WeakValueDictionary
+
 import discord
 
 from bot.outbound.payloads import payload
 from bot.outbound.routes import Allowance, Channel
 from bot.outbound.wording import Language
+from bot.views import contest as views
 from bot.views import hosted
 from bot.views.message import Message
-from engine.books.notices import Called
+from engine.books.notices import Called, DayEnded, WeekEnded
+from engine.league.contest import Contest
 from engine.services.errands import Errand
 
 
 class Announcer:
-    def __init__(self, bot: discord.Client, allowance: Allowance, language: Language) -> None:
+    def __init__(
+        self, bot: discord.Client, contest: Contest, allowance: Allowance, language: Language
+    ) -> None:
+        self._contest = contest
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._bot = bot
         self._allowance = allowance
         self._language = language
@@ -30,6 +39,20 @@ class Announcer:
             if task.from_channel in (0, table.channel_id):
                 raise
             await self.post(errand, table.channel_id, message)
+
+    async def contest(self, errand: Errand) -> None:
+        """In order, as there may be several after an outage. Each is read as things now stand."""
+        task, guild_id, message = errand.task, errand.letters[0].guild_id, None
+        async with self._turns.setdefault(guild_id, asyncio.Lock()):
+            if isinstance(task, DayEnded):
+                settings, places = await self._contest.day_to_announce(guild_id, task.day)
+                message = views.day_ended(task.day, places) if places.top else None
+            else:
+                assert isinstance(task, WeekEnded)
+                settings, won, places = await self._contest.week_to_announce(guild_id, task.week)
+                message = views.week_ended(won[0], places) if won else None
+            if message and settings.announce_channel:
+                await self.post(errand, settings.announce_channel, message)
 
     async def post(self, errand: Errand, channel_id: int, message: Message) -> None:
         """For a few minutes, Discord takes a second post with the same nonce for the first."""

@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
-from bot.outbound.payloads import FAILURES, describe, was_refused
+from bot.outbound.payloads import FAILURES, describe, is_final
 from bot.outbound.table_message import Retry
 from engine.errors import Unavailable
 from engine.services.errands import Errand, Errands
@@ -36,6 +36,11 @@ class Courier:
         self._woken.add(guild_id)
         if guild_id not in self._running and not self._stopped:
             self._running[guild_id] = asyncio.create_task(self._serve(guild_id))
+
+    async def wait_for(self, guild_id: int, seconds: float) -> None:
+        """Until what is due there has been tried once, or for this long."""
+        if task := self._running.get(guild_id):
+            await asyncio.wait([task], timeout=seconds)
 
     async def stop(self) -> None:
         """Whatever is left is taken up at the next start."""
@@ -80,7 +85,7 @@ class Courier:
                 await self._runners[type(errand.task)](errand)
             except FAILURES as failure:
                 log.warning("Errand %s failed (%s)", errand.key, describe(failure))
-                if not was_refused(failure) or getattr(failure, "status", 0) == 429:
+                if not is_final(failure):
                     return False
             await self._errands.done(errand.letters)
         except Unavailable:

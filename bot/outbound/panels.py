@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from bot.art.cache import PictureCache
 from bot.inbound.context import Interaction, request
 from bot.outbound.answers import PICTURE_SECONDS, TEXT_SECONDS, Answer
-from bot.outbound.payloads import FAILURES, blames_picture, describe, payload, was_refused
+from bot.outbound.payloads import FAILURES, blames_picture, describe, is_final, payload
 from bot.outbound.routes import Token
 from bot.outbound.table_message import Retry
 from bot.outbound.wording import Language
@@ -169,7 +169,7 @@ class Panels:
                 panel.retry.failed()
                 if pictured and blames_picture(failure):
                     self._pictures.pause(guild_id)
-                dismissed = was_refused(failure) and getattr(failure, "status", 0) != 429
+                dismissed = is_final(failure)
                 if dismissed and not pictured and panel.token is token:
                     panel.token = None
             panel.next_edit_at = time.monotonic() + self._edit_gap

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 import aiohttp
 import discord
-from discord import ComponentType
+from discord import ChannelType, ComponentType
 
 from bot.art.cache import PictureCache
 from bot.inbound.controls import custom_id
 from bot.outbound.wording import ENGLISH, Language, render
-from bot.views.message import Button, Card, Menu, Message
+from bot.views.message import Button, Card, Menu, Message, Picks
 from bot.views.phone import buttons_per_row
+from engine.settings import MAX_CHANNELS
 
 Fields = dict[str, Any]
 
@@ -23,6 +24,20 @@ UPLOAD_REFUSED = (400, 403, 413)
 UPLOADS_LIMITED = 400001
 FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 """Every way a call to Discord can fail. `TimeoutError` is an `OSError`."""
+_TEXT = (ChannelType.text, ChannelType.news, ChannelType.public_thread, ChannelType.private_thread)
+_OTHERS = (ChannelType.voice, ChannelType.stage_voice, ChannelType.forum, ChannelType.news_thread)
+_PICKS: dict[Picks, dict[str, Any]] = {
+    Picks.CHANNELS: {
+        "type": ComponentType.channel_select.value,
+        "channel_types": [kind.value for kind in (*_TEXT, *_OTHERS)],
+        "max_values": MAX_CHANNELS,
+    },
+    Picks.TEXT_CHANNEL: {
+        "type": ComponentType.channel_select.value,
+        "channel_types": [kind.value for kind in _TEXT],
+    },
+    Picks.ROLE: {"type": ComponentType.role_select.value},
+}
 
 
 def describe(failure: Exception) -> str:
@@ -39,6 +54,11 @@ def code_of(failure: Exception) -> int:
 def was_refused(failure: Exception) -> bool:
     """Whether Discord said no. After any other failure, the request may still have been done."""
     return isinstance(failure, discord.HTTPException) and failure.status < 500
+
+
+def is_final(failure: Exception) -> bool:
+    """Whether asking again would get the same answer."""
+    return was_refused(failure) and getattr(failure, "status", 0) != 429
 
 
 def blames_picture(failure: Exception) -> bool:
@@ -84,6 +104,11 @@ def _button(button: Button, language: Language) -> dict[str, Any]:
 
 def _menu(menu: Menu, language: Language) -> dict[str, Any]:
     prompt = {"placeholder": render(menu.prompt, language)} if menu.prompt else {}
+    if menu.picks:
+        kind = "role" if menu.picks is Picks.ROLE else "channel"
+        chosen = [{"id": str(id_), "type": kind} for id_ in menu.chosen]
+        own = {"custom_id": custom_id(*menu.control), "min_values": 0, "default_values": chosen}
+        return prompt | own | _PICKS[menu.picks]
     return {
         **prompt,
         "type": ComponentType.string_select.value,

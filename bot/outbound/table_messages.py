@@ -26,6 +26,7 @@ from bot.outbound.payloads import (
     code_of,
     describe,
     has_file,
+    is_final,
     payload,
     was_refused,
 )
@@ -315,7 +316,7 @@ class TableMessages:
     def _failed(self, message: TableMessage, route: Route, failure: Exception) -> None:
         """Choose the next thing to try: another route, a new message, or the same one later."""
         posting = message.move_down
-        if not was_refused(failure) or getattr(failure, "status", 0) == 429:
+        if not is_final(failure):
             message.retry.failed()
         elif code_of(failure) == UNKNOWN_MESSAGE and not posting:
             message.message_id = 0

@@ -1,6 +1,7 @@
 """The one place where wording becomes words: in a language, with Discord's markup and mentions."""
 
 from collections.abc import Callable
+from datetime import UTC, datetime
 from gettext import NullTranslations
 from typing import Any
 
@@ -9,6 +10,8 @@ from engine.text import (
     Channel,
     Chips,
     Date,
+    Day,
+    Label,
     Moment,
     Name,
     Number,
@@ -23,12 +26,14 @@ from engine.text import (
 
 Language = NullTranslations
 ENGLISH = Language()
-MAX_TYPED = 200
+MAX_TYPED, MAX_LABEL = 200, 70
 SOMEONE = Text("someone")
 
 MARKUP: dict[type, Callable[[Any], str]] = {
     Moment: lambda at: f"<t:{int(at)}:R>",  # Each reader's client words these two.
     Date: lambda at: f"<t:{int(at)}:f>",
+    Day: lambda at: datetime.fromtimestamp(at, UTC).date().isoformat(),
+    Label: lambda text: names.plain(text, MAX_LABEL),
     Channel: lambda id_: f"<#{int(id_)}>",
     Role: lambda id_: f"<@&{int(id_)}>",
     User: lambda id_: f"<@{int(id_)}>",

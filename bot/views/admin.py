@@ -43,6 +43,8 @@ MOVEMENTS: dict[str, Callable[[int], Text]] = {
     "gift": lambda n: counted("{n} gift", "{n} gifts", n),
     "adjust": lambda n: counted("{n} admin adjustment", "{n} admin adjustments", n),
     "import": lambda n: counted("{n} imported balance", "{n} imported balances", n),
+    "prize": lambda n: counted("{n} contest prize", "{n} contest prizes", n),
+    "shop": lambda n: counted("{n} purchase of a role", "{n} purchases of roles", n),
     "reset": lambda n: counted("{n} player reset", "{n} player resets", n),
 }
 
@@ -66,6 +68,7 @@ def ask_reset(preview: SeasonPreview) -> discord.Embed:
     lines = [
         counted("This starts **{n} player** over.", "This starts **{n} players** over.", players),
         Text("Open tables close, and their stakes go back first."),
+        Text("Bans, bought roles and the week's contest stay."),
         Text("The standings are kept as season {number}.", number=preview.season.number),
         Text("{undo} takes it back.", undo=Command("admin undo")),
     ]
@@ -116,7 +119,8 @@ def ask_undo(preview: SeasonPreview) -> discord.Embed:
         ),
         *_also_dropped(preview),
         Text("Every change to a bankroll since then goes, and open tables close."),
-        Text("A daily or a rebuy that is dropped can be taken again. Settings and breaks stay."),
+        Text("A daily or a rebuy that is dropped can be taken again. Roles bought since go back."),
+        Text("Settings, breaks, bans and the week's contest stay."),
         NOTHING,
         Text("**This is for everyone in the server, and it is final.**"),
     ]
@@ -166,7 +170,7 @@ def settings(current: Settings) -> Message:
     for look in looks().values():
         for warning in look.warnings(current):
             lines += [NOTHING, Text("⚠️ {warning}", warning=warning)]
-    footer = Text("Change one with /admin set")
+    footer = Text("Change one with /admin set, or the main ones with /admin setup")
     return Message([card(Text("Settings"), lines, footer=footer)], private=True)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
+from bot.views import contest
 from bot.views.looks import Link, looks
 from bot.views.message import GOLD, Button, Menu, Message, card
 from engine.games.catalogue import HANDS
@@ -39,6 +40,7 @@ def _start(settings: Settings, link: Link) -> list[object]:
         Text("You start with {chips} in play money.", chips=Chips(settings.starting_bankroll)),
         NOTHING,
         *_games(link),
+        *([_offer(link, "contest play", Text("Win the week"), "🏅")] if settings.contest else []),
         NOTHING,
         limits,
         Text("Type {examples}.", examples=examples),
@@ -77,6 +79,7 @@ def _chips(settings: Settings, link: Link) -> list[object]:
         "rebuy": Text("Back to {chips} when broke", chips=Chips(settings.starting_bankroll)),
         "daily": Text("Free chips once a day"),
         "give": Text("A gift for a friend"),
+        "shop": Text("Roles for chips"),
         "history": Text("Where your chips went"),
         "quit": Text("End your visit with a report"),
         "break": Text("Lock yourself out for a while"),
@@ -117,6 +120,7 @@ def pages() -> dict[str, Page]:
         "start": Page(Text("Welcome to Bubkiss"), _start),
         **{key: Page(look.game.title, look.page) for key, look in looks().items()},
         "tables": Page(Text("Shared tables"), _tables),
+        "contest": Page(Text("The weekly contest"), contest.rules),
         "chips": Page(Text("Your chips"), _chips),
         "fair": Page(Text("Fair play"), _fair),
     }

@@ -5,7 +5,7 @@ from bot.views.results import points
 from engine.games.catalogue import GAMES
 from engine.phrases import from_row
 from engine.services.bank import Line, Movement
-from engine.text import NOTHING, Chips, Moment, Name, Signed, Text, joined
+from engine.text import NOTHING, Chips, Moment, Name, Signed, Text, User, joined, shown
 
 REASONS = {
     "start": Text("Starting bankroll"),
@@ -15,6 +15,9 @@ REASONS = {
     "adjust": Text("Admin adjustment"),
     "reset": Text("Admin reset"),
     "import": Text("Import"),
+    "prize": Text("Contest prize"),
+    "shop": Text("Role bought"),
+    "refund": Text("Role refunded"),
     "cap": Text("Over the bankroll cap"),
 }
 
@@ -47,14 +50,18 @@ def _lines(line: Line, with_bankroll: bool) -> Text:
     return joined("\n", (head, figures if game.for_chips else NOTHING, footnote))
 
 
-def _page(lines: list[Text], page: int, has_more: bool) -> Message:
+def _page(lines: list[Text], page: int, has_more: bool, of: int = 0) -> Message:
     footer = Text("Page {number} · A bankroll here counts chips at tables", number=page + 1)
-    embed = card(Text("Your history"), lines or [Text("Nothing yet.")], footer=footer)
-    return Message([embed], pager(("history",), page, has_more), private=True)
+    title, control = Text("Your history"), ("player", of) if of else ("history",)
+    if of:
+        title, lines = Text("History"), [shown(User(of)), *lines] if lines else []
+    embed = card(title, lines or [Text("Nothing yet.")], footer=footer)
+    return Message([embed], pager(control, page, has_more), private=True)
 
 
-def statement(lines: list[Line], page: int, has_more: bool) -> Message:
-    return _page([_lines(line, with_bankroll=True) for line in lines], page, has_more)
+def statement(lines: list[Line], page: int, has_more: bool, of: int = 0) -> Message:
+    """An admin is shown that `of` another player."""
+    return _page([_lines(line, with_bankroll=True) for line in lines], page, has_more, of)
 
 
 def history(movements: list[Movement], page: int, has_more: bool) -> Message:

@@ -5,7 +5,7 @@ from typing import assert_never
 
 import discord
 
-from bot.views import guide, hands, players, solo
+from bot.views import contest, guide, hands, players, shop, solo
 from bot.views.message import GOLD, PUSH, Button, Message, card
 from bot.views.results import bankroll_lines, chip_lines, points_verdict, round_footer, verdict
 from engine.books import notices
@@ -44,6 +44,7 @@ def _why(why: Why, channel: Channel) -> Text:
         Why.BREAK: Text(
             "Your break has begun, so you have left the table in {channel}.", channel=channel
         ),
+        Why.BANNED: Text("You were banned, so you lost your seat in {channel}.", channel=channel),
         Why.CLOSING: Text(
             "A bet of yours was not yet in play when the table in {channel} began to close.",
             channel=channel,
@@ -69,6 +70,7 @@ def _chips_moved(told: notices.ChipsMoved) -> discord.Embed:
     title = {
         "daily": Text("You collected {chips} of daily chips", chips=Chips(told.chips)),
         "gift": Text("You gave {chips}", chips=Chips(told.chips)),
+        "prize": Text("🏅 You won the week, and {chips}", chips=Chips(told.chips)),
         "rebuy": Text("You are back in"),
     }[told.reason]
     return card(title, bankroll_lines(told.free, told.held), colour=GOLD)
@@ -90,6 +92,12 @@ def _told(notice: notices.Notice, link: guide.Mention) -> Message:
             return Message([_seat_lost(notice)])
         case notices.ChipsMoved():
             return Message([_chips_moved(notice)])
+        case notices.RoleBought():
+            return Message([shop.missed(notice)])
+        case notices.RoleRefused():
+            return Message([shop.refused(notice)])
+        case notices.ContestResult():
+            return Message([contest.missed(notice)])
         case _:
             assert_never(notice)
 

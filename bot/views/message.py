@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 import discord
@@ -23,6 +24,14 @@ class Button(NamedTuple):
     row: int = 0
 
 
+class Picks(Enum):
+    """What a menu offers, if not options of its own. Any number from none can be picked."""
+
+    CHANNELS = auto()
+    TEXT_CHANNEL = auto()
+    ROLE = auto()
+
+
 class Menu(NamedTuple):
     """The value that is picked goes to the control as a last argument."""
 
@@ -31,6 +40,8 @@ class Menu(NamedTuple):
     picked: str = ""
     prompt: Text = NOTHING
     row: int = 0  # It goes above the buttons of this row.
+    picks: Picks | None = None
+    chosen: tuple[int, ...] = ()  # Of those.
 
 
 class Upload(NamedTuple):

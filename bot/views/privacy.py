@@ -4,6 +4,7 @@ import discord
 
 from bot.views.message import LOSS, Message, card, note
 from engine.books.draft import MARKER_DAYS
+from engine.league.shop import FOREVER
 from engine.services.upkeep import GUILD_DAYS
 from engine.text import NOTHING, Command, Date, Moment, Text, counted, joined
 
@@ -17,6 +18,7 @@ MARKER = joined(
             " and your break.",
             MARKER_DAYS,
         ),
+        Text("A ban is not lifted: the marker stays for as long as it does."),
         Text(
             "While it lasts, you get no new starting chips in this season,"
             " and the wait for a rebuy starts over."
@@ -51,7 +53,8 @@ def policy(history_days: int) -> Message:
         Text("**Stored, for each server you play in**"),
         Text(
             "Your user id and display name; your chips, rounds and tallies; your fairness secrets"
-            " and seed; your cooldowns and breaks; notices that have not reached you yet; and admin"
+            " and seed; your cooldowns, breaks and bans; your contest stacks and titles; the"
+            " roles that you bought or won; notices that have not reached you yet; and admin"
             " log entries and imports that name you."
         ),
         NOTHING,
@@ -90,6 +93,7 @@ def copy_part(index: int, parts: int) -> Text:
 def ask_erase() -> discord.Embed:
     lines = [
         Text("Your chips, rounds and standings in this server go for good, past seasons too."),
+        Text("So do any roles that you bought or won here."),
         Text(
             "Messages already posted stay, and so do the host's backups until they are rotated out."
         ),
@@ -100,6 +104,8 @@ def ask_erase() -> discord.Embed:
 
 
 def erased(marker_expires: int) -> Message:
+    if marker_expires == FOREVER:
+        return note(Text("Your data is erased. The marker stays for as long as your ban does."))
     when = Moment(marker_expires)
     return note(Text("Your data is erased. The marker expires {when}.", when=when))
 

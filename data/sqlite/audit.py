@@ -43,7 +43,7 @@ _CHIP_CHECKS = {
     """,
     "letter {} is for player {}, whom server {} does not know": """
         SELECT id, user_id, guild_id FROM mail LEFT JOIN players USING (guild_id, user_id)
-        WHERE name IS NULL
+        WHERE name IS NULL AND NOT (errand AND user_id = 0)
     """,
     "table {}: its host, table {}, has closed or is missing": """
         SELECT id, host_id FROM tables WHERE host_id > 0 AND NOT closed
@@ -53,6 +53,35 @@ _CHIP_CHECKS = {
         SELECT guild_id, user_id, other_id FROM challenge_waits w WHERE 2 != (
             SELECT count(*) FROM players
             WHERE guild_id = w.guild_id AND user_id IN (w.user_id, w.other_id)
+        )
+    """,
+    # Old rounds are folded away before their week's stacks are.
+    "server {}, day {}, player {}: the contest stack is {} after {} rounds, theirs give {}": """
+        SELECT guild_id, day, user_id, chips, rounds, 1000 + sum(payout - stake)
+        FROM contest_stacks JOIN contest_rounds USING (guild_id, day, user_id)
+        GROUP BY 1, 2, 3, 4, 5
+        HAVING count(*) > rounds OR (count(*) = rounds AND chips != 1000 + sum(payout - stake))
+    """,
+    "round {}: player {} played it in the contest, but the round is missing": """
+        SELECT round_id, user_id FROM contest_rounds WHERE round_id NOT IN (SELECT id FROM rounds)
+    """,
+    "server {}: player {} has a row in {}, but it does not know them": """
+        SELECT guild_id, user_id, what FROM (
+            SELECT guild_id, user_id, 'the contest' what FROM contest_stacks
+            UNION SELECT guild_id, user_id, 'the contest' FROM contest_rounds
+            UNION SELECT guild_id, user_id, 'the champions' FROM champions
+            UNION SELECT guild_id, user_id, 'the role holders' FROM role_holders
+        ) named LEFT JOIN players USING (guild_id, user_id) WHERE name IS NULL
+    """,
+    "server {}: player {} has bought role {}, but is not among its holders": """
+        SELECT guild_id, user_id, role_id FROM purchases
+        EXCEPT SELECT guild_id, user_id, role_id FROM role_holders
+    """,
+    "server {}: player {} has paid {} for a role that nothing will give or refund": """
+        SELECT guild_id, user_id, price FROM purchases p WHERE pending AND (
+            season_id != (SELECT season_id FROM guilds WHERE id = p.guild_id) OR NOT EXISTS (
+                SELECT 1 FROM mail WHERE guild_id = p.guild_id AND user_id = p.user_id AND errand
+            )
         )
     """,
     "server {}: {} imported balances are waiting, but no import is under way": """

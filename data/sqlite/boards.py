@@ -1,4 +1,4 @@
-"""Leaderboard queries. Whoever has played is ranked, unless they have left the server."""
+"""Leaderboard queries. Whoever has played is ranked, unless they have left or are banned."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -21,7 +21,11 @@ _GAME_SCORES = {
     "points": "a.points",
     "best win": "a.best_win",
 }
-_AWAY = "SELECT user_id FROM players INDEXED BY players_away WHERE guild_id = :guild AND away"
+_AWAY = (
+    "SELECT user_id FROM players INDEXED BY players_away WHERE guild_id = :guild AND away"
+    " UNION SELECT user_id FROM players INDEXED BY players_banned"
+    " WHERE guild_id = :guild AND banned_until > 0 AND banned_until > :now"
+)
 _TALLIES = "SELECT 1 FROM tallies t WHERE t.season_id = :season AND t.user_id = a.user_id"
 _COUNTED = "instr(:counted, json_quote(t.game))"
 QUICK_PLAYERS = 2_000
@@ -38,6 +42,7 @@ class Ranking:
     board: str
     game: str | None = None
     counted: tuple[str, ...] | None = None  # The games that go into the score. None is all.
+    now: int = 0  # For telling whose ban has ended.
 
     async def page(self, skip: int, size: int) -> list[Standing]:
         table, score, where = self._source()
@@ -62,7 +67,9 @@ class Ranking:
     async def standing(self, user_id: int, name: str) -> Standing | None:
         table, score, where = self._source()
         for (value,) in await self.db.execute_fetchall(
-            f"SELECT {score} FROM {table} WHERE {where} AND a.user_id = :user",
+            f"SELECT {score} FROM {table} WHERE {where} AND a.user_id = :user"
+            " AND NOT EXISTS (SELECT 1 FROM players"
+            " WHERE guild_id = :guild AND user_id = :user AND banned_until > :now)",
             self._bind(user=user_id),
         ):
             return Standing(await self._rank_of(value), user_id, name, value)
@@ -115,7 +122,8 @@ class Ranking:
         rows = await self.db.execute_fetchall(
             f"SELECT a.user_id, p.name, {score} FROM json_each(:users) wanted"
             " CROSS JOIN players p ON p.guild_id = :guild AND p.user_id = wanted.value"
-            f" CROSS JOIN {table} ON a.user_id = p.user_id WHERE {where} AND NOT p.away",
+            f" CROSS JOIN {table} ON a.user_id = p.user_id WHERE {where}"
+            " AND NOT p.away AND p.banned_until <= :now",
             self._bind(users=to_json(user_ids).decode()),
         )
         return {user_id: Score(name, value) for user_id, name, value in rows}
@@ -142,5 +150,5 @@ class Ranking:
         return "accounts a", score, where
 
     def _bind(self, **more: int | str) -> Mapping[str, object]:
-        board = {"game": self.game, "counted": to_json(self.counted).decode()}
+        board = {"now": self.now, "game": self.game, "counted": to_json(self.counted).decode()}
         return {"guild": self.guild_id, "season": self.season_id, **board, **more}

@@ -38,7 +38,8 @@ async def errands(db: Connection, guild_id: int) -> list[Letter]:
 async def drop_old(db: Connection, before: int) -> bool:
     """Returns whether there were any."""
     dropped = await db.execute_fetchall(
-        "DELETE FROM mail WHERE id IN (SELECT id FROM mail WHERE at < ? LIMIT ?) RETURNING id",
+        "DELETE FROM mail WHERE id IN (SELECT id FROM mail WHERE at < ? AND NOT errand LIMIT ?)"
+        " RETURNING id",
         [before, STEP],
     )
     return bool(dropped)

@@ -15,6 +15,7 @@ _OLDEST = "season_id = :season AND user_id = :user AND id <= :last"
 _BY_ACCOUNT = ("tallies", "accounts", "carried_chips", "carried_tallies")
 _WAITING = ("mail", "import_rows")
 """Tables of what is on its way to a member."""
+_LEAGUE = ("contest_stacks", "contest_rounds", "champions", "purchases", "role_holders")
 _COOLDOWNS = ("challenge_waits",)
 """These outlast an erasure, like the rest of its marker."""
 _ADD_TO_CARRIED = (
@@ -46,7 +47,8 @@ def _erase_entries(where: str) -> tuple[str, ...]:
 
 
 _ERASE_MENTIONS = (
-    *(f"DELETE FROM {table} WHERE {_MEMBER}" for table in _WAITING),
+    f"DELETE FROM rounds WHERE id IN (SELECT round_id FROM contest_rounds WHERE {_MEMBER})",
+    *(f"DELETE FROM {table} WHERE {_MEMBER}" for table in (*_WAITING, *_LEAGUE)),
     "DELETE FROM challenge_waits WHERE guild_id = :guild AND other_id = :user",
     f"UPDATE admin_log SET target_id = 0, before = '{ERASED}', after = '{ERASED}', reason = ''"
     " WHERE guild_id = :guild AND target_id = :user",
@@ -80,7 +82,7 @@ _ERASE_OLDEST = (
 async def rows(db: Connection, guild_id: int, user_id: int) -> dict[str, list[dict[str, object]]]:
     """Their accounts, tallies and admin log entries, in every season, undone ones too.
 
-    Whatever is waiting for them is listed only if there is any.
+    Any other table is listed only if it has a row of theirs.
     """
     bound = {"guild": guild_id, "user": user_id}
     wheres: dict[Kind, str] = {
@@ -92,7 +94,7 @@ async def rows(db: Connection, guild_id: int, user_id: int) -> dict[str, list[di
     for kind, where in wheres.items():
         query = f"SELECT {columns(kind, 'r')} FROM {TABLE_OF[kind]} r WHERE {where}"
         found[TABLE_OF[kind]] = await _named(db, query, bound)
-    for table in (*_WAITING, *_COOLDOWNS):
+    for table in (*_WAITING, *_LEAGUE, *_COOLDOWNS):
         if waiting := await _named(db, f"SELECT * FROM {table} WHERE {_MEMBER}", bound):
             found[table] = waiting
     return found
@@ -160,7 +162,7 @@ async def drop_player(db: Connection, guild_id: int, user_id: int) -> None:
 
 async def expire_markers(db: Connection, now: int) -> None:
     lapsed = (
-        "erased_until > 0 AND erased_until <= :now AND break_until <= :now"
+        "erased_until > 0 AND erased_until <= :now AND break_until <= :now AND banned_until <= :now"
         " AND (guild_id, user_id) NOT IN (SELECT guild_id, user_id FROM jobs)"
     )
     statements = (

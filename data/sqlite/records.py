@@ -19,6 +19,7 @@ from data.sqlite import (
     cooldowns,
     history,
     jobs,
+    league,
     mail,
     personal,
     queries,
@@ -44,6 +45,9 @@ class SqliteRecords:
 
     def every(self, kind: type[R]) -> AsyncIterator[R]:
         return audit.every(self._db, kind)
+
+    async def find(self, kind: type[R], /, **wanted: int | range) -> list[R]:
+        return await league.find(self._db, kind, **wanted)
 
     meta = _method(queries.meta)
     unfinished_jobs = _method(jobs.unfinished)
@@ -72,6 +76,13 @@ class SqliteRecords:
     rivalry = _method(rivals.rivalry)
     last_hand = _method(history.last_hand)
     hand_pages = _method(history.hand_pages)
+
+    banned = _method(league.banned)
+    next_due = _method(league.next_due)
+    guilds_due = _method(league.guilds_due)
+    guilds_owed_roles = _method(league.guilds_owed_roles)
+    gifts_of = _method(league.gifts_of)
+    rounds_with_others = _method(league.rounds_with_others)
 
     addressees = _method(mail.addressees)
     letters = _method(mail.letters)
@@ -118,4 +129,5 @@ class SqliteEditor(SqliteRecords):
     drop_closed_tables = _method(retention.drop_closed_tables)
     drop_guild = _method(retention.drop_guild)
     drop_letters = _method(mail.drop_old)
+    drop_old_stacks = _method(league.drop_old_stacks)
     fold_history = _method(retention.fold)

@@ -69,6 +69,7 @@ async def fold(
         "DELETE FROM ledger WHERE id <= :entry",
         "DELETE FROM results WHERE round_id <= :round",
         f"DELETE FROM hands WHERE round_id IN (SELECT id FROM rounds WHERE {_SPENT})",
+        f"DELETE FROM contest_rounds WHERE round_id IN (SELECT id FROM rounds WHERE {_SPENT})",
         f"DELETE FROM rounds WHERE {_SPENT}",
     ):
         await db.execute(statement, bound)
@@ -137,7 +138,7 @@ async def drop_guild(db: Connection, removed_before: int) -> bool:
         for (user_id,) in players:
             await _drop_player(db, guild_id, user_id)
         if not players:
-            for table in ("mail", "admin_log", "seasons"):
+            for table in ("mail", "admin_log", "shop_items", "seasons"):
                 await db.execute(f"DELETE FROM {table} WHERE guild_id = ?", [guild_id])
             await db.execute("DELETE FROM guilds WHERE id = ?", [guild_id])
     return bool(found)

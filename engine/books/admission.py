@@ -1,10 +1,19 @@
 """Who may play or manage, and where."""
 
+from data.rows import FOREVER
 from engine.books.letters import Letters
 from engine.errors import Refusal
 from engine.games.catalogue import GAMES
 from engine.request import Request
-from engine.text import Moment, Role, Text
+from engine.text import Moment, Role, Text, counted
+from engine.timing.durations import DAY
+
+_DISCORD_EPOCH_MS = 1_420_070_400_000
+
+
+def account_made_at(user_id: int) -> int:
+    """A Discord id begins with the time at which it was made."""
+    return ((user_id >> 22) + _DISCORD_EPOCH_MS) // 1000
 
 
 class Admission(Letters):
@@ -24,7 +33,44 @@ class Admission(Letters):
     def on_break(self, user_id: int) -> bool:
         return self.now < self.player(user_id).break_until
 
+    def banned_until(self, user_id: int) -> int:
+        """0 if they are not."""
+        until = self.player(user_id).banned_until
+        return until if self.now < until else 0
+
+    def require_no_ban(self, user_id: int) -> None:
+        if (until := self.banned_until(user_id)) == FOREVER:
+            raise Refusal(Text("An admin has banned you from this casino."))
+        if until:
+            raise Refusal(
+                Text(
+                    "An admin has banned you from this casino. The ban ends {when}.",
+                    when=Moment(until),
+                )
+            )
+
+    def is_too_new(self, user_id: int) -> bool:
+        return bool(self.settings.min_account_days) and self.now < self._old_enough_at(user_id)
+
+    def require_old_enough(self, user_id: int) -> None:
+        if self.is_too_new(user_id):
+            raise Refusal(
+                counted(
+                    "Here, free chips, gifts and the contest are for Discord accounts that are"
+                    " {n} day old. Yours will be {when}.",
+                    "Here, free chips, gifts and the contest are for Discord accounts that are"
+                    " {n} days old. Yours will be {when}.",
+                    self.settings.min_account_days,
+                    when=Moment(self._old_enough_at(user_id)),
+                )
+            )
+
+    def _old_enough_at(self, user_id: int) -> int:
+        return account_made_at(user_id) + self.settings.min_account_days * DAY
+
     def require_no_break(self, user_id: int) -> None:
+        """Nor a ban."""
+        self.require_no_ban(user_id)
         if self.on_break(user_id):
             raise Refusal(
                 Text(

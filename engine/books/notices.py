@@ -1,6 +1,7 @@
 """What a player can be told later, as facts. They are stored: add fields with defaults only."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cache
 from typing import Annotated, Any, Literal
 
@@ -80,8 +81,87 @@ class Called:
     kind: Literal["called"] = "called"
 
 
-Notice = Welcome | VisitEnded | SoloResult | TableResult | SeatLost | ChipsMoved
-Task = Called
+class WhyNot(StrEnum):
+    """Why a role was not given. The values are stored."""
+
+    GONE = "gone"
+    NO_PERMISSION = "no permission"
+    TOO_HIGH = "too high"
+    MANAGED = "managed"
+    POWERFUL = "powerful"
+    MANAGER = "manager"
+    HAS_IT = "has it"
+    REFUSED = "refused"
+    RESET = "reset"
+
+
+@dataclass(frozen=True, slots=True)
+class RoleRefused:
+    role_id: int
+    why: WhyNot
+    refund: int
+    kind: Literal["role refused"] = "role refused"
+
+
+@dataclass(frozen=True, slots=True)
+class RoleBought:
+    role_id: int
+    price: int
+    kind: Literal["role bought"] = "role bought"
+
+
+@dataclass(frozen=True, slots=True)
+class ContestResult:
+    game: str
+    round_id: int
+    note: Phrase
+    net: int
+    stack: int
+    kind: Literal["contest result"] = "contest result"
+
+
+@dataclass(frozen=True, slots=True)
+class DayEnded:
+    day: int
+    kind: Literal["day ended"] = "day ended"
+
+
+@dataclass(frozen=True, slots=True)
+class WeekEnded:
+    week: int
+    kind: Literal["week ended"] = "week ended"
+
+
+@dataclass(frozen=True, slots=True)
+class SyncRole:
+    """Give the role or take it back, as is due when this is run."""
+
+    user_id: int
+    role_id: int
+    kind: Literal["sync role"] = "sync role"
+
+
+@dataclass(frozen=True, slots=True)
+class TakeRole:
+    """From someone whose data has been erased."""
+
+    user_id: int
+    role_id: int
+    kind: Literal["take role"] = "take role"
+
+
+Notice = (
+    Welcome
+    | VisitEnded
+    | SoloResult
+    | TableResult
+    | SeatLost
+    | ChipsMoved
+    | RoleRefused
+    | RoleBought
+    | ContestResult
+)
+Task = Called | DayEnded | WeekEnded | SyncRole | TakeRole
 """What an errand's letter holds."""
 
 

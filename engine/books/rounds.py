@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from data.rows import Account, Result
+from data.rows import Account, Result, Round
 from engine.amounts import Amount
 from engine.books.draft import Draft
 from engine.books.tallies import Visit
-from engine.errors import Broke, Refusal
 from engine.fairness import batches
-from engine.games.kinds.solo import SoloGame
+from engine.games.kinds.solo import Outcome, SoloGame
 from engine.request import Request
 from engine.settings import Settings
-from engine.text import NOTHING, Chips, Text
+from engine.text import NOTHING, Text
 
 D = TypeVar("D")
 
@@ -27,20 +26,15 @@ class Played(Generic[D]):
     note: Text = NOTHING
 
 
-def _stake(draft: Draft, game: SoloGame[D], bet: Amount | None, free: int) -> int:
-    if game.price is None:
-        assert bet, "a game without a fixed price needs a bet"
-        return draft.settings.limits.stake(bet, free)
-    if free < game.price:
-        refusal = Broke if free < draft.settings.min_bet else Refusal
-        raise refusal(
-            Text(
-                "That costs {price}, and you have {free} free.",
-                price=Chips(game.price),
-                free=Chips(free),
-            )
-        )
-    return game.price
+def draw_round(
+    draft: Draft, user_id: int, game: SoloGame[D], stake: int, rules: Settings, batch_size: int
+) -> tuple[Round, Outcome[D]]:
+    """From the player's batch. Nothing may refuse after this: a known outcome is always played."""
+    player = batches.with_secrets(draft.player(user_id), draft.entropy, batch_size)
+    inputs = (player.secret, player.seed, player.counter)
+    outcome = game.play(stake, draft.entropy.chance(*inputs), rules)
+    draft.book.put(batches.after_round(player, draft.entropy, batch_size))
+    return draft.open_round(game.key, outcome.draw, *inputs, owner_id=user_id), outcome
 
 
 def play(
@@ -48,16 +42,10 @@ def play(
 ) -> Played[D]:
     user_id = request.user.id
     desk.admit(request, game.key)
-    stake = _stake(desk, game, bet, desk.account(user_id).free)
-
-    # Nothing below refuses, so an outcome that has been drawn is always played.
-    player = batches.with_secrets(desk.player(user_id), desk.entropy, batch_size)
-    inputs = (player.secret, player.seed, player.counter)
-    outcome = game.play(stake, desk.entropy.chance(*inputs), desk.settings)
-    desk.book.put(batches.after_round(player, desk.entropy, batch_size))
-
+    stake = game.stake(bet, desk.account(user_id).free, desk.settings)
+    round_, outcome = draw_round(desk, user_id, game, stake, desk.settings, batch_size)
     result = desk.settle(
-        desk.open_round(game.key, outcome.draw, *inputs, owner_id=user_id),
+        round_,
         user_id,
         stake=stake,
         payout=outcome.payout,

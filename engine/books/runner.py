@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -75,13 +75,19 @@ class Books:
         request: Request,
         action: Callable[[Draft, Editor], Awaitable[T]],
         tables: TableFilter | None = None,
+        *others: int,
     ) -> T:
-        """Like `act`, for what changes a whole guild under the feet of other actions."""
-        needs = _needs(request, (), tables)
+        """Like `act`, for what reads more than a book, or changes a guild under others' feet."""
 
+        def once(draft: Draft, records: Editor) -> Awaitable[T]:
+            return self._for(request, others, lambda draft: action(draft, records))(draft)
+
+        return await self.run_alone(_needs(request, others, tables), once)
+
+    async def run_alone(self, needs: Needs, action: Callable[[Draft, Editor], Awaitable[T]]) -> T:
         async def script(records: Editor) -> tuple[Draft, T]:
             draft = self._draft(await records.load([needs]), needs)
-            value = await self._for(request, (), lambda draft: action(draft, records))(draft)
+            value = await action(draft, records)
             await records.save(draft.book)
             return draft, value
 
@@ -89,25 +95,28 @@ class Books:
             _, value = await self.store.edit(script, _after_commit)
         return value
 
-    @asynccontextmanager
-    async def look(
+    def look(
         self,
         request: Request,
         *others: int,
         tables: TableFilter | None = None,
         at_length: bool = False,
-    ) -> AsyncIterator[tuple[Draft, Records]]:
+    ) -> AbstractAsyncContextManager[tuple[Draft, Records]]:
         """A draft and the records, at one moment. Nothing done in the draft is kept."""
-        needs = _needs(request, others, tables)
+        return self.look_at(_needs(request, others, tables), at_length=at_length)
+
+    @asynccontextmanager
+    async def look_at(
+        self, needs: Needs, *, at_length: bool = False
+    ) -> AsyncIterator[tuple[Draft, Records]]:
+        """Like `look`, for work that no interaction asked for."""
         with storage_errors():
             async with self.store.read(at_length=at_length) as records:
                 yield self._draft(await records.load([needs]), needs), records
 
     async def peek(self, needs: Needs) -> Draft:
-        """Like `look`, for work that no interaction asked for."""
-        with storage_errors():
-            async with self.store.read() as records:
-                return self._draft(await records.load([needs]), needs)
+        async with self.look_at(needs) as (draft, _):
+            return draft
 
     def require_not_erasing(self, request: Request, *others: int) -> None:
         for job in self.store.jobs:

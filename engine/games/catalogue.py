@@ -36,6 +36,7 @@ TABLES: dict[str, type[Table]] = {
     table.key: table for game in CATALOGUE for table in (game.table, *game.more_tables) if table
 }
 HANDS: dict[str, type[SoloHand]] = {game.hand.key: game.hand for game in CATALOGUE if game.hand}
+IN_CONTEST = {game.key: game.contest for game in CATALOGUE if game.contest}
 RECIPES = {recipe.name: recipe for game in CATALOGUE for recipe in game.recipes}
 
 HOSTS: dict[str, type[Table]] = {game.host.key: game.host for game in CATALOGUE if game.host}

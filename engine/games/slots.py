@@ -1,15 +1,18 @@
 """Slots: three reels of four equally likely symbols."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING
 
+from engine.amounts import Amount
+from engine.errors import Refusal
 from engine.fairness.chance import Chance
-from engine.games.kinds.game import Game, Recipe
+from engine.games.kinds.game import Game, InContest, Recipe
 from engine.games.kinds.solo import Draw, Outcome, SoloGame
 from engine.phrases import phrase
-from engine.text import Text, spaced
+from engine.text import Chips, Text, spaced
 
 if TYPE_CHECKING:
     from engine.settings import Settings
@@ -41,13 +44,27 @@ def exact_return() -> Fraction:
     return Fraction(sum(PAYOUTS[line(reels)] for reels in spins), len(spins) * PRICE)
 
 
+@dataclass(frozen=True)
 class Slots(SoloGame[Reels]):
     key = "slots"
     price = PRICE
 
+    exact: bool = False  # Where stakes are fixed, another bet is refused instead of ignored.
+
+    def stake(self, bet: Amount | None, free: int, settings: "Settings") -> int:
+        if settings.slots_stakes == "any":
+            usual = max(settings.min_bet, min(PRICE, settings.max_bet or PRICE))
+            return settings.limits.stake(bet or Amount(usual), free)
+        if self.exact and bet and bet.of(free, PRICE) != PRICE:
+            raise Refusal(
+                Text("Slots always cost {price} here. Leave out the bet.", price=Chips(PRICE))
+            )
+        return super().stake(bet, free, settings)
+
     def play(self, stake: int, chance: Chance, settings: "Settings") -> Outcome[Reels]:
         reels = pull(chance)
-        return Outcome(reels, Draw("slots", reels), line(reels), payout=PAYOUTS[line(reels)])
+        payout = stake * PAYOUTS[line(reels)] // PRICE
+        return Outcome(reels, Draw("slots", reels), line(reels), payout=payout)
 
 
 def _symbols(drawn: list[int]) -> str:
@@ -59,4 +76,5 @@ GAME = Game(
     key=Slots.key,
     recipes=(Recipe("slots", lambda chance, _: pull(chance), words=_symbols),),
     solo=Slots,
+    contest=InContest(Slots),
 )

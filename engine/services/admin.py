@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from data.needs import TableFilter
 from data.records import LogLine as LogLine
 from data.records import SeasonSize, Standing
-from data.rows import MAX_CHIPS, Account, LogEntry, Player, Round, Season
+from data.rows import MAX_CHIPS, Account, LogEntry, Player, Purchase, Round, Season
 from data.storage import Editor
 from engine.amounts import parse_number
 from engine.books.draft import Draft
@@ -16,14 +16,18 @@ from engine.books.runner import Books, storage_errors
 from engine.errors import Refusal, Stale, Unavailable
 from engine.games.kinds.terms import Move
 from engine.imports import Balances
+from engine.league.roles import Roles
+from engine.league.shop import Shop
 from engine.phrases import to_row
 from engine.request import Person, Request
 from engine.services import changes, export
 from engine.services.boards import Boards
 from engine.services.changes import Change as Change
+from engine.services.configuring import Configuring
 from engine.services.jobs import Jobs, Unfinished, require_no_import
+from engine.services.moderation import Moderation
 from engine.services.transfers import Transfers
-from engine.settings import SETTINGS, Settings, change_setting, one_of
+from engine.settings import Settings
 from engine.tables.service import Moved, TableService
 from engine.tables.step import TableStep
 from engine.tables.view import TableView
@@ -78,6 +82,9 @@ class Admin:
         self._jobs = jobs or Jobs(house)
         self.on_change: Callable[[Change], object] = lambda change: None
         self.transfers = Transfers(house, self._jobs, self._logged)
+        self.configuring = Configuring(house, tables, self._logged)
+        self.moderation = Moderation(house, self._logged)
+        self.shop = Shop(house, self._logged)
 
     async def settings(self, request: Request) -> Settings:
         async with self._books.look(request) as (draft, _):
@@ -89,22 +96,7 @@ class Admin:
         await self.settings(request)
 
     async def set(self, request: Request, name: str, value: str) -> Change:
-        name = one_of(name, tuple(SETTINGS))
-
-        def change(draft: Draft) -> Change:
-            draft.require_manager(request)
-            if name == "manager_role" and not request.manages_guild:
-                raise Refusal(Text("Only someone with Manage Server can choose the manager role."))
-            was = changes.setting(name, getattr(draft.settings, name))
-            told = draft.settings.log_channel
-            stored = change_setting(draft.guild.settings, name, value)
-            draft.save_guild(draft.guild._replace(settings=stored))
-            self._tables.close_unwelcome(draft)
-            now = changes.setting(name, getattr(draft.settings, name))
-            former = None if told == draft.settings.log_channel else told
-            return self._logged(draft, request, f"set {name}", was, now, former_log_channel=former)
-
-        return await self._books.act(request, change, tables=TableFilter())
+        return await self.configuring.set(request, name, value)
 
     async def adjust(
         self, request: Request, person: Person, adjustment: Adjustment, reason: str = ""
@@ -136,9 +128,13 @@ class Admin:
         return await self._books.act(request, change, person.id)
 
     async def reset_player(self, request: Request, person: Person, reason: str = "") -> Change:
-        def change(draft: Draft) -> Change:
+        async def change(draft: Draft, records: Editor) -> Change:
             draft.require_manager(request)
             draft.meet(person)
+            if await records.find(
+                Purchase, guild_id=draft.guild.id, user_id=person.id, pending=True
+            ):
+                raise Refusal(Text("A role that they bought is on its way. Try again in a moment."))
             account, tallies = draft.account(person.id), draft.tallies(person.id)
             if account.held:
                 raise Refusal(
@@ -160,7 +156,7 @@ class Admin:
             had, has = changes.account(account.free, hands, account.points), changes.bankroll(start)
             return self._logged(draft, request, "reset player", had, has, reason, person)
 
-        return await self._books.act(request, change, person.id)
+        return await self._books.act_alone(request, change, None, person.id)
 
     async def preview_reset(self, request: Request) -> SeasonPreview:
         async with self._books.look(request) as (draft, records):
@@ -205,7 +201,7 @@ class Admin:
                 draft, request, "undo reset", dropped.number, dropped.number - 1
             )
 
-        return await self._end_season(request, season_id, change)
+        return await self._end_season(request, season_id, change, dropped=True)
 
     async def log(self, request: Request, page: int = 0) -> tuple[list[LogLine], bool]:
         """A page of the log, and whether there is another."""
@@ -281,7 +277,12 @@ class Admin:
         return self._logged(draft, request, action, was, now, reason, season=new, former_season=old)
 
     async def _end_season(
-        self, request: Request, season_id: int, then: Callable[[Draft, Editor], Awaitable[T]]
+        self,
+        request: Request,
+        season_id: int,
+        then: Callable[[Draft, Editor], Awaitable[T]],
+        *,
+        dropped: bool = False,
     ) -> T:
         """Void every table first, so that nothing of one season can pay into another."""
 
@@ -293,6 +294,7 @@ class Admin:
                 )
             require_no_import(self._books.store.jobs, request.guild_id)
             self._tables.close_all(draft, TableFilter(), void=True)
+            await (await Roles.of(draft, records)).end_season(records, dropped=dropped)
             return await then(draft, records)
 
         return await self._books.act_alone(request, change, TableFilter())

@@ -8,6 +8,7 @@ from data.records import Movement as Movement
 from data.rows import MAX_CHIPS, Entry, Player
 from data.rows import Account as Account
 from data.rows import Tally as Tally
+from data.storage import Records
 from engine.amounts import Amount
 from engine.books.draft import Draft
 from engine.books.notices import VisitEnded, decode
@@ -68,6 +69,8 @@ def _require_gifts(draft: Draft) -> None:
 
 def gift_chips(draft: Draft, giver_id: int, amount: Amount) -> int:
     _require_gifts(draft)
+    draft.require_no_ban(giver_id)
+    draft.require_old_enough(giver_id)
     free = draft.account(giver_id).free
     allowance = draft.settings.gift_limit - _given_today(draft, _cooldowns(draft, giver_id))
     if allowance < 1:
@@ -97,6 +100,14 @@ def worded(movement: Movement) -> Movement:
     if not (result := movement.result):
         return movement
     return movement._replace(result=result._replace(note=from_row(result.note)))
+
+
+async def statement_page(
+    records: Records, guild_id: int, user_id: int, page: int
+) -> tuple[list[Line], bool]:
+    found = await records.statement(guild_id, user_id, page * PAGE_SIZE, PAGE_SIZE + 1)
+    lines = [line._replace(movement=worded(line.movement)) for line in found[:PAGE_SIZE]]
+    return lines, len(found) > PAGE_SIZE
 
 
 class Bank:
@@ -144,6 +155,7 @@ class Bank:
             player, account = _cooldowns(draft, request.user.id), draft.account(request.user.id)
             settings = draft.settings
             draft.require_no_break(request.user.id)
+            draft.require_old_enough(request.user.id)
             if account.total >= settings.min_bet:
                 raise Refusal(
                     Text(
@@ -173,6 +185,7 @@ class Bank:
         def pay(draft: Draft) -> Payment:
             player, account = _cooldowns(draft, request.user.id), draft.account(request.user.id)
             draft.require_no_break(request.user.id)
+            draft.require_old_enough(request.user.id)
             if not draft.settings.daily:
                 raise Refusal(Text("Daily chips are switched off in this server."))
             if player.daily_at // DAY >= draft.now // DAY:
@@ -194,8 +207,11 @@ class Bank:
             _require_gifts(draft)
             if to.id == request.user.id:
                 raise Refusal(Text("You cannot give to yourself. Pick someone else."))
-            if draft.player(to.id).erased_until > draft.now and not draft.player(to.id).name:
+            erased = draft.player(to.id).erased_until > draft.now and not draft.player(to.id).name
+            if erased or draft.banned_until(to.id):
                 raise Refusal(Text("They are not taking gifts just now."))
+            if draft.is_too_new(to.id):
+                raise Refusal(Text("Their Discord account is too new to take gifts here."))
             draft.meet(to)
             giver, mine, theirs = (
                 _cooldowns(draft, request.user.id),
@@ -244,11 +260,7 @@ class Bank:
     async def statement(self, request: Request, page: int = 0) -> tuple[list[Line], bool]:
         """A page of the player's past, and whether there is another."""
         async with self._books.look(request) as (_, records):
-            found = await records.statement(
-                request.guild_id, request.user.id, page * PAGE_SIZE, PAGE_SIZE + 1
-            )
-        lines = [line._replace(movement=worded(line.movement)) for line in found[:PAGE_SIZE]]
-        return lines, len(found) > PAGE_SIZE
+            return await statement_page(records, request.guild_id, request.user.id, page)
 
     async def history(self, request: Request, page: int = 0) -> tuple[list[Movement], bool]:
         lines, has_more = await self.statement(request, page)

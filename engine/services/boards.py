@@ -96,7 +96,7 @@ class Boards:
                     raise Refusal(Text("Choose a season from 1 to {last}.", last=season.number))
                 season = (await records.seasons(request.guild_id))[choice.season - 1]
             ranking = records.ranking(
-                request.guild_id, season.id, board, choice.game, _games_counted(board)
+                request.guild_id, season.id, board, choice.game, _games_counted(board), draft.now
             )
             lines = None
             if await ranking.is_quick(skip):
@@ -116,8 +116,9 @@ class Boards:
 
     async def winners(self, request: Request, season_id: int) -> list[Standing]:
         """The three richest of those who played in a season, and all who tie with them."""
-        async with self._books.look(request) as (_, records):
-            return await records.ranking(request.guild_id, season_id, "bankroll").leaders(PODIUM)
+        async with self._books.look(request) as (draft, records):
+            ranking = records.ranking(request.guild_id, season_id, "bankroll", now=draft.now)
+            return await ranking.leaders(PODIUM)
 
     async def note_members(self, guild_id: int, names: Mapping[int, str | None]) -> None:
         """What a lookup found: each player's name now, or None if they have left the server."""

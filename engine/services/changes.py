@@ -1,12 +1,14 @@
 """What an admin has changed, as the admin log has it: facts, worded when they are read."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from data.records import LogLine
+from data.rows import FOREVER
 from engine.games.catalogue import GAMES
 from engine.phrases import from_row, phrase
 from engine.settings import SETTINGS, Settings
-from engine.text import Channel, Chips, Text, counted, joined, shown
+from engine.text import Channel, Chips, Date, Role, Text, counted, joined, shown
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,10 @@ class Change:
     players: int = 0
     chips: int = 0
     at_tables: int = 0
+
+
+Logger = Callable[..., Change]
+"""Writes a line of the admin log: the draft, the request, the action, before, after, and so on."""
 
 
 def worded(line: LogLine) -> LogLine:
@@ -74,6 +80,26 @@ def hosted_game(game: str, channel_id: int) -> Text:
 @phrase("log.called off")
 def called_off() -> Text:
     return Text("called off")
+
+
+@phrase("log.ban")
+def ban(until: int) -> Text:
+    if until == FOREVER:
+        return Text("banned")
+    return Text("banned until {date}", date=Date(until)) if until else Text("not banned")
+
+
+@phrase("log.for sale")
+def for_sale(role_id: int, price: int, days: int) -> Text:
+    facts = {"role": Role(role_id), "price": Chips(price)}
+    if days:
+        return counted("{role}: {price} for {n} day", "{role}: {price} for {n} days", days, **facts)
+    return Text("{role}: {price}, to keep", **facts)
+
+
+@phrase("log.not for sale")
+def not_for_sale(role_id: int) -> Text:
+    return Text("{role}: not for sale", role=Role(role_id))
 
 
 @phrase("log.imported")

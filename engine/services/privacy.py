@@ -16,6 +16,7 @@ from engine.books.runner import Books
 from engine.errors import Refusal
 from engine.fairness.recipes import SEALED
 from engine.fairness.service import Batch, still_decides
+from engine.league.roles import Roles
 from engine.phrases import from_row
 from engine.request import Request
 from engine.services.bank import worded
@@ -26,8 +27,8 @@ from engine.text import Text
 
 log = logging.getLogger(__name__)
 
-_MARKER = ("daily_at", "gift_at", "gifted", "break_until")
-"""All that outlasts an erasure, so that one cannot end a break or restart a cooldown."""
+_MARKER = ("daily_at", "gift_at", "gifted", "break_until", "banned_until")
+"""All that outlasts an erasure, so that one cannot end a break or a ban, or restart a cooldown."""
 _NEVER_COPIED = ("secret", "next_secret", "hand_secret")
 
 
@@ -69,13 +70,14 @@ class Privacy:
 
         async def begin(draft: Draft, records: Editor) -> tuple[Job, int]:
             self._tables.forget_player(draft, request.user.id)
+            (await Roles.of(draft, records, user_id=request.user.id)).before_erasure()
             job = await records.begin_job(Work.ERASE, *member, draft.now)
             draft.after_commit.append(lambda: self._jobs.begun(job))
             kept = {name: getattr(draft.player(request.user.id), name) for name in _MARKER}
             marker = Player(*member, name="", erased_until=draft.now + MARKER_SECONDS, **kept)
             # Going broke this way earns no rebuy. `away` keeps them off the boards until the end.
             draft.book.put(marker._replace(rebuy_at=draft.now, away=True))
-            return job, max(marker.erased_until, marker.break_until)
+            return job, max(marker.erased_until, marker.break_until, marker.banned_until)
 
         with self._jobs.slot(request):
             job, expires = await self._books.act_alone(request, begin, TableFilter())

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from data.needs import TableFilter
 from engine.amounts import Amount
 from engine.books.runner import Books
+from engine.games.kinds.solo import SoloGame
 from engine.games.kinds.terms import Mover
 from engine.request import Request
 from engine.services.bank import gift_chips
@@ -22,6 +24,11 @@ class Quotes:
     async def bet(self, request: Request) -> Quote:
         async with self._books.look(request) as (draft, _):
             return partial(draft.settings.limits.stake, free=draft.account(request.user.id).free)
+
+    async def solo(self, request: Request, game: SoloGame[Any]) -> Quote:
+        async with self._books.look(request) as (draft, _):
+            free = draft.account(request.user.id).free
+            return lambda amount: game.stake(amount, free, draft.settings)
 
     async def gift(self, request: Request) -> Quote:
         async with self._books.look(request) as (draft, _):

@@ -57,6 +57,7 @@ class Upkeep:
             before = now - keep.history_days * DAY
             await self._in_steps(lambda records: records.fold_history(before, add_to_tally, now))
             await self._in_steps(lambda records: records.drop_letters(before))
+            await self._in_steps(lambda records: records.drop_old_stacks(before))
 
     async def note_guilds(self, guild_ids: Iterable[int], *, present: bool) -> None:
         """Start, or call off, the countdown to erasing these guilds' data."""

@@ -120,10 +120,10 @@ def _status(host: TableStep, user_id: int) -> Status:
 
 
 def _meet(draft: Draft, rival: Person | int) -> Name:
-    """Whether it is a break or an erasure that keeps someone away is their own business."""
+    """Whether it is a break, a ban or an erasure that keeps someone away is their own business."""
     player = draft.player(rival if isinstance(rival, int) else rival.id)
     erased = not player.name and (isinstance(rival, int) or player.erased_until > draft.now)
-    if erased or draft.on_break(player.user_id):
+    if erased or draft.on_break(player.user_id) or draft.banned_until(player.user_id):
         raise Refusal(Text("They are not taking challenges just now."))
     return Name((player if isinstance(rival, int) else draft.meet(rival)).name)
 

@@ -124,6 +124,8 @@ class TableStep(SettlingTable):
             return
         if turn not in (None, table.turn) and move.action not in table.timeless_moves:
             raise Stale(Text("The table has moved on since that button. Nothing was done."))
+        if table.hosted:  # A ban does not wait out a whole tournament.
+            self.draft.require_no_ban(user_id)
         checked = not (table.hosted or move.action in table.unchecked_moves)
         if checked and (move.action in table.opening_moves or user_id not in table.players):
             for game in table.needs:
@@ -276,13 +278,14 @@ class TableStep(SettlingTable):
             self.departures = self.departures | {user_id: Departure(took, self.draft.now)}
 
     def _vetted(self, table: Table) -> Table:
-        """Between rounds, a break ends a player's stay and a changed setting ends the table."""
+        """Between rounds, a break or a ban ends a player's stay, and a setting the table."""
         if table.hosted:  # All that is played there is one round of its host's.
             return table
         for player in table.players:
-            if self.draft.on_break(player) and not table.in_round(player):
+            banned = self.draft.banned_until(player)
+            if (banned or self.draft.on_break(player)) and not table.in_round(player):
                 table = table.unseat(player)
-                self._why[player] = Why.BREAK
+                self._why[player] = Why.BANNED if banned else Why.BREAK
         return (
             table.close() if self.is_unwelcome() and not (table.begun or table.closing) else table
         )

@@ -17,6 +17,7 @@ _UNITS = {
     365 * DAY: ("y", "yr", "year"),
 }
 _SECONDS = {name: seconds for seconds, names in _UNITS.items() for name in names}
+_EXAMPLES = either(map(Code, ("12h", "1 day", "2 weeks", "3 months")))
 
 
 def _seconds(text: str) -> int:
@@ -38,9 +39,23 @@ def parse_wait(text: str, most_seconds: int) -> int:
 
 
 def parse_duration(text: str) -> int:
-    """Of a break, where `m` could as well be meant for months."""
-    seconds = 0 if tidy(text).endswith("m") else _seconds(text)
+    return _hour_to_year(
+        text, Text("A break lasts 1 hour to 1 year: try {examples}.", examples=_EXAMPLES)
+    )
+
+
+def parse_ban(text: str) -> int:
+    return _hour_to_year(
+        text,
+        Text(
+            "A ban lasts 1 hour to 1 year: try {examples}. Leave it out for a ban with no end.",
+            examples=_EXAMPLES,
+        ),
+    )
+
+
+def _hour_to_year(text: str, otherwise: Text) -> int:
+    seconds = 0 if tidy(text).endswith("m") else _seconds(text)  # It could be meant for months.
     if not HOUR <= seconds <= 365 * DAY:
-        examples = either(map(Code, ("12h", "1 day", "2 weeks", "3 months")))
-        raise Refusal(Text("A break lasts 1 hour to 1 year: try {examples}.", examples=examples))
+        raise Refusal(otherwise)
     return seconds

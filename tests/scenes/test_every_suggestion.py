@@ -44,6 +44,7 @@ AMOUNTS = {
     "poker bet": ({}, None, last_stake),
     "craps bet": ({}, None, last_stake),
     "roulette bet on:red": ({"on": "red"}, None, last_stake),
+    "slots bet": ({}, None, last_stake),
     "blackjack bet": ({}, None, None),
     "hilo bet": ({}, None, None),
     "give amount": ({}, None, last_move("gift")),
@@ -62,6 +63,9 @@ WORDS = {
     "table bet on": ({"amount": "1"}, "on {} down"),
     "tournament create buy_in": ({}, "Tournament"),
     "tournament create starts_in": ({"buy_in": "0"}, "Tournament"),
+    "contest play on": ({"game": "roulette", "bet": "1"}, "Bet on: {}"),
+    "admin ban duration": ({}, "is banned until"),
+    "admin shop add price": ({}, "Now in"),
     "break duration": ({}, "Take a break"),
     "admin adjust amount": ({}, "Bankroll adjusted"),
 }
@@ -74,10 +78,13 @@ def split(case):
 
 def test_no_option_with_suggestions_is_left_out():
     commands = [c for cog in COGS for c in cog.__cog_app_commands__]
-    leaves = [leaf for c in commands for leaf in getattr(c, "commands", [c])]
-    assert all(isinstance(leaf, app_commands.Command) for leaf in leaves)
+    groups = [c for c in commands if isinstance(c, app_commands.Group)]
+    every = [*commands, *(c for group in groups for c in group.walk_commands())]
+    leaves = [c for c in every if isinstance(c, app_commands.Command)]
     options = {(c.qualified_name, p.name) for c in leaves for p in c.parameters if p.autocomplete}
-    assert options == set(map(split, [*AMOUNTS, *WORDS, "admin set name", "admin set value"]))
+    assert options == set(
+        map(split, [*AMOUNTS, *WORDS, "contest play bet", "admin set name", "admin set value"])
+    )
 
 
 @pytest.mark.parametrize("case", AMOUNTS)
@@ -86,6 +93,7 @@ async def test_an_amount_takes_what_it_shows(floor, case):
     ana, ben = floor.join("Ana"), floor.join("Ben")
     for name, value in {"starting_bankroll": START, "min_bet": 2, "max_bet": 30}.items():
         await floor.set(name, value)
+    await floor.set("slots_stakes", "any")
     if table:
         await floor.open(table)
     for text, name in await suggested(ana, command, option, **others):
@@ -99,6 +107,16 @@ async def test_an_amount_takes_what_it_shows(floor, case):
             await floor.wait(120)
         if table:
             await floor.open(table)
+
+
+async def test_a_contest_bet_takes_what_it_shows_in_contest_chips(floor):
+    ana = floor.join("Ana")
+    for text, name in await suggested(ana, "contest play", "bet", game="craps"):
+        await ana.slash("contest play", game="craps", bet=text)
+        [shown] = re.findall(r"(?<![$\d,])([\d,]+)\)?$", name)
+        [*_, (stake,)] = sql(floor.db, "SELECT stake FROM contest_rounds ORDER BY round_id")
+        assert stake == int(shown.replace(",", "")), (text, name)
+        await floor.wait(86_400)
 
 
 async def test_an_amount_that_would_be_refused_is_not_suggested(floor):
@@ -126,10 +144,16 @@ async def test_a_word_does_what_it_says(db, no_logged_errors, case):
         await floor.set("starting_bankroll", "10k")
         if command == "table bet":
             await floor.open("craps")
-        target = {"player": admin} if command == "admin adjust" else {}
+        target = {
+            "admin adjust": {"player": admin},
+            "admin ban": {"player": floor.join("Ana")},
+            "admin shop add": {"role": floor.guild.create_role("VIP")},
+        }.get(command, {})
         for text, name in await suggested(admin, command, option, **others):
             answer = await admin.slash(command, **others, **target, **{option: text})
             assert re.search(says.format(re.escape(name)), answer.text), (text, answer.text)
+            if command == "contest play":
+                await floor.wait(86_400)
             if command in ("table bet", "table holdem", "tournament create"):
                 await admin.slash("admin close")
                 await admin.slash("balance")

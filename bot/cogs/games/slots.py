@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 
 from discord import app_commands
+from discord.app_commands import Transform
 
 from bot.art import pictures
 from bot.cogs.rounds import RoundPlay
-from bot.inbound.context import Interaction
+from bot.converters import Amounts
+from bot.inbound.context import Interaction, request
 from bot.views.looks import Link, Look, Pitch, SoloView
+from engine.amounts import Amount
 from engine.games import slots
+from engine.services.quotes import Quote
 from engine.settings import Settings
 from engine.text import (
     NOTHING,
@@ -23,11 +27,23 @@ from engine.text import (
 REEL_EMOJI = dict(zip(slots.SYMBOLS, ("🍒", "🍋", "🔔", "7️⃣"), strict=True))
 
 
+def _slots() -> slots.Slots:
+    return slots.Slots(exact=True)
+
+
+class Stakes(Amounts):
+    async def quote(self, interaction: Interaction) -> Quote:
+        return await interaction.client.casino.quotes.solo(request(interaction), _slots())
+
+
 class Alone(RoundPlay):
     @app_commands.command()
-    async def slots(self, interaction: Interaction) -> None:
-        """Spin three reels for $5."""
-        await self.play(interaction, slots.Slots())
+    @app_commands.describe(bet="Only where this server allows other stakes than $5")
+    async def slots(
+        self, interaction: Interaction, bet: Transform[Amount | None, Stakes] = None
+    ) -> None:
+        """Spin three reels."""
+        await self.play(interaction, _slots(), bet)
 
 
 def _lines(reels: Sequence[int]) -> list[Text]:
@@ -48,12 +64,15 @@ def _pays(payout: int) -> Text:
     )
 
 
-def _page(_: Settings, link: Link) -> list[object]:
+def _page(settings: Settings, link: Link) -> list[object]:
+    facts = {"slots": link("slots"), "price": Chips(slots.PRICE)}
     return [
-        Text(
-            "{slots} costs {price}: three reels of four equally likely symbols.",
-            slots=link("slots"),
-            price=Chips(slots.PRICE),
+        Text("{slots} costs {price}: three reels of four equally likely symbols.", **facts)
+        if settings.slots_stakes == "fixed"
+        else Text(
+            "{slots} spins three reels of four equally likely symbols. It takes any bet, and pays"
+            " in proportion. For {price}:",
+            **facts,
         ),
         NOTHING,
         *(joined(": ", (line, Strong(_pays(payout)))) for line, payout in slots.PAYOUTS.items()),
@@ -66,7 +85,7 @@ LOOK = Look(
     icon="🎰",
     page=_page,
     draws={"slots": _lines},
-    pitches=(Pitch("slots", Text("Three reels for {price}", price=Chips(slots.PRICE))),),
-    solo=SoloView(lambda _, reels: _lines(reels), _picture, slots.Slots),
+    pitches=(Pitch("slots", Text("Three reels")),),
+    solo=SoloView(lambda _, reels: _lines(reels), _picture, _slots),
     commands=(Alone,),
 )

@@ -4,7 +4,7 @@ from itertools import chain
 
 from engine.games.craps import rules
 from engine.games.craps.table import CrapsTable
-from engine.games.kinds.game import Game, Recipe
+from engine.games.kinds.game import Game, InContest, Recipe
 from engine.text import Text
 
 GAME = Game(
@@ -15,5 +15,6 @@ GAME = Game(
         Recipe("roll", lambda chance, _: rules.roll(chance)),
     ),
     solo=rules.Craps,
+    contest=InContest(rules.Craps),
     table=CrapsTable,
 )

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+from engine.errors import Refusal
 from engine.fairness.chance import Chance
 from engine.games.kinds.hand import SoloHand
 from engine.games.kinds.host import Host, HostedTable
 from engine.games.kinds.solo import SoloGame
 from engine.games.kinds.table import Table
-from engine.text import NOTHING, Text, spaced
+from engine.text import NOTHING, Code, Text, spaced
 
 
 class Recipe(NamedTuple):
@@ -18,6 +19,20 @@ class Recipe(NamedTuple):
     draw: Callable[[Chance, int], Iterable[int]] | None  # None for a deck that is sealed.
     most: int = 0  # If a round's recipe is `name:N`, the largest N. `draw` is handed the N.
     words: Callable[[list[int]], str] = spaced  # The numbers in English, for the command line.
+
+
+class InContest(NamedTuple):
+    """How a solo game is set up for `/contest play`."""
+
+    build: Callable[..., SoloGame[Any]]  # With `spots`, it is given the one that was typed.
+    spots: tuple[str, ...] = ()
+
+    def game(self, on: str) -> SoloGame[Any]:
+        if self.spots:
+            return self.build(on)
+        if on:
+            raise Refusal(Text("That game takes only a bet. Leave out {on}.", on=Code("on")))
+        return self.build()
 
 
 class Game(NamedTuple):
@@ -35,3 +50,4 @@ class Game(NamedTuple):
     host: type[Host] | None = None  # It has commands of its own, too.
     hosted: type[HostedTable] | None = None
     gives_places: bool = False
+    contest: InContest | None = None

@@ -4,8 +4,10 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar
 
+from engine.amounts import Amount
+from engine.errors import Broke, Refusal
 from engine.fairness.chance import Chance
-from engine.text import NOTHING, Text
+from engine.text import NOTHING, Chips, Text
 
 if TYPE_CHECKING:  # The settings list the games.
     from engine.settings import Settings
@@ -35,6 +37,16 @@ class SoloGame(ABC, Generic[D]):
 
     key: ClassVar[str]
     price: ClassVar[int | None] = None  # A fixed stake, which the bet limits do not bind.
+
+    def stake(self, bet: Amount | None, free: int, settings: "Settings") -> int:
+        if self.price is None:
+            assert bet, "a game without a fixed price needs a bet"
+            return settings.limits.stake(bet, free)
+        if free < self.price:
+            refusal = Broke if free < settings.min_bet else Refusal
+            facts = {"price": Chips(self.price), "free": Chips(free)}
+            raise refusal(Text("That costs {price}, and you have {free} free.", **facts))
+        return self.price
 
     @abstractmethod
     def play(self, stake: int, chance: Chance, settings: "Settings") -> Outcome[D]: ...

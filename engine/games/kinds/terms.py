@@ -83,6 +83,7 @@ class Why(StrEnum):
     SAT_OUT = "sat out"
     BROKE = "broke"
     BREAK = "break"
+    BANNED = "banned"
     CLOSING = "closing"  # They keep the seat for the last round, but not every bet.
     CLOSED = "closed"
     STALLED = "stalled"

@@ -1,6 +1,6 @@
 """Four-card poker, against the house and between players."""
 
-from engine.games.kinds.game import Game, Recipe
+from engine.games.kinds.game import Game, InContest, Recipe
 from engine.games.poker import rules
 from engine.games.poker.table import PokerTable
 from engine.text import Text
@@ -11,6 +11,7 @@ GAME = Game(
     key=rules.Poker.key,
     recipes=(Recipe("poker", lambda chance, _: rules.deal(chance)),),
     solo=rules.Poker,
+    contest=InContest(rules.Poker),
 )
 TABLE_GAME = Game(
     Text("Table poker"),

@@ -1,0 +1,1 @@
+"""Four weeks of a mixed crowd on each preset, through the real engine."""

@@ -1,0 +1,95 @@
+"""The role shop."""
+
+from collections.abc import Mapping
+
+import discord
+
+from bot.views.message import GOLD, PUSH, Menu, Message, card, note
+from bot.views.results import bankroll_lines
+from engine.books.notices import RoleBought, RoleRefused, WhyNot
+from engine.league.shop import FOREVER, Bought, Progress, Shelf, ShopItem
+from engine.services.changes import for_sale
+from engine.text import NOTHING, Chips, Command, Date, Label, Role, Text, joined
+
+
+def why_not(why: WhyNot, role_id: int) -> Text:
+    role = Role(role_id)
+    return {
+        WhyNot.GONE: Text("That role no longer exists."),
+        WhyNot.NO_PERMISSION: Text("To give roles I need the Manage Roles permission."),
+        WhyNot.TOO_HIGH: Text(
+            "{role} is not below my highest role. An admin can drag mine above it, under"
+            " Server Settings → Roles.",
+            role=role,
+        ),
+        WhyNot.MANAGED: Text("{role} is given out by Discord or by an app.", role=role),
+        WhyNot.POWERFUL: Text(
+            "{role} carries a moderating or managing permission, in the server or in a channel,"
+            " so it cannot be bought or won.",
+            role=role,
+        ),
+        WhyNot.MANAGER: Text(
+            "{role} manages the casino, so it cannot be bought or won.", role=role
+        ),
+        WhyNot.HAS_IT: Text("You already had {role}.", role=role),
+        WhyNot.REFUSED: Text("Discord would not let me give you {role}.", role=role),
+        WhyNot.RESET: Text("The season ended before {role} could be given.", role=role),
+    }[why]
+
+
+def _until(until: int) -> Text:
+    return (
+        Text("Yours to keep") if until == FOREVER else Text("Yours until {date}", date=Date(until))
+    )
+
+
+def shelf(found: Shelf, names: Mapping[int, str]) -> Message:
+    def line(item: ShopItem) -> Text:
+        until = found.owned.get(item.role_id)
+        owned = Text("-# {until}", until=_until(until)) if until else NOTHING
+        return joined("\n", (for_sale(*item[1:]), owned))
+
+    if not (items := [item for item in found.items if item.role_id in names]):
+        add = Command("admin shop add")
+        return note(Text("Nothing is for sale here. An admin can list a role with {add}.", add=add))
+    options = tuple(
+        (joined(" · ", (Label(names[item.role_id]), Chips(item.price))), str(item.role_id))
+        for item in items
+    )
+    embed = card(Text("🛍️ Shop"), [*map(line, items), NOTHING, *bankroll_lines(found.free, 0)])
+    return Message([embed], private=True, menus=[Menu(("shop",), options, prompt=Text("Buy…"))])
+
+
+def ask_buy(item: ShopItem, found: Shelf) -> discord.Embed:
+    lines = [for_sale(*item[1:]), *bankroll_lines(found.free, 0)]
+    if (until := found.owned.get(item.role_id)) == FOREVER:
+        lines = [Text("You bought {role} to keep, so it comes back free.", role=Role(item.role_id))]
+    elif until and item.days:
+        lines.append(Text("The days are added to yours, which end on {date}.", date=Date(until)))
+    return card(Text("Buy this role?"), lines, colour=GOLD)
+
+
+def bought(done: Bought, progress: Progress) -> Message:
+    role = Role(done.role_id)
+    if progress is Progress.REFUNDED:  # A letter follows, with the reason.
+        return note(Text("{role} could not be given, so your chips have gone back.", role=role))
+    lines = [Text("You have {role}.", role=role)]
+    if progress is Progress.PENDING:
+        lines = [
+            Text("{role} is on its way. If Discord refuses it, your chips go back.", role=role)
+        ]
+    lines += [_until(done.until), *bankroll_lines(done.free, done.held)]
+    embed = card(Text("🛍️ Paid {price}", price=Chips(done.price)), lines, colour=GOLD)
+    return Message([embed], private=True, if_lost=RoleBought(done.role_id, done.price))
+
+
+def missed(told: RoleBought) -> discord.Embed:
+    line = Text("You bought {role}.", role=Role(told.role_id))
+    return card(Text("🛍️ Paid {price}", price=Chips(told.price)), [line], colour=GOLD)
+
+
+def refused(told: RoleRefused) -> discord.Embed:
+    lines = [why_not(told.why, told.role_id)]
+    if told.refund:
+        lines.append(Text("{chips} went back to your bankroll.", chips=Chips(told.refund)))
+    return card(Text("A role could not be given"), lines, colour=PUSH)

@@ -1,0 +1,156 @@
+"""Roles for chips. Whether Discord would allow a role is for the bot to say."""
+
+from collections.abc import Collection
+from enum import Enum, auto
+from typing import NamedTuple
+
+from data.rows import FOREVER as FOREVER
+from data.rows import MAX_CHIPS, Purchase
+from data.rows import ShopItem as ShopItem
+from data.storage import Editor, Records
+from engine.books.draft import Draft
+from engine.books.runner import Books
+from engine.errors import Refusal, Stale, Unavailable
+from engine.league.roles import Roles
+from engine.request import Request
+from engine.services import changes
+from engine.services.changes import Change, Logger
+from engine.settings import Settings
+from engine.text import Chips, Command, Role, Text
+from engine.timing.durations import DAY
+
+MAX_ITEMS = 25  # As many as a menu holds.
+MAX_DAYS = 3650
+OFFER_CHANGED = Text("That offer has changed. {shop} has today's.", shop=Command("shop"))
+
+
+class Progress(Enum):
+    PENDING = auto()
+    GIVEN = auto()
+    REFUNDED = auto()
+
+
+class Shelf(NamedTuple):
+    items: list[ShopItem]  # Cheapest first.
+    owned: dict[int, int]  # Until when the caller has each role.
+    free: int
+    settings: Settings
+
+
+class Bought(NamedTuple):
+    role_id: int
+    price: int
+    until: int
+    free: int
+    held: int
+
+
+class Shop:
+    def __init__(self, books: Books, log: Logger) -> None:
+        self._books = books
+        self._log = log
+
+    async def shelf(self, request: Request) -> Shelf:
+        async with self._books.look(request) as (draft, records):
+            items = await records.find(ShopItem, guild_id=request.guild_id)
+            bought = await records.find(
+                Purchase, guild_id=request.guild_id, user_id=request.user.id
+            )
+            return Shelf(
+                sorted(items, key=lambda item: item.price),
+                {p.role_id: p.ends_at for p in bought if p.ends_at > draft.now},
+                draft.account(request.user.id).free,
+                draft.settings,
+            )
+
+    async def check(self, request: Request, shown: ShopItem) -> None:
+        """Refuses whatever `buy` would."""
+        async with self._books.look(request) as (draft, records):
+            await _buy(draft, records, request, shown)
+
+    async def buy(self, request: Request, shown: ShopItem) -> Bought:
+        return await self._books.act_alone(
+            request, lambda draft, records: _buy(draft, records, request, shown)
+        )
+
+    async def progress(self, request: Request, bought: Bought) -> Progress:
+        """It never refuses, since the chips have been taken."""
+        key = {"user_id": request.user.id, "role_id": bought.role_id, "ends_at": bought.until}
+        try:
+            async with self._books.look(request) as (_, records):
+                found = await records.find(Purchase, guild_id=request.guild_id, **key)
+        except Unavailable:
+            return Progress.PENDING
+        if not found:
+            return Progress.REFUNDED
+        return Progress.PENDING if found[0].pending or not bought.price else Progress.GIVEN
+
+    async def add(
+        self, request: Request, role_id: int, price: int, days: int, existing: Collection[int]
+    ) -> Change:
+        """Or change its terms. Roles that are not `existing` leave: no admin could name them."""
+
+        async def add(draft: Draft, records: Editor) -> Change:
+            draft.require_manager(request)
+            if not (1 <= price <= MAX_CHIPS and 0 <= days <= MAX_DAYS):
+                raise Refusal(
+                    Text("A role costs at least $1, and lasts up to {most} days.", most=MAX_DAYS)
+                )
+            if role_id in (draft.settings.manager_role, draft.settings.champion_role):
+                raise Refusal(Text("The manager role and the champion role cannot be sold."))
+            items = await records.find(ShopItem, guild_id=request.guild_id)
+            for deleted in [item for item in items if item.role_id not in existing]:
+                items.remove(deleted)
+                draft.book.drop(deleted)
+            was = next((item for item in items if item.role_id == role_id), None)
+            if not was and len(items) >= MAX_ITEMS:
+                raise Refusal(
+                    Text("The shop holds {most} roles. Remove one first.", most=MAX_ITEMS)
+                )
+            draft.book.put(ShopItem(request.guild_id, role_id, price, days))
+            before = changes.for_sale(*was[1:]) if was else changes.not_for_sale(role_id)
+            return self._log(
+                draft, request, "shop add", before, changes.for_sale(role_id, price, days)
+            )
+
+        return await self._books.act_alone(request, add)
+
+    async def remove(self, request: Request, role_id: int) -> Change:
+        """Whoever has bought it keeps it for their time."""
+
+        async def remove(draft: Draft, records: Editor) -> Change:
+            draft.require_manager(request)
+            if not (item := await _item(records, request.guild_id, role_id)):
+                raise Refusal(Text("{role} is not in the shop.", role=Role(role_id)))
+            draft.book.drop(item)
+            before, after = changes.for_sale(*item[1:]), changes.not_for_sale(role_id)
+            return self._log(draft, request, "shop remove", before, after)
+
+        return await self._books.act_alone(request, remove)
+
+
+async def _buy(draft: Draft, records: Records, request: Request, shown: ShopItem) -> Bought:
+    """Only on the terms that were shown. One who bought it to keep, and lost it, gets it free."""
+    user_id, role_id = pair = (request.user.id, shown.role_id)
+    draft.require_no_ban(user_id)
+    if await _item(records, request.guild_id, role_id) != shown:
+        raise Stale(OFFER_CHANGED)
+    roles, account = await Roles.of(draft, records, user_id=user_id), draft.account(user_id)
+    until = max([draft.now, *(purchase.ends_at for purchase in roles.bought(pair))])
+    ours = pair in roles.holders and roles.holders[pair].ours
+    if role_id in request.role_ids and (until == FOREVER or not ours):
+        raise Refusal(Text("You already have {role}.", role=Role(role_id)))
+    if until == FOREVER:
+        roles.sync(pair)
+        return Bought(role_id, 0, until, account.free, account.held)
+    if account.free < shown.price:
+        facts = {"price": Chips(shown.price), "free": Chips(account.free)}
+        raise Refusal(Text("That costs {price}, and you have {free} free.", **facts))
+    until = until + shown.days * DAY if shown.days else FOREVER
+    account = draft.post(account, "shop", -shown.price)
+    roles.add(Purchase(request.guild_id, *pair, until, draft.season.id, shown.price))
+    return Bought(role_id, shown.price, until, account.free, account.held)
+
+
+async def _item(records: Records, guild_id: int, role_id: int) -> ShopItem | None:
+    return next(iter(await records.find(ShopItem, guild_id=guild_id, role_id=role_id)), None)

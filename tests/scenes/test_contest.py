@@ -1,0 +1,208 @@
+"""A scene begins on Thursday 1 January 2026, at midnight."""
+
+import json
+
+import pytest
+
+from engine.league import scoring
+from engine.services.upkeep import Retention
+from tests.house import sql
+from tests.rigging import ball, hands
+
+DAY = 86_400
+
+
+async def leave_with(floor, player, change):
+    """One round of roulette that moves their stack by this much."""
+    floor.stack(ball(1 if change > 0 else 2))
+    return await player.slash("contest play", game="roulette", bet=str(abs(change)), on="red")
+
+
+def posts(floor, channel):
+    return [message.text for message in floor.messages(channel)]
+
+
+@pytest.fixture
+async def news(floor):
+    news = floor.guild.create_text_channel("news")
+    floor.guild.create_role("Champion")
+    for name, value in {
+        "announce_channel": "news",
+        "champion_role": "Champion",
+        "contest_prize": 501,
+    }.items():
+        await floor.set(name, value)
+    return news
+
+
+async def test_a_day_is_ten_private_rounds_on_chips_that_no_bankroll_touches(floor, friends):
+    ana, ben, _ = friends
+    await floor.set("max_bet", 5)
+    floor.stack(hands("1 1 2 2"), [3, 3, 3])
+    played = await ana.slash("contest play", game="poker", bet="100")
+    played.refuses("Won 400 · Two pair", "Contest chips: **1,400**", "9 rounds left")
+    played = (await ana.slash("contest play", game="slots", bet="half")).says("**4,900**")
+    (await ana.slash("contest play", game="craps", bet="4901")).refuses("between 1 and 4,900")
+    (await ana.slash("contest play", game="roulette", bet="1")).refuses("Bet on red, black")
+    (await ana.slash("contest play", game="slots", bet="1", on="red")).refuses("Leave out `on`")
+
+    played = await leave_with(floor, ana, 10)
+    again = played.button("Play again (10)")
+    await ana.press_id(played, again)
+    (await ana.press_id(played, again)).refuses("nothing was done")
+    while any(label.startswith("Play again") for label in played.buttons):
+        await ana.press(played, "Play again")
+    played.says("That is your day")
+    (await ana.slash("contest play", game="craps", bet="1")).refuses("Your day is played")
+    assert sql(floor.db, "SELECT rounds FROM contest_stacks") == [(10,)]
+    assert sql(floor.db, "SELECT * FROM ledger") == sql(floor.db, "SELECT * FROM tallies") == []
+    assert floor.messages() == []
+
+    seen = (await ben.slash("contest standings")).says("1 has played", "You have 1,000 contest")
+    assert "Ana" not in seen.text
+    await leave_with(floor, ben, -1000)
+    (await ben.slash("contest play", game="craps", bet="1")).refuses("out of contest chips")
+    await floor.wait(DAY)
+    (await leave_with(floor, ben, 1)).says("**1,001**")
+
+
+async def test_its_draws_verify(floor):
+    ana = floor.join("Ana")
+    await ana.slash("contest play", game="craps", bet="5")
+    await ana.slash("fair reveal")
+    (await ana.slash("fair verify", round=1)).says("Round 1 verifies")
+
+
+def test_a_week_is_the_best_five_days_and_runs_from_monday():
+    assert scoring.day_scores({1: 0, 2: 0, 3: 1000, 4: 36_000}) == {1: 1, 2: 1, 3: 3, 4: 4}
+    days = [scoring.ContestStack(1, day, 7, 0, score=day) for day in range(1, 8)]
+    assert scoring.week_scores(days) == {7: 3 + 4 + 5 + 6 + 7}
+    monday = 20_458  # 5 January 2026.
+    assert [scoring.week_of(monday + n) for n in (-1, 0, 6, 7)] == [
+        monday - 7,
+        monday,
+        monday,
+        monday + 7,
+    ]
+
+
+async def test_days_and_weeks_are_announced_and_the_role_moves(floor, friends, news):
+    ana, ben, cat = friends
+    for player, change in ((ana, 500), (ben, 5), (cat, -5)):
+        await leave_with(floor, player, change)
+    await floor.wait(DAY)
+    [day] = floor.messages(news)
+    day.says("2026-01-01", "`#1` Ana · **1,500**", "`#2` Ben · **1,005**", "`#3` Cat · **995**")
+    (await ben.press(day, "Standings")).refuses("Ana · **3 points**", "stack of 1,005 was #2 of 3")
+
+    await floor.wait(3 * DAY)
+    floor.messages(news)[-1].says("Ana wins the week", "Prize: $501")
+    assert (ana.roles, await ana.chips()) == (["Champion"], 601)
+    (await ana.slash("history")).says("**+501** Contest prize")
+    assert "You won the week, and $501" in ana.told
+    assert (await ana.status()).account.winnings == 0
+
+    await floor.wait(7 * DAY)  # Nobody plays, so nobody wins.
+    assert (len(floor.messages(news)), ana.roles) == (2, ["Champion"])
+    for player in (ben, cat):
+        await leave_with(floor, player, 1)
+    await floor.restart(down_for=30 * DAY)
+    await floor.restart()
+    assert [text.splitlines()[0] for text in posts(floor, news)[2:]] == [
+        "🏅 The contest's day",
+        "🏅 Ben and Cat win the week",
+    ]
+    assert [player.roles for player in friends] == [[], ["Champion"], ["Champion"]]
+    assert [await player.chips() for player in friends] == [601, 351, 350]
+    (await ana.slash("contest champions")).says("**Ben and Cat** · 1 point · $501", "**Ana**")
+
+    await floor.set("champion_role", "none")
+    assert [player.roles for player in friends] == [[], [], []]
+    assert sql(floor.db, "SELECT * FROM role_holders") == []
+
+
+async def test_a_champion_who_already_had_the_role_keeps_it(floor, news):
+    ana = floor.join("Ana", roles=[floor.guild.roles["Champion"]])
+    ben = floor.join("Ben")
+    for winner in (ana, ben):
+        await leave_with(floor, winner, 1)
+        await floor.wait(7 * DAY)
+    assert [ana.roles, ben.roles] == [["Champion"], ["Champion"]]
+
+
+async def test_switched_off_it_takes_no_play_and_gives_nothing(floor, friends, news):
+    ana, _, _ = friends
+    await leave_with(floor, ana, 1)
+    await floor.set("contest", "off")
+    (await leave_with(floor, ana, 1)).refuses("switched off")
+    (await ana.slash("contest standings")).refuses("switched off")
+    await floor.wait(7 * DAY)
+    assert (posts(floor, news), ana.roles, await ana.chips()) == ([], [], 100)
+
+
+async def test_an_announcement_waits_out_an_outage_but_not_a_closed_door(floor, friends, news):
+    for status, code, posted in ((503, 0, 1), (403, 50013, 1)):
+        await leave_with(floor, friends[0], 1)
+        floor.env.inject_error("POST", "/channels/*", status=status, code=code, times=3)
+        await floor.wait(DAY + 100)
+        assert len(posts(floor, news)) == posted
+    assert sql(floor.db, "SELECT * FROM mail WHERE errand") == []
+
+
+async def test_a_result_whose_reply_is_lost_is_told_later(floor):
+    ana = floor.join("Ana")
+    floor.stack(ball(2))
+    await ana.unanswered("contest play", game="roulette", bet="7", on="red")
+    await ana.slash("balance")
+    assert "Lost 7 · 2 black\nContest chips: **993**" in ana.told
+
+
+async def test_a_reset_gives_no_second_stack_and_an_undo_drops_a_prize(floor, friends, news):
+    ana, _, _ = friends
+    await leave_with(floor, ana, -400)
+    await floor.confirm("admin reset")
+    (await leave_with(floor, ana, 1)).says("**601**")
+    await floor.wait(4 * DAY)
+    assert await ana.chips() == 601
+    (await floor.admin.slash("admin undo")).says("1 contest prize")
+    await floor.confirm("admin undo")
+    assert (await ana.chips(), ana.roles) == (100, ["Champion"])
+
+
+async def test_it_is_exported_erased_and_in_time_dropped(floor, friends, news):
+    ana, ben, _ = friends
+    for player, change in ((ana, 2), (ben, 1)):
+        await leave_with(floor, player, change)
+    await floor.wait(4 * DAY)
+    await leave_with(floor, ana, -900)
+    copy = json.loads(floor.file(await ana.slash("privacy export")))
+    sizes = {"contest_stacks": 2, "contest_rounds": 2, "champions": 1, "role_holders": 1}
+    assert {table: len(copy[table]) for table in sizes} == sizes
+
+    await floor.confirm("privacy delete", by=ana)
+    for table in (*sizes, "rounds", "mail"):
+        assert str(ana.id) not in str(sql(floor.db, f"SELECT * FROM {table}"))
+    assert ana.roles == []
+    (await leave_with(floor, ana, 1)).refuses("You erased your data today")
+    (await ben.slash("contest champions")).says("No week has been won")
+
+    await floor.wait(91 * DAY)
+    await floor.bot.casino.upkeep.run(Retention(backups_kept=0))
+    for table in ("contest_stacks", "contest_rounds", "rounds"):
+        assert sql(floor.db, f"SELECT * FROM {table}") == []
+
+
+@pytest.mark.parametrize(
+    ("tampering", "undoing", "found"),
+    [
+        ("contest_stacks SET chips = 9", "contest_stacks SET chips = 1005", "stack is 9 after 1"),
+        ("contest_rounds SET round_id = 9", "contest_rounds SET round_id = 1", "round is missing"),
+        ("contest_stacks SET user_id = -user_id", "contest_stacks SET user_id = -user_id", "know"),
+    ],
+)
+async def test_the_check_covers_it(floor, friends, tampering, undoing, found):
+    await leave_with(floor, friends[0], 5)
+    sql(floor.db, f"UPDATE {tampering}")
+    [difference] = await floor.bot.casino.check()
+    assert found in difference
+    sql(floor.db, f"UPDATE {undoing}")
