@@ -165,7 +165,6 @@ class Bubkiss(commands.AutoShardedBot):
                 notices.DayEnded: announcer.contest,
                 notices.WeekEnded: announcer.contest,
                 notices.SyncRole: roles.run,
-                notices.TakeRole: roles.run,
             },
         )
         self.panels = Panels(self.casino.tables.seats, self.studio, self._edit_gap, self.language)

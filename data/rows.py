@@ -211,7 +211,6 @@ class ContestStack(NamedTuple):
     user_id: int
     chips: int
     rounds: int = 0
-    score: int = 0  # Once the day has ended, unless they were banned.
     stage: int = 0  # 1 once the day has ended, and 2 once the week has.
 
 
@@ -250,6 +249,7 @@ class Purchase(NamedTuple):
     ends_at: int
     season_id: int  # Whose chips paid.
     price: int
+    at: int
     pending: bool = True  # Until Discord has given the role, it may be refunded.
 
 

@@ -70,7 +70,8 @@ async def month(db: Path, preset: str, count: int) -> bool:
                     first_weeks += kind == "late joiner" and week.monday == joined
         print(f"  weeks won or shared, of {count * DAYS // 7}: {_shares(won)}")
         print(
-            f"  late joiners who won their first week: {first_weeks} of {count * KINDS['late joiner']}"
+            f"  late joiners who won their first week: {first_weeks}"
+            f" of {count * KINDS['late joiner']}"
         )
         differences = await casino.check()
         print(f"  differences in the books: {len(differences)}", flush=True)

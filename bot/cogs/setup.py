@@ -10,7 +10,7 @@ from bot.inbound.roles import require_grantable
 from bot.outbound.replies import reply
 from bot.views import setup as views
 from bot.views.setup import KEEP, Choices
-from engine.errors import Refusal
+from engine.errors import Refusal, Stale
 from engine.services.configuring import preset_of
 from engine.settings import Settings
 from engine.text import NOTHING, Text
@@ -35,6 +35,8 @@ class SetupScreen(CasinoCog):
             if what != "save":
                 await self._show(interaction, choices)
                 return
+            if picked != (views.stamp(settings),):
+                raise Stale(Text("A setting has changed meanwhile. Check this, and press Save."))
             done = await self.casino.admin.configuring.set_up(asked, choices.values)
             await reply(interaction, views.saved(done), in_place=True)
         except Refusal as refusal:

@@ -33,11 +33,11 @@ class ShopCommands(CasinoCog):
         if not (item := next((item for item in shelf.items if item.role_id == int(role)), None)):
             raise Stale(OFFER_CHANGED)
         require_grantable(guild, item.role_id, shelf.settings.manager_role, invite)
-        await shop.check(asked, item)
+        offer = await shop.check(asked, item)
 
         async def buy(confirmed: Request) -> Message:
-            bought = await shop.buy(confirmed, item)
+            bought = await shop.buy(confirmed, item, free=not offer.price)
             await self.tools.courier.wait_for(confirmed.guild_id, GRANT_SECONDS)
             return views.bought(bought, await shop.progress(confirmed, bought))
 
-        await self.tools.confirmations.ask(interaction, views.ask_buy(item, shelf), buy)
+        await self.tools.confirmations.ask(interaction, views.ask_buy(item, shelf, offer), buy)

@@ -3,7 +3,9 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from functools import partial
 from typing import Any
 
 from bot.outbound.payloads import FAILURES, describe, is_final
@@ -21,10 +23,11 @@ class Courier:
     def __init__(self, errands: Errands, runners: Mapping[type[Any], Runner]) -> None:
         self._errands = errands
         self._runners = runners
-        self._running: dict[int, asyncio.Task[None]] = {}  # By guild, as are the next three.
-        self._woken: set[int] = set()
+        self._tasks: defaultdict[int, set[asyncio.Task[None]]] = defaultdict(set)  # By guild.
+        self._woken: set[int] = set()  # Guilds that are about to be read.
         self._retries: dict[int, Retry] = {}
         self._timers: dict[int, asyncio.Handle] = {}
+        self._in_hand: set[int] = set()  # Letters. No errand waits for another.
         self._stopped = False
         errands.watch(self.wake)
 
@@ -33,50 +36,70 @@ class Courier:
             self.wake(guild_id)
 
     def wake(self, guild_id: int) -> None:
-        self._woken.add(guild_id)
-        if guild_id not in self._running and not self._stopped:
-            self._running[guild_id] = asyncio.create_task(self._serve(guild_id))
+        if guild_id not in self._woken:
+            self._woken.add(guild_id)
+            self._start(guild_id, self._read)
 
     async def wait_for(self, guild_id: int, seconds: float) -> None:
         """Until what is due there has been tried once, or for this long."""
-        if task := self._running.get(guild_id):
-            await asyncio.wait([task], timeout=seconds)
+        end = time.monotonic() + seconds
+        while (tasks := self._tasks.get(guild_id)) and (left := end - time.monotonic()) > 0:
+            await asyncio.wait(tasks, timeout=left)
 
     async def stop(self) -> None:
         """Whatever is left is taken up at the next start."""
         self._stopped = True
         for timer in self._timers.values():
             timer.cancel()
-        if self._running:
-            _, unfinished = await asyncio.wait(self._running.values(), timeout=1)
+        if tasks := [task for tasks in self._tasks.values() for task in tasks]:
+            _, unfinished = await asyncio.wait(tasks, timeout=1)
             for task in unfinished:
                 task.cancel()
 
-    async def _serve(self, guild_id: int) -> None:
+    def _start(self, guild_id: int, work: Callable[[int], Coroutine[None, None, None]]) -> None:
+        async def run() -> None:
+            try:
+                await work(guild_id)
+            finally:
+                self._tasks[guild_id].discard(task)
+                if not self._tasks[guild_id]:
+                    del self._tasks[guild_id]
+
+        if not self._stopped:
+            self._tasks[guild_id].add(task := asyncio.create_task(run()))
+
+    async def _read(self, guild_id: int) -> None:
+        self._woken.discard(guild_id)
+        in_hand = set(self._in_hand)  # One that is finished during the read must not come back.
         try:
-            while guild_id in self._woken and not self._stopped:
-                self._woken.discard(guild_id)
-                if timer := self._timers.pop(guild_id, None):
-                    timer.cancel()
-                if await self._run_all(guild_id):
-                    self._retries.pop(guild_id, None)
-                elif not self._stopped:
-                    self._try_later(guild_id)
-        finally:
-            del self._running[guild_id]
+            due = await self._errands.due(guild_id, in_hand)
+        except Unavailable:
+            self._try_later(guild_id)
+            return
+        for errand in due:
+            ids = {letter.id for letter in errand.letters}
+            if ids & self._in_hand:  # Another read has taken some of them since.
+                self.wake(guild_id)
+            else:
+                self._in_hand |= ids
+                self._start(guild_id, partial(self._see_through, errand))
+
+    async def _see_through(self, errand: Errand, guild_id: int) -> None:
+        if not await self._run(errand):
+            self._try_later(guild_id)
+        elif guild_id not in self._timers:
+            self._retries.pop(guild_id, None)
+        self._in_hand -= {letter.id for letter in errand.letters}
 
     def _try_later(self, guild_id: int) -> None:
-        retry = self._retries.setdefault(guild_id, Retry())
-        retry.failed()
-        loop = asyncio.get_running_loop()
-        self._timers[guild_id] = loop.call_later(retry.at - time.monotonic(), self.wake, guild_id)
+        def again() -> None:
+            del self._timers[guild_id]
+            self.wake(guild_id)
 
-    async def _run_all(self, guild_id: int) -> bool:
-        try:
-            due = await self._errands.due(guild_id)
-        except Unavailable:
-            return False
-        return all(await asyncio.gather(*map(self._run, due)))
+        if guild_id not in self._timers and not self._stopped:
+            (retry := self._retries.setdefault(guild_id, Retry())).failed()
+            loop = asyncio.get_running_loop()
+            self._timers[guild_id] = loop.call_later(retry.at - time.monotonic(), again)
 
     async def _run(self, errand: Errand) -> bool:
         """Whether it is over with: done, or refused for good."""

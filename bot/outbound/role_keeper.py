@@ -9,7 +9,7 @@ import discord
 from bot.inbound.roles import objection
 from bot.outbound.payloads import is_final
 from bot.outbound.routes import Allowance
-from engine.books.notices import SyncRole, TakeRole, WhyNot
+from engine.books.notices import SyncRole, WhyNot
 from engine.league.granting import Granting, Owed
 from engine.services.errands import Errand
 
@@ -26,7 +26,7 @@ class RoleKeeper:
     async def run(self, errand: Errand) -> None:
         """One at a time in a guild: Discord rations them, and each looks before it acts."""
         task, guild_id = errand.task, errand.letters[0].guild_id
-        assert isinstance(task, SyncRole | TakeRole)
+        assert isinstance(task, SyncRole)
         pair = (task.user_id, task.role_id)
         async with self._turns.setdefault(guild_id, asyncio.Lock()):
             guild, owed = self._bot.get_guild(guild_id), await self._granting.owed(guild_id, pair)
@@ -35,7 +35,7 @@ class RoleKeeper:
             if owed.due:
                 await self._give(guild, guild_id, pair, owed)
                 return
-            if owed.ours or isinstance(task, TakeRole):
+            if owed.ours:
                 if not guild:  # The bot has left, and will be asked again each day.
                     return
                 await self._take(guild, *pair)

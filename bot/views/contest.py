@@ -152,7 +152,9 @@ def standings(found: Standings, mention: Callable[[str], str]) -> Message:
             found.playing_today,
         )
     )
-    if own:
+    if found.barred:
+        lines.append(found.barred)
+    elif own:
         lines += [_stack(own.chips), _rest_of_day(own.chips, own.rounds, today)]
     else:
         play = Verbatim(mention("contest play"))
@@ -177,7 +179,7 @@ def champions(weeks: list[Week], page: int, has_more: bool) -> Message:
         won = joined(" · ", (Strong(_winners(week)), points(week.score), prize))
         return joined("\n", (won, Text("-# The week of {day}", day=Day(week.monday * DAY))))
 
-    lines = [*map(line, weeks)] or [Text("No week has been won yet.")]
+    lines = [*map(line, weeks)] or [Text("There is no champion to show yet.")]
     embed = card(Text("🏅 Champions"), lines, colour=GOLD)
     return Message([embed], [*pager(("champions",), page, has_more), STANDINGS], private=True)
 

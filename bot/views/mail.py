@@ -12,7 +12,7 @@ from engine.books import notices
 from engine.games.catalogue import GAMES
 from engine.games.kinds.terms import Why
 from engine.services.mailbox import Letter
-from engine.text import NOTHING, Channel, Chips, Moment, Text
+from engine.text import NOTHING, Channel, Chips, Command, Moment, Text
 
 PER_MESSAGE = 4  # A letter has at most two embeds, and a message at most ten.
 
@@ -67,6 +67,9 @@ def _seat_lost(told: notices.SeatLost) -> discord.Embed:
 
 
 def _chips_moved(told: notices.ChipsMoved) -> discord.Embed:
+    if told.reason == "prize" and not told.chips:
+        more = Text("{champions} has the winners.", champions=Command("contest champions"))
+        return card(Text("🏅 You won the week"), [more], colour=GOLD)
     title = {
         "daily": Text("You collected {chips} of daily chips", chips=Chips(told.chips)),
         "gift": Text("You gave {chips}", chips=Chips(told.chips)),

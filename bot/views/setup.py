@@ -6,13 +6,15 @@ import discord
 from discord import ButtonStyle
 
 from bot.views.message import GOLD, Button, Menu, Message, Picks, card, note
+from engine.fairness.chance import fingerprint
 from engine.services.configuring import PRESETS, Preview
+from engine.settings import Settings
 from engine.text import NOTHING, Code, Command, Text
 
 KEEP = "keep"
 _PRESETS = {
     "classic": Text("Classic: generous, quick to riches"),
-    "league": Text("League: fair odds, limits, built to last"),
+    "league": Text("League: fair odds and limits"),
     KEEP: Text("Keep the present rules"),
 }
 
@@ -37,6 +39,11 @@ def read(message: discord.Message) -> Choices:
     return Choices(next(option.value for option in preset.options if option.default), *picked)
 
 
+def stamp(settings: Settings) -> str:
+    """So that Save changes nothing but what the screen said that it would."""
+    return fingerprint(repr(settings))[:12]
+
+
 def _changes(preview: Preview) -> list[Text]:
     return [
         Text(
@@ -58,15 +65,15 @@ def _bankrolls(preview: Preview) -> list[Text]:
 
 def screen(choices: Choices, preview: Preview, problem: Text = NOTHING) -> Message:
     lines = [
-        Text("From the top, the menus choose:"),
-        Text("1. the rules"),
-        Text("2. the channels to play in"),
-        Text("3. where the weekly contest is announced"),
-        Text("4. a role for its champion"),
+        Text(
+            "From the top, choose the rules, the channels to play in, where the weekly contest is"
+            " announced, and a role for its champion."
+        ),
         NOTHING,
         Text("**Save changes this:**") if preview.changed else Text("Nothing would change yet."),
         *_changes(preview),
         *_bankrolls(preview),
+        *([NOTHING, Text("⚠️ {warning}", warning=problem)] if problem else []),  # Beside the menus.
     ]
     presets = tuple((label, name) for name, label in _PRESETS.items())
     asked = (
@@ -80,8 +87,7 @@ def screen(choices: Choices, preview: Preview, problem: Text = NOTHING) -> Messa
     ]
     return Message(
         [card(Text("Set up the casino"), lines, colour=GOLD)],
-        [Button(Text("Save"), ("setup", "save"), ButtonStyle.success)],
-        Text("⚠️ {warning}", warning=problem) if problem else NOTHING,
+        [Button(Text("Save"), ("setup", "save", stamp(preview.now)), ButtonStyle.success)],
         private=True,
         menus=[Menu(("setup", "preset"), presets, choices.preset), *menus],
     )

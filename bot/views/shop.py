@@ -33,7 +33,9 @@ def why_not(why: WhyNot, role_id: int) -> Text:
         ),
         WhyNot.HAS_IT: Text("You already had {role}.", role=role),
         WhyNot.REFUSED: Text("Discord would not let me give you {role}.", role=role),
-        WhyNot.RESET: Text("The season ended before {role} could be given.", role=role),
+        WhyNot.RESET: Text(
+            "The season ended before {role} could be given, so you were not charged.", role=role
+        ),
     }[why]
 
 
@@ -60,17 +62,21 @@ def shelf(found: Shelf, names: Mapping[int, str]) -> Message:
     return Message([embed], private=True, menus=[Menu(("shop",), options, prompt=Text("Buy…"))])
 
 
-def ask_buy(item: ShopItem, found: Shelf) -> discord.Embed:
+def ask_buy(item: ShopItem, found: Shelf, offer: Bought) -> discord.Embed:
     lines = [for_sale(*item[1:]), *bankroll_lines(found.free, 0)]
-    if (until := found.owned.get(item.role_id)) == FOREVER:
-        lines = [Text("You bought {role} to keep, so it comes back free.", role=Role(item.role_id))]
-    elif until and item.days:
+    if not offer.price:
+        lines = [Text("You have paid for {role}, so it comes back free.", role=Role(item.role_id))]
+    elif (until := found.owned.get(item.role_id)) and item.days:
         lines.append(Text("The days are added to yours, which end on {date}.", date=Date(until)))
+    if offer.price:
+        lines.append(Text("After a purchase you cannot rebuy for a day."))
     return card(Text("Buy this role?"), lines, colour=GOLD)
 
 
 def bought(done: Bought, progress: Progress) -> Message:
     role = Role(done.role_id)
+    if not done.price:
+        return note(Text("I have asked Discord to give you {role} again.", role=role))
     if progress is Progress.REFUNDED:  # A letter follows, with the reason.
         return note(Text("{role} could not be given, so your chips have gone back.", role=role))
     lines = [Text("You have {role}.", role=role)]
@@ -92,4 +98,6 @@ def refused(told: RoleRefused) -> discord.Embed:
     lines = [why_not(told.why, told.role_id)]
     if told.refund:
         lines.append(Text("{chips} went back to your bankroll.", chips=Chips(told.refund)))
+    if told.why not in (WhyNot.HAS_IT, WhyNot.RESET):
+        lines.append(Text("An admin may be able to put that right."))
     return card(Text("A role could not be given"), lines, colour=PUSH)

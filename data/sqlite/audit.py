@@ -55,12 +55,15 @@ _CHIP_CHECKS = {
             WHERE guild_id = w.guild_id AND user_id IN (w.user_id, w.other_id)
         )
     """,
-    # Old rounds are folded away before their week's stacks are.
-    "server {}, day {}, player {}: the contest stack is {} after {} rounds, theirs give {}": """
-        SELECT guild_id, day, user_id, chips, rounds, 1000 + sum(payout - stake)
-        FROM contest_stacks JOIN contest_rounds USING (guild_id, day, user_id)
-        GROUP BY 1, 2, 3, 4, 5
-        HAVING count(*) > rounds OR (count(*) = rounds AND chips != 1000 + sum(payout - stake))
+    # A day may have lost rounds to retention, unless an older round is still there.
+    "server {}, day {}, player {}: the contest stack is {} after {} rounds; {} stored give {}": """
+        SELECT * FROM (
+            SELECT guild_id, day, user_id, chips, rounds, count(round_id) stored,
+                1000 + coalesce(sum(payout - stake), 0) given
+            FROM contest_stacks LEFT JOIN contest_rounds USING (guild_id, day, user_id)
+            GROUP BY 1, 2, 3, 4, 5
+        ) days WHERE (stored, given) != (rounds, chips)
+            AND (stored >= rounds OR day * 86400 > (SELECT at FROM rounds ORDER BY id LIMIT 1))
     """,
     "round {}: player {} played it in the contest, but the round is missing": """
         SELECT round_id, user_id FROM contest_rounds WHERE round_id NOT IN (SELECT id FROM rounds)

@@ -15,9 +15,13 @@ _OLDEST = "season_id = :season AND user_id = :user AND id <= :last"
 _BY_ACCOUNT = ("tallies", "accounts", "carried_chips", "carried_tallies")
 _WAITING = ("mail", "import_rows")
 """Tables of what is on its way to a member."""
-_LEAGUE = ("contest_stacks", "contest_rounds", "champions", "purchases", "role_holders")
-_COOLDOWNS = ("challenge_waits",)
-"""These outlast an erasure, like the rest of its marker."""
+_LEAGUE = ("contest_stacks", "contest_rounds", "champions", "purchases")
+_WITH_DRAWS = (
+    "(SELECT c.*, game, at, recipe, drawn, seed, counter"
+    " FROM contest_rounds c JOIN rounds ON id = round_id)"
+)
+_MARKER = ("challenge_waits", "role_holders")
+"""These outlast an erasure: a cooldown until it ends, and a role until it has been taken back."""
 _ADD_TO_CARRIED = (
     "ON CONFLICT DO UPDATE SET free = free + excluded.free, held = held + excluded.held"
 )
@@ -49,6 +53,8 @@ def _erase_entries(where: str) -> tuple[str, ...]:
 _ERASE_MENTIONS = (
     f"DELETE FROM rounds WHERE id IN (SELECT round_id FROM contest_rounds WHERE {_MEMBER})",
     *(f"DELETE FROM {table} WHERE {_MEMBER}" for table in (*_WAITING, *_LEAGUE)),
+    f"DELETE FROM role_holders WHERE {_MEMBER} AND NOT ours",
+    f"UPDATE role_holders SET champion = 0 WHERE {_MEMBER}",
     "DELETE FROM challenge_waits WHERE guild_id = :guild AND other_id = :user",
     f"UPDATE admin_log SET target_id = 0, before = '{ERASED}', after = '{ERASED}', reason = ''"
     " WHERE guild_id = :guild AND target_id = :user",
@@ -94,8 +100,9 @@ async def rows(db: Connection, guild_id: int, user_id: int) -> dict[str, list[di
     for kind, where in wheres.items():
         query = f"SELECT {columns(kind, 'r')} FROM {TABLE_OF[kind]} r WHERE {where}"
         found[TABLE_OF[kind]] = await _named(db, query, bound)
-    for table in (*_WAITING, *_LEAGUE, *_COOLDOWNS):
-        if waiting := await _named(db, f"SELECT * FROM {table} WHERE {_MEMBER}", bound):
+    for table in (*_WAITING, *_LEAGUE, *_MARKER):
+        source = _WITH_DRAWS if table == "contest_rounds" else table
+        if waiting := await _named(db, f"SELECT * FROM {source} WHERE {_MEMBER}", bound):
             found[table] = waiting
     return found
 
@@ -156,7 +163,7 @@ async def unhide(db: Connection, guild_id: int, user_id: int) -> None:
 
 
 async def drop_player(db: Connection, guild_id: int, user_id: int) -> None:
-    statements = tuple(f"DELETE FROM {table} WHERE {_MEMBER}" for table in (*_COOLDOWNS, "players"))
+    statements = tuple(f"DELETE FROM {table} WHERE {_MEMBER}" for table in (*_MARKER, "players"))
     await _run(db, statements, guild=guild_id, user=user_id)
 
 
@@ -164,6 +171,8 @@ async def expire_markers(db: Connection, now: int) -> None:
     lapsed = (
         "erased_until > 0 AND erased_until <= :now AND break_until <= :now AND banned_until <= :now"
         " AND (guild_id, user_id) NOT IN (SELECT guild_id, user_id FROM jobs)"
+        " AND (guild_id, user_id) NOT IN"
+        " (SELECT guild_id, user_id FROM role_holders WHERE ours AND name = '')"
     )
     statements = (
         # One that was made while the clock was fast starts its time now.

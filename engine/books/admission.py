@@ -91,12 +91,15 @@ class Admission(Letters):
                 self.welcome(player.user_id)
 
     def is_manager(self, request: Request) -> bool:
-        return request.manages_guild or self.settings.manager_role in request.role_ids
+        """A ban suspends the manager role, or its holder could lift it."""
+        has_role = self.settings.manager_role in request.role_ids
+        return request.manages_guild or (has_role and not self.banned_until(request.user.id))
 
     def require_manager(self, request: Request) -> None:
         if self.is_manager(request):
             return
         if role := self.settings.manager_role:
+            self.require_no_ban(request.user.id)
             raise Refusal(
                 Text("That needs the Manage Server permission or the {role} role.", role=Role(role))
             )

@@ -141,15 +141,6 @@ class SyncRole:
     kind: Literal["sync role"] = "sync role"
 
 
-@dataclass(frozen=True, slots=True)
-class TakeRole:
-    """From someone whose data has been erased."""
-
-    user_id: int
-    role_id: int
-    kind: Literal["take role"] = "take role"
-
-
 Notice = (
     Welcome
     | VisitEnded
@@ -161,7 +152,7 @@ Notice = (
     | RoleBought
     | ContestResult
 )
-Task = Called | DayEnded | WeekEnded | SyncRole | TakeRole
+Task = Called | DayEnded | WeekEnded | SyncRole
 """What an errand's letter holds."""
 
 

@@ -21,7 +21,7 @@ async def close_what_has_ended(draft: Draft, records: Editor, roles: Roles) -> N
     banned = await records.banned(guild_id, draft.now)
     for week, of_the_week in groupby(open_, key=lambda stack: scoring.week_of(stack.day)):
         days = groupby(of_the_week, key=lambda stack: stack.day)
-        stacks = [stack for _, day in days for stack in _close_day(draft, list(day), banned)]
+        stacks = [stack for _, day in days for stack in _close_day(draft, list(day))]
         if week < scoring.week_of(today):
             for stack in stacks:
                 draft.book.put(stack._replace(stage=CLOSED))
@@ -29,14 +29,13 @@ async def close_what_has_ended(draft: Draft, records: Editor, roles: Roles) -> N
             await _close_week(draft, records, roles, week, scores)
 
 
-def _close_day(draft: Draft, stacks: list[ContestStack], banned: set[int]) -> list[ContestStack]:
+def _close_day(draft: Draft, stacks: list[ContestStack]) -> list[ContestStack]:
     if all(stack.stage != PLAYING for stack in stacks):
         return stacks
-    scores = scoring.day_scores({s.user_id: s.chips for s in stacks if s.user_id not in banned})
-    scored = [stack._replace(score=scores.get(stack.user_id, 0), stage=SCORED) for stack in stacks]
+    scored = [stack._replace(stage=SCORED) for stack in stacks]
     for stack in scored:
         draft.book.put(stack)
-    if scores and draft.settings.contest and draft.settings.announce_channel:
+    if draft.settings.contest and draft.settings.announce_channel:
         draft.write_errand(0, DayEnded(stacks[0].day))
     return scored
 
@@ -62,8 +61,10 @@ async def _close_week(
 
 
 def _pay(draft: Draft, user_id: int, prize: int) -> int:
-    """Up to the bankroll cap."""
+    """Up to the bankroll cap. Without a prize, no account is opened."""
+    free = held = 0
     if prize := prize and min(prize, MAX_CHIPS - draft.account(user_id).total):
         account = draft.post(draft.account(user_id), "prize", prize)
-        draft.tell(user_id, ChipsMoved("prize", prize, account.free, account.held))
+        free, held = account.free, account.held
+    draft.tell(user_id, ChipsMoved("prize", prize, free, held))
     return prize

@@ -19,7 +19,7 @@ from engine.league.scoring import CHIPS, PLAYING, ROUNDS
 from engine.request import Request
 from engine.services.quotes import Quote
 from engine.settings import Settings
-from engine.text import Command, Moment, Number, Text
+from engine.text import NOTHING, Command, Moment, Number, Text
 from engine.timing.durations import DAY
 
 SHOWN = 10
@@ -52,8 +52,8 @@ class Standings:
     week: Places  # By the days that have ended.
     yesterday: Places  # By stack.
     playing_today: int
-    own: ContestStack | None  # Today's, which nobody else's is.
-    settings: Settings
+    own: ContestStack | None  # Today's, which is the only one that they are shown.
+    barred: Text  # Why they may not play, if they may not.
 
 
 class Week(NamedTuple):
@@ -114,7 +114,9 @@ class Contest:
             days = range(min(week, today - 1), today + 1)
             stacks = await _stacks(records, guild_id, days, draft.now)
             scores = scoring.week_scores(stack for stack in stacks if stack.day >= week)
-            ended = {s.user_id: s.chips for s in stacks if s.day == today - 1 and s.score}
+            ended = {
+                s.user_id: s.chips for s in stacks if s.day == today - 1 and s.stage != PLAYING
+            }
             playing = [stack for stack in stacks if stack.day == today]
             return Standings(
                 today,
@@ -122,7 +124,7 @@ class Contest:
                 await _places(records, guild_id, ended, user_id),
                 len(playing),
                 next((stack for stack in playing if stack.user_id == user_id), None),
-                draft.settings,
+                _why_barred(draft, user_id),
             )
 
     async def champions(self, request: Request, page: int = 0) -> tuple[list[Week], bool]:
@@ -138,7 +140,7 @@ class Contest:
     async def day_to_announce(self, guild_id: int, day: int) -> tuple[Settings, Places]:
         async with self._books.look_at(Needs(guild_id)) as (draft, records):
             stacks = await _stacks(records, guild_id, range(day, day + 1), draft.now)
-            chips = {stack.user_id: stack.chips for stack in stacks if stack.score}
+            chips = {stack.user_id: stack.chips for stack in stacks}
             return draft.settings, await _places(records, guild_id, chips)
 
     async def week_to_announce(
@@ -159,8 +161,21 @@ def _require_on(draft: Draft) -> None:
 def _admit(draft: Draft, request: Request, game: str) -> None:
     _require_on(draft)
     draft.admit(request, game, playing=False)
-    draft.require_old_enough(request.user.id)
-    erased_until = draft.player(request.user.id).erased_until
+    _require_eligible(draft, request.user.id)
+
+
+def _why_barred(draft: Draft, user_id: int) -> Text:
+    try:
+        draft.require_no_break(user_id)
+        _require_eligible(draft, user_id)
+    except Refusal as refusal:
+        return refusal.text
+    return NOTHING
+
+
+def _require_eligible(draft: Draft, user_id: int) -> None:
+    draft.require_old_enough(user_id)
+    erased_until = draft.player(user_id).erased_until
     if erased_until and (erased_until - MARKER_SECONDS) // DAY == draft.now // DAY:
         raise Refusal(  # Or erasing would be a way to a second stack.
             Text(

@@ -11,6 +11,7 @@ from engine.books.runner import Books
 from engine.league.calendar import Calendar
 from engine.league.roles import Pair, Roles
 from engine.settings import Settings
+from engine.timing.durations import DAY
 
 T = TypeVar("T")
 
@@ -30,6 +31,8 @@ class Granting:
         async with self._books.look_at(Needs(guild_id)) as (draft, records):
             roles = await Roles.of(draft, records, user_id=pair[0])
         holder = roles.holders.get(pair)
+        if holder and not roles.is_due(pair):  # In case Discord will not take it back.
+            self._calendar.expect((draft.now // DAY + 1) * DAY)
         return Owed(roles.is_due(pair), bool(holder and holder.ours), draft.settings)
 
     async def about_to_give(self, guild_id: int, pair: Pair) -> bool:
@@ -46,11 +49,7 @@ class Granting:
         return await self._change(guild_id, pair, claim)
 
     async def given(self, guild_id: int, pair: Pair) -> None:
-        def confirm(roles: Roles) -> None:
-            for purchase in roles.bought(pair):
-                roles.confirm(purchase)
-
-        await self._change(guild_id, pair, confirm)
+        await self._change(guild_id, pair, lambda roles: roles.confirm(pair))
         self._calendar.expect(0)
 
     async def refused(self, guild_id: int, pair: Pair, why: WhyNot, *, has_ours: bool) -> None:

@@ -8,12 +8,13 @@ from collections.abc import Iterable
 from typing import Self
 
 from data.needs import Needs
-from data.rows import MAX_CHIPS, Purchase, RoleHolder
+from data.rows import FOREVER, MAX_CHIPS, Purchase, RoleHolder
 from data.storage import Editor, Records
 from engine.books.draft import Draft
-from engine.books.notices import RoleRefused, SyncRole, TakeRole, WhyNot
+from engine.books.notices import RoleRefused, SyncRole, WhyNot
 
 Pair = tuple[int, int]  # A user and a role.
+PROMPT_SECONDS = 60
 
 
 class Roles:
@@ -60,8 +61,14 @@ class Roles:
         for purchase in gone:
             self._draft.book.drop(purchase)
 
-    def confirm(self, purchase: Purchase) -> None:
-        self._draft.book.put(purchase._replace(pending=False))
+    def confirm(self, pair: Pair) -> None:
+        """Days that were lost waiting for Discord are added at the end."""
+        self.drop(pending := [purchase for purchase in self.bought(pair) if purchase.pending])
+        waited = self._draft.now - min((purchase.at for purchase in pending), default=0)
+        for purchase in pending:
+            ends_at = min(FOREVER, purchase.ends_at + (waited if waited > PROMPT_SECONDS else 0))
+            self.purchases.append(given := purchase._replace(ends_at=ends_at, pending=False))
+            self._draft.book.put(given)
 
     def ban(self, user_id: int) -> None:
         self._banned.add(user_id)
@@ -100,7 +107,7 @@ class Roles:
         if chips := sum(purchase.price for purchase in pending):
             chips = min(chips, MAX_CHIPS - draft.account(user_id).total)
             draft.post(draft.account(user_id), "refund", chips)
-        draft.tell(user_id, RoleRefused(role_id, why, chips))
+        draft.tell(user_id, RoleRefused(role_id, why, 0 if why is WhyNot.RESET else chips))
 
     async def end_season(self, records: Editor, *, dropped: bool) -> None:
         """No refund may cross into another season, and a dropped one's chips buy nothing."""
@@ -115,7 +122,7 @@ class Roles:
         self.review()
 
     def before_erasure(self) -> None:
-        """Their rows are about to go, so the errand is nobody's, and needs none."""
-        for holder in self.holders.values():
+        """A role that the bot gave is remembered until it is back. Their own mail will go."""
+        for pair, holder in self.holders.items():
             if holder.ours:
-                self._draft.write_errand(0, TakeRole(holder.user_id, holder.role_id))
+                self._draft.write_errand(0, SyncRole(*pair))

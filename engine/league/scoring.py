@@ -26,11 +26,16 @@ def day_scores(chips: Mapping[int, int]) -> dict[int, int]:
 
 
 def week_scores(stacks: Iterable[ContestStack]) -> dict[int, int]:
-    days: defaultdict[int, list[int]] = defaultdict(list)
+    """From the stacks each time, so that a ban takes away the points that a spare account fed."""
+    days: defaultdict[int, dict[int, int]] = defaultdict(dict)
     for stack in stacks:
-        if stack.score:
-            days[stack.user_id].append(stack.score)
-    return {user_id: sum(sorted(scores)[-BEST_DAYS:]) for user_id, scores in days.items()}
+        if stack.stage != PLAYING:
+            days[stack.day][stack.user_id] = stack.chips
+    scores: defaultdict[int, list[int]] = defaultdict(list)
+    for chips in days.values():
+        for user_id, score in day_scores(chips).items():
+            scores[user_id].append(score)
+    return {user_id: sum(sorted(own)[-BEST_DAYS:]) for user_id, own in scores.items()}
 
 
 def ranks(scores: Mapping[int, int]) -> list[tuple[int, int, int]]:

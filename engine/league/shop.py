@@ -63,15 +63,20 @@ class Shop:
                 draft.settings,
             )
 
-    async def check(self, request: Request, shown: ShopItem) -> None:
-        """Refuses whatever `buy` would."""
+    async def check(self, request: Request, shown: ShopItem) -> Bought:
+        """What `buy` would do."""
         async with self._books.look(request) as (draft, records):
-            await _buy(draft, records, request, shown)
+            return await _buy(draft, records, request, shown)
 
-    async def buy(self, request: Request, shown: ShopItem) -> Bought:
-        return await self._books.act_alone(
-            request, lambda draft, records: _buy(draft, records, request, shown)
-        )
+    async def buy(self, request: Request, shown: ShopItem, *, free: bool = False) -> Bought:
+        """With `free`, only if it costs nothing, as the buyer was told."""
+
+        async def buy(draft: Draft, records: Editor) -> Bought:
+            if (bought := await _buy(draft, records, request, shown)).price and free:
+                raise Stale(OFFER_CHANGED)
+            return bought
+
+        return await self._books.act_alone(request, buy)
 
     async def progress(self, request: Request, bought: Bought) -> Progress:
         """It never refuses, since the chips have been taken."""
@@ -83,7 +88,7 @@ class Shop:
             return Progress.PENDING
         if not found:
             return Progress.REFUNDED
-        return Progress.PENDING if found[0].pending or not bought.price else Progress.GIVEN
+        return Progress.PENDING if found[0].pending else Progress.GIVEN
 
     async def add(
         self, request: Request, role_id: int, price: int, days: int, existing: Collection[int]
@@ -130,7 +135,7 @@ class Shop:
 
 
 async def _buy(draft: Draft, records: Records, request: Request, shown: ShopItem) -> Bought:
-    """Only on the terms that were shown. One who bought it to keep, and lost it, gets it free."""
+    """Only on the terms that were shown. One who has paid for it, and lost it, gets it free."""
     user_id, role_id = pair = (request.user.id, shown.role_id)
     draft.require_no_ban(user_id)
     if await _item(records, request.guild_id, role_id) != shown:
@@ -138,9 +143,10 @@ async def _buy(draft: Draft, records: Records, request: Request, shown: ShopItem
     roles, account = await Roles.of(draft, records, user_id=user_id), draft.account(user_id)
     until = max([draft.now, *(purchase.ends_at for purchase in roles.bought(pair))])
     ours = pair in roles.holders and roles.holders[pair].ours
-    if role_id in request.role_ids and (until == FOREVER or not ours):
+    has_it = role_id in request.role_ids
+    if has_it and (until == FOREVER or not ours):
         raise Refusal(Text("You already have {role}.", role=Role(role_id)))
-    if until == FOREVER:
+    if until > draft.now and not has_it:
         roles.sync(pair)
         return Bought(role_id, 0, until, account.free, account.held)
     if account.free < shown.price:
@@ -148,7 +154,7 @@ async def _buy(draft: Draft, records: Records, request: Request, shown: ShopItem
         raise Refusal(Text("That costs {price}, and you have {free} free.", **facts))
     until = until + shown.days * DAY if shown.days else FOREVER
     account = draft.post(account, "shop", -shown.price)
-    roles.add(Purchase(request.guild_id, *pair, until, draft.season.id, shown.price))
+    roles.add(Purchase(request.guild_id, *pair, until, draft.season.id, shown.price, draft.now))
     return Bought(role_id, shown.price, until, account.free, account.held)
 
 

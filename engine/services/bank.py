@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from data.needs import TableFilter
 from data.records import Line as Line
 from data.records import Movement as Movement
-from data.rows import MAX_CHIPS, Entry, Player
+from data.rows import MAX_CHIPS, Entry, Player, Purchase
 from data.rows import Account as Account
 from data.rows import Tally as Tally
-from data.storage import Records
+from data.storage import Editor, Records
 from engine.amounts import Amount
 from engine.books.draft import Draft
 from engine.books.notices import VisitEnded, decode
@@ -95,6 +95,16 @@ def gift_chips(draft: Draft, giver_id: int, amount: Amount) -> int:
     return chips
 
 
+async def _require_no_purchase(draft: Draft, records: Records, user_id: int) -> None:
+    """Or a role that costs the starting bankroll would be free, and its refund would make chips."""
+    for purchase in await records.find(Purchase, guild_id=draft.guild.id, user_id=user_id):
+        if purchase.pending:
+            raise Refusal(Text("A role that you bought is on its way. Try again when it is yours."))
+        if purchase.at <= draft.now < purchase.at + DAY:
+            when = Moment(purchase.at + DAY)
+            raise Refusal(Text("You bought a role, so your next rebuy is {when}.", when=when))
+
+
 def worded(movement: Movement) -> Movement:
     """A stored movement, ready to be read."""
     if not (result := movement.result):
@@ -151,7 +161,7 @@ class Bank:
         return await self._books.act(request, end, tables=own_hand)
 
     async def rebuy(self, request: Request) -> Account:
-        def top_up(draft: Draft) -> Account:
+        async def top_up(draft: Draft, records: Editor) -> Account:
             player, account = _cooldowns(draft, request.user.id), draft.account(request.user.id)
             settings = draft.settings
             draft.require_no_break(request.user.id)
@@ -176,10 +186,11 @@ class Bank:
                         when=Moment(player.gift_at + DAY),
                     )
                 )
+            await _require_no_purchase(draft, records, player.user_id)
             draft.book.put(player._replace(rebuy_at=draft.now))
             return draft.post(account, "rebuy", settings.starting_bankroll - account.total)
 
-        return await self._books.act(request, top_up)
+        return await self._books.act_alone(request, top_up)
 
     async def daily(self, request: Request) -> Payment:
         def pay(draft: Draft) -> Payment:

@@ -3,7 +3,7 @@
 An errand is a letter, written in the commit that calls for it and dropped once it is done.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from data.needs import Needs, TableFilter
@@ -41,13 +41,13 @@ class Errands:
             async with self._books.store.read() as records:
                 return await records.errand_guilds()
 
-    async def due(self, guild_id: int) -> list[Errand]:
+    async def due(self, guild_id: int, in_hand: Collection[int] = ()) -> list[Errand]:
         """Oldest first. One about a table waits for its message, and lapses with the seat."""
         with storage_errors():
             async with self._books.store.read() as records:
                 letters = await records.errands(guild_id)
         alike: dict[tuple[int, int, str], list[Letter]] = {}
-        for letter in letters:
+        for letter in (letter for letter in letters if letter.id not in in_hand):
             alike.setdefault((letter.at, letter.table_id, letter.notice), []).append(letter)
         found, lapsed = [], []
         for (_, table_id, notice), group in alike.items():

@@ -11,7 +11,7 @@ from contextlib import suppress
 from data.needs import Needs
 from data.rows import Letter as Letter
 from engine.books.draft import Draft
-from engine.books.notices import Notice, Welcome, decode
+from engine.books.notices import Notice, RoleRefused, Welcome, decode
 from engine.books.runner import Books
 from engine.errors import Unavailable
 from engine.request import Request
@@ -91,7 +91,9 @@ def _tell(draft: Draft, user_id: int, notice: Notice) -> None:
 
 def _outdated(letter: Letter, season_id: int) -> bool:
     """After a reset or an undo, the chips that it speaks of are no longer theirs."""
-    return letter.season_id != season_id and not _is_welcome(letter)
+    if letter.season_id == season_id or _is_welcome(letter):
+        return False
+    return not (isinstance(notice := decode(letter.notice), RoleRefused) and not notice.refund)
 
 
 def _is_welcome(letter: Letter) -> bool:

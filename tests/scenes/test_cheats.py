@@ -65,6 +65,27 @@ async def test_the_banned_are_off_every_board_until_the_ban_ends(floor, friends)
     (await ana.slash("daily")).says("on the house")
 
 
+async def test_banning_a_spare_account_takes_away_the_points_that_it_fed(floor, friends):
+    ana, _, spare = friends
+    floor.stack(ball(1), ball(2))
+    for player in (ana, spare):
+        await player.slash("contest play", game="roulette", bet="all", on="red")
+    await floor.wait(DAY)
+    (await ana.slash("contest standings")).says("Ana · **2 points**")
+    await floor.admin.slash("admin ban", player=spare)
+    (await spare.slash("contest standings")).says("Ana · **1 point**", "has banned you")
+
+
+async def test_a_banned_holder_of_the_manager_role_cannot_lift_it(floor):
+    pit = floor.join("Pit", roles=[floor.guild.create_role("Pit")])
+    floor.unhide_admin(pit)
+    await floor.set("manager_role", "Pit")
+    await pit.slash("admin ban", player=floor.admin)
+    await floor.admin.slash("admin ban", player=pit)
+    (await pit.slash("admin unban", player=pit)).refuses("has banned you")
+    (await floor.admin.slash("admin unban", player=floor.admin)).says("can play again")
+
+
 async def test_a_ban_takes_a_seat_after_the_round_and_a_tournaments_moves_at_once(floor, friends):
     ana, ben, _ = friends
     floor.stack([0, 0])

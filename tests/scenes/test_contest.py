@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from data.rows import ContestStack
 from engine.league import scoring
 from engine.services.upkeep import Retention
 from tests.house import sql
@@ -75,8 +76,12 @@ async def test_its_draws_verify(floor):
 
 def test_a_week_is_the_best_five_days_and_runs_from_monday():
     assert scoring.day_scores({1: 0, 2: 0, 3: 1000, 4: 36_000}) == {1: 1, 2: 1, 3: 3, 4: 4}
-    days = [scoring.ContestStack(1, day, 7, 0, score=day) for day in range(1, 8)]
-    assert scoring.week_scores(days) == {7: 3 + 4 + 5 + 6 + 7}
+    # Player 1 beats one more rival each day, and has played a day that is not over yet.
+    stacks = [ContestStack(1, day, 1, 5, stage=day < 8) for day in range(1, 9)]
+    stacks += [
+        ContestStack(1, day, 2 + n, 0, stage=day < 8) for day in range(1, 9) for n in range(day)
+    ]
+    assert scoring.week_scores(stacks)[1] == 4 + 5 + 6 + 7 + 8
     monday = 20_458  # 5 January 2026.
     assert [scoring.week_of(monday + n) for n in (-1, 0, 6, 7)] == [
         monday - 7,
@@ -119,6 +124,14 @@ async def test_days_and_weeks_are_announced_and_the_role_moves(floor, friends, n
     await floor.set("champion_role", "none")
     assert [player.roles for player in friends] == [[], [], []]
     assert sql(floor.db, "SELECT * FROM role_holders") == []
+
+
+async def test_a_winner_is_told_even_where_nothing_is_announced_or_paid(floor, friends):
+    await leave_with(floor, ana := friends[0], 1)
+    await floor.wait(4 * DAY)
+    await ana.slash("contest standings")
+    assert "You won the week" in ana.told
+    assert sql(floor.db, "SELECT * FROM accounts") == []
 
 
 async def test_a_champion_who_already_had_the_role_keeps_it(floor, news):
@@ -178,13 +191,14 @@ async def test_it_is_exported_erased_and_in_time_dropped(floor, friends, news):
     copy = json.loads(floor.file(await ana.slash("privacy export")))
     sizes = {"contest_stacks": 2, "contest_rounds": 2, "champions": 1, "role_holders": 1}
     assert {table: len(copy[table]) for table in sizes} == sizes
+    assert [round_["drawn"] for round_ in copy["contest_rounds"]] == ["1", "2"]
 
     await floor.confirm("privacy delete", by=ana)
     for table in (*sizes, "rounds", "mail"):
         assert str(ana.id) not in str(sql(floor.db, f"SELECT * FROM {table}"))
     assert ana.roles == []
     (await leave_with(floor, ana, 1)).refuses("You erased your data today")
-    (await ben.slash("contest champions")).says("No week has been won")
+    (await ben.slash("contest champions")).says("no champion to show")
 
     await floor.wait(91 * DAY)
     await floor.bot.casino.upkeep.run(Retention(backups_kept=0))
@@ -196,13 +210,19 @@ async def test_it_is_exported_erased_and_in_time_dropped(floor, friends, news):
     ("tampering", "undoing", "found"),
     [
         ("contest_stacks SET chips = 9", "contest_stacks SET chips = 1005", "stack is 9 after 1"),
-        ("contest_rounds SET round_id = 9", "contest_rounds SET round_id = 1", "round is missing"),
+        (
+            "contest_stacks SET rounds = 2",
+            "contest_stacks SET rounds = 1",
+            "after 2 rounds; 1 stored",
+        ),
+        ("contest_rounds SET round_id = 9", "contest_rounds SET round_id = 2", "round is missing"),
         ("contest_stacks SET user_id = -user_id", "contest_stacks SET user_id = -user_id", "know"),
     ],
 )
 async def test_the_check_covers_it(floor, friends, tampering, undoing, found):
+    await friends[0].slash("slots")
+    await floor.wait(DAY)
     await leave_with(floor, friends[0], 5)
     sql(floor.db, f"UPDATE {tampering}")
-    [difference] = await floor.bot.casino.check()
-    assert found in difference
+    assert found in "\n".join(await floor.bot.casino.check())
     sql(floor.db, f"UPDATE {undoing}")

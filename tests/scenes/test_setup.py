@@ -53,6 +53,14 @@ async def test_the_screen_keeps_rules_of_ones_own_and_turns_down_what_cannot_wor
     assert sql(floor.db, "SELECT count(*) FROM admin_log") == [(1,)]
 
 
+async def test_save_changes_nothing_that_the_screen_did_not_show(floor):
+    screen = await floor.admin.slash("admin setup")
+    await floor.set("min_bet", 7)
+    (await floor.admin.press(screen, "Save")).says("changed meanwhile", "`min_bet` $7 → **$1**")
+    assert (await floor.bot.casino.settings(floor.admin.request())).min_bet == 7
+    (await floor.admin.press(screen, "Save")).says("The casino is set up")
+
+
 async def test_a_manager_of_a_new_server_is_pointed_to_it_once(db, no_logged_errors):
     async with open_floor(db, new=True) as floor:
         ana, admin = floor.join("Ana"), floor.admin

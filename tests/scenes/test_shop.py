@@ -64,7 +64,7 @@ async def test_nobody_pays_twice_or_on_other_terms_or_for_what_they_have(floor, 
     assert await ana.chips() == 10
 
     await floor.bot.http.remove_role(floor.guild.id, ana.id, vip.id)
-    (await buy(ana)).says("Paid $0")
+    (await buy(ana)).says("give you")
     assert (ana.roles, await ana.chips()) == (["VIP"], 10)
 
     await floor.admin.slash("admin adjust", player=ben, amount="=89")
@@ -138,7 +138,7 @@ async def test_a_grant_that_discord_refuses_is_refunded_and_explained(floor, fri
         ("nothing", ["VIP"], ""),
         ("promoted", [], "moderating or managing permission"),
         ("given by hand", ["VIP"], "You already had"),
-        ("reset", [], ""),
+        ("reset", [], "so you were not charged"),
     ],
 )
 async def test_a_grant_that_has_to_wait_is_checked_again(
@@ -175,6 +175,40 @@ async def test_a_role_that_cannot_be_taken_back_is_tried_again_each_day(floor, f
     assert ana.roles == ["VIP"]
     await floor.wait(DAY)
     assert ana.roles == []
+
+
+@pytest.mark.parametrize("cause", ["undo", "erasure"])
+async def test_so_is_one_that_was_to_be_kept(floor, friends, vip, cause):
+    ana, _, _ = friends
+    await floor.admin.slash("admin shop add", role=vip, price="30")
+    await floor.confirm("admin reset")
+    await buy(ana)
+    floor.env.inject_error("DELETE", GRANTS, status=403, code=50013)
+    await floor.confirm(*(("admin undo",) if cause == "undo" else ("privacy delete", ana)))
+    assert ana.roles == ["VIP"]
+    await floor.assert_books_balance()
+    await floor.wait(DAY)
+    assert (ana.roles, sql(floor.db, "SELECT * FROM role_holders")) == ([], [])
+
+
+async def test_a_purchase_earns_no_rebuy_and_loses_no_days_to_an_outage(floor, friends, vip):
+    ana, _, _ = friends
+    await floor.admin.slash("admin shop add", role=vip, price="100", days=2)
+    floor.env.inject_error("PUT", GRANTS, status=503, times=None)
+    await buy(ana)
+    (await ana.slash("rebuy")).refuses("on its way")
+    await floor.bot.close_casino()
+    floor.mend()
+    await floor.restart(down_for=3 * DAY)
+    await floor.wait(2 * DAY - 5)
+    assert ana.roles == ["VIP"]
+
+    await ana.slash("rebuy")
+    await buy(ana)
+    await floor.wait(3600)
+    (await ana.slash("rebuy")).refuses("You bought a role, so your next rebuy")
+    await floor.wait(DAY)
+    (await ana.slash("rebuy")).says("You are back in")
 
 
 async def test_a_role_outlives_a_reset_but_not_the_undo_of_the_chips_that_paid(floor, friends, vip):

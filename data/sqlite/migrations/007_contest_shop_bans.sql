@@ -10,7 +10,6 @@ CREATE TABLE contest_stacks (
     user_id INTEGER NOT NULL,
     chips INTEGER NOT NULL CHECK (chips BETWEEN 0 AND 1000000000000),
     rounds INTEGER NOT NULL,
-    score INTEGER NOT NULL,
     stage INTEGER NOT NULL,
     PRIMARY KEY (guild_id, day, user_id)
 ) STRICT, WITHOUT ROWID;
@@ -49,7 +48,8 @@ CREATE TABLE purchases (
     role_id INTEGER NOT NULL,
     ends_at INTEGER NOT NULL,
     season_id INTEGER NOT NULL,
-    price INTEGER NOT NULL CHECK (price >= 0),
+    price INTEGER NOT NULL CHECK (price > 0),
+    at INTEGER NOT NULL,
     pending INTEGER NOT NULL,
     PRIMARY KEY (guild_id, user_id, role_id, ends_at)
 ) STRICT, WITHOUT ROWID;
