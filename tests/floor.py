@@ -354,7 +354,8 @@ async def open_floor(db, pictures=False, new=False, **options):
         floor.furnish(env, pictures)
         await env.settle()
         if not new:
-            await floor.bot.casino.admin.configuring.note_pointed(floor.guild.id)
+            with env.time_context():
+                await floor.bot.casino.admin.configuring.note_pointed(floor.guild.id)
         yield floor
         await floor.assert_books_balance()
         raised = [error.__cause__ or error for error in env.errors]

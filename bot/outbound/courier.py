@@ -25,6 +25,7 @@ class Courier:
         self._runners = runners
         self._tasks: defaultdict[int, set[asyncio.Task[None]]] = defaultdict(set)  # By guild.
         self._woken: set[int] = set()  # Guilds that are about to be read.
+        self._reading: set[int] = set()
         self._retries: dict[int, Retry] = {}
         self._timers: dict[int, asyncio.Handle] = {}
         self._in_hand: set[int] = set()  # Letters. No errand waits for another.
@@ -36,8 +37,9 @@ class Courier:
             self.wake(guild_id)
 
     def wake(self, guild_id: int) -> None:
-        if guild_id not in self._woken:
-            self._woken.add(guild_id)
+        self._woken.add(guild_id)
+        if guild_id not in self._reading:
+            self._reading.add(guild_id)
             self._start(guild_id, self._read)
 
     async def wait_for(self, guild_id: int, seconds: float) -> None:
@@ -69,20 +71,17 @@ class Courier:
             self._tasks[guild_id].add(task := asyncio.create_task(run()))
 
     async def _read(self, guild_id: int) -> None:
-        self._woken.discard(guild_id)
-        in_hand = set(self._in_hand)  # One that is finished during the read must not come back.
+        """One read at a time, and never of what was in hand as it began, so nothing runs twice."""
         try:
-            due = await self._errands.due(guild_id, in_hand)
+            while guild_id in self._woken:
+                self._woken.discard(guild_id)
+                for errand in await self._errands.due(guild_id, set(self._in_hand)):
+                    self._in_hand |= {letter.id for letter in errand.letters}
+                    self._start(guild_id, partial(self._see_through, errand))
         except Unavailable:
             self._try_later(guild_id)
-            return
-        for errand in due:
-            ids = {letter.id for letter in errand.letters}
-            if ids & self._in_hand:  # Another read has taken some of them since.
-                self.wake(guild_id)
-            else:
-                self._in_hand |= ids
-                self._start(guild_id, partial(self._see_through, errand))
+        finally:
+            self._reading.discard(guild_id)
 
     async def _see_through(self, errand: Errand, guild_id: int) -> None:
         if not await self._run(errand):

@@ -215,7 +215,7 @@ async def test_without_the_bot_user_a_table_says_what_is_missing_and_nothing_is_
         for command, options in (("table roulette", {}), ("blackjack", {"bet": "5"})):
             refusal = await shown(discord, guest, command, "not my bot user", **options)
             assert "oauth2/authorize" in refusal.text
-    sql(db, "INSERT INTO guilds VALUES (7, 0, '{}', 0)")  # One that the bot has really left.
+    sql(db, "INSERT INTO guilds VALUES (7, 0, '{}', 0, 0)")  # One that the bot has really left.
     async with casino(db):
         await until(lambda: sql(db, "SELECT id FROM guilds WHERE removed_at") == [(7,)])
         await asyncio.sleep(0.5)

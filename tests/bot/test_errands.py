@@ -41,11 +41,11 @@ async def until(condition):
 async def test_a_kill_neither_loses_nor_repeats_an_announcement_a_prize_or_a_role(db, acted):
     await a_fortnight_ago(db)
     async with standing_in() as discord:
-        for method, path in (("PUT", "guilds/*/roles/*"), ("POST", "channels/*")):
-            hang = discord.script.add(method, path, delay(3600, acted=acted))
-            async with running(discord, db):
-                await until(lambda hang=hang: hang.struck)
-            assert sql(db, "SELECT * FROM mail WHERE errand")
+        calls = (("PUT", "guilds/*/roles/*"), ("POST", "channels/*"))
+        hangs = [discord.script.add(*call, delay(3600, acted=acted)) for call in calls]
+        async with running(discord, db):
+            await until(lambda: all(hang.struck for hang in hangs))
+        assert sql(db, "SELECT count(*) FROM mail WHERE errand") == [(4,)]
         async with running(discord, db) as bot:
             await until(lambda: not sql(db, "SELECT * FROM mail WHERE errand"))
         assert "Traceback" not in bot.log

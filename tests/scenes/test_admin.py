@@ -17,6 +17,9 @@ async def test_a_member_cannot_use_any_admin_command(floor):
     needs = {
         "admin adjust": {"player": ana, "amount": "+1"},
         "admin set": {"name": "min_bet", "value": "2"},
+        **{f"admin {name}": {"player": floor.admin} for name in ("ban", "unban", "player")},
+        "admin shop add": {"role": (role := floor.guild.create_role("VIP")), "price": "1"},
+        "admin shop remove": {"role": role},
         "admin import": {"file": ("a.csv", b"user_id,balance\n")},
     }
     commands = [c for c in ana.actor.available_commands(floor.channel) if c.startswith("admin")]

@@ -154,6 +154,7 @@ async def test_a_word_does_what_it_says(db, no_logged_errors, case):
             assert re.search(says.format(re.escape(name)), answer.text), (text, answer.text)
             if command == "contest play":
                 await floor.wait(86_400)
+                await admin.slash("balance")  # They hear that they have won a week.
             if command in ("table bet", "table holdem", "tournament create"):
                 await admin.slash("admin close")
                 await admin.slash("balance")

@@ -192,6 +192,7 @@ async def test_the_manager_is_checked_again_as_the_import_is_accepted(casino, db
     act_alone = casino._books.act_alone
 
     async def after_losing_the_role(*arguments):
+        monkeypatch.setattr(casino._books, "act_alone", act_alone)
         await casino.admin.set(ask(), "manager_role", "none")
         return await act_alone(*arguments)
 
