@@ -121,11 +121,15 @@ def _drop(kind: Kind) -> str:
 
 _CHANGES = {f"put_{TABLE_OF[kind]}": _put(kind) for kind in TABLE_OF}
 _CHANGES |= {f"drop_{TABLE_OF[kind]}": _drop(kind) for kind in KEY_LENGTH}
+_TRIGGERS = (
+    f"CREATE TEMP TRIGGER {name} INSTEAD OF INSERT ON changes WHEN NEW.{name} IS NOT NULL"
+    f" BEGIN {statement}; END;"
+    for name, statement in _CHANGES.items()
+)
 PREPARE_TO_SAVE = f"""
     PRAGMA temp_store = MEMORY;
     CREATE TEMP VIEW changes AS SELECT {", ".join(f"NULL {name}" for name in _CHANGES)};
-    CREATE TEMP TRIGGER apply_changes INSTEAD OF INSERT ON changes
-    BEGIN {"; ".join(_CHANGES.values())}; END;
+    {" ".join(_TRIGGERS)}
 """
 """For the writer's connection: one insert into this view spreads over every table."""
 _SAVE = f"INSERT INTO changes VALUES ({', '.join('?' * len(_CHANGES))})"

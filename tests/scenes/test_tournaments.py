@@ -1,6 +1,13 @@
+from dataclasses import replace
+
 import discord
 import pytest
 
+from bot.views import lobby as views
+from engine.games.kinds.terms import Ending, Share
+from engine.games.tournament import structure
+from engine.tables.stored import Recap
+from engine.text import NOTHING
 from tests.floor import open_floor
 from tests.house import sql
 from tests.rigging import deck
@@ -333,6 +340,25 @@ async def test_a_call_to_the_tables_outlasts_an_outage_and_a_restart(floor, frie
     assert sum("take your seat" in message.text for message in floor.messages()) == 1
     floor.table().says("Waiting for the first hand")
     assert sql(floor.db, "SELECT * FROM mail WHERE errand") == []
+
+
+async def test_ninety_of_the_longest_names_fit_the_lobby_and_the_result(floor):
+    await floor.set("starting_bankroll", "1b")
+    players = [floor.join("*" * 32) for _ in range(90)]
+    lobby = await create(floor, players, buy_in="1b")
+    (await floor.admin.press(lobby, "Join")).refuses("full: it seats 90")
+    await floor.admin.press(lobby, "Start")
+    lobby.says("90 of 90 left")
+
+    host = (await floor.bot.casino.hosts.status(floor.admin.request(), "tournament")).host
+    prizes = structure.paid({p.id: n for n, p in enumerate(players, start=1)}, 90 * 10**9)
+    shares = (
+        Share(p.id, 10**9, prizes[p.id], place=n, winner=n == 1) for n, p in enumerate(players, 1)
+    )
+    recap = Recap(1, Ending(NOTHING, "seats:90", (), tuple(shares)), {}, "")
+    [result] = views.message(replace(host, recap=recap, closed=True)).embeds
+    assert "#90" in result.description
+    assert len(result.description) <= 4096
 
 
 async def test_a_full_cash_table_offers_a_tournament(floor):
