@@ -45,7 +45,7 @@ SCENES = {
     "holdem": f"/table holdem; {presses(9, 'Join')} wait 9; shoot playing; all Call; all Call;"
     f"{'all Check;' * 5} shoot result; wait 9; shoot next",
     "tournament": f"/tournament create 5; {presses(9, 'Join')} as alice; press Start; wait 16;"
-    f"shoot playing; all Call; all Call; {'all Check;' * 5} shoot result; wait 7; shoot next",
+    "shoot playing; turns Call; turns Check; shoot result; wait 7; shoot next",
     "poker": f"/table poker 5; {presses(9, 'Join')} all Ready; wait 5; shoot playing; all Stay;"
     "shoot result; all Ready; wait 5; shoot next",
     "guess": f"/table guess coin; all Join; all Ready; wait 5; {presses(12, 'Heads')} all Tails;"

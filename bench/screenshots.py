@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import io
+import re
 import sys
 from collections.abc import AsyncIterator
 from contextlib import redirect_stdout
@@ -14,7 +15,7 @@ from playwright.async_api import Browser
 from bench.browser import NO_BROWSER, Tab, chromium, find_browser
 from bot.demo.console import Console
 from bot.demo.server import Server, simulated
-from bot.demo.transcript import Transcript
+from bot.demo.transcript import Transcript, choices
 from bot.demo.web import served
 from bot.host.config import load_config
 
@@ -99,6 +100,8 @@ class Stage:
                 await self._server.env.advance_time(float(rest))
             elif verb == "all":
                 await self._everyone_presses(rest)
+            elif verb == "turns":
+                await self._press_in_turn(rest)
             elif (printed := await self._type(line)).startswith("!"):
                 raise SystemExit(f"{line}: {printed}")
 
@@ -112,6 +115,18 @@ class Stage:
         player = self._console.player
         for name in self._server.players:
             await self._type(f"as {name}")
+            await self._type(f"press {label}")
+        self._console.player = player
+
+    async def _press_in_turn(self, label: str) -> None:
+        """Whoever is up presses it, for as long as it is on offer."""
+        backend, player = self._server.env.backend, self._console.player
+        while True:
+            table = backend.get_message(self._server.channel.id, self._subject())
+            up = re.search(r"👉 (\w+)", table.embeds[-1]["description"])
+            if not (up and any(choice.label.startswith(label) for choice in choices(table))):
+                break
+            await self._type(f"as {next(n for n in self._server.players if n.startswith(up[1]))}")
             await self._type(f"press {label}")
         self._console.player = player
 

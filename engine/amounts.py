@@ -111,6 +111,13 @@ class Limits:
     min_bet: int = 1
     max_bet: int | None = None
 
+    def require_price(self, price: int, free: int) -> None:
+        """For what has a set price, which the limits do not bind."""
+        if free < price:
+            refusal = Broke if free < self.min_bet else Refusal
+            facts = {"price": Chips(price), "free": Chips(free)}
+            raise refusal(Text("That costs {price}, and you have {free} free.", **facts))
+
     def stake(self, amount: Amount, free: int, already: int = 0) -> int:
         """The chips `amount` means, from a player who has `already` bet in this round."""
         low = max(1, self.min_bet - already)

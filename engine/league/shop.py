@@ -16,7 +16,7 @@ from engine.request import Request
 from engine.services import changes
 from engine.services.changes import Change, Logger
 from engine.settings import Settings
-from engine.text import Chips, Command, Role, Text
+from engine.text import Command, Role, Text
 from engine.timing.durations import DAY
 
 MAX_ITEMS = 25  # As many as a menu holds.
@@ -149,9 +149,7 @@ async def _buy(draft: Draft, records: Records, request: Request, shown: ShopItem
     if until > draft.now and not has_it:
         roles.sync(pair)
         return Bought(role_id, 0, until, account.free, account.held)
-    if account.free < shown.price:
-        facts = {"price": Chips(shown.price), "free": Chips(account.free)}
-        raise Refusal(Text("That costs {price}, and you have {free} free.", **facts))
+    draft.settings.limits.require_price(shown.price, account.free)
     until = until + shown.days * DAY if shown.days else FOREVER
     account = draft.post(account, "shop", -shown.price)
     roles.add(Purchase(request.guild_id, *pair, until, draft.season.id, shown.price, draft.now))

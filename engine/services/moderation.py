@@ -20,7 +20,7 @@ from engine.services.bank import statement_page
 from engine.services.changes import Change, Logger
 from engine.text import Text
 
-GIFT, TABLE, DUEL = WAYS = ("gift", "table", "duel")
+GIFT, TABLE, DUEL = ("gift", "table", "duel")
 _BETWEEN_PLAYERS = {
     key: DUEL if game.host and issubclass(game.host, Challenge) else TABLE
     for key, game in GAMES.items()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from engine.amounts import Amount
-from engine.errors import Broke, Refusal
+from engine.errors import Refusal
 from engine.games.duel.throws import THROWS, Throw
 from engine.games.kinds.host import (
     ACCEPTED,
@@ -134,10 +134,7 @@ class Duel(Challenge):
         return replace(self.next_turn(), answer=answer, closing=True)
 
     def _accept(self, mover: Mover, dealer: Dealer) -> Self:
-        if mover.free < self.stake:
-            refusal = Broke if mover.free < mover.limits.min_bet else Refusal
-            facts = {"price": Chips(self.stake), "free": Chips(mover.free)}
-            raise refusal(Text("That costs {price}, and you have {free} free.", **facts))
+        mover.limits.require_price(self.stake, mover.free)
         mover.limits.stake(Amount(self.stake), mover.free)
         duel = replace(self.seat(mover.id).next_turn(), answer=ACCEPTED)
         if self.game in THROWS:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar
 
 from engine.amounts import Amount
-from engine.errors import Broke, Refusal
 from engine.fairness.chance import Chance
-from engine.text import NOTHING, Chips, Text
+from engine.text import NOTHING, Text
 
 if TYPE_CHECKING:  # The settings list the games.
     from engine.settings import Settings
@@ -42,10 +41,7 @@ class SoloGame(ABC, Generic[D]):
         if self.price is None:
             assert bet, "a game without a fixed price needs a bet"
             return settings.limits.stake(bet, free)
-        if free < self.price:
-            refusal = Broke if free < settings.min_bet else Refusal
-            facts = {"price": Chips(self.price), "free": Chips(free)}
-            raise refusal(Text("That costs {price}, and you have {free} free.", **facts))
+        settings.limits.require_price(self.price, free)
         return self.price
 
     @abstractmethod

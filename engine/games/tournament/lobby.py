@@ -133,7 +133,7 @@ class Tournament(Host):
             case "join" | "start" if self.field:
                 raise Refusal(Text("This tournament has already begun."))
             case "join":
-                self._require_buy_in(mover)
+                mover.limits.require_price(self.buy_in, mover.free)
                 return self.seat(mover.id)
             case "start":
                 return self._start(mover)
@@ -142,11 +142,6 @@ class Tournament(Host):
             case "rebuy" if self.field:
                 return self._rebuy(self.field, mover)
         raise not_now()
-
-    def _require_buy_in(self, mover: Mover) -> None:
-        if mover.free < self.buy_in:
-            facts = {"price": Chips(self.buy_in), "free": Chips(mover.free)}
-            raise Refusal(Text("That costs {price}, and you have {free} free.", **facts))
 
     def _when_full(self) -> Full:
         return Full(
@@ -178,7 +173,7 @@ class Tournament(Host):
     def _rebuy(self, field: Field, mover: Mover) -> Self:
         if mover.id not in field.may_rebuy:
             raise Refusal(listing.no_rebuy(self, field, mover.id))
-        self._require_buy_in(mover)
+        mover.limits.require_price(self.buy_in, mover.free)
         return replace(self, field=field.with_rebuy(mover.id), rebought=(*self.rebought, mover.id))
 
     def leave(self, player: int) -> Self:
