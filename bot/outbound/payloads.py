@@ -24,8 +24,9 @@ UPLOAD_REFUSED = (400, 403, 413)
 UPLOADS_LIMITED = 400001
 FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 """Every way a call to Discord can fail. `TimeoutError` is an `OSError`."""
-_TEXT = (ChannelType.text, ChannelType.news, ChannelType.public_thread, ChannelType.private_thread)
-_OTHERS = (ChannelType.voice, ChannelType.stage_voice, ChannelType.forum, ChannelType.news_thread)
+_THREADS = (ChannelType.public_thread, ChannelType.private_thread, ChannelType.news_thread)
+_TEXT = (ChannelType.text, ChannelType.news, *_THREADS)
+_OTHERS = (ChannelType.voice, ChannelType.stage_voice, ChannelType.forum, ChannelType.media)
 _PICKS: dict[Picks, dict[str, Any]] = {
     Picks.CHANNELS: {
         "type": ComponentType.channel_select.value,
