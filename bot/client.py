@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from pathlib import Path
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import discord
@@ -22,6 +22,7 @@ from bot.cogs.guilds import GuildWatch
 from bot.cogs.players import PlayerCommands
 from bot.cogs.privacy import PrivacyCommands
 from bot.cogs.shop import ShopCommands
+from bot.host.identifies import Identifies
 from bot.host.sync import sync_commands
 from bot.inbound.clock import DiscordClock
 from bot.inbound.context import Interaction
@@ -39,7 +40,8 @@ from bot.outbound.threads import Threads
 from bot.outbound.wording import ENGLISH, Language
 from engine.books import notices
 from engine.casino import BATCH_SIZE, Casino
-from engine.errors import Stale
+from engine.database import Claim, Location
+from engine.errors import Stale, Unavailable
 from engine.fairness.entropy import Entropy
 from engine.services.upkeep import Retention
 from engine.text import Text
@@ -96,7 +98,7 @@ class Bubkiss(commands.AutoShardedBot):
 
     def __init__(
         self,
-        db: Path,
+        db: Location,
         *,
         batch_size: int = BATCH_SIZE,
         rate_limit: int = 0,
@@ -105,7 +107,9 @@ class Bubkiss(commands.AutoShardedBot):
         edit_gap: float = EDIT_GAP_SECONDS,
         retention: Retention | None = None,
         language: Language = ENGLISH,
+        claim: Claim | None = None,
     ) -> None:
+        """With a `shard_count`, it opens only the shards that its `claim` names."""
         self.time = DiscordClock(self.clock)
         super().__init__(
             commands.when_mentioned,
@@ -119,6 +123,10 @@ class Bubkiss(commands.AutoShardedBot):
             shard_count=shard_count,
             http_trace=self.time.trace(),
         )
+        if claim and shard_count:
+            self.shard_ids = list(claim.shards.ids)
+        self.claim = claim
+        self._identifies = Identifies(self)
         self._db = db
         self._batch_size = batch_size
         self._entropy = entropy
@@ -151,9 +159,14 @@ class Bubkiss(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         self.casino = await Casino.open(
-            self._db, clock=self.time.now, entropy=self._entropy, batch_size=self._batch_size
+            self._db,
+            clock=self.time.now,
+            entropy=self._entropy,
+            batch_size=self._batch_size,
+            claim=self.claim,
         )
-        allowance, tables, language = Allowance(), self.casino.tables, self.language
+        allowance = Allowance(self.claim.shards.share if self.claim else 1)
+        tables, language = self.casino.tables, self.language
         self.screens = TableMessages(self, tables, self.studio, self._edit_gap, language, allowance)
         self.threads = Threads(self, tables, self.screens.show, allowance, language)
         announcer = Announcer(self, self.casino.contest, allowance, language)
@@ -193,16 +206,27 @@ class Bubkiss(commands.AutoShardedBot):
         await super().add_cog(cog, **options)
         self._controls |= controls_of(cog)
 
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        await self._identifies.wait(self.casino, shard_id or 0)
+
     async def on_ready(self) -> None:
         self.dispatch("roll_call", self)
         if not self._resumed:  # A reconnect can fire this again.
             self._resumed = True
-            await self.casino.tables.resume()
-            await self.courier.resume()
+            await self._once_storage_answers(self.casino.tables.resume)
+            await self._once_storage_answers(self.courier.resume)
             self.casino.calendar.start()
             if self.retention:
                 self.casino.upkeep.start(self.retention)
             log.info("Ready in %d servers", len(self.guilds))
+
+    async def _once_storage_answers(self, work: Callable[[], Awaitable[None]]) -> None:
+        while not self.is_closed():
+            try:
+                await work()
+                return
+            except Unavailable:
+                await asyncio.sleep(1)
 
     def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
         """Every listener costs a task, which most commands have no use for."""
@@ -235,6 +259,8 @@ class Bubkiss(commands.AutoShardedBot):
 
     async def close_casino(self) -> None:
         """Finish what is under way and close the database."""
+        if hasattr(self, "casino"):
+            self.casino.stop_waiting()
         await self.door.close()
         if hasattr(self, "casino"):
             await self.casino.tables.stop()

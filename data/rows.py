@@ -293,6 +293,8 @@ Keyed = (
 )
 Appended = Entry | Round | Result | PlayedHand | ContestRound | LogEntry
 Kind = type[Any]  # Any of the row types.
+NUMBERED = (Season, Round, TableRow, Letter)
+"""Those whose ids a `Book` hands out."""
 
 TABLE_OF: dict[Kind, str] = {
     Guild: "guilds",

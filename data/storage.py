@@ -1,10 +1,13 @@
 """All that the engine may ask of storage, whichever database is behind it."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol, TypeVar
+
+from platformdirs import user_data_path
 
 from data.book import Book
 from data.jobs import Job, Work
@@ -22,13 +25,23 @@ from data.records import (
     Standing,
 )
 from data.rows import Keyed, Letter, PlayedHand, Player, Result, Round, Season, Tally
+from data.shards import EVERY, Shards
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Keyed)
 
 
+def own_folder() -> Path:
+    """For the default database, and for the files of one that is on a server."""
+    return user_data_path("bubkiss", appauthor=False)
+
+
 class StorageError(Exception):
     """The database is locked, full or failing. Nothing was written."""
+
+
+class Unconfirmed(StorageError):
+    """Unlike its parent, it cannot say that: a commit's answer, or the shards, may be lost."""
 
 
 class UnusableDatabase(Exception):
@@ -48,6 +61,17 @@ class Writes:
     commits: int = 0
     failures: int = 0
     failing: bool = False
+    retries: int = 0  # Commits that had to be decided again.
+    away_until: float = 0  # When its server was last out of reach, by the monotonic clock.
+
+
+@dataclass
+class Claim:
+    """The shards that a running bot wants of a database which processes can share."""
+
+    shards: Shards = EVERY
+    waiting: bool = False  # As a standby.
+    lost: asyncio.Event = field(default_factory=asyncio.Event)  # Another process has taken over.
 
 
 class Ranking(Protocol):
@@ -68,7 +92,10 @@ class Ranking(Protocol):
 
 
 class Records(Protocol):
-    """Reads that all see one committed state: the one at the first of them."""
+    """Reads that all see one committed state: the one at the first of them.
+
+    Those that name no guild cover the process's own shards, but for the evidence, which covers all.
+    """
 
     async def load(self, needs: Sequence[Needs], /) -> Book: ...
     async def meta(self, key: str) -> str | None: ...
@@ -181,9 +208,16 @@ class Storage(Protocol):
     """
 
     writes: Writes
-    jobs: list[Job]  # The unfinished ones, as of the last commit.
+    shards: Shards  # Whose guilds it writes.
     name: str  # What its backups are called after.
-    folder: Path  # On the host's disk, for backups and for files on their way out.
+
+    @property
+    def jobs(self) -> list[Job]:
+        """The unfinished ones, as of the last commit."""
+
+    @property
+    def folder(self) -> Path:
+        """On the host's disk, for backups and for files on their way out."""
 
     def read(self, *, at_length: bool = False) -> AbstractAsyncContextManager[Records]:
         """No short read waits for one that is `at_length`."""
@@ -198,6 +232,9 @@ class Storage(Protocol):
     ) -> T:
         """Run `script` in a transaction of its own, for work that a book cannot express."""
 
+    async def take_turn(self, name: str, gap_seconds: float) -> float:
+        """How long to wait, so as to be this far behind whichever process asked last."""
+
     async def purge(self) -> None:
         """Get rid of any trace of erased rows that can go now."""
 
@@ -205,4 +242,7 @@ class Storage(Protocol):
         """The most that a backup would take."""
 
     async def back_up(self, target: Path) -> None: ...
+    def stop_waiting(self) -> None:
+        """Ahead of closing: a write no longer waits for a database that has gone away."""
+
     async def close(self) -> None: ...

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Self, TypeVar
 
 from data.storage import StorageError as StorageError
@@ -62,16 +61,20 @@ class Casino:
     @classmethod
     async def open(
         cls,
-        path: Path,
+        path: database.Location,
         *,
         clock: Callable[[], float] = time.time,
         entropy: Entropy | None = None,
         batch_size: int = BATCH_SIZE,
         upgrade: bool = True,
+        claim: database.Claim | None = None,
     ) -> Self:
-        """Without `upgrade`, which is for use beside a running bot, no stored job is taken up."""
+        """Without `upgrade`, which is for use beside a running bot, no stored job is taken up.
+
+        With a `claim` on PostgreSQL, it waits until its shards are free.
+        """
         books = Books(
-            await database.open_storage(path, upgrade=upgrade),
+            await database.open_storage(path, upgrade=upgrade, claim=claim),
             clock,
             entropy or Entropy(),
             batch_size,
@@ -88,7 +91,12 @@ class Casino:
             casino.jobs.resume()
         return casino
 
+    def stop_waiting(self) -> None:
+        """Ahead of closing: nothing waits any longer for a database that has gone away."""
+        self._books.store.stop_waiting()
+
     async def close(self) -> None:
+        self.stop_waiting()
         await self.jobs.stop()
         await self.upkeep.stop()
         await self.calendar.stop()
@@ -109,11 +117,19 @@ class Casino:
 
     async def check(self) -> list[str]:
         """Every way in which the books do not add up."""
-        async with self._books.store.read() as records:
+        async with self._books.store.read(at_length=True) as records:
             return await audit.differences(records)
 
     async def export(self, guild_id: int) -> str:
         return await export.bankrolls(self._books.store, guild_id)
+
+    def has_acted(self, interaction_id: int) -> bool:
+        """Whether a recent interaction has had an action committed."""
+        return interaction_id in self._books.acted
+
+    async def take_turn(self, name: str, gap_seconds: float) -> float:
+        """How long to wait, so as to be this far behind whichever process asked last."""
+        return await self._books.store.take_turn(name, gap_seconds)
 
     async def recall(self, key: str) -> str | None:
         """A note the bot left itself."""

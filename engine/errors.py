@@ -1,6 +1,6 @@
 """The ways the casino says no."""
 
-from engine.text import Text
+from engine.text import Command, Text
 
 
 class Refusal(Exception):
@@ -33,6 +33,20 @@ class Unavailable(Refusal):
                 "The casino cannot reach its records just now, so nothing was taken or changed."
                 " Try again in a moment."
             )
+        )
+
+
+class InDoubt(Unavailable):
+    """The one refusal that cannot say that nothing has changed."""
+
+    def __init__(self) -> None:
+        Refusal.__init__(
+            self,
+            Text(
+                "The casino has lost touch with its records, and cannot tell you how that ended."
+                " Look at {history} in a moment, before you try again.",
+                history=Command("history"),
+            ),
         )
 
 

@@ -4,6 +4,8 @@ import sqlite3
 from contextlib import closing
 from itertools import count
 
+from bench.postgres import server_of
+from engine.database import Address
 from engine.request import Person, Request
 from engine.tables.clocks import Due, Step
 
@@ -32,6 +34,8 @@ async def run_out_the_clock(casino, table_id, guild=GUILD):
 
 
 def sql(db, statement, *parameters):
-    """Look at, or tamper with, the file from outside."""
+    """Look at, or tamper with, the database from outside."""
+    if isinstance(db, Address):
+        return server_of(db).query(db, statement, *parameters)
     with closing(sqlite3.connect(db, isolation_level=None)) as connection:
         return connection.execute(statement, parameters).fetchall()

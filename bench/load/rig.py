@@ -92,7 +92,7 @@ class Rig:
 
         async def keep_betting(seat: int) -> None:
             nonlocal pictured
-            while time.perf_counter() - start < seconds and len(times) < most:
+            while not times or (time.perf_counter() - start < seconds and len(times) < most):
                 player = players[seat] if len(players) == AT_ONCE else random.choice(players)
                 if seat % 2:
                     answer = await self.discord.slash(player, "slots")

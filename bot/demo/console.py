@@ -7,7 +7,6 @@ import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from pathlib import Path
 
 import simcord
 from discord import app_commands
@@ -15,6 +14,7 @@ from discord import app_commands
 from bot.demo.server import Server, simulated
 from bot.demo.transcript import Transcript, choices, components
 from bot.demo.typed import Mistake, read_command, split, usage
+from engine.database import Location
 
 TICK_SECONDS = 0.25
 MAX_WAIT_SECONDS = 400 * 86_400
@@ -141,7 +141,7 @@ async def _typed_lines() -> AsyncIterator[str | None]:
         yield line.decode("utf-8-sig", errors="replace").strip()
 
 
-async def play(db: Path | None, seed: int | None, batch_size: int) -> None:
+async def play(db: Location | None, seed: int | None, batch_size: int) -> None:
     typing = sys.stdin.isatty()
     async with simulated(db, seed, batch_size) as server:
         console = Console(server)

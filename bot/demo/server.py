@@ -15,6 +15,7 @@ from bot.client import Bubkiss
 from bot.demo.simulator import Simulator
 from bot.host.config import SetupProblem
 from engine.casino import Casino
+from engine.database import Location
 from engine.fairness.entropy import SeededEntropy
 from engine.services.restoring import sole_use
 
@@ -75,7 +76,7 @@ class _Past(NamedTuple):
     skipped: float
 
 
-async def _claim(path: Path) -> _Past:
+async def _claim(path: Location) -> _Past:
     """The demo would play out a real server's tables, and take the server for one it had left."""
     casino = await Casino.open(path)
     try:
@@ -84,7 +85,7 @@ async def _claim(path: Path) -> _Past:
             await casino.remember("demo_restarts", str(restarts))
             return _Past(restarts, float(await casino.recall("demo_skipped") or 0))
         if await casino.upkeep.present_guilds():
-            raise SetupProblem(f"{path} holds a real server's casino. Give the demo a new file.")
+            raise SetupProblem(f"{path} holds a real server's casino. Give the demo a new one.")
         await casino.remember("demo", "yes")
         return _Past(restarts=0, skipped=0)
     finally:
@@ -93,7 +94,7 @@ async def _claim(path: Path) -> _Past:
 
 @asynccontextmanager
 async def simulated(
-    db: Path | None,
+    db: Location | None,
     seed: int | None,
     batch_size: int,
     greeting: str = "",

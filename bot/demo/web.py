@@ -6,7 +6,6 @@ import threading
 import webbrowser
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from pathlib import Path
 from typing import Any
 
 import simcord
@@ -16,6 +15,7 @@ from bot.demo.page import adapt
 from bot.demo.server import Server, simulated
 from bot.host.config import SetupProblem
 from bot.host.runner import stop_signals
+from engine.database import Location
 
 TICK_SECONDS = 0.25
 GREETING = """\
@@ -71,7 +71,7 @@ class LivePage:
             return await self._act(context_id, {**body, "published_revision": revision})
 
 
-async def play(db: Path | None, seed: int | None, batch_size: int, port: int | None) -> None:
+async def play(db: Location | None, seed: int | None, batch_size: int, port: int | None) -> None:
     with stop_signals() as stop:
         async with (
             simulated(db, seed, batch_size, GREETING) as server,

@@ -13,8 +13,9 @@ from typing import Annotated, NoReturn
 import typer
 
 from bot.host import runner
-from bot.host.config import MAX_BATCH_SIZE, SetupProblem, load_config
+from bot.host.config import MAX_BATCH_SIZE, MAX_SHARDS, SetupProblem, load_config
 from engine.casino import Casino, StorageError, UnusableDatabase
+from engine.database import Location, is_address, locate
 from engine.errors import Refusal
 from engine.fairness import proofs
 from engine.fairness.recipes import in_words
@@ -28,7 +29,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # They could print a token or a secret.
 )
 
-Db = Annotated[Path | None, typer.Option(help="The database file, in place of BUBKISS_DB.")]
+Db = Annotated[
+    str | None,
+    typer.Option(help="A database file or postgresql:// address, in place of BUBKISS_DB."),
+]
+
 BatchSize = Annotated[
     int | None, typer.Option(min=1, max=MAX_BATCH_SIZE, help="Solo rounds fixed by one secret.")
 ]
@@ -49,14 +54,28 @@ def explained() -> Iterator[None]:
         fail(problem, NEEDS_THE_HOST)
     except UnusableDatabase as problem:
         fail(problem, 1 if problem.may_pass else NEEDS_THE_HOST)
-    except (StorageError, OSError) as problem:
+    except StorageError as problem:
+        fail(f"The database failed: {problem}. If it is damaged, see `bubkiss restore`.")
+    except OSError as problem:
         fail(f"A file could not be used: {problem}. For a damaged database, see `bubkiss restore`.")
     except (Refusal, runner.Unreachable) as problem:
         fail(problem)
 
 
+def _located(given: object, name: str) -> Location:
+    try:
+        return locate(str(given))
+    except ValueError as error:
+        raise SetupProblem(f"{name}: {error}.") from None
+
+
+def _require_file(file: Path) -> None:
+    if is_address(str(file)):
+        fail("A backup is a file. Name the database with --db, or see `bubkiss move`.", 2)
+
+
 @asynccontextmanager
-async def existing_casino(db: Path | None) -> AsyncIterator[Casino]:
+async def existing_casino(db: str | None) -> AsyncIterator[Casino]:
     casino = await Casino.open(load_config(db=db).db, upgrade=False)
     try:
         yield casino
@@ -73,14 +92,24 @@ def use_utf8() -> None:
 
 
 @app.command()
-def run(db: Db = None, batch_size: BatchSize = None) -> None:
+def run(
+    db: Db = None,
+    batch_size: BatchSize = None,
+    shards: Annotated[
+        str | None, typer.Option(help="On PostgreSQL: this process's shards, as in 0-3.")
+    ] = None,
+    shard_count: Annotated[
+        int | None, typer.Option(min=1, max=MAX_SHARDS, help="How many there are in all.")
+    ] = None,
+) -> None:
     """Connect to Discord and open the casino."""
     # Never DEBUG: at that level discord.py and aiosqlite log tokens and hidden cards.
     logging.basicConfig(
         level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s"
     )
     with explained(), asyncio.Runner(loop_factory=runner.new_loop) as loop:
-        loop.run(runner.run(load_config(db=db, batch_size=batch_size)))
+        config = load_config(db=db, batch_size=batch_size, shards=shards, shard_count=shard_count)
+        loop.run(runner.run(config))
 
 
 @app.command()
@@ -88,7 +117,7 @@ def demo(
     seed: Annotated[
         int | None, typer.Option(help="The same seed and input give the same game.")
     ] = None,
-    db: Annotated[Path | None, typer.Option(help="Keep the game in this file.")] = None,
+    db: Annotated[str | None, typer.Option(help="Keep the game in this database.")] = None,
     batch_size: BatchSize = None,
     web: Annotated[bool, typer.Option("--web", help="Play in a browser, with pictures.")] = False,
     port: Annotated[
@@ -104,14 +133,15 @@ def demo(
 
     with explained():
         batch_size = load_config(batch_size=batch_size).batch_size
+        kept = _located(db, "--db") if db else None
         if web:
             from bot.demo.web import play
 
-            asyncio.run(play(db, seed, batch_size, port))
+            asyncio.run(play(kept, seed, batch_size, port))
         else:
             from bot.demo import console
 
-            asyncio.run(console.play(db, seed, batch_size))
+            asyncio.run(console.play(kept, seed, batch_size))
 
 
 @app.command()
@@ -146,6 +176,7 @@ def export(
 @app.command()
 def backup(file: Annotated[Path, typer.Argument(help="Where to write it.")], db: Db = None) -> None:
     """Make a whole, verified copy of the database. The bot can be running."""
+    _require_file(file)
     with explained():
         asyncio.run(restoring.back_up(load_config(db=db).db, file))
     typer.echo(f"Backed up to {file}. It holds live secrets, so keep it private.")
@@ -162,11 +193,28 @@ def backup(file: Annotated[Path, typer.Argument(help="Where to write it.")], db:
 @app.command()
 def restore(file: Annotated[Path, typer.Argument(help="The backup.")], db: Db = None) -> None:
     """Put a backup back. The bot must be stopped."""
+    _require_file(file)
     with explained():
         aside = asyncio.run(restoring.restore(file, load_config(db=db).db))
     typer.echo("Restored. Every secret has been retired, and open tables' stakes returned.")
     if aside:
         typer.echo(f"The database that was there is now {aside}.")
+
+
+@app.command()
+def move(
+    source: Annotated[str, typer.Argument(metavar="FROM", help="A file or postgresql:// address.")],
+    target: Annotated[str, typer.Argument(metavar="TO", help="A new or an empty one.")],
+) -> None:
+    """Move a stopped casino to another database, with its open tables and secrets."""
+    with explained():
+        old, new = _located(source, "FROM"), _located(target, "TO")
+        asyncio.run(restoring.move(old, new))
+    typer.echo(
+        f"Moved to {new}. The books balance on both sides. Point BUBKISS_DB, or --db, at it.\n"
+        f"{old} is as it was. Once the bot has run on the new one, never run it on the old:"
+        " its secrets will have been disclosed."
+    )
 
 
 @app.command()

@@ -1,17 +1,23 @@
 """The host's settings, from the environment or `.env`. `.env.example` lists them."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
-from platformdirs import user_data_path
-from pydantic import AfterValidator, Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AfterValidator, Field, PlainValidator, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from engine.casino import BATCH_SIZE
+from engine.database import Address, Location, Shards, default_location, locate
 from engine.services.upkeep import Retention
 
 MAX_BATCH_SIZE = 1_000_000
+MAX_SHARDS = 4096
 HomePath = Annotated[Path, AfterValidator(Path.expanduser)]
+
+
+def _location(given: object) -> Location:
+    return given if isinstance(given, Address) else locate(str(given))
 
 
 class SetupProblem(Exception):
@@ -25,12 +31,15 @@ class Config(BaseSettings):
         env_file_encoding="utf-8-sig",  # Notepad may add a byte-order mark.
         env_ignore_empty=True,
         extra="ignore",
+        hide_input_in_errors=True,
     )
 
     token: SecretStr = Field(SecretStr(""), validation_alias="DISCORD_TOKEN")
-    db: HomePath = Field(
-        default_factory=lambda: user_data_path("bubkiss", appauthor=False) / "bubkiss.db"
+    db: Annotated[Location, NoDecode, PlainValidator(_location)] = Field(
+        default_factory=default_location
     )
+    shards: str | None = None
+    shard_count: int | None = Field(None, ge=1, le=MAX_SHARDS)
     batch_size: int = Field(BATCH_SIZE, ge=1, le=MAX_BATCH_SIZE)
     rate_limit: int = Field(30, ge=0, le=10_000)
     history_days: int = Field(Retention.history_days, ge=0, le=36_500)
@@ -42,6 +51,33 @@ class Config(BaseSettings):
     @property
     def retention(self) -> Retention:
         return Retention(self.history_days, self.backups_kept, self.backup_dir)
+
+    def own_shards(self) -> Shards | None:
+        """None is all of them, as many as Discord asks for."""
+        if not (self.shards or self.shard_count):
+            return None
+        if not isinstance(self.db, Address):
+            raise SetupProblem(
+                "Only PostgreSQL can be shared out by shard. With SQLite, one process runs them"
+                " all: leave out --shards and --shard-count (BUBKISS_SHARDS, BUBKISS_SHARD_COUNT)."
+            )
+        if not (total := self.shard_count):
+            raise SetupProblem("--shards needs --shard-count (BUBKISS_SHARD_COUNT) as well.")
+        parts = (self.shards or f"0-{total - 1}").split(",")
+        return Shards(tuple(sorted({id_ for part in parts for id_ in _span(part, total)})), total)
+
+
+def _span(text: str, total: int) -> range:
+    found = re.fullmatch(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?", text)
+    if not found or not (span := range(int(found[1]), int(found[2] or found[1]) + 1)):
+        raise SetupProblem(
+            "--shards (BUBKISS_SHARDS) takes numbers and ranges, as in 0-3 or 0,4-6."
+        )
+    if span[-1] >= total:
+        raise SetupProblem(
+            f"There is no shard {span[-1]}: with a count of {total}, they are 0 to {total - 1}."
+        )
+    return span
 
 
 def load_config(**options: object) -> Config:
@@ -55,5 +91,8 @@ def load_config(**options: object) -> Config:
     except UnicodeError:
         raise SetupProblem(".env is not UTF-8 text. Save it again with that encoding.") from None
     except ValidationError as error:
-        problems = (f"BUBKISS_{str(e['loc'][0]).upper()}: {e['msg']}." for e in error.errors())
+        problems = (
+            f"BUBKISS_{str(e['loc'][0]).upper()}: {e['msg'].removeprefix('Value error, ')}."
+            for e in error.errors()
+        )
         raise SetupProblem("\n".join(problems)) from None

@@ -18,7 +18,13 @@ from bot.client import Bubkiss
 from bot.host.config import SetupProblem
 
 
+def _is_standby(bot: Bubkiss) -> bool:
+    return bool(bot.claim and bot.claim.waiting)
+
+
 def trouble(bot: Bubkiss) -> str | None:
+    if _is_standby(bot):
+        return None
     if not bot.is_ready():
         return "starting"
     if any(shard.is_closed() for shard in bot.shards.values()):
@@ -37,6 +43,7 @@ class Readings(Collector):
     def collect(self) -> Iterator[Metric]:
         bot = self._bot
         yield GaugeMetricFamily("bubkiss_healthy", "1 if /healthz is ok.", int(not trouble(bot)))
+        yield GaugeMetricFamily("bubkiss_standby", "1 while waiting for shards.", _is_standby(bot))
         if not bot.is_ready():
             return
         writes = bot.casino.writes
@@ -47,6 +54,7 @@ class Readings(Collector):
             ("actions", "Actions committed.", writes.actions),
             ("commits", "Transactions committed.", writes.commits),
             ("write_failures", "Transactions that the database refused.", writes.failures),
+            ("write_retries", "Transactions that were decided twice.", writes.retries),
             ("pictures_skipped", "Replies sent in text to be on time.", bot.studio.skipped),
         ):
             yield CounterMetricFamily(f"bubkiss_{name}", about, total)
@@ -72,7 +80,8 @@ async def monitored(bot: Bubkiss, host: str, port: int) -> AsyncIterator[None]:
 
     async def health(_: web.Request) -> web.Response:
         problem = trouble(bot)
-        return web.Response(text=f"{problem or 'ok'}\n", status=503 if problem else 200)
+        fine = "standby" if _is_standby(bot) else "ok"
+        return web.Response(text=f"{problem or fine}\n", status=503 if problem else 200)
 
     async def metrics(_: web.Request) -> web.Response:
         return web.Response(

@@ -14,7 +14,7 @@ import discord
 from bot.client import Bubkiss
 from bot.host.config import Config, SetupProblem
 from bot.outbound.payloads import FAILURES, describe
-from engine.services.restoring import sole_use
+from engine.database import EVERY, Address, Claim, sole_use
 
 log = logging.getLogger(__name__)
 
@@ -62,24 +62,15 @@ async def run(config: Config) -> None:
         raise SetupProblem(f"DISCORD_TOKEN is not set.{TOKEN_STEPS}")
     if not (token.isascii() and token.isprintable()):
         raise SetupProblem(f"DISCORD_TOKEN has characters that no token has.{TOKEN_STEPS}")
-    log.info("Database: %s", config.db.resolve())
-    bot = Bubkiss(
-        config.db,
-        batch_size=config.batch_size,
-        rate_limit=config.rate_limit,
-        retention=config.retention,
-    )
+    shards = config.own_shards()
+    log.info("Database: %s", config.db if isinstance(config.db, Address) else config.db.resolve())
     _calm_the_collector()
     try:
-        async with AsyncExitStack() as stack:
-            stack.enter_context(sole_use(config.db))
-            if config.metrics_port:
-                from bot.host.monitoring import monitored
-
-                address = (config.metrics_host, config.metrics_port)
-                await stack.enter_async_context(monitored(bot, *address))
-                log.info("Serving /healthz and /metrics on %s:%d", *address)
-            await _serve(bot, token)
+        with sole_use(config.db), stop_signals() as stop:
+            standby = False
+            while not stop.is_set():
+                await _run_once(config, token, Claim(shards or EVERY, waiting=standby), stop)
+                standby = True
     except discord.LoginFailure:
         raise SetupProblem(f"Discord did not accept DISCORD_TOKEN.{TOKEN_STEPS}") from None
     except discord.ConnectionClosed as closed:
@@ -108,16 +99,37 @@ def _calm_the_collector() -> None:
     gc.set_threshold(20_000, 10, 10)
 
 
-async def _serve(bot: Bubkiss, token: str) -> None:
-    with stop_signals() as stop:
-        async with bot:
-            serving = asyncio.create_task(bot.start(token))
-            serving.add_done_callback(lambda _: stop.set())
-            try:
-                await stop.wait()
-                if serving.done():
-                    serving.result()
-            finally:
-                serving.cancel()
-                await asyncio.wait([serving])
-                await bot.close_casino()
+async def _run_once(config: Config, token: str, claim: Claim, stop: asyncio.Event) -> None:
+    """Until told to stop, or replaced. What a replaced bot remembers is stale, so it goes whole."""
+    bot = Bubkiss(
+        config.db,
+        batch_size=config.batch_size,
+        rate_limit=config.rate_limit,
+        shard_count=config.shard_count,
+        retention=config.retention,
+        claim=claim,
+    )
+    async with AsyncExitStack() as stack:
+        if config.metrics_port:
+            from bot.host.monitoring import monitored
+
+            address = (config.metrics_host, config.metrics_port)
+            await stack.enter_async_context(monitored(bot, *address))
+            log.info("Serving /healthz and /metrics on %s:%d", *address)
+        await stack.enter_async_context(bot)
+        serving = asyncio.create_task(bot.start(token))
+        waits = [serving, *(asyncio.create_task(event.wait()) for event in (stop, claim.lost))]
+        try:
+            await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+            if claim.lost.is_set():
+                log.warning("This process no longer has its shards, and becomes a standby")
+            elif serving.done():
+                stop.set()
+                serving.result()
+        finally:
+            for task in waits:
+                task.cancel()
+            await asyncio.wait(waits)
+            if claim.lost.is_set():  # It must not answer what the new owner is answering.
+                await asyncio.gather(*(shard.disconnect() for shard in bot.shards.values()))
+            await bot.close_casino()

@@ -1,7 +1,9 @@
 """Tells Discord about the commands, but only when they have changed."""
 
+import asyncio
 import json
 import logging
+import math
 from typing import Any
 
 from discord import app_commands
@@ -10,6 +12,7 @@ from engine.casino import Casino
 from engine.fairness.chance import fingerprint
 
 log = logging.getLogger(__name__)
+SYNC_SECONDS = 10
 
 
 async def sync_commands(tree: app_commands.CommandTree[Any], casino: Casino) -> dict[str, int]:
@@ -27,9 +30,16 @@ async def sync_commands(tree: app_commands.CommandTree[Any], casino: Casino) -> 
         return fingerprint(json.dumps([ours, versions])), ids
 
     state, ids = await fetch()
-    if state != await casino.recall("commands"):
-        await tree.sync()
+    if state == await casino.recall("commands"):
+        return ids
+    # Of processes that start together the first syncs, and the rest find that it has.
+    for _ in range(math.ceil(await casino.take_turn("sync", SYNC_SECONDS))):
+        await asyncio.sleep(1)
         state, ids = await fetch()
-        await casino.remember("commands", state)
-        log.info("Synced %d commands", len(ids))
+        if state == await casino.recall("commands"):
+            return ids
+    await tree.sync()
+    state, ids = await fetch()
+    await casino.remember("commands", state)
+    log.info("Synced %d commands", len(ids))
     return ids

@@ -15,7 +15,7 @@ from bot.outbound.mail import deliver_mail
 from bot.outbound.replies import reply
 from bot.views import players, setup
 from bot.views.message import Button, note
-from engine.errors import Broke, Refusal, Repeated, TooLate, Unavailable
+from engine.errors import Broke, InDoubt, Refusal, Repeated, TooLate, Unavailable
 from engine.games.kinds.table import Full
 from engine.text import Command, Text
 from engine.timing.throttle import Throttle
@@ -102,6 +102,8 @@ class Door:
         if isinstance(error, Repeated):
             await self._repeated(interaction)
             return
+        if isinstance(error, Unavailable) and interaction.client.casino.has_acted(interaction.id):
+            error = InDoubt()  # It was a later step that failed.
         self.counts["refused" if isinstance(error, Refusal) else "failed"] += 1
         if isinstance(error, Broke):
             message = note(error.text, players.REBUY)

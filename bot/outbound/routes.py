@@ -1,6 +1,7 @@
 """The two ways to post, edit and delete a message: an interaction's token, and the channel."""
 
 import asyncio
+import math
 import time
 from abc import ABC, abstractmethod
 from collections import deque
@@ -69,12 +70,15 @@ class Token(Route):
 class Allowance:
     """Spaces out the bot's own requests. One over the limit would stop them all for a while."""
 
-    def __init__(self) -> None:
-        self._slots = deque([-1.0] * REQUESTS_PER_SECOND, maxlen=REQUESTS_PER_SECOND)
+    def __init__(self, share: float = 1) -> None:
+        """The limit is the whole bot's, so each process keeps to its `share`."""
+        at_once = max(1, int(REQUESTS_PER_SECOND * share))
+        self._seconds = at_once / (REQUESTS_PER_SECOND * share)
+        self._slots = deque([-math.inf] * at_once, maxlen=at_once)
 
     async def wait(self) -> None:
         now = time.monotonic()
-        self._slots.append(slot := max(now, self._slots[0] + 1))
+        self._slots.append(slot := max(now, self._slots[0] + self._seconds))
         if slot > now:
             await asyncio.sleep(slot - now)
 

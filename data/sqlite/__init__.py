@@ -1,1 +1,1 @@
-"""Storage on SQLite: every SQL statement, and the migrations."""
+"""What SQLite does in its own way. Its file is also the form of every backup."""

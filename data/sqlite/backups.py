@@ -5,27 +5,44 @@ import os
 import sqlite3
 import sys
 import tempfile
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 import aiosqlite
 
-from data.sqlite import audit, schema
+from data.sqlite import schema
 from data.sqlite.lock import sole_use
-from data.sqlite.records import SqliteRecords
+from data.sqlite.records import SqliteRecords, damage
 from data.sqlite.schema import UnusableFile
 from data.storage import UnusableDatabase
 
 SIDE_FILES = ("", "-wal", "-shm")
 
 
+async def require_database(path: Path) -> None:
+    if not await schema.version_of(path):
+        raise UnusableDatabase(f"There is no database at {path}.")
+
+
+async def has_guilds(path: Path) -> bool:
+    if not await schema.version_of(path):
+        return False
+    async with reading(path) as records:
+        return await records.has_guilds()
+
+
 async def copy(source: Path, target: Path) -> None:
-    """The target is replaced only by a finished copy, and only if it is a backup or absent."""
-    if not await schema.version_of(source):
-        raise UnusableDatabase(f"There is no database at {source}.")
+    await require_database(source)
     if target.resolve() == source.resolve():
         raise UnusableDatabase(f"{target} is the database itself. Name another file.")
+    async with writing(target, source) as partial, schema.read_only(source) as db:
+        await db.execute("VACUUM INTO ?", [str(partial)])
+
+
+@asynccontextmanager
+async def writing(target: Path, source: object) -> AsyncIterator[Path]:
+    """An empty file to fill. Finished, it replaces the target, if that is a backup or absent."""
     await schema.version_of(target)
     if Path(f"{target.resolve()}.lock").exists():
         raise UnusableDatabase(f"{target} is a bot's database, not a backup. Name another file.")
@@ -34,11 +51,10 @@ async def copy(source: Path, target: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         remove(partial)
         partial.touch(mode=0o600)  # It holds live secrets.
-        async with schema.read_only(source) as db:
-            await db.execute("VACUUM INTO ?", [str(partial)])
+        yield partial
         async with schema.read_only(partial) as db:
-            if damage := await audit.damage(db):
-                raise UnusableDatabase(f"The copy of {source} is no good: {damage[0]}.")
+            if found := await damage(db):
+                raise UnusableDatabase(f"The copy of {source} is no good: {found[0]}.")
         await asyncio.to_thread(_flush, partial)
         for suffix in SIDE_FILES[1:]:  # Left by whatever has looked at the earlier backup.
             Path(f"{target}{suffix}").unlink(missing_ok=True)
@@ -67,17 +83,14 @@ async def reading(backup: Path) -> AsyncIterator[SqliteRecords]:
         raise UnusableFile(f"{backup} cannot be read: {error}.") from error
 
 
-@asynccontextmanager
-async def replacing(db: Path, backup: Path, aside: Path) -> AsyncIterator[Path]:
-    """A copy of the backup to work on. If all goes well it becomes `db`, which moves `aside`."""
+@contextmanager
+def replacing(db: Path, aside: Path) -> Iterator[Path]:
+    """Where to make a new database. If all goes well it becomes `db`, which moves `aside`."""
     if db.is_dir():
         raise UnusableDatabase(f"{db} must be a database file, and not a folder.")
-    if backup.resolve() == db:
-        raise UnusableDatabase(f"{db} is the database itself. Rename it, and restore that file.")
     require_ours(db)
     with sole_use(db), tempfile.TemporaryDirectory(dir=db.parent) as folder:
         staged = Path(folder, db.name)
-        await copy(backup, staged)
         yield staged
         move(db, aside)
         move(staged, db)

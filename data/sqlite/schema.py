@@ -3,23 +3,17 @@
 import os
 import sqlite3
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
 import aiosqlite
 
+from data.sql.migrations import scripts_in
 from data.storage import UnusableDatabase
 
 APPLICATION_ID = int.from_bytes(b"BUBK")
 MIN_SQLITE = (3, 37)  # For STRICT tables.
-MIGRATIONS: Sequence[str] = [
-    script.read_text(encoding="utf-8")
-    for script in sorted(
-        (files("data.sqlite") / "migrations").iterdir(), key=lambda script: script.name
-    )
-    if script.name.endswith(".sql")
-]
+MIGRATIONS: Sequence[str] = scripts_in("data.sqlite")
 """Version N of the format is what the first N scripts make. A released script never changes."""
 
 

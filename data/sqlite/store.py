@@ -2,57 +2,26 @@
 
 import asyncio
 import sqlite3
-from collections import deque
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 import aiosqlite
 from aiosqlite import Connection
 
-from data.book import Book
-from data.jobs import Job
-from data.needs import Needs
+from data.shards import EVERY
+from data.sql.jobs import catch_up, unfinished
 from data.sqlite import backups, book_rows, hops, schema
-from data.sqlite.jobs import catch_up, unfinished
 from data.sqlite.records import SqliteEditor, SqliteRecords
 from data.sqlite.schema import UnusableFile
-from data.storage import Editor, Records, StorageError, UnusableDatabase, Writes
+from data.storage import Editor, Records, StorageError, UnusableDatabase
+from data.writer import LOCKED_SECONDS, READERS, Outcome, Write, Writer, decide_each
 
 T = TypeVar("T")
 
-LOCKED_SECONDS = 1.5  # Short enough to tell the player within Discord's three seconds.
 CHECKPOINT_SECONDS = 0.2  # How long bets wait for readers to leave the write-ahead log.
-MAX_GROUP = 25  # Small enough that one group is answered while the next is on its way to disk.
-READERS = 3
-
-
-@dataclass(slots=True)
-class _Write:
-    """Either a decision over loaded rows, which shares a commit, or a script, which runs alone."""
-
-    needs: Needs | None
-    run: Callable[[Any], Any]
-    done: asyncio.Future[Any]
-    then: Callable[[Any], object] | None = None
-    in_transaction: bool = True
-
-    def finish(self, value: object, error: Exception | None) -> None:
-        if self.done.cancelled():
-            if self.then and not error:  # In its turn, when its caller would have woken.
-                self.done.get_loop().call_soon(self.then, value)
-        elif error:
-            self.done.set_exception(error)
-        else:
-            self.done.set_result(value)
-
-    def follow(self) -> None:
-        """For the caller, on waking. It may have been cancelled after `finish`."""
-        done = self.done
-        if self.then and done.done() and not done.cancelled() and not done.exception():
-            self.then(done.result())
 
 
 async def _checkpoint(writer: Connection) -> None:
@@ -64,19 +33,16 @@ async def _checkpoint(writer: Connection) -> None:
         await writer.execute_fetchall(f"PRAGMA busy_timeout = {LOCKED_SECONDS * 1000:.0f}")
 
 
-class Store:
+class Store(Writer):
     def __init__(self, path: Path, connections: list[Connection], cleanup: AsyncExitStack) -> None:
+        super().__init__()
         self.path = path
-        self.name, self.folder = path.stem, path.parent
-        self.writes = Writes()
-        self.jobs: list[Job] = []  # The unfinished ones, as of the last commit.
+        self.name, self.folder, self.shards = path.stem, path.parent, EVERY
         self._writer, *self._readers = connections
         self._free_readers = asyncio.Semaphore(len(self._readers))
         self._cleanup = cleanup
-        self._waiting: deque[_Write] = deque()
-        self._draining: asyncio.Task[None] | None = None
         self._emptying: asyncio.Future[None] | None = None
-        self._closed = False
+        self._turns: dict[str, float] = {}
 
     @classmethod
     async def open(cls, path: Path, *, upgrade: bool = True) -> Self:
@@ -116,17 +82,22 @@ class Store:
 
     async def close(self) -> None:
         """Finish the writes already asked for, then let go of the file."""
-        self._closed = True
-        if self._draining:
-            await asyncio.wait([self._draining])
+        await self._drained()
         await self._cleanup.aclose()
+
+    def stop_waiting(self) -> None:
+        """No write waits long for a file."""
+
+    async def take_turn(self, name: str, gap_seconds: float) -> float:
+        now = time.monotonic()
+        self._turns[name] = max(now, self._turns.get(name, now - gap_seconds) + gap_seconds)
+        return self._turns[name] - now
 
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[Connection]:
         """A connection that sees one committed state throughout."""
         async with self._free_readers:
-            if self._closed:
-                raise StorageError("the database is closed")
+            self._require_open()
             db = self._readers.pop()
             try:
                 await db.execute("BEGIN")
@@ -140,8 +111,7 @@ class Store:
     @asynccontextmanager
     async def reading_at_length(self) -> AsyncIterator[Connection]:
         """Like `reading`, on a connection of its own, so that no short read waits for it."""
-        if self._closed:
-            raise StorageError("the database is closed")
+        self._require_open()
         try:
             async with schema.read_only(self.path) as db:
                 await db.execute("BEGIN")
@@ -154,17 +124,6 @@ class Store:
         async with self.reading_at_length() if at_length else self.reading() as db:
             yield SqliteRecords(db)
 
-    async def write(
-        self, needs: Needs, decide: Callable[[Book], T], then: Callable[[T], object] | None = None
-    ) -> T:
-        """Run `decide` on the rows it needs. What it returns is returned once it is on disk."""
-        write = self._submit(needs, decide, then)
-        try:
-            result: T = await write.done
-        finally:
-            write.follow()
-        return result
-
     async def edit(
         self, script: Callable[[Editor], Awaitable[T]], then: Callable[[T], object] | None = None
     ) -> T:
@@ -176,11 +135,7 @@ class Store:
         then: Callable[[T], object] | None = None,
     ) -> T:
         """Run `script` in a transaction of its own, for work that a book cannot express."""
-        write = self._submit(None, script, then)
-        try:
-            result: T = await write.done
-        finally:
-            write.follow()
+        result: T = await self._alone(script, then)
         return result
 
     async def backup_bytes(self) -> int:
@@ -197,45 +152,13 @@ class Store:
                 self._emptying = self._submit(None, _checkpoint, in_transaction=False).done
             await asyncio.shield(self._emptying)
 
-    def _submit(
-        self,
-        needs: Needs | None,
-        run: Callable[[Any], Any],
-        then: Callable[[Any], object] | None = None,
-        *,
-        in_transaction: bool = True,
-    ) -> _Write:
-        if self._closed:
-            raise StorageError("the database is closed")
-        write = _Write(needs, run, asyncio.get_running_loop().create_future(), then, in_transaction)
-        self._waiting.append(write)
-        if self._draining is None:
-            # A task of its own, so that cancelling a caller cannot cut a transaction short.
-            self._draining = asyncio.create_task(self._drain())
-        return write
-
-    async def _drain(self) -> None:
-        try:
-            while self._waiting:
-                writes = [self._waiting.popleft()]
-                while writes[0].needs and self._waiting and self._waiting[0].needs:
-                    writes.append(self._waiting.popleft())
-                    if len(writes) == MAX_GROUP:
-                        break
-                if writes[0].in_transaction:
-                    await self._commit(writes)
-                else:
-                    await self._run_bare(writes[0])
-        finally:
-            self._draining = None
-
-    async def _run_bare(self, write: _Write) -> None:
+    async def _run_bare(self, write: Write) -> None:
         try:
             write.finish(await write.run(self._writer), None)
         except Exception as error:
             write.finish(None, StorageError(str(error)))
 
-    async def _commit(self, writes: list[_Write]) -> None:
+    async def _commit(self, writes: list[Write]) -> None:
         try:
             if self.jobs or not writes[0].needs:  # Otherwise it goes with the first load.
                 await self._writer.execute("BEGIN IMMEDIATE")
@@ -246,45 +169,20 @@ class Store:
         except Exception as error:
             with suppress(sqlite3.Error):
                 await self._writer.rollback()
-            await self._recover(writes, error)
+            if isinstance(error, sqlite3.OperationalError):
+                self._failed(writes, error, locked=error.sqlite_errorcode == sqlite3.SQLITE_BUSY)
+            else:
+                await self._rejected(writes, error)
         else:
             self.jobs = left
-            self.writes.actions += sum(1 for _, error in outcomes if error is None)
-            self.writes.commits += 1
-            self.writes.failing = False
-            for write, outcome in zip(writes, outcomes, strict=True):
-                write.finish(*outcome)
+            self._committed(writes, outcomes)
 
-    async def _run(self, writes: list[_Write]) -> list[tuple[object, Exception | None]]:
+    async def _run(self, writes: list[Write]) -> list[Outcome]:
         if writes[0].needs is None:
             return [(await writes[0].run(self._writer), None)]
         needs = [write.needs for write in writes if write.needs]
         await catch_up(self._writer, self.jobs, needs)
         book = await book_rows.load(self._writer, needs, hops.begin_and_run)
-        outcomes: list[tuple[object, Exception | None]] = []
-        for write in writes:
-            draft = book.draft()
-            try:
-                outcomes.append((write.run(draft), None))
-            except Exception as error:
-                outcomes.append((None, error))
-            else:
-                book.accept(draft)
+        outcomes = decide_each(writes, book)
         await book_rows.save(self._writer, book, hops.run_and_commit)
         return outcomes
-
-    async def _recover(self, writes: list[_Write], error: Exception) -> None:
-        if isinstance(error, sqlite3.OperationalError):
-            self.writes.failures += 1
-            self.writes.failing = True
-            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                # Waiting for the lock a second time would make these miss their reply.
-                writes += self._waiting
-                self._waiting.clear()
-            for write in writes:
-                write.finish(None, StorageError(str(error)))
-        elif len(writes) == 1:
-            writes[0].finish(None, error)
-        else:  # One of them wrote a row the schema rejects; the others must not pay for it.
-            for write in writes:
-                await self._commit([write])

@@ -1,6 +1,7 @@
 """What every part of the casino shares: the store, the clock and the way an action is run."""
 
 import logging
+from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
@@ -10,10 +11,10 @@ from data.book import Book
 from data.jobs import ERASURES
 from data.needs import Needs, TableFilter
 from data.rows import Receipt
-from data.storage import Editor, Records, Storage, StorageError
+from data.storage import Editor, Records, Storage, StorageError, Unconfirmed
 from engine.books.draft import Draft
 from engine.books.guild_rows import GuildRows
-from engine.errors import Refusal, Repeated, TooLate, Unavailable
+from engine.errors import InDoubt, Refusal, Repeated, TooLate, Unavailable
 from engine.fairness.entropy import Entropy
 from engine.request import Request
 from engine.text import Text
@@ -29,7 +30,7 @@ def storage_errors() -> Iterator[None]:
         yield
     except StorageError as error:
         log.warning("The database refused: %s", error)
-        raise Unavailable from error
+        raise (InDoubt if isinstance(error, Unconfirmed) else Unavailable) from error
 
 
 def _needs(request: Request, others: tuple[int, ...], tables: TableFilter | None) -> Needs:
@@ -47,6 +48,7 @@ class Books:
     to_report: set[Member] = field(default_factory=set)
     away: set[Member] = field(default_factory=set)
     taken_letters: set[int] = field(default_factory=set)  # On their way, or there already.
+    acted: deque[int] = field(default_factory=lambda: deque(maxlen=20_000))  # Interactions.
     on_errand: Callable[[int], object] = lambda guild_id: None
 
     async def act(
@@ -57,7 +59,9 @@ class Books:
         tables: TableFilter | None = None,
     ) -> T:
         """Do something for a player, once, in one commit with whatever else is waiting."""
-        return await self.run(_needs(request, others, tables), self._for(request, others, action))
+        value = await self.run(_needs(request, others, tables), self._for(request, others, action))
+        self.acted.append(request.id)
+        return value
 
     async def run(self, needs: Needs, action: Callable[[Draft], T]) -> T:
         """Do something that no interaction asked for, or that is safe to do twice."""
@@ -82,7 +86,9 @@ class Books:
         def once(draft: Draft, records: Editor) -> Awaitable[T]:
             return self._for(request, others, lambda draft: action(draft, records))(draft)
 
-        return await self.run_alone(_needs(request, others, tables), once)
+        value = await self.run_alone(_needs(request, others, tables), once)
+        self.acted.append(request.id)
+        return value
 
     async def run_alone(self, needs: Needs, action: Callable[[Draft, Editor], Awaitable[T]]) -> T:
         async def script(records: Editor) -> tuple[Draft, T]:

@@ -1,4 +1,4 @@
-"""Backing up, and putting a backup back."""
+"""Backing up, putting a backup back, and moving to another database."""
 
 import time
 from pathlib import Path
@@ -8,13 +8,14 @@ from data.storage import UnusableDatabase
 from engine import database
 from engine.books import audit
 from engine.books.runner import Books
+from engine.database import Location
 from engine.database import sole_use as sole_use
 from engine.fairness.entropy import Entropy
 from engine.services.jobs import Jobs
 from engine.tables.service import TableService
 
 
-async def back_up(db: Path, target: Path) -> None:
+async def back_up(db: Location, target: Path) -> None:
     await database.copy(db, target)
 
 
@@ -24,13 +25,35 @@ async def differences_in(backup: Path) -> list[str]:
         return await audit.differences(records)
 
 
-async def restore(backup: Path, db: Path) -> Path | None:
-    """Returns where the database that was there has been moved, if there was one."""
-    db = db.resolve()
-    aside = Path(f"{db}.replaced-{time.time_ns()}")
-    async with database.replacing(db, backup, aside) as staged:
-        await _make_safe(staged)
-    return aside if aside.exists() else None
+async def restore(backup: Path, db: Location) -> Path | None:
+    """Returns the file that keeps the database that was there, if there was one."""
+    return await database.replace(db, backup, _make_safe, empty=False)
+
+
+async def move(source: Location, target: Location) -> None:
+    """Everything as it is, open tables and secrets included. The source is only read."""
+
+    async def check(path: Path) -> None:
+        await (await database.open_storage(path)).close()  # Which migrates the copy.
+        if differences := await differences_in(path):
+            raise UnusableDatabase(
+                f"Nothing was moved, since the books at {source} do not balance: {differences[0]}."
+            )
+
+    if source == target:
+        raise UnusableDatabase(f"{source} is both where it is and where it should go.")
+    async with database.stopped(source):
+        await database.replace(target, source, check, empty=True)
+    store = await database.open_storage(target, upgrade=False)
+    try:
+        async with store.read(at_length=True) as records:
+            if differences := await audit.differences(records):
+                raise UnusableDatabase(
+                    f"The books at {target} do not balance: {differences[0]}."
+                    f" Go on using {source}, which is as it was."
+                )
+    finally:
+        await store.close()
 
 
 async def _make_safe(path: Path) -> None:

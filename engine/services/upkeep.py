@@ -45,12 +45,13 @@ class Upkeep:
 
     async def run(self, keep: Retention) -> None:
         now = int(self._books.clock())
-        try:
-            await self._back_up(keep, now)
-        except (UnusableDatabase, OSError) as error:
-            log.error("Today's backup failed, and will be tried again in an hour: %s", error)
+        if self._books.store.shards.leads:
+            try:
+                await self._back_up(keep, now)
+            except (UnusableDatabase, OSError) as error:
+                log.error("Today's backup failed, and will be tried again in an hour: %s", error)
+            await self._in_steps(lambda records: records.drop_receipts(now - DAY))
         await self._books.store.edit(lambda records: records.expire_markers(now))
-        await self._in_steps(lambda records: records.drop_receipts(now - DAY))
         await self._in_steps(lambda records: records.drop_closed_tables(now - CLOSED_DAYS * DAY))
         await self._in_steps(lambda records: records.drop_guild(now - GUILD_DAYS * DAY))
         if keep.history_days:
@@ -72,12 +73,14 @@ class Upkeep:
             await self._books.store.edit(lambda records: records.note_botless(guild_id))
 
     async def botless_guilds(self) -> set[int]:
-        async with self._books.store.read() as records:
-            return await records.botless_guilds()
+        with storage_errors():
+            async with self._books.store.read() as records:
+                return await records.botless_guilds()
 
     async def present_guilds(self) -> set[int]:
-        async with self._books.store.read() as records:
-            return await records.present_guilds()
+        with storage_errors():
+            async with self._books.store.read() as records:
+                return await records.present_guilds()
 
     async def _ring(self, keep: Retention) -> None:
         try:

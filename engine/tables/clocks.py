@@ -159,7 +159,9 @@ class Clocks:
         else:
             stalls.append(clock.failing_since)
         allowed = (clock.started and clock.started.patience_seconds) or STALL_SECONDS
-        patience = min(stalls, default=now) + allowed - now
+        # The time that a database's server is away does not count, as a stop's does not.
+        since = max(min(stalls, default=now), min(self._writes.away_until, now))
+        patience = since + allowed - now
         if patience <= 0:
             return Step.GIVE_UP
         if self.owes_fresh_turn(table_id) or failing:

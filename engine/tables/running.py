@@ -9,7 +9,7 @@ from data.needs import Needs, TableFilter
 from data.rows import Seat, TableRow
 from engine.books.draft import Draft
 from engine.books.notices import SeatLost
-from engine.books.runner import Books
+from engine.books.runner import Books, storage_errors
 from engine.errors import Unavailable
 from engine.games.catalogue import KINDS
 from engine.games.kinds.terms import Why, is_computer
@@ -130,9 +130,10 @@ class RunningTables:
         They resume in waves, so that no move queues behind them all. A table that is played at
         does not wait for its wave.
         """
-        async with self._books.store.read() as records:
-            stored = await records.stored_tables()
-            self._results.add(await records.letters_of_tables())
+        with storage_errors():
+            async with self._books.store.read() as records:
+                stored = await records.stored_tables()
+                self._results.add(await records.letters_of_tables())
         self._to_resume = {id_: guild_id for id_, guild_id, _ in stored if id_ not in self._clocks}
         await self.warm_up(*{game for *_, game in stored})
         while self._to_resume and not self._clocks.stopped:

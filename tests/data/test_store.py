@@ -8,8 +8,9 @@ import pytest
 from data.needs import Needs
 from data.rows import MAX_CHIPS, Account, Entry, Receipt
 from data.sqlite import schema
-from data.sqlite.store import MAX_GROUP, Store
+from data.sqlite.store import Store
 from data.storage import StorageError, UnusableDatabase
+from data.writer import MAX_GROUP
 from tests.house import sql
 
 

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from data.sqlite import boards
-from data.sqlite.boards import Ranking
+from data.sql import boards
+from data.sql.boards import Ranking
 from engine.amounts import Amount
 from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots

@@ -11,7 +11,8 @@ import pytest
 
 from data import jobs
 from data.rows import MAX_CHIPS
-from data.sqlite import history, retention, store
+from data.sql import history, retention
+from data.sqlite import store
 from data.sqlite.records import SqliteRecords
 from engine.amounts import Amount
 from engine.books.notices import Welcome

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from data.sqlite import retention
+from data.sql import retention
 from data.storage import UnusableDatabase
 from engine.amounts import Amount
 from engine.books.draft import MARKER_SECONDS

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.cogs import privacy
-from data.sqlite import history
+from data.sql import history
 from engine.amounts import Amount
 from engine.games.poker.rules import Poker
 from engine.services.upkeep import Retention

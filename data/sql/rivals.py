@@ -1,8 +1,7 @@
 """What lies between two players who duel."""
 
-from aiosqlite import Connection
-
 from data.records import Rivalry
+from data.sql.connection import Connection
 
 
 async def rivalry(

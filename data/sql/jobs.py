@@ -1,23 +1,30 @@
 """Begins the stored jobs, and does their steps."""
 
 from collections.abc import Iterable, Sequence
-
-from aiosqlite import Connection
+from typing import Any
 
 from data import jobs
 from data.jobs import ERASURES, Job, Work
 from data.needs import Needs
-from data.sqlite import bulk, personal
+from data.shards import EVERY, Shards
+from data.sql import bulk, personal
+from data.sql.connection import Connection
+
+_SELECT = "SELECT id, kind, guild_id, user_id, at FROM jobs"
 
 
-async def unfinished(db: Connection) -> list[Job]:
-    rows = await db.execute_fetchall("SELECT id, kind, guild_id, user_id, at FROM jobs ORDER BY id")
+async def unfinished(db: Connection, shards: Shards = EVERY) -> list[Job]:
+    return _jobs(await db.execute_fetchall(f"{_SELECT} WHERE {shards.sql()} ORDER BY id"))
+
+
+def _jobs(rows: Iterable[Any]) -> list[Job]:
     return [Job(job_id, Work(kind), *rest) for job_id, kind, *rest in rows]
 
 
 async def begin(db: Connection, kind: Work, guild_id: int, user_id: int, now: int) -> Job:
     [(job_id,)] = await db.execute_fetchall(
-        "INSERT INTO jobs VALUES (NULL, ?, ?, ?, ?) RETURNING id", [kind, guild_id, user_id, now]
+        "INSERT INTO jobs (kind, guild_id, user_id, at) VALUES (?, ?, ?, ?) RETURNING id",
+        [kind, guild_id, user_id, now],
     )
     if kind in ERASURES:
         await personal.blank(db, guild_id, user_id)
@@ -42,7 +49,7 @@ async def catch_up(db: Connection, under_way: Iterable[Job], needs: Sequence[Nee
 
 async def step(db: Connection, job_id: int) -> bool:
     """Do a little of a job. Returns whether there is more."""
-    job = next((job for job in await unfinished(db) if job.id == job_id), None)
+    job = next(iter(_jobs(await db.execute_fetchall(f"{_SELECT} WHERE id = ?", [job_id]))), None)
     if not job:
         return False
     if job.kind is Work.IMPORT:

@@ -1,8 +1,7 @@
 """Gives back the dailies, rebuys and gift allowances that were used in a season now dropped."""
 
-from aiosqlite import Connection
-
 from data.rows import Player, Season
+from data.sql.connection import Connection
 
 _DAY = 86_400
 _DROPPED = "ledger WHERE season_id = :season AND user_id = players.user_id"

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from aiosqlite import Connection
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
 from data.records import Score, Standing
+from data.sql.connection import Connection, numbers_in, to_json
 
 _SEASON_SCORES = {
     "bankroll": "a.free + a.held",
@@ -27,7 +27,7 @@ _AWAY = (
     " WHERE guild_id = :guild AND banned_until > 0 AND banned_until > :now"
 )
 _TALLIES = "SELECT 1 FROM tallies t WHERE t.season_id = :season AND t.user_id = a.user_id"
-_COUNTED = "instr(:counted, json_quote(t.game))"
+_COUNTED = "t.game IN (SELECT value FROM json_each(:counted))"
 QUICK_PLAYERS = 2_000
 """Up to this many can be scanned or skipped in about the time that any other read takes."""
 
@@ -88,7 +88,8 @@ class Ranking:
                 SELECT name FROM players p WHERE p.guild_id = :guild AND p.user_id = played.user_id
             ), score
             FROM played WHERE score >= (
-                SELECT min(score) FROM (SELECT score FROM played ORDER BY score DESC LIMIT :places)
+                SELECT min(score)
+                FROM (SELECT score FROM played ORDER BY score DESC LIMIT :places) best
             ) ORDER BY score DESC, user_id
             """,
             self._bind(places=places),
@@ -111,20 +112,20 @@ class Ranking:
         [(user_ids, scores)] = await self.db.execute_fetchall(
             "SELECT json_group_array(user_id), json_group_array(score) FROM ("
             f" SELECT a.user_id, {score} AS score FROM {table} WHERE {where}"
-            f" AND a.user_id NOT IN ({_AWAY}) ORDER BY score DESC, a.user_id)",
+            f" AND a.user_id NOT IN ({_AWAY}) ORDER BY score DESC, a.user_id) board",
             self._bind(),
         )
-        return from_json(user_ids), from_json(scores)
+        return from_json(user_ids or "[]"), from_json(scores or "[]")
 
     async def scores_of(self, user_ids: Collection[int]) -> dict[int, Score]:
         """For those of them who are on the board."""
         table, score, where = self._source()
         rows = await self.db.execute_fetchall(
-            f"SELECT a.user_id, p.name, {score} FROM json_each(:users) wanted"
-            " CROSS JOIN players p ON p.guild_id = :guild AND p.user_id = wanted.value"
+            f"SELECT a.user_id, p.name, {score} FROM ({numbers_in(':users')}) wanted"
+            " CROSS JOIN players p ON p.guild_id = :guild AND p.user_id = wanted.number"
             f" CROSS JOIN {table} ON a.user_id = p.user_id WHERE {where}"
             " AND NOT p.away AND p.banned_until <= :now",
-            self._bind(users=to_json(user_ids).decode()),
+            self._bind(users=to_json(user_ids)),
         )
         return {user_id: Score(name, value) for user_id, name, value in rows}
 
@@ -150,5 +151,5 @@ class Ranking:
         return "accounts a", score, where
 
     def _bind(self, **more: int | str) -> Mapping[str, object]:
-        board = {"now": self.now, "game": self.game, "counted": to_json(self.counted).decode()}
+        board = {"now": self.now, "game": self.game, "counted": to_json(self.counted)}
         return {"guild": self.guild_id, "season": self.season_id, **board, **more}

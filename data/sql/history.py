@@ -1,19 +1,17 @@
 """One player's past: their ledger rows, and the rounds behind them."""
 
-import json
 from collections import Counter
 from collections.abc import AsyncIterator, Collection, Sequence
 from itertools import islice
 from typing import Any
 
-from aiosqlite import Connection
-
 from data.records import Line, Movement
 from data.rows import Entry, PlayedHand, Result, Round, columns
+from data.sql.connection import LAST_ID, Connection, in_pages, numbers_in, to_json
 
 PAGE = 250  # A few milliseconds of work for whoever takes it.
 _SEASONS = "SELECT id FROM seasons WHERE guild_id = :guild"
-_SHOWN = "AND (e.round_id OR e.free + e.held != 0)"
+_SHOWN = "AND (e.round_id != 0 OR e.free + e.held != 0)"
 _MOVEMENTS = (
     f"SELECT {columns(Entry, 'e')}, {columns(Round, 'r')}, {columns(Result, 'x')} FROM ledger e"
     " LEFT JOIN rounds r ON r.id = e.round_id AND e.reason = 'round'"
@@ -51,7 +49,7 @@ async def statement(
         f"SELECT season_id, free + held FROM accounts WHERE {seasons}"
         " UNION ALL SELECT * FROM ("
         f" SELECT season_id, -(free + held) FROM ledger e WHERE {seasons} {_SHOWN}"
-        " ORDER BY season_id DESC, id DESC LIMIT :skip)",
+        " ORDER BY season_id DESC, id DESC LIMIT :skip) skipped",
         bound,
     )
     bankrolls: Counter[int] = Counter()
@@ -70,15 +68,14 @@ async def statement(
 
 async def names(db: Connection, guild_id: int, user_ids: Collection[int]) -> dict[int, str]:
     rows = await db.execute_fetchall(
-        "SELECT user_id, name FROM players"
-        " WHERE guild_id = ? AND user_id IN (SELECT value FROM json_each(?))",
-        [guild_id, json.dumps(list(user_ids))],
+        f"SELECT user_id, name FROM players WHERE guild_id = ? AND user_id IN ({numbers_in('?')})",
+        [guild_id, to_json(list(user_ids))],
     )
     return {user_id: str(name) for user_id, name in rows}
 
 
 async def results_of(db: Connection, round_id: int) -> list[Result]:
-    query = f"SELECT {columns(Result, 'x')} FROM results x WHERE round_id = ?"
+    query = f"SELECT {columns(Result, 'x')} FROM results x WHERE round_id = ? ORDER BY user_id"
     return [Result._make(row) for row in await db.execute_fetchall(query, [round_id])]
 
 
@@ -88,9 +85,8 @@ async def everything(db: Connection, guild_id: int, user_id: int) -> list[Moveme
 
 async def pages(db: Connection, guild_id: int, user_id: int) -> AsyncIterator[list[Movement]]:
     """All of it, newest first, a page at a time."""
-    bound = {"guild": guild_id, "user": user_id, "skip": 0, "size": -1}
-    cursor = await db.execute(_MOVEMENTS.format(seasons=_SEASONS, also=""), bound)
-    while rows := await cursor.fetchmany(PAGE):
+    bound = {"guild": guild_id, "user": user_id, "skip": 0, "size": LAST_ID}
+    async for rows in in_pages(db, _MOVEMENTS.format(seasons=_SEASONS, also=""), bound, PAGE):
         yield [_movement(row) for row in rows]
 
 
@@ -113,7 +109,7 @@ async def round_in(db: Connection, guild_id: int, round_id: int) -> Round | None
 
 
 async def hands_of(db: Connection, round_id: int) -> list[PlayedHand]:
-    query = f"SELECT {columns(PlayedHand, 'h')} FROM hands h WHERE round_id = ?"
+    query = f"SELECT {columns(PlayedHand, 'h')} FROM hands h WHERE round_id = ? ORDER BY user_id"
     return [PlayedHand._make(row) for row in await db.execute_fetchall(query, [round_id])]
 
 
@@ -127,10 +123,9 @@ async def last_hand(db: Connection, guild_id: int, user_id: int) -> int | None:
 async def hand_pages(
     db: Connection, guild_id: int, user_id: int
 ) -> AsyncIterator[list[PlayedHand]]:
-    cursor = await db.execute(
+    query = (
         f"SELECT {columns(PlayedHand, 'h')} FROM hands h WHERE guild_id = ? AND user_id = ?"
-        " ORDER BY round_id DESC",
-        [guild_id, user_id],
+        " ORDER BY round_id DESC"
     )
-    while rows := await cursor.fetchmany(PAGE):
+    async for rows in in_pages(db, query, [guild_id, user_id], PAGE):
         yield [PlayedHand._make(row) for row in rows]

@@ -1,29 +1,31 @@
 """Everything stored about one player in one guild, to copy or to erase."""
 
-from aiosqlite import Connection
-
-from data.rows import ERASED, TABLE_OF, Account, Kind, LogEntry, Tally, columns
+from data.rows import ERASED, TABLE_OF, ContestRound
+from data.shards import EVERY, Shards
+from data.sql.connection import LAST_ID, Connection
 
 _DAY = 86_400
 _LONGEST_MARKER_SECONDS = 30 * _DAY
-_LAST_ID = 2**63 - 1
 _ONE_RESULT = 10  # More ledger rows than one player's part in a round writes.
 
 _MEMBER = "guild_id = :guild AND user_id = :user"
 _THEIRS = "user_id = :user AND season_id IN (SELECT id FROM seasons WHERE guild_id = :guild)"
+_IN_THE_LOG = "guild_id = :guild AND :user IN (admin_id, target_id)"
 _OLDEST = "season_id = :season AND user_id = :user AND id <= :last"
 _BY_ACCOUNT = ("tallies", "accounts", "carried_chips", "carried_tallies")
 _WAITING = ("mail", "import_rows")
 """Tables of what is on its way to a member."""
 _LEAGUE = ("contest_stacks", "contest_rounds", "champions", "purchases")
-_WITH_DRAWS = (
-    "(SELECT c.*, game, at, recipe, drawn, seed, counter"
-    " FROM contest_rounds c JOIN rounds ON id = round_id)"
-)
+_COPIED = {TABLE_OF[kind]: kind._fields for kind in TABLE_OF} | {
+    "import_rows": ("guild_id", "user_id", "name", "chips"),
+    "contest_rounds": (*ContestRound._fields, "game", "at", "recipe", "drawn", "seed", "counter"),
+}
+"""The columns that a player's copy has of each table, or of the rounds behind it."""
 _MARKER = ("challenge_waits", "role_holders")
 """These outlast an erasure: a cooldown until it ends, and a role until it has been taken back."""
-_ADD_TO_CARRIED = (
-    "ON CONFLICT DO UPDATE SET free = free + excluded.free, held = held + excluded.held"
+ADD_TO_CARRIED = (
+    "ON CONFLICT (season_id, user_id) DO UPDATE"
+    " SET free = carried_chips.free + excluded.free, held = carried_chips.held + excluded.held"
 )
 _NOBODY_ELSES = (
     "NOT EXISTS (SELECT 1 FROM results WHERE round_id = rounds.id)"
@@ -54,14 +56,14 @@ _ERASE_MENTIONS = (
     f"DELETE FROM rounds WHERE id IN (SELECT round_id FROM contest_rounds WHERE {_MEMBER})",
     *(f"DELETE FROM {table} WHERE {_MEMBER}" for table in (*_WAITING, *_LEAGUE)),
     f"DELETE FROM role_holders WHERE {_MEMBER} AND NOT ours",
-    f"UPDATE role_holders SET champion = 0 WHERE {_MEMBER}",
+    f"UPDATE role_holders SET champion = false WHERE {_MEMBER}",
     "DELETE FROM challenge_waits WHERE guild_id = :guild AND other_id = :user",
     f"UPDATE admin_log SET target_id = 0, before = '{ERASED}', after = '{ERASED}', reason = ''"
     " WHERE guild_id = :guild AND target_id = :user",
     "UPDATE admin_log SET admin_id = 0 WHERE guild_id = :guild AND admin_id = :user",
 )
 _ERASE = (
-    *_erase_hands(str(_LAST_ID)),
+    *_erase_hands(str(LAST_ID)),
     *_erase_entries(_THEIRS),
     "UPDATE ledger INDEXED BY ledger_by_other SET other_id = NULL WHERE other_id = :user"
     " AND season_id IN (SELECT id FROM seasons WHERE guild_id = :guild)",
@@ -70,17 +72,17 @@ _ERASE = (
 )
 _BLANK = (
     f"INSERT INTO carried_chips SELECT season_id, user_id, -free, 0 FROM accounts WHERE {_THEIRS}"
-    f" {_ADD_TO_CARRIED}",
+    f" {ADD_TO_CARRIED}",
     f"DELETE FROM tallies WHERE {_THEIRS}",
     f"DELETE FROM carried_tallies WHERE {_THEIRS}",
     "UPDATE accounts SET free = 0, points = 0, wins = 0, winnings = 0, best_win = 0,"
-    f" visit_start = NULL, since_round = {_LAST_ID} WHERE {_THEIRS}",
-    f"UPDATE players SET name = '', away = 1 WHERE {_MEMBER}",
+    f" visit_start = NULL, since_round = {LAST_ID} WHERE {_THEIRS}",
+    f"UPDATE players SET name = '', away = true WHERE {_MEMBER}",
     *_ERASE_MENTIONS,
 )
 _ERASE_OLDEST = (
     "INSERT INTO carried_chips SELECT season_id, user_id, sum(free), sum(held)"
-    f" FROM ledger WHERE {_OLDEST} GROUP BY 1, 2 {_ADD_TO_CARRIED}",
+    f" FROM ledger WHERE {_OLDEST} GROUP BY 1, 2 {ADD_TO_CARRIED}",
     *_erase_entries(_OLDEST),
 )
 
@@ -91,26 +93,29 @@ async def rows(db: Connection, guild_id: int, user_id: int) -> dict[str, list[di
     Any other table is listed only if it has a row of theirs.
     """
     bound = {"guild": guild_id, "user": user_id}
-    wheres: dict[Kind, str] = {
-        Account: _THEIRS,
-        Tally: _THEIRS,
-        LogEntry: "guild_id = :guild AND :user IN (admin_id, target_id)",
+    found = {
+        "accounts": await _named(db, "accounts", _THEIRS, bound),
+        "tallies": await _named(db, "tallies", _THEIRS, bound),
+        "admin_log": await _named(db, "admin_log", _IN_THE_LOG, bound),
     }
-    found = {}
-    for kind, where in wheres.items():
-        query = f"SELECT {columns(kind, 'r')} FROM {TABLE_OF[kind]} r WHERE {where}"
-        found[TABLE_OF[kind]] = await _named(db, query, bound)
     for table in (*_WAITING, *_LEAGUE, *_MARKER):
-        source = _WITH_DRAWS if table == "contest_rounds" else table
-        if waiting := await _named(db, f"SELECT * FROM {source} WHERE {_MEMBER}", bound):
+        if waiting := await _named(db, table, _MEMBER, bound):
             found[table] = waiting
     return found
 
 
-async def _named(db: Connection, query: str, bound: dict[str, int]) -> list[dict[str, object]]:
-    async with db.execute(query, bound) as cursor:
-        names = [name for name, *_ in cursor.description]
-        return [dict(zip(names, row, strict=True)) for row in await cursor.fetchall()]
+async def _named(
+    db: Connection, table: str, where: str, bound: dict[str, int]
+) -> list[dict[str, object]]:
+    """Yes and no are 1 and 0, whichever database has them."""
+    names = _COPIED[table]
+    source = f"{table} JOIN rounds ON id = round_id" if table == "contest_rounds" else table
+    order = "id" if table == "admin_log" else "1, 2, 3"
+    query = f"SELECT {', '.join(names)} FROM {source} WHERE {where} ORDER BY {order}"
+    return [
+        {name: int(v) if isinstance(v, bool) else v for name, v in zip(names, row, strict=True)}
+        for row in await db.execute_fetchall(query, bound)
+    ]
 
 
 async def erase(db: Connection, guild_id: int, user_id: int) -> None:
@@ -153,13 +158,15 @@ async def erase_history(db: Connection, guild_id: int, user_id: int, most: int) 
         [season_id, user_id, _ONE_RESULT, most - 1],
     )
     # A round's rows go together, wherever the step happened to end.
-    (last, last_round), *after = [tuple(row) for row in edge] or [(_LAST_ID, None)]
+    (last, last_round), *after = [tuple(row) for row in edge] or [(LAST_ID, None)]
     last = max([last, *(id_ for id_, round_id in after if round_id and round_id == last_round)])
     await _run(db, _ERASE_OLDEST, season=season_id, user=user_id, last=last)
 
 
 async def unhide(db: Connection, guild_id: int, user_id: int) -> None:
-    await _run(db, (f"UPDATE players SET away = 0 WHERE {_MEMBER}",), guild=guild_id, user=user_id)
+    await _run(
+        db, (f"UPDATE players SET away = false WHERE {_MEMBER}",), guild=guild_id, user=user_id
+    )
 
 
 async def drop_player(db: Connection, guild_id: int, user_id: int) -> None:
@@ -167,22 +174,23 @@ async def drop_player(db: Connection, guild_id: int, user_id: int) -> None:
     await _run(db, statements, guild=guild_id, user=user_id)
 
 
-async def expire_markers(db: Connection, now: int) -> None:
+async def expire_markers(db: Connection, now: int, shards: Shards = EVERY) -> None:
+    marked = f"erased_until > 0 AND {shards.sql()}"
     lapsed = (
-        "erased_until > 0 AND erased_until <= :now AND break_until <= :now AND banned_until <= :now"
+        f"{marked} AND erased_until <= :now AND break_until <= :now AND banned_until <= :now"
         " AND (guild_id, user_id) NOT IN (SELECT guild_id, user_id FROM jobs)"
-        " AND (guild_id, user_id) NOT IN"
-        " (SELECT guild_id, user_id FROM role_holders WHERE ours AND name = '')"
+        " AND NOT (name = '' AND EXISTS (SELECT 1 FROM role_holders"
+        " WHERE guild_id = players.guild_id AND user_id = players.user_id AND ours))"
     )
     statements = (
         # One that was made while the clock was fast starts its time now.
         "UPDATE players SET erased_until = :latest"
-        f" WHERE erased_until > 0 AND erased_until > :latest + {_DAY}",
+        f" WHERE {marked} AND erased_until > :latest + {_DAY}",
         f"DELETE FROM players WHERE {lapsed} AND name = '' AND NOT EXISTS ("
         " SELECT 1 FROM seasons s JOIN accounts a ON a.season_id = s.id"  # From an import.
         " WHERE s.guild_id = players.guild_id AND a.user_id = players.user_id)",
         f"UPDATE players SET erased_until = 0 WHERE {lapsed}",
-        "DELETE FROM challenge_waits WHERE until NOT BETWEEN :now AND :latest",
+        f"DELETE FROM challenge_waits WHERE until NOT BETWEEN :now AND :latest AND {shards.sql()}",
     )
     await _run(db, statements, now=now, latest=now + _LONGEST_MARKER_SECONDS)
 

@@ -1,21 +1,20 @@
 """Reads for the contest, the shop and the tools against cheats."""
 
-import json
 from collections.abc import AsyncIterator, Collection
 from itertools import groupby
 from typing import TypeVar
 
-from aiosqlite import Connection
-
 from data.records import Share
 from data.rows import FOREVER, TABLE_OF, Keyed, columns
+from data.shards import Shards
+from data.sql.connection import Connection, in_pages, to_json
 
 R = TypeVar("R", bound=Keyed)
 _DAY = 86_400
 _PAGE = 1000
 # 1 January 1970 was a Thursday, so day 4 began a week.
 _DUE = f"""
-    SELECT guild_id, (day + 1) * {_DAY} at FROM contest_stacks WHERE stage < 2 AND stage = 0
+    SELECT guild_id, (day + 1) * {_DAY} AS at FROM contest_stacks WHERE stage < 2 AND stage = 0
     UNION ALL SELECT guild_id, (day + 7 - (day + 3) % 7) * {_DAY}
         FROM contest_stacks WHERE stage < 2 AND stage = 1
     UNION ALL SELECT guild_id, ends_at FROM purchases WHERE ends_at < {FOREVER} AND NOT pending
@@ -30,12 +29,13 @@ _NOT_TAKEN_BACK = """
 
 async def find(db: Connection, kind: type[R], /, **wanted: int | range) -> list[R]:
     """The rows with these values in these columns, in the order of their key."""
-    ranges = {name: v if isinstance(v, range) else range(v, v + 1) for name, v in wanted.items()}
-    tests = (f"{n} = ?" if len(r) == 1 else f"{n} >= ? AND {n} < ?" for n, r in ranges.items())
-    bounds = ((r.start,) if len(r) == 1 else (r.start, r.stop) for r in ranges.values())
+    tests: list[str] = []
+    bounds: list[int] = []
+    for name, value in wanted.items():
+        tests.append(f"{name} >= ? AND {name} < ?" if isinstance(value, range) else f"{name} = ?")
+        bounds += (value.start, value.stop) if isinstance(value, range) else (value,)
     rows = await db.execute_fetchall(
-        f"SELECT {columns(kind, 'r')} FROM {TABLE_OF[kind]} r WHERE {' AND '.join(tests)}",
-        [bound for pair in bounds for bound in pair],
+        f"SELECT {columns(kind, 'r')} FROM {TABLE_OF[kind]} r WHERE {' AND '.join(tests)}", bounds
     )
     return sorted(kind(*row) for row in rows)
 
@@ -48,20 +48,23 @@ async def banned(db: Connection, guild_id: int, now: int) -> set[int]:
     return {user_id for (user_id,) in rows}
 
 
-async def next_due(db: Connection) -> int | None:
+async def next_due(db: Connection, shards: Shards) -> int | None:
     """When a day, a week or a bought role next ends."""
-    [(at,)] = await db.execute_fetchall(f"SELECT min(at) FROM ({_DUE})")
+    [(at,)] = await db.execute_fetchall(f"SELECT min(at) FROM ({_DUE}) due WHERE {shards.sql()}")
     return None if at is None else int(at)
 
 
-async def guilds_due(db: Connection, now: int) -> set[int]:
-    rows = await db.execute_fetchall(f"SELECT guild_id FROM ({_DUE}) WHERE at <= ?", [now])
+async def guilds_due(db: Connection, now: int, shards: Shards) -> set[int]:
+    rows = await db.execute_fetchall(
+        f"SELECT guild_id FROM ({_DUE}) due WHERE at <= ? AND {shards.sql()}", [now]
+    )
     return {guild_id for (guild_id,) in rows}
 
 
-async def guilds_owed_roles(db: Connection) -> set[int]:
+async def guilds_owed_roles(db: Connection, shards: Shards) -> set[int]:
     """Those in which someone still has a role that is to be taken back."""
-    return {guild_id for (guild_id,) in await db.execute_fetchall(_NOT_TAKEN_BACK)}
+    rows = await db.execute_fetchall(f"{_NOT_TAKEN_BACK} AND {shards.sql()}")
+    return {guild_id for (guild_id,) in rows}
 
 
 async def gifts_of(db: Connection, season_id: int, user_id: int) -> list[tuple[int, int]]:
@@ -78,15 +81,14 @@ async def rounds_with_others(
     db: Connection, season_id: int, user_id: int, games: Collection[str]
 ) -> AsyncIterator[list[Share]]:
     """Everyone's part in each of the player's rounds of these games."""
-    cursor = await db.execute(
+    query = (
         "SELECT r.id, r.game, x.user_id, x.payout - x.stake FROM ledger e"
         " CROSS JOIN rounds r ON r.id = e.round_id CROSS JOIN results x ON x.round_id = r.id"
         " WHERE e.season_id = ? AND e.user_id = ? AND e.reason = 'round'"
-        " AND r.game IN (SELECT value FROM json_each(?)) ORDER BY e.id",
-        [season_id, user_id, json.dumps(list(games))],
+        " AND r.game IN (SELECT value FROM json_each(?)) ORDER BY e.id, x.user_id"
     )
     unfinished: list[Share] = []
-    while page := await cursor.fetchmany(_PAGE):
+    async for page in in_pages(db, query, [season_id, user_id, to_json(list(games))], _PAGE):
         shares = [*unfinished, *map(Share._make, page)]
         *whole, unfinished = (list(run) for _, run in groupby(shares, key=lambda s: s.round_id))
         for round_ in whole:
@@ -95,12 +97,12 @@ async def rounds_with_others(
         yield unfinished
 
 
-async def drop_old_stacks(db: Connection, before: int) -> bool:
+async def drop_old_stacks(db: Connection, before: int, shards: Shards) -> bool:
     """Of weeks that have closed. Returns whether there were any."""
     dropped = await db.execute_fetchall(
         "DELETE FROM contest_stacks WHERE (guild_id, day, user_id) IN ("
-        " SELECT guild_id, day, user_id FROM contest_stacks WHERE stage = 2 AND day < ? LIMIT ?"
-        ") RETURNING day",
+        " SELECT guild_id, day, user_id FROM contest_stacks WHERE stage = 2 AND day < ?"
+        f" AND {shards.sql()} LIMIT ?) RETURNING day",
         [before // _DAY, _PAGE],
     )
     return bool(dropped)

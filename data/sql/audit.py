@@ -3,9 +3,8 @@
 from collections.abc import AsyncIterator
 from typing import TypeVar
 
-from aiosqlite import Connection
-
 from data.rows import TABLE_OF, Keyed, Result, Tally, columns
+from data.sql.connection import LAST_ID, Connection, in_pages
 
 R = TypeVar("R", bound=Keyed)
 _CHUNK = 5000
@@ -18,36 +17,38 @@ _CHIP_CHECKS = {
             UNION ALL SELECT season_id, user_id, 0, 0, free, held FROM carried_chips
             UNION ALL
             SELECT season_id, user_id, 0, 0, sum(free), sum(held) FROM ledger GROUP BY 1, 2
-        ) GROUP BY 1, 2 HAVING sum(free) != sum(posted_free) OR sum(held) != sum(posted_held)
+        ) chips GROUP BY 1, 2 HAVING sum(free) != sum(posted_free) OR sum(held) != sum(posted_held)
     """,
     "season {}, player {}: the account holds {}, their seats {}": """
         SELECT season_id, user_id, sum(held), sum(seated) FROM (
-            SELECT season_id, user_id, held, 0 seated FROM accounts WHERE held
+            SELECT season_id, user_id, held, 0 seated FROM accounts WHERE held != 0
             UNION ALL SELECT g.season_id, s.user_id, 0, s.held FROM seats s
                 LEFT JOIN tables t ON t.id = s.table_id LEFT JOIN guilds g ON g.id = t.guild_id
-        ) GROUP BY 1, 2 HAVING sum(held) != sum(seated)
+        ) chips GROUP BY 1, 2 HAVING sum(held) != sum(seated)
     """,
     "round {}, player {}: the result is {}, the ledger paid {}": """
-        SELECT round_id, user_id, coalesce(sum(net), 'missing'), coalesce(sum(paid), 'nothing')
+        SELECT round_id, user_id, coalesce(CAST(sum(net) AS TEXT), 'missing'),
+            coalesce(CAST(sum(paid) AS TEXT), 'nothing')
         FROM (
             SELECT round_id, user_id, payout - stake - excess net, NULL paid FROM results
-            UNION ALL SELECT round_id, user_id, NULL, free + held FROM ledger WHERE round_id
-        ) GROUP BY 1, 2 HAVING sum(net) IS NOT sum(paid)
+            UNION ALL SELECT round_id, user_id, NULL, free + held FROM ledger WHERE round_id != 0
+        ) chips GROUP BY 1, 2 HAVING coalesce(sum(net) != sum(paid), true)
     """,
     "round {}: player {} has a result, but the round is missing": """
-        SELECT round_id, user_id FROM results WHERE round_id NOT IN (SELECT id FROM rounds)
+        SELECT round_id, user_id FROM results
+        WHERE NOT EXISTS (SELECT 1 FROM rounds WHERE id = round_id)
     """,
     "round {}: player {} has a seat in its replay, but the round or the player is missing": """
         SELECT round_id, user_id FROM hands LEFT JOIN players USING (guild_id, user_id)
-        WHERE name IS NULL OR round_id NOT IN (SELECT id FROM rounds)
+        WHERE name IS NULL OR NOT EXISTS (SELECT 1 FROM rounds WHERE id = round_id)
     """,
     "letter {} is for player {}, whom server {} does not know": """
         SELECT id, user_id, guild_id FROM mail LEFT JOIN players USING (guild_id, user_id)
         WHERE name IS NULL AND NOT (errand AND user_id = 0)
     """,
     "table {}: its host, table {}, has closed or is missing": """
-        SELECT id, host_id FROM tables WHERE host_id > 0 AND NOT closed
-            AND host_id NOT IN (SELECT id FROM tables WHERE NOT closed)
+        SELECT id, host_id FROM tables t WHERE host_id > 0 AND NOT closed
+            AND NOT EXISTS (SELECT 1 FROM tables WHERE id = t.host_id AND NOT closed)
     """,
     "server {}: player {} may not challenge player {}, but it does not know them both": """
         SELECT guild_id, user_id, other_id FROM challenge_waits w WHERE 2 != (
@@ -55,18 +56,23 @@ _CHIP_CHECKS = {
             WHERE guild_id = w.guild_id AND user_id IN (w.user_id, w.other_id)
         )
     """,
-    # A day may have lost rounds to retention, unless an older round is still there.
+    # A day may have lost rounds to retention, unless the server still has an older round.
     "server {}, day {}, player {}: the contest stack is {} after {} rounds; {} stored give {}": """
-        SELECT * FROM (
+        WITH oldest AS (
+            SELECT guild_id, min(r.id) AS id FROM rounds r JOIN seasons s ON s.id = r.season_id
+            GROUP BY 1
+        ) SELECT days.* FROM (
             SELECT guild_id, day, user_id, chips, rounds, count(round_id) stored,
                 1000 + coalesce(sum(payout - stake), 0) given
             FROM contest_stacks LEFT JOIN contest_rounds USING (guild_id, day, user_id)
             GROUP BY 1, 2, 3, 4, 5
-        ) days WHERE (stored, given) != (rounds, chips)
-            AND (stored >= rounds OR day * 86400 > (SELECT at FROM rounds ORDER BY id LIMIT 1))
+        ) days LEFT JOIN oldest USING (guild_id) LEFT JOIN rounds r ON r.id = oldest.id
+        WHERE (stored, given) != (days.rounds, chips)
+            AND (stored >= days.rounds OR day * 86400 > r.at)
     """,
     "round {}: player {} played it in the contest, but the round is missing": """
-        SELECT round_id, user_id FROM contest_rounds WHERE round_id NOT IN (SELECT id FROM rounds)
+        SELECT round_id, user_id FROM contest_rounds
+        WHERE NOT EXISTS (SELECT 1 FROM rounds WHERE id = round_id)
     """,
     "server {}: player {} has a row in {}, but it does not know them": """
         SELECT guild_id, user_id, what FROM (
@@ -99,12 +105,12 @@ CARRIED_TALLIES = (
     f"SELECT {columns(Tally, 'c')} FROM carried_tallies c LEFT JOIN accounts a"
     " USING (season_id, user_id) WHERE c.through_round > coalesce(a.since_round, 0)"
 )
-
-
-async def damage(db: Connection) -> list[str]:
-    """What SQLite itself finds wrong with the file."""
-    rows = await db.execute_fetchall("PRAGMA quick_check")
-    return [f"the file is damaged: {finding}" for (finding,) in rows if finding != "ok"]
+COUNTED_RESULTS = (
+    f"SELECT r.season_id, r.game, {columns(Result, 'x')} FROM results x"
+    " CROSS JOIN rounds r ON r.id = x.round_id"
+    " LEFT JOIN accounts a ON a.season_id = r.season_id AND a.user_id = x.user_id"
+    " WHERE x.round_id > coalesce(a.since_round, 0)"
+)
 
 
 async def chip_differences(db: Connection) -> list[str]:
@@ -116,9 +122,9 @@ async def chip_differences(db: Connection) -> list[str]:
 
 
 async def every(db: Connection, kind: type[R]) -> AsyncIterator[R]:
-    async with db.execute(f"SELECT {columns(kind, 'r')} FROM {TABLE_OF[kind]} r") as cursor:
-        cursor.iter_chunk_size = _CHUNK
-        async for row in cursor:
+    query = f"SELECT {columns(kind, 'r')} FROM {TABLE_OF[kind]} r"
+    async for page in in_pages(db, query, (), _CHUNK):
+        for row in page:
             yield kind(*row)
 
 
@@ -127,16 +133,10 @@ async def carried_tallies(db: Connection) -> list[Tally]:
 
 
 async def counted_results(
-    db: Connection, last_round: int = 2**63 - 1
+    db: Connection, last_round: int = LAST_ID
 ) -> AsyncIterator[tuple[int, str, Result]]:
     """The season, game and result of every round that the tallies should hold, in order."""
-    async with db.execute(
-        f"SELECT r.season_id, r.game, {columns(Result, 'x')} FROM results x"
-        " CROSS JOIN rounds r ON r.id = x.round_id"
-        " LEFT JOIN accounts a ON a.season_id = r.season_id AND a.user_id = x.user_id"
-        " WHERE x.round_id > coalesce(a.since_round, 0) AND x.round_id <= ? ORDER BY x.round_id",
-        [last_round],
-    ) as cursor:
-        cursor.iter_chunk_size = _CHUNK
-        async for season_id, game, *result in cursor:
+    query = f"{COUNTED_RESULTS} AND x.round_id <= ? ORDER BY x.round_id"
+    async for page in in_pages(db, query, [last_round], _CHUNK):
+        for season_id, game, *result in page:
             yield season_id, game, Result._make(result)

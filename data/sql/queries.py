@@ -2,10 +2,10 @@
 
 from collections.abc import AsyncIterator
 
-from aiosqlite import Connection
-
 from data.records import ExportRow, LogLine, SeasonSize
 from data.rows import LogEntry, Season, columns
+from data.shards import EVERY, Shards
+from data.sql.connection import Connection, in_pages
 
 _EXPORT_PAGE = 1000
 
@@ -16,7 +16,14 @@ async def meta(db: Connection, key: str) -> str | None:
 
 
 async def set_meta(db: Connection, key: str, value: str) -> None:
-    await db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, value])
+    await db.execute(
+        "INSERT INTO meta VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value",
+        [key, value],
+    )
+
+
+async def has_guilds(db: Connection) -> bool:
+    return bool(await db.execute_fetchall("SELECT 1 FROM guilds LIMIT 1"))
 
 
 async def seasons(db: Connection, guild_id: int) -> list[Season]:
@@ -50,9 +57,10 @@ async def season_movements(db: Connection, season_id: int) -> dict[str, int]:
 
 async def season_points(db: Connection, season_id: int) -> int:
     [(points,)] = await db.execute_fetchall(
-        "SELECT total(points) FROM accounts WHERE season_id = ?", [season_id]
+        "SELECT sum(CAST(points AS DOUBLE PRECISION)) FROM accounts WHERE season_id = ?",
+        [season_id],
     )
-    return int(points)
+    return int(points or 0)
 
 
 async def export_rows(db: Connection, guild_id: int, season_id: int) -> list[ExportRow]:
@@ -63,8 +71,7 @@ async def export_pages(
     db: Connection, guild_id: int, season_id: int
 ) -> AsyncIterator[list[ExportRow]]:
     """Richest first, without anyone who is being erased."""
-    cursor = await db.execute(
-        """
+    query = """
         SELECT a.user_id, p.name, a.free, a.held, a.points,
             coalesce(sum(t.won + t.lost + t.pushed), 0), coalesce(sum(t.won), 0),
             coalesce(sum(t.lost), 0), coalesce(sum(t.pushed), 0), coalesce(sum(t.net), 0)
@@ -73,11 +80,10 @@ async def export_pages(
         LEFT JOIN tallies t ON t.season_id = a.season_id AND t.user_id = a.user_id
         WHERE a.season_id = :season
             AND a.user_id NOT IN (SELECT user_id FROM jobs WHERE guild_id = :guild)
-        GROUP BY a.user_id ORDER BY a.free + a.held DESC, a.user_id
-        """,
-        {"guild": guild_id, "season": season_id},
-    )
-    while rows := await cursor.fetchmany(_EXPORT_PAGE):
+        GROUP BY a.season_id, a.user_id, p.guild_id, p.user_id
+        ORDER BY a.free + a.held DESC, a.user_id
+    """
+    async for rows in in_pages(db, query, {"guild": guild_id, "season": season_id}, _EXPORT_PAGE):
         yield [ExportRow._make(row) for row in rows]
 
 
@@ -97,14 +103,18 @@ async def players_with_reports(db: Connection) -> set[tuple[int, int]]:
     return {(guild_id, user_id) for guild_id, user_id in rows}
 
 
-async def stored_tables(db: Connection) -> list[tuple[int, int, str]]:
+async def stored_tables(db: Connection, shards: Shards = EVERY) -> list[tuple[int, int, str]]:
     """Each table's id, guild and game."""
-    rows = await db.execute_fetchall("SELECT id, guild_id, game FROM tables")
+    rows = await db.execute_fetchall(
+        f"SELECT id, guild_id, game FROM tables WHERE {shards.sql()} ORDER BY id"
+    )
     return [(table_id, guild_id, game) for table_id, guild_id, game in rows]
 
 
-async def players_away(db: Connection) -> set[tuple[int, int]]:
-    rows = await db.execute_fetchall("SELECT guild_id, user_id FROM players WHERE away")
+async def players_away(db: Connection, shards: Shards = EVERY) -> set[tuple[int, int]]:
+    rows = await db.execute_fetchall(
+        f"SELECT guild_id, user_id FROM players WHERE away AND {shards.sql()}"
+    )
     return {(guild_id, user_id) for guild_id, user_id in rows}
 
 

@@ -1,0 +1,1 @@
+"""What PostgreSQL does in its own way. Only `address.py` can be imported without asyncpg."""

@@ -1,0 +1,60 @@
+"""Recognises a Bubkiss database on PostgreSQL, and brings it up to the current version."""
+
+from collections.abc import Sequence
+
+from data.postgres.address import Address
+from data.postgres.connection import Connection
+from data.sql.migrations import scripts_in
+from data.storage import UnusableDatabase
+
+MIN_POSTGRES = 14
+MIGRATIONS: Sequence[str] = scripts_in("data.postgres")
+"""Version N of the format is what the first N scripts make. A released script never changes."""
+_SURVEY = """
+    SELECT current_setting('server_version_num')::int / 10000, current_setting('server_encoding'),
+        pg_is_in_recovery(), to_regclass('bubkiss_format') IS NOT NULL, (
+            SELECT min(relname) FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+            WHERE relkind IN ('r', 'p', 'v', 'm', 'f')
+                AND nspname !~ '^pg_' AND nspname != 'information_schema'
+                AND NOT EXISTS (SELECT FROM pg_depend WHERE objid = c.oid AND deptype = 'e')
+        )
+"""
+
+
+async def version_of(db: Connection, address: Address, *, to_write: bool = True) -> int:
+    """Its format version, or 0 if it has no tables but those of extensions."""
+    [(postgres, encoding, is_replica, is_ours, a_table)] = await db.fetch(_SURVEY)
+    if postgres < MIN_POSTGRES:
+        raise UnusableDatabase(
+            f"Bubkiss needs PostgreSQL {MIN_POSTGRES} or later, and {address} has {postgres}."
+        )
+    if is_replica and to_write:
+        raise UnusableDatabase(f"{address} is a read-only replica. Name the primary.")
+    if not is_ours and a_table:
+        raise UnusableDatabase(
+            f"{address} is not a Bubkiss database (it has a table named {a_table}), so it was"
+            " left alone. Give Bubkiss an empty database of its own."
+        )
+    if encoding != "UTF8":
+        raise UnusableDatabase(
+            f"{address} keeps its text as {encoding}. Bubkiss needs a database in UTF8."
+        )
+    [(version,)] = await db.fetch("SELECT version FROM bubkiss_format") if is_ours else [(0,)]
+    if version > len(MIGRATIONS):
+        raise UnusableDatabase(
+            f"{address} was written by a newer Bubkiss (format {version}; this one reads up to"
+            f" {len(MIGRATIONS)}). Upgrade Bubkiss to use it."
+        )
+    return int(version)
+
+
+async def require_current(db: Connection, address: Address) -> None:
+    if (version := await version_of(db, address, to_write=False)) < len(MIGRATIONS):
+        older = f"{address} is from an older Bubkiss. `bubkiss run` upgrades it."
+        raise UnusableDatabase(older if version else f"There is no casino at {address}.")
+
+
+async def migrate(db: Connection, version: int) -> None:
+    """Sent together, the scripts are one transaction: a failure leaves the old version whole."""
+    if scripts := "\n".join(MIGRATIONS[version:]):
+        await db.run(f"{scripts} UPDATE bubkiss_format SET version = {len(MIGRATIONS)}")
