@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -38,6 +39,10 @@ class Gateway:
         self.url = ""
         self.connected = asyncio.Event()  # Every shard has identified.
         self.resumes = 0
+        self.is_shared = False  # By processes. Every open session of a shard then gets its events.
+        self.identified_at: list[float] = []
+        self._older: dict[int, Session] = {}
+        self._sending: set[asyncio.Task[None]] = set()
         self._sessions: dict[int, Session] = {}
         self._session_ids = count(1)
         self._held: deque[tuple[int, str, Json]] | None = None
@@ -62,6 +67,10 @@ class Gateway:
 
     async def _deliver(self, guild_id: int, name: str, data: Json) -> None:
         """As on Discord, an event with no session to go to is lost."""
+        if (older := self._older.get(self.shard_of(guild_id))) and not older.socket.closed:
+            # In a task of its own, since a frozen process reads nothing.
+            self._sending.add(task := asyncio.create_task(older.dispatch(name, data)))
+            task.add_done_callback(self._sending.discard)
         if session := self._sessions.get(self.shard_of(guild_id)):
             await session.dispatch(name, data)
 
@@ -104,7 +113,11 @@ class Gateway:
             )
 
     async def _identify(self, socket: web.WebSocketResponse, shard: list[int]) -> None:
-        if shard[0] == 0 and not self.connected.is_set():  # A new process has begun.
+        self.identified_at.append(time.monotonic())
+        if self.is_shared:
+            if earlier := self._sessions.get(shard[0]):
+                self._older[shard[0]] = earlier
+        elif shard[0] == 0 and not self.connected.is_set():  # A new process has begun.
             self._sessions.clear()
         session = self._sessions[shard[0]] = Session(str(next(self._session_ids)), socket)
         mine = [guild_id for guild_id in self.guilds if self.shard_of(guild_id) == shard[0]]

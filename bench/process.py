@@ -7,8 +7,10 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from bench.standin import TOKEN, StandIn
+from engine.database import Address, Location
 
 ROOT = Path(__file__).parents[1]
 BUBKISS = ("bot", "run")
@@ -22,6 +24,10 @@ class Process:
         self._discord = discord
         self._started_at = time.perf_counter()
         self._reading = asyncio.create_task(self._read())
+
+    @property
+    def is_alive(self) -> bool:
+        return self.handle.returncode is None
 
     async def connected(self) -> float:
         """Wait until it can be played with. Returns the seconds since it was started."""
@@ -62,20 +68,22 @@ class Process:
 
 @asynccontextmanager
 async def running(
-    discord: StandIn, db: Path, command: Sequence[str] = BUBKISS, **settings: str
+    discord: StandIn, db: Location, command: Sequence[str] = BUBKISS, **settings: str
 ) -> AsyncIterator[Process]:
     """`command` is a module and its arguments. The process is killed on the way out."""
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(("BUBKISS_", "DISCORD_"))}
-    ours = {"DISCORD_TOKEN": TOKEN, "BUBKISS_DB": str(db), "BUBKISS_RATE_LIMIT": "0"}
+    ours = {"DISCORD_TOKEN": TOKEN, "BUBKISS_RATE_LIMIT": "0", "PYTHONPATH": str(ROOT)}
+    ours["BUBKISS_DB"] = db.url if isinstance(db, Address) else str(db)
     discord.gateway.connected.clear()
-    handle = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "bench.launch", str(discord.port), *command),
-        env=inherited | ours | {"PYTHONPATH": str(ROOT)} | settings,
-        cwd=db.parent,  # Away from any real .env.
-        stderr=asyncio.subprocess.PIPE,
-    )
-    process = Process(discord, handle)
-    try:
-        yield process
-    finally:
-        await process.kill()
+    with TemporaryDirectory(prefix="bubkiss-home-") as home:  # Away from any real .env or backups.
+        handle = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "bench.launch", str(discord.port), *command),
+            env=inherited | ours | {"XDG_DATA_HOME": home} | settings,
+            cwd=home if isinstance(db, Address) else db.parent,
+            stderr=asyncio.subprocess.PIPE,
+        )
+        process = Process(discord, handle)
+        try:
+            yield process
+        finally:
+            await process.kill()

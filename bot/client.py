@@ -165,7 +165,7 @@ class Bubkiss(commands.AutoShardedBot):
             batch_size=self._batch_size,
             claim=self.claim,
         )
-        allowance = Allowance(self.claim.shards.share if self.claim else 1)
+        allowance = Allowance(share := self.claim.shards.share if self.claim else 1)
         tables, language = self.casino.tables, self.language
         self.screens = TableMessages(self, tables, self.studio, self._edit_gap, language, allowance)
         self.threads = Threads(self, tables, self.screens.show, allowance, language)
@@ -185,7 +185,7 @@ class Bubkiss(commands.AutoShardedBot):
         self.casino.admin.on_change = LogCopier(self, self.language).post
         for cog in (self.confirmations, *(make(self.casino) for make in COGS)):
             await self.add_cog(cog)
-        self._command_ids = await sync_commands(self.tree, self.casino)
+        self._command_ids = await sync_commands(self.tree, self.casino, with_others=share < 1)
         log.info("Invite the bot to a server: %s", self.invite)
 
     async def add_cog(self, cog: commands.Cog, /, **options: Any) -> None:

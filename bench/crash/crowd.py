@@ -3,6 +3,7 @@
 import asyncio
 import random
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count, cycle
 
@@ -38,7 +39,15 @@ def bet(user_id: int, game: str, stake: int) -> Bet:
 
 
 class Crowd:
-    def __init__(self, discord: StandIn, dice: random.Random, entrants: int = 3) -> None:
+    def __init__(
+        self,
+        discord: StandIn,
+        dice: random.Random,
+        entrants: int = 3,
+        players: Sequence[Player] = PLAYERS,
+    ) -> None:
+        """With no `entrants`, there are no tournaments or duels."""
+        self._players, self._has_rivals = players, bool(entrants)
         self.asked: Counter[Bet] = Counter()  # Distinct interactions, whether or not they arrived.
         self.presses: dict[int, int] = {}  # The table that each press or form was meant for.
         self.idle = False
@@ -68,14 +77,15 @@ class Crowd:
     async def play(self) -> None:
         """Until cancelled. Each player keeps to one table, so that its rounds need no clock."""
         async with asyncio.TaskGroup() as group:
-            group.create_task(self.rivals.play())
-            for player, game in zip(PLAYERS, cycle(TABLES)):
+            if self._has_rivals:
+                group.create_task(self.rivals.play())
+            for player, game in zip(self._players, cycle(TABLES)):
                 group.create_task(self._play(player, game))
 
     async def roll(self) -> None:
         """Throw the dice, if the craps table is waiting for that."""
         message = self._tables.get("craps", {})
-        for player, game in zip(PLAYERS, cycle(TABLES)):
+        for player, game in zip(self._players, cycle(TABLES)):
             if game == "craps" and (button := buttons_of(message).get("Roll")):
                 with suppress(TimeoutError):
                     await self._press(player, message, button)

@@ -10,10 +10,22 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from bench.postgres import server_of
+from data.postgres.connection import FAILURES
 from data.rows import Result, Round
+from data.storage import UnusableDatabase
+from engine.database import Address, Location
 from engine.games.kinds.terms import Pace
 from engine.games.tournament.table import TournamentTable
 from engine.tables.stored import decode
+
+UNREADABLE = (UnusableDatabase, *FAILURES)
+_READING = """
+    SELECT 'table', id, game, format, state, secret FROM tables
+    UNION ALL SELECT 'receipt', id, '', 0, '', '' FROM receipts
+    UNION ALL SELECT 'round', id, '', 0, '', secret
+        FROM (SELECT id, secret FROM rounds ORDER BY id DESC LIMIT 500) latest
+"""
 
 
 class Played(NamedTuple):
@@ -53,7 +65,9 @@ def copy_of(db: Path) -> Iterator[Path]:
         yield Path(folder, db.name)
 
 
-def select(db: Path, query: str) -> list[Any]:
+def select(db: Location, query: str) -> list[Any]:
+    if isinstance(db, Address):
+        return server_of(db).query(db, query)
     with closing(sqlite3.connect(db)) as connection:
         return connection.execute(query).fetchall()
 
@@ -73,20 +87,20 @@ def secrets(db: Path) -> set[str]:
     return {secret for (secret,) in select(db, query) if secret}
 
 
-def reading(db: Path) -> Reading:
+def reading(db: Location) -> Reading:
     """All from one moment. Read-only, so that it never tidies the log on the bot's behalf."""
-    with closing(sqlite3.connect(f"{db.resolve().as_uri()}?mode=ro", uri=True)) as connection:
-        connection.execute("BEGIN")
-        at = time.monotonic()
-        tables = connection.execute("SELECT id, game, format, state, secret FROM tables")
-        receipts = connection.execute("SELECT id FROM receipts")
-        played = connection.execute("SELECT secret FROM rounds ORDER BY id DESC LIMIT 500")
-        return Reading(
-            at,
-            {row[0]: _decision(*row) for row in tables},
-            frozenset(receipt for (receipt,) in receipts),
-            frozenset(secret for (secret,) in played),
-        )
+    at = time.monotonic()
+    if isinstance(db, Address):
+        rows = select(db, _READING)
+    else:
+        with closing(sqlite3.connect(f"{db.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+            rows = connection.execute(_READING).fetchall()
+    return Reading(
+        at,
+        {row[0]: _decision(*row) for kind, *row in rows if kind == "table"},
+        frozenset(id_ for kind, id_, *_ in rows if kind == "receipt"),
+        frozenset(secret for kind, *_, secret in rows if kind == "round"),
+    )
 
 
 def _decision(table_id: int, game: str, format_: int, state: str, secret: str) -> Decision:

@@ -10,6 +10,7 @@ import psutil
 from bench import pictures
 from bench.load.bets import memory, throughput
 from bench.load.heavy import heavy
+from bench.load.postgres import postgres
 from bench.load.scale import scale
 from bench.load.tables import tables
 from bench.load.tournament import tournament
@@ -27,6 +28,7 @@ PARTS = {
     "heavy": heavy,
     "memory": memory,
     "pictures": drawing,
+    "postgres": postgres,
 }
 
 parser = argparse.ArgumentParser(prog="python -m bench.load")

@@ -7,7 +7,6 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import quantiles
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ import psutil
 from bench.payloads import text_of
 from bench.process import BUBKISS, Process, running
 from bench.standin import Answer, Player, StandIn, standing_in
+from engine.database import Location
 
 AT_ONCE = 50
 FIRST_USER = 800_000_000_000_000_000
@@ -61,7 +61,7 @@ def compare(what: str, ours: Sequence[Run], theirs: Sequence[Run], least: float)
     )
 
 
-@dataclass
+@dataclass(frozen=True)
 class Rig:
     discord: StandIn
     process: Process
@@ -118,7 +118,7 @@ def expect(answer: Answer, text: str) -> None:
 
 @asynccontextmanager
 async def rig(
-    db: Path,
+    db: Location,
     command: Sequence[str] = BUBKISS,
     guilds: dict[int, list[int]] | None = None,
     **settings: str,

@@ -15,7 +15,9 @@ log = logging.getLogger(__name__)
 SYNC_SECONDS = 10
 
 
-async def sync_commands(tree: app_commands.CommandTree[Any], casino: Casino) -> dict[str, int]:
+async def sync_commands(
+    tree: app_commands.CommandTree[Any], casino: Casino, *, with_others: bool = False
+) -> dict[str, int]:
     """Returns each top-level command's id."""
     ours = sorted(
         (command.to_dict(tree) for command in tree.get_commands()), key=lambda c: c["name"]
@@ -33,7 +35,8 @@ async def sync_commands(tree: app_commands.CommandTree[Any], casino: Casino) -> 
     if state == await casino.recall("commands"):
         return ids
     # Of processes that start together the first syncs, and the rest find that it has.
-    for _ in range(math.ceil(await casino.take_turn("sync", SYNC_SECONDS))):
+    wait = await casino.take_turn("sync", SYNC_SECONDS) if with_others else 0
+    for _ in range(math.ceil(wait)):
         await asyncio.sleep(1)
         state, ids = await fetch()
         if state == await casino.recall("commands"):

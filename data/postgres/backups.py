@@ -1,6 +1,6 @@
 """Copies a casino between PostgreSQL and the SQLite file that is every backup's form."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
@@ -116,8 +116,9 @@ async def _copy_in(file: aiosqlite.Connection, db: Connection) -> None:
     await db.run(f"TRUNCATE writers, {', '.join(tables)}")
     for table, columns in tables.items():
         query = f"SELECT {', '.join(columns)} FROM {table}"
-        types = [column.type.name for column in (await db.raw.prepare(query)).get_attributes()]
-        rows = _typed(in_pages(file, query, (), PAGE), types)
+        typed = [(a.name, a.type.name) for a in (await db.raw.prepare(query)).get_attributes()]
+        fixes = {n: fix for n, column in enumerate(typed) if (fix := _fix_for(table, *column))}
+        rows = _fixed(in_pages(file, query, (), PAGE), fixes)
         await db.raw.copy_records_to_table(table, columns=columns, records=rows)
     last_ids = dict(map(tuple, await file.execute_fetchall("SELECT * FROM sqlite_sequence")))
     for (table,) in await db.fetch("SELECT name FROM last_ids"):
@@ -128,13 +129,18 @@ async def _copy_in(file: aiosqlite.Connection, db: Connection) -> None:
     await db.run(f"ANALYZE {', '.join(tables)}")
 
 
-async def _typed(
-    pages: AsyncIterator[Iterable[Any]], types: list[str]
+def _fix_for(table: str, column: str, type_name: str) -> Callable[[Any], object] | None:
+    """SQLite has yes and no as numbers, and may have a NUL in what a person or a file gave."""
+    if column == "name" or (table, column) == ("admin_log", "reason"):
+        return lambda text: text.replace("\0", "")
+    return bool if type_name == "bool" else None
+
+
+async def _fixed(
+    pages: AsyncIterator[Iterable[Any]], fixes: dict[int, Callable[[Any], object]]
 ) -> AsyncIterator[tuple[object, ...]]:
-    """SQLite has yes and no as numbers."""
-    flags = [index for index, name in enumerate(types) if name == "bool"]
     async for page in pages:
         for row in map(list, page):
-            for index in flags:
-                row[index] = bool(row[index])
+            for index, fix in fixes.items():
+                row[index] = fix(row[index])
             yield tuple(row)

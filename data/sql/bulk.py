@@ -82,10 +82,13 @@ async def set_bankrolls(db: Connection, guild_id: int, season_id: int, now: int,
 
 
 async def stage(db: Connection, guild_id: int, rows: Sequence[tuple[int, str, int]]) -> None:
-    """Each row is a user's id, name and chips."""
+    """Each row is a user's id, name and chips. PostgreSQL could not store a NUL in a name."""
     await db.execute(
         f"INSERT INTO import_rows SELECT :guild, i.* FROM ({_IN_JSON}) i",
-        {"guild": guild_id, "rows": to_json(rows)},
+        {
+            "guild": guild_id,
+            "rows": to_json([(id_, name.replace("\0", ""), chips) for id_, name, chips in rows]),
+        },
     )
 
 

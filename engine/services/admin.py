@@ -61,7 +61,7 @@ def check_reason(reason: str) -> str:
                 length=Number(len(reason)),
             )
         )
-    return reason
+    return reason.replace("\0", "")  # PostgreSQL cannot store one.
 
 
 @dataclass(frozen=True)
