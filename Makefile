@@ -44,8 +44,9 @@ pytest-rest: $(VENV)/has-dev
 bench: $(VENV)/has-dev
 	$(BIN)/python -m bench.load
 
-crash: $(VENV)/has-bot
+crash: $(VENV)/has-dev
 	$(BIN)/python -m bench.crash
+	$(BIN)/python -m bench.crash --postgres --rounds 50
 
 edge: $(VENV)/has-bot
 	$(BIN)/python -m bench.blackjack

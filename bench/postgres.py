@@ -45,6 +45,7 @@ class Server:
         self._names = count(1)
         self._process: subprocess.Popen[bytes] | None = None
         self._looking: dict[Address, Connection] = {}
+        self._in_turn = asyncio.Lock()
         self._loop = asyncio.new_event_loop()
         Thread(target=self._loop.run_forever, daemon=True).start()
         (folder / "password").write_text(PASSWORD)
@@ -76,9 +77,10 @@ class Server:
         """Written as the shared queries are."""
 
         async def ask() -> list[Any]:
-            if address not in self._looking or self._looking[address].raw.is_closed():
-                self._looking[address] = await Connection.open(address, "onlooker")
-            return await self._looking[address].execute_fetchall(sql, parameters)
+            async with self._in_turn:
+                if address not in self._looking or self._looking[address].raw.is_closed():
+                    self._looking[address] = await Connection.open(address, "onlooker")
+                return await self._looking[address].execute_fetchall(sql, parameters)
 
         return [tuple(row) for row in self._wait(ask())]
 

@@ -39,3 +39,13 @@ def sql(db, statement, *parameters):
         return server_of(db).query(db, statement, *parameters)
     with closing(sqlite3.connect(db, isolation_level=None)) as connection:
         return connection.execute(statement, parameters).fetchall()
+
+
+def dump(db):
+    """A line for each row."""
+    if isinstance(db, Address):
+        tables = sql(db, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+        rows = ((name, row) for (name,) in tables for row in sql(db, f"SELECT * FROM {name}"))
+        return [f'INSERT INTO "{name}" VALUES{row}' for name, row in rows]
+    with closing(sqlite3.connect(db)) as connection:
+        return list(connection.iterdump())

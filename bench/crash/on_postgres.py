@@ -55,6 +55,7 @@ class ClusterTrial(Evidence):
         self._others = Crowd(self.discord, random.Random(f"{seed} others"), 0, players)
         self._others.asked, self._others.presses = self.crowd.asked, self.crowd.presses
         self._relayed: set[Process] = set()
+        self._ended: set[Process] = set()
         self._handovers = 0
 
     async def run(self, mishaps: Sequence[str], *, to_the_end: bool) -> None:
@@ -111,10 +112,9 @@ class ClusterTrial(Evidence):
             await self._cluster.answers(each)
         if not await until(self._each_shard_has_one_owner, PATIENCE_SECONDS):
             self.report(["process: a shard does not have exactly one owner"])
-        alive = sum(process.is_alive for process in self._cluster.processes)
-        if alive != 2 * SHARDS:
-            logs = [process.log[-500:] for process in self._cluster.processes][-2 * SHARDS :]
-            self.report([f"process: one ended by itself. {logs}"])
+        for process in set(self._cluster.processes) - self._ended:
+            if not process.is_alive:
+                self.report([f"process: one ended by itself. {process.log[-1000:]}"])
         print(
             f"Round {self.rounds}: {mishap}, {self.results_shown:,} results shown so far,"
             f" {time.monotonic() - started:.1f} s",
@@ -129,6 +129,7 @@ class ClusterTrial(Evidence):
         match mishap:
             case "kill -9" | "stop for an upgrade":
                 owner.handle.send_signal(signal.SIGKILL if mishap == "kill -9" else signal.SIGTERM)
+                self._ended.add(owner)
                 await owner.ended()
                 await self._cluster.answers(shard)
                 await self._start(shard)

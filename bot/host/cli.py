@@ -12,8 +12,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from bot.host import runner
-from bot.host.config import MAX_BATCH_SIZE, MAX_SHARDS, SetupProblem, load_config
+from bot.host.config import MAX_BATCH_SIZE, MAX_SHARDS, SetupProblem, Unreachable, load_config
 from engine.casino import Casino, StorageError, UnusableDatabase
 from engine.database import Location, is_address, locate
 from engine.errors import Refusal
@@ -58,7 +57,7 @@ def explained() -> Iterator[None]:
         fail(f"The database failed: {problem}. If it is damaged, see `bubkiss restore`.")
     except OSError as problem:
         fail(f"A file could not be used: {problem}. For a damaged database, see `bubkiss restore`.")
-    except (Refusal, runner.Unreachable) as problem:
+    except (Refusal, Unreachable) as problem:
         fail(problem)
 
 
@@ -103,6 +102,8 @@ def run(
     ] = None,
 ) -> None:
     """Connect to Discord and open the casino."""
+    from bot.host import runner  # No other command needs discord.py.
+
     # Never DEBUG: at that level discord.py and aiosqlite log tokens and hidden cards.
     logging.basicConfig(
         level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s"

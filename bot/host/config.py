@@ -24,6 +24,10 @@ class SetupProblem(Exception):
     """Something the host has to put right. The message says how."""
 
 
+class Unreachable(Exception):
+    """Discord could not be reached, or refused for now. Trying again later may work."""
+
+
 class Config(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="BUBKISS_",

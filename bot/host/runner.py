@@ -12,7 +12,7 @@ from contextlib import AsyncExitStack, contextmanager
 import discord
 
 from bot.client import Bubkiss
-from bot.host.config import Config, SetupProblem
+from bot.host.config import Config, SetupProblem, Unreachable
 from bot.outbound.payloads import FAILURES, describe
 from engine.database import EVERY, Address, Claim, sole_use
 
@@ -24,10 +24,6 @@ TOKEN_STEPS = """
   3. Put it in a file named .env in this folder, as DISCORD_TOKEN=your-token
 To play without a token: bubkiss demo"""
 BAD_TOKEN, TOO_FEW_SHARDS = 4004, 4011  # The gateway's close codes.
-
-
-class Unreachable(Exception):
-    """Discord could not be reached, or refused for now. Trying again later may work."""
 
 
 def new_loop() -> asyncio.AbstractEventLoop:
@@ -131,5 +127,11 @@ async def _run_once(config: Config, token: str, claim: Claim, stop: asyncio.Even
                 task.cancel()
             await asyncio.wait(waits)
             if claim.lost.is_set():  # It must not answer what the new owner is answering.
-                await asyncio.gather(*(shard.disconnect() for shard in bot.shards.values()))
+                await _hang_up(bot)
             await bot.close_casino()
+            await _hang_up(bot)
+            await bot.door.close(patience_seconds=2)  # Some are being told that it is restarting.
+
+
+async def _hang_up(bot: Bubkiss) -> None:
+    await asyncio.gather(*(shard.disconnect() for shard in bot.shards.values()))

@@ -23,6 +23,8 @@ _OUR_FAULTS = (
 )
 _PASSING = (
     OSError,
+    asyncpg.InterfaceError,  # The connection has closed.
+    asyncpg.InternalClientError,
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
     asyncpg.InsufficientResourcesError,

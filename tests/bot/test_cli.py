@@ -1,3 +1,4 @@
+import asyncio
 import os
 import re
 import sqlite3
@@ -7,7 +8,10 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from bench.postgres import PASSWORD
+from bot.host.cli import app
 from bot.host.config import Config
 from engine.games.slots import Slots
 from tests.house import ANA, GUILD, ask, sql
@@ -141,3 +145,24 @@ def test_the_example_env_file_lists_every_setting():
     listed = re.findall(r"^#?([A-Z_]+)=", (ROOT / ".env.example").read_text(), re.MULTILINE)
     fields = Config.model_fields.items()
     assert listed == [field.validation_alias or f"BUBKISS_{name.upper()}" for name, field in fields]
+
+
+async def test_every_tool_works_on_postgres_and_none_shows_the_password(
+    casino, db, pg, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    await casino.play(ask(), Slots())
+    sheet = await casino.export(GUILD)
+    await casino.close()
+    for arguments, code, said in (
+        (("move", db, pg.url), 0, f"Moved to {pg}."),
+        (("check",), 0, "The books balance."),
+        (("export", "--guild", GUILD), 0, sheet.splitlines()[1]),
+        (("backup", pg.url), 2, "A backup is a file."),
+        (("backup", "copy.db"), 0, "Backed up"),
+        (("restore", "copy.db"), 0, f"{pg.name}.replaced-"),
+    ):
+        typed, environment = list(map(str, arguments)), {"BUBKISS_DB": pg.url}
+        ran = await asyncio.to_thread(CliRunner().invoke, app, typed, env=environment)
+        assert (ran.exit_code, said in ran.output) == (code, True), ran.output
+        assert PASSWORD not in ran.output

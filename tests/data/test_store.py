@@ -5,12 +5,12 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from data.needs import Needs
-from data.rows import MAX_CHIPS, Account, Entry, Receipt
+from data.rows import Receipt
 from data.sqlite import schema
 from data.sqlite.store import Store
 from data.storage import StorageError, UnusableDatabase
 from data.writer import MAX_GROUP
+from tests.data.test_both_stores import put
 from tests.house import sql
 
 
@@ -19,16 +19,6 @@ async def store(db):
     store = await Store.open(db)
     yield store
     await store.close()
-
-
-def put(store, *rows, then=None):
-    def decide(book):
-        for row in rows:
-            book.put(row)
-        if then:
-            raise then
-
-    return store.write(Needs(1), decide)
 
 
 async def test_writes_are_durable(store):
@@ -42,32 +32,6 @@ async def test_waiting_writes_share_one_commit(store):
     statements = await traced(store)
     await asyncio.gather(*(put(store, Receipt(n, 0)) for n in range(MAX_GROUP)))
     assert statements.count("COMMIT") == 1
-
-
-async def test_a_crash_or_a_rejected_row_does_not_spoil_its_group(store, db):
-    outcomes = await asyncio.gather(
-        put(store, Receipt(1, 0)),
-        put(store, Receipt(2, 0), then=ZeroDivisionError()),
-        put(store, Receipt(3, 0), Account(1, 1, free=MAX_CHIPS, held=1)),
-        put(store, Receipt(4, 0)),
-        return_exceptions=True,
-    )
-    assert [type(o) for o in outcomes[1:3]] == [ZeroDivisionError, sqlite3.IntegrityError]
-    assert sql(db, "SELECT id FROM receipts") == [(1,), (4,)]
-
-
-async def test_the_ledger_door_refuses_an_overdraft(store):
-    overdraft = Entry(1, 1, 0, "round", free=-6)
-    with pytest.raises(ValueError, match="-1 free"):
-        await store.write(Needs(1), lambda book: book.post(Account(1, 1, free=5), overdraft))
-
-
-async def test_a_cancelled_caller_leaves_no_open_transaction(store, db):
-    caller = asyncio.create_task(put(store, Receipt(1, 0)))
-    await asyncio.sleep(0)
-    caller.cancel()
-    await put(store, Receipt(2, 0))
-    assert sql(db, "SELECT id FROM receipts") == [(1,), (2,)]
 
 
 async def traced(store):

@@ -84,6 +84,7 @@ async def test_a_board_is_read_again_after_a_few_seconds(casino, clock, win, sec
     assert shown(await casino.boards.page(ask(FIRST), WINS))[0] == (1, "P24", 2)
 
 
+@pytest.mark.both_databases
 async def test_nobody_erased_reset_or_gone_comes_out_of_the_cache(casino, win, scans):
     await win(*CROWD)
     await casino.boards.page(ask(LAST), WINS)
@@ -123,6 +124,7 @@ async def test_a_board_that_has_changed_throughout_is_read_again(casino, win, sc
     assert scans == ["wins", "wins"]
 
 
+@pytest.mark.both_databases
 async def test_every_page_is_what_the_plain_queries_give(casino, monkeypatch):
     dice = random.Random(1)
     for person in dice.choices(CROWD, k=150):

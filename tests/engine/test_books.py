@@ -1,13 +1,18 @@
 """Whatever is done to the casino, in whatever order, the books balance and match a model."""
 
 import asyncio
-import tempfile
-from pathlib import Path
+from itertools import count
 
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from data.rows import MAX_CHIPS
 from engine.amounts import Amount, parse_amount
@@ -28,10 +33,9 @@ bets = st.sampled_from(["1", "40", "half", "all", "0", "1t"]).map(parse_amount)
 
 
 class Books(RuleBasedStateMachine):
-    def __init__(self):
+    def __init__(self, db):
         super().__init__()
-        self.folder = tempfile.TemporaryDirectory()
-        self.db = Path(self.folder.name, "casino.db")
+        self.db = db
         self.runner = asyncio.Runner()
         self.run = self.runner.run
         self.entropy = SeededEntropy(1)
@@ -42,7 +46,6 @@ class Books(RuleBasedStateMachine):
     def teardown(self):
         self.run(self.casino.close())
         self.runner.close()
-        self.folder.cleanup()
 
     @rule(wagers=st.lists(st.tuples(people, games, bets), min_size=1, max_size=5))
     def bet_together(self, wagers):
@@ -108,8 +111,19 @@ class Books(RuleBasedStateMachine):
         )
 
 
-TestBooks = Books.TestCase
-TestBooks.settings = settings(max_examples=30, stateful_step_count=25)
+def test_the_books_on_sqlite(tmp_path):
+    names = count()
+    run_state_machine_as_test(
+        lambda: Books(tmp_path / f"{next(names)}.db"),
+        settings=settings(max_examples=30, stateful_step_count=25),
+    )
+
+
+def test_the_books_on_postgres(postgres):
+    run_state_machine_as_test(
+        lambda: Books(postgres.new_database()),
+        settings=settings(max_examples=3, stateful_step_count=25),
+    )
 
 
 @pytest.mark.parametrize(
@@ -127,6 +141,7 @@ TestBooks.settings = settings(max_examples=30, stateful_step_count=25)
         ("INSERT INTO seats VALUES (1, 2, 3)", "their seats 3"),
     ],
 )
+@pytest.mark.both_databases
 async def test_check_names_what_was_tampered_with(casino, db, tampering, complaint):
     await casino.play(ask(), Poker(), Amount(10))
     assert await casino.check() == []
@@ -134,6 +149,7 @@ async def test_check_names_what_was_tampered_with(casino, db, tampering, complai
     assert complaint in "\n".join(await casino.check())
 
 
+@pytest.mark.both_databases
 async def test_running_totals_stop_short_of_overflow(casino, db, rigged):
     await casino.play(ask(), Slots())
     sql(db, "UPDATE tallies SET net = ?", 10**17 - 1)

@@ -11,8 +11,7 @@ import pytest
 
 from data import jobs
 from data.rows import MAX_CHIPS
-from data.sql import history, retention
-from data.sqlite import store
+from data.sql import history
 from data.sqlite.records import SqliteRecords
 from engine.amounts import Amount
 from engine.books.notices import Welcome
@@ -31,7 +30,7 @@ from engine.services.boards import BoardChoice
 from engine.services.jobs import MAX_AT_ONCE, Unfinished
 from engine.services.restoring import back_up, restore
 from tests.engine.test_upkeep import DAY, NO_BACKUPS, an_evening, bet_at_a_table
-from tests.house import ANA, BEN, CAT, GUILD, ask, run_out_the_clock, sql
+from tests.house import ANA, BEN, CAT, GUILD, ask, dump, run_out_the_clock, sql
 from tests.rigging import ball
 
 STRANGERS = [Balance(10**17 + n, f"p{n}", 1000 + n) for n in range(9)]
@@ -52,10 +51,10 @@ def between_steps(casino, monkeypatch):
     """Has a coroutine run after every transaction of a job, with the number of them so far."""
 
     def watch(visit):
-        books, write_alone, steps, visiting = casino._books.store, store.Store.write_alone, [], []
+        books, edit, steps, visiting = casino._books.store, casino._books.store.edit, [], []
 
         async def watched(script, then=None):
-            value = await write_alone(books, script)
+            value = await edit(script)
             if books.jobs and not visiting:
                 steps.append(books.jobs[0].kind)
                 visiting.append(True)
@@ -67,15 +66,14 @@ def between_steps(casino, monkeypatch):
                 then(value)
             return value
 
-        monkeypatch.setattr(books, "write_alone", watched)
+        monkeypatch.setattr(books, "edit", watched)
         return steps
 
     return watch
 
 
 def rows_naming(db, person):
-    with closing(sqlite3.connect(db)) as connection:
-        return [line.split('"')[1] for line in connection.iterdump() if str(person.id) in line]
+    return [line.split('"')[1] for line in dump(db) if str(person.id) in line]
 
 
 def bankrolls(db):
@@ -111,6 +109,7 @@ async def two_seasons(casino, rigged):
         await casino.admin.adjust(ask(), BEN, Adjustment("=", MAX_CHIPS))
 
 
+@pytest.mark.both_databases
 async def test_an_erasure_balances_after_every_step_and_lets_only_others_play(
     casino, db, rigged, between_steps
 ):
@@ -144,6 +143,7 @@ async def test_an_erasure_balances_after_every_step_and_lets_only_others_play(
     assert await casino.check() == []
 
 
+@pytest.mark.both_databases
 async def test_an_erasure_outlasts_a_reset_an_undo_a_fold_and_an_import(
     casino, db, clock, rigged, between_steps
 ):
@@ -190,6 +190,7 @@ async def test_a_copy_of_the_file_at_any_step_of_an_erasure_ends_erased(
             assert bankrolls(crashed) == others
 
 
+@pytest.mark.both_databases
 async def test_a_copy_of_the_file_at_any_step_of_an_import_ends_with_all_rows_or_none(
     casino, db, clock, tmp_path, between_steps
 ):
@@ -215,6 +216,7 @@ async def test_a_copy_of_the_file_at_any_step_of_an_import_ends_with_all_rows_or
             assert sql(crashed, "SELECT * FROM import_rows") == []
 
 
+@pytest.mark.both_databases
 async def test_what_a_player_does_before_their_turn_in_an_import_counts_once(
     casino, db, rigged, between_steps
 ):
@@ -255,6 +257,7 @@ async def test_what_needs_every_bankroll_is_refused_during_an_import(casino, db,
     assert dict(sql(db, "SELECT user_id, free FROM accounts WHERE season_id = 2")) == IMPORTED
 
 
+@pytest.mark.both_databases
 async def test_a_waiting_row_is_in_its_players_copy_and_goes_with_their_erasure(
     casino, db, between_steps
 ):
@@ -270,6 +273,7 @@ async def test_a_waiting_row_is_in_its_players_copy_and_goes_with_their_erasure(
     assert bankrolls(db)[BEN.id] == 500
 
 
+@pytest.mark.both_databases
 async def test_letters_are_copied_erased_and_dropped_with_their_server(casino, db, clock):
     await an_evening(casino)
     await casino.mailbox.keep(GUILD, STRANGERS[0].user_id, Welcome(100))
@@ -325,6 +329,7 @@ async def test_a_job_that_meets_a_locked_database_says_so_and_finishes_by_itself
 
 
 @pytest.mark.parametrize("bot_returns", [False, True])
+@pytest.mark.both_databases
 async def test_a_left_servers_long_history_goes_in_small_steps(
     casino, db, clock, monkeypatch, bot_returns
 ):
@@ -333,7 +338,7 @@ async def test_a_left_servers_long_history_goes_in_small_steps(
     await casino.upkeep.note_guilds([GUILD], present=False)
 
     sizes = [46]
-    while await casino._books.store.write_alone(lambda db: retention.drop_guild(db, clock.now)):
+    while await casino._books.store.edit(lambda editor: editor.drop_guild(clock.now)):
         assert await casino.check() == []
         sizes += sql(db, "SELECT count(*) FROM ledger")[0]
         await casino.upkeep.note_guilds([GUILD], present=bot_returns)

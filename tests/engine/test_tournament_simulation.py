@@ -163,8 +163,13 @@ async def evening(db, clock, monkeypatch, no_logged_errors):
 
 
 @pytest.mark.parametrize(
-    ("seed", "entrants"),
-    [(1, 2), (2, 3), (3, 9), (4, 10), (5, 19), *((n, 2 + n * 37 % 89) for n in EXTRA_SEEDS)],
+    ("db", "seed", "entrants"),
+    [
+        *(("sqlite", *case) for case in ((1, 2), (2, 3), (3, 9), (4, 10), (5, 19))),
+        ("postgres", 4, 10),
+        *((db, n, 2 + n * 37 % 89) for n in EXTRA_SEEDS for db in ("sqlite", "postgres")),
+    ],
+    indirect=["db"],
 )
 async def test_every_tournament_ends_and_pays_out_its_buy_ins(evening, seed, entrants):
     tonight = evening(seed, entrants)

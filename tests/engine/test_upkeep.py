@@ -35,6 +35,7 @@ async def an_evening(casino):
     await run_out_the_clock(casino, view.id)
 
 
+@pytest.mark.both_databases
 async def test_history_folds_away_in_steps_that_each_leave_the_books_balanced(
     casino, clock, db, monkeypatch
 ):
@@ -48,8 +49,8 @@ async def test_history_folds_away_in_steps_that_each_leave_the_books_balanced(
     before = await casino.export(GUILD)
 
     steps, cutoff = 0, clock.now - 90 * DAY
-    while await casino._books.store.write_alone(
-        lambda db: retention.fold(db, cutoff, add_to_tally)
+    while await casino._books.store.edit(
+        lambda editor: editor.fold_history(cutoff, add_to_tally, clock.now)
     ):
         assert await casino.check() == []
         steps += 1
@@ -137,13 +138,14 @@ async def test_playing_calls_off_a_servers_erasure(casino, clock):
 
 
 async def fold_all(casino, clock):
-    while await casino._books.store.write_alone(
-        lambda db: retention.fold(db, clock.now - 90 * DAY, add_to_tally, clock.now)
+    while await casino._books.store.edit(
+        lambda editor: editor.fold_history(clock.now - 90 * DAY, add_to_tally, clock.now)
     ):
         assert await casino.check() == []
 
 
 @pytest.mark.parametrize("fast_rounds", [1, 12])
+@pytest.mark.both_databases
 async def test_folding_goes_on_past_rows_from_a_clock_that_was_fast(
     casino, clock, db, monkeypatch, fast_rounds
 ):
@@ -175,6 +177,7 @@ async def test_a_clock_that_was_slow_folds_nothing_early(casino, clock, db):
     assert sql(db, "SELECT count(*) FROM rounds") == [(3,)]
 
 
+@pytest.mark.both_databases
 async def test_a_marker_from_a_clock_that_was_fast_lasts_its_usual_time(casino, clock, db):
     clock.now += 3650 * DAY
     await casino.privacy.erase(ask())

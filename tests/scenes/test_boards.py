@@ -10,6 +10,7 @@ from engine.services.admin import Adjustment
 from tests.rigging import ball, dice
 
 
+@pytest.mark.both_databases
 async def test_ties_share_a_rank_across_pages(floor):
     for n in range(12):
         last = await floor.welcome(f"P{n}", {0: 900, 11: 1}.get(n, 500))
@@ -33,6 +34,7 @@ async def test_a_thousand_long_names_come_ten_a_page(floor):
     assert board.text.count("`#") == 10
 
 
+@pytest.mark.both_databases
 async def test_each_board_ranks_by_its_own_score(floor):
     ana, ben = await floor.welcome("Ana", 9000), floor.join("Ben")
     floor.stack(dice(3, 4), dice(3, 4), ball(7), [0])

@@ -1,3 +1,5 @@
+import pytest
+
 from engine.services.upkeep import Retention
 from tests.house import sql
 from tests.rigging import ball, deck
@@ -23,6 +25,7 @@ async def assert_banned(floor, player, friend):
     (await friend.slash("duel", player=player, amount="1")).refuses("not taking challenges")
 
 
+@pytest.mark.both_databases
 async def test_a_ban_outlives_a_reset_an_undo_and_an_erasure(floor, friends):
     ana, ben, _ = friends
     floor.unhide_admin(ben)
@@ -125,6 +128,7 @@ async def test_new_accounts_play_but_get_no_free_chips_gifts_or_contest(floor):
     (await new.slash("daily")).says("on the house")
 
 
+@pytest.mark.both_databases
 async def test_an_admin_sees_whom_a_players_chips_came_from_and_went_to(floor, friends):
     ana, ben, cat = friends
     await ben.slash("give", player=ana, amount="7")

@@ -91,6 +91,7 @@ def test_a_week_is_the_best_five_days_and_runs_from_monday():
     ]
 
 
+@pytest.mark.both_databases
 async def test_days_and_weeks_are_announced_and_the_role_moves(floor, friends, news):
     ana, ben, cat = friends
     for player, change in ((ana, 500), (ben, 5), (cat, -5)):
@@ -182,6 +183,7 @@ async def test_a_reset_gives_no_second_stack_and_an_undo_drops_a_prize(floor, fr
     assert (await ana.chips(), ana.roles) == (100, ["Champion"])
 
 
+@pytest.mark.both_databases
 async def test_it_is_exported_erased_and_in_time_dropped(floor, friends, news):
     ana, ben, _ = friends
     for player, change in ((ana, 2), (ben, 1)):

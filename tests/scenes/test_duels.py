@@ -6,6 +6,7 @@ from tests.rigging import deck, dice, hands
 HEADS, TAILS = [0], [1]
 
 
+@pytest.mark.both_databases
 async def test_the_winner_takes_both_stakes_and_the_pair_keeps_a_record(floor, friends):
     ana, ben, cat = friends
     floor.stack(TAILS)

@@ -1,25 +1,25 @@
 import gzip
 import json
-import sqlite3
-from contextlib import closing
 from pathlib import Path
+
+import pytest
 
 from bot.cogs import privacy
 from data.sql import history
 from engine.amounts import Amount
 from engine.games.poker.rules import Poker
 from engine.services.upkeep import Retention
-from tests.house import sql
+from tests.house import dump, sql
 from tests.scenes import positions
 
 DAY = 86_400
 
 
 def mentions_of(floor, text):
-    with closing(sqlite3.connect(floor.db)) as db:
-        return [line for line in db.iterdump() if str(text) in line]
+    return [line for line in dump(floor.db) if str(text) in line]
 
 
+@pytest.mark.both_databases
 async def test_erasure_reaches_everything_and_leaves_only_a_marker_that_expires(floor, friends):
     ana, ben, cat = friends
     await ana.slash("poker", bet="5")
@@ -63,6 +63,7 @@ async def test_erasure_does_not_hand_out_free_chips_again(floor):
     assert await ana.chips() == 100
 
 
+@pytest.mark.both_databases
 async def test_a_copy_holds_the_players_data_and_no_secret_that_still_matters(floor, friends):
     ana, ben, _ = friends
     await ana.slash("slots")

@@ -90,6 +90,7 @@ async def test_another_servers_hand_is_not_replayed(floor, friends):
     (await floor.join("Dan", channel=elsewhere).slash("hand", round=1)).refuses("no round 1")
 
 
+@pytest.mark.both_databases
 async def test_hands_are_copied_erased_and_let_go(floor, friends):
     ana, ben, _ = friends
     table = await ben_folds_and_ana_beats_cat(floor, friends)

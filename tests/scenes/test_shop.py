@@ -27,6 +27,7 @@ def edit(floor, role_id, **changes):
     floor.env.backend.edit_role(floor.guild.id, role_id, changes)
 
 
+@pytest.mark.both_databases
 async def test_a_role_is_bought_extended_and_taken_back_when_it_expires(floor, friends, vip):
     ana, _, _ = friends
     (await buy(ana)).says("Paid $30", f"You have <@&{vip.id}>", "Bankroll: $70")
@@ -211,6 +212,7 @@ async def test_a_purchase_earns_no_rebuy_and_loses_no_days_to_an_outage(floor, f
     (await ana.slash("rebuy")).says("You are back in")
 
 
+@pytest.mark.both_databases
 async def test_a_role_outlives_a_reset_but_not_the_undo_of_the_chips_that_paid(floor, friends, vip):
     ana, ben, _ = friends
     await buy(ana)

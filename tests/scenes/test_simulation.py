@@ -134,12 +134,13 @@ class Simulation:
     def assert_every_chip_is_accounted_for(self):
         [(owned, granted, won, between_players, held, seated)] = sql(
             self.floor.db,
-            """SELECT (SELECT total(free + held) FROM accounts),
-                (SELECT total(free) FROM ledger WHERE reason IN ('start', 'adjust')),
-                (SELECT total(payout - stake) FROM results),
-                (SELECT total(payout - stake) FROM results JOIN rounds ON id = round_id
+            """SELECT (SELECT coalesce(sum(free + held), 0) FROM accounts),
+                (SELECT coalesce(sum(free), 0) FROM ledger WHERE reason IN ('start', 'adjust')),
+                (SELECT coalesce(sum(payout - stake), 0) FROM results),
+                (SELECT coalesce(sum(payout - stake), 0) FROM results JOIN rounds ON id = round_id
                     WHERE game IN ('table poker', 'holdem')),
-                (SELECT total(held) FROM accounts), (SELECT total(held) FROM seats)""",
+                (SELECT coalesce(sum(held), 0) FROM accounts),
+                (SELECT coalesce(sum(held), 0) FROM seats)""",
         )
         assert (owned, between_players, held) == (granted + won, 0, seated)
 
@@ -162,7 +163,11 @@ class Simulation:
         ] == []
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    ("db", "seed"),
+    [*(("sqlite", seed) for seed in SEEDS), *(("postgres", seed) for seed in SEEDS[::3])],
+    indirect=["db"],
+)
 async def test_random_play(db, no_logged_errors, seed):
     async with open_floor(db, seed=seed) as floor:
         simulation = Simulation(floor, seed)
@@ -172,5 +177,5 @@ async def test_random_play(db, no_logged_errors, seed):
             await simulation.step()
         await floor.wait(1500)
         assert sql(db, "SELECT id FROM tables WHERE NOT closed") == []
-        assert sql(db, "SELECT held FROM accounts WHERE held") == []
+        assert sql(db, "SELECT held FROM accounts WHERE held != 0") == []
         assert simulation.unplayed() == set()
