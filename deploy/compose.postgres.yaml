@@ -7,7 +7,7 @@ x-bot: &bot
     dockerfile: deploy/Dockerfile
   env_file: ../.env
   environment:
-    BUBKISS_DB: postgresql://bubkiss:${POSTGRES_PASSWORD:?Set it in .env}@postgres/bubkiss
+    BUBKISS_DB: postgresql://bubkiss:${POSTGRES_PASSWORD:?Add it to .env}@postgres/bubkiss
     BUBKISS_SHARD_COUNT: "2"
     BUBKISS_METRICS_PORT: "9310"
   volumes:
@@ -35,7 +35,7 @@ services:
     image: postgres:17
     environment:
       POSTGRES_USER: bubkiss
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set it in .env}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Add it to .env}
     volumes:
       - postgres:/var/lib/postgresql/data
     restart: unless-stopped
