@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 PYTEST := $(BIN)/pytest -q -n auto --dist worksteal
 
-.PHONY: demo demo-web screenshots run test lint pytest pytest-bot pytest-rest bench crash edge computers speeds month
+.PHONY: demo demo-web screenshots catalogues run test lint pytest pytest-bot pytest-rest bench crash edge computers speeds month
 
 demo: $(VENV)/has-demo
 	@$(BIN)/bubkiss demo
@@ -15,6 +15,9 @@ demo-web: $(VENV)/has-web
 
 screenshots: $(VENV)/has-dev
 	$(BIN)/python -m bench.screenshots
+
+catalogues: $(VENV)/has-bot
+	$(BIN)/python -m bot.locales $(NEW)
 
 run: $(VENV)/has-bot
 	@$(BIN)/bubkiss run

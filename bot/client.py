@@ -29,6 +29,7 @@ from bot.inbound.context import Interaction
 from bot.inbound.controls import Handler, controls_of, read_press
 from bot.inbound.door import Door
 from bot.inbound.suggestions import Reads
+from bot.locales.choosing import Languages
 from bot.outbound.announcer import Announcer
 from bot.outbound.courier import Courier
 from bot.outbound.log_copier import LogCopier
@@ -37,7 +38,6 @@ from bot.outbound.role_keeper import RoleKeeper
 from bot.outbound.routes import Allowance
 from bot.outbound.table_messages import EDIT_GAP_SECONDS, TableMessages
 from bot.outbound.threads import Threads
-from bot.outbound.wording import ENGLISH, Language
 from engine.books import notices
 from engine.casino import BATCH_SIZE, Casino
 from engine.database import Claim, Location
@@ -106,7 +106,6 @@ class Bubkiss(commands.AutoShardedBot):
         shard_count: int | None = None,
         edit_gap: float = EDIT_GAP_SECONDS,
         retention: Retention | None = None,
-        language: Language = ENGLISH,
         claim: Claim | None = None,
     ) -> None:
         """With a `shard_count`, it opens only the shards that its `claim` names."""
@@ -132,7 +131,7 @@ class Bubkiss(commands.AutoShardedBot):
         self._entropy = entropy
         self._edit_gap = edit_gap
         self.retention = retention  # Without it there is no housekeeping.
-        self.language = language
+        self.languages = Languages(self)
         self._resumed = False
         self._controls: dict[str, Handler] = {}
         self._command_ids: dict[str, int] = {}
@@ -166,7 +165,7 @@ class Bubkiss(commands.AutoShardedBot):
             claim=self.claim,
         )
         allowance = Allowance(share := self.claim.shards.share if self.claim else 1)
-        tables, language = self.casino.tables, self.language
+        tables, language = self.casino.tables, self.languages.of_server
         self.screens = TableMessages(self, tables, self.studio, self._edit_gap, language, allowance)
         self.threads = Threads(self, tables, self.screens.show, allowance, language)
         announcer = Announcer(self, self.casino.contest, allowance, language)
@@ -180,9 +179,9 @@ class Bubkiss(commands.AutoShardedBot):
                 notices.SyncRole: roles.run,
             },
         )
-        self.panels = Panels(self.casino.tables.seats, self.studio, self._edit_gap, self.language)
+        self.panels = Panels(self.casino.tables.seats, self.studio, self._edit_gap)
         self.casino.tables.watch(self.threads.show)
-        self.casino.admin.on_change = LogCopier(self, self.language).post
+        self.casino.admin.on_change = LogCopier(self, language).post
         for cog in (self.confirmations, *(make(self.casino) for make in COGS)):
             await self.add_cog(cog)
         self._command_ids = await sync_commands(self.tree, self.casino, with_others=share < 1)
@@ -198,7 +197,7 @@ class Bubkiss(commands.AutoShardedBot):
                 lambda guild_id: self.get_guild(guild_id) is not None,
                 self.invite,
                 self.retention,
-                self.language,
+                self.languages,
                 self.panels,
                 self.courier,
                 self._invite_with(PERMISSIONS | discord.Permissions(manage_roles=True)),

@@ -6,7 +6,8 @@ from fractions import Fraction
 from functools import lru_cache
 
 from engine.errors import Broke, Refusal
-from engine.text import Chips, Number, Text, counted, joined
+from engine.text import Chips, Code, Number, Text, counted, joined
+from engine.typed import Habits, Input, Vocabulary, part_of
 
 MAX_LENGTH = 32
 _EXAMPLES = Text("Try 50, 1,000, 1.5k, half, 25% or all.")
@@ -17,6 +18,14 @@ _NUMBER = re.compile(
     re.ASCII,
 )
 _SUGGESTION = re.compile(r"(?P<value>.{1,32}) \(\$?(?P<chips>[\d,]{1,17})\)")
+_FIGURE = re.compile(
+    r"(?P<before>-? ?[$€£¥]?) ?(?P<figure>[\d.,][\d., ]*?)"
+    r" ?(?P<unit>[^\W\d]*|%)\.? ?(?P<after>[$€£¥]?)"
+)
+_MAX_WITH_CURRENCY = 100
+_SCALE_WORDS = {"thousand": "k", "million": "m", "billion": "b"}
+SHARES = Vocabulary("amount", ("half", "all", "max"))
+SCALES = Vocabulary("scale", _SCALE_WORDS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +58,65 @@ def _with_examples(fault: Text) -> Refusal:
     return Refusal(joined(" ", (fault, _EXAMPLES)))
 
 
-@lru_cache(maxsize=1024)
 def parse_amount(text: str) -> Amount:
     """Zero and negative numbers parse, so that their refusal can name the range allowed."""
+    try:
+        return _in_english(str(text))
+    except Refusal:
+        if not isinstance(text, Input) or len(text) > _MAX_WITH_CURRENCY:
+            raise
+    if suggested := re.fullmatch(r"(.+) \(([^()]*\d[^()]*)\)", text.strip()):
+        amount = parse_amount(part_of(text, suggested[1]))
+        if amount.share or amount.most or str(amount.chips) == re.sub(r"\D", "", suggested[2]):
+            return amount
+    bare = Input(_without_currency(text), text.habits)
+    return _in_english(SHARES.meant(bare) or _english_figure(bare, text.habits))
+
+
+def _without_currency(text: Input) -> str:
+    bare = tidy(
+        text.replace("\N{FIRST STRONG ISOLATE}", "").replace("\N{POP DIRECTIONAL ISOLATE}", "")
+    )
+    for currency in filter(None, map(tidy, text.habits.currency)):
+        if (rest := bare.removesuffix(currency)) != bare or (
+            rest := bare.removeprefix(currency)
+        ) != bare:
+            return rest.strip()
+    return bare
+
+
+def _english_figure(text: str, habits: Habits) -> str:
+    """A figure that English can read keeps its English meaning, whatever is written beside it."""
+    if not (found := _FIGURE.fullmatch(text)):
+        return text
+    figure, unit = found["figure"], found["unit"]
+    if unit not in _SCALES and (meant := SCALES.meant(Input(unit, habits))):
+        unit = _SCALE_WORDS[meant]
+    if habits.groups_by_dot and re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?", figure):
+        if unit and figure.count(".") == 1 and "," not in figure:
+            raise _two_ways(text)
+        figure = figure.replace(".", "").replace(",", ".")
+    elif habits.decimal_comma and re.fullmatch(r"[\d ]*,\d+", figure):
+        if not re.fullmatch(r"[1-9]\d{0,2},\d{3}", figure):
+            figure = figure.replace(",", ".")
+        elif unit:
+            raise _two_ways(text)
+    return f"{found['before']}{figure}{unit}{found['after']}"
+
+
+def _two_ways(text: str) -> Refusal:
+    return Refusal(
+        Text(
+            "{typed} could be read with decimals or with thousands. Write it in plain digits.",
+            typed=Code(text),
+        )
+    )
+
+
+@lru_cache(maxsize=1024)
+def _in_english(text: str) -> Amount:
     if suggested := _SUGGESTION.fullmatch(text.strip()):  # Discord may submit a suggestion's name.
-        amount = parse_amount(suggested["value"])
+        amount = _in_english(suggested["value"])
         if amount.share or amount.most or f"{amount.chips:,}" == suggested["chips"]:
             return amount
     if len(text) > MAX_LENGTH:

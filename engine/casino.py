@@ -27,7 +27,7 @@ from engine.services.mailbox import Mailbox
 from engine.services.privacy import Privacy
 from engine.services.quotes import Quotes
 from engine.services.upkeep import Upkeep
-from engine.settings import Settings
+from engine.settings import NEW_SERVER, Settings, load_settings
 from engine.tables.hosts import Hosts
 from engine.tables.service import TableService
 
@@ -82,6 +82,7 @@ class Casino:
         try:
             async with books.store.read() as records:
                 books.to_report = await records.addressees()
+                books.settings = await records.guild_settings()
                 books.away = await records.players_away()
         except BaseException:
             await books.store.close()
@@ -114,6 +115,10 @@ class Casino:
     async def settings(self, request: Request) -> Settings:
         async with self._books.look(request) as (draft, _):
             return draft.settings
+
+    def last_settings(self, guild_id: int) -> Settings:
+        """As of the last commit, without a read."""
+        return load_settings(self._books.settings.get(guild_id, NEW_SERVER))
 
     async def check(self) -> list[str]:
         """Every way in which the books do not add up."""

@@ -8,8 +8,10 @@ from functools import lru_cache
 from typing import Any
 
 from engine.amounts import Limits, parse_number, tidy
+from engine.currency import DEFAULT, parse_currency
 from engine.errors import Refusal
 from engine.games.catalogue import GAMES
+from engine.games.slots import Slots
 from engine.phrases import phrase
 from engine.text import (
     Channel,
@@ -24,12 +26,17 @@ from engine.text import (
     joined,
     shown,
 )
+from engine.typed import Vocabulary
 
 MAX_SETTING = 1_000_000_000_000
 MAX_CHANNELS = 25
 PAYTABLE_NAMES = ("classic", "balanced")
 SLOTS_STAKES = ("fixed", "any")
 OFF = ("off", "none")  # Wherever one is accepted, so is the other.
+AUTO = "auto"
+NEW_SERVER = json.dumps({"language": AUTO})
+"""What a server starts with. One from before there were languages has none, and so English."""
+WORDS = Vocabulary("setting", ("on", "off", "all"))
 FIRST_GAMES = ("poker", "roulette", "slots", "craps", "guess", "blackjack", "table poker", "holdem")
 """All that there were when `games` was stored as a bare list."""
 _GAME_WORD = re.compile("|".join([*(re.escape(key) for key in GAMES if " " in key), r"[^\s,]+"]))
@@ -58,6 +65,8 @@ class Settings:
     contest_prize: int = 0
     announce_channel: int | None = None
     champion_role: int | None = None
+    language: str = "en"
+    currency: str = DEFAULT
 
     @property
     def limits(self) -> Limits:
@@ -84,6 +93,17 @@ def _number(low: int, high: int = MAX_SETTING) -> Callable[[str], int]:
     return lambda text: parse_number(text, low, high)
 
 
+def _word(text: str) -> str:
+    return WORDS.meant(text) or tidy(text)
+
+
+def _language(text: str) -> str:
+    """The bot knows which there are. One that it no longer has is read as English."""
+    if not re.fullmatch(rf"{AUTO}|[a-z]{{2,3}}(_\w+)?", text):
+        raise Refusal(Text("Name one, as suggested."))
+    return str(text)
+
+
 def _unless(
     words: tuple[str, ...], parse: Callable[[str], object], nothing: int | None = None
 ) -> Callable[[str], object]:
@@ -91,7 +111,7 @@ def _unless(
 
     def parse_optional(text: str) -> object:
         try:
-            return nothing if tidy(text) in words else parse(text)
+            return nothing if _word(text) in words else parse(text)
         except Refusal as refusal:
             instead = Text("Or give {word}.", word=Code(words[0]))
             raise Refusal(joined(" ", (refusal.text, instead))) from None
@@ -138,7 +158,7 @@ def _on_or_off(on: bool) -> Text:
 
 
 def _is_on(text: str) -> bool:
-    return tidy(text) not in OFF and one_of(text, ("on", "off")) == "on"
+    return _word(text) not in OFF and one_of(_word(text), ("on", "off")) == "on"
 
 
 _number_or_off = _unless(OFF, _number(0), nothing=0)
@@ -220,7 +240,7 @@ SETTINGS = {
         ("on", "off"),
     ),
     "slots_stakes": Setting(
-        Text("Whether slots always cost $5, or take any bet."),
+        Text("Whether slots always cost {price}, or take any bet.", price=Chips(Slots.price or 0)),
         lambda text: one_of(text, SLOTS_STAKES),
         _as(Verbatim),
         SLOTS_STAKES,
@@ -249,6 +269,22 @@ SETTINGS = {
         _one_id,
         _as(Role, _SHOWN_NONE),
         ("none",),
+    ),
+    "language": Setting(
+        Text(
+            "One language for all. With {auto}, private replies are in each member's and the rest"
+            " in the server's.",
+            auto=Code(AUTO),
+        ),
+        _language,
+        _as(Code),
+        (AUTO,),
+    ),
+    "currency": Setting(
+        Text("A sign, a word or an emoji for chips."),
+        parse_currency,
+        _as(Verbatim),
+        (DEFAULT, "€", "chips", "🪙"),
     ),
 }
 

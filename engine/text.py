@@ -6,7 +6,7 @@ Put one inside another as a fact; an f-string would leave only the English.
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 
 class Text(str):
@@ -16,6 +16,7 @@ class Text(str):
     facts: dict[str, object]
     plural: str | None = None  # The template for any count but one. The count is the fact `n`.
     source: tuple[Any, ...] | None = None  # What it is stored as: see `engine.phrases`.
+    listing: tuple[Literal["standard", "or"], tuple[object, ...]] | None = None  # If it is a list.
 
     def __new__(cls, template: str, /, **facts: object) -> Self:
         text = str.__new__(cls, template.format_map(facts))
@@ -46,13 +47,20 @@ def _has_name(fact: object) -> bool:
 
 
 def either(choices: Iterable[object]) -> Text:
-    *most, last = choices
-    return Text("{most} or {last}", most=joined(", ", most), last=last) if most else shown(last)
+    return _listed("{most} or {last}", "or", tuple(choices))
 
 
 def all_of(things: Iterable[object]) -> Text:
-    *most, last = things
-    return Text("{most} and {last}", most=joined(", ", most), last=last) if most else shown(last)
+    return _listed("{most} and {last}", "standard", tuple(things))
+
+
+def _listed(english: str, style: Literal["standard", "or"], parts: tuple[object, ...]) -> Text:
+    *most, last = parts
+    if not most:
+        return shown(last)
+    text = Text(english, most=joined(", ", most), last=last)
+    text.listing = (style, parts)
+    return text
 
 
 def shown(fact: object) -> Text:
@@ -81,6 +89,10 @@ class Chips(int):
         return money(int(self))
 
 
+class ShortChips(Chips):
+    """For a picture, where a large sum is rounded down."""
+
+
 class Percent(float):
     """A share, from 0 to 1 or beyond."""
 
@@ -107,6 +119,10 @@ class Day(int):
 
     def __format__(self, _: str) -> str:
         return f"the day of Unix time {int(self)}"
+
+
+class ShortDay(Day):
+    """For a picture."""
 
 
 class Channel(int):
@@ -149,6 +165,17 @@ class Code(str):
 
     def __format__(self, _: str) -> str:
         return f"`{self.replace('`', '')}`"
+
+
+class Span(Code):
+    """A length of time to type, such as `2h`. Each language has its own example."""
+
+    count_and_unit: tuple[int, str]
+
+    def __new__(cls, english: str, count: int = 0, unit: str = "") -> Self:
+        span = str.__new__(cls, english)
+        span.count_and_unit = (count, unit)
+        return span
 
 
 class Command(str):

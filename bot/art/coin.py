@@ -35,5 +35,5 @@ def _coin(side: str) -> Image.Image:
 def draw_coin(picture: Coin) -> Image.Image:
     image = felt()
     put(image, _coin(picture.side), 170, 121)
-    write(image, picture.side.upper(), 425, 120, 76, IVORY)
+    write(image, picture.side, 425, 120, 76, IVORY, within=290, capitals=True)
     return image

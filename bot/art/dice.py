@@ -8,6 +8,7 @@ from bot.art.canvas import Pen, felt, medal, polar, put
 from bot.art.lettering import write
 from bot.art.palette import BONE, GOLD, INK, IVORY, RED, SHADOW, WINE
 from bot.art.pictures import Dice, Die
+from engine.text import Number, Text, shown
 
 _CORNERS = ((-1, -1), (1, 1), (-1, 1), (1, -1))
 _PIPS = {
@@ -53,14 +54,14 @@ def draw_dice(picture: Dice) -> Image.Image:
         put(image, _cube(face, tilt), x, 120)
     if picture.point is not None:
         put(image, medal(68, IVORY, GOLD), 525, 118)
-        write(image, "ON", 525, 84, 30, RED)
+        write(image, Text("ON"), 525, 84, 30, RED, within=96)
         write(image, str(picture.point), 525, 134, 72, INK)
     return image
 
 
 def draw_die(picture: Die) -> Image.Image:
     image = felt()
-    number = f"{picture.face:,}"
+    number = shown(Number(picture.face))
     if picture.faces <= len(_PIPS):
         put(image, _cube(picture.face, 7), 320, 120)
     elif picture.face < 10_000:
@@ -71,5 +72,7 @@ def draw_die(picture: Die) -> Image.Image:
         put(image, _polyhedron(), 130, 120)
         write(image, number, 130, 116, 56, IVORY, within=118)
         write(image, number, 428, 102, 76, IVORY, within=360)
-        write(image, f"of {picture.faces:,}", 428, 166, 30, GOLD, within=360)
+        write(
+            image, Text("of {faces}", faces=Number(picture.faces)), 428, 166, 30, GOLD, within=360
+        )
     return image

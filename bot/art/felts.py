@@ -21,10 +21,11 @@ from bot.art.palette import (
     WOOD,
 )
 from bot.art.pictures import BlackjackFelt, Cards, HoldemFelt, SeatPicture
+from engine.text import Text
 
 _WIDTHS = (104, 76, 60, 44, 32)  # Few sizes, so that few sprites are kept.
 _GAP = 6
-_DEALER = SeatPicture("DEALER", "", ())
+_DEALER = SeatPicture(Text("DEALER"), "", ())
 
 # Where name plates can go, and which of those spread each number of players evenly, clockwise.
 _PLACES = (
@@ -159,7 +160,7 @@ def draw_holdem(picture: HoldemFelt) -> Image.Image:
     if picture.pot:
         width = 220 if len(picture.pot) <= 8 else 340
         put(image, plate(width, 46, NIGHT, GOLD_DARK), 360, 184)
-        write(image, f"POT {picture.pot}", 360, 184, 30, GOLD, within=width - 24)
+        write(image, Text("POT {chips}", chips=picture.pot), 360, 184, 30, GOLD, within=width - 24)
     for seat, place in zip(picture.seats, _TAKEN[len(picture.seats)], strict=True):
         x, y = _PLACES[place]
         for hand in seat.hands:

@@ -6,6 +6,9 @@ A card is its name (`As`, `Td`), a four-card poker value (`7`), or `??` for one 
 from dataclasses import dataclass
 from typing import ClassVar
 
+from bot.art.alphabet import for_pictures
+from bot.locales.language import ENGLISH, Language
+
 Cards = tuple[str, ...]
 
 
@@ -18,6 +21,19 @@ class Picture:
     def phone_height(self) -> int:
         """About how many pixels it adds to a message on a phone."""
         return 115
+
+
+@dataclass(frozen=True, slots=True)
+class Captioned(Picture):
+    """Another picture, with any `Text` that its painter writes put into a language."""
+
+    painter = "bot.art.render:draw_captioned"
+    picture: Picture
+    language: Language
+
+
+def captioned(picture: Picture, language: Language) -> Picture:
+    return picture if language is ENGLISH else Captioned(picture, for_pictures(language))
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +90,8 @@ class OwnCards(Picture):
 
 @dataclass(frozen=True, slots=True)
 class SeatPicture:
-    label: str  # Printable ASCII, which is all that the font has.
-    chips: str  # Ready to print: `$1,200`, `+40`, or empty.
+    label: str  # Only what `alphabet` says can be drawn.
+    chips: str  # Such as `$1,200` or `+40`, or empty.
     hands: tuple[Cards, ...]
     to_act: bool = False
     won: bool = False
@@ -97,7 +113,7 @@ class BlackjackFelt(Picture):
 class HoldemFelt(Picture):
     painter = "bot.art.felts:draw_holdem"
     board: Cards
-    pot: str  # Ready to print, or empty.
+    pot: str  # Or empty.
     seats: tuple[SeatPicture, ...]  # 2 to 9, with at most one hand each.
 
     def phone_height(self) -> int:

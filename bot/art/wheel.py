@@ -8,7 +8,7 @@ from bot.art.canvas import Pen, Point, felt, medal, polar, put, trim
 from bot.art.lettering import label, write
 from bot.art.palette import BONE, GOLD, GOLD_DARK, INK, IVORY, LEAF, NIGHT, RED, SHADOW, WOOD
 from bot.art.pictures import Wheel
-from engine.games.roulette.rules import colour
+from engine.games.roulette.rules import colour, spot_name
 
 # An odd stride alternates odd and even, which here is red and black, and scatters high and low.
 POCKETS = (0, *(place * 23 % 36 or 36 for place in range(1, 37)))
@@ -92,5 +92,5 @@ def draw_wheel(picture: Wheel) -> Image.Image:
     name = colour(picture.number)
     put(image, medal(76, PAINT[name], GOLD), 534, 102)
     write(image, str(picture.number), 534, 102, 88, IVORY)
-    write(image, name.upper(), 534, 205, 28, GOLD)
+    write(image, spot_name(name), 534, 205, 28, GOLD, within=190, capitals=True)
     return image

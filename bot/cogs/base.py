@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from discord.ext import commands
 
 from bot.cogs.confirm import Confirmations
+from bot.locales.choosing import Languages
 from bot.outbound.courier import Courier
 from bot.outbound.panels import Panels
 from bot.outbound.table_messages import TableMessages
-from bot.outbound.wording import Language
 from engine.casino import Casino
 from engine.services.upkeep import Retention
 
@@ -25,7 +25,7 @@ class Tools:
     is_in: Callable[[int], bool]  # Whether the bot user is in a guild.
     invite: str
     retention: Retention | None
-    language: Language
+    languages: Languages
     panels: Panels
     courier: Courier
     invite_for_roles: str  # It also grants Manage Roles.

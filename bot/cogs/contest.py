@@ -6,8 +6,8 @@ from discord import app_commands
 from discord.app_commands import Transform, Transformer
 
 from bot.cogs.base import CasinoCog
-from bot.converters import Amounts, Suggestions, choices, suggest
-from bot.inbound.context import Interaction, request
+from bot.converters import SPOT_KINDS, Amounts, Suggestions, choices, in_their_words, suggest
+from bot.inbound.context import Interaction, request, typed_in
 from bot.inbound.controls import control
 from bot.outbound.replies import reply
 from bot.views import contest as views
@@ -28,11 +28,13 @@ class ContestSpots(Transformer[Any]):
     """Left as text, because the game decides how it is read."""
 
     async def transform(self, interaction: Interaction, value: str, /) -> str:
-        return value
+        return typed_in(interaction, value)
 
     async def autocomplete(self, interaction: Interaction, value: str | float, /) -> Suggestions:
         game = IN_CONTEST.get(interaction.namespace.game)
-        return suggest(game.spots if game else (), str(value))
+        return suggest(
+            game.spots if game else (), str(value), in_their_words(interaction, *SPOT_KINDS)
+        )
 
 
 class ContestCommands(CasinoCog):

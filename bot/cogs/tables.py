@@ -104,7 +104,8 @@ class TablePlay(CasinoCog):
             await messages.catch_up(interaction, int(table))
             raise Stale(Text("The table had moved on, and is now up to date. Nothing was done."))
         title, then = forms.fields()[asks[0]].title, ("told", table, turn, action)
-        await offer(interaction, forms.form(title, then, asks, self.tools.language))
+        language = self.tools.languages.of_reply(interaction)
+        await offer(interaction, forms.form(title, then, asks, language))
 
     @control("told")
     async def told(self, interaction: Interaction, table: str, turn: str, action: str) -> None:

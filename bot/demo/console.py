@@ -141,9 +141,11 @@ async def _typed_lines() -> AsyncIterator[str | None]:
         yield line.decode("utf-8-sig", errors="replace").strip()
 
 
-async def play(db: Location | None, seed: int | None, batch_size: int) -> None:
+async def play(
+    db: Location | None, seed: int | None, batch_size: int, language: str | None = None
+) -> None:
     typing = sys.stdin.isatty()
-    async with simulated(db, seed, batch_size) as server:
+    async with simulated(db, seed, batch_size, language=language) as server:
         console = Console(server)
 
         def prompt() -> None:

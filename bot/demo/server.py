@@ -99,6 +99,7 @@ async def simulated(
     batch_size: int,
     greeting: str = "",
     players: Sequence[str] = PLAYERS,
+    language: str | None = None,
 ) -> AsyncIterator[Server]:
     logging.getLogger("discord").setLevel(logging.ERROR)
     # It would warn that a kept table's message is gone, as they all are, before posting it again.
@@ -128,5 +129,7 @@ async def simulated(
             stack.enter_context(env.time_context())
             stack.push_async_callback(env.shutdown)
             await bot.casino.admin.configuring.note_pointed(GUILD_ID)  # The greeting does that.
+            if language:
+                await bot.casino.admin.configuring.choose_language(GUILD_ID, language)
             await server.keep_time()
             yield server

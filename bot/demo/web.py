@@ -71,10 +71,16 @@ class LivePage:
             return await self._act(context_id, {**body, "published_revision": revision})
 
 
-async def play(db: Location | None, seed: int | None, batch_size: int, port: int | None) -> None:
+async def play(
+    db: Location | None,
+    seed: int | None,
+    batch_size: int,
+    port: int | None,
+    language: str | None = None,
+) -> None:
     with stop_signals() as stop:
         async with (
-            simulated(db, seed, batch_size, GREETING) as server,
+            simulated(db, seed, batch_size, GREETING, language=language) as server,
             served(server, port) as preview,
         ):
             page = LivePage(server, preview)

@@ -13,6 +13,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from bot.host.config import MAX_BATCH_SIZE, MAX_SHARDS, SetupProblem, Unreachable, load_config
+from bot.locales.choosing import parse_language
 from engine.casino import Casino, StorageError, UnusableDatabase
 from engine.database import Location, is_address, locate
 from engine.errors import Refusal
@@ -124,6 +125,7 @@ def demo(
     port: Annotated[
         int | None, typer.Option(min=1, max=65_535, help="With --web: in place of any free port.")
     ] = None,
+    language: Annotated[str | None, typer.Option(help="The server's language, such as de.")] = None,
 ) -> None:
     """Play the real bot in a simulated server: no token, no network."""
     if port and not web:
@@ -135,14 +137,15 @@ def demo(
     with explained():
         batch_size = load_config(batch_size=batch_size).batch_size
         kept = _located(db, "--db") if db else None
+        language = language and parse_language(language)
         if web:
             from bot.demo.web import play
 
-            asyncio.run(play(kept, seed, batch_size, port))
+            asyncio.run(play(kept, seed, batch_size, port, language))
         else:
             from bot.demo import console
 
-            asyncio.run(console.play(kept, seed, batch_size))
+            asyncio.run(console.play(kept, seed, batch_size, language))
 
 
 @app.command()

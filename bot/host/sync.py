@@ -8,6 +8,8 @@ from typing import Any
 
 from discord import app_commands
 
+from bot.locales import catalogues
+from bot.locales.commands import Translator
 from engine.casino import Casino
 from engine.fairness.chance import fingerprint
 
@@ -29,7 +31,7 @@ async def sync_commands(
         theirs = await tree.client.http.get_global_commands(tree.client.application_id)
         versions = sorted((command["id"], command.get("version")) for command in theirs)
         ids = {command["name"]: int(command["id"]) for command in theirs}
-        return fingerprint(json.dumps([ours, versions])), ids
+        return fingerprint(json.dumps([ours, versions, catalogues.fingerprint()])), ids
 
     state, ids = await fetch()
     if state == await casino.recall("commands"):
@@ -41,7 +43,9 @@ async def sync_commands(
         state, ids = await fetch()
         if state == await casino.recall("commands"):
             return ids
+    await tree.set_translator(Translator())
     await tree.sync()
+    await tree.set_translator(None)  # It would also be asked about every suggestion.
     state, ids = await fetch()
     await casino.remember("commands", state)
     log.info("Synced %d commands", len(ids))

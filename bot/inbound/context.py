@@ -19,6 +19,11 @@ def person(user: discord.User | discord.Member) -> Person:
     return Person(user.id, plain(user.display_name) or plain(user.name) or STAND_IN, user.bot)
 
 
+def typed_in(interaction: Interaction, text: str) -> str:
+    """The text, for a parser that may then read it in its writer's language."""
+    return interaction.client.languages.typed(interaction, text)
+
+
 def request(interaction: Interaction) -> Request:
     user, channel = interaction.user, interaction.channel
     if not (interaction.guild_id and channel and isinstance(user, discord.Member)):

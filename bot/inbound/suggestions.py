@@ -7,10 +7,11 @@ from typing import TypeVar
 from discord.app_commands import Choice
 
 from bot.outbound.wording import ENGLISH, Language, render
-from engine.amounts import MAX_LENGTH, parse_amount, tidy
+from engine.amounts import MAX_LENGTH, SHARES, parse_amount, tidy
 from engine.errors import Refusal
 from engine.services.quotes import Quote
 from engine.text import Chips, Text, Verbatim, shown
+from engine.typed import fold, part_of
 
 T = TypeVar("T")
 Suggestions = list[Choice[str | int | float]]
@@ -42,10 +43,16 @@ def amounts(
     typed: str, quote: Quote | None, language: Language = ENGLISH, unit: type[int] = Chips
 ) -> Suggestions:
     """Only what would be accepted, with what it comes to. What was typed is first."""
-    typed, found = tidy(typed)[:MAX_LENGTH], dict[str, str]()
-    for text in dict.fromkeys([typed, *(text for text in STOCK if text.startswith(typed))]):
+    given, typed, found = typed, tidy(typed)[:MAX_LENGTH], dict[str, str]()
+    stock = {text: language.spellings(SHARES.kind, text)[0] for text in STOCK}
+    begun = {text: local for text, local in stock.items() if fold(local).startswith(fold(typed))}
+    begun |= {text: text for text in STOCK if text not in begun and text.startswith(typed)}
+    for text, local in ({typed: typed} | begun).items():
         with suppress(Refusal):
-            found[text] = render(_label(text, quote, unit), language)
+            if (
+                label := render(_label(part_of(given, local), quote, unit), language)
+            ) not in found.values():
+                found[text] = label
     if typed.isdigit() and typed not in found:
         return []  # Enter takes the first suggestion, which must not turn 1 into 10.
     return [Choice(name=label, value=text) for text, label in found.items()]

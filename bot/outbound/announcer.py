@@ -1,6 +1,7 @@
 """The errands that are a message in a channel."""
 
 import asyncio
+from collections.abc import Callable
 from weakref import WeakValueDictionary
 
 import discord
@@ -18,7 +19,11 @@ from engine.services.errands import Errand
 
 class Announcer:
     def __init__(
-        self, bot: discord.Client, contest: Contest, allowance: Allowance, language: Language
+        self,
+        bot: discord.Client,
+        contest: Contest,
+        allowance: Allowance,
+        language: Callable[[int], Language],
     ) -> None:
         self._contest = contest
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -56,5 +61,5 @@ class Announcer:
 
     async def post(self, errand: Errand, channel_id: int, message: Message) -> None:
         """For a few minutes, Discord takes a second post with the same nonce for the first."""
-        fields = await payload(message, language=self._language)
+        fields = await payload(message, language=self._language(errand.letters[0].guild_id))
         await Channel(self._bot, channel_id, self._allowance).post(fields | {"nonce": errand.key})

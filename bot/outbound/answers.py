@@ -201,7 +201,7 @@ class Answer:
         self, message: Message, pictures: PictureCache | None, target: int | None
     ) -> int:
         edit, interaction = target is not None, self._interaction
-        language = interaction.client.language
+        language = interaction.client.languages.of_reply(interaction, private=message.private)
         fields = await payload(message, pictures, edit=edit, language=language)
         if self.state is State.WAITING:
             try:

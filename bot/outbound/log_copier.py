@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 
 import discord
 
+from bot.locales.choosing import in_english
 from bot.outbound.payloads import FAILURES, describe, payload
-from bot.outbound.wording import ENGLISH, Language
+from bot.outbound.wording import Language
 from bot.views import admin
 from engine.services.admin import Change
 
@@ -14,7 +16,9 @@ log = logging.getLogger(__name__)
 
 
 class LogCopier:
-    def __init__(self, bot: discord.Client, language: Language = ENGLISH) -> None:
+    def __init__(
+        self, bot: discord.Client, language: Callable[[int], Language] = in_english
+    ) -> None:
         self._bot = bot
         self._language = language
         self._sending: set[asyncio.Task[None]] = set()
@@ -30,7 +34,9 @@ class LogCopier:
         try:
             channel = self._bot.get_partial_messageable(channel_id)
             copy = admin.mirrored(change.line)
-            await channel.send(**await payload(copy, language=self._language))
+            await channel.send(
+                **await payload(copy, language=self._language(change.line.entry.guild_id))
+            )
         except FAILURES as failure:
             log.warning(
                 "The admin log did not reach channel %d (%s)", channel_id, describe(failure)

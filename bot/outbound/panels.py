@@ -16,7 +16,6 @@ from bot.outbound.answers import PICTURE_SECONDS, TEXT_SECONDS, Answer
 from bot.outbound.payloads import FAILURES, blames_picture, describe, is_final, payload
 from bot.outbound.routes import Token
 from bot.outbound.table_message import Retry
-from bot.outbound.wording import Language
 from bot.views import panels as views
 from bot.views.message import Message
 from engine.tables.seats import Seats
@@ -60,13 +59,10 @@ def is_on_panel(interaction: Interaction) -> bool:
 
 
 class Panels:
-    def __init__(
-        self, seats: Seats, pictures: PictureCache, edit_gap: float, language: Language
-    ) -> None:
+    def __init__(self, seats: Seats, pictures: PictureCache, edit_gap: float) -> None:
         self._seats = seats
         self._pictures = pictures
         self._edit_gap = edit_gap
-        self._language = language
         self._panels: dict[tuple[int, int], _Panel] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._stopping = False
@@ -161,7 +157,7 @@ class Panels:
             try:
                 async with asyncio.timeout(PICTURE_SECONDS if pictured else TEXT_SECONDS):
                     pictures = self._pictures if pictured else None
-                    fields = await payload(message, pictures, edit=True, language=self._language)
+                    fields = await payload(message, pictures, edit=True, language=token.language)
                     await token.edit(panel.message_id, fields)
                 sending.landed = True
             except FAILURES as failure:

@@ -11,6 +11,7 @@ import discord
 from discord import ChannelType, ComponentType
 
 from bot.art.cache import PictureCache
+from bot.art.pictures import captioned
 from bot.inbound.controls import custom_id
 from bot.outbound.wording import ENGLISH, Language, render
 from bot.views.message import Button, Card, Menu, Message, Picks
@@ -19,7 +20,7 @@ from engine.settings import MAX_CHANNELS
 
 Fields = dict[str, Any]
 
-MAX_ALT = 1024
+MAX_ALT, MAX_CONTENT, MAX_TITLE, MAX_DESCRIPTION, MAX_EMBEDS = 1024, 2000, 256, 4096, 6000
 UPLOAD_REFUSED = (400, 403, 413)
 UPLOADS_LIMITED = 400001
 FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
@@ -137,12 +138,26 @@ class Words(NamedTuple):
 
 
 def words(message: Message, language: Language) -> Words:
+    """A long currency gives way, first to its name and then to bare numbers, if it cannot fit."""
     shown = message.illustration
-    return Words(
+    said = Words(
         render(message.content, language),
         [e.in_language(language) if isinstance(e, Card) else e for e in message.embeds],
-        _buttons(tuple(message.buttons), tuple(message.menus), language),
-        render(shown.alt, language).replace("`", "")[:MAX_ALT] if shown else "",
+        _buttons(tuple(message.buttons), tuple(message.menus), language.plain),
+        render(shown.alt, language.plain).replace("`", "")[:MAX_ALT] if shown else "",
+    )
+    if len(language.currency) > 1 and not _fits(said):
+        shorter = language.with_currency("") if language.plain is language else language.plain
+        return words(message, shorter)
+    return said
+
+
+def _fits(said: Words) -> bool:
+    return (
+        len(said.content) <= MAX_CONTENT
+        and sum(map(len, said.embeds)) <= MAX_EMBEDS
+        and all(len(embed.title or "") <= MAX_TITLE for embed in said.embeds)
+        and all(len(embed.description or "") <= MAX_DESCRIPTION for embed in said.embeds)
     )
 
 
@@ -160,7 +175,8 @@ async def payload(
     content, embeds, view, alt = words(message, language)
     fields: Fields = {"content": content or None, "embeds": embeds}
     files = [discord.File(io.BytesIO(content), name) for name, content in message.uploads]
-    if studio and (shown := message.illustration) and (png := await studio.draw(shown.picture)):
+    shown = message.illustration
+    if studio and shown and (png := await studio.draw(captioned(shown.picture, language))):
         files.append(discord.File(io.BytesIO(png), "picture.png", description=alt))
         embeds[shown.embed] = copy(embeds[shown.embed]).set_image(url="attachment://picture.png")
     if message.buttons or message.menus or edit:

@@ -10,6 +10,7 @@ import discord
 
 from bot.inbound.context import Interaction
 from bot.outbound.payloads import Fields
+from bot.outbound.wording import Language
 
 TOKEN_SECONDS = 14 * 60 + 30  # Of Discord's 15 minutes.
 REQUESTS_PER_SECOND = 45  # Of Discord's 50.
@@ -43,6 +44,11 @@ class Token(Route):
     @property
     def good(self) -> bool:
         return not self.spent and self.seconds_left > 0
+
+    @property
+    def language(self) -> Language:
+        """Of its private messages."""
+        return self._interaction.client.languages.of_reply(self._interaction)
 
     def reaches(self, message_id: int) -> bool:
         return message_id == self.original_id or message_id in self._follow_ups

@@ -8,7 +8,7 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -17,6 +17,7 @@ import discord
 from bot.art.cache import PictureCache
 from bot.inbound.clock import made_at
 from bot.inbound.context import Interaction, request
+from bot.locales.choosing import in_english
 from bot.outbound import pings
 from bot.outbound.answers import Answer, State
 from bot.outbound.mail import deliver_mail
@@ -34,7 +35,7 @@ from bot.outbound.routes import Allowance, Channel, Route, Token
 from bot.outbound.table_message import RETRY_SECONDS as RETRY_SECONDS
 from bot.outbound.table_message import Drawing
 from bot.outbound.table_message import TableMessage as TableMessage
-from bot.outbound.wording import ENGLISH, Language
+from bot.outbound.wording import Language
 from bot.views import tables
 from bot.views.message import Message
 from engine.errors import Unavailable
@@ -61,7 +62,7 @@ class TableMessages:
         service: TableService,
         studio: PictureCache,
         edit_gap: float,
-        language: Language = ENGLISH,
+        language: Callable[[int], Language] = in_english,
         allowance: Allowance | None = None,
     ) -> None:
         self._bot = bot
@@ -304,7 +305,9 @@ class TableMessages:
         content = tables.table(view)
         if (owed := message.ping_owed) and not (edit or view.turn):
             content = replace(content, content=owed.content, mentions=owed.mentions)
-        fields = await payload(content, pictures, edit=edit, language=self._language)
+        fields = await payload(
+            content, pictures, edit=edit, language=self._language(message.view.guild_id)
+        )
         drawing.pictured = has_file(fields)
         if edit:
             await route.edit(message.message_id, fields)
@@ -374,7 +377,9 @@ class TableMessages:
     async def _ping(self, message: TableMessage) -> None:
         ping_id = message.ping_id
         try:
-            await pings.tend(message, self._channel(message.channel_id), self._language)
+            await pings.tend(
+                message, self._channel(message.channel_id), self._language(message.view.guild_id)
+            )
         finally:
             message.pinging = False
             self._tend_in(message, 0)

@@ -26,7 +26,7 @@ class Threads:
         service: TableService,
         show: Callable[[TableView], object],
         allowance: Allowance,
-        language: Language,
+        language: Callable[[int], Language],
     ) -> None:
         self._bot = bot
         self._service = service
@@ -67,7 +67,7 @@ class Threads:
         await self._allowance.wait()
         try:
             thread = await channel.create_thread(
-                name=render(view.title, self._language),
+                name=render(view.title, self._language(view.guild_id)),
                 type=discord.ChannelType.public_thread,
                 auto_archive_duration=60,  # A table is posted afresh sooner than that.
             )

@@ -1,38 +1,40 @@
 """The one place where wording becomes words: in a language, with Discord's markup and mentions."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
-from gettext import NullTranslations
 from typing import Any
 
+from bot.locales.language import ENGLISH as ENGLISH
+from bot.locales.language import Language as Language
 from bot.outbound import names
 from engine.text import (
     Channel,
     Chips,
+    Code,
     Date,
     Day,
     Label,
     Moment,
     Name,
     Number,
+    Percent,
     Role,
+    ShortChips,
+    ShortDay,
     ShortName,
     Signed,
+    Span,
     Strong,
     Text,
     Typed,
     User,
 )
 
-Language = NullTranslations
-ENGLISH = Language()
 MAX_TYPED, MAX_LABEL = 200, 70
 SOMEONE = Text("someone")
 
 MARKUP: dict[type, Callable[[Any], str]] = {
     Moment: lambda at: f"<t:{int(at)}:R>",  # Each reader's client words these two.
     Date: lambda at: f"<t:{int(at)}:f>",
-    Day: lambda at: datetime.fromtimestamp(at, UTC).date().isoformat(),
     Label: lambda text: names.plain(text, MAX_LABEL),
     Channel: lambda id_: f"<#{int(id_)}>",
     Role: lambda id_: f"<@&{int(id_)}>",
@@ -41,7 +43,17 @@ MARKUP: dict[type, Callable[[Any], str]] = {
     ShortName: names.shortened,
     Typed: lambda text: names.literal(text, MAX_TYPED),
 }
-"""Any other fact is shown in its plain form."""
+_BY_LANGUAGE: dict[type, Callable[[Language, Any], str]] = {
+    Chips: lambda language, chips: language.chips(int(chips)),
+    ShortChips: lambda language, chips: language.chips(int(chips), short=True),
+    Number: lambda language, number: language.number(int(number)),
+    Signed: lambda language, number: language.signed(int(number)),
+    Percent: lambda language, share: language.percent(float(share)),
+    Day: lambda language, at: language.day(at),
+    ShortDay: lambda language, at: language.short_day(at),
+    Span: lambda language, span: render(Code(language.span(*span.count_and_unit) or span)),
+}
+"""Any fact that is in neither is shown in its plain form."""
 _PLAIN = frozenset((int, str, Chips, Number, Signed))
 
 
@@ -49,10 +61,16 @@ def render(fact: object, language: Language = ENGLISH) -> str:
     if isinstance(fact, Text):
         if language is ENGLISH and _is_plain(fact):
             return str(fact)
+        if fact.listing and language is not ENGLISH:
+            style, parts = fact.listing
+            if listed := language.listing([render(part, language) for part in parts], style):
+                return listed
         facts = {name: render(inner, language) for name, inner in fact.facts.items()}
         return _template(fact, language).format_map(facts)
     if isinstance(fact, Strong):
         return f"**{render(fact.fact, language)}**"
+    if in_language := _BY_LANGUAGE.get(type(fact)):
+        return in_language(language, fact)
     words = MARKUP.get(type(fact), format)(fact)
     return render(SOMEONE, language) if isinstance(fact, Name) and not words else words
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import discord
 
-from bot.inbound.context import Interaction
+from bot.inbound.context import Interaction, typed_in
 from bot.inbound.controls import custom_id
 from bot.outbound.wording import ENGLISH, Language, render
 from bot.views.looks import Field, looks
@@ -40,4 +40,4 @@ def answers(interaction: Interaction) -> dict[str, str]:
     """What was typed in each field of a submitted form, in order."""
     data: dict[str, Any] = dict(interaction.data or {})
     boxes = (row.get("component") or row["components"][0] for row in data["components"])
-    return {box["custom_id"]: box["value"] for box in boxes}
+    return {box["custom_id"]: typed_in(interaction, box["value"]) for box in boxes}

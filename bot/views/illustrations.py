@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
+from bot.art.alphabet import drawable_name
 from bot.art.pictures import Picture, SeatPicture
 from bot.views.hands import middle
 from bot.views.message import Illustration
 from engine.games.kinds.terms import HIDDEN, Cards, Ending, is_computer
 from engine.tables.view import TableView
-from engine.text import Text, Typed, joined, money, signed
+from engine.text import Chips, Number, Signed, Text, Typed, joined, shown
 
 MAX_LABEL, MAX_SEATS = 12, 9
 _SUITS = {"s": Text("spades"), "h": Text("hearts"), "d": Text("diamonds"), "c": Text("clubs")}
@@ -23,15 +24,14 @@ def last_result(
 
 
 def label(view: TableView, player: int, seat: int) -> str:
-    """The font has only ASCII. The message has every name in full."""
+    """A name that cannot be drawn gives way to its seat. The message has every name in full."""
     if is_computer(player):
-        return f"Computer {-player}"
-    name = "".join(char for char in view.names[player] if " " <= char <= "~").strip()
-    return name[:MAX_LABEL] if 2 * len(name) > len(view.names[player]) else f"Player {seat}"
+        return Text("Computer {number}", number=-player)
+    return drawable_name(view.names[player])[:MAX_LABEL] or Text("Player {seat}", seat=seat)
 
 
 def amount(view: TableView, chips: int) -> str:
-    return f"{chips:,}" if view.own_chips else money(chips)
+    return shown(Number(chips) if view.own_chips else Chips(chips))
 
 
 def spoken(hand: Cards) -> Text:
@@ -67,7 +67,7 @@ def seats_paid(view: TableView, ending: Ending) -> tuple[SeatPicture, ...]:
     return tuple(
         SeatPicture(
             label(view, share.player, seat),
-            signed(share.payout - share.stake),
+            shown(Signed(share.payout - share.stake)),
             share.hands,
             won=share.payout > share.stake,
             out=not share.hands and not share.payout,
@@ -83,7 +83,9 @@ def of_felt(
 
     def seated(seat: SeatPicture) -> Text:
         hands = joined("; ", map(spoken, seat.hands)) or Text("no cards")
-        return joined(": ", (Typed(seat.label), hands))
+        return joined(
+            ": ", (seat.label if isinstance(seat.label, Text) else Typed(seat.label), hands)
+        )
 
     alt = joined(". ", (*middle(view.tally, cards, spoken), *map(seated, seats)))
     return Illustration(picture, alt, -1 if view.hand_in_play else 0)

@@ -90,7 +90,7 @@ class Card(discord.Embed):
         if author:
             self.set_author(name=author)
         if footer:
-            self.set_footer(text=render(footer, language))
+            self.set_footer(text=render(footer, language.plain))
 
     def to_dict(self) -> Any:
         """`Embed`'s own searches every slot, which is 2% of a bet."""

@@ -26,6 +26,11 @@ async def has_guilds(db: Connection) -> bool:
     return bool(await db.execute_fetchall("SELECT 1 FROM guilds LIMIT 1"))
 
 
+async def guild_settings(db: Connection, shards: Shards) -> dict[int, str]:
+    query = f"SELECT id, settings FROM guilds WHERE {shards.sql('id')}"
+    return dict(await db.execute_fetchall(query))
+
+
 async def seasons(db: Connection, guild_id: int) -> list[Season]:
     """A guild's seasons, oldest first, without those that were undone."""
     rows = await db.execute_fetchall(

@@ -62,6 +62,7 @@ class SqlRecords(ABC, Generic[C]):
     stored_tables = _for_its_shards(queries.stored_tables)
     players_away = _for_its_shards(queries.players_away)
     present_guilds = _for_its_shards(retention.present_guilds)
+    guild_settings = _for_its_shards(queries.guild_settings)
     botless_guilds = _method(botless.guilds)
 
     seasons = _method(queries.seasons)

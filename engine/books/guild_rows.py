@@ -7,7 +7,7 @@ from data.rows import Guild, Player, Season
 from engine.errors import Refusal
 from engine.fairness.entropy import Entropy
 from engine.request import Person
-from engine.settings import load_settings
+from engine.settings import NEW_SERVER, load_settings
 from engine.text import Text
 
 
@@ -34,7 +34,7 @@ class GuildRows:
         else:
             season = Season(book.next_id(Season), guild_id, number=1, previous_id=0, started_at=now)
             book.put(season)
-            self.save_guild(Guild(guild_id, season.id))
+            self.save_guild(Guild(guild_id, season.id, NEW_SERVER))
         self.settings = load_settings(self.guild.settings)
 
     @property

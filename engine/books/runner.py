@@ -48,6 +48,7 @@ class Books:
     to_report: set[Member] = field(default_factory=set)
     away: set[Member] = field(default_factory=set)
     taken_letters: set[int] = field(default_factory=set)  # On their way, or there already.
+    settings: dict[int, str] = field(default_factory=dict)  # As stored, by guild.
     acted: deque[int] = field(default_factory=lambda: deque(maxlen=20_000))  # Interactions.
     on_errand: Callable[[int], object] = lambda guild_id: None
 
@@ -71,7 +72,7 @@ class Books:
             return draft, action(draft)
 
         with storage_errors():
-            _, value = await self.store.write(needs, decide, _after_commit)
+            _, value = await self.store.write(needs, decide, self._after_commit)
         return value
 
     async def act_alone(
@@ -98,7 +99,7 @@ class Books:
             return draft, value
 
         with storage_errors():
-            _, value = await self.store.edit(script, _after_commit)
+            _, value = await self.store.edit(script, self._after_commit)
         return value
 
     def look(
@@ -152,11 +153,11 @@ class Books:
         if draft.has_errands:
             self.on_errand(draft.guild.id)
 
-
-def _after_commit(done: tuple[Draft, object]) -> None:
-    draft, _ = done
-    for announce in draft.after_commit:
-        announce()
+    def _after_commit(self, done: tuple[Draft, object]) -> None:
+        draft, _ = done
+        self.settings[draft.guild.id] = draft.guild.settings
+        for announce in draft.after_commit:
+            announce()
 
 
 def _once(request: Request, action: Callable[[Draft], T]) -> Callable[[Draft], T]:

@@ -16,7 +16,9 @@ from engine.games.kinds.game import Game, Recipe
 from engine.games.kinds.terms import Dealer, Ending, Felt, Option, Pace, Share, Wait
 from engine.phrases import phrase
 from engine.text import Text, joined
+from engine.typed import Vocabulary, part_of
 
+WORDS = Vocabulary("race", ("runner",))
 CHANCES = dict(enumerate((9, 6, 6, 4, 3, 2), start=1))  # By runner, out of their sum.
 RETURN = Fraction(97, 100)
 LEGS, LEG_SECONDS = 2, 3  # With the finish, a race is three edits.
@@ -68,7 +70,9 @@ class RaceTable(BettingTable):
         return self.leg > 0
 
     def parse_spot(self, text: str) -> str:
-        if (spot := tidy(text).removeprefix("runner").strip(" #")) not in map(str, CHANCES):
+        word, _, number = tidy(text).rpartition(" ")
+        spot = number if WORDS.meant(part_of(text, word)) else tidy(text).removeprefix("runner")
+        if (spot := spot.strip(" #")) not in map(str, CHANCES):
             raise Refusal(Text("Back a runner from 1 to {last}.", last=len(CHANCES)))
         return spot
 

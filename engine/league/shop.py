@@ -16,7 +16,7 @@ from engine.request import Request
 from engine.services import changes
 from engine.services.changes import Change, Logger
 from engine.settings import Settings
-from engine.text import Command, Role, Text
+from engine.text import Chips, Command, Role, Text
 from engine.timing.durations import DAY
 
 MAX_ITEMS = 25  # As many as a menu holds.
@@ -99,7 +99,11 @@ class Shop:
             draft.require_manager(request)
             if not (1 <= price <= MAX_CHIPS and 0 <= days <= MAX_DAYS):
                 raise Refusal(
-                    Text("A role costs at least $1, and lasts up to {most} days.", most=MAX_DAYS)
+                    Text(
+                        "A role costs at least {least}, and lasts up to {most} days.",
+                        least=Chips(1),
+                        most=MAX_DAYS,
+                    )
                 )
             if role_id in (draft.settings.manager_role, draft.settings.champion_role):
                 raise Refusal(Text("The manager role and the champion role cannot be sold."))

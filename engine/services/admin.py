@@ -32,6 +32,7 @@ from engine.tables.service import Moved, TableService
 from engine.tables.step import TableStep
 from engine.tables.view import TableView
 from engine.text import Chips, Command, Number, Text, counted
+from engine.typed import part_of
 
 T = TypeVar("T")
 LOG_PAGE_SIZE = 5
@@ -48,7 +49,7 @@ def parse_adjustment(text: str) -> Adjustment:
     sign, number = text.strip()[:1], text.strip()[1:]
     if sign not in ("+", "-", "="):
         raise Refusal(Text("Start with + to add, - to take away or = to set: +500, -200 or =1k."))
-    return Adjustment(sign, parse_number(number, 0 if sign == "=" else 1, MAX_CHIPS))
+    return Adjustment(sign, parse_number(part_of(text, number), 0 if sign == "=" else 1, MAX_CHIPS))
 
 
 def check_reason(reason: str) -> str:

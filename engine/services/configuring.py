@@ -13,7 +13,7 @@ from engine.league.roles import Roles
 from engine.request import Request
 from engine.services import changes
 from engine.services.changes import Change, Logger
-from engine.settings import SETTINGS, Settings, change_settings, load_settings, one_of
+from engine.settings import NEW_SERVER, SETTINGS, Settings, change_settings, load_settings, one_of
 from engine.tables.service import TableService
 from engine.text import Text
 
@@ -104,7 +104,9 @@ class Configuring:
         After a yes, it is no until the next start. `note_pointed` makes it no for good.
         """
         guild = (await self._books.peek(Needs(guild_id))).guild
-        should = self.may_point(guild_id) and not guild.pointed and guild.settings == "{}"
+        should = (
+            self.may_point(guild_id) and not guild.pointed and guild.settings in ("{}", NEW_SERVER)
+        )
         self._pointed.add(guild_id)
         return should
 
@@ -113,6 +115,15 @@ class Configuring:
         await self._books.run(
             Needs(guild_id), lambda draft: draft.save_guild(draft.guild._replace(pointed=True))
         )
+
+    async def choose_language(self, guild_id: int, language: str) -> None:
+        """For the demo, where no admin has asked, and so nothing is logged."""
+
+        def choose(draft: Draft) -> None:
+            settings = change_settings(draft.guild.settings, {"language": language})
+            draft.save_guild(draft.guild._replace(settings=settings))
+
+        await self._books.run(Needs(guild_id), choose)
 
     async def _apply(
         self, draft: Draft, records: Editor, request: Request, values: Mapping[str, str]

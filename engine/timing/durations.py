@@ -4,7 +4,8 @@ import re
 
 from engine.amounts import tidy
 from engine.errors import Refusal
-from engine.text import Code, Text, either
+from engine.text import Span, Text, either
+from engine.typed import Vocabulary, part_of
 
 HOUR = 3_600
 DAY = 24 * HOUR
@@ -17,13 +18,24 @@ _UNITS = {
     365 * DAY: ("y", "yr", "year"),
 }
 _SECONDS = {name: seconds for seconds, names in _UNITS.items() for name in names}
-_EXAMPLES = either(map(Code, ("12h", "1 day", "2 weeks", "3 months")))
+UNITS = Vocabulary("duration", (names[-1] for names in _UNITS.values()))
+_EXAMPLES = either(
+    (
+        Span("12h", 12, "hour"),
+        Span("1 day", 1, "day"),
+        Span("2 weeks", 2, "week"),
+        Span("3 months", 3, "month"),
+    )
+)
+_WAITS = either((Span("10 minutes", 10, "minute"), Span("2h", 2, "hour"), Span("1 day", 1, "day")))
 
 
 def _seconds(text: str) -> int:
     """0 if it cannot be read."""
-    match = re.fullmatch(r"([0-9]{1,5}) ?([a-z]+?)s?", tidy(text))
-    return int(match[1]) * _SECONDS.get(match[2], 0) if match else 0
+    if not (match := re.fullmatch(r"([0-9]{1,5}) ?(\D+?)(s?)", tidy(text))):
+        return 0
+    unit = match[2] if match[2] in _SECONDS else UNITS.meant(part_of(text, match[2] + match[3]))
+    return int(match[1]) * _SECONDS.get(unit or "", 0)
 
 
 def parse_wait(text: str, most_seconds: int) -> int:
@@ -32,7 +44,7 @@ def parse_wait(text: str, most_seconds: int) -> int:
             Text(
                 "Give a wait of 1 minute to {days} days: try {examples}.",
                 days=most_seconds // DAY,
-                examples=either(map(Code, ("10 minutes", "2h", "1 day"))),
+                examples=_WAITS,
             )
         )
     return seconds
@@ -55,7 +67,7 @@ def parse_ban(text: str) -> int:
 
 
 def _hour_to_year(text: str, otherwise: Text) -> int:
-    seconds = 0 if tidy(text).endswith("m") else _seconds(text)  # It could be meant for months.
+    seconds = 0 if re.fullmatch(r"\d+ ?m", tidy(text)) else _seconds(text)  # Months, perhaps.
     if not HOUR <= seconds <= 365 * DAY:
         raise Refusal(otherwise)
     return seconds

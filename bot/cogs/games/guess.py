@@ -26,9 +26,9 @@ from engine.text import (
     joined,
 )
 
-_SIDES = Words(rules.parse_side, rules.SIDES)
-_SUITS = Words(rules.parse_suit, rules.SUITS)
-_RANKS = FreeText(rules.parse_rank, rules.RANKS)
+_SIDES = Words(rules.parse_side, rules.SIDES, rules.SIDE_WORDS)
+_SUITS = Words(rules.parse_suit, rules.SUITS, rules.SUIT_WORDS)
+_RANKS = FreeText(rules.parse_rank, rules.RANKS, rules.RANK_WORDS)
 Side = Transform[int, _SIDES]
 Suit = Transform[int, _SUITS]
 Rank = Transform[int, _RANKS]

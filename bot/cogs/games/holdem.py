@@ -29,7 +29,7 @@ Blind = Transform[int, _BLINDS]
 
 class Together(TablePlay):
     @table_group.command()
-    @app_commands.describe(big_blind="$2 unless given. The buy-in is 20 to 200 of them")
+    @app_commands.describe(big_blind="2 chips unless given. The buy-in is 20 to 200 of them")
     async def holdem(self, interaction: Interaction, big_blind: Blind = 2) -> None:
         """Open a no-limit hold'em table for 2 to 9."""
         await self.open(interaction, "holdem", lambda _: HoldemTable(big_blind=big_blind))

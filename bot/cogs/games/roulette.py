@@ -23,7 +23,7 @@ from engine.text import (
 )
 
 POCKET_EMOJI = {"red": "🔴", "black": "⚫", "green": "🟢"}
-_SPOTS = Words(rules.parse_spot, rules.SPOTS)
+_SPOTS = Words(rules.parse_spot, rules.SPOTS, rules.WORDS)
 Spot = Transform[str, _SPOTS]
 
 

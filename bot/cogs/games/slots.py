@@ -38,7 +38,7 @@ class Stakes(Amounts):
 
 class Alone(RoundPlay):
     @app_commands.command()
-    @app_commands.describe(bet="Only where this server allows other stakes than $5")
+    @app_commands.describe(bet="Only where this server allows other stakes than 5 chips")
     async def slots(
         self, interaction: Interaction, bet: Transform[Amount | None, Stakes] = None
     ) -> None:

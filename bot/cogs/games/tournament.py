@@ -25,12 +25,18 @@ from engine.games.tournament.lobby import (
 )
 from engine.request import Request
 from engine.settings import Settings
-from engine.text import NOTHING, Code, Number, Text, joined
+from engine.text import NOTHING, Code, Number, Span, Text, joined
 from engine.timing.durations import parse_wait
 
 _BUY_INS = FreeText(lambda text: parse_number(text, 0, MAX_BUY_IN), ("0", "10", "50", "100"))
 _WAITS = FreeText(
-    lambda text: parse_wait(text, MAX_WAIT_SECONDS), ("5 minutes", "30 minutes", "2 hours", "1 day")
+    lambda text: parse_wait(text, MAX_WAIT_SECONDS),
+    (
+        Span("5 minutes", 5, "minute"),
+        Span("30 minutes", 30, "minute"),
+        Span("2 hours", 2, "hour"),
+        Span("1 day", 1, "day"),
+    ),
 )
 BuyIn = Transform[int, _BUY_INS]
 StartsIn = Transform[int, _WAITS]

@@ -28,10 +28,12 @@ from engine.text import (
     Text,
     joined,
 )
+from engine.typed import Vocabulary
 
 PASS, DONT_PASS, FIELD = SPOTS = ("pass", "don't pass", "field")
 _NAMES = dict(zip(SPOTS, (Text("pass"), Text("don't pass"), Text("field")), strict=True))
 FIELD_ODDS = {2: 2, 3: 1, 4: 1, 9: 1, 10: 1, 11: 1, 12: 3}
+WORDS = Vocabulary("craps", ("pass", "don't pass", "field"))
 _SPELLINGS = {"": PASS, "pass": PASS, "dontpass": DONT_PASS, "dont": DONT_PASS, "field": FIELD}
 
 
@@ -85,6 +87,8 @@ class CrapsTable(BettingTable):
 
     def parse_spot(self, text: str) -> str:
         spelling = "".join(char for char in tidy(text) if char not in " '’-_")
+        if spelling not in _SPELLINGS and (meant := WORDS.meant(text)):
+            return self.parse_spot(meant)
         if spelling not in _SPELLINGS:
             raise Refusal(Text("Bet on pass, don't pass or field."))
         return _SPELLINGS[spelling]

@@ -14,6 +14,7 @@ from engine.text import (
     Text,
     shown,
 )
+from engine.typed import Vocabulary
 
 if TYPE_CHECKING:
     from engine.settings import Settings
@@ -25,6 +26,8 @@ MAX_FACES = 1_000_000_000
 SIDES = (Text("heads"), Text("tails"))
 SUITS = (Text("spades"), Text("clubs"), Text("diamonds"), Text("hearts"))
 RANKS = (Text("ace"), *map(str, range(2, 11)), Text("jack"), Text("queen"), Text("king"))
+SIDE_WORDS, SUIT_WORDS = Vocabulary("side", SIDES), Vocabulary("suit", SUITS)
+RANK_WORDS = Vocabulary("rank", filter(str.isalpha, RANKS))
 
 
 class RandomGame:
@@ -37,30 +40,30 @@ class RandomGame:
         return guess == self.last_event
 
 
-def _word(text: str, words: Sequence[str], wanted: Text) -> int:
+def _word(text: str, words: Sequence[str], local: Vocabulary, wanted: Text) -> int:
     """The number, from 1, of a word typed whole, without its plural or by its initial."""
     spellings: Mapping[str, int] = {
         spelling: number
         for number, word in enumerate(words, start=1)
         for spelling in ((word, word.removesuffix("s"), word[0]) if word.isalpha() else (word,))
     }
-    if tidy(text) not in spellings:
+    if not (number := spellings.get(tidy(text)) or spellings.get(local.meant(text) or "")):
         raise Refusal(wanted)
-    return spellings[tidy(text)]
+    return number
 
 
 def parse_side(text: str) -> int:
-    return _word(text, SIDES, Text("Guess heads or tails."))
+    return _word(text, SIDES, SIDE_WORDS, Text("Guess heads or tails."))
 
 
 def parse_suit(text: str) -> int:
-    return _word(text, SUITS, Text("The suit is spades, clubs, diamonds or hearts."))
+    return _word(text, SUITS, SUIT_WORDS, Text("The suit is spades, clubs, diamonds or hearts."))
 
 
 def parse_rank(text: str) -> int:
     numbered = {str(number): word for number, word in enumerate(RANKS, start=1)}
     wanted = Text("The rank is 1 to 13, or ace, jack, queen or king.")
-    return _word(numbered.get(tidy(text), text), RANKS, wanted)
+    return _word(numbered.get(tidy(text), text), RANKS, RANK_WORDS, wanted)
 
 
 @phrase("guess.outcome")

@@ -86,7 +86,7 @@ class BettingTable(GatheringTable):
                 late = move.turn is not None and move.turn < self.window_turn
                 return replace(table._bet(mover, move), late=late)
             case "stake":
-                amount = move.amount or parse_amount("".join(move.words))
+                amount = move.amount or parse_amount(move.typed)
                 return table.seat(mover.id)._choose(mover, mover.limits.stake(amount, mover.free))
             case "take":
                 return table._take_back(mover.id)
@@ -104,7 +104,7 @@ class BettingTable(GatheringTable):
         return mover.limits.stake(amount, mover.free, self.stakes().get(mover.id, 0))
 
     def _bet(self, mover: Mover, move: Move) -> Self:
-        spot = self.parse_spot("".join(move.words))
+        spot = self.parse_spot(move.typed)
         if not move.amount:
             return self._place(mover.id, {spot: self._price_of_a_tap(mover)})
         chips = self.price(mover, move.amount)

@@ -32,6 +32,12 @@ class Move(NamedTuple):
     words: tuple[str, ...] = ()
     turn: int | None = None  # That of its button or form. The frame fills it in.
 
+    @property
+    def typed(self) -> str:
+        """Its one word, as it came: joining would lose the language that it was typed in."""
+        given = [word for word in self.words if word]
+        return given[0] if len(given) == 1 else "".join(given)
+
 
 class Mover(NamedTuple):
     """Who is moving, and what they can afford."""

@@ -14,6 +14,7 @@ from engine.text import (
     Text,
     shown,
 )
+from engine.typed import Vocabulary
 
 if TYPE_CHECKING:
     from engine.settings import Settings
@@ -31,6 +32,7 @@ SPOTS = {
 }
 _ALIASES = {"r": "red", "b": "black", "odd": "red", "even": "black", "green": "0"}
 _ALIASES |= {"1-18": "low", "19-36": "high"}
+WORDS = Vocabulary("roulette", ("red", "black", "green", "low", "high", "odd", "even"))
 _WORDS = (Text("red"), Text("black"), Text("green"), Text("low"), Text("high"))
 _NAMES: dict[str, Text] = {word: word for word in _WORDS}
 
@@ -38,6 +40,8 @@ _NAMES: dict[str, Text] = {word: word for word in _WORDS}
 def parse_spot(text: str) -> str:
     spot = re.sub(" ?[-–] ?", "-", tidy(text))
     spot = _ALIASES.get(spot, spot)
+    if spot not in SPOTS and (meant := WORDS.meant(text)):
+        return parse_spot(meant)
     if spot not in SPOTS:
         raise Refusal(
             Text("Bet on red, black, low, high, 1-12, 13-24, 25-36 or a number from 0 to 36.")

@@ -1,0 +1,1 @@
+"""One gettext catalogue for each language, and what reads and updates them."""
