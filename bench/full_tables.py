@@ -53,16 +53,18 @@ SCENES = {
 }
 
 
-async def take() -> list[tuple[str, Image.Image]]:
+async def take(language: str) -> list[tuple[str, Image.Image]]:
     shots = []
     async with chromium() as browser:
         for game, script in SCENES.items():
             async with (
-                simulated(None, 1, load_config().batch_size, players=CROWD) as server,
+                simulated(
+                    None, 1, load_config().batch_size, players=CROWD, language=language
+                ) as server,
                 served(server) as preview,
             ):
                 tab = await Tab.open(browser, preview.url, WIDTHS["phone"], WINDOW_HEIGHT)
-                async for moment, message_id in Stage(server).play(script):
+                async for moment, message_id in Stage(server, language).play(script):
                     shots.append((f"{game}-{moment}", await shoot(tab, message_id)))
                 await tab.page.close()
     return shots
@@ -71,10 +73,11 @@ async def take() -> list[tuple[str, Image.Image]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, metavar="DIR")
-    folder = parser.parse_args().folder
+    parser.add_argument("--language", default="en")
+    folder, language = (options := parser.parse_args()).folder, options.language
     if not find_browser():
         sys.exit(NO_BROWSER)
-    shots = asyncio.run(take())
+    shots = asyncio.run(take(language))
     folder.mkdir(parents=True, exist_ok=True)
     save_sheets(shots, folder, "full")
     for name, image in shots:

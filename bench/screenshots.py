@@ -13,11 +13,13 @@ from PIL import Image, ImageDraw
 from playwright.async_api import Browser
 
 from bench.browser import NO_BROWSER, Tab, chromium, find_browser
+from bench.scenes import SCENES
 from bot.demo.console import Console
 from bot.demo.server import Server, simulated
 from bot.demo.transcript import Transcript, choices
 from bot.demo.web import served
 from bot.host.config import load_config
+from bot.locales.language import language_of
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 WIDTHS = {"desktop": 640, "phone": 360}
@@ -26,66 +28,18 @@ SHEET_SIDE = 2000
 SHEET_COLUMNS = 4
 CAPTION_HEIGHT = 28
 FRAMING = "#messages-sidebar { display: none } .channel-message { padding: 12px 0 !important }"
-ASIDES = ("You started with", "at this table.")  # The welcome and a panel are never the subject.
-README = ("poker", "slots", "blackjack", "roulette-table", "holdem", "leaderboard")
-
-# A seed, and lines for the terminal demo. `shoot` names a picture of the newest game message.
-SCENES = (
-    (1, "/poker 10; shoot poker"),
-    (30, "/slots; shoot slots"),
-    (4, "/blackjack 10; shoot blackjack; press Stand; shoot blackjack-finished"),
-    (
-        4,
-        "/table roulette; /table bet 20 red; as bob; /table bet 10 black; /table bet 5 17;"
-        "as carol; /table bet 15 red; shoot roulette-table-betting;"
-        "press Ready; as bob; press Ready; as alice; press Ready; wait 5; shoot roulette-table",
-    ),
-    (
-        1,
-        "/table holdem; press Join; as bob; press Join; as carol; press Join; wait 9;"
-        "all Call; all Check; all Minimum; shoot holdem;"
-        "all Call; all Check; all Check; all Check; shoot holdem-result",
-    ),
-    (
-        1,
-        "/poker 10; /slots; as bob; /roulette 20 red; /craps 10; as carol; /daily; /slots;"
-        "as alice; /leaderboard; shoot leaderboard; /stats; shoot stats; /help; shoot help",
-    ),
-    (
-        1,
-        "/roulette 10 red; shoot roulette; /craps 10; shoot craps; /guess coin heads;"
-        "shoot guess-coin; /guess die 6 4; shoot guess-die; /guess card spades ace;"
-        "shoot guess-card",
-    ),
-    (
-        1,
-        "/table craps; /table bet 10; as bob; /table bet 5; press Ready; as alice; press Roll;"
-        "wait 5;"
-        "shoot craps-table-rolling; wait 60; shoot craps-table-result",
-    ),
-    (
-        1,
-        "/table blackjack; /table bet 10; as bob; /table bet 25; all Ready; wait 5;"
-        "shoot blackjack-table-playing; all Stand; shoot blackjack-table-result",
-    ),
-    (
-        1,
-        "/table poker 5; press Join; as bob; press Join; all Ready; wait 5;"
-        "shoot poker-table-playing;"
-        "all Stay; shoot poker-table-result",
-    ),
-    (
-        1,
-        "/table guess coin; press Join; as bob; press Join; all Ready; wait 5; press Heads;"
-        "shoot guess-table-playing; all Tails; all Heads; all Tails; shoot guess-table-result",
-    ),
+README = (
+    *("poker", "slots", "leaderboard"),
+    *("blackjack", "roulette-table", "holdem"),
+    *("tournament", "panel", "german"),
 )
 
 
 class Stage:
     """Plays a scene straight on the simulated server. The page is only for looking."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, language: str = "en") -> None:
+        self._language = language_of(language)
         self._server = server
         self._console = Console(server)
         self._transcript = Transcript(server)
@@ -94,8 +48,10 @@ class Stage:
         """Pauses at every `shoot`, with its name and the id of the message."""
         for line in map(str.strip, script.split(";")):
             verb, _, rest = line.partition(" ")
-            if verb == "shoot":
-                yield rest, self._subject()
+            if verb in ("press", "all", "turns"):
+                line = f"{verb} {(rest := self._label(rest))}"
+            if verb in ("shoot", "panel"):
+                yield rest, self._subject(private=verb == "panel")
             elif verb == "wait":
                 await self._server.env.advance_time(float(rest))
             elif verb == "all":
@@ -104,6 +60,12 @@ class Stage:
                 await self._press_in_turn(rest)
             elif (printed := await self._type(line)).startswith("!"):
                 raise SystemExit(f"{line}: {printed}")
+
+    def _label(self, english: str) -> str:
+        """How a button begins in the server's language."""
+        forms = (english, f"{english} ({{price}})", f"{english} {{chips}}")
+        said = (words for form in forms if (words := self._language.gettext(form)) != form)
+        return re.split(r"\W*\{", next(said, english))[0]
 
     async def _type(self, line: str) -> str:
         with redirect_stdout(io.StringIO()) as printed:
@@ -130,12 +92,16 @@ class Stage:
             await self._type(f"press {label}")
         self._console.player = player
 
-    def _subject(self) -> int:
-        alice = self._server.players["alice"]
+    def _subject(self, private: bool = False) -> int:
+        """A private one is the answer to a command or a press, and never a letter after it."""
+        alice, backend = self._server.players["alice"], self._server.env.backend
+        answers = {record.message_id for record in backend.interactions.values()}
+        panels = (m for m in reversed(self._transcript.visible(alice)) if m.embeds)
         return next(
             message.id
-            for message in reversed(self._transcript.visible(alice))
-            if message.embeds and not any(aside in str(message.embeds) for aside in ASIDES)
+            for message in panels
+            if message.is_ephemeral == private
+            and (not private or message.id in answers or "move:" in str(message.components))
         )
 
 
@@ -153,22 +119,26 @@ async def shoot(tab: Tab, message_id: int) -> Image.Image:
     return image.crop((0, 0, min(image.width, round(right) + 16), image.height))
 
 
-async def take(browser: Browser, everything: bool) -> dict[str, dict[str, Image.Image]]:
+async def take(
+    browser: Browser, everything: bool, language: str
+) -> dict[str, dict[str, Image.Image]]:
     """The pictures by device, then by name."""
     shots: dict[str, dict[str, Image.Image]] = {
         device: {} for device in (WIDTHS if everything else ["desktop"])
     }
     for seed, script in SCENES:
-        if not (everything or any(f"shoot {name};" in f"{script};" for name in README)):
+        if not (
+            everything or any(re.search(rf"(shoot|panel) {name}(;|$)", script) for name in README)
+        ):
             continue
         async with (
-            simulated(None, seed, load_config().batch_size) as server,
+            simulated(None, seed, load_config().batch_size, language=language) as server,
             served(server) as preview,
         ):
             tabs = {
                 d: await Tab.open(browser, preview.url, WIDTHS[d], WINDOW_HEIGHT) for d in shots
             }
-            async for name, message_id in Stage(server).play(script):
+            async for name, message_id in Stage(server, language).play(script):
                 if everything or name in README:
                     for device, tab in tabs.items():
                         shots[device][name] = await shoot(tab, message_id)
@@ -198,11 +168,11 @@ def save_sheets(shots: list[tuple[str, Image.Image]], folder: Path, stem: str) -
         contact_sheet(shots[start : start + size]).save(folder / f"{stem}-{number}.png")
 
 
-async def remake(folder: Path | None) -> None:
+async def remake(folder: Path | None, language: str) -> None:
     async with chromium() as browser:
-        shots = await take(browser, everything=folder is not None)
+        shots = await take(browser, folder is not None, language)
     IMAGES.mkdir(exist_ok=True)
-    for name in README:
+    for name in README if language == "en" else ():
         small = shots["desktop"][name].quantize(method=Image.Quantize.FASTOCTREE)
         small.save(IMAGES / f"{name}.png", optimize=True)
     if folder:
@@ -218,10 +188,11 @@ def main() -> None:
     parser.add_argument(
         "--all", type=Path, metavar="DIR", help="also shoot every game, with contact sheets"
     )
-    folder = parser.parse_args().all
+    parser.add_argument("--language", default="en", help="for --all; the README's are left alone")
+    options = parser.parse_args()
     if not find_browser():
         sys.exit(NO_BROWSER)
-    asyncio.run(remake(folder))
+    asyncio.run(remake(options.all, options.language))
 
 
 if __name__ == "__main__":

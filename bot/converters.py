@@ -15,7 +15,7 @@ from bot.inbound.places import ChannelOrRole, as_ids, can_see, candidates
 from bot.inbound.roles import objection, outranks
 from bot.inbound.suggestions import Suggestions as Suggestions
 from bot.locales.catalogues import SOURCE, tags
-from bot.locales.choosing import own_name, parse_language
+from bot.locales.choosing import own_name
 from engine.amounts import Amount, parse_amount, parse_number, tidy
 from engine.books.notices import WhyNot
 from engine.errors import Refusal
@@ -126,8 +126,6 @@ class SettingValues(Transformer[Any]):
     """Left as text, because the setting that was named decides how it is read."""
 
     async def transform(self, interaction: Interaction, value: str, /) -> str:
-        if tidy(interaction.namespace.name or "") == "language":
-            return parse_language(value)
         labelled = _WITH_ID.fullmatch(value.strip())
         return labelled[1] if labelled else typed_in(interaction, value)
 

@@ -11,13 +11,13 @@ from engine.amounts import Limits, parse_number, tidy
 from engine.currency import DEFAULT, parse_currency
 from engine.errors import Refusal
 from engine.games.catalogue import GAMES
-from engine.games.slots import Slots
 from engine.phrases import phrase
 from engine.text import (
     Channel,
     Chips,
     Code,
     Command,
+    Currency,
     Number,
     Role,
     Text,
@@ -40,6 +40,7 @@ WORDS = Vocabulary("setting", ("on", "off", "all"))
 FIRST_GAMES = ("poker", "roulette", "slots", "craps", "guess", "blackjack", "table poker", "holdem")
 """All that there were when `games` was stored as a bare list."""
 _GAME_WORD = re.compile("|".join([*(re.escape(key) for key in GAMES if " " in key), r"[^\s,]+"]))
+_SLOTS_PRICE = getattr(GAMES["slots"].solo, "price", 0)
 _SHOWN_ALL, _SHOWN_NONE = Text("all"), Text("none")
 _SHOWN_ON, _SHOWN_OFF = Text("on"), Text("off")
 
@@ -240,7 +241,7 @@ SETTINGS = {
         ("on", "off"),
     ),
     "slots_stakes": Setting(
-        Text("Whether slots always cost {price}, or take any bet.", price=Chips(Slots.price or 0)),
+        Text("Whether slots always cost {price}, or take any bet.", price=Chips(_SLOTS_PRICE)),
         lambda text: one_of(text, SLOTS_STAKES),
         _as(Verbatim),
         SLOTS_STAKES,
@@ -283,7 +284,7 @@ SETTINGS = {
     "currency": Setting(
         Text("A sign, a word or an emoji for chips."),
         parse_currency,
-        _as(Verbatim),
+        _as(Currency),
         (DEFAULT, "€", "chips", "🪙"),
     ),
 }

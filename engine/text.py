@@ -178,6 +178,21 @@ class Span(Code):
         return span
 
 
+class Word(Code):
+    """A word to type, which each language has its own of. `kind` is its `Vocabulary`'s."""
+
+    kind: str
+
+    def __new__(cls, english: str, kind: str = "") -> Self:
+        word = str.__new__(cls, english)
+        word.kind = kind
+        return word
+
+
+class Currency(str):
+    """A server's, by itself. `engine.currency` has seen to it that it is no markup."""
+
+
 class Command(str):
     """A slash command, without its slash."""
 

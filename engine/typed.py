@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from engine.errors import Refusal
-from engine.text import Code, Text, either
+from engine.text import Code, Text, Word, either
 
 VOCABULARY: dict[str, tuple[str, ...]] = {}
 """The English words of each kind, for which a catalogue lists its own."""
@@ -58,6 +58,9 @@ class Vocabulary:
     def __init__(self, kind: str, words: Iterable[str]) -> None:
         self.kind = kind
         VOCABULARY[kind] = tuple(map(str, words))
+
+    def example(self, word: str) -> Word:
+        return Word(word, self.kind)
 
     def meant(self, text: str) -> str | None:
         """The English for a word of the writer's language."""

@@ -221,18 +221,36 @@ class Floor:
     def furnish(self, env, pictures):
         self.env = env
         self._note_every_message()
+        self._give_locales()
         self.guild = env.create_guild()
         attach = {self.bot.user: discord.PermissionOverwrite(attach_files=pictures)}
         self.channel = self.guild.create_text_channel("casino", overwrites=attach)
         self.admin = self.join("Admin", admin=True)
 
-    def join(self, name, admin=False, channel=None, user=None, roles=()):
+    def join(self, name, admin=False, channel=None, user=None, roles=(), locale=None):
         channel = channel or self.channel
         if admin:
             manage = discord.Permissions(manage_guild=True)
             roles = [channel.guild.create_role("Admin", permissions=manage)]
         actor = channel.guild.add_member(user or self.env.create_user(name), roles=roles)
+        if locale:
+            self.locales[actor.id] = locale
         return Player(self, actor, channel)
+
+    def speak(self, locale):
+        """Choose the server's language in Discord."""
+        self.env.backend.edit_guild(self.guild.id, {"preferred_locale": locale})
+
+    def _give_locales(self):
+        """SimCord's members all have English clients."""
+        emit, self.locales = self.env.backend.emit, {}
+
+        def emit_with_locale(name, event, *rest, **options):
+            if name == "INTERACTION_CREATE" and "member" in event:
+                event["locale"] = self.locales.get(int(event["member"]["user"]["id"]), "en-US")
+            return emit(name, event, *rest, **options)
+
+        self.env.backend.emit = emit_with_locale
 
     async def welcome(self, name, chips):
         player = self.join(name)

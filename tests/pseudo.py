@@ -3,6 +3,8 @@
 import re
 from contextlib import contextmanager
 
+from bot.locales import catalogues, choosing
+from bot.locales.language import language_of
 from bot.outbound import payloads, wording
 from bot.views import forms
 from engine.games.catalogue import GAMES
@@ -21,6 +23,12 @@ class Pseudo(wording.Language):
 
     def ngettext(self, msgid1, msgid2, n):
         return self.gettext(msgid1 if n == 1 else msgid2)
+
+    def spellings(self, kind, word):
+        return [self.gettext(word)]
+
+    def span(self, count, unit):
+        return "·"
 
 
 _MASKING = Pseudo()
@@ -53,8 +61,28 @@ def _english(texts):
     return {line for line in lines if re.search("[A-Za-z]{2}", line)}
 
 
+def speak(monkeypatch):
+    """Every bot now says everything in it."""
+    for method in ("of_server", "of_reply"):
+        monkeypatch.setattr(choosing.Languages, method, lambda *_, **__: _MASKING)
+
+
+def _fullness(said):
+    """The largest share that any part takes of its limit in Discord."""
+    parts = [(said.content, 2000), ("." * sum(map(len, said.embeds)), 6000)]
+    for embed in said.embeds:
+        parts += [(embed.title, 256), (embed.description, 4096), (embed.footer.text, 2048)]
+    for item in (item for row in said.view.to_components() for item in row["components"]):
+        parts += [(item.get("label"), 80), (item.get("placeholder"), 150)]
+        parts += [(option["label"], 100) for option in item.get("options", ())]
+    return max(len(text or "") / most for text, most in parts)
+
+
 def watch(monkeypatch):
-    """Every message and form is also made in the pseudo-language. Returns its English lines."""
+    """Every message and form is also made in the pseudo-language. Returns its English lines.
+
+    A long one is also made in every real language, and reported if it passes a limit there.
+    """
     found, words, form = set(), payloads.words, forms.form
 
     def checked_words(message, language):
@@ -62,7 +90,12 @@ def watch(monkeypatch):
             content, embeds, view, alt = words(message, _MASKING)
         cards = (text for e in embeds for text in (e.title, e.description, e.footer.text))
         found.update(_english([content, alt, *cards, *_labels(view.to_components())]))
-        return words(message, language)
+        said = words(message, language)
+        if _fullness(said) > 0.4:  # No translation is two and a half times as long.
+            for tag in catalogues.tags():
+                if _fullness(longer := words(message, language_of(tag))) > 1:
+                    found.add(f"too long in {tag}: {longer.content or longer.embeds[0].title}")
+        return said
 
     def checked_form(title, control, asks, *language):
         modal = form(title, control, asks, _MASKING).to_dict()

@@ -17,7 +17,7 @@ def drawable_name(name: str) -> str:
     whole = unicodedata.normalize("NFKC", name)
     lost = [char for char in whole if not DRAWABLE.fullmatch(char)]
     kept = " ".join("".join(filter(DRAWABLE.fullmatch, whole)).split())
-    if any(char.isalnum() for char in lost) or 2 * len(kept) <= len(whole.strip()) - 1:
+    if any(char.isalnum() for char in lost) or len(kept) <= len(lost):
         return ""
     return kept
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import discord
 
+from bot.locales.choosing import parse_language
 from bot.outbound.names import plain
 from engine.amounts import tidy
 from engine.errors import Refusal
@@ -40,7 +41,7 @@ def can_see(user: discord.User | discord.Member, place: ChannelOrRole) -> bool:
 def accepted(guild: discord.Guild | None, setting: str, text: str) -> str:
     """Like `as_ids`, but refuses whatever the setting would, and quotes what was typed."""
     try:
-        value = as_ids(guild, setting, text)
+        value = parse_language(text) if setting == "language" else as_ids(guild, setting, text)
         SETTINGS[setting].parse(value)
     except Refusal as refusal:
         what = Text("{setting} cannot be “{typed}”.", setting=Code(setting), typed=_quoted(text))

@@ -60,7 +60,7 @@ def habits_of(own: str, read: str, public: str, currency: str) -> Habits:
     for language in {language_of(locale) for locale in (own, read, public)}:
         for kind, english in VOCABULARY.items():
             for word in english:
-                for spelling in set(language.spellings(kind, word)) - {word}:
+                for spelling in language.spellings(kind, word):
                     words[kind, fold(spelling)].add(word)
     symbols = [babel_locale(locale).number_symbols["latn"] for locale in (own, read)]
     return Habits(

@@ -10,6 +10,7 @@ from engine.text import (
     Channel,
     Chips,
     Code,
+    Currency,
     Date,
     Day,
     Label,
@@ -27,6 +28,7 @@ from engine.text import (
     Text,
     Typed,
     User,
+    Word,
 )
 
 MAX_TYPED, MAX_LABEL = 200, 70
@@ -39,6 +41,7 @@ MARKUP: dict[type, Callable[[Any], str]] = {
     Channel: lambda id_: f"<#{int(id_)}>",
     Role: lambda id_: f"<@&{int(id_)}>",
     User: lambda id_: f"<@{int(id_)}>",
+    Currency: names.isolated,
     Name: names.literal,
     ShortName: names.shortened,
     Typed: lambda text: names.literal(text, MAX_TYPED),
@@ -51,6 +54,7 @@ _BY_LANGUAGE: dict[type, Callable[[Language, Any], str]] = {
     Percent: lambda language, share: language.percent(float(share)),
     Day: lambda language, at: language.day(at),
     ShortDay: lambda language, at: language.short_day(at),
+    Word: lambda language, word: render(Code(language.spellings(word.kind, word)[0])),
     Span: lambda language, span: render(Code(language.span(*span.count_and_unit) or span)),
 }
 """Any fact that is in neither is shown in its plain form."""

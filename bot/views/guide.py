@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.views import contest
 from bot.views.looks import Link, looks
 from bot.views.message import GOLD, Button, Menu, Message, card
+from engine.amounts import SHARES
 from engine.games.catalogue import HANDS
 from engine.settings import Settings
 from engine.text import NOTHING, Chips, Code, Text, Verbatim, either, joined
@@ -32,7 +33,8 @@ def _games(link: Link) -> list[object]:
 
 
 def _start(settings: Settings, link: Link) -> list[object]:
-    low, examples = Chips(settings.min_bet), either(map(Code, ("50", "1.5k", "half", "all")))
+    low = Chips(settings.min_bet)
+    examples = either((Code("50"), Code("1.5k"), SHARES.example("half"), SHARES.example("all")))
     limits = Text("Bet from {low} up to all you have.", low=low)
     if settings.max_bet:
         limits = Text("Bet from {low} up to {high}.", low=low, high=Chips(settings.max_bet))

@@ -8,11 +8,12 @@ from bot.views.looks import looks
 from engine.text import Text
 from tests.floor import open_floor
 from tests.house import sql
-from tests.pseudo import Pseudo
+from tests.pseudo import Pseudo, speak
 
 
-async def test_the_logs_copy_is_in_the_bots_language(db):
-    async with open_floor(db, language=Pseudo()) as floor:
+async def test_the_logs_copy_is_in_the_bots_language(db, monkeypatch):
+    speak(monkeypatch)
+    async with open_floor(db) as floor:
         await floor.admin.slash("admin set", name="log_channel", value="casino")
         floor.messages()[-1].says(Pseudo().gettext("Admin log"))
 

@@ -18,7 +18,7 @@ from engine.games.catalogue import CATALOGUE, GAMES, RECIPES
 from engine.games.kinds.terms import HIDDEN
 from tests.floor import open_floor
 from tests.house import sql
-from tests.pseudo import Pseudo
+from tests.pseudo import Pseudo, speak
 
 ROOT = Path(__file__).parents[2]
 WAYS = [
@@ -72,9 +72,10 @@ def commands(floor, name):
 
 
 @pytest.mark.parametrize(("key", "way"), WAYS)
-async def test_a_game_is_whole(db, no_logged_errors, key, way):
+async def test_a_game_is_whole(db, no_logged_errors, monkeypatch, key, way):
+    speak(monkeypatch)
     game, look = GAMES[key], looks()[key]
-    async with open_floor(db, pictures=True, language=Pseudo()) as floor:
+    async with open_floor(db, pictures=True) as floor:
         ana, ben = floor.join("Ana"), floor.join("Ben")
         await floor.admin.slash("admin set", name="starting_bankroll", value="10k")
         found = commands(floor, f"table {game.table.key}" if way == "table" else key)

@@ -1,5 +1,6 @@
 import discord
 
+from engine.settings import NEW_SERVER
 from tests.floor import open_floor
 from tests.house import sql
 
@@ -17,7 +18,7 @@ async def test_one_screen_shows_what_will_change_and_then_logs_it(floor):
     await admin.choose(screen, "champion_role", champion)
     screen.says("`poker_payouts` classic → **balanced**", "`starting_bankroll` $100 → **$1,000**")
     screen.says(f"none → **<#{news.id}>**", f"none → **<@&{champion.id}>**", "Bankrolls stay")
-    assert sql(floor.db, "SELECT settings FROM guilds") == [("{}",)]
+    assert sql(floor.db, "SELECT settings FROM guilds") == [(NEW_SERVER,)]
 
     (await admin.press(screen, "Save")).says("The casino is set up")
     settings = await floor.bot.casino.settings(admin.request())

@@ -52,10 +52,10 @@ def _lines(game: rules.Roulette, number: int) -> list[Text]:
 
 
 def _page(_: Settings, link: Link) -> list[object]:
-    returned = rules.exact_return("red")
+    returned, word = rules.exact_return("red"), rules.WORDS.example
     bets = {
-        "red": either(map(Code, ("red", "black"))),
-        "low": either((joined(" ", (Code("low"), "1-18")), joined(" ", (Code("high"), "19-36")))),
+        "red": either(map(word, ("red", "black"))),
+        "low": either((joined(" ", (word("low"), "1-18")), joined(" ", (word("high"), "19-36")))),
         "1-12": either(map(Code, ("1-12", "13-24", "25-36"))),
         "0": Text("A number"),
     }
