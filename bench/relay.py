@@ -14,6 +14,7 @@ class Trap:
     marker: bytes
     passes: bool  # Whether the marked answer gets through, so that the next request is lost.
     then_closed: bool
+    hangs: bool = False
 
 
 class Relay:
@@ -30,6 +31,10 @@ class Relay:
     def lose_answer(self, marker: bytes, *, then_closed: bool = False) -> None:
         """Cut the client off in place of the next such answer. The server hears nothing of it."""
         self._trap = Trap(marker, False, then_closed)
+
+    def swallow_answer(self, marker: bytes) -> None:
+        """That connection alone stays open, and never answers again."""
+        self._trap = Trap(marker, False, then_closed=False, hangs=True)
 
     def lose_request_after(self, marker: bytes) -> None:
         self._trap = Trap(marker, True, then_closed=False)
@@ -58,6 +63,8 @@ class Relay:
                     self.sprung += 1
                     if trap.then_closed:
                         self.is_open.clear()
+                    if trap.hangs:
+                        await asyncio.Event().wait()
                     if not trap.passes:
                         return
                 near.write(data)

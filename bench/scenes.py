@@ -53,8 +53,8 @@ SCENES = (
     ),
     (
         2,
-        "/tournament create 20 turbo rebuys:true; as bob; press Join; as carol; press Join;"
-        "as alice; shoot tournament; press Start; wait 30; shoot tournament-table",
+        "/tournament create 20 turbo rebuys:true; press Join; as bob; press Join;"
+        "as carol; press Join; as alice; shoot tournament; press Start; wait 30; shoot tournament-table",
     ),
     (
         1,

@@ -71,6 +71,8 @@ class Claim:
 
     shards: Shards = EVERY
     waiting: bool = False  # As a standby.
+    cut_off: bool = False  # While it waits, it cannot reach the database.
+    reached: bool = False  # It has, so its address is right, and a failure will pass.
     lost: asyncio.Event = field(default_factory=asyncio.Event)  # Another process has taken over.
 
 
@@ -198,7 +200,11 @@ class Editor(Records, Protocol):
     async def drop_letters(self, before: int) -> bool: ...
     async def drop_old_stacks(self, before: int) -> bool: ...
     async def fold_history(
-        self, before: int, add: Callable[[Tally, Result], Tally], now: int
+        self,
+        before: int,
+        add: Callable[[Tally, Result], Tally],
+        now: int,
+        places: dict[str, int] = ...,
     ) -> bool: ...
 
 

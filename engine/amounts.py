@@ -23,7 +23,7 @@ _FIGURE = re.compile(
     r" ?(?P<unit>[^\W\d]*|%)\.? ?(?P<after>[$€£¥]?)"
 )
 _MAX_WITH_CURRENCY = 100
-_SCALE_WORDS = {"thousand": "k", "million": "m", "billion": "b"}
+_SCALE_WORDS = {"chips": "", "thousand": "k", "million": "m", "billion": "b"}
 SHARES = Vocabulary("amount", ("half", "all", "max"))
 SCALES = Vocabulary("scale", _SCALE_WORDS)
 

@@ -26,7 +26,7 @@ from engine.text import (
     joined,
     shown,
 )
-from engine.typed import Vocabulary
+from engine.typed import Vocabulary, part_of
 
 MAX_SETTING = 1_000_000_000_000
 MAX_CHANNELS = 25
@@ -36,7 +36,7 @@ OFF = ("off", "none")  # Wherever one is accepted, so is the other.
 AUTO = "auto"
 NEW_SERVER = json.dumps({"language": AUTO})
 """What a server starts with. One from before there were languages has none, and so English."""
-WORDS = Vocabulary("setting", ("on", "off", "all"))
+WORDS = Vocabulary("setting", ("on", "off", "all", "all but"))
 FIRST_GAMES = ("poker", "roulette", "slots", "craps", "guess", "blackjack", "table poker", "holdem")
 """All that there were when `games` was stored as a bare list."""
 _GAME_WORD = re.compile("|".join([*(re.escape(key) for key in GAMES if " " in key), r"[^\s,]+"]))
@@ -126,9 +126,15 @@ def one_of(text: str, choices: tuple[str, ...]) -> str:
     return tidy(text)
 
 
+def _with_all_but(text: str) -> str:
+    """Tidied, and with its first two words in English if they mean that."""
+    *first, rest = tidy(text).split(" ", 2)
+    return f"all but {rest}" if _word(part_of(text, " ".join(first))) == "all but" else tidy(text)
+
+
 def _games(text: str) -> list[str]:
     """`poker, slots`, `all but poker` or `none`."""
-    text = tidy(text).replace("'", "")
+    text = _with_all_but(text).replace("'", "")
     but, text = text.startswith("all but "), text.removeprefix("all but ")
     words = [] if text in OFF else _GAME_WORD.findall(text) or [""]
     named = {one_of(word, tuple(GAMES)) for word in words}
@@ -292,7 +298,7 @@ SETTINGS = {
 
 def _games_to_store(text: str, on: list[str]) -> dict[str, list[str]]:
     """`all but` keeps what is off, so that a game added later is on."""
-    if tidy(text).startswith("all but "):
+    if _with_all_but(text).startswith("all but "):
         return {"off": [game for game in GAMES if game not in on]}
     return {"on": on}
 

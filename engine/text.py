@@ -93,6 +93,10 @@ class ShortChips(Chips):
     """For a picture, where a large sum is rounded down."""
 
 
+class Decimals(str):
+    """A figure such as `3.23`, whose point is the reader's."""
+
+
 class Percent(float):
     """A share, from 0 to 1 or beyond."""
 

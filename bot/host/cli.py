@@ -8,9 +8,10 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from bot.host.config import MAX_BATCH_SIZE, MAX_SHARDS, SetupProblem, Unreachable, load_config
 from bot.locales.choosing import parse_language
@@ -22,7 +23,21 @@ from engine.fairness.recipes import in_words
 from engine.services import restoring
 from engine.text import spaced
 
+
+class Discreet(TyperGroup):
+    """A usage error repeats what was typed, which may be an address with its password."""
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:
+            if is_address(getattr(error, "message", "")):
+                fail("An address is out of place. Give it with --db, or to `bubkiss move`.", 2)
+            raise
+
+
 app = typer.Typer(
+    cls=Discreet,
     help="A self-hosted, play-money casino for Discord.",
     no_args_is_help=True,
     add_completion=False,
@@ -55,7 +70,9 @@ def explained() -> Iterator[None]:
     except UnusableDatabase as problem:
         fail(problem, 1 if problem.may_pass else NEEDS_THE_HOST)
     except StorageError as problem:
-        fail(f"The database failed: {problem}. If it is damaged, see `bubkiss restore`.")
+        fail(
+            f"The database failed: {problem}. If it is a file, and damaged, see `bubkiss restore`."
+        )
     except OSError as problem:
         fail(f"A file could not be used: {problem}. For a damaged database, see `bubkiss restore`.")
     except (Refusal, Unreachable) as problem:

@@ -23,8 +23,8 @@ def _is_standby(bot: Bubkiss) -> bool:
 
 
 def trouble(bot: Bubkiss) -> str | None:
-    if _is_standby(bot):
-        return None
+    if bot.claim and bot.claim.waiting:
+        return "a standby that cannot reach the database" if bot.claim.cut_off else None
     if not bot.is_ready():
         return "starting"
     if any(shard.is_closed() for shard in bot.shards.values()):

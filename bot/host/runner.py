@@ -14,6 +14,7 @@ import discord
 from bot.client import Bubkiss
 from bot.host.config import Config, SetupProblem, Unreachable
 from bot.outbound.payloads import FAILURES, describe
+from engine.casino import StorageError, UnusableDatabase
 from engine.database import EVERY, Address, Claim, sole_use
 
 log = logging.getLogger(__name__)
@@ -23,6 +24,7 @@ TOKEN_STEPS = """
   2. On its Bot page, press Reset Token and copy the token.
   3. Put it in a file named .env in this folder, as DISCORD_TOKEN=your-token
 To play without a token: bubkiss demo"""
+RESTART_SECONDS = 2
 BAD_TOKEN, TOO_FEW_SHARDS = 4004, 4011  # The gateway's close codes.
 
 
@@ -65,7 +67,14 @@ async def run(config: Config) -> None:
         with sole_use(config.db), stop_signals() as stop:
             standby = False
             while not stop.is_set():
-                await _run_once(config, token, Claim(shards or EVERY, waiting=standby), stop)
+                claim = Claim(shards or EVERY, waiting=standby)
+                try:
+                    await _run_once(config, token, claim, stop)
+                except (StorageError, UnusableDatabase) as failure:
+                    if not (claim.reached and getattr(failure, "may_pass", True)):
+                        raise
+                    log.warning("The database failed as the bot was starting: %s", failure)
+                    await asyncio.sleep(RESTART_SECONDS)
                 standby = True
     except discord.LoginFailure:
         raise SetupProblem(f"Discord did not accept DISCORD_TOKEN.{TOKEN_STEPS}") from None
@@ -120,8 +129,8 @@ async def _run_once(config: Config, token: str, claim: Claim, stop: asyncio.Even
             if claim.lost.is_set():
                 log.warning("This process no longer has its shards, and becomes a standby")
             elif serving.done():
-                stop.set()
                 serving.result()
+                stop.set()
         finally:
             for task in waits:
                 task.cancel()

@@ -10,6 +10,7 @@ FOLDER = Path(__file__).parent
 SOURCE = "en"
 CHOICE = "choice"
 """The context of a choice in a command's menu."""
+PUNCTUATION, COLON = "punctuation", ": "
 
 
 def typed_context(kind: str) -> str:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
-from bot.locales.catalogues import SOURCE, tag_for, translations, typed_context
+from bot.locales.catalogues import COLON, PUNCTUATION, SOURCE, tag_for, translations, typed_context
 from bot.outbound.names import isolated
 from engine import currency as currencies
 from engine.text import signed
@@ -20,6 +20,8 @@ _POWERS = {15: "Q", 12: "T", 9: "B", 6: "M", 3: "k"}
 
 class Language:
     """English, which every server once had and the command line has, needs nothing of Babel."""
+
+    decimal_mark = "."
 
     def __init__(self, locale: str = SOURCE, currency: str = currencies.DEFAULT) -> None:
         self.locale = locale
@@ -102,6 +104,13 @@ class _Translated(Language):
         super().__init__(locale, currency)
         self._babel = babel_locale(locale)
         self._dates, self._lists, self._numbers, self._units = dates, lists, numbers, units
+        self.decimal_mark = numbers.get_decimal_symbol(self._babel)
+        self._colon = self.pgettext(PUNCTUATION, COLON)
+
+    def gettext(self, message: str) -> str:
+        """A layout is in no catalogue, but takes the language's colon."""
+        words = self._catalogue.gettext(message)
+        return message.replace(COLON, self._colon) if words is message else words
 
     def number(self, number: int) -> str:
         if abs(number) < 1000:  # Most are, and Babel takes 20 µs.

@@ -10,7 +10,7 @@ from babel.messages import Catalog
 from discord import app_commands
 
 from bot.client import COGS
-from bot.locales.catalogues import CHOICE, typed_context
+from bot.locales.catalogues import CHOICE, COLON, PUNCTUATION, typed_context
 from engine.typed import VOCABULARY
 
 ROOT = Path(__file__).parents[2]
@@ -30,6 +30,7 @@ def template() -> Catalog:
             _add(catalog, option.description, where)
             for choice in option.choices:
                 _add(catalog, choice.name, where, CHOICE)
+    catalog.add(COLON, context=PUNCTUATION, auto_comments=["Between a label and its value."])
     for kind, words in sorted(VOCABULARY.items()):
         for word in words:
             catalog.add(word, context=typed_context(kind), auto_comments=[_TYPED])

@@ -10,7 +10,7 @@ from bot.views.message import GOLD, Button, Menu, Message, card
 from engine.amounts import SHARES
 from engine.games.catalogue import HANDS
 from engine.settings import Settings
-from engine.text import NOTHING, Chips, Code, Text, Verbatim, either, joined
+from engine.text import NOTHING, Chips, Code, Decimals, Text, Verbatim, either, joined
 
 Mention = Callable[[str], str]
 
@@ -34,7 +34,8 @@ def _games(link: Link) -> list[object]:
 
 def _start(settings: Settings, link: Link) -> list[object]:
     low = Chips(settings.min_bet)
-    examples = either((Code("50"), Code("1.5k"), SHARES.example("half"), SHARES.example("all")))
+    thousands = joined("", ("`", Decimals("1.5"), "k`"))
+    examples = either((Code("50"), thousands, SHARES.example("half"), SHARES.example("all")))
     limits = Text("Bet from {low} up to all you have.", low=low)
     if settings.max_bet:
         limits = Text("Bet from {low} up to {high}.", low=low, high=Chips(settings.max_bet))

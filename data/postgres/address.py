@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 _HOST = r"(?:\[[0-9a-fA-F:.]+\]|[\w.%-]*)(?::\d{1,5})?"
 _URL = re.compile(
     r"(?P<scheme>postgres(?:ql)?://)(?:(?P<user>[^:@/?#]*)(?::[^@/?#]*)?@)?"
-    rf"(?P<hosts>{_HOST}(?:,{_HOST})*)(?:/(?P<database>[^@/?#\s]*))?(?:\?[^@#]*)?"
+    rf"(?P<hosts>{_HOST}(?:,{_HOST})*)(?:/(?P<database>[^@/?#&;=\s]*))?(?:\?[^@#]*)?"
 )
 FORM = "postgresql://user:password@host:5432/database"
 
@@ -23,7 +23,7 @@ class Address:
 
 def is_address(text: str) -> bool:
     """Whether it is meant for a server, of any kind, and so may hold a password."""
-    return bool(re.search(r"://|^\s*postgres(ql)?:|\bpassword\s*=", text, re.IGNORECASE))
+    return bool(re.search(r"://|^\s*postgres(ql)?:|:[^/\\]*@|\bpassword\s*=", text, re.IGNORECASE))
 
 
 def parse_address(text: str) -> Address:

@@ -17,12 +17,13 @@ from data.sqlite import schema as file_schema
 from data.storage import UnusableDatabase
 
 PAGE = 1000  # A few milliseconds of work, since bets may be going on.
+PAGE_SECONDS = 20  # A stop waits for the daily backup, so it must not hang.
 _NUMBERED_BY_THE_SERVER = ("ledger", "admin_log", "jobs")
 
 
 @asynccontextmanager
 async def connected(address: Address) -> AsyncIterator[Connection]:
-    db = await Connection.open(address, "bubkiss")
+    db = await Connection.open(address, "bubkiss", PAGE_SECONDS)
     try:
         with explained(address):
             yield db

@@ -1,5 +1,7 @@
 """A connection to PostgreSQL that the shared queries can use."""
 
+import asyncio
+import ssl
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -14,6 +16,7 @@ from data.storage import UnusableDatabase
 
 T = TypeVar("T")
 CONNECT_SECONDS = 5
+LONG_SECONDS = 24 * 3600  # For what a person at the command line is watching, and can stop.
 FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
 """All that asyncpg raises, timeouts included."""
 _OUR_FAULTS = (
@@ -65,6 +68,24 @@ def explained(address: Address, failing: str = "cannot be used") -> Iterator[Non
         raise UnusableServer(f"{address} {failing}: {reason(error)}.") from error
 
 
+async def _connect(address: Address, name: str, timeout: float) -> "asyncpg.Connection[Any]":
+    try:
+        return await asyncpg.connect(
+            address.url,
+            command_timeout=timeout,
+            statement_cache_size=500,
+            max_cached_statement_lifetime=0,
+            server_settings={"application_name": name, "jit": "off"},
+        )
+    except ssl.SSLError:  # A certificate that does not verify is a `ValueError` too.
+        raise
+    except (ValueError, OverflowError) as error:  # Its message may quote the address.
+        fault = "has a port, or an option after its ?, that cannot be read"
+        if "root certificate" in str(error):
+            fault = "needs a root certificate for that sslmode. Name its file with sslrootcert"
+        raise UnusableDatabase(f"{address} {fault}.") from None
+
+
 @dataclass(frozen=True)
 class _Cursor:
     rowcount: int = -1
@@ -82,27 +103,18 @@ class Connection:
         self._transaction: asyncpg.transaction.Transaction | None = None
 
     @classmethod
-    async def open(cls, address: Address, name: str, timeout: float | None = None) -> Self:
-        """`name` is how the server lists it. `timeout` is for each statement."""
+    async def open(cls, address: Address, name: str, timeout: float = LONG_SECONDS) -> Self:
+        """`name` is how the server lists it. A statement that outlasts `timeout` ends it."""
         with explained(address, "cannot be reached"):
-            try:
-                raw = await asyncpg.connect(
-                    address.url,
-                    timeout=CONNECT_SECONDS,
-                    command_timeout=timeout,
-                    statement_cache_size=500,
-                    max_cached_statement_lifetime=0,
-                    server_settings={"application_name": name, "jit": "off"},
-                )
-            except (ValueError, OverflowError):  # Its message may quote the address.
-                raise UnusableDatabase(
-                    f"{address} has a port, or an option after its ?, that cannot be read."
-                ) from None
-            try:  # A sum of whole numbers is a `numeric`.
-                await raw.set_type_codec("numeric", schema="pg_catalog", encoder=str, decoder=int)
-            except BaseException:
-                raw.terminate()
-                raise
+            async with asyncio.timeout(CONNECT_SECONDS):
+                raw = await _connect(address, name, timeout)
+                try:  # A sum of whole numbers is a `numeric`.
+                    await raw.set_type_codec(
+                        "numeric", schema="pg_catalog", encoder=str, decoder=int
+                    )
+                except BaseException:
+                    raw.terminate()
+                    raise
         return cls(raw)
 
     async def close(self) -> None:
@@ -117,8 +129,8 @@ class Connection:
         """Like `run`, this takes PostgreSQL's own SQL."""
         return await self._answer(self.raw.fetch(sql, *values))
 
-    async def run(self, sql: str, *values: object) -> str:
-        return await self._answer(self.raw.execute(sql, *values))
+    async def run(self, sql: str, *values: object, timeout: float | None = None) -> str:
+        return await self._answer(self.raw.execute(sql, *values, timeout=timeout))
 
     async def begin(self, *, read_only: bool = False) -> None:
         """A reader sees one state throughout. A writer is the only one for the rows it touches."""
@@ -166,8 +178,10 @@ class Connection:
         self.asked += 1
         try:
             return await asking
-        except FAILURES:
+        except FAILURES as failure:
             self.failed = True
+            if isinstance(failure, TimeoutError):
+                self.raw.terminate()
             raise
         finally:
             self.answered += 1

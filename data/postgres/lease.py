@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from data.postgres import locks, schema
 from data.postgres.address import Address
-from data.postgres.connection import Connection, UnusableServer, explained
+from data.postgres.connection import CONNECT_SECONDS, Connection, UnusableServer, explained
 from data.shards import EVERY, Shards
 from data.storage import Claim, UnusableDatabase
 from data.writer import LOCKED_SECONDS
@@ -83,6 +83,9 @@ class Lease:
             except UnusableServer as failure:
                 if not (claim and claim.waiting and failure.may_pass):
                     raise
+                if not claim.cut_off:
+                    log.warning("This standby has lost touch with the database: %s", failure)
+                claim.cut_off = True
             await asyncio.sleep(POLL_SECONDS)
 
     async def regain(self) -> Return | None:
@@ -90,7 +93,7 @@ class Lease:
         db = await self._connect()
         try:
             with explained(self._address):
-                async with asyncio.timeout(SILENT_SECONDS):
+                async with asyncio.timeout(CONNECT_SECONDS):
                     return await self._regain(db)
         finally:
             if db is not self.db:
@@ -135,6 +138,10 @@ class Lease:
 
     async def _wait_for_shards(self, db: Connection) -> None:
         claim, said = self._claim, ""
+        if claim:
+            if claim.cut_off:
+                log.info("The database is back")
+            claim.reached, claim.cut_off = True, False
         while True:
             if claim and claim.waiting:
                 await self._until_free(db)
@@ -148,18 +155,20 @@ class Lease:
 
     async def _until_free(self, db: Connection) -> None:
         while True:
-            async with asyncio.timeout(SILENT_SECONDS):
-                await locks.end_silent(db, _RUNNING, SILENT_SECONDS)
-                held = await locks.are_held(db, self.shards)
+            await locks.end_silent(db, _RUNNING, SILENT_SECONDS)
+            held = await locks.are_held(db, self.shards)
             await asyncio.sleep(POLL_SECONDS if held else GRACE_SECONDS)
             if not held:
                 return
 
     async def _connect(self) -> Connection:
-        db = await Connection.open(self._address, _RUNNING if self._claim else "bubkiss")
+        name = _RUNNING if self._claim else "bubkiss"
+        db = await Connection.open(self._address, name, SILENT_SECONDS)
         try:
             with explained(self._address):
-                await db.run(f"{_DURABLE}; {_WATCHED if self._claim else ''}")
+                await db.run(
+                    f"{_DURABLE}; {_WATCHED if self._claim else ''}", timeout=CONNECT_SECONDS
+                )
         except BaseException:
             db.raw.terminate()
             raise

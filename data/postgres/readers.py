@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from data.postgres.address import Address
-from data.postgres.connection import FAILURES, Connection, is_trouble, reason
+from data.postgres.connection import FAILURES, LONG_SECONDS, Connection, is_trouble, reason
 from data.storage import StorageError, UnusableDatabase
 from data.writer import LOCKED_SECONDS, READERS
 
-SHORT_SECONDS, LONG_SECONDS = 10, 3600  # For one statement.
+SHORT_SECONDS, BOTS_LONG_SECONDS = 10, 120  # For one statement.
 # A frozen process's snapshot would keep the server from clearing up after all the others.
 _LIMITS = (
     f"SET idle_in_transaction_session_timeout = '10min'; SET lock_timeout = '{LOCKED_SECONDS}s'"
@@ -17,7 +17,8 @@ _LIMITS = (
 
 
 class Readers:
-    def __init__(self, address: Address) -> None:
+    def __init__(self, address: Address, *, in_a_bot: bool) -> None:
+        self._long_seconds = BOTS_LONG_SECONDS if in_a_bot else LONG_SECONDS
         self._address = address
         self._idle: list[Connection] = []
         self._free = asyncio.Semaphore(READERS)
@@ -38,7 +39,7 @@ class Readers:
 
     @asynccontextmanager
     async def at_length(self) -> AsyncIterator[Connection]:
-        async with self._snapshot([], LONG_SECONDS) as db:
+        async with self._snapshot([], self._long_seconds) as db:
             yield db
 
     @asynccontextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from data.postgres.address import Address
-from data.postgres.connection import Connection
+from data.postgres.connection import LONG_SECONDS, Connection
 from data.sql.migrations import scripts_in
 from data.storage import UnusableDatabase
 
@@ -57,4 +57,5 @@ async def require_current(db: Connection, address: Address) -> None:
 async def migrate(db: Connection, version: int) -> None:
     """Sent together, the scripts are one transaction: a failure leaves the old version whole."""
     if scripts := "\n".join(MIGRATIONS[version:]):
-        await db.run(f"{scripts} UPDATE bubkiss_format SET version = {len(MIGRATIONS)}")
+        stamp = f"UPDATE bubkiss_format SET version = {len(MIGRATIONS)}"
+        await db.run(f"{scripts} {stamp}", timeout=LONG_SECONDS)

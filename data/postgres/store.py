@@ -27,7 +27,7 @@ class PostgresStore:
         self.shards = shards
         self.writes = writer.writes if writer else Writes()
         self._address = address
-        self._readers = Readers(address)
+        self._readers = Readers(address, in_a_bot=bool(writer and writer.is_a_bots))
         self._writer = writer
         self._closed = False
 

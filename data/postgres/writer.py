@@ -36,6 +36,7 @@ class PostgresWriter(Writer):
         self.contact = Contact(self.writes)
         self._lease = lease
         self._claim = claim
+        self.is_a_bots = claim is not None
         self._ids = Ids()
         self._commits = 0
         self._sent: list[Outcome] | None = None  # Of a commit that is on its way.
@@ -194,6 +195,8 @@ class PostgresWriter(Writer):
             if db.asked == db.answered or ticks == 0:
                 if not db.raw.is_closed():
                     self.contact.regain()
+                elif self._draining:  # A script is waiting for something else.
+                    self._turn_away("the connection was closed", [])
                 due = ticks >= BEAT_TICKS or db.raw.is_closed()
                 if due and not (self._draining or self._closed):
                     self._submit(None, lambda _: None, in_transaction=False)

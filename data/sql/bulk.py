@@ -30,8 +30,10 @@ _APPLY = (
     "INSERT INTO accounts (season_id, user_id, free)"
     " SELECT :season, user_id, change FROM incoming WHERE is_new",
 )
-_FIRST = "SELECT user_id FROM import_rows WHERE guild_id = :guild ORDER BY user_id LIMIT :which"
-_NAMED = numbers_in(":which")
+_FIRST = """<= (SELECT max(user_id) FROM (
+    SELECT user_id FROM import_rows WHERE guild_id = :guild ORDER BY user_id LIMIT :which
+) step)"""
+_NAMED = f"IN ({numbers_in(':which')})"
 
 
 async def listed(
@@ -112,14 +114,14 @@ async def apply_some(db: Connection, guild_id: int, now: int, most: int) -> bool
 async def discard_some(db: Connection, guild_id: int, most: int) -> bool:
     """Returns whether there may be more."""
     deleted = await db.execute(
-        f"DELETE FROM import_rows WHERE guild_id = :guild AND user_id IN ({_FIRST})",
+        f"DELETE FROM import_rows WHERE guild_id = :guild AND user_id {_FIRST}",
         {"guild": guild_id, "which": most},
     )
     return deleted.rowcount == most
 
 
 async def _apply(db: Connection, guild_id: int, now: int, users: str, which: int | str) -> int:
-    picked = f"import_rows WHERE guild_id = :guild AND user_id IN ({users})"
+    picked = f"import_rows WHERE guild_id = :guild AND user_id {users}"
     bound = {"guild": guild_id, "which": which, "now": now}
     [(found, bound["season"])] = await db.execute_fetchall(
         f"SELECT count(*), (SELECT season_id FROM guilds WHERE id = :guild) FROM {picked}", bound

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import takewhile
 from operator import itemgetter
+from typing import Any
 
 import data.jobs
 from data.jobs import Work
@@ -11,7 +12,8 @@ from data.shards import EVERY, Shards
 from data.sql import audit, jobs, personal
 from data.sql.connection import LAST_ID, Connection, numbers_in, to_json
 
-STEP = 500
+STEP, WINDOW = 500, 20_000
+Places = dict[str, int]  # In each table, the id before which this process has nothing left.
 _ONE_ROUND = 20_000
 """A round's ledger rows are this close in id, even with other processes' rows in between."""
 _ACCOUNTS_PER_STEP = 10
@@ -42,9 +44,27 @@ async def _dates(db: Connection, table: str, before: int, future: int) -> dict[s
     return {"before": before, "future": future, "last_old": last_old, "edge": edge}
 
 
-def _oldest(table: str, shards: Shards) -> str:
+async def _oldest(
+    db: Connection, table: str, what: str, dates: dict[str, int], shards: Shards, places: Places
+) -> tuple[list[Any], bool]:
+    """This process's oldest rows, each led by its id, and whether to look further on.
+
+    Other processes' rows may lie in the way, so it looks through a window, and keeps its place.
+    """
+    select = f"SELECT id, {what} FROM {table} t WHERE id <= :edge"
+    if shards.share == 1:
+        return list(await db.execute_fetchall(f"{select} ORDER BY id LIMIT {STEP}", dates)), False
+    [(start, last)] = await db.execute_fetchall(
+        f"SELECT min(id), max(id) FROM {table} WHERE id >= ? AND id <= ?",
+        [places.get(table, 0), dates["edge"]],
+    )
+    if start is None:
+        return [], False
     ours = shards.sql("coalesce((SELECT guild_id FROM seasons WHERE id = season_id), 0)")
-    return f"{table} WHERE id <= :edge AND {ours} ORDER BY id"
+    query = f"{select} AND id >= :start AND id < :start + {WINDOW} AND {ours} ORDER BY id"
+    rows = list(await db.execute_fetchall(f"{query} LIMIT {STEP}", dates | {"start": start}))
+    places[table] = rows[0][0] if rows else start + WINDOW
+    return rows, not rows and start + WINDOW <= last
 
 
 async def fold(
@@ -52,35 +72,29 @@ async def fold(
     before: int,
     add: Callable[[Tally, Result], Tally],
     now: int | None = None,
+    places: Places | None = None,
     shards: Shards = EVERY,
 ) -> bool:
-    """Turn the oldest history into carry-forward rows. Returns whether there was any.
+    """Turn the oldest history into carry-forward rows. Returns whether there may be more.
 
-    Without `now`, no row is taken to be dated in the future.
+    Without `now`, no row is taken to be dated in the future. The steps of one run share `places`.
     """
-    future = LAST_ID if now is None else now + _DAY
-    oldest = await db.execute_fetchall(
-        f"SELECT id, round_id, {_DUE} FROM {_oldest('ledger', shards)} LIMIT {STEP}",
-        await _dates(db, "ledger", before, future),
-    )
+    future, places = LAST_ID if now is None else now + _DAY, {} if places is None else places
+    dates = await _dates(db, "ledger", before, future)
+    oldest, more = await _oldest(db, "ledger", f"round_id, {_DUE}", dates, shards, places)
     entries = {id_: round_id for id_, round_id, _ in takewhile(itemgetter(2), oldest)}
-    rounds = to_json(set(entries.values()) - {None})
+    rounds = set(entries.values()) - {None}
     if entries:
-        await _carry_tallies(db, rounds, add)
-        await _carry_chips(db, list(entries), rounds)
-        await db.execute(f"DELETE FROM results WHERE round_id IN ({numbers_in('?')})", [rounds])
-    spent = await db.execute_fetchall(
-        f"SELECT id FROM rounds WHERE id IN ({numbers_in(':rounds')}) UNION SELECT id FROM"
-        f" (SELECT id, at FROM {_oldest('rounds', shards)} LIMIT {STEP}) oldest"
-        f" WHERE {_DUE} AND NOT EXISTS (SELECT 1 FROM results WHERE round_id = oldest.id)",
-        {"rounds": rounds, **await _dates(db, "rounds", before, future)},
-    )
+        await _carry_tallies(db, ids := to_json(rounds), add)
+        await _carry_chips(db, list(entries), ids)
+        await db.execute(f"DELETE FROM results WHERE round_id IN ({numbers_in('?')})", [ids])
+    dates = await _dates(db, "rounds", before, future)
+    is_spent = f"{_DUE} AND NOT EXISTS (SELECT 1 FROM results WHERE round_id = t.id)"
+    oldest, further = await _oldest(db, "rounds", is_spent, dates, shards, places)
+    spent = to_json(rounds := rounds | {id_ for id_, is_spent in oldest if is_spent})
     for table, column in (("hands", "round_id"), ("contest_rounds", "round_id"), ("rounds", "id")):
-        await db.execute(
-            f"DELETE FROM {table} WHERE {column} IN ({numbers_in('?')})",
-            [to_json([round_id for (round_id,) in spent])],
-        )
-    return bool(entries or spent)
+        await db.execute(f"DELETE FROM {table} WHERE {column} IN ({numbers_in('?')})", [spent])
+    return bool(entries or rounds) or more or further
 
 
 async def _carry_chips(db: Connection, entry_ids: list[int], rounds: str) -> None:

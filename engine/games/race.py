@@ -15,7 +15,7 @@ from engine.games.kinds.betting_options import any_amount, laid_out, tap
 from engine.games.kinds.game import Game, Recipe
 from engine.games.kinds.terms import Dealer, Ending, Felt, Option, Pace, Share, Wait
 from engine.phrases import phrase
-from engine.text import Text, joined
+from engine.text import Decimals, Text, joined
 from engine.typed import Vocabulary, part_of
 
 WORDS = Vocabulary("race", ("runner",))
@@ -31,8 +31,9 @@ def multiple(runner: int) -> Fraction:
     return RETURN * sum(CHANCES.values()) / CHANCES[runner]
 
 
-def odds_words(runner: int) -> str:
-    return f"{int(multiple(runner) * 100) / 100:.2f}×"  # Rounded down, as the payout is.
+def odds_words(runner: int) -> Text:
+    """Rounded down, as the payout is."""
+    return Text("{times}×", times=Decimals(f"{int(multiple(runner) * 100) / 100:.2f}"))
 
 
 def draw_winner(chance: Chance) -> int:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from data import jobs
 from data.jobs import Job, Work
 from data.records import ExportRow
-from data.storage import Editor, Records
+from data.storage import Editor, Records, StorageError
 from engine.books.draft import MARKER_SECONDS, Draft
 from engine.books.runner import Books, storage_errors
 from engine.errors import Unavailable
@@ -21,6 +21,8 @@ from engine.services.changes import Change
 from engine.services.jobs import Jobs, require_no_import
 
 Log = Callable[..., Change]
+
+SNAPSHOT_SECONDS = 5  # Every bet waits for it.
 
 
 class Sheets(NamedTuple):
@@ -137,7 +139,11 @@ class Transfers:
 
         async def accept(draft: Draft, records: Editor) -> tuple[Draft, Change]:
             draft.require_manager(request)
-            await snapshot.unfinished_jobs()
+            try:
+                async with asyncio.timeout(SNAPSHOT_SECONDS):
+                    await snapshot.unfinished_jobs()
+            except TimeoutError:
+                raise StorageError("a read got no answer") from None
             over = await records.held_over(request.guild_id, draft.season.id)
             facts = {"players": players, "chips": chips, "at_tables": over}
             after = changes.imported(players, chips, over)

@@ -56,7 +56,10 @@ class Upkeep:
         await self._in_steps(lambda records: records.drop_guild(now - GUILD_DAYS * DAY))
         if keep.history_days:
             before = now - keep.history_days * DAY
-            await self._in_steps(lambda records: records.fold_history(before, add_to_tally, now))
+            places: dict[str, int] = {}
+            await self._in_steps(
+                lambda records: records.fold_history(before, add_to_tally, now, places)
+            )
             await self._in_steps(lambda records: records.drop_letters(before))
             await self._in_steps(lambda records: records.drop_old_stacks(before))
 

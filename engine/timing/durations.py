@@ -19,6 +19,7 @@ _UNITS = {
 }
 _SECONDS = {name: seconds for seconds, names in _UNITS.items() for name in names}
 UNITS = Vocabulary("duration", (names[-1] for names in _UNITS.values()))
+ONE = Vocabulary("count", ("1",))
 _EXAMPLES = either(
     (
         Span("12h", 12, "hour"),
@@ -33,9 +34,12 @@ _WAITS = either((Span("10 minutes", 10, "minute"), Span("2h", 2, "hour"), Span("
 def _seconds(text: str) -> int:
     """0 if it cannot be read."""
     if not (match := re.fullmatch(r"([0-9]{1,5}) ?(\D+?)(s?)", tidy(text))):
-        return 0
-    unit = match[2] if match[2] in _SECONDS else UNITS.meant(part_of(text, match[2] + match[3]))
-    return int(match[1]) * _SECONDS.get(unit or "", 0)
+        first, _, unit = tidy(text).rpartition(" ")  # As in `eine Woche`, or the unit by itself.
+        is_one = not first or ONE.meant(part_of(text, first))
+        name = UNITS.meant(part_of(text, unit)) or (unit if first else "")
+        return _SECONDS.get(name, 0) if is_one else 0
+    named = match[2] if match[2] in _SECONDS else UNITS.meant(part_of(text, match[2] + match[3]))
+    return int(match[1]) * _SECONDS.get(named or "", 0)
 
 
 def parse_wait(text: str, most_seconds: int) -> int:

@@ -29,6 +29,7 @@ READERS = {
     "amount": (parse_amount, "{}"),
     "scale": (parse_amount, "2 {}"),
     "duration": (lambda text: parse_wait(text, 10**10), "2 {}"),
+    "count": (lambda text: parse_wait(text, 10**10), "{} day"),
     "roulette": (parse_spot, "{}"),
     "craps": (CrapsTable().parse_spot, "{}"),
     "race": (RaceTable().parse_spot, "{} 2"),
@@ -61,10 +62,13 @@ def markup(text):
 
 def reading(kind, word):
     """What reads such a word, what stands around it, and the same in English."""
+    if word == "all but":
+        return SETTINGS["games"].parse, "{} poker", "all but poker"
     if kind == "setting":
         return SETTINGS["games" if word == "all" else "contest"].parse, "{}", word
     read, pattern = READERS[kind]
-    return read, pattern, pattern.format(word[0].replace("t", "k") if kind == "scale" else word)
+    scales = {"chips": "", "thousand": "k", "million": "m", "billion": "b"}
+    return read, pattern, pattern.format(scales[word] if kind == "scale" else word)
 
 
 def test_no_entry_is_missing_or_stale(tag):

@@ -158,6 +158,7 @@ async def test_every_tool_works_on_postgres_and_none_shows_the_password(
         (("move", db, pg.url), 0, f"Moved to {pg}."),
         (("check",), 0, "The books balance."),
         (("export", "--guild", GUILD), 0, sheet.splitlines()[1]),
+        (("check", pg.url), 2, "Give it with --db"),
         (("backup", pg.url), 2, "A backup is a file."),
         (("backup", "copy.db"), 0, "Backed up"),
         (("restore", "copy.db"), 0, f"{pg.name}.replaced-"),

@@ -53,12 +53,13 @@ async def test_players_are_told_the_truth_as_the_database_comes_and_goes(postgre
             standing_in() as discord,
             running(discord, server.address(db.name, relay.port)) as bot,
         ):
+            relay.lose_answer(b"BEGIN\0")  # Its first read, as it starts.
             await bot.connected()
             await discord.slash(ANA, "poker", bet="1")
             await asyncio.sleep(0.5)  # Its welcome is a commit too.
             relay.lose_answer(SAVED)
             assert "Dealt: " in text_of((await discord.slash(ANA, "poker", bet="2")).body)
-            assert relay.sprung == 1
+            assert relay.sprung == 2
 
             server.stop()
             refusal = (await discord.slash(ANA, "poker", bet="3")).body

@@ -99,6 +99,8 @@ def test_an_address_is_shown_without_its_password(text, shown):
         "postgresql+asyncpg://ana:s3cret@db/casino",
         "mysql://ana:s3cret@db/casino",
         "host=db password=s3cret",
+        "postgresql//ana:s3cret@db/casino",
+        "postgresql://ana@db/casino&password=s3cret",
     ],
 )
 def test_an_address_that_cannot_be_read_is_refused_and_not_repeated(text):
@@ -164,6 +166,7 @@ async def test_a_server_that_cannot_be_reached_is_named_without_the_password(pos
             (postgres.address(pg.name, closed.getsockname()[1]), "Connect call failed", True),
             (postgres.address("missing"), "does not exist", False),
             (parse_address(pg.url.replace(PASSWORD, f"{PASSWORD}x")), "authentication", False),
+            (parse_address(f"{pg.url}?sslmode=verify-full"), "root certificate", False),
             (parse_address(f"{pg.url}?sslmode={PASSWORD}"), "an option", False),
         ):
             with pytest.raises(UnusableDatabase, match=cause) as refusal:
@@ -215,10 +218,11 @@ async def test_a_standby_takes_all_of_its_shards_or_none(opened):
 
 async def test_a_standby_outlasts_its_own_connection(opened, far, relay):
     owner = await opened(Claim())
-    _, opening = await standby(opened, Claim().shards, far)
-    for _ in range(5):
+    claim, opening = await standby(opened, Claim().shards, far)
+    for _ in range(2):
         relay.cut()
-        await asyncio.sleep(0.07)
+        await until(lambda: claim.cut_off)
+        await until(lambda: not claim.cut_off)
     await owner.close()
     await put(await opening, Receipt(1, 0))
 
@@ -284,6 +288,15 @@ async def test_a_commit_in_doubt_waits_for_the_database_or_says_that_it_is_in_do
         relay.is_open.set()
         await in_doubt
     assert receipts(pg) == [1]
+
+
+async def test_a_reconnection_that_meets_silence_is_tried_again(opened, far, relay, monkeypatch):
+    monkeypatch.setattr(lease, "CONNECT_SECONDS", 0.5)
+    store = await opened(Claim(), far)
+    relay.swallow_answer(b"SET\0")
+    relay.cut()
+    await until(lambda: relay.sprung and not store.writes.failing)
+    await put(store, Receipt(1, 0))
 
 
 async def test_a_silent_owner_is_replaced_and_can_never_write_again(

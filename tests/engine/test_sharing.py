@@ -56,8 +56,9 @@ async def leave_something_of_everything(casino, guild):
 
 
 async def test_each_process_resumes_times_and_tidies_only_its_own_servers(
-    pair, pg, clock, tmp_path
+    pair, pg, clock, tmp_path, monkeypatch
 ):
+    monkeypatch.setattr(retention, "WINDOW", 2)  # So that some hold only the other's rows.
     await asyncio.gather(*map(leave_something_of_everything, await pair(), GUILDS))
     clock.now += 91 * DAY
     first, second = await pair()

@@ -173,5 +173,9 @@ async def test_every_setting_takes_every_value_suggested_for_it(floor):
         results = {}
         for text, name in await suggested(admin, "admin set", "value", name=setting):
             sql(floor.db, """UPDATE guilds SET settings = '{"starting_bankroll": 1000000}'""")
-            now = (await floor.set(setting, text)).text.partition(" It was")[0]
+            if setting == "language":  # The answer is in the new one.
+                (await admin.slash("admin set", name=setting, value=text)).says("**`")
+                now = floor.bot.casino.last_settings(floor.guild.id).language
+            else:
+                now = (await floor.set(setting, text)).text.partition(" It was")[0]
             assert results.setdefault(name, now) == now

@@ -17,7 +17,18 @@ from bot.views.message import Message, card
 from engine.amounts import Amount, parse_amount
 from engine.errors import Refusal
 from engine.games.roulette.rules import parse_spot
-from engine.text import Chips, Day, Percent, ShortChips, Text, counted, either, shown
+from engine.text import (
+    Chips,
+    Day,
+    Decimals,
+    Percent,
+    ShortChips,
+    Text,
+    counted,
+    either,
+    joined,
+    shown,
+)
 from engine.timing.durations import DAY, HOUR, parse_duration
 from engine.typed import Habits, Input
 from tests.floor import open_floor
@@ -136,7 +147,13 @@ def test_a_figure_is_read_as_its_writer_means_it_or_refused(locale, text, chips)
 
 @pytest.mark.parametrize(
     ("locale", "text", "seconds"),
-    [("de", "2 Wochen", 14 * DAY), ("es-ES", "1 dia", DAY), ("ru", "5 часов", 5 * HOUR)],
+    [
+        ("de", "2 Wochen", 14 * DAY),
+        ("es-ES", "1 dia", DAY),
+        ("ru", "5 часов", 5 * HOUR),
+        ("fr", "une semaine", 7 * DAY),
+        ("ru", "сутки", DAY),
+    ],
 )
 def test_a_length_of_time_is_read_with_or_without_accents(locale, text, seconds):
     assert parse_duration(typed(locale, text)) == seconds
@@ -157,6 +174,7 @@ def test_a_word_with_two_meanings_is_refused_with_both_and_english_keeps_its_own
         ("es-419", Chips(1234), "$1,234"),
         ("de", ShortChips(1_299_999), "1,2\xa0Mio.\xa0$"),
         ("fr", Percent(0.9754), "97,54\xa0%"),
+        ("fr", joined(": ", ("a", Decimals("3.23"))), "a\xa0: 3,23"),
         ("de", Day(0), "1. Januar 1970"),
         ("ru", either("abc"), "a, b или c"),
     ],
@@ -202,7 +220,7 @@ def test_a_currency_gives_way_where_it_would_make_a_message_too_long():
         [embed] = words(message, language_of("de", EMOJI)).embeds
         return embed.description.splitlines()[-1]
 
-    assert [last_line(n) for n in (10, 200, 2000)] == [f"5\xa0{EMOJI}", "5\xa0gold coin", "5"]
+    assert [last_line(n) for n in (10, 200, 500)] == [f"5\xa0{EMOJI}", "5\xa0gold coin", "5"]
 
 
 async def test_commands_are_described_in_every_language_and_a_change_is_synced(floor, monkeypatch):

@@ -35,7 +35,7 @@ async def test_one_screen_shows_what_will_change_and_then_logs_it(floor):
     for menu in ("channels", "announce_channel", "champion_role"):
         await admin.choose(screen, menu)
     await admin.press(screen, "Save")
-    assert await floor.bot.casino.settings(admin.request()) == type(settings)()
+    assert await floor.bot.casino.settings(admin.request()) == type(settings)(language="auto")
 
 
 async def test_the_screen_keeps_rules_of_ones_own_and_turns_down_what_cannot_work(floor):

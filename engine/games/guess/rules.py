@@ -27,7 +27,7 @@ SIDES = (Text("heads"), Text("tails"))
 SUITS = (Text("spades"), Text("clubs"), Text("diamonds"), Text("hearts"))
 RANKS = (Text("ace"), *map(str, range(2, 11)), Text("jack"), Text("queen"), Text("king"))
 SIDE_WORDS, SUIT_WORDS = Vocabulary("side", SIDES), Vocabulary("suit", SUITS)
-RANK_WORDS = Vocabulary("rank", filter(str.isalpha, RANKS))
+RANK_WORDS = Vocabulary("rank", RANKS)
 
 
 class RandomGame:

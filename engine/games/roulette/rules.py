@@ -32,7 +32,9 @@ SPOTS = {
 }
 _ALIASES = {"r": "red", "b": "black", "odd": "red", "even": "black", "green": "0"}
 _ALIASES |= {"1-18": "low", "19-36": "high"}
-WORDS = Vocabulary("roulette", ("red", "black", "green", "low", "high", "odd", "even"))
+WORDS = Vocabulary(
+    "roulette", ("red", "black", "green", "low", "high", "odd", "even", "1-12", "13-24", "25-36")
+)
 _WORDS = (Text("red"), Text("black"), Text("green"), Text("low"), Text("high"))
 _NAMES: dict[str, Text] = {word: word for word in _WORDS}
 
