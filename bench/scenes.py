@@ -54,7 +54,8 @@ SCENES = (
     (
         2,
         "/tournament create 20 turbo rebuys:true; press Join; as bob; press Join;"
-        "as carol; press Join; as alice; shoot tournament; press Start; wait 30; shoot tournament-table",
+        "as carol; press Join; as alice; shoot tournament;"
+        "press Start; wait 30; shoot tournament-table",
     ),
     (
         1,

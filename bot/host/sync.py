@@ -6,29 +6,31 @@ import logging
 import math
 from typing import Any
 
+import discord
 from discord import app_commands
 
 from bot.locales import catalogues
-from bot.locales.commands import Translator
+from bot.locales.commands import localized
 from engine.casino import Casino
 from engine.fairness.chance import fingerprint
 
 log = logging.getLogger(__name__)
 SYNC_SECONDS = 10
+INVALID_FORM = 50035
 
 
 async def sync_commands(
     tree: app_commands.CommandTree[Any], casino: Casino, *, with_others: bool = False
 ) -> dict[str, int]:
     """Returns each top-level command's id."""
-    ours = sorted(
-        (command.to_dict(tree) for command in tree.get_commands()), key=lambda c: c["name"]
-    )
+    http, application_id = tree.client.http, tree.client.application_id
+    commands = sorted(tree.get_commands(), key=lambda command: command.name)
+    ours = [command.to_dict(tree) for command in commands]
 
     async def fetch() -> tuple[str, dict[str, int]]:
         # Something else may have replaced the commands. One that keeps its name keeps its id, and
         # only its version tells, which `tree.fetch_commands` leaves out.
-        theirs = await tree.client.http.get_global_commands(tree.client.application_id)
+        theirs = await http.get_global_commands(application_id)
         versions = sorted((command["id"], command.get("version")) for command in theirs)
         ids = {command["name"]: int(command["id"]) for command in theirs}
         return fingerprint(json.dumps([ours, versions, catalogues.fingerprint()])), ids
@@ -43,9 +45,12 @@ async def sync_commands(
         state, ids = await fetch()
         if state == await casino.recall("commands"):
             return ids
-    await tree.set_translator(Translator())
-    await tree.sync()
-    await tree.set_translator(None)  # It would also be asked about every suggestion.
+    try:
+        await http.bulk_upsert_global_commands(application_id, [localized(c) for c in ours])  # type: ignore[misc]
+    except discord.HTTPException as failure:
+        if failure.code == INVALID_FORM:
+            raise app_commands.CommandSyncFailure(failure, commands) from None
+        raise
     state, ids = await fetch()
     await casino.remember("commands", state)
     log.info("Synced %d commands", len(ids))

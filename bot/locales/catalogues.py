@@ -1,7 +1,9 @@
-"""Finds and reads the `.po` files. They are compiled in memory, so an install has no extra step."""
+"""Finds and reads the `.po` files. They are compiled when first used, so an install has no extra step."""
 
 import hashlib
 import io
+import os
+from contextlib import suppress
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
@@ -36,12 +38,23 @@ def translations(tag: str) -> NullTranslations:
     """An entry that is missing or marked fuzzy stays in English."""
     if tag == SOURCE:
         return NullTranslations()
-    from babel.messages import mofile, pofile  # A bot that only speaks English never needs Babel.
+    source = (FOLDER / f"{tag}.po").read_bytes()
+    kept = FOLDER / "__pycache__" / f"{tag}.{hashlib.sha256(source).hexdigest()[:16]}.mo"
+    with suppress(OSError):
+        return GNUTranslations(io.BytesIO(kept.read_bytes()))
+    compiled = _compile(source)
+    with suppress(OSError):  # As with Python's own, a folder that is read-only only costs time.
+        (partial := kept.with_suffix(f".{os.getpid()}")).write_bytes(compiled)
+        partial.replace(kept)
+    return GNUTranslations(io.BytesIO(compiled))
 
-    compiled = io.BytesIO()
-    with (FOLDER / f"{tag}.po").open("rb") as file:
-        mofile.write_mo(compiled, pofile.read_po(file))
-    return GNUTranslations(io.BytesIO(compiled.getvalue()))
+
+def _compile(source: bytes) -> bytes:
+    """It takes a fifth of a second."""
+    from babel.messages import mofile, pofile
+
+    mofile.write_mo(compiled := io.BytesIO(), pofile.read_po(io.BytesIO(source)))
+    return compiled.getvalue()
 
 
 def fingerprint() -> str:

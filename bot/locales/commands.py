@@ -1,24 +1,28 @@
-"""Gives Discord each command's description and choices in every language. Names stay English."""
+"""Gives a command its descriptions and choices in every language. Names stay English."""
 
-from discord import Locale, app_commands
-from discord.app_commands import TranslationContextLocation as Where
+from typing import Any
+
+from discord import Locale
 
 from bot.locales.catalogues import CHOICE, SOURCE, tag_for, translations
 
-_DESCRIPTIONS = (Where.command_description, Where.group_description, Where.parameter_description)
 
+def localized(command: dict[str, Any]) -> dict[str, Any]:
+    """For a command as Discord takes it, or one of its options.
 
-class Translator(app_commands.Translator):
-    async def translate(
-        self,
-        string: app_commands.locale_str,
-        locale: Locale,
-        context: app_commands.TranslationContextTypes,
-    ) -> str | None:
-        if not (tag := tag_for(locale.value)) or tag == SOURCE:
-            return None
-        if context.location is Where.choice_name:
-            return translations(tag).pgettext(CHOICE, string.message)
-        if context.location in _DESCRIPTIONS:
-            return translations(tag).gettext(string.message)
-        return None
+    discord.py's own translator would ask about every name in every locale, at ten times the cost.
+    """
+    tags = {locale.value: tag_for(locale.value) for locale in Locale}
+    spoken = {locale: translations(tag) for locale, tag in tags.items() if tag and tag != SOURCE}
+
+    def choice(given: dict[str, Any]) -> dict[str, Any]:
+        names = {locale: words.pgettext(CHOICE, given["name"]) for locale, words in spoken.items()}
+        return given | {"name_localizations": names}
+
+    def part(given: dict[str, Any]) -> dict[str, Any]:
+        about = {locale: words.gettext(given["description"]) for locale, words in spoken.items()}
+        inner = (("options", part), ("choices", choice))
+        lists = {key: [*map(each, given[key])] for key, each in inner if key in given}
+        return given | lists | {"description_localizations": about}
+
+    return part(command)

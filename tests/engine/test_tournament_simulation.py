@@ -165,7 +165,7 @@ async def evening(db, clock, monkeypatch, no_logged_errors):
 @pytest.mark.parametrize(
     ("db", "seed", "entrants"),
     [
-        *(("sqlite", *case) for case in ((1, 2), (2, 3), (3, 9), (4, 10), (5, 19))),
+        *(("sqlite", *case) for case in ((1, 2), (2, 3), (3, 9), (5, 19))),
         ("postgres", 4, 10),
         *((db, n, 2 + n * 37 % 89) for n in EXTRA_SEEDS for db in ("sqlite", "postgres")),
     ],

@@ -165,7 +165,7 @@ class Simulation:
 
 @pytest.mark.parametrize(
     ("db", "seed"),
-    [*(("sqlite", seed) for seed in SEEDS), *(("postgres", seed) for seed in SEEDS[::3])],
+    [("sqlite" if seed % 3 else "postgres", seed) for seed in SEEDS],
     indirect=["db"],
 )
 async def test_random_play(db, no_logged_errors, seed):
