@@ -46,7 +46,7 @@ async def sync_commands(
         if state == await casino.recall("commands"):
             return ids
     try:
-        await http.bulk_upsert_global_commands(application_id, [localized(c) for c in ours])  # type: ignore[misc]
+        await http.bulk_upsert_global_commands(application_id, [localized(c) for c in ours])
     except discord.HTTPException as failure:
         if failure.code == INVALID_FORM:
             raise app_commands.CommandSyncFailure(failure, commands) from None

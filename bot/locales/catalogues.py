@@ -1,4 +1,4 @@
-"""Finds and reads the `.po` files. They are compiled when first used, so an install has no extra step."""
+"""Finds and reads the `.po` files. They are compiled on first use, so no install has to."""
 
 import hashlib
 import io
