@@ -17,7 +17,6 @@ settings.load_profile("seeded")
 
 # Started last, one of these would keep a single worker busy for 20 to 110 s after the others.
 LONGEST = (
-    "test_mishaps_on_postgres",
     "test_three_kills_lose_and_double_nothing",
     "test_random_play",
     "test_ninety",

@@ -224,7 +224,7 @@ def plan(rounds: int, seed: int) -> list[str]:
 async def cluster_test(
     server: Server, folder: Path, mishaps: Sequence[str], seed: int
 ) -> ClusterTrial:
-    """A run without every kind of mishap does not wait for its tables to end."""
+    """Only a run with every kind of mishap waits for its tables to end."""
     thorough = set(mishaps) == set(MISHAPS)
     async with relayed(server.port) as relay, clustered(SHARDS, Limits()) as cluster:
         trial = ClusterTrial(cluster, server, relay, folder, seed, 10 if thorough else 3)

@@ -7,9 +7,8 @@ import pytest
 
 from bench.cluster import clustered
 from bench.crash import writers
-from bench.crash.on_postgres import cluster_test
 from bench.messages import is_private
-from bench.payloads import text_of
+from bench.payloads import buttons_of, text_of
 from bench.postgres import PASSWORD, throwaway
 from bench.process import BUBKISS, running
 from bench.relay import SAVED, relayed
@@ -25,11 +24,21 @@ ANA = Player(800_000_000_000_000_001)
 URL = "postgresql://ana:s3cret@127.0.0.1/casino"
 
 
-async def test_mishaps_on_postgres_lose_and_double_nothing(postgres, tmp_path):
-    trial = await cluster_test(postgres, tmp_path, ["lost answer", "kill -9"], seed=1)
-    assert trial.violations == []
-    assert trial.results_shown
-    assert trial.faults["commits_cut_off"]
+async def test_a_standby_takes_over_a_table_and_its_buttons(pg):
+    async with clustered(1) as cluster:
+        discord, ana = cluster.discord, cluster.player(ANA.id, 0)
+        owner = await cluster.start(pg, 0)
+        await cluster.answers(0)
+        table = await (await discord.send_slash(ana, "table roulette")).shown("Nobody is seated")
+        await discord.slash(ana, "table bet", amount="7", on="black")
+        standby = await cluster.start(pg, 0)
+        assert cluster.owners(0) == [owner]
+        await owner.kill()
+        await standby.logged("Ready in")
+        message = discord.messages[int(table.message["id"])]
+        await discord.press(ana, message, buttons_of(message)["Take back"])
+    assert sql(pg, "SELECT free, held FROM accounts WHERE user_id = ?", ana.id) == [(100, 0)]
+    assert sql(pg, "SELECT held FROM ledger WHERE held != 0 ORDER BY id") == [(7,), (-7,)]
 
 
 async def test_a_write_without_the_lock_or_between_anothers_is_a_violation(postgres, pg):

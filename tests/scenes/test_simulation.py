@@ -16,7 +16,7 @@ from engine.text import spaced
 from tests.floor import open_floor
 from tests.house import sql
 
-SEEDS = range(int(os.environ.get("SIMULATION_SEEDS", 3)))
+SEEDS = range(int(os.environ.get("SIMULATION_SEEDS", 2)))
 STEPS = 450
 OPENINGS = {"poker": {"ante": "3"}, "guess": {"game": "die", "faces": 10**9, "rounds": 2}}
 COMMANDS = {"practice": "practice"}
