@@ -3,6 +3,8 @@
 import asyncio
 import signal
 import socket
+from collections import defaultdict
+from contextlib import AsyncExitStack
 from pathlib import Path
 from statistics import mean, median, quantiles
 
@@ -10,11 +12,12 @@ import aiohttp
 
 from bench.cluster import clustered
 from bench.load.bets import RICH
-from bench.load.rig import CROWD, Rig, middle, progress, rig, target
+from bench.load.rig import CROWD, FLOOR, Rig, progress, rig, target
 from bench.postgres import Server, throwaway
-from bench.standin import Limits
+from bench.standin import Limits, Player
 
-PASSES, SECONDS = 31, 1
+PASSES, SECONDS = 15, 1
+PACED_SECONDS, GAP_SECONDS = 3, 1
 PROCESSES = 4
 KILLS, FREEZES = 5, 3
 
@@ -28,42 +31,49 @@ async def postgres(folder: Path) -> None:
 
 
 async def _cost(server: Server, folder: Path) -> None:
-    """Text bets. SQLite, one process and four take turns."""
+    """Text bets. All that are compared take turns."""
     shared, ports = server.new_database(), [_free_port() for _ in range(PROCESSES)]
-    async with (
-        rig(folder / "file.db") as on_file,
-        rig(server.new_database()) as alone,
-        clustered(PROCESSES) as cluster,
-    ):
-        crowds = {on_file: CROWD, alone: CROWD}
+    async with AsyncExitStack() as stack:
+        on_file = await stack.enter_async_context(rig(folder / "file.db"))
+        alone = await stack.enter_async_context(rig(server.new_database()))
+        floors = {await stack.enter_async_context(rig(folder / "-", FLOOR)): CROWD for _ in ports}
+        cluster, four = await stack.enter_async_context(clustered(PROCESSES)), {}
         for shard, port in enumerate(ports):
             settings = {"BUBKISS_BACKUPS_KEPT": "0", "BUBKISS_METRICS_PORT": str(port)}
             await (process := await cluster.start(shared, shard, **settings)).logged("Ready in")
-            crowds[Rig(cluster.discord, process)] = [cluster.player(p.id, shard) for p in CROWD]
-        for bot, crowd in crowds.items():
+            four[Rig(cluster.discord, process)] = [cluster.player(p.id, shard) for p in CROWD]
+        for bot, crowd in ({on_file: CROWD, alone: CROWD} | four).items():
             await bot.set(crowd[0], starting_bankroll=RICH, pictures="off")
-            await bot.bet(3, crowd)
-        files, ones, fours, servers = [], [], [], []
+            await bot.bet(2, crowd)
+        ms: defaultdict[str, list[float]] = defaultdict(list)
         for number in range(PASSES):
             progress(f"postgres, pass {number + 1} of {PASSES}")
-            files.append(await on_file.bet(SECONDS))
+            ms["SQLite"].append((await on_file.bet(SECONDS)).cpu_ms)
             before = server.cpu_seconds()
-            ones.append(await alone.bet(SECONDS))
-            servers.append(1e3 * (server.cpu_seconds() - before) / (ones[-1].rate * SECONDS))
-            together = (bot.bet(SECONDS * 2, crowds[bot]) for bot in list(crowds)[2:])
-            fours.append(await asyncio.gather(*together))
+            ms["one"].append((run := await alone.bet(SECONDS)).cpu_ms)
+            ms["the server"].append(1e3 * (server.cpu_seconds() - before) / (run.rate * SECONDS))
+            ms["four"].append(await _cpu_ms(four, SECONDS))
+            ms["one floor"].append(await _cpu_ms({next(iter(floors)): CROWD}, SECONDS / 2))
+            ms["four floors"].append(await _cpu_ms(floors, SECONDS))
+            ms["one, paced"].append(await _cpu_ms({alone: CROWD}, PACED_SECONDS, GAP_SECONDS))
+            ms["four, paced"].append(await _cpu_ms(four, PACED_SECONDS, GAP_SECONDS))
         again = sum(await asyncio.gather(*map(_failures_and_retries, ports)))
-    print(f"      {'SQLite':12}{middle(files)}\n      {'PostgreSQL':12}{middle(ones)}")
-    four_ms = [mean(run.cpu_ms for run in runs) for runs in fours]
-    rate = median(sum(run.rate for run in runs) for runs in fours)
-    print(f"      {'four':12}{rate:6,.0f} bets/s in all  CPU {median(four_ms):.2f} ms/bet")
-    print(f"      PostgreSQL's own CPU, beside one process: {median(servers):.2f} ms/bet")
-    one_ms = [run.cpu_ms for run in ones]
-    _compare("CPU a bet against SQLite, at most 1.15", one_ms, [run.cpu_ms for run in files], 0)
-    _compare("CPU a bet in four processes against one, within 15%", four_ms, one_ms, 0.85)
+    for name, figures in ms.items():
+        print(f"      {name:14}CPU {median(figures):.2f} ms/bet")
+    _compare("CPU a bet against SQLite, at most 1.15", ms["one"], ms["SQLite"], 0)
+    _compare("four against one, paced, within 15%", ms["four, paced"], ms["one, paced"], 0.85)
+    _compare("four against one, flat out, within 15%", ms["four"], ms["one"], 0.85)
+    _compare("the same for the floor, with no database", ms["four floors"], ms["one floor"], 0.85)
     [(deadlocks,)] = server.query(shared, "SELECT sum(deadlocks) FROM pg_stat_database")
     found = f"{deadlocks} deadlocks, {again} commits failed or retried"
     target("four processes never collide", found, not deadlocks + again)
+
+
+async def _cpu_ms(crowds: dict[Rig, list[Player]], seconds: float, gap: float = 0) -> float:
+    runs = await asyncio.gather(
+        *(bot.bet(seconds, crowd, gap=gap) for bot, crowd in crowds.items())
+    )
+    return mean(run.cpu_ms for run in runs)
 
 
 def _compare(what: str, ours: list[float], theirs: list[float], least: float) -> None:

@@ -83,15 +83,20 @@ class Rig:
             expect(answer, "is now")
 
     async def bet(
-        self, seconds: float, players: Sequence[Player] = CROWD, most: int = 10**6
+        self, seconds: float, players: Sequence[Player] = CROWD, most: int = 10**6, gap: float = 0
     ) -> Run:
-        """Fifty at a time, half `/slots` and half `/poker`. A larger crowd takes turns."""
+        """Fifty at a time, half `/slots` and half `/poker`. A larger crowd takes turns.
+
+        With a `gap`, each bets that often, instead of as soon as they are answered.
+        """
         times: list[float] = []
         pictured = 0
         cpu, start = self.cpu_seconds, time.perf_counter()
 
         async def keep_betting(seat: int) -> None:
             nonlocal pictured
+            if gap:
+                await asyncio.sleep(random.random() * gap)
             while not times or (time.perf_counter() - start < seconds and len(times) < most):
                 player = players[seat] if len(players) == AT_ONCE else random.choice(players)
                 if seat % 2:
@@ -101,6 +106,10 @@ class Rig:
                 expect(answer, "Net change this game")
                 times.append(answer.seconds)
                 pictured += "image" in answer.body["embeds"][0]
+                if gap:
+                    await asyncio.sleep(
+                        min(gap - answer.seconds, start + seconds - time.perf_counter())
+                    )
 
         await asyncio.gather(*map(keep_betting, range(AT_ONCE)))
         bets, cuts = len(times), quantiles(times, n=100)
