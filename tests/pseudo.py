@@ -78,6 +78,11 @@ def _fullness(said):
     return max(len(text or "") / most for text, most in parts)
 
 
+def too_long(message, words=payloads.words):
+    """The languages in which it passes a limit."""
+    return [tag for tag in catalogues.tags() if _fullness(words(message, language_of(tag))) > 1]
+
+
 def watch(monkeypatch):
     """Every message and form is also made in the pseudo-language. Returns its English lines.
 
@@ -92,9 +97,7 @@ def watch(monkeypatch):
         found.update(_english([content, alt, *cards, *_labels(view.to_components())]))
         said = words(message, language)
         if _fullness(said) > 0.4:  # No translation is two and a half times as long.
-            for tag in catalogues.tags():
-                if _fullness(longer := words(message, language_of(tag))) > 1:
-                    found.add(f"too long in {tag}: {longer.content or longer.embeds[0].title}")
+            found.update(f"too long in {tag}: {said.content}" for tag in too_long(message))
         return said
 
     def checked_form(title, control, asks, *language):

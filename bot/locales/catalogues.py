@@ -2,11 +2,16 @@
 
 import hashlib
 import io
+import logging
 import os
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
+
+log = logging.getLogger(__name__)
 
 FOLDER = Path(__file__).parent
 SOURCE = "en"
@@ -53,8 +58,29 @@ def _compile(source: bytes) -> bytes:
     """It takes a fifth of a second."""
     from babel.messages import mofile, pofile
 
-    mofile.write_mo(compiled := io.BytesIO(), pofile.read_po(io.BytesIO(source)))
+    catalog = pofile.read_po(io.BytesIO(source))
+    for message in filter(lambda message: message.id, catalog):
+        if not _can_be_filled(_forms(message.string), _forms(message.id)):
+            log.warning("Left in English for its {placeholders}: %r", message.string)
+            message.flags.add("fuzzy")
+    mofile.write_mo(compiled := io.BytesIO(), catalog)
     return compiled.getvalue()
+
+
+def _forms(wording: str | Sequence[str] | None) -> Sequence[str]:
+    return [wording] if isinstance(wording, str) else wording or ()
+
+
+def _can_be_filled(translated: Sequence[str], english: Sequence[str]) -> bool:
+    """Otherwise a slip in a catalogue would lose the reply to a bet that has been played."""
+    facts = dict.fromkeys(("n",) * (len(english) > 1), "")
+    facts |= dict.fromkeys(re.findall(r"\{(\w+)\}", "".join(english)), "")
+    try:
+        for form in translated:
+            form.format_map(facts)
+    except (LookupError, ValueError, AttributeError):
+        return False
+    return True
 
 
 def fingerprint() -> str:

@@ -90,6 +90,17 @@ def test_placeholders_and_markup_match(tag):
     assert wrong == []
 
 
+def test_no_translation_is_far_longer_than_its_english(tag):
+    """Scenes rely on it: they measure only long messages in every language."""
+    said = (
+        (form, len(forms_of(m.id)[-1]))
+        for m in entries(tag)
+        if not m.context
+        for form in forms_of(m.string)
+    )
+    assert [form for form, english in said if len(form) > max(2.5 * english, english + 20)] == []
+
+
 def test_commands_and_forms_keep_to_discords_limits(tag):
     language = language_of(tag)
     limited = [
@@ -128,6 +139,16 @@ def test_every_typed_word_is_read_as_what_it_stands_for(tag):
             except Refusal:
                 wrong.append(("duration", example))
     assert wrong == []
+
+
+def test_an_entry_with_a_slip_stays_in_english(tag, tmp_path, monkeypatch):
+    head = (catalogues.FOLDER / f"{tag}.po").read_text(encoding="utf-8").partition("\n\n")[0]
+    said = {"a {x}": "A {x}", "b {x}": "B {y}", "c {x}": "C {x", "d": "{}"}
+    lines = (f'msgid "{english}"\nmsgstr "{words}"' for english, words in said.items())
+    (tmp_path / "xx.po").write_text("\n\n".join((head, *lines)), encoding="utf-8-sig")
+    monkeypatch.setattr(catalogues, "FOLDER", tmp_path)
+    words = catalogues.translations.__wrapped__("xx")
+    assert [*map(words.gettext, said)] == ["A {x}", "b {x}", "c {x}", "d"]
 
 
 def test_it_says_how_it_was_translated(tag):

@@ -56,7 +56,7 @@ async def leave_something_of_everything(casino, guild):
 
 
 async def test_each_process_resumes_times_and_tidies_only_its_own_servers(
-    pair, pg, clock, tmp_path, monkeypatch
+    pair, pg, clock, tmp_path, monkeypatch, no_logged_errors
 ):
     monkeypatch.setattr(retention, "WINDOW", 2)  # So that some hold only the other's rows.
     await asyncio.gather(*map(leave_something_of_everything, await pair(), GUILDS))

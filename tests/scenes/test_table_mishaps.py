@@ -3,9 +3,11 @@
 import discord
 import pytest
 
+from bot.views import tables
 from engine.games.roulette.table import RouletteTable
 from tests.floor import open_floor
 from tests.house import sql
+from tests.pseudo import too_long
 from tests.rigging import ball
 from tests.scenes import positions
 from tests.scenes.positions import POSITIONS
@@ -158,6 +160,8 @@ async def test_the_largest_table_with_the_longest_names_fits(floor, game, option
     assert (f" {seats} players" in embed.description.split("⏳")[0]) == (seats == 25)
     assert len(embed.description) <= 4096
     assert len(embed) <= 6000
+    [view] = await floor.bot.casino.tables.listing(crowd[0].request())
+    assert too_long(tables.table(view)) == []
 
 
 async def test_a_table_that_cannot_be_read_gives_its_stakes_back(floor, friends, caplog):
