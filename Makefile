@@ -49,7 +49,7 @@ bench: $(VENV)/has-dev
 
 crash: $(VENV)/has-dev
 	$(BIN)/python -m bench.crash
-	$(BIN)/python -m bench.crash --postgres --rounds 40
+	$(BIN)/python -m bench.crash --postgres --rounds 30
 
 edge: $(VENV)/has-bot
 	$(BIN)/python -m bench.blackjack

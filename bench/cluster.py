@@ -29,7 +29,7 @@ class Cluster:
         self.discord = discord
         self.total = total
         self.processes: dict[Process, int] = {}  # With each one's shard. Ended ones stay.
-        self.tries = 0  # The onlooker's bets.
+        self.tries = 0  # The onlooker's guesses.
         self._stack = stack
 
     def player(self, user_id: int, shard: int) -> Player:
@@ -59,12 +59,13 @@ class Cluster:
 
     async def answers(self, shard: int) -> float:
         """The seconds until a command there is served, trying five times a second."""
+        onlooker = self.player(ONLOOKER, shard)  # Who plays for free, and so cannot run out.
         started, asked = time.perf_counter(), list[asyncio.Task[bool]]()
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
                 while not any(task.done() and task.result() for task in asked):
                     self.tries += 1
-                    sent = await self.discord.send_slash(self.player(ONLOOKER, shard), "slots")
+                    sent = await self.discord.send_slash(onlooker, "guess coin", side="heads")
                     asked.append(asyncio.create_task(_is_played(sent)))
                     await asyncio.wait(asked[-1:], timeout=0.2)
                     if asked[-1].done() and not asked[-1].result():
@@ -77,7 +78,7 @@ class Cluster:
 
 async def _is_played(interaction: Interaction) -> bool:
     try:
-        return "Reels" in text_of((await interaction.answer()).body)
+        return "Coin: " in text_of((await interaction.answer()).body)
     except TimeoutError:
         return False
 

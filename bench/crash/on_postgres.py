@@ -21,7 +21,6 @@ from bench.process import Process
 from bench.relay import LOADED, SAVED, Relay, relayed
 from bench.standin import CHANNEL, GUILD, Faults, Limits
 from engine import database
-from engine.games.slots import Slots
 
 SHARDS = 2
 MISHAPS = {
@@ -171,7 +170,7 @@ class ClusterTrial(Evidence):
         """On a backup, made while the processes go on."""
         seen, refused, copy = set(self.seen), set(self._refused), self._folder / "copy.db"
         await database.copy(self._db, copy)
-        self.crowd.asked[bet(ONLOOKER, "slots", Slots.price or 0)] = self._cluster.tries
+        self.crowd.asked[bet(ONLOOKER, "guess", 0)] = self._cluster.tries
         log = "".join(process.log for process in self._cluster.processes)
         await self.weigh(copy, seen, log)
         taken = refused & stored.reading(copy).receipts
