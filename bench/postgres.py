@@ -34,12 +34,16 @@ def programs() -> Path | None:
     return Path(found).resolve().parent if found else None
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return int(free.getsockname()[1])
+
+
 class Server:
     """Its methods block, so that plain and async code can both use them."""
 
     def __init__(self, folder: Path, durable: bool) -> None:
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = free_port()
         self._folder = folder
         self._durable = durable
         self._names = count(1)

@@ -72,11 +72,7 @@ class Writer(ABC):
         self, needs: Needs, decide: Callable[[Book], T], then: Callable[[T], object] | None = None
     ) -> T:
         """Run `decide` on the rows it needs. What it returns is returned once it is on disk."""
-        write = self._submit(needs, decide, then)
-        try:
-            result: T = await write.done
-        finally:
-            write.follow()
+        result: T = await self._in_turn(needs, decide, then)
         return result
 
     @abstractmethod
@@ -86,10 +82,10 @@ class Writer(ABC):
     @abstractmethod
     async def _run_bare(self, write: Write) -> None: ...
 
-    async def _alone(
-        self, script: Callable[[Any], Any], then: Callable[[Any], object] | None
+    async def _in_turn(
+        self, needs: Needs | None, run: Callable[[Any], Any], then: Callable[[Any], object] | None
     ) -> Any:
-        write = self._submit(None, script, then)
+        write = self._submit(needs, run, then)
         try:
             return await write.done
         finally:

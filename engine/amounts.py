@@ -78,10 +78,9 @@ def _without_currency(text: Input) -> str:
         text.replace("\N{FIRST STRONG ISOLATE}", "").replace("\N{POP DIRECTIONAL ISOLATE}", "")
     )
     for currency in filter(None, map(tidy, text.habits.currency)):
-        if (rest := bare.removesuffix(currency)) != bare or (
-            rest := bare.removeprefix(currency)
-        ) != bare:
-            return rest.strip()
+        for rest in (bare.removesuffix(currency), bare.removeprefix(currency)):
+            if rest != bare:
+                return rest.strip()
     return bare
 
 

@@ -92,7 +92,7 @@ async def replace(
     if isinstance(target, Address):
         return await _replace_on_server(target, source, prepare, empty)
     target = target.resolve()
-    if source == target or (isinstance(source, Path) and source.resolve() == target):
+    if isinstance(source, Path) and source.resolve() == target:
         raise UnusableDatabase(
             f"{target} is the database itself. Rename it, and restore that file."
         )

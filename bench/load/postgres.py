@@ -2,7 +2,6 @@
 
 import asyncio
 import signal
-import socket
 from collections import defaultdict
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -13,7 +12,7 @@ import aiohttp
 from bench.cluster import clustered
 from bench.load.bets import RICH
 from bench.load.rig import CROWD, FLOOR, Rig, progress, rig, target
-from bench.postgres import Server, throwaway
+from bench.postgres import Server, free_port, throwaway
 from bench.standin import Limits, Player
 
 PASSES, SECONDS = 15, 1
@@ -32,7 +31,7 @@ async def postgres(folder: Path) -> None:
 
 async def _cost(server: Server, folder: Path) -> None:
     """Text bets. All that are compared take turns."""
-    shared, ports = server.new_database(), [_free_port() for _ in range(PROCESSES)]
+    shared, ports = server.new_database(), [free_port() for _ in range(PROCESSES)]
     async with AsyncExitStack() as stack:
         on_file = await stack.enter_async_context(rig(folder / "file.db"))
         alone = await stack.enter_async_context(rig(server.new_database()))
@@ -79,11 +78,6 @@ async def _cpu_ms(crowds: dict[Rig, list[Player]], seconds: float, gap: float = 
 def _compare(what: str, ours: list[float], theirs: list[float], least: float) -> None:
     low, ratio, high = quantiles([a / b for a, b in zip(ours, theirs, strict=True)], n=4)
     target(what, f"{ratio:.2f} (quartiles {low:.2f} and {high:.2f})", least <= ratio <= 1.15)
-
-
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return int(free.getsockname()[1])
 
 
 async def _failures_and_retries(port: int) -> int:

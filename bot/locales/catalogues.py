@@ -55,7 +55,6 @@ def translations(tag: str) -> NullTranslations:
 
 
 def _compile(source: bytes) -> bytes:
-    """It takes a fifth of a second."""
     from babel.messages import mofile, pofile
 
     catalog = pofile.read_po(io.BytesIO(source))

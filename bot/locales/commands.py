@@ -10,7 +10,7 @@ from bot.locales.catalogues import CHOICE, SOURCE, tag_for, translations
 def localized(command: dict[str, Any]) -> dict[str, Any]:
     """For a command as Discord takes it, or one of its options.
 
-    discord.py's own translator would ask about every name in every locale, at ten times the cost.
+    discord.py's own translator would ask about every name in every locale, which slows a start.
     """
     tags = {locale.value: tag_for(locale.value) for locale in Locale}
     spoken = {locale: translations(tag) for locale, tag in tags.items() if tag and tag != SOURCE}

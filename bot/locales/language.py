@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from bot.locales.catalogues import COLON, PUNCTUATION, SOURCE, tag_for, translations, typed_context
 from bot.outbound.names import isolated
 from engine import currency as currencies
-from engine.text import signed
+from engine.text import Number, Percent, signed
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -50,13 +50,13 @@ class Language:
         return [each.strip() for each in self.pgettext(typed_context(kind), word).split(",")]
 
     def number(self, number: int) -> str:
-        return f"{number:,}"
+        return format(Number(number))
 
     def signed(self, number: int) -> str:
         return signed(number)
 
     def percent(self, share: float) -> str:
-        return f"{share:.2%}"
+        return format(Percent(share))
 
     def chips(self, chips: int, *, short: bool = False) -> str:
         """`short` is as in `$1.2k`: rounded down, so that it never shows more than there is."""
@@ -113,7 +113,7 @@ class _Translated(Language):
         return message.replace(COLON, self._colon) if words is message else words
 
     def number(self, number: int) -> str:
-        if abs(number) < 1000:  # Most are, and Babel takes 20 µs.
+        if abs(number) < 1000:  # Most are, and they need nothing of Babel.
             return str(number)
         return self._numbers.format_decimal(number, locale=self._babel)
 
@@ -143,9 +143,10 @@ class _Translated(Language):
         return before.replace("¤", self.currency), after.replace("¤", self.currency)
 
     def _short(self, size: int) -> str:
-        step = 10 ** max(0, len(str(size)) - (3 if len(str(size)) % 3 == 0 else 2))
         if size < 10**6:  # Not every language has a short form for thousands.
             return self.number(size)
+        digits = len(str(size))
+        step = 10 ** (digits - (3 if digits % 3 == 0 else 2))
         return self._numbers.format_compact_decimal(
             size // step * step, fraction_digits=1, locale=self._babel
         )

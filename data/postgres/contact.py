@@ -42,7 +42,4 @@ class Contact:
             async with asyncio.timeout(PATIENCE_SECONDS):
                 await self._back.wait()
         except TimeoutError:
-            raise self.refusal() from None
-
-    def refusal(self) -> StorageError:
-        return (StorageError if self._down else Unconfirmed)(self._why)
+            raise (StorageError if self._down else Unconfirmed)(self._why) from None

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 import asyncpg
 
-from data.book import Book
 from data.needs import Needs
 from data.postgres.connection import FAILURES, UnusableServer, is_trouble, reason
 from data.postgres.contact import Contact
@@ -45,26 +44,20 @@ class PostgresWriter(Writer):
         self._patient = True
         self._beating = asyncio.create_task(self._beat()) if claim else None
 
-    async def write(
-        self, needs: Needs, decide: Callable[[Book], T], then: Callable[[T], object] | None = None
-    ) -> T:
-        while True:
-            if self.contact.is_lost:
-                await self.contact.wait()
-            try:
-                return await Writer.write(self, needs, decide, then)
-            except _NotTried:
-                pass
-
     async def alone(
         self, script: Callable[[Any], Awaitable[T]], then: Callable[[T], object] | None = None
     ) -> T:
+        result: T = await self._in_turn(None, script, then)
+        return result
+
+    async def _in_turn(
+        self, needs: Needs | None, run: Callable[[Any], Any], then: Callable[[Any], object] | None
+    ) -> Any:
         while True:
             if self.contact.is_lost:
                 await self.contact.wait()
             with suppress(_NotTried):
-                result: T = await self._alone(script, then)
-                return result
+                return await super()._in_turn(needs, run, then)
 
     def stop_waiting(self) -> None:
         self._patient = False

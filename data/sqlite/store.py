@@ -135,7 +135,7 @@ class Store(Writer):
         then: Callable[[T], object] | None = None,
     ) -> T:
         """Run `script` in a transaction of its own, for work that a book cannot express."""
-        result: T = await self._alone(script, then)
+        result: T = await self._in_turn(None, script, then)
         return result
 
     async def backup_bytes(self) -> int:
