@@ -1,3 +1,1 @@
 """Discord and the command line. No rules and no SQL live here."""
-
-import old_names  # noqa: F401

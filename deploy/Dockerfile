@@ -5,7 +5,6 @@ COPY pyproject.toml constraints.txt README.md LICENSE ./
 COPY bot bot
 COPY engine engine
 COPY data data
-COPY old_names old_names
 RUN python -m venv /opt/bubkiss && /opt/bubkiss/bin/pip install --no-cache-dir -c constraints.txt ".[postgres]"
 
 FROM python:3.13-slim

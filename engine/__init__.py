@@ -1,3 +1,1 @@
 """The casino itself: rules, chance and chips. `engine.casino.Casino` is the way in."""
-
-import old_names  # noqa: F401
