@@ -76,6 +76,18 @@ def test_nobody_is_skipped_when_the_big_blind_leaves_five_players():
     assert "dead button" in room.table.felt().facts[0]
 
 
+def test_the_big_blind_is_not_paid_twice_by_someone_who_comes_back_to_the_next_seat():
+    room = Room(1, 2, 3, 4)
+    assert room.play() == {1: 0, 2: 2, 3: 4, 4: 0}
+    next_seat = room.table.seats[4]
+    for player in (3, 4):
+        room.do(player, "leave")
+    for player in (5, 3):
+        room.do(player, BUY_IN)
+    assert room.table.seats[3] == next_seat
+    assert room.play() == {1: 4, 2: 2}
+
+
 def test_sitting_out_the_blinds_gains_no_free_hand():
     room = Room(1, 2, 3, 4)
     room.play()

@@ -64,6 +64,31 @@ class Room:
         return [table.hold for table in self.tables.values() if not table.hand]
 
 
+def room_with_rebuys(level):
+    room = Room(18)
+    room.field = replace(room.field, rebuys=room.field.entrants)
+    while room.field.level < level:
+        room.field = room.field.when_due()
+        room.direct()
+    return room
+
+
+@pytest.mark.parametrize(("level", "offered"), [(1, True), (3, True), (4, False)])
+def test_only_someone_who_runs_out_in_the_first_three_levels_may_rebuy(level, offered):
+    room = room_with_rebuys(level)
+    [out] = room.finish(1, 5)
+    assert room.field.may_rebuy == ((out,) if offered else ())
+
+
+def test_a_rebuy_that_is_on_offer_as_the_third_level_ends_is_the_last():
+    room = room_with_rebuys(3)
+    room.field = replace(room.field, level_ends=1)  # Before the offer lapses.
+    [in_time] = room.finish(1, 5)
+    room.field = room.field.when_due()
+    room.finish(1, 5)
+    assert (room.field.level, len(room.field.outs), room.field.may_rebuy) == (4, 2, (in_time,))
+
+
 def test_a_short_table_waits_for_the_player_who_is_due_the_big_blind():
     room = Room(18)
     room.deal(1, 2)
