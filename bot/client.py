@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 import discord
@@ -28,11 +29,12 @@ from bot.inbound.clock import DiscordClock
 from bot.inbound.context import Interaction
 from bot.inbound.controls import Handler, controls_of, read_press
 from bot.inbound.door import Door
+from bot.inbound.gateway import Gateway
 from bot.inbound.suggestions import Reads
 from bot.locales.choosing import Languages
 from bot.outbound.announcer import Announcer
 from bot.outbound.courier import Courier
-from bot.outbound.log_copier import LogCopier
+from bot.outbound.members import look_up_in_turn
 from bot.outbound.panels import Panels
 from bot.outbound.role_keeper import RoleKeeper
 from bot.outbound.routes import Allowance
@@ -95,6 +97,7 @@ class Bubkiss(commands.AutoShardedBot):
     panels: Panels
     threads: Threads
     courier: Courier
+    gateway: Gateway
 
     def __init__(
         self,
@@ -168,7 +171,7 @@ class Bubkiss(commands.AutoShardedBot):
         tables, language = self.casino.tables, self.languages.of_server
         self.screens = TableMessages(self, tables, self.studio, self._edit_gap, language, allowance)
         self.threads = Threads(self, tables, self.screens.show, allowance, language)
-        announcer = Announcer(self, self.casino.contest, allowance, language)
+        announcer = Announcer(self, self.casino, allowance, language)
         roles = RoleKeeper(self, self.casino.granting, allowance)
         self.courier = Courier(
             self.casino.errands,
@@ -176,12 +179,13 @@ class Bubkiss(commands.AutoShardedBot):
                 notices.Called: announcer.call,
                 notices.DayEnded: announcer.contest,
                 notices.WeekEnded: announcer.contest,
+                notices.CopyLog: announcer.log,
                 notices.SyncRole: roles.run,
             },
         )
         self.panels = Panels(self.casino.tables.seats, self.studio, self._edit_gap)
         self.casino.tables.watch(self.threads.show)
-        self.casino.admin.on_change = LogCopier(self, language).post
+        self.gateway = Gateway(self, tables.clocks)
         for cog in (self.confirmations, *(make(self.casino) for make in COGS)):
             await self.add_cog(cog)
         self._command_ids = await sync_commands(self.tree, self.casino, with_others=share < 1)
@@ -214,10 +218,20 @@ class Bubkiss(commands.AutoShardedBot):
             self._resumed = True
             await self._once_storage_answers(self.casino.tables.resume)
             await self._once_storage_answers(self.courier.resume)
-            self.casino.calendar.start()
+            self.casino.calendar.start(partial(look_up_in_turn, self))
             if self.retention:
                 self.casino.upkeep.start(self.retention)
+                self.casino.custody.start()
             log.info("Ready in %d servers", len(self.guilds))
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self.gateway.closed(shard_id)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        self.gateway.opened(shard_id)
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self.gateway.opened(shard_id)
 
     async def _once_storage_answers(self, work: Callable[[], Awaitable[None]]) -> None:
         while not self.is_closed():
@@ -263,6 +277,7 @@ class Bubkiss(commands.AutoShardedBot):
         await self.door.close()
         if hasattr(self, "casino"):
             await self.casino.tables.stop()
+            self.gateway.stop()
             await self.casino.calendar.stop()
             await asyncio.gather(
                 self.screens.stop(), self.panels.stop(), self.threads.stop(), self.courier.stop()

@@ -1,8 +1,12 @@
 """Which rows an action wants loaded."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from data.rows import TableRow
+
+Wanted = int | Collection[int]
+"""What a column must hold for its row to be found: this value, or any of these."""
 
 
 class TableFilter(NamedTuple):

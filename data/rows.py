@@ -8,6 +8,8 @@ FOREVER = 2**62
 """The end of a ban or a bought role that has none."""
 ERASED = '["log.erased"]'
 """The phrase that an erasure leaves in the admin log, in place of a player's figures."""
+THE_BOT = -1
+"""In the admin log, in place of an admin: the bot itself has something to report."""
 
 
 class Guild(NamedTuple):
@@ -203,15 +205,26 @@ class ChallengeWait(NamedTuple):
     until: int
 
 
-class ContestStack(NamedTuple):
-    """One player's day in the contest. Like all that follow, it stands outside seasons."""
+class ContestDay(NamedTuple):
+    """A day on which the contest was played. Like all that follow, it stands outside seasons."""
 
     guild_id: int
     day: int  # UTC, counted from 1970.
-    user_id: int
+    # 1 once the day has ended, and 2 once its week has. The Monday of a week that was won has 3.
+    stage: int = 0
+
+
+class ContestStack(NamedTuple):
+    """One player's day in the contest."""
+
+    guild_id: int
+    day: int
+    user_id: int  # Below 0 once they have been erased. The stack stays, for others to have beaten.
     chips: int
     rounds: int = 0
-    stage: int = 0  # 1 once the day has ended, and 2 once the week has.
+    # How many of those rounds are no longer stored, and what they won or lost.
+    carried_rounds: int = 0
+    carried_net: int = 0
 
 
 class ContestRound(NamedTuple):
@@ -231,6 +244,7 @@ class Champion(NamedTuple):
     user_id: int
     score: int
     prize: int
+    season_id: int = 0  # In which the prize was paid, or 0 until it has been.
 
 
 class ShopItem(NamedTuple):
@@ -261,6 +275,8 @@ class RoleHolder(NamedTuple):
     role_id: int
     champion: bool = False
     ours: bool = False  # They were without it until the bot gave it. No other is taken away.
+    check_at: int = 0  # When the bot next makes Discord agree with what is due, if it has to.
+    refused: bool = False  # Discord refused the last try, and the champion has been told.
 
 
 class LogEntry(NamedTuple):
@@ -274,6 +290,17 @@ class LogEntry(NamedTuple):
     reason: str
 
 
+class Run(NamedTuple):
+    """Where and when one shard last ran, and which of its solo results had been shown by then."""
+
+    shard_count: int
+    shard: int
+    place: str  # Tells the database from any copy of it. Empty if an earlier format did not say.
+    seen_at: int
+    shown_through: int  # A round's id.
+    unshown: str  # The ids of rounds up to that one which had not been, separated by spaces.
+
+
 Keyed = (
     Guild
     | Season
@@ -285,6 +312,7 @@ Keyed = (
     | Receipt
     | Letter
     | ChallengeWait
+    | ContestDay
     | ContestStack
     | Champion
     | ShopItem
@@ -307,6 +335,7 @@ TABLE_OF: dict[Kind, str] = {
     Receipt: "receipts",
     Letter: "mail",
     ChallengeWait: "challenge_waits",
+    ContestDay: "contest_days",
     ContestStack: "contest_stacks",
     Champion: "champions",
     ShopItem: "shop_items",
@@ -331,6 +360,7 @@ KEY_LENGTH: dict[Kind, int] = {
     Receipt: 1,
     Letter: 1,
     ChallengeWait: 3,
+    ContestDay: 2,
     ContestStack: 3,
     Champion: 3,
     ShopItem: 2,

@@ -11,11 +11,6 @@ class Shards(NamedTuple):
     def share(self) -> float:
         return len(self.ids) / self.total
 
-    @property
-    def leads(self) -> bool:
-        """Whoever has shard 0 also does the housekeeping that belongs to no guild."""
-        return 0 in self.ids
-
     def has(self, guild_id: int) -> bool:
         return (guild_id >> 22) % self.total in self.ids
 

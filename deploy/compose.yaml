@@ -7,7 +7,6 @@ services:
       dockerfile: deploy/Dockerfile
     env_file: ../.env
     environment:
-      BUBKISS_DB: /var/lib/bubkiss/bubkiss.db
       BUBKISS_METRICS_PORT: "9310"
     volumes:
       - data:/var/lib/bubkiss

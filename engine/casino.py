@@ -10,6 +10,7 @@ from engine import database
 from engine.amounts import Amount
 from engine.books import audit, rounds
 from engine.books.runner import Books
+from engine.errors import Unavailable
 from engine.fairness.entropy import Entropy
 from engine.fairness.service import Fair
 from engine.games.kinds.solo import SoloGame
@@ -21,11 +22,13 @@ from engine.services import export
 from engine.services.admin import Admin
 from engine.services.bank import Bank
 from engine.services.boards import Boards
+from engine.services.custody import Custody
 from engine.services.errands import Errands
 from engine.services.jobs import Jobs
 from engine.services.mailbox import Mailbox
 from engine.services.privacy import Privacy
 from engine.services.quotes import Quotes
+from engine.services.replies import Replies
 from engine.services.upkeep import Upkeep
 from engine.settings import NEW_SERVER, Settings, load_settings
 from engine.tables.hosts import Hosts
@@ -38,25 +41,27 @@ BATCH_SIZE = 128
 class Casino:
     """Whatever a method returns is already on disk. A `Refusal` means nothing has changed."""
 
-    def __init__(self, house: Books) -> None:
-        self._books = house
-        self.writes = house.store.writes
-        self.bank = Bank(house)
-        self.mailbox = Mailbox(house)
-        self.quotes = Quotes(house)
-        self.boards = Boards(house)
-        self.tables = TableService(house)
-        self.hosts = Hosts(house, self.tables)
-        self.errands = Errands(house)
-        self.jobs = Jobs(house)
-        self.admin = Admin(house, self.tables, self.jobs)
-        self.calendar = Calendar(house)
-        self.contest = Contest(house, self.calendar)
-        self.granting = Granting(house, self.calendar)
+    def __init__(self, books: Books, path: database.Location) -> None:
+        self._books = books
+        self.writes = books.store.writes
+        self.bank = Bank(books)
+        self.mailbox = Mailbox(books)
+        self.quotes = Quotes(books)
+        self.boards = Boards(books)
+        self.tables = TableService(books)
+        self.hosts = Hosts(books, self.tables)
+        self.errands = Errands(books)
+        self.jobs = Jobs(books)
+        self.admin = Admin(books, self.tables, self.jobs)
+        self.calendar = Calendar(books, self.boards)
+        self.contest = Contest(books)
+        self.granting = Granting(books)
         self.shop = self.admin.shop
-        self.fair = Fair(house)
-        self.privacy = Privacy(house, self.tables, self.jobs)
-        self.upkeep = Upkeep(house)
+        self.fair = Fair(books)
+        self.privacy = Privacy(books, self.tables, self.jobs)
+        self.upkeep = Upkeep(books, path)
+        self.replies = Replies(books, self.mailbox)
+        self.custody = Custody(books, self.tables, self.replies)
 
     @classmethod
     async def open(
@@ -68,9 +73,11 @@ class Casino:
         batch_size: int = BATCH_SIZE,
         upgrade: bool = True,
         claim: database.Claim | None = None,
+        to_play: bool = True,
     ) -> Self:
         """Without `upgrade`, which is for use beside a running bot, no stored job is taken up.
 
+        With it, a copy is made safe, unless the casino is opened for something other than play.
         With a `claim` on PostgreSQL, it waits until its shards are free.
         """
         books = Books(
@@ -79,15 +86,20 @@ class Casino:
             entropy or Entropy(),
             batch_size,
         )
+        casino = cls(books, path)
         try:
+            if upgrade and to_play:
+                await casino.custody.take_over(path)
             async with books.store.read() as records:
                 books.to_report = await records.addressees()
                 books.settings = await records.guild_settings()
                 books.away = await records.players_away()
-        except BaseException:
+            await casino.granting.load()
+        except BaseException as error:
             await books.store.close()
+            if isinstance(error, Unavailable):  # No player is asking: the host is.
+                raise StorageError(str(error.__cause__)) from error
             raise
-        casino = cls(books)
         if upgrade:
             casino.jobs.resume()
         return casino
@@ -102,6 +114,7 @@ class Casino:
         await self.upkeep.stop()
         await self.calendar.stop()
         await self.tables.stop()
+        await self.custody.stop()
         await self._books.store.close()
 
     async def play(

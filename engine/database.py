@@ -4,6 +4,7 @@ import tempfile
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,14 +13,18 @@ from data.postgres.address import is_address as is_address
 from data.postgres.address import parse_address
 from data.shards import EVERY as EVERY
 from data.shards import Shards as Shards
-from data.sqlite import backups, lock
+from data.sqlite import backups, lock, place
 from data.sqlite.store import Store
 from data.storage import Claim as Claim
 from data.storage import Records, Storage, UnusableDatabase, own_folder
 
 Location = Path | Address
+Prepare = Callable[[Path, Path | None], Awaitable[None]]
+"""Is given the new database as a file, and a file that has the casino which it will replace."""
 
 remove_backup = backups.remove
+rename_backup = backups.move
+require_replaceable = backups.require_replaceable
 read_backup: Callable[[Path], AbstractAsyncContextManager[Records]] = backups.reading
 
 
@@ -59,35 +64,48 @@ def sole_use(path: Location) -> Iterator[None]:
             yield
 
 
-async def copy(source: Location, target: Path) -> None:
+async def copy(source: Location, target: Path, *, as_backup: bool = True) -> None:
     """Into the file that every backup is, whichever database it is of."""
     if not isinstance(source, Address):
-        return await backups.copy(source, target)
+        return await backups.copy(source, target, as_backup=as_backup)
     from data.postgres import backups as server
 
-    return await server.copy(source, target)
+    return await server.copy(source, target, as_backup=as_backup)
+
+
+async def recognises(path: Location, noted: str) -> bool:
+    """As `Storage.recognises`, of a database that is not open."""
+    if not isinstance(path, Address):
+        return place.recognises(path, noted)
+    from data.postgres import backups as server
+
+    return await server.recognises(path, noted)
 
 
 @asynccontextmanager
-async def stopped(source: Location) -> AsyncIterator[None]:
-    """Refuses a casino that is running, and keeps it from being started meanwhile."""
+async def stopped(source: Location) -> AsyncIterator[Callable[[str, str], Awaitable[None]]]:
+    """Refuses a casino that is running, and keeps it from being started meanwhile.
+
+    Gives a way to set a key in its `meta`.
+    """
     if isinstance(source, Address):
         from data.postgres import backups as server
 
-        async with server.sole_use(source):
-            yield
+        async with server.sole_use(source) as db:
+            yield partial(server.set_meta, db, source)
     else:
         await backups.require_database(source)
         with lock.sole_use(source):
-            yield
+            yield partial(backups.set_meta, source)
 
 
 async def replace(
-    target: Location, source: Location, prepare: Callable[[Path], Awaitable[None]], *, empty: bool
+    target: Location, source: Location, prepare: Prepare, *, empty: bool
 ) -> Path | None:
-    """Put a copy of `source` there, once `prepare` has opened it and is content.
+    """Put a copy of `source` there, once `prepare` is content with it.
 
-    Returns the file that keeps the casino which was there. With `empty`, one there is refused.
+    Returns the file that keeps the casino which was there. With `empty`, one there is refused,
+    unless it has been moved away.
     """
     if isinstance(target, Address):
         return await _replace_on_server(target, source, prepare, empty)
@@ -98,32 +116,44 @@ async def replace(
         )
     aside = Path(f"{target}.replaced-{time.time_ns()}")
     with backups.replacing(target, aside) as staged:
-        if empty and await backups.has_guilds(target):
+        if empty and await backups.holds_a_casino(target):
             raise _taken(target)
-        await copy(source, staged)
-        await prepare(staged)
+        await copy(source, staged, as_backup=False)
+        await prepare(staged, target if target.exists() and target.stat().st_size else None)
     return aside if aside.exists() else None
 
 
 async def _replace_on_server(
-    target: Address, source: Location, prepare: Callable[[Path], Awaitable[None]], empty: bool
+    target: Address, source: Location, prepare: Prepare, empty: bool
 ) -> Path | None:
     from data.postgres import backups as server
 
     folder, aside = own_folder(), None
     folder.mkdir(parents=True, exist_ok=True)
     async with server.sole_use(target) as db:
-        if (has_casino := await server.has_guilds(db, target)) and empty:
+        has_casino = await server.has_guilds(db, target)
+        if has_casino and empty and not await server.was_moved(db, target):
             raise _taken(target)
         with tempfile.TemporaryDirectory(dir=folder) as work:
-            await copy(source, staged := Path(work, "bubkiss.db"))
-            await prepare(staged)
+            await copy(source, staged := Path(work, "bubkiss.db"), as_backup=False)
+            if has_casino:
+                await server.copy(target, replaced := Path(work, "replaced.db"))
+            await prepare(staged, replaced if has_casino else None)
             if has_casino:
                 aside = folder / f"{target.name}.replaced-{time.time_ns()}"
-                await server.upgrade(db, target)
-                await server.copy(target, aside)
+                backups.move(replaced, aside)
             await server.fill(db, target, staged)
     return aside
+
+
+def name_and_folder(path: Location) -> tuple[str, Path]:
+    """As `Storage` has them."""
+    return (path.name, own_folder()) if isinstance(path, Address) else (path.stem, path.parent)
+
+
+def kept_copies(path: Location) -> list[Path]:
+    """Those that were made before a migration, or set aside by a restore."""
+    return backups.kept_copies(own_folder() / path.name if isinstance(path, Address) else path)
 
 
 def _taken(target: Location) -> UnusableDatabase:

@@ -1,6 +1,8 @@
 """The ways the casino says no."""
 
-from engine.text import Command, Text
+from collections.abc import Sequence
+
+from engine.text import Channel, Command, Text, joined
 
 
 class Refusal(Exception):
@@ -22,6 +24,15 @@ class Stale(Refusal):
 
 class WrongPrice(Refusal):
     """The price that everyone is shown is not this player's. Their own panel has theirs."""
+
+
+class WrongChannel(Refusal):
+    """Games are played elsewhere. Only Discord knows which of those channels still exist."""
+
+    def __init__(self, channel_ids: Sequence[int]) -> None:
+        self.channel_ids = channel_ids
+        listed = joined(", ", map(Channel, channel_ids))
+        super().__init__(Text("Games are played in {channels}.", channels=listed))
 
 
 class Unavailable(Refusal):

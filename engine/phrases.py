@@ -52,6 +52,11 @@ def to_row(text: str) -> str:
     return packed if isinstance(packed, str) else to_json(packed).decode()
 
 
+def start_of_row(text: Text, facts: int) -> str:
+    """How every row begins that has this phrase with the same first few facts, and more after."""
+    return to_json(_pack(text)[: 1 + facts]).decode().removesuffix("]") + ","
+
+
 def from_row(stored: str) -> Text:
     """A row from before phrases is shown as it was stored."""
     return _unpack(from_json(stored) if stored.startswith('["') else stored)

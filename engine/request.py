@@ -8,6 +8,7 @@ class Person(NamedTuple):
     id: int
     name: str
     is_bot: bool = False
+    is_member: bool = True
 
 
 class Request(NamedTuple):

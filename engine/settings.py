@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -319,6 +319,12 @@ def load_settings(stored: str) -> Settings:
     if values.get("games") is not None:
         values["games"] = _games_from_store(values["games"])
     return Settings(**{k: tuple(v) if isinstance(v, list) else v for k, v in values.items()})  # type: ignore[arg-type]
+
+
+def with_settings_from(stored: str, other: str, names: Collection[str]) -> str:
+    """The stored settings, with these as the other stored settings have them."""
+    taken = {name: value for name, value in json.loads(other).items() if name in names}
+    return json.dumps(json.loads(stored) | taken) if taken else stored
 
 
 def change_setting(stored: str, name: str, text: str) -> str:

@@ -22,7 +22,8 @@ from engine.errors import Refusal, Unavailable
 from engine.imports import MAX_BYTES, Balances, parse_scale, read_balances
 from engine.league.shop import MAX_DAYS
 from engine.request import Request
-from engine.services.admin import SeasonPreview, check_reason
+from engine.services.admin import SeasonPreview
+from engine.services.admin_log import check_reason
 from engine.services.boards import BoardChoice, Standing
 from engine.text import Command, Role, Text
 
@@ -80,8 +81,9 @@ class AdminCommands(SetupScreen):
         boards = self.casino.boards
         with suppress(Refusal, Unavailable):  # The reset stands, whatever happens here.
             for _ in range(members.MAX_LOOKUPS):
-                top = await boards.page(asked, BoardChoice(season=ended.season.number))
-                if not winners or not await members.refresh(boards, guild, top.standings + winners):
+                choice = BoardChoice(season=ended.season.number)
+                top = await boards.page(asked, choice, members.MAX_IDS)
+                if not winners or not await members.refresh(boards, guild, winners + top.standings):
                     break
                 winners = await boards.winners(asked, ended.season.id)
         return winners
@@ -240,6 +242,7 @@ class AdminCommands(SetupScreen):
                 lost = Text("Discord did not hand the file over. Upload it again.")
                 raise Refusal(lost) from None
             balances = await asyncio.to_thread(read_balances, content, asked.guild_id, factor)
+        balances = await self.casino.admin.transfers.without_erased(asked, balances)
         before = await self.casino.admin.transfers.preview(asked, balances)
         question = transfers.ask_import(
             balances, before, await _sample(interaction.guild, balances)

@@ -1,7 +1,10 @@
 """The leaderboards."""
 
+import asyncio
 from contextlib import suppress
+from weakref import WeakValueDictionary
 
+import discord
 from discord import app_commands
 
 from bot.cogs.base import CasinoCog
@@ -12,17 +15,18 @@ from bot.outbound import members
 from bot.outbound.replies import reply
 from bot.views import boards
 from engine.casino import Casino
-from engine.errors import Unavailable
+from engine.errors import Refusal
 from engine.games.catalogue import GAMES
-from engine.services.boards import BOARDS, BoardChoice
-
-MAX_LOOKUPS = members.MAX_LOOKUPS
+from engine.request import Request
+from engine.services.boards import BOARDS, BoardChoice, BoardPage
+from engine.text import Text
 
 
 class BoardCommands(CasinoCog):
     def __init__(self, casino: Casino) -> None:
         super().__init__(casino)
-        self._looking_up: set[int] = set()  # Guilds. The gateway rations these requests.
+        # By guild, since the gateway rations lookups.
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     @app_commands.command()
     @app_commands.describe(
@@ -47,22 +51,41 @@ class BoardCommands(CasinoCog):
         await self._show(interaction, choice, mine=int(owner) == interaction.user.id)
 
     async def _show(self, interaction: Interaction, choice: BoardChoice, mine: bool) -> None:
-        """Answer at once. Then, if anyone shown turns out to have left, edit them out."""
+        """Answer at once. Then, if anyone shown turns out to have left, edit them out.
+
+        An id that came from an import without a name is looked up first: it may be nobody here.
+        """
         asked, guild = request(interaction), interaction.guild
-        first = page = await self.casino.boards.page(asked, choice)
+        page = await self.casino.boards.page(asked, choice)
+        if looked := not all(standing.name for standing in page.standings):
+            page = await self._members_only(asked, guild, choice)
         message = boards.board(page, asked.user.id, private=not mine)
         answered = await reply(interaction, message, in_place=mine and bool(interaction.message))
-        if not answered or not guild or guild.unavailable or guild.id in self._looking_up:
-            return
-        self._looking_up.add(guild.id)
-        try:
-            with suppress(Unavailable):
-                for _ in range(MAX_LOOKUPS):
-                    others = (s for s in page.standings if s.user_id != asked.user.id)
-                    if not await members.refresh(self.casino.boards, guild, others):
-                        break
-                    page = await self.casino.boards.page(asked, choice)
-        finally:
-            self._looking_up.discard(guild.id)
-        if page != first:
-            await reply(interaction, boards.board(page, asked.user.id), in_place=True)
+        if answered and not looked and asked.guild_id not in self._turns:
+            with suppress(Refusal):
+                if (checked := await self._members_only(asked, guild, choice, page)) != page:
+                    await reply(interaction, boards.board(checked, asked.user.id), in_place=True)
+
+    async def _members_only(
+        self,
+        asked: Request,
+        guild: discord.Guild | None,
+        choice: BoardChoice,
+        page: BoardPage | None = None,
+    ) -> BoardPage:
+        """Once one of its players has gone, those who would move up are asked about as well."""
+        service = self.casino.boards
+        async with self._turns.setdefault(asked.guild_id, asyncio.Lock()):
+            ahead = page = page or await service.page(asked, choice)
+            for _ in range(members.MAX_LOOKUPS):
+                others = (s for s in ahead.standings if s.user_id != asked.user.id)
+                if not await members.refresh(service, guild, others):
+                    return page
+                checked = {standing.user_id for standing in ahead.standings}
+                page = await service.page(asked, choice)
+                if checked.issuperset(standing.user_id for standing in page.standings):
+                    return page
+                ahead = await service.page(asked, choice, members.MAX_IDS)
+        raise Refusal(
+            Text("I am still checking who on that board is a member. Ask again in a minute.")
+        )

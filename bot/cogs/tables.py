@@ -186,6 +186,7 @@ class TablePlay(CasinoCog):
         ):
             with suppress(Refusal):  # The move was made, whatever becomes of its panel.
                 if await self._show_panel(interaction, view.id):
+                    await self.casino.replies.arrived(interaction.id)
                     return
         if in_place := view.has_panels and is_on_panel(interaction):
             self.tools.panels.close(view.id, user_id)

@@ -15,9 +15,8 @@ from bot.client import Bubkiss
 from bot.demo.simulator import Simulator
 from bot.host.config import SetupProblem
 from engine.casino import Casino
-from engine.database import Location
+from engine.database import Location, sole_use
 from engine.fairness.entropy import SeededEntropy
-from engine.services.restoring import sole_use
 
 PLAYERS = ("alice", "bob", "carol")
 ROLES = ("champion", "vip")  # To win and to sell.
@@ -78,7 +77,7 @@ class _Past(NamedTuple):
 
 async def _claim(path: Location) -> _Past:
     """The demo would play out a real server's tables, and take the server for one it had left."""
-    casino = await Casino.open(path)
+    casino = await Casino.open(path, to_play=False)
     try:
         if await casino.recall("demo"):
             restarts = int(await casino.recall("demo_restarts") or 0) + 1

@@ -15,12 +15,14 @@ from typer.core import TyperGroup
 
 from bot.host.config import MAX_BATCH_SIZE, MAX_SHARDS, SetupProblem, Unreachable, load_config
 from bot.locales.choosing import parse_language
+from engine.books.draft import MARKER_DAYS
 from engine.casino import Casino, StorageError, UnusableDatabase
 from engine.database import Location, is_address, locate
 from engine.errors import Refusal
 from engine.fairness import proofs
 from engine.fairness.recipes import in_words
 from engine.services import restoring
+from engine.services.old_copies import COPY_DAYS
 from engine.text import spaced
 
 
@@ -198,17 +200,16 @@ def export(
 def backup(file: Annotated[Path, typer.Argument(help="Where to write it.")], db: Db = None) -> None:
     """Make a whole, verified copy of the database. The bot can be running."""
     _require_file(file)
-    with explained():
-        asyncio.run(restoring.back_up(load_config(db=db).db, file))
-    typer.echo(f"Backed up to {file}. It holds live secrets, so keep it private.")
-    with explained():
-        found = asyncio.run(restoring.differences_in(file))
-    if found:
-        typer.echo(
-            f"Warning: its books do not balance, so `bubkiss restore` will refuse it: {found[0]}."
-            " Keep your earlier backups. `bubkiss check` lists every difference.",
-            err=True,
+    try:
+        with explained():
+            asyncio.run(restoring.back_up(load_config(db=db).db, file))
+    except restoring.Unbalanced as copy:
+        spared = "" if copy.kept_in == file else f" {file} is as it was."
+        fail(
+            f"The books do not balance: {copy.difference}. `bubkiss check` has the rest.\n"
+            f"The copy is in {copy.kept_in}, and cannot be restored.{spared}"
         )
+    typer.echo(f"Backed up to {file}. It holds live secrets, so keep it private.")
 
 
 @app.command()
@@ -216,10 +217,18 @@ def restore(file: Annotated[Path, typer.Argument(help="The backup.")], db: Db = 
     """Put a backup back. The bot must be stopped."""
     _require_file(file)
     with explained():
-        aside = asyncio.run(restoring.restore(file, load_config(db=db).db))
+        done = asyncio.run(restoring.restore(file, load_config(db=db).db))
     typer.echo("Restored. Every secret has been retired, and open tables' stakes returned.")
-    if aside:
-        typer.echo(f"The database that was there is now {aside}.")
+    if done.aside:
+        typer.echo(f"The database that was there is now {done.aside}, for {COPY_DAYS} days.")
+    kept = "Breaks, bans, erasures, settings, given roles and the contest"
+    if done.carried:
+        typer.echo(f"{kept} have been carried over from it.")
+        if done.forgotten:
+            typer.echo(f"An erasure from over {MARKER_DAYS} days ago has left nothing to carry.")
+    else:
+        why = "It could not be read whole" if done.aside else "There was no database to replace"
+        typer.echo(f"{why}. {kept} may therefore be as the backup has them.")
 
 
 @app.command()
@@ -230,12 +239,16 @@ def move(
     """Move a stopped casino to another database, with its open tables and secrets."""
     with explained():
         old, new = _located(source, "FROM"), _located(target, "TO")
-        asyncio.run(restoring.move(old, new))
+        left = asyncio.run(restoring.move(old, new, load_config().backup_dir))
     typer.echo(
         f"Moved to {new}. The books balance on both sides. Point BUBKISS_DB, or --db, at it.\n"
-        f"{old} is as it was. Once the bot has run on the new one, never run it on the old:"
-        " its secrets will have been disclosed."
+        f"{old} will no longer run. It has your players' names, so delete it when you are content."
     )
+    if left:
+        typer.echo(
+            f"The bot deletes these copies of it at {COPY_DAYS} days old, if it can reach them:"
+        )
+        typer.echo("\n".join(f"  {file}" for file in left))
 
 
 @app.command()

@@ -60,6 +60,8 @@ class Readings(Collector):
             yield CounterMetricFamily(f"bubkiss_{name}", about, total)
         yield GaugeMetricFamily("bubkiss_tables", "Open tables.", bot.casino.tables.open_count)
         yield GaugeMetricFamily("bubkiss_guilds", "Servers the bot is in.", len(bot.guilds))
+        idle = len(bot.casino.upkeep.idle_shards)
+        yield GaugeMetricFamily("bubkiss_idle_shards", "Shards that no process runs.", idle)
         if backup := bot.casino.upkeep.last_backup:
             stale = int(bot.casino.upkeep.backup_is_stale)
             yield GaugeMetricFamily("bubkiss_backup_stale", "1 if a daily one is overdue.", stale)

@@ -67,7 +67,9 @@ async def run(config: Config) -> None:
         with sole_use(config.db), stop_signals() as stop:
             standby = False
             while not stop.is_set():
-                claim = Claim(shards or EVERY, waiting=standby)
+                claim = Claim(
+                    shards or EVERY, waiting=standby, keeps_backups=bool(config.backups_kept)
+                )
                 try:
                     await _run_once(config, token, claim, stop)
                 except (StorageError, UnusableDatabase) as failure:

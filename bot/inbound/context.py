@@ -16,7 +16,9 @@ Interaction: TypeAlias = discord.Interaction["Bubkiss"]
 
 
 def person(user: discord.User | discord.Member) -> Person:
-    return Person(user.id, plain(user.display_name) or plain(user.name) or STAND_IN, user.bot)
+    """Discord hands over a user who is in the server as a member."""
+    name = plain(user.display_name) or plain(user.name) or STAND_IN
+    return Person(user.id, name, user.bot, is_member=isinstance(user, discord.Member))
 
 
 def typed_in(interaction: Interaction, text: str) -> str:

@@ -7,6 +7,7 @@ from collections import Counter, OrderedDict
 from contextlib import suppress
 from weakref import WeakSet
 
+import discord
 from discord import app_commands
 
 from bot.inbound.context import Interaction
@@ -14,8 +15,8 @@ from bot.outbound.answers import Answer, State
 from bot.outbound.mail import deliver_mail
 from bot.outbound.replies import reply
 from bot.views import players, setup
-from bot.views.message import Button, note
-from engine.errors import Broke, InDoubt, Refusal, Repeated, TooLate, Unavailable
+from bot.views.message import Button, Message, note
+from engine.errors import Broke, InDoubt, Refusal, Repeated, TooLate, Unavailable, WrongChannel
 from engine.games.kinds.table import Full
 from engine.text import Command, Text
 from engine.timing.throttle import Throttle
@@ -42,6 +43,15 @@ async def _point_to_setup(interaction: Interaction) -> None:
         await configuring.note_pointed(guild_id)
 
 
+def _where_to_play(interaction: Interaction, refusal: WrongChannel) -> Message:
+    """Without a link to any channel that has gone."""
+    if not (guild := interaction.client.get_guild(interaction.guild_id or 0)) or guild.unavailable:
+        return note(refusal.text)
+    if left := [id_ for id_ in refusal.channel_ids if guild.get_channel_or_thread(id_)]:
+        return note(WrongChannel(left).text)
+    return setup.no_channel(may_choose=interaction.permissions.manage_guild)
+
+
 class Door:
     def __init__(self, rate_limit: int) -> None:
         self._throttle = Throttle(rate_limit)
@@ -61,6 +71,7 @@ class Door:
         if len(self._seen) > REMEMBERED:
             self._seen.popitem(last=False)
         self._note_task()
+        interaction.client.gateway.heard(interaction.guild_id or 0)
         answer = Answer.of(interaction)
         if not opens_form:
             await answer.begin()
@@ -102,6 +113,7 @@ class Door:
         if isinstance(error, Repeated):
             await self._repeated(interaction)
             return
+        interaction.client.casino.replies.lost(interaction.id)
         if isinstance(error, Unavailable) and interaction.client.casino.has_acted(interaction.id):
             error = InDoubt()  # It was a later step that failed.
         self.counts["refused" if isinstance(error, Refusal) else "failed"] += 1
@@ -109,6 +121,8 @@ class Door:
             message = note(error.text, players.REBUY)
         elif isinstance(error, Full) and (offer := error.offer):
             message = note(error.text, Button(offer.label, (offer.action, offer.word)))
+        elif isinstance(error, WrongChannel):
+            message = _where_to_play(interaction, error)
         elif isinstance(error, Refusal):
             message = note(error.text)
         elif isinstance(
@@ -141,6 +155,9 @@ class Door:
     async def _note_presence(self, interaction: Interaction) -> None:
         bot, guild_id = interaction.client, interaction.guild_id or 0
         await bot.casino.boards.note_present(guild_id, interaction.user.id)
+        role_id = bot.casino.granting.champions_role(guild_id, (user := interaction.user).id)
+        if role_id and isinstance(user, discord.Member) and not user.get_role(role_id):
+            await bot.casino.granting.give_again(guild_id, (user.id, role_id))
         if bot.get_guild(guild_id):
             self._botless.discard(guild_id)
         elif guild_id and guild_id not in self._botless:

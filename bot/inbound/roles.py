@@ -2,9 +2,9 @@
 
 import discord
 
-from bot.views.shop import why_not
 from engine.books.notices import WhyNot
 from engine.errors import Refusal
+from engine.league.wording import why_not
 from engine.text import Role, Text, Verbatim, joined
 
 _MODERATING = (

@@ -6,14 +6,14 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from bot.outbound.payloads import payload
+from bot.outbound.payloads import FAILURES, is_final, payload
 from bot.outbound.routes import Allowance, Channel
 from bot.outbound.wording import Language
+from bot.views import admin, hosted
 from bot.views import contest as views
-from bot.views import hosted
 from bot.views.message import Message
-from engine.books.notices import Called, DayEnded, WeekEnded
-from engine.league.contest import Contest
+from engine.books.notices import Called, CopyLog, DayEnded, WeekEnded
+from engine.casino import Casino
 from engine.services.errands import Errand
 
 
@@ -21,11 +21,11 @@ class Announcer:
     def __init__(
         self,
         bot: discord.Client,
-        contest: Contest,
+        casino: Casino,
         allowance: Allowance,
         language: Callable[[int], Language],
     ) -> None:
-        self._contest = contest
+        self._casino = casino
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._bot = bot
         self._allowance = allowance
@@ -49,15 +49,39 @@ class Announcer:
         """In order, as there may be several after an outage. Each is read as things now stand."""
         task, guild_id, message = errand.task, errand.letters[0].guild_id, None
         async with self._turns.setdefault(guild_id, asyncio.Lock()):
+            contest = self._casino.contest
             if isinstance(task, DayEnded):
-                settings, places = await self._contest.day_to_announce(guild_id, task.day)
+                places = await contest.day_to_announce(guild_id, task.day)
                 message = views.day_ended(task.day, places) if places.top else None
             else:
                 assert isinstance(task, WeekEnded)
-                settings, won, places = await self._contest.week_to_announce(guild_id, task.week)
+                won, places = await contest.week_to_announce(guild_id, task.week)
                 message = views.week_ended(won[0], places) if won else None
-            if message and settings.announce_channel:
-                await self.post(errand, settings.announce_channel, message)
+            if message and (channel_id := self._casino.last_settings(guild_id).announce_channel):
+                await self._post_or_report(errand, "announce_channel", channel_id, message)
+
+    async def log(self, errand: Errand) -> None:
+        """Lines that are alike in all, to the second, share an errand and are posted once."""
+        task, guild_id = errand.task, errand.letters[0].guild_id
+        assert isinstance(task, CopyLog)
+        async with self._turns.setdefault(guild_id, asyncio.Lock()):
+            message = admin.mirrored(await self._casino.admin.line_of(task.entry))
+            if task.channel_id == self._casino.last_settings(guild_id).log_channel:
+                await self._post_or_report(errand, "log_channel", task.channel_id, message)
+            else:
+                await self.post(errand, task.channel_id, message)
+
+    async def _post_or_report(
+        self, errand: Errand, setting: str, channel_id: int, message: Message
+    ) -> None:
+        try:
+            await self.post(errand, channel_id, message)
+        except FAILURES as failure:
+            if is_final(failure):
+                await self._casino.admin.note_unposted(
+                    errand.letters[0].guild_id, setting, channel_id
+                )
+            raise
 
     async def post(self, errand: Errand, channel_id: int, message: Message) -> None:
         """For a few minutes, Discord takes a second post with the same nonce for the first."""

@@ -208,7 +208,7 @@ class Answer:
                 if target:
                     await self._respond(interaction.response.edit_message(**fields), False)
                     self.token.original_id = target
-                elif message.if_lost:  # A result, which nothing edits.
+                elif message.is_result:  # Nothing edits one.
                     sending = respond_unread(interaction, fields, private=message.private)
                     await self._respond(sending, False)
                     self.token.original_id = UNREAD

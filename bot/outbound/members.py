@@ -10,7 +10,7 @@ from bot.outbound.payloads import FAILURES
 from engine.services.boards import Boards, Standing
 
 MAX_IDS = 100  # Discord's limit for one lookup.
-MAX_LOOKUPS = 5  # For one message. Each leaver who is hidden brings a new name into it.
+MAX_LOOKUPS = 50  # For one message. The gateway takes about 110 requests a minute.
 PATIENCE_SECONDS = 2
 
 
@@ -24,6 +24,20 @@ async def look_up(guild: discord.Guild | None, user_ids: Collection[int]) -> dic
     except (*FAILURES, discord.ClientException, RuntimeError):
         return None
     return {member.id: person(member).name for member in members}
+
+
+async def look_up_in_turn(
+    bot: discord.AutoShardedClient, guild_id: int, user_ids: Collection[int]
+) -> dict[int, str] | None:
+    """For work that can wait for the gateway's ration.
+
+    A server without the bot user cannot be asked, so there everyone counts, by no new name.
+    """
+    if not (guild := bot.get_guild(guild_id)):
+        return dict.fromkeys(user_ids, "")
+    while (shard := bot.get_shard(guild.shard_id)) and shard.is_ws_ratelimited():
+        await asyncio.sleep(1)
+    return await look_up(guild, user_ids)
 
 
 async def refresh(boards: Boards, guild: discord.Guild | None, lines: Iterable[Standing]) -> bool:

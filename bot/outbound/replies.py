@@ -25,20 +25,25 @@ async def reply(interaction: Interaction, message: Message, *, in_place: bool = 
     already committed, so a failure is never raised: a result goes to the player's mailbox.
     """
     answer = Answer.of(interaction)
-    if message.if_lost and answer.had_mail:  # A result must not overtake an earlier one.
+    if message.is_result and answer.had_mail:  # A result must not overtake an earlier one.
         await deliver_mail(interaction)
     if message.upload:
         await answer.defer(thinking=True)  # No upload is sure to make the three seconds.
     if message.more_uploads:
         return await _send_files(interaction, message, in_place)
-    if message_id := await answer.send(message, in_place=in_place):
-        return message_id
-    if message.upload:
+    message_id = await answer.send(message, in_place=in_place)
+    if message.upload and not message_id:
         await answer.send(replace(message, upload=None, content=NO_FILE), in_place=in_place)
-    if message.if_lost:
-        mailbox = interaction.client.casino.mailbox
-        await mailbox.keep(interaction.guild_id or 0, interaction.user.id, message.if_lost)
-    return 0
+    if message.is_result:
+        replies = interaction.client.casino.replies
+        if message_id:
+            await replies.arrived(interaction.id)
+        elif message.if_lost:
+            member = (interaction.guild_id or 0, interaction.user.id)
+            await replies.replace(interaction.id, member, message.if_lost)
+        else:
+            replies.lost(interaction.id)
+    return message_id
 
 
 async def reply_with_file(interaction: Interaction, text: Text, upload: Upload) -> bool:

@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from bot.inbound.roles import objection
+from bot.inbound.roles import objection, outranks
 from bot.outbound.payloads import is_final
 from bot.outbound.routes import Allowance
 from engine.books.notices import SyncRole, WhyNot
@@ -14,6 +14,7 @@ from engine.league.granting import Granting, Owed
 from engine.services.errands import Errand
 
 REASON = "Bubkiss"  # For the server's audit log.
+UNKNOWN_MEMBER = 10007
 
 
 class RoleKeeper:
@@ -38,7 +39,11 @@ class RoleKeeper:
             if owed.ours:
                 if not guild:  # The bot has left, and will be asked again each day.
                     return
-                await self._take(guild, *pair)
+                try:
+                    await self._take(guild, *pair)
+                except discord.Forbidden:
+                    await self._granting.not_taken_back(guild_id, pair)
+                    return
             await self._granting.taken_back(guild_id, pair)
 
     async def _give(
@@ -46,24 +51,37 @@ class RoleKeeper:
     ) -> None:
         user_id, role_id = pair
         why = objection(guild, role_id, owed.settings.manager_role) if guild else WhyNot.REFUSED
-        has_ours = owed.ours
+        has_ours, has_left = owed.ours, False
         if guild and not why:
             try:
                 member = await self._member(guild, user_id)
                 has_ours = owed.ours and bool(member.get_role(role_id))
-                if member.get_role(role_id):
-                    why = None if has_ours else WhyNot.HAS_IT
-                elif await self._granting.about_to_give(guild_id, pair):
+                if member.get_role(role_id) and not has_ours:
+                    why = WhyNot.HAS_IT
+                elif not await self._seller_outranks(guild, owed.seller_id, role_id):
+                    why = WhyNot.OUTRANKS_SELLER
+                elif not has_ours and await self._granting.about_to_give(guild_id, pair):
                     await self._allowance.wait()
                     await member.add_roles(discord.Object(role_id), reason=REASON)
             except discord.HTTPException as failure:
                 if not is_final(failure):
                     raise
-                why = WhyNot.REFUSED
+                why, has_left = WhyNot.REFUSED, failure.code == UNKNOWN_MEMBER
         if why:
-            await self._granting.refused(guild_id, pair, why, has_ours=has_ours)
+            await self._granting.refused(guild_id, pair, why, has_ours=has_ours, has_left=has_left)
         else:
             await self._granting.given(guild_id, pair)
+
+    async def _seller_outranks(
+        self, guild: discord.Guild, seller_id: int | None, role_id: int
+    ) -> bool:
+        """Or the shop would hand out a role that nobody who put it there may give."""
+        if not seller_id:
+            return seller_id is None
+        try:
+            return outranks(await self._member(guild, seller_id), role_id)
+        except discord.NotFound:
+            return False
 
     async def _take(self, guild: discord.Guild, user_id: int, role_id: int) -> None:
         with suppress(discord.NotFound):  # The member has left, or the role is gone.

@@ -14,7 +14,7 @@ from bot.views.transfers import ask_import as ask_import
 from bot.views.transfers import imported as imported
 from bot.views.transfers import still_importing as still_importing
 from engine.services import changes
-from engine.services.admin import Change, LogLine, SeasonPreview
+from engine.services.admin import THE_BOT, Change, LogLine, SeasonPreview
 from engine.services.boards import Standing
 from engine.settings import SETTINGS, Settings
 from engine.tables.view import TableView
@@ -33,6 +33,7 @@ from engine.text import (
     all_of,
     counted,
     joined,
+    shown,
 )
 
 WINNERS_NAMED = 10
@@ -222,6 +223,8 @@ def _shortened(value: str) -> object:
 
 def log_lines(line: LogLine) -> list[Text]:
     entry = line.entry
+    if entry.admin_id == THE_BOT:
+        return [joined(" · ", ("⚠️", Moment(entry.at))), shown(entry.after)]
     action: object = Code(entry.action)
     if entry.target_id:
         action = Text("{action} {name}", action=action, name=Name(line.target))

@@ -13,8 +13,9 @@ from bot.views.solo import view_of
 from engine.books.notices import ContestResult
 from engine.games.catalogue import GAMES
 from engine.games.kinds.solo import SoloGame
-from engine.league.contest import ContestPlay, Places, Standings, Week
+from engine.league.contest import ContestPlay, Overview, Week
 from engine.league.scoring import BEST_DAYS, CHIPS, ROUNDS, week_of
+from engine.league.standings import Places
 from engine.services.boards import Standing
 from engine.settings import Settings
 from engine.text import (
@@ -36,7 +37,6 @@ from engine.text import (
 from engine.timing.durations import DAY
 
 STANDINGS = Button(Text("Standings"), ("standings",))
-WINNERS_NAMED = 5
 
 
 def rules(settings: Settings, link: Callable[[str], object]) -> list[object]:
@@ -92,8 +92,7 @@ def _rest_of_day(chips: int, rounds: int, day: int) -> Text:
 
 def result(game: SoloGame[Any], played: ContestPlay) -> Message:
     view, outcome, stack = view_of(game.key), played.outcome, played.stack
-    net, drawn = played.payout - played.stake, view.lines(game, outcome.detail)
-    told = ContestResult(game.key, played.round_id, outcome.note, net, stack.chips)
+    told, drawn = played.result, view.lines(game, outcome.detail)
     lines = [*drawn, _stack(stack.chips), _rest_of_day(stack.chips, stack.rounds, stack.day)]
     buttons = [STANDINGS]
     if stack.rounds < ROUNDS and (stake := min(played.stake, stack.chips)):
@@ -104,7 +103,7 @@ def result(game: SoloGame[Any], played: ContestPlay) -> Message:
     if played.settings.pictures and view.picture:
         illustration = Illustration(view.picture(game, outcome.detail), joined(". ", drawn))
     return Message(
-        [_card(told, lines)], buttons, private=True, illustration=illustration, if_lost=told
+        [_card(told, lines)], buttons, private=True, illustration=illustration, is_result=True
     )
 
 
@@ -131,7 +130,7 @@ def _listed(places: Places, score: Callable[[int], object]) -> list[Text]:
     return lines
 
 
-def standings(found: Standings, mention: Callable[[str], str]) -> Message:
+def standings(found: Overview, mention: Callable[[str], str]) -> Message:
     own, today = found.own, found.today
     ends = Moment((week_of(today) + 7) * DAY)
     lines = _listed(found.week, points) or [Text("No day of this week has been scored yet.")]
@@ -167,8 +166,8 @@ def standings(found: Standings, mention: Callable[[str], str]) -> Message:
 
 
 def _winners(week: Week) -> Text:
-    names: list[object] = [*map(Name, week.names[:WINNERS_NAMED])]
-    if more := len(week.names) - len(names):
+    names: list[object] = [*map(Name, week.names)]
+    if more := week.winners - len(names):
         names.append(counted("{n} other", "{n} others", more))
     return all_of(names)
 
@@ -191,13 +190,11 @@ def day_ended(day: int, places: Places) -> Message:
 
 def week_ended(week: Week, places: Places) -> Message:
     title = counted(
-        "🏅 {names} wins the week", "🏅 {names} win the week", len(week.names), names=_winners(week)
+        "🏅 {names} wins the week", "🏅 {names} win the week", week.winners, names=_winners(week)
     )
     lines = [Text("The week of {day}:", day=Day(week.monday * DAY)), *_listed(places, points)]
-    if len(week.names) > 2:  # A title holds 256 characters.
-        title = counted(
-            "🏅 {n} player wins the week", "🏅 {n} players win the week", len(week.names)
-        )
+    if week.winners > 2:  # A title holds 256 characters.
+        title = counted("🏅 {n} player wins the week", "🏅 {n} players win the week", week.winners)
     if week.prize:
         lines.append(Text("Prize: {chips}", chips=Chips(week.prize)))
     return Message([card(title, lines, colour=GOLD)], [STANDINGS])

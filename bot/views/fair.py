@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.views.looks import looks
+from bot.views.looks import draw_lines
 from bot.views.message import LOSS, WIN, Message, Upload, card
 from bot.views.results import points, verdict
 from engine.errors import Refusal
@@ -78,11 +78,6 @@ def _played(record: Record) -> list[Text]:
     return lines
 
 
-def _draw(recipe: str, drawn: list[int]) -> list[Text]:
-    name = recipe.partition(":")[0]
-    return next(look.draws[name] for look in looks().values() if name in look.draws)(drawn)
-
-
 def sealed(seal: str, last: Message | None) -> Message:
     """Behind a table's `Verify`: the proof of its last round, and the hash of its present one."""
     lines = [
@@ -101,7 +96,7 @@ def verified(proof: Proof, record: Record | None = None) -> Message:
     except Refusal as mismatch:
         title = Text("❌ Round {round} does not verify", round=proof.round)
         return Message([card(title, [mismatch.text], colour=LOSS)], private=True, upload=upload)
-    lines = [*(_played(record) if record else ()), *_draw(proof.recipe, drawn), NOTHING]
+    lines = [*(_played(record) if record else ()), *draw_lines(proof.recipe, drawn), NOTHING]
     lines.append(
         Text("**Hash**, which should be the one shown before the round\n{hash}", hash=Code(hash_))
     )

@@ -67,3 +67,8 @@ class Look:
 def looks() -> dict[str, Look]:
     """By game. They are looked up late, since the games' modules are built on the views."""
     return {look.game.key: look for look in import_module("bot.cogs.games.catalogue").CATALOGUE}
+
+
+def draw_lines(recipe: str, drawn: list[int]) -> list[Text]:
+    name = recipe.partition(":")[0]
+    return next(look.draws[name] for look in looks().values() if name in look.draws)(drawn)

@@ -89,6 +89,8 @@ def _told(notice: notices.Notice, link: guide.Mention) -> Message:
             return Message([players.report(notice.visit, Text("Thanks for playing"))])
         case notices.SoloResult():
             return solo.missed(notice)
+        case notices.StoredResult():
+            return solo.from_its_rows(notice)
         case notices.TableResult():
             return Message([_table_result(notice)])
         case notices.SeatLost():

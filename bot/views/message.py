@@ -65,7 +65,8 @@ class Message:
     private: bool = False
     upload: Upload | None = None
     illustration: Illustration | None = None
-    if_lost: Notice | None = None  # What to tell the player later instead.
+    is_result: bool = False  # The casino waits to hear that it arrived, and else sends a letter.
+    if_lost: Notice | None = None  # For a solo round, which has no letter yet: what to write.
     more_uploads: Sequence[Upload] = ()  # After `upload`. The content then names any left out.
     menus: Sequence[Menu] = ()
     mentions: Sequence[int] = ()  # Those in the content who are pinged. Nobody else ever is.

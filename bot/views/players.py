@@ -6,7 +6,6 @@ from discord import ButtonStyle
 from bot.art.pictures import Chart
 from bot.views.message import GOLD, Button, Illustration, Message, card
 from bot.views.results import bankroll_lines, points
-from engine.books.notices import ChipsMoved, VisitEnded
 from engine.books.tallies import Visit
 from engine.games.catalogue import GAMES
 from engine.request import Person
@@ -122,27 +121,23 @@ def report(visit: Visit, title: Text, author: str = "") -> discord.Embed:
 
 def farewell(who: Person, visit: Visit) -> Message:
     embed = report(visit, Text("Thanks for playing"), who.name)
-    return Message([embed], if_lost=VisitEnded(visit, broke=False))
+    return Message([embed], is_result=True)
 
 
 def out_of_chips(visit: Visit) -> Message:
     return Message([report(visit, Text("Out of chips"))], [REBUY], private=True)
 
 
-def _moved(reason: str, chips: int, account: Account) -> ChipsMoved:
-    return ChipsMoved(reason, chips, account.free, account.held)
-
-
 def rebought(account: Account) -> Message:
     text = joined("\n", [Text("You are back in."), *bankroll_lines(account.free, account.held)])
-    return Message(content=text, private=True, if_lost=_moved("rebuy", 0, account))
+    return Message(content=text, private=True, is_result=True)
 
 
 def daily(receipt: Payment) -> Message:
     lines = bankroll_lines(receipt.account.free, receipt.account.held)
     lines.append(Text("More {when}", when=Moment(receipt.next_day)))
     embed = card(Text("🎁 {chips} on the house", chips=Chips(receipt.chips)), lines, colour=GOLD)
-    return Message([embed], private=True, if_lost=_moved("daily", receipt.chips, receipt.account))
+    return Message([embed], private=True, is_result=True)
 
 
 def gift(giver: Person, to: Person, receipt: Payment) -> Message:
@@ -153,4 +148,4 @@ def gift(giver: Person, to: Person, receipt: Payment) -> Message:
         lines.append(Text("After a gift, your next rebuy is {when}.", when=when))
     title = Text("🎁 Gave {chips}", chips=Chips(receipt.chips))
     embed = card(title, lines, colour=GOLD, author=giver.name)
-    return Message([embed], if_lost=_moved("gift", receipt.chips, receipt.account))
+    return Message([embed], is_result=True)

@@ -34,12 +34,12 @@ def bankroll_lines(free: int, held: int) -> list[Text]:
 
 
 @lru_cache(maxsize=1024)
-def _net_line(net: int) -> Text:
+def net_line(net: int) -> Text:
     return Text("Net change this game: {net}", net=Signed(net))
 
 
 def chip_lines(net: int, excess: int, free: int, held: int) -> list[Text]:
-    lines = [_net_line(net), *bankroll_lines(free, held)]
+    lines = [net_line(net), *bankroll_lines(free, held)]
     if excess:
         lines.append(Text("Paid up to the bankroll cap; {chips} did not fit.", chips=Chips(excess)))
     return lines

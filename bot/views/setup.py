@@ -17,6 +17,7 @@ _PRESETS = {
     "league": Text("League: fair odds and limits"),
     KEEP: Text("Keep the present rules"),
 }
+_OPEN = Button(Text("Set it up"), ("setup", "open"), ButtonStyle.primary)
 
 
 class Choices(NamedTuple):
@@ -103,4 +104,13 @@ def pointer() -> Message:
     text = Text(
         "This casino has never been set up. It takes a minute to choose its rules and channels."
     )
-    return note(text, Button(Text("Set it up"), ("setup", "open"), ButtonStyle.primary))
+    return note(text, _OPEN)
+
+
+def no_channel(*, may_choose: bool) -> Message:
+    text = Text(
+        "The channel for games has been deleted or archived. An admin must choose another, with"
+        " {setup}.",
+        setup=Command("admin setup"),
+    )
+    return note(text, _OPEN) if may_choose else note(text)

@@ -7,36 +7,10 @@ import discord
 from bot.views.message import GOLD, PUSH, Menu, Message, card, note
 from bot.views.results import bankroll_lines
 from engine.books.notices import RoleBought, RoleRefused, WhyNot
-from engine.league.shop import FOREVER, Bought, Progress, Shelf, ShopItem
+from engine.league.shop import FOREVER, MAX_ITEMS, Bought, Progress, Shelf, ShopItem
+from engine.league.wording import why_not
 from engine.services.changes import for_sale
 from engine.text import NOTHING, Chips, Command, Date, Label, Role, Text, joined
-
-
-def why_not(why: WhyNot, role_id: int) -> Text:
-    role = Role(role_id)
-    return {
-        WhyNot.GONE: Text("That role no longer exists."),
-        WhyNot.NO_PERMISSION: Text("To give roles I need the Manage Roles permission."),
-        WhyNot.TOO_HIGH: Text(
-            "{role} is not below my highest role. An admin can drag mine above it, under"
-            " Server Settings → Roles.",
-            role=role,
-        ),
-        WhyNot.MANAGED: Text("{role} is given out by Discord or by an app.", role=role),
-        WhyNot.POWERFUL: Text(
-            "{role} carries a moderating or managing permission, in the server or in a channel,"
-            " so it cannot be bought or won.",
-            role=role,
-        ),
-        WhyNot.MANAGER: Text(
-            "{role} manages the casino, so it cannot be bought or won.", role=role
-        ),
-        WhyNot.HAS_IT: Text("You already had {role}.", role=role),
-        WhyNot.REFUSED: Text("Discord would not let me give you {role}.", role=role),
-        WhyNot.RESET: Text(
-            "The season ended before {role} could be given, so you were not charged.", role=role
-        ),
-    }[why]
 
 
 def _until(until: int) -> Text:
@@ -49,15 +23,16 @@ def shelf(found: Shelf, names: Mapping[int, str]) -> Message:
     def line(item: ShopItem) -> Text:
         until = found.owned.get(item.role_id)
         owned = Text("-# {until}", until=_until(until)) if until else NOTHING
-        return joined("\n", (for_sale(*item[1:]), owned))
+        return joined("\n", (for_sale(*item[1:]) if item.price else Role(item.role_id), owned))
 
-    if not (items := [item for item in found.items if item.role_id in names]):
+    def option(item: ShopItem) -> tuple[Text, str]:
+        price = Chips(item.price) if item.price else Text("Get it back")
+        return joined(" · ", (Label(names[item.role_id]), price)), str(item.role_id)
+
+    if not (items := [item for item in found.items if item.role_id in names][:MAX_ITEMS]):
         add = Command("admin shop add")
         return note(Text("Nothing is for sale here. An admin can list a role with {add}.", add=add))
-    options = tuple(
-        (joined(" · ", (Label(names[item.role_id]), Chips(item.price))), str(item.role_id))
-        for item in items
-    )
+    options = tuple(map(option, items))
     embed = card(Text("🛍️ Shop"), [*map(line, items), NOTHING, *bankroll_lines(found.free, 0)])
     return Message([embed], private=True, menus=[Menu(("shop",), options, prompt=Text("Buy…"))])
 
@@ -78,7 +53,8 @@ def bought(done: Bought, progress: Progress) -> Message:
     if not done.price:
         return note(Text("I have asked Discord to give you {role} again.", role=role))
     if progress is Progress.REFUNDED:  # A letter follows, with the reason.
-        return note(Text("{role} could not be given, so your chips have gone back.", role=role))
+        refunded = Text("{role} could not be given, so your chips have gone back.", role=role)
+        return Message(content=refunded, private=True, is_result=True)
     lines = [Text("You have {role}.", role=role)]
     if progress is Progress.PENDING:
         lines = [
@@ -86,7 +62,7 @@ def bought(done: Bought, progress: Progress) -> Message:
         ]
     lines += [_until(done.until), *bankroll_lines(done.free, done.held)]
     embed = card(Text("🛍️ Paid {price}", price=Chips(done.price)), lines, colour=GOLD)
-    return Message([embed], private=True, if_lost=RoleBought(done.role_id, done.price))
+    return Message([embed], private=True, is_result=True)
 
 
 def missed(told: RoleBought) -> discord.Embed:

@@ -4,14 +4,22 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot.views.looks import SoloView, looks
+from bot.views.looks import SoloView, draw_lines, looks
 from bot.views.message import Illustration, Message, card
 from bot.views.players import REBUY, report
-from bot.views.results import chip_lines, play_again, points_verdict, round_footer, verdict
-from engine.books.notices import SoloResult
+from bot.views.results import (
+    chip_lines,
+    net_line,
+    play_again,
+    points_verdict,
+    round_footer,
+    verdict,
+)
+from engine.books.notices import Result, SoloResult, StoredResult
 from engine.books.rounds import Played
 from engine.games.catalogue import GAMES
 from engine.games.kinds.solo import SoloGame
+from engine.phrases import from_row
 from engine.request import Person
 from engine.text import Number, Text, joined, shown
 
@@ -24,20 +32,26 @@ def view_of(key: str) -> SoloView[Any, Any]:
     return view
 
 
-def _embeds(told: SoloResult, drawn: list[Text], author: str) -> list[discord.Embed]:
-    game, result = GAMES[told.game], told.result
-    if game.for_chips:
+def _card(
+    key: str, result: Result, note: Text, drawn: list[Text], figures: list[Text], author: str = ""
+) -> discord.Embed:
+    if (game := GAMES[key]).for_chips:
         headline, colour = verdict(result.stake, result.payout)
-        headline = Text("{verdict} · {note}", verdict=headline, note=told.note)
-        figures = chip_lines(result.net, result.excess, told.free, told.held)
+        headline = Text("{verdict} · {note}", verdict=headline, note=note)
     else:
         headline, colour = points_verdict(result.points)
-        figures = [
-            Text("Points earned: {points}", points=Number(result.points)),
-            Text("Points: {points}", points=Number(told.points)),
-        ]
+        figures = [Text("Points earned: {points}", points=Number(result.points)), *figures]
     footer = round_footer(game.title, result.round_id)
-    embed = card(headline, drawn + figures, colour=colour, author=author, footer=footer)
+    return card(headline, drawn + figures, colour=colour, author=author, footer=footer)
+
+
+def _embeds(told: SoloResult, drawn: list[Text], author: str) -> list[discord.Embed]:
+    result = told.result
+    if GAMES[told.game].for_chips:
+        figures = chip_lines(result.net, result.excess, told.free, told.held)
+    else:
+        figures = [Text("Points: {points}", points=Number(told.points))]
+    embed = _card(told.game, result, told.note, drawn, figures, author)
     return [embed, report(told.ended_visit, Text("Out of chips"))] if told.ended_visit else [embed]
 
 
@@ -56,10 +70,20 @@ def result(player: Person, game: SoloGame[D], played: Played[D]) -> Message:
     if account.total < played.settings.min_bet:
         buttons.insert(0, REBUY)
     embeds = _embeds(told, drawn, player.name)
-    return Message(embeds, buttons, illustration=illustration, if_lost=told)
+    return Message(embeds, buttons, illustration=illustration, is_result=True, if_lost=told)
 
 
 def missed(told: SoloResult) -> Message:
     view = view_of(told.game)
     drawn = view.lines(view.revive(*map(str, told.choices)), told.detail)
     return Message(_embeds(told, drawn, ""), [REBUY] if told.ended_visit else [])
+
+
+def from_its_rows(told: StoredResult) -> Message:
+    result, figures = told.result, []
+    if GAMES[told.game].for_chips:
+        figures = [net_line(result.net)]
+        if told.chips:
+            figures = chip_lines(result.net, result.excess, *told.chips)
+    drawn = draw_lines(told.recipe, list(told.drawn))
+    return Message([_card(told.game, result, from_row(result.note), drawn, figures)])

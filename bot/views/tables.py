@@ -10,10 +10,9 @@ from bot.views.controls import TONES as TONES
 from bot.views.looks import looks
 from bot.views.message import FELT, GOLD, PUSH, Illustration, Message, card
 from bot.views.seats import Cut
-from engine.books.notices import SeatLost
 from engine.games.catalogue import GAMES
 from engine.games.kinds.betting import WINDOW_MOVES
-from engine.games.kinds.terms import Pace, Why, is_computer
+from engine.games.kinds.terms import Pace, is_computer
 from engine.tables.service import Moved
 from engine.tables.stored import Recap
 from engine.tables.view import TableView
@@ -147,12 +146,11 @@ def _framed(view: TableView, message: Message) -> Message:
 
 def standing(moved: Moved) -> Message:
     """Where a move has left its player."""
-    left = SeatLost(moved.view.tally, moved.view.channel_id, Why.LEFT, moved.returned)
     if moved.view.host_id == moved.view.id:
         told = hosted.standing(moved.view, moved.user_id, moved.note)
-        return replace(told, if_lost=left if moved.returned else None)
+        return replace(told, is_result=bool(moved.returned))
     again = controls.buttons(moved.view, moved.view.options) if moved.view.closed else []
-    return Message([], again, moved.note, private=True, if_lost=left if moved.returned else None)
+    return Message([], again, moved.note, private=True, is_result=bool(moved.returned))
 
 
 def listing(views: list[TableView]) -> Message:

@@ -1,5 +1,6 @@
 """Copies a casino between PostgreSQL and the SQLite file that is every backup's form."""
 
+import logging
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -14,10 +15,13 @@ from data.sql import queries
 from data.sql.connection import in_pages
 from data.sqlite import backups as files
 from data.sqlite import schema as file_schema
-from data.storage import UnusableDatabase
+from data.storage import MOVED_TO, UnusableDatabase, own_folder
+
+log = logging.getLogger(__name__)
 
 PAGE = 1000  # A few milliseconds of work, since bets may be going on.
 PAGE_SECONDS = 20  # A stop waits for the daily backup, so it must not hang.
+_FILE_FORMATS_AHEAD = 6  # PostgreSQL's first format has the tables of SQLite's seventh.
 _NUMBERED_BY_THE_SERVER = ("ledger", "admin_log", "jobs")
 
 
@@ -53,21 +57,27 @@ async def room_needed(address: Address) -> int:
     return int(size)
 
 
-async def copy(address: Address, target: Path) -> None:
-    """As it was at one moment, even while it is being written to."""
+async def copy(address: Address, target: Path, *, as_backup: bool = True) -> None:
+    """As it was at one moment, even while it is being written to, and in the format that it has."""
     async with connected(address) as db:
         await db.begin(read_only=True)
-        await schema.require_current(db, address)
+        if not (version := await schema.version_of(db, address, to_write=False)):
+            raise UnusableDatabase(f"There is no casino at {address}.")
         async with (
-            files.writing(target, address) as partial,
+            files.writing(target, address, as_backup) as partial,
             aiosqlite.connect(partial, isolation_level=None) as file,
         ):
             await file.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-            await file_schema.migrate(file, 0)
+            await file_schema.migrate(file, 0, to=version + _FILE_FORMATS_AHEAD)
             await file.execute("BEGIN")
             with explained(address):
                 await _copy_out(db, file)
             await file.commit()
+
+
+async def keep_before_migrating(address: Address, version: int) -> None:
+    await copy(address, kept := own_folder() / f"{address.name}.format-{version}")
+    log.info("Migrating %s. It is kept as it was in %s", address, kept)
 
 
 async def has_guilds(db: Connection, address: Address) -> bool:
@@ -75,9 +85,19 @@ async def has_guilds(db: Connection, address: Address) -> bool:
         return bool(await schema.version_of(db, address)) and await queries.has_guilds(db)
 
 
-async def upgrade(db: Connection, address: Address) -> None:
+async def was_moved(db: Connection, address: Address) -> bool:
     with explained(address):
-        await schema.migrate(db, await schema.version_of(db, address))
+        return bool(await queries.meta(db, MOVED_TO))
+
+
+async def set_meta(db: Connection, address: Address, key: str, value: str) -> None:
+    with explained(address):
+        await queries.set_meta(db, key, value)
+
+
+async def recognises(address: Address, noted: str) -> bool:
+    async with connected(address) as db:
+        return noted == await schema.place_of(db)
 
 
 async def fill(db: Connection, address: Address, source: Path) -> None:
@@ -104,6 +124,7 @@ async def _tables(file: aiosqlite.Connection) -> dict[str, list[str]]:
 
 async def _copy_out(db: Connection, file: aiosqlite.Connection) -> None:
     for table, columns in (await _tables(file)).items():
+        await file.execute(f"DELETE FROM {table}")  # A migration may have put a row there.
         insert = f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))})"
         async for rows in in_pages(db, f"SELECT {', '.join(columns)} FROM {table}", (), PAGE):
             await file.executemany(insert, [tuple(row) for row in rows])

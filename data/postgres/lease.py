@@ -3,12 +3,14 @@
 import asyncio
 import logging
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple, Self
 
-from data.postgres import locks, schema
+from data.postgres import backups, locks, schema
 from data.postgres.address import Address
 from data.postgres.connection import CONNECT_SECONDS, Connection, UnusableServer, explained
 from data.shards import EVERY, Shards
+from data.sql import runs
 from data.storage import Claim, UnusableDatabase
 from data.writer import LOCKED_SECONDS
 
@@ -67,6 +69,7 @@ class Lease:
     def __init__(self, address: Address, claim: Claim | None) -> None:
         self.shards: Shards = claim.shards if claim else EVERY
         self.id = 0
+        self.commits = 0  # That are known to have been made.
         self.db: Connection
         self._address = address
         self._claim = claim
@@ -110,15 +113,19 @@ class Lease:
             return None
         try:
             await locks.join(db, self._address, self.shards.total)
-            held = not await locks.take(db, self._address, self.shards)
+            held = not await self._take_locks(db)
         except UnusableDatabase:  # It has a new format or a new count by now.
             held = False
         query = "SELECT commits, replaced_at FROM writers WHERE id = $1"
-        for commits, replaced_at in await db.fetch(query, self.id):
-            if held := held and not replaced_at:
-                await self._keep(db)
-            return Return(commits, held)
-        return Return(None, held=False)
+        commits, replaced_at = next(iter(await db.fetch(query, self.id)), (None, None))
+        if commits is None or commits < self.commits:
+            log.error("The database has lost commits, so it will be treated as a copy")
+            if held:  # Otherwise, whoever holds them has seen for itself that it is one.
+                await runs.disown(db, self.shards)
+            return Return(commits, held=False)
+        if held := held and not replaced_at:
+            await self._keep(db)
+        return Return(commits, held)
 
     async def _take(self) -> None:
         db = await self._connect()
@@ -145,13 +152,28 @@ class Lease:
         while True:
             if claim and claim.waiting:
                 await self._until_free(db)
-            if not (why := await locks.take(db, self._address, self.shards)):
+            if not (why := await self._take_locks(db)):
                 return
             if not claim:
                 raise UnusableDatabase(f"{self._address} is in use: {why}. Stop that one first.")
             if why != said:
                 log.info("Waiting as a standby for %s: %s", self._address, said := why)
             claim.waiting = True
+
+    async def _take_locks(self, db: Connection) -> str | None:
+        return await locks.take(db, self._address, self.shards, partial(self._keep_a_copy, db))
+
+    async def _keep_a_copy(self, db: Connection, version: int) -> None:
+        if self._claim and not self._claim.keeps_backups:
+            return
+        copying = asyncio.create_task(backups.keep_before_migrating(self._address, version))
+        try:
+            while not copying.done():
+                await db.run("SELECT")  # A silent connection would lose its locks.
+                await asyncio.wait([copying], timeout=POLL_SECONDS)
+        finally:
+            copying.cancel()
+        copying.result()
 
     async def _until_free(self, db: Connection) -> None:
         while True:

@@ -7,6 +7,8 @@
 | Each shard | By the one process that may write its guilds |
 """
 
+from collections.abc import Awaitable, Callable
+
 from data.postgres import schema
 from data.postgres.address import Address
 from data.postgres.connection import Connection
@@ -38,12 +40,22 @@ async def are_held(db: Connection, shards: Shards) -> bool:
     return bool(await db.fetch(query, _SHARD, shards.ids))
 
 
-async def take(db: Connection, address: Address, shards: Shards) -> str | None:
+async def held_shards(db: Connection) -> set[int]:
+    """By any other connection."""
+    rows = await db.fetch(f"SELECT objid FROM {_HELD} AND classid = $1", _SHARD)
+    return {shard for (shard,) in rows}
+
+
+async def take(
+    db: Connection, address: Address, shards: Shards, keep_a_copy: Callable[[int], Awaitable[None]]
+) -> str | None:
     """All of them, on the current format, or else none. Returns why not."""
     if await schema.version_of(db, address) < len(schema.MIGRATIONS):
         if not await take_everything(db):
             return "it has to be migrated, and another Bubkiss is using it"
-        await schema.migrate(db, await schema.version_of(db, address))
+        if 0 < (version := await schema.version_of(db, address)) < len(schema.MIGRATIONS):
+            await keep_a_copy(version)
+        await schema.migrate(db, version)
         await db.run("SELECT pg_advisory_unlock($1, 0)", _FORMAT)
     if not await _try(db, "pg_try_advisory_lock_shared", _FORMAT, 0):
         return "it is being migrated, restored or moved"

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from data.book import Book
 from data.jobs import Job
 from data.needs import Needs
-from data.postgres import book_rows
+from data.postgres import book_rows, schema
 from data.postgres.connection import Connection
 from data.postgres.ids import Ids
 from data.postgres.lease import Lease
-from data.sql import jobs
+from data.rows import Run
+from data.sql import jobs, runs
 from data.sql.records import SqlEditor, SqlRecords
 
 _TAKE_TURN = """
@@ -49,6 +50,9 @@ class PostgresEditor(PostgresRecords, SqlEditor[Connection]):
     async def take_turn(self, name: str, gap_seconds: float) -> float:
         [(wait,)] = await self._db.fetch(_TAKE_TURN, name, gap_seconds)
         return max(0.0, float(wait))
+
+    async def note_runs(self, noted: Sequence[Run]) -> None:
+        await runs.put(self._db, noted, await schema.place_of(self._db))
 
     async def leave_receipt(self) -> None:
         await book_rows.save(self._db, Book({}, {}), *self._receipt)

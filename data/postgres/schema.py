@@ -19,6 +19,19 @@ _SURVEY = """
                 AND NOT EXISTS (SELECT FROM pg_depend WHERE objid = c.oid AND deptype = 'e')
         )
 """
+# A dump that is loaded gets new object ids, and a replica that is promoted gets a new timeline.
+# Until its first checkpoint, only the end of its recovery shows that timeline.
+_PLACE = """
+    SELECT concat_ws(':', system_identifier, greatest(timeline_id, min_recovery_end_timeline),
+        (SELECT oid FROM pg_database WHERE datname = current_database()), 'runs'::regclass::oid)
+    FROM pg_control_system(), pg_control_checkpoint(), pg_control_recovery()
+"""
+
+
+async def place_of(db: Connection) -> str:
+    """What tells this database from a copy of it."""
+    [(place,)] = await db.fetch(_PLACE)
+    return str(place)
 
 
 async def version_of(db: Connection, address: Address, *, to_write: bool = True) -> int:

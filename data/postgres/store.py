@@ -1,6 +1,6 @@
 """The open database on PostgreSQL: its readers and, unless it is only looked at, its writer."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Self, TypeVar
@@ -8,13 +8,14 @@ from typing import Self, TypeVar
 from data.book import Book
 from data.jobs import Job
 from data.needs import Needs
-from data.postgres import backups, schema
+from data.postgres import backups, locks, schema
 from data.postgres.address import Address
 from data.postgres.connection import explained
 from data.postgres.lease import Lease
 from data.postgres.readers import Readers
 from data.postgres.records import PostgresEditor, PostgresRecords
 from data.postgres.writer import PostgresWriter
+from data.rows import Run
 from data.shards import EVERY, Shards
 from data.storage import Claim, Editor, Records, StorageError, Writes, own_folder
 
@@ -86,6 +87,20 @@ class PostgresStore:
             return editor.take_turn(name, gap_seconds)
 
         return await self._writing().alone(take)
+
+    async def note_runs(self, noted: Sequence[Run]) -> None:
+        def note(editor: PostgresEditor) -> Awaitable[None]:
+            return editor.note_runs(noted)
+
+        await self._writing().alone(note)
+
+    async def recognises(self, noted: str) -> bool:
+        async with self._readers.short() as db:
+            return noted == await schema.place_of(db)
+
+    async def running_shards(self) -> set[int]:
+        async with self._readers.short() as db:
+            return await locks.held_shards(db) | set(self.shards.ids)
 
     async def purge(self) -> None:
         """The server's own vacuum does that, in its own time."""

@@ -1,7 +1,6 @@
 """Commits on the connection that holds the shards' locks, and sees a lost answer through."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -17,7 +16,6 @@ from data.postgres.records import PostgresEditor
 from data.storage import Claim, StorageError, Unconfirmed, UnusableDatabase
 from data.writer import LOCKED_SECONDS, Outcome, Write, Writer, decide_each
 
-log = logging.getLogger(__name__)
 T = TypeVar("T")
 TICK_SECONDS = 0.25
 BEAT_TICKS = 4
@@ -37,7 +35,6 @@ class PostgresWriter(Writer):
         self._claim = claim
         self.is_a_bots = claim is not None
         self._ids = Ids()
-        self._commits = 0
         self._sent: list[Outcome] | None = None  # Of a commit that is on its way.
         self._jobs_after = self.jobs
         self._holding = True
@@ -94,7 +91,7 @@ class PostgresWriter(Writer):
         """A group needs no transaction: nobody else writes its rows, and its save is atomic."""
         db, needs = self._lease.db, [write.needs for write in writes if write.needs]
         await self._ids.top_up(db)
-        editor = PostgresEditor(self._lease, self._ids, self.jobs, self._commits + 1)
+        editor = PostgresEditor(self._lease, self._ids, self.jobs, self._lease.commits + 1)
         self._jobs_after = self.jobs
         if self.jobs or not needs:
             await db.begin()
@@ -112,7 +109,7 @@ class PostgresWriter(Writer):
             await editor.leave_receipt()
             self._sent = outcomes
         await db.commit()
-        self._commits += 1
+        self._lease.commits += 1
         return outcomes
 
     def _committed(self, writes: list[Write], outcomes: list[Outcome]) -> None:
@@ -131,8 +128,8 @@ class PostgresWriter(Writer):
         sent = self._sent
         self._turn_away(reason(error), [] if sent else writes)
         commits = await self._reconnect() if self._holding else None
-        if made := commits is not None and commits > self._commits:
-            self._commits += 1
+        if made := commits is not None and commits > self._lease.commits:
+            self._lease.commits += 1
         if sent and made:
             self._committed(writes, sent)
         elif sent:
@@ -152,13 +149,7 @@ class PostgresWriter(Writer):
                 self.contact.lose(str(failure).rstrip("."), down=down)
                 found = None
             if found:
-                if found.commits is not None and found.commits < self._commits:
-                    log.error(
-                        "The database has lost this process's last %d commits. Secrets that were"
-                        " disclosed may be in play again: see docs/postgres.md",
-                        self._commits - found.commits,
-                    )
-                elif found.held:
+                if found.held:
                     self._holding = True
                     self.contact.regain()
                     return found.commits

@@ -56,19 +56,27 @@ _CHIP_CHECKS = {
             WHERE guild_id = w.guild_id AND user_id IN (w.user_id, w.other_id)
         )
     """,
-    # A day may have lost rounds to retention, unless the server still has an older round.
     "server {}, day {}, player {}: the contest stack is {} after {} rounds; {} stored give {}": """
-        WITH oldest AS (
-            SELECT guild_id, min(r.id) AS id FROM rounds r JOIN seasons s ON s.id = r.season_id
-            GROUP BY 1
-        ) SELECT days.* FROM (
-            SELECT guild_id, day, user_id, chips, rounds, count(round_id) stored,
-                1000 + coalesce(sum(payout - stake), 0) given
+        SELECT * FROM (
+            SELECT guild_id, day, user_id, chips, rounds, carried_rounds + count(round_id) stored,
+                1000 + carried_net + coalesce(sum(payout - stake), 0) given
             FROM contest_stacks LEFT JOIN contest_rounds USING (guild_id, day, user_id)
-            GROUP BY 1, 2, 3, 4, 5
-        ) days LEFT JOIN oldest USING (guild_id) LEFT JOIN rounds r ON r.id = oldest.id
-        WHERE (stored, given) != (days.rounds, chips)
-            AND (stored >= days.rounds OR day * 86400 > r.at)
+            GROUP BY 1, 2, 3, 4, 5, carried_rounds, carried_net
+        ) days WHERE (stored, given) != (rounds, chips)
+    """,
+    "server {}, day {}: there are contest stacks, but the day is missing": """
+        SELECT guild_id, day FROM contest_stacks EXCEPT SELECT guild_id, day FROM contest_days
+    """,
+    # An undo drops a season's prizes, and an erasure takes the weeks ahead of the ledger rows.
+    "season {}, player {}: their weeks as champion show prizes of {}, the ledger paid {}": """
+        SELECT season_id, user_id, sum(shown), sum(CASE WHEN undone THEN 0 ELSE paid END) FROM (
+            SELECT season_id, user_id, prize shown, 0 paid FROM champions WHERE season_id != 0
+            UNION ALL SELECT season_id, user_id, 0, free FROM ledger WHERE reason = 'prize'
+            UNION ALL SELECT season_id, user_id, 0, prizes FROM carried_chips WHERE prizes != 0
+        ) prizes LEFT JOIN seasons s ON s.id = season_id
+        WHERE NOT EXISTS (
+            SELECT 1 FROM jobs WHERE guild_id = s.guild_id AND jobs.user_id = prizes.user_id
+        ) GROUP BY 1, 2 HAVING sum(shown) != sum(CASE WHEN undone THEN 0 ELSE paid END)
     """,
     "round {}: player {} played it in the contest, but the round is missing": """
         SELECT round_id, user_id FROM contest_rounds
@@ -76,7 +84,7 @@ _CHIP_CHECKS = {
     """,
     "server {}: player {} has a row in {}, but it does not know them": """
         SELECT guild_id, user_id, what FROM (
-            SELECT guild_id, user_id, 'the contest' what FROM contest_stacks
+            SELECT guild_id, user_id, 'the contest' what FROM contest_stacks WHERE user_id > 0
             UNION SELECT guild_id, user_id, 'the contest' FROM contest_rounds
             UNION SELECT guild_id, user_id, 'the champions' FROM champions
             UNION SELECT guild_id, user_id, 'the role holders' FROM role_holders

@@ -77,16 +77,15 @@ async def held_over(db: Connection, guild_id: int, season_id: int) -> int:
     return int(chips)
 
 
-async def set_bankrolls(db: Connection, guild_id: int, season_id: int, now: int, rows: str) -> None:
-    """`rows` is JSON: `[[user_id, name, chips], ...]`. Chips at a table stay there, and count."""
-    bound = {"guild": guild_id, "season": season_id, "now": now, "rows": rows}
-    await _set(db, _IN_JSON, bound)
-
-
 async def stage(db: Connection, guild_id: int, rows: Sequence[tuple[int, str, int]]) -> None:
-    """Each row is a user's id, name and chips. PostgreSQL could not store a NUL in a name."""
+    """Each row is a user's id, name and chips. PostgreSQL could not store a NUL in a name.
+
+    Whoever has had their data erased, and has not come back, is left out.
+    """
     await db.execute(
-        f"INSERT INTO import_rows SELECT :guild, i.* FROM ({_IN_JSON}) i",
+        f"INSERT INTO import_rows SELECT :guild, i.* FROM ({_IN_JSON}) i WHERE NOT EXISTS ("
+        " SELECT 1 FROM players p WHERE p.guild_id = :guild AND p.user_id = i.user_id"
+        " AND p.erased_until > 0 AND p.name = '')",
         {
             "guild": guild_id,
             "rows": to_json([(id_, name.replace("\0", ""), chips) for id_, name, chips in rows]),

@@ -27,7 +27,7 @@ async def begin(db: Connection, kind: Work, guild_id: int, user_id: int, now: in
         [kind, guild_id, user_id, now],
     )
     if kind in ERASURES:
-        await personal.blank(db, guild_id, user_id)
+        await personal.blank(db, guild_id, user_id, now)
     return Job(job_id, kind, guild_id, user_id, now)
 
 

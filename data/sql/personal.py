@@ -10,12 +10,13 @@ _ONE_RESULT = 10  # More ledger rows than one player's part in a round writes.
 
 _MEMBER = "guild_id = :guild AND user_id = :user"
 _THEIRS = "user_id = :user AND season_id IN (SELECT id FROM seasons WHERE guild_id = :guild)"
+_OWN_STACKS = f"{_MEMBER} AND day IN (SELECT day FROM contest_days WHERE guild_id = :guild)"
 _IN_THE_LOG = "guild_id = :guild AND :user IN (admin_id, target_id)"
 _OLDEST = "season_id = :season AND user_id = :user AND id <= :last"
 _BY_ACCOUNT = ("tallies", "accounts", "carried_chips", "carried_tallies")
 _WAITING = ("mail", "import_rows")
 """Tables of what is on its way to a member."""
-_LEAGUE = ("contest_stacks", "contest_rounds", "champions", "purchases")
+_LEAGUE = ("contest_rounds", "champions", "purchases")
 _COPIED = {TABLE_OF[kind]: kind._fields for kind in TABLE_OF} | {
     "import_rows": ("guild_id", "user_id", "name", "chips"),
     "contest_rounds": (*ContestRound._fields, "game", "at", "recipe", "drawn", "seed", "counter"),
@@ -23,10 +24,25 @@ _COPIED = {TABLE_OF[kind]: kind._fields for kind in TABLE_OF} | {
 """The columns that a player's copy has of each table, or of the rounds behind it."""
 _MARKER = ("challenge_waits", "role_holders")
 """These outlast an erasure: a cooldown until it ends, and a role until it has been taken back."""
-ADD_TO_CARRIED = (
+_ADD_TO_CARRIED = (
     "ON CONFLICT (season_id, user_id) DO UPDATE"
-    " SET free = carried_chips.free + excluded.free, held = carried_chips.held + excluded.held"
+    " SET free = carried_chips.free + excluded.free, held = carried_chips.held + excluded.held,"
+    " prizes = carried_chips.prizes + excluded.prizes"
 )
+CARRY_ENTRIES = (
+    "INSERT INTO carried_chips SELECT season_id, user_id, sum(free), sum(held),"
+    " sum(CASE reason WHEN 'prize' THEN free ELSE 0 END) FROM {} GROUP BY 1, 2 " + _ADD_TO_CARRIED
+)
+"""Adds up the ledger rows that fill its blank, ahead of their deletion."""
+# The stacks stay under an id that is nobody's, so that no other player's score changes. Those of
+# someone who is banned count for nothing, and must not come to.
+_DISOWN_STACKS = f"""
+    UPDATE contest_stacks SET carried_rounds = rounds, carried_net = chips - 1000, user_id = (
+        SELECT CASE WHEN min(user_id) < 0 THEN min(user_id) - 1 ELSE -1 END
+        FROM contest_stacks o WHERE o.guild_id = :guild AND o.day = contest_stacks.day
+    ) WHERE {_OWN_STACKS}
+        AND NOT EXISTS (SELECT 1 FROM players WHERE {_MEMBER} AND banned_until > :now)
+"""
 _NOBODY_ELSES = (
     "NOT EXISTS (SELECT 1 FROM results WHERE round_id = rounds.id)"
     " AND NOT EXISTS (SELECT 1 FROM hands WHERE round_id = rounds.id AND user_id != :user)"
@@ -55,6 +71,7 @@ def _erase_entries(where: str) -> tuple[str, ...]:
 _ERASE_MENTIONS = (
     f"DELETE FROM rounds WHERE id IN (SELECT round_id FROM contest_rounds WHERE {_MEMBER})",
     *(f"DELETE FROM {table} WHERE {_MEMBER}" for table in (*_WAITING, *_LEAGUE)),
+    f"DELETE FROM contest_stacks WHERE {_OWN_STACKS}",
     f"DELETE FROM role_holders WHERE {_MEMBER} AND NOT ours",
     f"UPDATE role_holders SET champion = false WHERE {_MEMBER}",
     "DELETE FROM challenge_waits WHERE guild_id = :guild AND other_id = :user",
@@ -71,8 +88,9 @@ _ERASE = (
     *_ERASE_MENTIONS,
 )
 _BLANK = (
-    f"INSERT INTO carried_chips SELECT season_id, user_id, -free, 0 FROM accounts WHERE {_THEIRS}"
-    f" {ADD_TO_CARRIED}",
+    _DISOWN_STACKS,
+    "INSERT INTO carried_chips SELECT season_id, user_id, -free, 0, 0 FROM accounts"
+    f" WHERE {_THEIRS} {_ADD_TO_CARRIED}",
     f"DELETE FROM tallies WHERE {_THEIRS}",
     f"DELETE FROM carried_tallies WHERE {_THEIRS}",
     "UPDATE accounts SET free = 0, points = 0, wins = 0, winnings = 0, best_win = 0,"
@@ -81,8 +99,7 @@ _BLANK = (
     *_ERASE_MENTIONS,
 )
 _ERASE_OLDEST = (
-    "INSERT INTO carried_chips SELECT season_id, user_id, sum(free), sum(held)"
-    f" FROM ledger WHERE {_OLDEST} GROUP BY 1, 2 {ADD_TO_CARRIED}",
+    CARRY_ENTRIES.format(f"ledger WHERE {_OLDEST}"),
     *_erase_entries(_OLDEST),
 )
 
@@ -98,7 +115,7 @@ async def rows(db: Connection, guild_id: int, user_id: int) -> dict[str, list[di
         "tallies": await _named(db, "tallies", _THEIRS, bound),
         "admin_log": await _named(db, "admin_log", _IN_THE_LOG, bound),
     }
-    for table in (*_WAITING, *_LEAGUE, *_MARKER):
+    for table in (*_WAITING, "contest_stacks", *_LEAGUE, *_MARKER):
         if waiting := await _named(db, table, _MEMBER, bound):
             found[table] = waiting
     return found
@@ -123,12 +140,12 @@ async def erase(db: Connection, guild_id: int, user_id: int) -> None:
     await _run(db, _ERASE, guild=guild_id, user=user_id)
 
 
-async def blank(db: Connection, guild_id: int, user_id: int) -> None:
+async def blank(db: Connection, guild_id: int, user_id: int, now: int) -> None:
     """Take a player off the boards and empty their accounts, so that none of their results counts.
 
     Their history can then go in any number of steps.
     """
-    await _run(db, _BLANK, guild=guild_id, user=user_id)
+    await _run(db, _BLANK, guild=guild_id, user=user_id, now=now)
 
 
 async def _has_more(db: Connection, rows: str, guild_id: int, user_id: int, than: int) -> bool:

@@ -22,6 +22,10 @@ async def set_meta(db: Connection, key: str, value: str) -> None:
     )
 
 
+async def drop_meta(db: Connection, key: str) -> None:
+    await db.execute("DELETE FROM meta WHERE key = ?", [key])
+
+
 async def has_guilds(db: Connection) -> bool:
     return bool(await db.execute_fetchall("SELECT 1 FROM guilds LIMIT 1"))
 
@@ -103,9 +107,20 @@ async def admin_log(db: Connection, guild_id: int, skip: int, size: int) -> list
     return [LogLine(LogEntry._make(entry), admin, target) for *entry, admin, target in rows]
 
 
-async def players_with_reports(db: Connection) -> set[tuple[int, int]]:
-    rows = await db.execute_fetchall("SELECT guild_id, user_id FROM players WHERE report != ''")
-    return {(guild_id, user_id) for guild_id, user_id in rows}
+async def whole_log(db: Connection, guild_id: int) -> list[LogEntry]:
+    """Oldest first."""
+    query = f"SELECT {columns(LogEntry, 'l')} FROM admin_log l WHERE guild_id = ? ORDER BY id"
+    return [LogEntry._make(row) for row in await db.execute_fetchall(query, [guild_id])]
+
+
+async def last_logged(db: Connection, guild_id: int, action: str, after: str) -> LogEntry | None:
+    """The newest entry of this action whose `after` begins so."""
+    rows = await db.execute_fetchall(
+        f"SELECT {columns(LogEntry, 'l')} FROM admin_log l WHERE guild_id = ? AND action = ?"
+        " AND substr(l.after, 1, CAST(? AS INTEGER)) = ? ORDER BY id DESC LIMIT 1",
+        [guild_id, action, len(after), after],
+    )
+    return next(map(LogEntry._make, rows), None)
 
 
 async def stored_tables(db: Connection, shards: Shards = EVERY) -> list[tuple[int, int, str]]:
@@ -121,12 +136,3 @@ async def players_away(db: Connection, shards: Shards = EVERY) -> set[tuple[int,
         f"SELECT guild_id, user_id FROM players WHERE away AND {shards.sql()}"
     )
     return {(guild_id, user_id) for guild_id, user_id in rows}
-
-
-async def retire_all_secrets(db: Connection) -> None:
-    """New ones are made when each player next needs them."""
-    await db.execute(
-        "UPDATE players SET last_secret = secret, secret = '', next_secret = '', counter = 0"
-        " WHERE secret != ''"
-    )
-    await db.execute("UPDATE players SET hand_secret = '' WHERE hand_secret != ''")

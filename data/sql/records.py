@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from data.book import Book
-from data.needs import Needs
+from data.needs import Needs, Wanted
 from data.rows import Keyed
 from data.shards import EVERY, Shards
 from data.sql import (
@@ -22,8 +22,9 @@ from data.sql import (
     queries,
     retention,
     rivals,
+    runs,
 )
-from data.sql.connection import Connection, to_json
+from data.sql.connection import LAST_ID, Connection, to_json
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -53,10 +54,12 @@ class SqlRecords(ABC, Generic[C]):
     def every(self, kind: type[R]) -> AsyncIterator[R]:
         return audit.every(self._db, kind)
 
-    async def find(self, kind: type[R], /, **wanted: int | range) -> list[R]:
-        return await league.find(self._db, kind, **wanted)
+    async def find(self, kind: type[R], most: int = LAST_ID, /, **wanted: Wanted) -> list[R]:
+        return await league.find(self._db, kind, most, wanted)
 
     meta = _method(queries.meta)
+    last_runs = _method(runs.every)
+    solo_rounds = _for_its_shards(runs.solo_rounds)
     has_guilds = _method(queries.has_guilds)
     unfinished_jobs = _for_its_shards(jobs.unfinished)
     stored_tables = _for_its_shards(queries.stored_tables)
@@ -70,6 +73,8 @@ class SqlRecords(ABC, Generic[C]):
     season_points = _method(queries.season_points)
     season_movements = _method(queries.season_movements)
     admin_log = _method(queries.admin_log)
+    whole_log = _method(queries.whole_log)
+    last_logged = _method(queries.last_logged)
     names = _method(history.names)
     round_in = _method(history.round_in)
     results_of = _method(history.results_of)
@@ -89,7 +94,11 @@ class SqlRecords(ABC, Generic[C]):
     banned = _method(league.banned)
     next_due = _for_its_shards(league.next_due)
     guilds_due = _for_its_shards(league.guilds_due)
-    guilds_owed_roles = _for_its_shards(league.guilds_owed_roles)
+    away = _method(league.away)
+    erased = _method(league.erased)
+    stacks_of_day = _method(league.stacks_of_day)
+    count_stacks = _method(league.count_stacks)
+    champion_roles = _for_its_shards(league.champion_roles)
     gifts_of = _method(league.gifts_of)
     rounds_with_others = _method(league.rounds_with_others)
 
@@ -116,7 +125,12 @@ class SqlEditor(SqlRecords[C]):
         await botless.forget(self._db, ids)
 
     set_meta = _method(queries.set_meta)
-    retire_all_secrets = _method(queries.retire_all_secrets)
+    drop_meta = _method(queries.drop_meta)
+    retire_secrets = _for_its_shards(runs.retire_secrets)
+    disown_runs = _for_its_shards(runs.disown)
+    drop_superseded_runs = _for_its_shards(runs.drop_superseded)
+    move_champion_role = _method(league.move_champion_role)
+    drop_prizes = _method(league.drop_prizes)
     release_cooldowns = _method(cooldowns.release)
     note_botless = _method(botless.note)
 

@@ -18,6 +18,7 @@ _ONE_ROUND = 20_000
 """A round's ledger rows are this close in id, even with other processes' rows in between."""
 _ACCOUNTS_PER_STEP = 10
 _DAY = 86_400
+_OF_A_GUILD = ("mail", "admin_log", "shop_items", "contest_stacks", "contest_days", "seasons")
 _STRIDES = to_json([0, *(2**power for power in range(62))])
 _DUE = "(at < :before OR (at > :future AND id < :last_old))"
 """A row dated in the future, by a clock that was fast, is as old as any row written after it."""
@@ -26,6 +27,14 @@ _CARRY_TALLY = (
     f" VALUES ({'?, ' * len(Tally._fields)}?) ON CONFLICT (season_id, user_id, game) DO UPDATE SET "
     + ", ".join(f"{name} = excluded.{name}" for name in (*Tally._fields[3:], "through_round"))
 )
+_CARRY_STACKS = f"""
+    UPDATE contest_stacks
+    SET carried_rounds = carried_rounds + gone.played, carried_net = carried_net + gone.net FROM (
+        SELECT guild_id, day, user_id, count(*) AS played, sum(payout - stake) AS net
+        FROM contest_rounds WHERE round_id IN ({numbers_in("?")}) GROUP BY 1, 2, 3
+    ) gone WHERE contest_stacks.guild_id = gone.guild_id AND contest_stacks.day = gone.day
+        AND contest_stacks.user_id = gone.user_id
+"""
 
 
 async def _dates(db: Connection, table: str, before: int, future: int) -> dict[str, int]:
@@ -92,6 +101,7 @@ async def fold(
     is_spent = f"{_DUE} AND NOT EXISTS (SELECT 1 FROM results WHERE round_id = t.id)"
     oldest, further = await _oldest(db, "rounds", is_spent, dates, shards, places)
     spent = to_json(rounds := rounds | {id_ for id_, is_spent in oldest if is_spent})
+    await db.execute(_CARRY_STACKS, [spent])
     for table, column in (("hands", "round_id"), ("contest_rounds", "round_id"), ("rounds", "id")):
         await db.execute(f"DELETE FROM {table} WHERE {column} IN ({numbers_in('?')})", [spent])
     return bool(entries or rounds) or more or further
@@ -104,11 +114,7 @@ async def _carry_chips(db: Connection, entry_ids: list[int], rounds: str) -> Non
         [entry_ids[-1], entry_ids[-1] + _ONE_ROUND, rounds],
     )
     folded = f"ledger NOT INDEXED WHERE id IN ({numbers_in('?')})"
-    for statement in (
-        f"INSERT INTO carried_chips SELECT season_id, user_id, sum(free), sum(held) FROM {folded}"
-        f" GROUP BY 1, 2 {personal.ADD_TO_CARRIED}",
-        f"DELETE FROM {folded}",
-    ):
+    for statement in (personal.CARRY_ENTRIES.format(folded), f"DELETE FROM {folded}"):
         await db.execute(statement, [to_json([*entry_ids, *(id_ for (id_,) in rest)])])
 
 
@@ -171,7 +177,7 @@ async def drop_guild(db: Connection, removed_before: int, shards: Shards = EVERY
         for (user_id,) in players:
             await _drop_player(db, guild_id, user_id)
         if not players:
-            for table in ("mail", "admin_log", "shop_items", "seasons"):
+            for table in _OF_A_GUILD:
                 await db.execute(f"DELETE FROM {table} WHERE guild_id = ?", [guild_id])
             await db.execute("DELETE FROM guilds WHERE id = ?", [guild_id])
     return bool(found)

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import sqlite3
 import sys
 import tempfile
@@ -11,11 +12,12 @@ from pathlib import Path
 
 import aiosqlite
 
+from data.sql import queries
 from data.sqlite import schema
 from data.sqlite.lock import sole_use
 from data.sqlite.records import SqliteRecords, damage
 from data.sqlite.schema import UnusableFile
-from data.storage import UnusableDatabase
+from data.storage import BACKUP, MOVED_TO, UnusableDatabase
 
 SIDE_FILES = ("", "-wal", "-shm")
 
@@ -25,33 +27,61 @@ async def require_database(path: Path) -> None:
         raise UnusableDatabase(f"There is no database at {path}.")
 
 
-async def has_guilds(path: Path) -> bool:
+async def holds_a_casino(path: Path) -> bool:
+    """One that has been moved away does not count."""
     if not await schema.version_of(path):
         return False
-    async with reading(path) as records:
-        return await records.has_guilds()
+    async with schema.read_only(path) as db:
+        return await queries.has_guilds(db) and not await queries.meta(db, MOVED_TO)
 
 
-async def copy(source: Path, target: Path) -> None:
+async def copy(source: Path, target: Path, *, as_backup: bool = True) -> None:
     await require_database(source)
     if target.resolve() == source.resolve():
         raise UnusableDatabase(f"{target} is the database itself. Name another file.")
-    async with writing(target, source) as partial, schema.read_only(source) as db:
+    async with writing(target, source, as_backup) as partial, schema.read_only(source) as db:
         await db.execute("VACUUM INTO ?", [str(partial)])
 
 
-@asynccontextmanager
-async def writing(target: Path, source: object) -> AsyncIterator[Path]:
-    """An empty file to fill. Finished, it replaces the target, if that is a backup or absent."""
+async def set_meta(path: Path, key: str, value: str) -> None:
+    """In a closed database of any format."""
+    try:
+        async with aiosqlite.connect(path, isolation_level=None) as db:
+            await queries.set_meta(db, key, value)
+    except sqlite3.Error as error:
+        raise UnusableFile(f"{path} cannot be written: {error}.") from error
+
+
+def kept_copies(of: Path) -> list[Path]:
+    """The `.format-N` and `.replaced-N` files that are named after this one."""
+    found: set[Path] = set()
+    for path in {of.absolute(), of.resolve()}:  # They differ if it is a link.
+        name = re.compile(rf"{re.escape(path.name)}\.(format|replaced)-\d+")
+        found |= {file.resolve() for file in path.parent.glob("*") if name.fullmatch(file.name)}
+    return sorted(found)
+
+
+async def require_replaceable(target: Path) -> None:
     await schema.version_of(target)
     if Path(f"{target.resolve()}.lock").exists():
         raise UnusableDatabase(f"{target} is a bot's database, not a backup. Name another file.")
+
+
+@asynccontextmanager
+async def writing(target: Path, source: object, as_backup: bool) -> AsyncIterator[Path]:
+    """An empty file to fill. Finished, it replaces the target, if that is a backup or absent."""
+    await require_replaceable(target)
     partial = Path(f"{target}.partial")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         remove(partial)
         partial.touch(mode=0o600)  # It holds live secrets.
         yield partial
+        if as_backup:
+            await set_meta(partial, BACKUP, "yes")
+        else:  # Without this, migrating it would take it for an earlier version's backup.
+            async with aiosqlite.connect(partial) as db:
+                await db.execute_fetchall("PRAGMA journal_mode = WAL")
         async with schema.read_only(partial) as db:
             if found := await damage(db):
                 raise UnusableDatabase(f"The copy of {source} is no good: {found[0]}.")
@@ -93,8 +123,11 @@ def replacing(db: Path, aside: Path) -> Iterator[Path]:
         staged = Path(folder, db.name)
         yield staged
         move(db, aside)
+        if aside.exists():
+            aside.touch()  # It expires by this date.
         move(staged, db)
-        give_to_folders_owner(db, Path(f"{db}.lock"))
+        Path(f"{db}.run").touch()
+        give_to_folders_owner(db, Path(f"{db}.lock"), Path(f"{db}.run"))
 
 
 async def room_needed(source: Path) -> int:
@@ -126,6 +159,8 @@ def move(source: Path, target: Path) -> None:
     for suffix in SIDE_FILES:
         if (file := Path(f"{source}{suffix}")).exists():
             file.replace(f"{target}{suffix}")
+        elif suffix:  # Left by whatever has looked at an earlier file of that name.
+            Path(f"{target}{suffix}").unlink(missing_ok=True)
 
 
 def require_ours(path: Path) -> None:

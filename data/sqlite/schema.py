@@ -64,10 +64,10 @@ async def version_of(path: Path) -> int:
     return int(version)
 
 
-async def migrate(db: aiosqlite.Connection, version: int) -> None:
-    """Apply every later migration in one transaction, so a failure leaves the old version whole."""
-    if scripts := "\n".join(MIGRATIONS[version:]):
+async def migrate(db: aiosqlite.Connection, version: int, to: int | None = None) -> None:
+    """Apply the later migrations in one transaction, so a failure leaves the old version whole."""
+    if scripts := "\n".join(MIGRATIONS[version:to]):
         await db.executescript(
             f"BEGIN IMMEDIATE; {scripts} PRAGMA application_id = {APPLICATION_ID};"
-            f" PRAGMA user_version = {len(MIGRATIONS)}; COMMIT;"
+            f" PRAGMA user_version = {to or len(MIGRATIONS)}; COMMIT;"
         )

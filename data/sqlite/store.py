@@ -1,9 +1,10 @@
 """The open database: one writer that commits in groups, and readers that never wait for it."""
 
 import asyncio
+import logging
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Self, TypeVar
@@ -11,14 +12,17 @@ from typing import Self, TypeVar
 import aiosqlite
 from aiosqlite import Connection
 
+from data.rows import Run
 from data.shards import EVERY
+from data.sql import runs
 from data.sql.jobs import catch_up, unfinished
-from data.sqlite import backups, book_rows, hops, schema
+from data.sqlite import backups, book_rows, hops, place, schema
 from data.sqlite.records import SqliteEditor, SqliteRecords
 from data.sqlite.schema import UnusableFile
 from data.storage import Editor, Records, StorageError, UnusableDatabase
 from data.writer import LOCKED_SECONDS, READERS, Outcome, Write, Writer, decide_each
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 CHECKPOINT_SECONDS = 0.2  # How long bets wait for readers to leave the write-ahead log.
@@ -53,7 +57,8 @@ class Store(Writer):
                 older = f"{path} is from an older Bubkiss. `bubkiss run` upgrades it."
                 raise UnusableDatabase(older if version else f"There is no database at {path}.")
             if 0 < version < len(schema.MIGRATIONS):
-                await backups.copy(path, Path(f"{path}.format-{version}"))
+                await backups.copy(path, kept := Path(f"{path}.format-{version}"))
+                log.info("Migrating %s. It is kept as it was in %s", path, kept)
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(mode=0o600)  # It holds live secrets.
@@ -137,6 +142,21 @@ class Store(Writer):
         """Run `script` in a transaction of its own, for work that a book cannot express."""
         result: T = await self._in_turn(None, script, then)
         return result
+
+    async def note_runs(self, noted: Sequence[Run]) -> None:
+        try:
+            here = place.next_place(self.path)
+        except OSError as error:
+            raise StorageError(str(error)) from error
+        await self.write_alone(
+            lambda db: runs.put(db, noted, here), lambda _: place.witness(self.path, here)
+        )
+
+    async def recognises(self, noted: str) -> bool:
+        return place.recognises(self.path, noted)
+
+    async def running_shards(self) -> set[int]:
+        return set(self.shards.ids)
 
     async def backup_bytes(self) -> int:
         return await backups.room_needed(self.path)

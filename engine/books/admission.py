@@ -2,12 +2,13 @@
 
 from data.rows import FOREVER
 from engine.books.letters import Letters
-from engine.errors import Refusal
+from engine.errors import Refusal, WrongChannel
 from engine.games.catalogue import GAMES
-from engine.request import Request
+from engine.request import Person, Request
 from engine.text import Moment, Role, Text, counted
 from engine.timing.durations import DAY
 
+NOT_A_MEMBER = Text("They are not in this server. Pick a member.")
 _DISCORD_EPOCH_MS = 1_420_070_400_000
 
 
@@ -16,18 +17,25 @@ def account_made_at(user_id: int) -> int:
     return ((user_id >> 22) + _DISCORD_EPOCH_MS) // 1000
 
 
+def require_member(person: Person) -> None:
+    if not (person.is_member or person.is_bot):  # A bot gets a refusal of its own.
+        raise Refusal(NOT_A_MEMBER)
+
+
 class Admission(Letters):
-    def objection_to(self, game: str, channel_id: int, parent_id: int) -> Text | None:
+    def objection_to(self, game: str, channel_id: int, parent_id: int) -> Refusal | None:
         """Why this game cannot be started in this channel, if it cannot."""
         games, channels = self.settings.games, self.settings.channels
         if games is not None and game not in games:
-            return Text(
-                "{game} is switched off here. On: {games}.",
-                game=GAMES[game].title,
-                games=self.settings.shown("games"),
+            return Refusal(
+                Text(
+                    "{game} is switched off here. On: {games}.",
+                    game=GAMES[game].title,
+                    games=self.settings.shown("games"),
+                )
             )
         if channels is not None and channel_id not in channels and parent_id not in channels:
-            return Text("Games are played in {channels}.", channels=self.settings.shown("channels"))
+            return WrongChannel(channels)
         return None
 
     def on_break(self, user_id: int) -> bool:
@@ -83,7 +91,7 @@ class Admission(Letters):
         """The one check before anyone starts playing anything, or opens a table."""
         self.require_no_break(request.user.id)
         if objection := self.objection_to(game, request.channel_id, request.parent_id):
-            raise Refusal(objection)
+            raise objection
         player = self.player(request.user.id)
         if playing and not player.welcomed:
             self.book.put(player._replace(welcomed=True))

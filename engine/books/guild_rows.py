@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from data.book import Book
-from data.rows import Guild, Player, Season
+from data.rows import Guild, Letter, Player, Season
 from engine.errors import Refusal
 from engine.fairness.entropy import Entropy
 from engine.request import Person
@@ -12,21 +12,18 @@ from engine.text import Text
 
 
 class GuildRows:
-    def __init__(
-        self,
-        book: Book,
-        guild_id: int,
-        now: int,
-        entropy: Entropy,
-        on_mail: Callable[["GuildRows"], object] = lambda draft: None,
-    ) -> None:
+    def __init__(self, book: Book, guild_id: int, now: int, entropy: Entropy) -> None:
         self.book = book
         self.now = now
         self.entropy = entropy
+        self.reply_id = 0  # The interaction whose reply will tell of this, if there is one.
+        # What `Books` passes on once this is on disk.
         self.to_welcome: list[int] = []
         self.to_report: list[int] = []
         self.has_errands = False
-        self._on_mail = on_mail
+        self.letters_in_reply: list[Letter] = []
+        self.round_in_reply = 0
+        self.due_at: int | None = None  # When the calendar will have something to do.
         # Called in order once this is on disk, even if whoever asked for it has been cancelled.
         self.after_commit: list[Callable[[], object]] = []
         if guild := book.get(Guild, guild_id):
@@ -48,14 +45,17 @@ class GuildRows:
         self.settings = load_settings(guild.settings)
         self.book.put(guild)
 
+    def wake_calendar(self, at: int = 0) -> None:
+        self.due_at = at if self.due_at is None else min(at, self.due_at)
+
     def player(self, user_id: int) -> Player:
         return self.book.get(Player, self.guild.id, user_id) or Player(self.guild.id, user_id, "")
 
     def meet(self, person: Person) -> Player:
-        """Note someone's current name, and that they are in the server."""
+        """Note someone's current name, and whether they are in the server."""
         if person.is_bot:
             raise Refusal(Text("Bots do not have bankrolls. Pick a person."))
         player = self.player(person.id)
-        if player.name != person.name or player.away:
-            self.book.put(player := player._replace(name=person.name, away=False))
+        if player.name != person.name or bool(player.away) == person.is_member:
+            self.book.put(player := player._replace(name=person.name, away=not person.is_member))
         return player

@@ -10,12 +10,15 @@ class Letters(GuildRows):
         """Have this reach the player at their next interaction."""
         self.write_letter(user_id, notice)
         self.to_report.append(user_id)
-        self.after_commit.append(lambda: self._on_mail(self))
+
+    def tell_unless_shown(self, user_id: int, notice: Notice) -> None:
+        """For what the reply will say. The letter is dropped once that has arrived."""
+        if self.reply_id:
+            self.letters_in_reply.append(self.write_letter(user_id, notice))
 
     def welcome(self, user_id: int) -> None:
         self.write_letter(user_id, Welcome(self.settings.starting_bankroll))
         self.to_welcome.append(user_id)
-        self.after_commit.append(lambda: self._on_mail(self))
 
     def write_errand(self, user_id: int, task: Task, table_id: int = 0) -> None:
         """Have the bot see to this as soon as it can."""
@@ -23,9 +26,7 @@ class Letters(GuildRows):
         self.wake_errands()
 
     def wake_errands(self) -> None:
-        if not self.has_errands:
-            self.has_errands = True
-            self.after_commit.append(lambda: self._on_mail(self))
+        self.has_errands = True
 
     def write_letter(
         self, user_id: int, notice: Notice | Task, table_id: int = 0, round_id: int = 0

@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter
 
-from data.rows import Result
+from data.rows import LogEntry
+from data.rows import Result as Result
 from engine.books.tallies import Visit
 from engine.games.kinds.terms import Cards, Share, Why
 from engine.phrases import Phrase
@@ -38,6 +39,18 @@ class SoloResult:
     ended_visit: Visit | None
     note: Phrase
     kind: Literal["solo result"] = "solo result"
+
+
+@dataclass(frozen=True, slots=True)
+class StoredResult:
+    """A solo round whose reply was cut off by a stop, as far as its rows tell it."""
+
+    game: str
+    recipe: str
+    drawn: tuple[int, ...]
+    result: Result  # Its note is as it is stored.
+    chips: tuple[int, int] | None  # Free and held. Only the player's last such round has them.
+    kind: Literal["stored result"] = "stored result"
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +106,7 @@ class WhyNot(StrEnum):
     HAS_IT = "has it"
     REFUSED = "refused"
     RESET = "reset"
+    OUTRANKS_SELLER = "outranks seller"
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,10 +155,18 @@ class SyncRole:
     kind: Literal["sync role"] = "sync role"
 
 
+@dataclass(frozen=True, slots=True)
+class CopyLog:
+    channel_id: int
+    entry: LogEntry
+    kind: Literal["copy log"] = "copy log"
+
+
 Notice = (
     Welcome
     | VisitEnded
     | SoloResult
+    | StoredResult
     | TableResult
     | SeatLost
     | ChipsMoved
@@ -152,7 +174,7 @@ Notice = (
     | RoleBought
     | ContestResult
 )
-Task = Called | DayEnded | WeekEnded | SyncRole
+Task = Called | DayEnded | WeekEnded | SyncRole | CopyLog
 """What an errand's letter holds."""
 
 

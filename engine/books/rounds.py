@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from data.rows import Account, Result, Round
 from engine.amounts import Amount
 from engine.books.draft import Draft
+from engine.books.notices import VisitEnded
 from engine.books.tallies import Visit
 from engine.fairness import batches
 from engine.games.kinds.solo import Outcome, SoloGame
@@ -38,13 +39,13 @@ def draw_round(
 
 
 def play(
-    desk: Draft, request: Request, game: SoloGame[D], bet: Amount | None, batch_size: int
+    draft: Draft, request: Request, game: SoloGame[D], bet: Amount | None, batch_size: int
 ) -> Played[D]:
     user_id = request.user.id
-    desk.admit(request, game.key)
-    stake = game.stake(bet, desk.account(user_id).free, desk.settings)
-    round_, outcome = draw_round(desk, user_id, game, stake, desk.settings, batch_size)
-    result = desk.settle(
+    draft.admit(request, game.key)
+    stake = game.stake(bet, draft.account(user_id).free, draft.settings)
+    round_, outcome = draw_round(draft, user_id, game, stake, draft.settings, batch_size)
+    result = draft.settle(
         round_,
         user_id,
         stake=stake,
@@ -52,6 +53,8 @@ def play(
         points=outcome.points,
         note=outcome.summary or outcome.note,
     )
-    visit = desk.end_visit_if_broke(user_id, game.key)
-    account, told = desk.account(user_id), result._replace(note=outcome.note)
-    return Played(outcome.detail, told, account, desk.settings, visit, outcome.note)
+    draft.round_in_reply = round_.id
+    if visit := draft.end_visit_if_broke(user_id, game.key):
+        draft.tell_unless_shown(user_id, VisitEnded(visit))
+    account, told = draft.account(user_id), result._replace(note=outcome.note)
+    return Played(outcome.detail, told, account, draft.settings, visit, outcome.note)

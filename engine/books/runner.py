@@ -13,7 +13,6 @@ from data.needs import Needs, TableFilter
 from data.rows import Receipt
 from data.storage import Editor, Records, Storage, StorageError, Unconfirmed
 from engine.books.draft import Draft
-from engine.books.guild_rows import GuildRows
 from engine.errors import InDoubt, Refusal, Repeated, TooLate, Unavailable
 from engine.fairness.entropy import Entropy
 from engine.request import Request
@@ -51,6 +50,8 @@ class Books:
     settings: dict[int, str] = field(default_factory=dict)  # As stored, by guild.
     acted: deque[int] = field(default_factory=lambda: deque(maxlen=20_000))  # Interactions.
     on_errand: Callable[[int], object] = lambda guild_id: None
+    on_result: Callable[[Draft], object] = lambda draft: None
+    on_date: Callable[[int], object] = lambda at: None
 
     async def act(
         self,
@@ -143,19 +144,21 @@ class Books:
         return _once(request, act)
 
     def _draft(self, book: Book, needs: Needs) -> Draft:
-        return Draft(book, needs.guild_id, int(self.clock()), self.entropy, self._note_mail)
+        return Draft(book, needs.guild_id, int(self.clock()), self.entropy)
 
-    def _note_mail(self, draft: GuildRows) -> None:
+    def _after_commit(self, done: tuple[Draft, object]) -> None:
+        draft, _ = done
+        self.settings[draft.guild.id] = draft.guild.settings
         for user_id in draft.to_welcome:
             self.to_welcome[draft.guild.id, user_id] = draft.settings.starting_bankroll
         for user_id in draft.to_report:
             self.to_report.add((draft.guild.id, user_id))
         if draft.has_errands:
             self.on_errand(draft.guild.id)
-
-    def _after_commit(self, done: tuple[Draft, object]) -> None:
-        draft, _ = done
-        self.settings[draft.guild.id] = draft.guild.settings
+        if draft.round_in_reply or draft.letters_in_reply:
+            self.on_result(draft)
+        if draft.due_at is not None:
+            self.on_date(draft.due_at)
         for announce in draft.after_commit:
             announce()
 
@@ -164,8 +167,10 @@ def _once(request: Request, action: Callable[[Draft], T]) -> Callable[[Draft], T
     def act(draft: Draft) -> T:
         if draft.book.get(Receipt, request.id):
             raise Repeated
-        if request.answerable and not request.answerable():
-            raise TooLate
+        if request.answerable:
+            if not request.answerable():
+                raise TooLate
+            draft.reply_id = request.id
         draft.book.put(Receipt(request.id, draft.now))
         draft.meet(request.user)
         if draft.guild.removed_at:  # Whatever was missed, the bot is plainly there.

@@ -1,70 +1,75 @@
-"""The one timer for all that ends by the date: the contest's days and weeks, and bought roles."""
+"""The one timer for all that ends by the date: the contest's days and weeks, and bought roles.
 
+Its work is done in steps, each of which joins the back of the writer's queue.
+"""
+
+import asyncio
 import logging
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from data.needs import Needs
 from data.storage import Editor
 from engine.books.draft import Draft
 from engine.books.runner import Books, storage_errors
 from engine.errors import Unavailable
-from engine.league.closing import close_what_has_ended
-from engine.league.roles import Roles
+from engine.league import closing, roles, scoring
+from engine.league.standings import LeftOut, Ranked, ended_days, week_scores
+from engine.services.boards import Boards
 from engine.timing.alarms import Alarms
-from engine.timing.durations import DAY, HOUR
+from engine.timing.durations import HOUR
 
 log = logging.getLogger(__name__)
 RETRY_SECONDS = 60
+TRIES = 60  # After that many without an answer from Discord, a week goes by who was last seen.
+LOOKUP_SIZE = 100
+
+FindMembers = Callable[[int, Sequence[int]], Awaitable[Mapping[int, str] | None]]
+"""Which of these users are in this guild, with their names. None if Discord does not say."""
+
+
+class Undecided(Exception):
+    """A week cannot be closed just now."""
 
 
 class Calendar:
-    def __init__(self, books: Books) -> None:
+    def __init__(self, books: Books, boards: Boards) -> None:
         self._books = books
+        self._boards = boards
         self._alarms = Alarms(books.clock)
         self._due_at: float | None = None
-        self._started = False
-        self._roles_asked_on = 0  # The day on which refused take-backs were last tried again.
+        self._find_members: FindMembers | None = None
+        self._unanswered: Counter[int] = Counter()  # By guild.
+        self._running = asyncio.Lock()
 
-    def start(self) -> None:
+    def start(self, find_members: FindMembers) -> None:
         """Whatever ended while the bot was down is closed now."""
-        self._started = True
-        self.expect(0)
+        self._find_members, self._books.on_date = find_members, self._expect
+        self._expect(0)
 
     async def stop(self) -> None:
         await self._alarms.stop()
 
-    def expect(self, at: float) -> None:
+    async def run(self) -> float | None:
+        """Returns when there will be more to do."""
+        async with self._running:
+            now = int(self._books.clock())
+            with storage_errors():
+                async with self._books.store.read() as records:
+                    due = await records.guilds_due(now)
+            done = [await self._try(guild_id) for guild_id in sorted(due)]
+            with storage_errors():
+                async with self._books.store.read() as records:
+                    at = await records.next_due()
+        return at if all(done) else self._books.clock() + RETRY_SECONDS
+
+    def _expect(self, at: float) -> None:
         """It looks at least hourly until then, in case the clock is set."""
         now = self._books.clock()
         at = min(at, now + HOUR)
-        if self._started and (self._due_at is None or at < self._due_at):
+        if self._due_at is None or at < self._due_at:
             self._due_at = at
             self._alarms.after(0, at - now, self._ring)
-
-    async def run(self) -> float | None:
-        """Returns when there will be more to do."""
-        now = int(self._books.clock())
-        with storage_errors():
-            async with self._books.store.read() as records:
-                due, owed = await records.guilds_due(now), await records.guilds_owed_roles()
-        broken = False
-        for guild_id in sorted(due | owed if self._roles_asked_on != now // DAY else due):
-            try:
-                await self._books.run_alone(Needs(guild_id), _catch_up)
-            except Unavailable:
-                raise
-            except Exception:
-                log.exception(
-                    "Server %d's contest or roles could not be brought up to date", guild_id
-                )
-                broken = True
-        self._roles_asked_on = now // DAY
-        with storage_errors():
-            async with self._books.store.read() as records:
-                at, owed = await records.next_due(), await records.guilds_owed_roles()
-        if broken:
-            return now + RETRY_SECONDS
-        midnight = (now // DAY + 1) * DAY
-        return min(at or midnight, midnight) if owed else at
 
     async def _ring(self) -> None:
         self._due_at = None
@@ -73,10 +78,75 @@ class Calendar:
         except Unavailable:
             at = self._books.clock() + RETRY_SECONDS
         if at is not None:
-            self.expect(at)
+            self._expect(at)
 
+    async def _try(self, guild_id: int) -> bool:
+        try:
+            await self._in_steps(guild_id, closing.pay_some)  # A stop may have cut that short.
+            await self._in_steps(guild_id, roles.see_to_some)
+            for week in await self._books.run_alone(Needs(guild_id), closing.close_days):
+                await self._close_week(guild_id, week)
+                await self._in_steps(guild_id, closing.pay_some)
+        except Unavailable:
+            raise
+        except Undecided:
+            return False
+        except Exception:
+            log.exception("Server %d's contest or roles could not be brought up to date", guild_id)
+            return False
+        return True
 
-async def _catch_up(draft: Draft, records: Editor) -> None:
-    roles = await Roles.of(draft, records)
-    await close_what_has_ended(draft, records, roles)
-    roles.review()
+    async def _in_steps(
+        self, guild_id: int, step: Callable[[Draft, Editor], Awaitable[bool]]
+    ) -> None:
+        while not self._alarms.stopped and await self._books.run_alone(Needs(guild_id), step):
+            pass
+
+    async def _close_week(self, guild_id: int, week: int) -> None:
+        async with self._books.look_at(Needs(guild_id), at_length=True) as (draft, records):
+            known = await LeftOut.of(records, guild_id, draft.now)
+            days = await ended_days(records, guild_id, scoring.days_of(week))
+            scores = await week_scores(records, guild_id, days, known.banned)
+        winners, score = await self._best_members(
+            guild_id, await asyncio.to_thread(Ranked, scores), known
+        )
+
+        async def close(draft: Draft, records: Editor) -> None:
+            now = await LeftOut.of(records, guild_id, draft.now)
+            if (now.banned, now.erasures) != (known.banned, known.erasures):
+                raise Undecided
+            await closing.close_week(draft, records, week, winners, score)
+
+        await self._books.run_alone(Needs(guild_id), close)
+        self._unanswered.pop(guild_id, None)
+
+    async def _best_members(
+        self, guild_id: int, ranked: Ranked, known: LeftOut
+    ) -> tuple[list[int], int]:
+        """All who tie for the best score among those still in the server, and that score."""
+        winners: list[int] = []
+        best = 0
+        for start in range(0, len(ranked), LOOKUP_SIZE):
+            if ranked.scores[start] < best:
+                break
+            some = slice(start, start + LOOKUP_SIZE)
+            members = await self._members(guild_id, ranked.user_ids[some].tolist(), known)
+            for user_id, score in zip(ranked.user_ids[some], ranked.scores[some], strict=True):
+                if user_id in members and score >= best:
+                    winners.append(user_id)
+                    best = score
+        return winners, best
+
+    async def _members(self, guild_id: int, user_ids: list[int], known: LeftOut) -> set[int]:
+        if self._alarms.stopped:
+            raise Undecided
+        if not self._find_members or self._unanswered[guild_id] >= TRIES:
+            return set(user_ids) - known.away
+        if (names := await self._find_members(guild_id, user_ids)) is None:
+            self._unanswered[guild_id] += 1
+            raise Undecided
+        if changed := {
+            id_: names.get(id_) for id_ in user_ids if (id_ in names) == (id_ in known.away)
+        }:
+            await self._boards.note_members(guild_id, changed)
+        return set(names)

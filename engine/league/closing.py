@@ -1,70 +1,77 @@
 """Ends the contest's days and weeks, each once, in the commit that orders all that follows."""
 
-from itertools import groupby
+from collections.abc import Sequence
 
 from data.needs import Needs
-from data.rows import MAX_CHIPS, Champion, ContestStack
+from data.rows import MAX_CHIPS, Champion, ContestDay
 from data.storage import Editor
 from engine.books.draft import Draft
 from engine.books.notices import ChipsMoved, DayEnded, WeekEnded
 from engine.league import scoring
-from engine.league.roles import Roles
-from engine.league.scoring import CLOSED, PLAYING, SCORED
+from engine.league.roles import move_champion_role
+from engine.league.scoring import CLOSED, CROWNED, PLAYING, SCORED
 from engine.timing.durations import DAY
 
+STEP = 250
 
-async def close_what_has_ended(draft: Draft, records: Editor, roles: Roles) -> None:
+
+async def close_days(draft: Draft, records: Editor) -> list[int]:
+    """Returns the weeks that have ended, and have yet to be closed."""
     today, guild_id = draft.now // DAY, draft.guild.id
-    open_ = await records.find(
-        ContestStack, guild_id=guild_id, stage=range(CLOSED), day=range(today)
-    )
-    banned = await records.banned(guild_id, draft.now)
-    for week, of_the_week in groupby(open_, key=lambda stack: scoring.week_of(stack.day)):
-        days = groupby(of_the_week, key=lambda stack: stack.day)
-        stacks = [stack for _, day in days for stack in _close_day(draft, list(day))]
-        if week < scoring.week_of(today):
-            for stack in stacks:
-                draft.book.put(stack._replace(stage=CLOSED))
-            scores = scoring.week_scores(stack for stack in stacks if stack.user_id not in banned)
-            await _close_week(draft, records, roles, week, scores)
+    days = await records.find(ContestDay, guild_id=guild_id, stage=range(CLOSED), day=range(today))
+    for day in days:
+        if day.stage == PLAYING:
+            draft.book.put(day._replace(stage=SCORED))
+            if draft.settings.contest and draft.settings.announce_channel:
+                draft.write_errand(0, DayEnded(day.day))
+    return sorted({scoring.week_of(day.day) for day in days} - {scoring.week_of(today)})
 
 
-def _close_day(draft: Draft, stacks: list[ContestStack]) -> list[ContestStack]:
-    if all(stack.stage != PLAYING for stack in stacks):
-        return stacks
-    scored = [stack._replace(stage=SCORED) for stack in stacks]
-    for stack in scored:
-        draft.book.put(stack)
-    if draft.settings.contest and draft.settings.announce_channel:
-        draft.write_errand(0, DayEnded(stacks[0].day))
-    return scored
-
-
-async def _close_week(
-    draft: Draft, records: Editor, roles: Roles, week: int, scores: dict[int, int]
+async def close_week(
+    draft: Draft, records: Editor, week: int, winners: Sequence[int], score: int
 ) -> None:
-    settings, guild_id = draft.settings, draft.guild.id
+    """The winners are named at once, and `pay_some` sees to the rest."""
+    guild_id = draft.guild.id
+    days = await records.find(ContestDay, guild_id=guild_id, day=scoring.days_of(week))
+    for day in days:
+        draft.book.put(day._replace(stage=max(day.stage, CLOSED)))
     # A week can come round twice if the clock was set ahead and then back.
-    if not (scores and settings.contest) or await records.find(
-        Champion, guild_id=guild_id, week=week
-    ):
+    if not (winners and draft.settings.contest) or any(day.stage == CROWNED for day in days):
         return
-    winners = tuple(user_id for rank, user_id, _ in scoring.ranks(scores) if rank == 1)
-    draft.book.include(await records.load([Needs(guild_id, winners)]))
-    each, odd = divmod(settings.contest_prize, len(winners))
+    draft.book.put(ContestDay(guild_id, week, CROWNED))
+    each, odd = divmod(draft.settings.contest_prize, len(winners))
     for n, user_id in enumerate(winners):
-        prize = _pay(draft, user_id, each + 1 if n < odd else each)
-        draft.book.put(Champion(guild_id, week, user_id, scores[user_id], prize))
-    roles.crown(winners)
-    if settings.announce_channel:
-        draft.write_errand(0, WeekEnded(week))
+        draft.book.put(Champion(guild_id, week, user_id, score, each + 1 if n < odd else each))
 
 
-def _pay(draft: Draft, user_id: int, prize: int) -> int:
+async def pay_some(draft: Draft, records: Editor) -> bool:
+    """The step that pays the last champion moves the role and announces the week.
+
+    Returns whether there may be more.
+    """
+    guild_id = draft.guild.id
+    unpaid = await records.find(Champion, STEP + 1, guild_id=guild_id, season_id=0)
+    if not unpaid:
+        return False
+    winners = tuple(champion.user_id for champion in unpaid[:STEP])
+    draft.book.include(await records.load([Needs(guild_id, winners)]))
+    for champion in unpaid[:STEP]:
+        draft.book.put(paid := pay_prize(draft, champion))
+        account = draft.account(paid.user_id) if paid.prize else None
+        chips = (account.free, account.held) if account else (0, 0)
+        draft.tell(paid.user_id, ChipsMoved("prize", paid.prize, *chips))
+    if len(unpaid) > STEP:
+        return True
+    await move_champion_role(draft, records)
+    if draft.settings.announce_channel:
+        for week in sorted({champion.week for champion in unpaid}):
+            draft.write_errand(0, WeekEnded(week))
+    return False
+
+
+def pay_prize(draft: Draft, champion: Champion) -> Champion:
     """Up to the bankroll cap. Without a prize, no account is opened."""
-    free = held = 0
-    if prize := prize and min(prize, MAX_CHIPS - draft.account(user_id).total):
-        account = draft.post(draft.account(user_id), "prize", prize)
-        free, held = account.free, account.held
-    draft.tell(user_id, ChipsMoved("prize", prize, free, held))
-    return prize
+    user_id = champion.user_id
+    if prize := champion.prize and min(champion.prize, MAX_CHIPS - draft.account(user_id).total):
+        draft.post(draft.account(user_id), "prize", prize)
+    return champion._replace(prize=prize, season_id=draft.season.id)

@@ -2,13 +2,11 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-
-from data.rows import ContestStack
+from collections.abc import Mapping
 
 CHIPS, ROUNDS, BEST_DAYS = 1000, 10, 5
-PLAYING, SCORED, CLOSED = range(3)
-"""A stack's `stage`: its day is open, has ended, or is in a week that has."""
+PLAYING, SCORED, CLOSED, CROWNED = range(4)
+"""A day's `stage`: it is open, has ended, is in a week that has, or began a week that was won."""
 
 
 def week_of(day: int) -> int:
@@ -25,24 +23,15 @@ def day_scores(chips: Mapping[int, int]) -> dict[int, int]:
     return {user_id: 1 + bisect_left(ranked, stack) for user_id, stack in chips.items()}
 
 
-def week_scores(stacks: Iterable[ContestStack]) -> dict[int, int]:
-    """From the stacks each time, so that a ban takes away the points that a spare account fed."""
-    days: defaultdict[int, dict[int, int]] = defaultdict(dict)
-    for stack in stacks:
-        if stack.stage != PLAYING:
-            days[stack.day][stack.user_id] = stack.chips
-    scores: defaultdict[int, list[int]] = defaultdict(list)
-    for chips in days.values():
+class WeekScores:
+    """Takes the days one at a time, so that a large week is never in memory whole."""
+
+    def __init__(self) -> None:
+        self._scores: defaultdict[int, list[int]] = defaultdict(list)
+
+    def add_day(self, chips: Mapping[int, int]) -> None:
         for user_id, score in day_scores(chips).items():
-            scores[user_id].append(score)
-    return {user_id: sum(sorted(own)[-BEST_DAYS:]) for user_id, own in scores.items()}
+            self._scores[user_id].append(score)
 
-
-def ranks(scores: Mapping[int, int]) -> list[tuple[int, int, int]]:
-    """Each rank, player and score, best first. Ties share a rank."""
-    ranked = sorted(scores.items(), key=lambda item: (-item[1], item[0]))
-    first_at: dict[int, int] = {}
-    return [
-        (first_at.setdefault(score, place), user_id, score)
-        for place, (user_id, score) in enumerate(ranked, start=1)
-    ]
+    def totals(self) -> dict[int, int]:
+        return {user_id: sum(sorted(own)[-BEST_DAYS:]) for user_id, own in self._scores.items()}

@@ -9,12 +9,13 @@ from data.rows import MAX_CHIPS, Purchase
 from data.rows import ShopItem as ShopItem
 from data.storage import Editor, Records
 from engine.books.draft import Draft
+from engine.books.notices import RoleBought
 from engine.books.runner import Books
 from engine.errors import Refusal, Stale, Unavailable
 from engine.league.roles import Roles
 from engine.request import Request
-from engine.services import changes
-from engine.services.changes import Change, Logger
+from engine.services import admin_log, changes
+from engine.services.changes import Change
 from engine.settings import Settings
 from engine.text import Chips, Command, Role, Text
 from engine.timing.durations import DAY
@@ -31,7 +32,9 @@ class Progress(Enum):
 
 
 class Shelf(NamedTuple):
-    items: list[ShopItem]  # Cheapest first.
+    # Cheapest first. A role that the caller has paid for and lost is there even if it is no longer
+    # for sale, at a price of 0.
+    items: list[ShopItem]
     owned: dict[int, int]  # Until when the caller has each role.
     free: int
     settings: Settings
@@ -46,9 +49,8 @@ class Bought(NamedTuple):
 
 
 class Shop:
-    def __init__(self, books: Books, log: Logger) -> None:
+    def __init__(self, books: Books) -> None:
         self._books = books
-        self._log = log
 
     async def shelf(self, request: Request) -> Shelf:
         async with self._books.look(request) as (draft, records):
@@ -56,12 +58,11 @@ class Shop:
             bought = await records.find(
                 Purchase, guild_id=request.guild_id, user_id=request.user.id
             )
-            return Shelf(
-                sorted(items, key=lambda item: item.price),
-                {p.role_id: p.ends_at for p in bought if p.ends_at > draft.now},
-                draft.account(request.user.id).free,
-                draft.settings,
-            )
+            owned = {p.role_id: p.ends_at for p in bought if p.ends_at > draft.now}
+            lost = owned.keys() - request.role_ids - {item.role_id for item in items}
+            items += (ShopItem(request.guild_id, role_id, price=0, days=0) for role_id in lost)
+            items.sort(key=lambda item: item.price)
+            return Shelf(items, owned, draft.account(request.user.id).free, draft.settings)
 
     async def check(self, request: Request, shown: ShopItem) -> Bought:
         """What `buy` would do."""
@@ -118,7 +119,7 @@ class Shop:
                 )
             draft.book.put(ShopItem(request.guild_id, role_id, price, days))
             before = changes.for_sale(*was[1:]) if was else changes.not_for_sale(role_id)
-            return self._log(
+            return admin_log.record(
                 draft, request, "shop add", before, changes.for_sale(role_id, price, days)
             )
 
@@ -133,7 +134,7 @@ class Shop:
                 raise Refusal(Text("{role} is not in the shop.", role=Role(role_id)))
             draft.book.drop(item)
             before, after = changes.for_sale(*item[1:]), changes.not_for_sale(role_id)
-            return self._log(draft, request, "shop remove", before, after)
+            return admin_log.record(draft, request, "shop remove", before, after)
 
         return await self._books.act_alone(request, remove)
 
@@ -142,8 +143,6 @@ async def _buy(draft: Draft, records: Records, request: Request, shown: ShopItem
     """Only on the terms that were shown. One who has paid for it, and lost it, gets it free."""
     user_id, role_id = pair = (request.user.id, shown.role_id)
     draft.require_no_ban(user_id)
-    if await _item(records, request.guild_id, role_id) != shown:
-        raise Stale(OFFER_CHANGED)
     roles, account = await Roles.of(draft, records, user_id=user_id), draft.account(user_id)
     until = max([draft.now, *(purchase.ends_at for purchase in roles.bought(pair))])
     ours = pair in roles.holders and roles.holders[pair].ours
@@ -153,10 +152,14 @@ async def _buy(draft: Draft, records: Records, request: Request, shown: ShopItem
     if until > draft.now and not has_it:
         roles.sync(pair)
         return Bought(role_id, 0, until, account.free, account.held)
+    if await _item(records, request.guild_id, role_id) != shown:
+        raise Stale(OFFER_CHANGED)
     draft.settings.limits.require_price(shown.price, account.free)
     until = until + shown.days * DAY if shown.days else FOREVER
     account = draft.post(account, "shop", -shown.price)
     roles.add(Purchase(request.guild_id, *pair, until, draft.season.id, shown.price, draft.now))
+    roles.sync(pair)
+    draft.tell_unless_shown(user_id, RoleBought(role_id, shown.price))
     return Bought(role_id, shown.price, until, account.free, account.held)
 
 

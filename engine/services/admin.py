@@ -3,12 +3,13 @@
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from data.needs import TableFilter
+from data.needs import Needs, TableFilter
 from data.records import LogLine as LogLine
 from data.records import SeasonSize, Standing
 from data.rows import MAX_CHIPS, Account, LogEntry, Player, Purchase, Round, Season
+from data.rows import THE_BOT as THE_BOT
 from data.storage import Editor
 from engine.amounts import parse_number
 from engine.books.draft import Draft
@@ -16,11 +17,10 @@ from engine.books.runner import Books, storage_errors
 from engine.errors import Refusal, Stale, Unavailable
 from engine.games.kinds.terms import Move
 from engine.imports import Balances
-from engine.league.roles import Roles
+from engine.league import roles
 from engine.league.shop import Shop
-from engine.phrases import to_row
 from engine.request import Person, Request
-from engine.services import changes, export
+from engine.services import admin_log, changes, export
 from engine.services.boards import Boards
 from engine.services.changes import Change as Change
 from engine.services.configuring import Configuring
@@ -31,12 +31,11 @@ from engine.settings import Settings
 from engine.tables.service import Moved, TableService
 from engine.tables.step import TableStep
 from engine.tables.view import TableView
-from engine.text import Chips, Command, Number, Text, counted
+from engine.text import Chips, Command, Text
 from engine.typed import part_of
 
 T = TypeVar("T")
 LOG_PAGE_SIZE = 5
-MAX_REASON = 200
 
 
 @dataclass(frozen=True)
@@ -50,19 +49,6 @@ def parse_adjustment(text: str) -> Adjustment:
     if sign not in ("+", "-", "="):
         raise Refusal(Text("Start with + to add, - to take away or = to set: +500, -200 or =1k."))
     return Adjustment(sign, parse_number(part_of(text, number), 0 if sign == "=" else 1, MAX_CHIPS))
-
-
-def check_reason(reason: str) -> str:
-    if len(reason) > MAX_REASON:
-        raise Refusal(
-            counted(
-                "A reason has at most {n} character; yours has {length}.",
-                "A reason has at most {n} characters; yours has {length}.",
-                MAX_REASON,
-                length=Number(len(reason)),
-            )
-        )
-    return reason.replace("\0", "")  # PostgreSQL cannot store one.
 
 
 @dataclass(frozen=True)
@@ -81,11 +67,10 @@ class Admin:
         self._books = house
         self._tables = tables
         self._jobs = jobs or Jobs(house)
-        self.on_change: Callable[[Change], object] = lambda change: None
-        self.transfers = Transfers(house, self._jobs, self._logged)
-        self.configuring = Configuring(house, tables, self._logged)
-        self.moderation = Moderation(house, self._logged)
-        self.shop = Shop(house, self._logged)
+        self.transfers = Transfers(house, self._jobs)
+        self.configuring = Configuring(house, tables)
+        self.moderation = Moderation(house)
+        self.shop = Shop(house)
 
     async def settings(self, request: Request) -> Settings:
         async with self._books.look(request) as (draft, _):
@@ -124,7 +109,7 @@ class Admin:
                 )
             draft.post(account, "adjust", free - account.free)
             had, has = changes.bankroll(account.free), changes.bankroll(free)
-            return self._logged(draft, request, "adjust", had, has, reason, person)
+            return admin_log.record(draft, request, "adjust", had, has, reason, person)
 
         return await self._books.act(request, change, person.id)
 
@@ -155,7 +140,7 @@ class Admin:
             draft.post(fresh, "reset", start - account.free)
             hands = sum(tally.hands for tally in tallies)
             had, has = changes.account(account.free, hands, account.points), changes.bankroll(start)
-            return self._logged(draft, request, "reset player", had, has, reason, person)
+            return admin_log.record(draft, request, "reset player", had, has, reason, person)
 
         return await self._books.act_alone(request, change, None, person.id)
 
@@ -196,6 +181,7 @@ class Admin:
             dropped = draft.season
             _require_earlier(dropped)
             await _release_cooldowns(draft, records)
+            await records.drop_prizes(dropped.id)
             draft.book.put(dropped._replace(undone=True))
             draft.save_guild(draft.guild._replace(season_id=dropped.previous_id))
             return self._log_season(
@@ -212,6 +198,20 @@ class Admin:
             lines = await records.admin_log(request.guild_id, skip, LOG_PAGE_SIZE + 1)
         return [changes.worded(line) for line in lines[:LOG_PAGE_SIZE]], len(lines) > LOG_PAGE_SIZE
 
+    async def line_of(self, entry: LogEntry) -> LogLine:
+        """With the names that its admin and its player go by now."""
+        people = (entry.admin_id, entry.target_id)
+        draft = await self._books.peek(Needs(entry.guild_id, people))
+        return changes.worded(LogLine(entry, *(draft.player(id_).name for id_ in people)))
+
+    async def note_unposted(self, guild_id: int, setting: str, channel_id: int) -> None:
+        """Discord has refused, for good, a message for the channel that this setting names."""
+        trouble = changes.not_posted(setting, channel_id)
+        await self._books.run_alone(
+            Needs(guild_id),
+            lambda draft, records: admin_log.report_trouble(draft, records, trouble),
+        )
+
     async def close_tables(self, request: Request) -> tuple[Change, list[TableView]]:
         here = TableFilter(channel_id=request.channel_id)
 
@@ -220,7 +220,7 @@ class Admin:
             if not (views := self._tables.close_all(draft, here)):
                 raise Refusal(Text("No table is open in this channel."))
             before = changes.tables(len(views), request.channel_id)
-            return self._logged(draft, request, "close", before, changes.closed()), views
+            return admin_log.record(draft, request, "close", before, changes.closed()), views
 
         return await self._books.act(request, change, tables=here)
 
@@ -233,7 +233,7 @@ class Admin:
             moved = self._tables.make(step, request, Move("cancel"))
             if others and draft.is_manager(request):
                 before = changes.hosted_game(game, step.row.channel_id)
-                self._logged(draft, request, f"cancel {game}", before, changes.called_off())
+                admin_log.record(draft, request, f"cancel {game}", before, changes.called_off())
             return moved
 
         return await self._books.act(request, change, tables=TableFilter(id=host_id))
@@ -250,32 +250,13 @@ class Admin:
             raise Unfinished
         return imported.change
 
-    def _logged(
-        self,
-        draft: Draft,
-        request: Request,
-        action: str,
-        before: Text,
-        after: Text,
-        reason: str = "",
-        target: Person | None = None,
-        **facts: Any,
-    ) -> Change:
-        """`facts` are further fields of the `Change`."""
-        target_id, target_name = (target.id, target.name) if target else (0, "")
-        what = (action, target_id, to_row(before), to_row(after), check_reason(reason))
-        entry = LogEntry(draft.guild.id, draft.now, request.user.id, *what)
-        draft.book.append(entry)
-        line = changes.worded(LogLine(entry, request.user.name, target_name))
-        change = Change(line, draft.settings, **facts)
-        draft.after_commit.append(lambda: self.on_change(change))
-        return change
-
     def _log_season(
         self, draft: Draft, request: Request, action: str, old: int, new: int, reason: str = ""
     ) -> Change:
         was, now = changes.season(old), changes.season(new)
-        return self._logged(draft, request, action, was, now, reason, season=new, former_season=old)
+        return admin_log.record(
+            draft, request, action, was, now, reason, season=new, former_season=old
+        )
 
     async def _end_season(
         self,
@@ -295,7 +276,7 @@ class Admin:
                 )
             require_no_import(self._books.store.jobs, request.guild_id)
             self._tables.close_all(draft, TableFilter(), void=True)
-            await (await Roles.of(draft, records)).end_season(records, dropped=dropped)
+            await roles.end_season(draft, records, dropped=dropped)
             return await then(draft, records)
 
         return await self._books.act_alone(request, change, TableFilter())

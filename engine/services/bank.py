@@ -10,8 +10,9 @@ from data.rows import Account as Account
 from data.rows import Tally as Tally
 from data.storage import Editor, Records
 from engine.amounts import Amount
+from engine.books.admission import require_member
 from engine.books.draft import Draft
-from engine.books.notices import VisitEnded, decode
+from engine.books.notices import ChipsMoved, VisitEnded, decode
 from engine.books.runner import Books
 from engine.books.tallies import Visit, visit_of
 from engine.errors import Refusal
@@ -56,6 +57,11 @@ def _cooldowns(draft: Draft, user_id: int) -> Player:
         name for name in ("daily_at", "rebuy_at", "gift_at") if getattr(player, name) > horizon
     )
     return player._replace(**dict.fromkeys(wrong, 0))  # type: ignore[arg-type]
+
+
+def _told(draft: Draft, account: Account, reason: str, chips: int) -> Account:
+    draft.tell_unless_shown(account.user_id, ChipsMoved(reason, chips, account.free, account.held))
+    return account
 
 
 def _given_today(draft: Draft, giver: Player) -> int:
@@ -155,6 +161,7 @@ class Bank:
                 leave = Text("{leave} gets you out after this round.", leave=Command("table leave"))
                 raise Refusal(joined(" ", (why, next(map(way_out, hands), leave))))
             if visit := draft.end_visit(request.user.id):
+                draft.tell_unless_shown(request.user.id, VisitEnded(visit, broke=False))
                 return visit
             raise Refusal(Text("You have no visit to end. One starts with your next round."))
 
@@ -188,7 +195,8 @@ class Bank:
                 )
             await _require_no_purchase(draft, records, player.user_id)
             draft.book.put(player._replace(rebuy_at=draft.now))
-            return draft.post(account, "rebuy", settings.starting_bankroll - account.total)
+            account = draft.post(account, "rebuy", settings.starting_bankroll - account.total)
+            return _told(draft, account, "rebuy", 0)
 
         return await self._books.act_alone(request, top_up)
 
@@ -209,7 +217,8 @@ class Bank:
             if not (chips := min(draft.settings.daily, MAX_CHIPS - account.total)):
                 raise Refusal(Text("Your bankroll is at the cap, so there is no room for more."))
             draft.book.put(player._replace(daily_at=draft.now))
-            return Payment(chips, draft.post(account, "daily", chips), _midnight(draft))
+            account = _told(draft, draft.post(account, "daily", chips), "daily", chips)
+            return Payment(chips, account, _midnight(draft))
 
         return await self._books.act(request, pay)
 
@@ -218,6 +227,7 @@ class Bank:
             _require_gifts(draft)
             if to.id == request.user.id:
                 raise Refusal(Text("You cannot give to yourself. Pick someone else."))
+            require_member(to)
             erased = draft.player(to.id).erased_until > draft.now and not draft.player(to.id).name
             if erased or draft.banned_until(to.id):
                 raise Refusal(Text("They are not taking gifts just now."))
@@ -247,7 +257,8 @@ class Bank:
                 return draft.book.post(account, entry)
 
             post(theirs, chips, giver.user_id)
-            return Payment(chips, post(mine, -chips, to.id), _midnight(draft), draft.now + DAY)
+            mine = _told(draft, post(mine, -chips, to.id), "gift", chips)
+            return Payment(chips, mine, _midnight(draft), draft.now + DAY)
 
         return await self._books.act(request, transfer, to.id)
 

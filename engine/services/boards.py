@@ -67,7 +67,10 @@ class Boards:
         self._cache = BoardCache()
         self._scanning = asyncio.Lock()
 
-    async def page(self, request: Request, choice: BoardChoice) -> BoardPage:
+    async def page(
+        self, request: Request, choice: BoardChoice, lines: int = PAGE_SIZE
+    ) -> BoardPage:
+        """With more `lines`, it runs on into the pages that follow."""
         game = choice.game
         board = choice.board or _default_board(game)
         if board == "bankroll" and game:
@@ -78,17 +81,17 @@ class Boards:
                     board=Code("winnings"),
                 )
             )
-        if page := await self._page(request, choice, board, may_scan=False):
+        if page := await self._page(request, choice, board, lines, may_scan=False):
             return page
         async with self._scanning:  # One scan at a time, and the rest wait without a reader.
-            page = await self._page(request, choice, board, may_scan=True)
+            page = await self._page(request, choice, board, lines, may_scan=True)
         assert page, "a scan agrees with the transaction that it was made in"
         return page
 
     async def _page(
-        self, request: Request, choice: BoardChoice, board: str, *, may_scan: bool
+        self, request: Request, choice: BoardChoice, board: str, shown: int, *, may_scan: bool
     ) -> BoardPage | None:
-        skip, size, user = choice.page * PAGE_SIZE, PAGE_SIZE + 1, request.user
+        skip, size, user = choice.page * PAGE_SIZE, shown + 1, request.user
         async with self._books.look(request) as (draft, records):
             season = draft.season
             if choice.season is not None and choice.season != season.number:
@@ -109,9 +112,9 @@ class Boards:
                 self._cache.put(ranking, draft.now, order)
         if not lines:
             return None
-        shown, has_more = lines.standings[:PAGE_SIZE], len(lines.standings) > PAGE_SIZE
+        standings, has_more = lines.standings[:shown], len(lines.standings) > shown
         return BoardPage(
-            board, choice.game, season.number, choice.page, shown, has_more, lines.caller
+            board, choice.game, season.number, choice.page, standings, has_more, lines.caller
         )
 
     async def winners(self, request: Request, season_id: int) -> list[Standing]:

@@ -1,14 +1,27 @@
 """What an admin has changed, as the admin log has it: facts, worded when they are read."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from data.records import LogLine
 from data.rows import FOREVER
+from engine.books.notices import WhyNot
 from engine.games.catalogue import GAMES
+from engine.league.wording import why_not
 from engine.phrases import from_row, phrase
 from engine.settings import SETTINGS, Settings
-from engine.text import Channel, Chips, Date, Role, Text, counted, joined, shown
+from engine.text import (
+    NOTHING,
+    Channel,
+    Chips,
+    Code,
+    Command,
+    Date,
+    Role,
+    Text,
+    counted,
+    joined,
+    shown,
+)
 
 
 @dataclass(frozen=True)
@@ -17,7 +30,6 @@ class Change:
 
     line: LogLine
     settings: Settings
-    former_log_channel: int | None = None  # Set by the change that takes the log away from it.
     # After a server-wide reset or an undo: the numbers of the season now open, and the one left.
     season: int = 0
     former_season: int = 0
@@ -25,10 +37,6 @@ class Change:
     players: int = 0
     chips: int = 0
     at_tables: int = 0
-
-
-Logger = Callable[..., Change]
-"""Writes a line of the admin log: the draft, the request, the action, before, after, and so on."""
 
 
 def worded(line: LogLine) -> LogLine:
@@ -114,6 +122,37 @@ def imported(players: int, chips: int, at_tables: int) -> Text:
         players,
         chips=Chips(chips),
         held=Chips(at_tables),
+    )
+
+
+@phrase("log.restored")
+def restored() -> Text:
+    return Text("The host restored a backup, so every bankroll is as it was in that.")
+
+
+@phrase("log.not posted")
+def not_posted(name: str, channel_id: int) -> Text:
+    return Text(
+        "I could not post in {channel}. It has been deleted, or I may not post there."
+        " To choose another, change {setting} with {set}.",
+        channel=Channel(channel_id),
+        setting=Code(name),
+        set=Command("admin set"),
+    )
+
+
+@phrase("log.role not given")
+def role_not_given(role_id: int, why: str) -> Text:
+    failed = Text("I could not give {role}.", role=Role(role_id))
+    return joined(
+        " ", (failed, NOTHING if why == WhyNot.REFUSED else why_not(WhyNot(why), role_id))
+    )
+
+
+@phrase("log.role not taken")
+def role_not_taken(role_id: int) -> Text:
+    return Text(
+        "Discord would not let me take {role} back. I will ask again each day.", role=Role(role_id)
     )
 
 

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from data.needs import Needs, TableFilter
-from data.rows import ShopItem
+from data.rows import RoleHolder, ShopItem
 from data.storage import Editor
 from engine.books.draft import Draft
 from engine.books.runner import Books
 from engine.errors import Refusal
-from engine.league.roles import Roles
+from engine.league.roles import move_champion_role
 from engine.request import Request
-from engine.services import changes
-from engine.services.changes import Change, Logger
+from engine.services import admin_log, changes
+from engine.services.changes import Change
 from engine.settings import NEW_SERVER, SETTINGS, Settings, change_settings, load_settings, one_of
 from engine.tables.service import TableService
 from engine.text import Text
@@ -61,10 +61,9 @@ def preset_of(settings: Settings) -> str | None:
 
 
 class Configuring:
-    def __init__(self, books: Books, tables: TableService, log: Logger) -> None:
+    def __init__(self, books: Books, tables: TableService) -> None:
         self._books = books
         self._tables = tables
-        self._log = log
         self._pointed: set[int] = set()  # Guilds that are known to need no pointer.
 
     async def set(self, request: Request, name: str, value: str) -> Change:
@@ -136,10 +135,9 @@ class Configuring:
         draft.save_guild(
             draft.guild._replace(settings=change_settings(draft.guild.settings, values))
         )
-        roles = await Roles.of(draft, records)
-        sold = {item.role_id for item in await records.find(ShopItem, guild_id=draft.guild.id)}
-        _require_roles_apart(before, draft.settings, sold, roles)
-        roles.review()
+        await _require_roles_apart(records, draft.guild.id, before, after := draft.settings)
+        if (before.contest, before.champion_role) != (after.contest, after.champion_role):
+            await move_champion_role(draft, records)
         self._tables.close_unwelcome(draft)
         return before
 
@@ -147,14 +145,17 @@ class Configuring:
         self, draft: Draft, request: Request, verb: str, name: str, before: Settings
     ) -> Change:
         was, now = (changes.setting(name, getattr(s, name)) for s in (before, draft.settings))
-        former = None if before.log_channel == draft.settings.log_channel else before.log_channel
-        return self._log(draft, request, f"{verb} {name}", was, now, former_log_channel=former)
+        former = before.log_channel if name == "log_channel" else None
+        return admin_log.record(draft, request, f"{verb} {name}", was, now, also_to=former)
 
 
-def _require_roles_apart(before: Settings, after: Settings, sold: set[int], roles: Roles) -> None:
+async def _require_roles_apart(
+    records: Editor, guild_id: int, before: Settings, after: Settings
+) -> None:
     manager, champion = after.manager_role, after.champion_role
-    given = {role_id for _, role_id in roles.holders}
-    if manager != before.manager_role and manager and manager in {champion, *sold, *given}:
+    sold = {item.role_id for item in await records.find(ShopItem, guild_id=guild_id)}
+    given = manager and await records.find(RoleHolder, 1, guild_id=guild_id, role_id=manager)
+    if manager != before.manager_role and manager and (given or manager in {champion, *sold}):
         raise Refusal(Text("A role that is bought or won cannot be the manager role."))
     if champion != before.champion_role and champion and champion in {manager, *sold}:
         raise Refusal(

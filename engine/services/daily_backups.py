@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 3 * HOUR  # Into a day without its backup: time for it to fail twice.
 _DATE = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]"
+_UNBALANCED = ".unbalanced"
 
 
 class LastBackup(NamedTuple):
@@ -24,6 +25,16 @@ class LastBackup(NamedTuple):
 
     made_at: int = 0
     stale_at: int = 0
+
+
+class UnbalancedBooks(Exception):
+    """Today's copy could not be restored, so it takes the place of none that could."""
+
+
+def of(name: str, folder: Path) -> list[Path]:
+    """A database's daily backups, oldest first, with any whose books did not balance."""
+    pattern = f"{glob.escape(name)}-{_DATE}.db"
+    return sorted([*folder.glob(pattern), *folder.glob(f"{pattern}{_UNBALANCED}")])
 
 
 class DailyBackups:
@@ -38,11 +49,11 @@ class DailyBackups:
         await asyncio.to_thread(self._remove_partials)
         if not self._today.exists():
             needed = await self._store.backup_bytes()
+            await asyncio.to_thread(self._remove_unbalanced)
             await asyncio.to_thread(self._prune, max(1, kept - 1))
             await asyncio.to_thread(self._make_room, needed)
-            await self._store.back_up(self._today)
+            await self._back_up()
             log.info("Backed up to %s", self._today)
-            await self._warn_if_unbalanced()
         await asyncio.to_thread(self._prune, kept)
 
     def last(self) -> LastBackup:
@@ -53,16 +64,15 @@ class DailyBackups:
                 return LastBackup(int(found[-1].stat().st_mtime), int(stale_at))
         return LastBackup()
 
-    async def _warn_if_unbalanced(self) -> None:
-        """Chips only: the database adds those up, while tallies would occupy the bot."""
-        async with database.read_backup(self._today) as records:
-            if found := await records.chip_differences():
-                log.warning(
-                    "The books in %s do not balance, so `bubkiss restore` will refuse it: %s."
-                    " Copy the earlier backups elsewhere before they are deleted",
-                    self._today,
-                    found[0],
-                )
+    async def _back_up(self) -> None:
+        """Only chips are checked: the database adds those up, and tallies would occupy the bot."""
+        await self._store.back_up(made := Path(f"{self._today}.partial-check"))
+        async with database.read_backup(made) as records:
+            found = await records.chip_differences()
+        kept_in = Path(f"{self._today}{_UNBALANCED}") if found else self._today
+        database.rename_backup(made, kept_in)
+        if found:
+            raise UnbalancedBooks(f"its books do not balance ({found[0]}). It is in {kept_in}")
 
     def _found(self) -> list[Path]:
         """Oldest first. Not those dated after today, which a wrong clock may have left."""
@@ -71,6 +81,10 @@ class DailyBackups:
     def _remove_partials(self) -> None:
         for file in list(self._folder.glob(f"{self._pattern}.partial*")):
             file.unlink()
+
+    def _remove_unbalanced(self) -> None:
+        for file in list(self._folder.glob(f"{self._pattern}{_UNBALANCED}")):
+            database.remove_backup(file)
 
     def _prune(self, kept: int) -> None:
         for old in self._found()[:-kept]:

@@ -105,3 +105,14 @@ class Jobs:
             await self.finish(job)
 
         self._alarms.set(job.id, int(self._books.clock()) + seconds, ring)
+
+
+async def finish_jobs(books: Books) -> None:
+    """All that are stored, for a database that no bot is running on."""
+    runner = Jobs(books)
+    try:
+        for job in books.store.jobs:
+            if not await runner.finish(job):
+                raise StorageError("an erasure or an import could not be finished")
+    finally:
+        await runner.stop()

@@ -33,15 +33,20 @@ class Mailbox:
         """Whether there is more than a welcome, which can as well follow a result."""
         return (guild_id, user_id) in self._books.to_report
 
-    async def keep(self, guild_id: int, user_id: int, notice: Notice) -> None:
-        """Storage what a reply failed to tell, waiting for the database if that is failing too."""
+    async def keep(self, guild_id: int, user_id: int, notice: Notice) -> bool:
+        """Store what a reply failed to tell, waiting for the database if that is failing too."""
         needs = Needs(guild_id, (user_id,))
         for _ in range(TRIES):
             with suppress(Unavailable):
                 await self._books.run(needs, lambda draft: _tell(draft, user_id, notice))
-                return
+                return True
             await asyncio.sleep(RETRY_SECONDS)
-        log.warning("A lost reply could not be stored. Its player's /history has the chips")
+        log.warning("A lost reply could not be stored. Its result is told after the next start")
+        return False
+
+    def hold(self, letters: Sequence[Letter]) -> None:
+        """Keep these from being collected. Each must be `delivered` or `put_back`."""
+        self._books.taken_letters.update(letter.id for letter in letters)
 
     async def collect(self, request: Request, *, welcome: bool = True) -> list[Letter]:
         """The caller's letters, oldest first. Each must be `delivered` or `put_back`."""
@@ -60,7 +65,7 @@ class Mailbox:
         if not welcome and (waiting := [x for x in letters if _is_welcome(x)]):
             books.to_welcome[member] = draft.settings.starting_bankroll
             letters = [letter for letter in letters if letter not in waiting]
-        books.taken_letters.update(letter.id for letter in letters)
+        self.hold(letters)
         outdated = [letter for letter in letters if _outdated(letter, draft.season.id)]
         await self.delivered(outdated)
         return [letter for letter in letters if letter not in outdated]

@@ -15,9 +15,9 @@ from engine.games.catalogue import GAMES
 from engine.games.kinds.host import Challenge
 from engine.league.roles import Roles
 from engine.request import Person, Request
-from engine.services import changes
+from engine.services import admin_log, changes
 from engine.services.bank import statement_page
-from engine.services.changes import Change, Logger
+from engine.services.changes import Change
 from engine.text import Text
 
 GIFT, TABLE, DUEL = ("gift", "table", "duel")
@@ -51,9 +51,8 @@ class Dossier:
 
 
 class Moderation:
-    def __init__(self, books: Books, log: Logger) -> None:
+    def __init__(self, books: Books) -> None:
         self._books = books
-        self._log = log
 
     async def ban(self, request: Request, person: Person, seconds: int, reason: str = "") -> Change:
         """With 0 seconds, until it is lifted."""
@@ -68,23 +67,25 @@ class Moderation:
             if player.name or not player.erased_until:  # A ban needs no name back.
                 player = draft.meet(person)
             draft.book.put(player._replace(banned_until=until))
-            roles = await Roles.of(draft, records, user_id=person.id)
-            roles.ban(person.id)
-            return self._log(draft, request, "ban", before, changes.ban(until), reason, person)
+            (await Roles.of(draft, records, user_id=person.id)).sync_champions()
+            return admin_log.record(
+                draft, request, "ban", before, changes.ban(until), reason, person
+            )
 
         return await self._books.act_alone(request, ban, None, person.id)
 
     async def unban(self, request: Request, person: Person, reason: str = "") -> Change:
-        def unban(draft: Draft) -> Change:
+        async def unban(draft: Draft, records: Editor) -> Change:
             draft.require_manager(request)
             if not (until := draft.banned_until(person.id)):
                 raise Refusal(Text("They are not banned."))
             draft.book.put(draft.player(person.id)._replace(banned_until=0))
-            return self._log(
+            (await Roles.of(draft, records, user_id=person.id)).sync_champions()
+            return admin_log.record(
                 draft, request, "unban", changes.ban(until), changes.ban(0), reason, person
             )
 
-        return await self._books.act(request, unban, person.id)
+        return await self._books.act_alone(request, unban, None, person.id)
 
     async def dossier(self, request: Request, user_id: int) -> Dossier:
         """For this season, as far back as its history is kept."""

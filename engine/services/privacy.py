@@ -19,6 +19,7 @@ from engine.fairness.service import Batch, still_decides
 from engine.league.roles import Roles
 from engine.phrases import from_row
 from engine.request import Request
+from engine.services import admin_log
 from engine.services.bank import worded
 from engine.services.copies import Copy
 from engine.services.jobs import Jobs, Unfinished
@@ -66,17 +67,13 @@ class Privacy:
 
     async def erase(self, request: Request) -> int:
         """Returns when the marker expires, or raises `Unfinished`."""
-        member = (request.guild_id, request.user.id)
 
         async def begin(draft: Draft, records: Editor) -> tuple[Job, int]:
-            self._tables.forget_player(draft, request.user.id)
-            (await Roles.of(draft, records, user_id=request.user.id)).before_erasure()
-            job = await records.begin_job(Work.ERASE, *member, draft.now)
+            marker = marker_of(draft.player(request.user.id), draft.now + MARKER_SECONDS)
+            # Going broke this way earns no rebuy.
+            marker = marker._replace(rebuy_at=draft.now)
+            job = await begin_erasure(draft, records, self._tables, marker)
             draft.after_commit.append(lambda: self._jobs.begun(job))
-            kept = {name: getattr(draft.player(request.user.id), name) for name in _MARKER}
-            marker = Player(*member, name="", erased_until=draft.now + MARKER_SECONDS, **kept)
-            # Going broke this way earns no rebuy. `away` keeps them off the boards until the end.
-            draft.book.put(marker._replace(rebuy_at=draft.now, away=True))
             return job, max(marker.erased_until, marker.break_until, marker.banned_until)
 
         with self._jobs.slot(request):
@@ -104,6 +101,21 @@ class Privacy:
                 ledger=([_copy(m, player) for m in page] async for page in pages),
                 hands=([h._asdict() for h in page] async for page in records.hand_pages(*member)),
             )
+
+
+def marker_of(player: Player, until: int) -> Player:
+    kept = {name: getattr(player, name) for name in _MARKER}
+    return Player(player.guild_id, player.user_id, name="", erased_until=until, **kept)
+
+
+async def begin_erasure(draft: Draft, records: Editor, tables: TableService, marker: Player) -> Job:
+    """The draft has the guild's tables. Refuses if the player is seated at one."""
+    guild_id, user_id = marker.guild_id, marker.user_id
+    tables.forget_player(draft, user_id)
+    (await Roles.of(draft, records, user_id=user_id)).before_erasure()
+    await admin_log.drop_copies_naming(draft, records, user_id)
+    draft.book.put(marker._replace(away=True))  # That keeps them off the boards until the end.
+    return await records.begin_job(Work.ERASE, guild_id, user_id, draft.now)
 
 
 def _copy(movement: Movement, player: Player) -> dict[str, object]:

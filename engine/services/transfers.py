@@ -1,11 +1,10 @@
 """Bankrolls on their way into a server or out of it. Every method checks the caller."""
 
 import asyncio
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from data import jobs
 from data.jobs import Job, Work
@@ -13,14 +12,13 @@ from data.records import ExportRow
 from data.storage import Editor, Records, StorageError
 from engine.books.draft import MARKER_SECONDS, Draft
 from engine.books.runner import Books, storage_errors
-from engine.errors import Unavailable
+from engine.errors import Refusal, Unavailable
 from engine.imports import Balances
 from engine.request import Request
-from engine.services import changes, export
+from engine.services import admin_log, changes, export
 from engine.services.changes import Change
 from engine.services.jobs import Jobs, require_no_import
-
-Log = Callable[..., Change]
+from engine.text import Text, counted
 
 SNAPSHOT_SECONDS = 5  # Every bet waits for it.
 
@@ -68,10 +66,9 @@ async def _before(draft: Draft, records: Records, balances: Balances) -> Before:
 
 
 class Transfers:
-    def __init__(self, house: Books, jobs: Jobs, log: Log) -> None:
+    def __init__(self, house: Books, jobs: Jobs) -> None:
         self._books = house
         self._jobs = jobs
-        self._log = log
 
     async def export(self, request: Request) -> Sheets:
         await self._authorise(request)
@@ -81,6 +78,25 @@ class Transfers:
                 pages = records.export_pages(request.guild_id, draft.season.id)
                 rows = [row async for page in pages for row in page]
             return await asyncio.to_thread(_sheets, rows)
+
+    async def without_erased(self, request: Request, balances: Balances) -> Balances:
+        """An old export must not bring back someone who has had their data erased since."""
+        async with self._books.look(request) as (draft, records):
+            draft.require_manager(request)
+            erased = {p.user_id for p in await records.erased(request.guild_id) if not p.name}
+        rows = [row for row in balances.rows if row.user_id not in erased]
+        if not (left_out := len(balances.rows) - len(rows)):
+            return balances
+        if not rows:
+            raise Refusal(
+                Text("Everyone in that file has had their data erased, so nothing was done.")
+            )
+        note = counted(
+            "{n} player has had their data erased, and is left out.",
+            "{n} players have had their data erased, and are left out.",
+            left_out,
+        )
+        return replace(balances, rows=rows, notes=[note, *balances.notes])
 
     async def preview(self, request: Request, balances: Balances) -> Before:
         await self._authorise(request)
@@ -92,7 +108,7 @@ class Transfers:
         self, request: Request, balances: Balances, *, with_sheets: bool = True
     ) -> Imported:
         """Every row or none."""
-        await self._authorise(request)
+        balances = await self.without_erased(request, balances)
         with self._jobs.slot(request):
             job = await self._begin(request.guild_id)
             try:
@@ -145,10 +161,12 @@ class Transfers:
             except TimeoutError:
                 raise StorageError("a read got no answer") from None
             over = await records.held_over(request.guild_id, draft.season.id)
-            facts = {"players": players, "chips": chips, "at_tables": over}
+            facts: dict[str, Any] = {"players": players, "chips": chips, "at_tables": over}
             after = changes.imported(players, chips, over)
             await records.accept_import(job, draft.now)
-            return draft, self._log(draft, request, "import", balances.source, after, **facts)
+            return draft, admin_log.record(
+                draft, request, "import", balances.source, after, **facts
+            )
 
         change = None
         try:

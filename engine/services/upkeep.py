@@ -1,15 +1,19 @@
 """Housekeeping, once an hour: the daily backup, and whatever has been kept long enough."""
 
 import asyncio
+import json
 import logging
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from data.storage import Editor, StorageError, UnusableDatabase
+from engine import database
 from engine.books.runner import Books, storage_errors
 from engine.books.tallies import add_to_tally
-from engine.services.daily_backups import DailyBackups, LastBackup
+from engine.services import daily_backups, old_copies
+from engine.services.daily_backups import DailyBackups, LastBackup, UnbalancedBooks
 from engine.timing.alarms import Alarms
 from engine.timing.durations import DAY, HOUR
 
@@ -17,7 +21,8 @@ log = logging.getLogger(__name__)
 
 GUILD_DAYS = 30
 CLOSED_DAYS = 7  # For a table whose message could not be told that it has closed.
-FIRST_RUN_SECONDS = 60
+FIRST_RUN_SECONDS = SHARDS_SECONDS = 60
+HOUSEKEEPING, SHARDS = range(2)  # The alarms.
 
 
 @dataclass(frozen=True)
@@ -28,29 +33,36 @@ class Retention:
 
 
 class Upkeep:
-    def __init__(self, house: Books) -> None:
-        self._books = house
-        self._alarms = Alarms(house.clock)
+    def __init__(self, books: Books, path: database.Location) -> None:
+        self._books = books
+        self._path = path
+        self._alarms = Alarms(books.clock)
         self.last_backup: LastBackup | None = None  # Until one has been tried.
+        self.idle_shards: set[int] = set()  # Those that no process ran, at the last look.
 
     @property
     def backup_is_stale(self) -> bool:
         return self.last_backup is not None and self._books.clock() >= self.last_backup.stale_at
 
     def start(self, keep: Retention, delay_seconds: int = FIRST_RUN_SECONDS) -> None:
-        self._alarms.after(0, delay_seconds, self._ring, keep)
+        self._alarms.after(HOUSEKEEPING, delay_seconds, self._ring, keep)
+        if self._books.store.shards.share < 1:
+            self._alarms.after(SHARDS, FIRST_RUN_SECONDS, self._watch_shards)
 
     async def stop(self) -> None:
         await self._alarms.stop()
 
     async def run(self, keep: Retention) -> None:
         now = int(self._books.clock())
-        if self._books.store.shards.leads:
+        if await self._look_at_shards():
             try:
                 await self._back_up(keep, now)
-            except (UnusableDatabase, OSError) as error:
+            except (UnusableDatabase, UnbalancedBooks, OSError) as error:
                 log.error("Today's backup failed, and will be tried again in an hour: %s", error)
             await self._in_steps(lambda records: records.drop_receipts(now - DAY))
+        else:
+            self.last_backup = None
+        await self._expire_copies(keep, now)
         await self._books.store.edit(lambda records: records.expire_markers(now))
         await self._in_steps(lambda records: records.drop_closed_tables(now - CLOSED_DAYS * DAY))
         await self._in_steps(lambda records: records.drop_guild(now - GUILD_DAYS * DAY))
@@ -91,7 +103,42 @@ class Upkeep:
         except StorageError as error:
             log.warning("Housekeeping will be tried again in an hour: %s", error)
         finally:
-            self.start(keep, HOUR)
+            self._alarms.after(HOUSEKEEPING, HOUR, self._ring, keep)
+
+    async def _watch_shards(self) -> None:
+        self._alarms.after(SHARDS, SHARDS_SECONDS, self._watch_shards)
+        with suppress(StorageError):
+            await self._look_at_shards()
+
+    async def _look_at_shards(self) -> bool:
+        """Returns whether this process has the lowest that is run, and so the shared work."""
+        shards, running = self._books.store.shards, await self._books.store.running_shards()
+        was_idle, self.idle_shards = self.idle_shards, set(range(shards.total)) - running
+        if self.idle_shards and self.idle_shards != was_idle:
+            log.warning(
+                "No process runs shard %s of %d, so those servers get no answer",
+                ", ".join(map(str, sorted(self.idle_shards))),
+                shards.total,
+            )
+        elif was_idle and not self.idle_shards:
+            log.info("Every shard is being run again")
+        return min(running) in shards.ids
+
+    async def _expire_copies(self, keep: Retention, now: int) -> None:
+        """Daily backups that are still being made go by their number instead."""
+        async with self._books.store.read() as records:
+            left_behind = json.loads(await records.meta(old_copies.LEFT_BEHIND) or "[]")
+        dailies = daily_backups.of(self._books.store.name, self._backup_dir(keep))
+        files = {*database.kept_copies(self._path), *map(Path, left_behind), *dailies}
+        if keep.backups_kept:
+            files -= {*dailies, *(file.resolve() for file in dailies)}
+        try:
+            await asyncio.to_thread(old_copies.expire, sorted(files), now)
+        except OSError as error:
+            log.warning("An old copy could not be deleted: %s", error)
+
+    def _backup_dir(self, keep: Retention) -> Path:
+        return keep.backup_dir or self._books.store.folder / "backups"
 
     async def _in_steps(self, step: Callable[[Editor], Awaitable[bool]]) -> None:
         """Each step joins the back of the writer's queue, so bets get in between."""
@@ -100,8 +147,7 @@ class Upkeep:
 
     async def _back_up(self, keep: Retention, now: int) -> None:
         if keep.backups_kept:
-            store = self._books.store
-            dailies = DailyBackups(store, keep.backup_dir or store.folder / "backups", now)
+            dailies = DailyBackups(self._books.store, self._backup_dir(keep), now)
             try:
                 await dailies.make(keep.backups_kept)
             finally:

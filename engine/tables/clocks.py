@@ -1,4 +1,4 @@
-"""Each table's clock. It runs only on what was shown, and only while moves can be stored.
+"""Each table's clock. It runs only on what was shown, and while moves can arrive and be stored.
 
 Everything here is on the monotonic clock, so setting the host's time changes no turn.
 """
@@ -9,8 +9,10 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from data.shards import Shards
 from data.storage import Writes
 from engine.errors import Unavailable
+from engine.games.kinds.terms import Pace
 from engine.tables.view import TableView
 from engine.timing.alarms import Alarms
 
@@ -48,6 +50,8 @@ class _Clock:
     refused_at: float | None = None
     failing_since: float | None = None  # When write failures first gave this turn more time.
     rang_at: float | None = None  # While it waits for the message.
+    held: bool = False  # It rang while no press could arrive.
+    cut_off_until: float = 0  # When presses could last begin to arrive again.
 
 
 class Clocks:
@@ -57,6 +61,9 @@ class Clocks:
         self._run = run
         self._alarms = Alarms(time.monotonic)
         self._clocks: dict[int, _Clock] = {}
+        self._cut_off: dict[Shards, float] = {}  # Since when.
+        # Awaited before anyone is timed out in a guild. It may `hold` that guild's shard.
+        self.check_gateway: Callable[[int], Awaitable[None]] | None = None
 
     def __len__(self) -> int:
         return len(self._clocks)
@@ -74,6 +81,20 @@ class Clocks:
     def owes_fresh_turn(self, table_id: int) -> bool:
         clock = self._clocks.get(table_id)
         return not (clock and clock.started) or clock.late or clock.refused_at is not None
+
+    def hold(self, shard: Shards) -> None:
+        """No press can arrive from this shard's guilds, so none of their clocks runs out."""
+        self._cut_off.setdefault(shard, time.monotonic())
+
+    def release(self, shard: Shards) -> None:
+        """Turns start afresh, unless the gap was so short that its presses still come in time."""
+        if (since := self._cut_off.pop(shard, None)) is None:
+            return
+        now = time.monotonic()
+        for table_id, clock in self._clocks.items():
+            if shard.has(clock.guild_id) and (clock.held or now - since > LATE_SECONDS):
+                clock.held, clock.late, clock.cut_off_until = False, True, now
+                self._ring_in(table_id, 0)
 
     async def resume(self, guild_id: int, table_id: int) -> None:
         """Start the clock of a table from before a restart, unless a move already has."""
@@ -132,9 +153,17 @@ class Clocks:
         self._alarms.after(table_id, seconds, self._ring, table_id)
 
     async def _ring(self, table_id: int) -> None:
-        if not (clock := self._clocks.get(table_id)) or not (step := self._step(table_id, clock)):
+        if not (clock := self._clocks.get(table_id)):
             return
-        started, clock.rang_at = clock.started, None
+        step, started = self._step(table_id, clock), clock.started
+        if step is Step.TIME_OUT and self.check_gateway and started and _waits_for_people(started):
+            await self.check_gateway(clock.guild_id)
+            if self._clocks.get(table_id) is not clock or clock.started is not started:
+                return
+            step = self._step(table_id, clock)
+        if not step:
+            return
+        clock.rang_at = None
         turn = (started.turn, started.deadline) if started else (0, 0)
         try:
             await self._run(Due(step, clock.guild_id, table_id, *turn))
@@ -147,7 +176,10 @@ class Clocks:
                 self._ring_in(table_id, 0)  # That step only tidied the table.
 
     def _step(self, table_id: int, clock: _Clock) -> Step | None:
-        """None while it has to wait for the message."""
+        """None while it has to wait for the message, or for its shard."""
+        if any(shard.has(clock.guild_id) for shard in self._cut_off):
+            clock.held = True
+            return None
         now, stalls = time.monotonic(), [*clock.unshown.values()]
         if clock.refused_at is not None:
             stalls.append(clock.refused_at)
@@ -159,8 +191,10 @@ class Clocks:
         else:
             stalls.append(clock.failing_since)
         allowed = (clock.started and clock.started.patience_seconds) or STALL_SECONDS
-        # The time that a database's server is away does not count, as a stop's does not.
-        since = max(min(stalls, default=now), min(self._writes.away_until, now))
+        # The time without a database's server or the gateway does not count, as a stop's does not.
+        since = max(
+            min(stalls, default=now), min(self._writes.away_until, now), clock.cut_off_until
+        )
         patience = since + allowed - now
         if patience <= 0:
             return Step.GIVE_UP
@@ -173,3 +207,7 @@ class Clocks:
             self._ring_in(table_id, patience)
             return None
         return Step.TIME_OUT
+
+
+def _waits_for_people(view: TableView) -> bool:
+    return view.wait.pace is Pace.TURN

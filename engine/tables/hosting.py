@@ -4,11 +4,19 @@ from collections.abc import Callable
 
 from data.rows import ChallengeWait
 from engine.books.notices import Called
-from engine.games.kinds.host import ACCEPTED, DECLINED, WITHDRAWN, Challenge, Host, HostedTable
+from engine.games.kinds.host import (
+    ACCEPTED,
+    DECLINED,
+    LAPSED,
+    WITHDRAWN,
+    Challenge,
+    Host,
+    HostedTable,
+)
 from engine.tables.step import TableStep
 from engine.timing.durations import HOUR
 
-WAIT_SECONDS = {DECLINED: HOUR, WITHDRAWN: 600}
+WAIT_SECONDS = {DECLINED: HOUR, LAPSED: HOUR, WITHDRAWN: 600}
 """Before the same challenge. One that is withdrawn at once would be a ping nobody can decline."""
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from data.needs import TableFilter
+from engine.books.admission import require_member
 from engine.books.draft import Draft
 from engine.books.runner import Books
 from engine.errors import Refusal, Stale
@@ -65,6 +66,8 @@ class Hosts:
         user_id, rival_id = request.user.id, rival if isinstance(rival, int) else rival.id
         if rival_id == user_id:
             raise Refusal(Text("You cannot challenge yourself. Pick someone else."))
+        if isinstance(rival, Person):
+            require_member(rival)
         async with self._books.look(request) as (draft, records):
             past = await records.rivalry(request.guild_id, draft.season.id, user_id, rival_id)
 

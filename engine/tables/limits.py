@@ -1,4 +1,6 @@
-"""How many shared tables may be open."""
+"""How many shared tables may be open. A tournament counts for all that it will need."""
+
+from typing import NamedTuple
 
 from engine.errors import Refusal
 from engine.tables.view import TableView
@@ -8,38 +10,71 @@ MAX_PER_PLAYER = 25
 MAX_PER_SERVER = 250
 
 
+class _Open(NamedTuple):
+    guild_id: int
+    opener_id: int
+    tables: int
+
+
 class OpenTables:
-    """Who opened a table is kept in memory only, so after a restart it counts for its server."""
+    """Only a host stores who opened it. After a restart, any other counts for its server alone."""
 
     def __init__(self) -> None:
-        self._opened: dict[int, tuple[int, int]] = {}  # Each table's guild and opener.
+        self._open: dict[int, _Open] = {}
 
-    def require_room(self, guild_id: int, user_id: int) -> None:
+    def require_room(self, guild_id: int, user_id: int, more: int) -> None:
+        """To open something that takes this many tables."""
         facts = {"tables": Command("table list")}
-        if sum(opener == user_id for _, opener in self._opened.values()) >= MAX_PER_PLAYER:
+        if not self._player_has_room(user_id, more):
             raise Refusal(
                 Text(
-                    "You have opened {most} tables, the most that one player may."
+                    "One player may have {most} tables open, counting those of their tournaments."
                     " Join one from {tables}, or wait for an idle one to close.",
                     most=MAX_PER_PLAYER,
                     **facts,
                 )
             )
-        if sum(guild == guild_id for guild, _ in self._opened.values()) >= MAX_PER_SERVER:
+        if not self._server_has_room(guild_id, more):
             raise Refusal(
                 Text(
-                    "This server has {most} tables open, the most that it may."
+                    "A server may have {most} tables open, counting those of its tournaments."
                     " Join one from {tables}, or wait for an idle one to close.",
                     most=MAX_PER_SERVER,
                     **facts,
                 )
             )
 
+    def grow(self, view: TableView) -> None:
+        """For a move that may have made a host need another table."""
+        was = self._open.get(view.id)
+        if was and not view.closed and (more := view.tables_needed - was.tables) > 0:
+            if not (
+                self._player_has_room(was.opener_id, more)
+                and self._server_has_room(was.guild_id, more)
+            ):
+                raise Refusal(
+                    Text(
+                        "That would take another table, and no more can be opened just now."
+                        " Try again when one has closed."
+                    )
+                )
+            self.note(view)
+
     def note(self, view: TableView, opener_id: int = 0) -> None:
         if view.closed:
             self.forget(view.id)
-        elif not view.solo and (opener_id or view.id not in self._opened):
-            self._opened[view.id] = (view.guild_id, opener_id)
+        elif not (view.solo or view.hosted):
+            was = self._open.get(view.id)
+            opener_id = opener_id or (was.opener_id if was else view.opener_id)
+            self._open[view.id] = _Open(view.guild_id, opener_id, view.tables_needed)
 
     def forget(self, table_id: int) -> None:
-        self._opened.pop(table_id, None)
+        self._open.pop(table_id, None)
+
+    def _player_has_room(self, user_id: int, more: int) -> bool:
+        own = sum(each.tables for each in self._open.values() if each.opener_id == user_id)
+        return not user_id or own + more <= MAX_PER_PLAYER
+
+    def _server_has_room(self, guild_id: int, more: int) -> bool:
+        open_ = sum(each.tables for each in self._open.values() if each.guild_id == guild_id)
+        return open_ + more <= MAX_PER_SERVER

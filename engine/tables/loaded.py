@@ -119,6 +119,8 @@ class LoadedTable:
             host_id=row.host_id,
             title=table.title if isinstance(table, HostedTable) else NOTHING,
             thread=self.thread,
+            opener_id=table.opener if isinstance(table, Host) else 0,
+            tables_needed=1 + table.hosted_tables if isinstance(table, Host) else 1,
             tables=self._hosted_tables(),
             news_at=row.deadline if row.closed and announces else 0,
         )

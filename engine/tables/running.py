@@ -34,7 +34,7 @@ class RunningTables:
     def __init__(self, house: Books) -> None:
         self._books = house
         self.now = house.clock
-        self._clocks = Clocks(house.store.writes, self._tick)
+        self.clocks = Clocks(house.store.writes, self._tick)
         self._results = UnseenResults(house)
         self._open = OpenTables()
         self._hidden: set[int] = set()  # Tables whose message cannot be seen or kept up.
@@ -46,17 +46,17 @@ class RunningTables:
 
     @property
     def open_count(self) -> int:
-        return len(self._clocks)
+        return len(self.clocks)
 
     def watch(self, on_change: Callable[[TableView], object]) -> None:
         """From now on clocks wait for `shown`, which the watcher calls for what it has drawn."""
         self.on_change = on_change
-        self._clocks.watched = True
+        self.clocks.watched = True
 
     def shown(self, view: TableView, revision: int) -> Coroutine[None, None, None] | None:
         """`view` was drawn, and the message now has at least `revision`. Run what is returned."""
         self._hidden.discard(view.id)
-        self._clocks.shown(view.id, revision)
+        self.clocks.shown(view.id, revision)
         needless = self._results.shown(view)
         return self._results.drop(needless) if needless else None
 
@@ -64,7 +64,7 @@ class RunningTables:
         """A drawing failed, or is slow. A `hidden` table takes no typed bets."""
         if hidden:
             self._hidden.add(table_id)
-        self._clocks.shown(table_id, revision)
+        self.clocks.shown(table_id, revision)
         self._results.missed(table_id)
 
     def unwatch(self, table_id: int) -> None:
@@ -134,21 +134,21 @@ class RunningTables:
             async with self._books.store.read() as records:
                 stored = await records.stored_tables()
                 self._results.add(await records.letters_of_tables())
-        self._to_resume = {id_: guild_id for id_, guild_id, _ in stored if id_ not in self._clocks}
+        self._to_resume = {id_: guild_id for id_, guild_id, _ in stored if id_ not in self.clocks}
         await self.warm_up(*{game for *_, game in stored})
-        while self._to_resume and not self._clocks.stopped:
+        while self._to_resume and not self.clocks.stopped:
             await asyncio.gather(*map(self._resume, islice(self._to_resume, WAVE)))
             if self._to_resume:
                 await asyncio.sleep(WAVE_GAP_SECONDS)
 
     async def stop(self) -> None:
-        await self._clocks.stop()
+        await self.clocks.stop()
 
     def publish(self, views: Sequence[TableView]) -> None:
         """Set the clocks of tables whose change is committed, and pass the news on."""
         for view in views:
             self._to_resume.pop(view.id, None)
-            self._clocks.changed(view)
+            self.clocks.changed(view)
             self._open.note(view)
             self._computers_up.discard(view.id)
             if any(map(is_computer, view.wait.players)) and not view.closed:
@@ -167,12 +167,12 @@ class RunningTables:
     def _save(self, step: TableStep, *, fresh_turn: bool = False) -> TableView:
         views = {
             each.row.id: self._save_one(each, fresh_turn=fresh_turn and each is step)
-            for each in with_its_group(step, self._clocks.owes_fresh_turn)
+            for each in with_its_group(step, self.clocks.owes_fresh_turn)
         }
         return views[step.row.id]
 
     def _save_one(self, step: TableStep, *, fresh_turn: bool = False) -> TableView:
-        fresh_turn = fresh_turn or self._clocks.owes_fresh_turn(step.row.id)
+        fresh_turn = fresh_turn or self.clocks.owes_fresh_turn(step.row.id)
         overdue = step.row.deadline < step.draft.now - CALL_AGAIN_SECONDS
         if fresh_turn and overdue and step.table.hosted and step.row.message_id:
             step.call_its_players()
@@ -189,7 +189,7 @@ class RunningTables:
 
     async def _resume(self, table_id: int) -> None:
         if guild_id := self._to_resume.pop(table_id, None):
-            await self._clocks.resume(guild_id, table_id)
+            await self.clocks.resume(guild_id, table_id)
 
     async def _tick(self, due: Due) -> None:
         table_id, thought = due.table_id, []
@@ -228,7 +228,7 @@ class RunningTables:
                 if views:
                     return
                 break
-        self._clocks.drop(table_id)
+        self.clocks.drop(table_id)
         self._open.forget(table_id)
 
     async def warm_up(self, *games: str) -> None:

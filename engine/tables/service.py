@@ -7,11 +7,12 @@ from data.needs import TableFilter
 from data.rows import Seat, TableRow
 from engine.amounts import Amount
 from engine.books.draft import Draft
+from engine.books.notices import SeatLost
 from engine.errors import Refusal, Stale
 from engine.games.catalogue import HOSTS, KINDS
 from engine.games.kinds.host import Host
 from engine.games.kinds.table import Table
-from engine.games.kinds.terms import Move, Mover
+from engine.games.kinds.terms import Move, Mover, Why
 from engine.request import Request
 from engine.tables.choosing import for_bet, shared, to_leave
 from engine.tables.clocks import RETRY_SECONDS as RETRY_SECONDS
@@ -59,12 +60,13 @@ class TableService(RunningTables):
         """For use inside an action."""
         for game in table.needs:
             draft.admit(request, game, playing=False)
-        self._open.require_room(request.guild_id, request.user.id)
+        hosted = table.hosted_tables if isinstance(table, Host) else 0
+        self._open.require_room(request.guild_id, request.user.id, 1 + hosted)
         step = TableStep.create(draft, request, table)
         step.begin()
         view = self._save(step)
         self._open.note(view, request.user.id)  # Now, for the rest of this commit to count.
-        if self._clocks.watched:
+        if self.clocks.watched:
             draft.after_commit.append(lambda: self._hidden.add(view.id))
         return view
 
@@ -181,8 +183,12 @@ class TableService(RunningTables):
         user_id = request.user.id
         step.move(request, move, turn)
         view, table = self._save(step), step.table
+        self._open.grow(view)
         secret = move.action in table.secret_moves and not step.finished_a_round
         returned = step.returned[user_id] if move.action == "leave" else 0
+        if returned:
+            left = SeatLost(view.tally, view.channel_id, Why.LEFT, returned)
+            step.draft.tell_unless_shown(user_id, left)
         return Moved(
             view, _standing(step, user_id, move), secret, returned, table.hides(move), user_id
         )

@@ -126,6 +126,9 @@ class TableStep(SettlingTable):
             raise Stale(Text("The table has moved on since that button. Nothing was done."))
         if table.hosted:  # A ban does not wait out a whole tournament.
             self.draft.require_no_ban(user_id)
+        manages = self.draft.is_manager(request)
+        if isinstance(table, Host) and move.action in table.running_moves and not manages:
+            self.draft.require_no_ban(user_id)
         checked = not (table.hosted or move.action in table.unchecked_moves)
         if checked and (move.action in table.opening_moves or user_id not in table.players):
             for game in table.needs:
@@ -138,7 +141,7 @@ class TableStep(SettlingTable):
             self.become(vetted)  # Someone's break has called it off.
             return
         mover = self._mover(user_id, paying=checked)
-        mover = mover._replace(manages=self.draft.is_manager(request))
+        mover = mover._replace(manages=manages)
         self.become(table.play(mover, move._replace(turn=turn), self.dealer))
 
     def call_its_players(self) -> None:

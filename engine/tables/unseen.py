@@ -31,7 +31,7 @@ class UnseenResults:
         self.add([letter for letter in letters if letter.round_id > round_id])
         self._make_due([letter for letter in letters if letter.round_id < round_id])
         needless = [letter for letter in letters if letter.round_id == round_id]
-        self._books.taken_letters.update(letter.id for letter in needless)
+        self._mailbox.hold(needless)
         return needless
 
     async def drop(self, letters: Sequence[Letter]) -> None:

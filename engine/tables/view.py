@@ -62,6 +62,8 @@ class TableView:
     title: Text = NOTHING
     thread: Thread = Thread.NONE
     # Of a host.
+    opener_id: int = 0
+    tables_needed: int = 1  # With itself.
     tables: tuple[Whereabouts, ...] = ()
     news_at: int = 0  # A message from before this moment is posted afresh.
 

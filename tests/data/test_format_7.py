@@ -59,6 +59,7 @@ PROMISED = {  # How the hashes of the secret, the next one and the next solo han
 def write_format_7(path):
     with closing(sqlite3.connect(path)) as old:
         old.executescript(Path(__file__).with_name("format_7.sql").read_text(encoding="utf-8"))
+        old.execute("PRAGMA journal_mode = WAL")  # As a bot leaves its own file.
 
 
 async def write_postgres_format_1(address):
@@ -251,7 +252,7 @@ async def test_the_week_under_way_is_crowned_once_and_the_last_is_not_crowned_ag
     clock.now = (MONDAY + 7) * DAY
     for _ in range(2):
         await casino.calendar.run()
-    _, _, places = await casino.contest.week_to_announce(GUILD, MONDAY)
+    _, places = await casino.contest.week_to_announce(GUILD, MONDAY)
     assert lines(places) == [(1, "Cat", 7), (2, "Ana", 5), (2, "Dee", 5), (4, "Ben", 4)]
     assert await champions(casino) == [(MONDAY, ["Cat"], 7, 500), (MONDAY - 7, ["Ana"], 5, 500)]
     assert await chips(casino, ANA, CAT) == {"Ana": (522, 0), "Cat": (720, 0)}

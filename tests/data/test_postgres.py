@@ -328,7 +328,8 @@ async def test_a_database_that_has_lost_commits_is_noticed(opened, far, relay, p
     sql(pg, "UPDATE writers SET commits = 0")
     relay.cut()
     await asyncio.wait_for(claim.lost.wait(), 20)
-    assert "lost this process's last 1 commits" in caplog.text
+    assert "has lost commits" in caplog.text
+    assert sql(pg, "SELECT place FROM runs") == [("a copy",)]
 
 
 async def test_a_locked_table_is_given_up_on(opened, pg):

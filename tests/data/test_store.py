@@ -47,9 +47,7 @@ async def test_a_lock_is_waited_for_once_however_many_writes_are_queued(store, d
     with closing(sqlite3.connect(db, isolation_level=None)) as other_program:
         other_program.execute("BEGIN IMMEDIATE")
         writes = [put(store, Receipt(n, 0)) for n in range(2 * MAX_GROUP + 1)]
-        *refusals, emptied = await asyncio.gather(
-            *writes, store.empty_log(), return_exceptions=True
-        )
+        *refusals, emptied = await asyncio.gather(*writes, store.purge(), return_exceptions=True)
     assert ({type(refusal) for refusal in refusals}, emptied) == ({StorageError}, None)
     assert statements == ["BEGIN IMMEDIATE"]
     await put(store, Receipt(99, 0))
@@ -59,7 +57,7 @@ async def test_a_lock_is_waited_for_once_however_many_writes_are_queued(store, d
 async def test_the_writer_empties_the_log_once_for_all_who_ask(store, db):
     statements = await traced(store)
     first = asyncio.create_task(put(store, Receipt(1, 0)))
-    leaver, *others = (asyncio.create_task(store.empty_log()) for _ in range(5))
+    leaver, *others = (asyncio.create_task(store.purge()) for _ in range(5))
     await asyncio.sleep(0)
     leaver.cancel()
     await asyncio.gather(first, *others)
@@ -67,7 +65,7 @@ async def test_the_writer_empties_the_log_once_for_all_who_ask(store, db):
     assert statements.count("PRAGMA wal_checkpoint(TRUNCATE)") == 1
 
     await put(store, Receipt(2, 0))
-    await store.empty_log()
+    await store.purge()
     assert Path(f"{db}-wal").stat().st_size == 0
 
 
@@ -75,9 +73,7 @@ async def test_emptying_the_log_soon_gives_way_to_a_long_read(store, db):
     statements = await traced(store)
     async with store.reading_at_length() as reader:
         await reader.execute_fetchall("SELECT * FROM receipts")
-        await asyncio.gather(
-            put(store, Receipt(1, 0)), store.empty_log(), put(store, Receipt(2, 0))
-        )
+        await asyncio.gather(put(store, Receipt(1, 0)), store.purge(), put(store, Receipt(2, 0)))
     assert [statement for statement in statements if statement.startswith("PRAGMA")] == [
         "PRAGMA busy_timeout = 200",
         "PRAGMA wal_checkpoint(TRUNCATE)",

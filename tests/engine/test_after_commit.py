@@ -23,11 +23,14 @@ async def abandon(casino, call):
 
 
 async def test_a_change_is_announced_and_a_refusal_is_not(casino, no_logged_errors):
-    changes = []
-    casino.admin.on_change = changes.append
+    await casino.admin.set(ask(), "log_channel", "5")
+    woken = []
+    casino.errands.watch(woken.append)
     await abandon(casino, casino.admin.set(ask(admin=False), "daily", "5"))
     await abandon(casino, casino.admin.set(ask(), "daily", "7"))
-    assert [change.settings.daily for change in changes] == [7]
+    assert woken == [GUILD]
+    copies = [errand.task.entry.action for errand in await casino.errands.due(GUILD)]
+    assert copies == ["set log_channel", "set daily"]
 
 
 async def test_mail_is_due(casino):

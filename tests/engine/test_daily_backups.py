@@ -100,3 +100,17 @@ async def test_only_our_own_unfinished_copies_are_cleared_away(casino, disk):
         Path(disk.folder, name).touch()
     await casino.upkeep.run(Retention())
     assert sorted(file.name for file in disk.folder.iterdir()) == theirs
+
+
+async def test_backups_whose_chips_do_not_balance_push_out_no_good_one(casino, clock, db, caplog):
+    await casino.play(ask(), Slots())
+    await casino.upkeep.run(keep := Retention(backups_kept=2))
+    [good] = (db.parent / "backups").iterdir()
+    sql(db, "UPDATE accounts SET free = free + 1")
+    for _ in range(3):
+        clock.now += DAY
+        await casino.upkeep.run(keep)
+    assert "its books do not balance" in caplog.text
+    assert casino.upkeep.backup_is_stale
+    [first, latest] = sorted(good.parent.iterdir())
+    assert (first, latest.suffix) == (good, ".unbalanced")

@@ -406,7 +406,7 @@ async def test_a_copy_is_one_file_then_compressed_then_split_then_refused(casino
     with pytest.raises(Refusal, match="none was sent"):
         await files(4000)
     assert json.loads(await casino.privacy.export(ask(CAT)))["ledger"] == []
-    assert {file.name.split("-")[0] for file in db.parent.iterdir()} == {db.name}
+    assert {file.name.split("-")[0] for file in db.parent.iterdir()} == {db.name, f"{db.name}.run"}
 
 
 async def test_jobs_run_in_a_database_from_the_first_release(db, clock):

@@ -3,6 +3,7 @@
 import asyncio
 import math
 import os
+import shutil
 import sqlite3
 import time
 from contextlib import AsyncExitStack, closing
@@ -14,7 +15,7 @@ from data.storage import UnusableDatabase, Writes
 from engine.amounts import Amount
 from engine.books.tallies import add_to_tally
 from engine.casino import Casino
-from engine.database import Claim, Shards, sole_use
+from engine.database import Claim, Shards, open_storage, sole_use
 from engine.errors import Unavailable
 from engine.games.kinds.terms import Move
 from engine.games.poker.rules import Poker
@@ -139,18 +140,20 @@ def contents(path):
 
 
 def _is_unused(line):
+    if line.startswith(('INSERT INTO "runs"', 'INSERT INTO "meta"')):  # They say where it is.
+        return True
     return "sqlite_sequence" in line and (line.endswith(",0);") or "'jobs'" in line)
 
 
 async def test_a_released_casino_moves_there_and_back_and_plays_on(pg, tmp_path):
     released.write_format_1(old := tmp_path / "old.db")
-    untouched = old.read_bytes()
+    shutil.copy(old, twin := tmp_path / "twin.db")
     await move(old, pg)
-    await move(pg, back := tmp_path / "back.db")
     await back_up(pg, backup := tmp_path / "backup.db")
-    assert old.read_bytes() == untouched
-    await (await Casino.open(old)).close()
-    assert contents(back) == contents(backup) == contents(old)
+    await move(pg, back := tmp_path / "back.db")
+    await (await open_storage(twin)).close()
+    assert contents(back) == contents(backup) == contents(twin)
+    await move(back, pg)
 
     casino = await Casino.open(pg)
     try:
@@ -203,7 +206,7 @@ async def test_a_backup_of_either_is_restored_into_either(casino, db, pg, tmp_pa
     )
     await casino.close()
     for target in (pg, tmp_path / "casino.db"):
-        aside = await restore(backup, target)
+        aside = (await restore(backup, target)).aside
         assert sql(target, "SELECT id, drawn FROM rounds ORDER BY id") == rounds
         assert sql(target, "SELECT user_id, free, held FROM accounts ORDER BY 1") == bankrolls
         assert sql(target, "SELECT DISTINCT secret FROM players") == [("",)]

@@ -93,7 +93,7 @@ async def test_a_restore_retires_every_secret_and_refunds_open_rounds(casino, db
     await casino.play(ask(CAT), Slots())
     await casino.close()
 
-    aside = await restore(copy, db)
+    aside = (await restore(copy, db)).aside
     assert sql(aside, "SELECT count(*) FROM rounds") == [(2,)]
     restored = await Casino.open(db)
     try:

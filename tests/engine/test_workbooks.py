@@ -173,5 +173,7 @@ def test_a_workbook_that_swells_is_refused_without_unpacking_it(declared, cause)
 
 
 def test_openpyxl_is_imported_only_for_a_workbook():
-    check = "import sys, engine.imports, engine.export; assert 'openpyxl' not in sys.modules"
+    check = (
+        "import sys, engine.imports, engine.services.export; assert 'openpyxl' not in sys.modules"
+    )
     subprocess.run([sys.executable, "-c", check], check=True)

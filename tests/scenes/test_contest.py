@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from data.rows import ContestStack
 from engine.league import scoring
 from engine.services.upkeep import Retention
 from tests.house import sql
@@ -76,12 +75,10 @@ async def test_its_draws_verify(floor):
 
 def test_a_week_is_the_best_five_days_and_runs_from_monday():
     assert scoring.day_scores({1: 0, 2: 0, 3: 1000, 4: 36_000}) == {1: 1, 2: 1, 3: 3, 4: 4}
-    # Player 1 beats one more rival each day, and has played a day that is not over yet.
-    stacks = [ContestStack(1, day, 1, 5, stage=day < 8) for day in range(1, 9)]
-    stacks += [
-        ContestStack(1, day, 2 + n, 0, stage=day < 8) for day in range(1, 9) for n in range(day)
-    ]
-    assert scoring.week_scores(stacks)[1] == 4 + 5 + 6 + 7 + 8
+    week = scoring.WeekScores()
+    for rivals_beaten in (6, 0, 5, 1, 4, 3, 2):
+        week.add_day({1: 5} | dict.fromkeys(range(2, 2 + rivals_beaten), 0))
+    assert week.totals()[1] == 7 + 6 + 5 + 4 + 3  # Neither the first five days, nor the last.
     monday = 20_458  # 5 January 2026.
     assert [scoring.week_of(monday + n) for n in (-1, 0, 6, 7)] == [
         monday - 7,
@@ -218,7 +215,12 @@ async def test_it_is_exported_erased_and_in_time_dropped(floor, friends, news):
             "after 2 rounds; 1 stored",
         ),
         ("contest_rounds SET round_id = 9", "contest_rounds SET round_id = 2", "round is missing"),
-        ("contest_stacks SET user_id = -user_id", "contest_stacks SET user_id = -user_id", "know"),
+        (
+            "contest_stacks SET user_id = user_id + 9",
+            "contest_stacks SET user_id = user_id - 9",
+            "know",
+        ),
+        ("contest_days SET day = day + 1", "contest_days SET day = day - 1", "the day is missing"),
     ],
 )
 async def test_the_check_covers_it(floor, friends, tampering, undoing, found):

@@ -3,7 +3,7 @@ import pytest
 
 from bot.art import cache as studio
 from bot.art import pictures
-from bot.art.pictures import Seat
+from bot.art.pictures import SeatPicture
 from bot.art.render import render
 from tests.floor import open_floor
 from tests.rigging import ball, dice, hands, shoe
@@ -25,7 +25,7 @@ def shows(floor, message, picture, alt):
 
 async def test_a_picture_follows_its_round(floor):
     ana = floor.join("Ana")
-    seat = Seat("Ana", "$1", (("Ts", "6h"),), to_act=True)
+    seat = SeatPicture("Ana", "$1", (("Ts", "6h"),), to_act=True)
     for command, options, stack, picture, alt in [
         (
             "poker",

@@ -99,10 +99,22 @@ async def test_an_erased_player_is_gone_from_the_files_and_stays_gone(floor):
     (await ben.slash("give", player=ana, amount="1")).refuses("not taking gifts")
     (await ana.slash("rebuy")).refuses("next rebuy")
 
-    await floor.confirm("admin import", file=("x.csv", f"id,balance\n{ana.id},5000".encode()))
-    await floor.restart(down_for=31 * DAY, retention=Retention(backups_kept=0))
-    await floor.wait(60)
-    assert f"{ana.id},,5000" in await floor.bot.casino.export(floor.guild.id)
+
+@pytest.mark.both_databases
+async def test_an_old_export_does_not_bring_an_erased_player_back(floor):
+    ana, ben = await floor.welcome("Anastasia", 5), await floor.welcome("Ben", 7)
+    export = ("x.csv", (await floor.bot.casino.export(floor.guild.id)).encode())
+    question = await floor.admin.slash("admin import", file=export)
+    await floor.confirm("privacy delete", by=ana)
+    (await floor.admin.press(question, "Confirm")).says("Imported 1 player with $7")
+
+    question = await floor.admin.slash("admin import", file=export)
+    question.says("**1 player** with **$7**", "1 player has had their data erased, and is left out")
+    assert "Anastasia" not in question.text
+    await floor.admin.press(question, "Confirm")
+    assert sql(floor.db, "SELECT user_id FROM accounts") == [(ben.id,)]
+    only_hers = ("x.csv", f"id,balance\n{ana.id},5000".encode())
+    (await floor.admin.slash("admin import", file=only_hers)).refuses("has had their data erased")
 
 
 async def test_a_copy_too_large_for_one_attachment_comes_in_several(floor, monkeypatch):

@@ -248,9 +248,9 @@ async def test_there_are_limits_to_the_tables_of_a_player_and_of_a_server(floor,
     ana, ben = floor.join("Ana"), floor.join("Ben")
     for game in ("roulette", "craps", "craps"):
         await floor.open(game, by=ana)
-    (await ana.slash("table holdem")).refuses("You have opened 2 tables")
+    (await ana.slash("table holdem")).refuses("One player may have 2 tables open")
     await floor.open("holdem", by=ben)
     await floor.restart()
-    (await ben.slash("table blackjack")).refuses("This server has 3 tables")
+    (await ben.slash("table blackjack")).refuses("A server may have 3 tables")
     await floor.wait(180)
     await floor.open("blackjack", by=ana)

@@ -7,12 +7,14 @@ from bot.cogs.tables import TablePlay
 from bot.converters import AMOUNT_HELP, Bet, choices
 from bot.inbound.context import Interaction, person, request
 from bot.inbound.controls import control
+from bot.outbound import members
 from bot.outbound.answers import Answer
 from bot.views import controls, hosted, seats
 from bot.views.looks import Link, Look, Pitch
 from bot.views.message import FELT, GOLD, PUSH, Message, card
 from bot.views.seats import Cut
 from engine.amounts import Amount
+from engine.books.admission import NOT_A_MEMBER
 from engine.errors import Refusal
 from engine.games.duel import GAME, throws
 from engine.games.duel.table import GAMES, Duel
@@ -42,7 +44,10 @@ class Together(TablePlay):
         rivals = {int(one): int(other), int(other): int(one)}
         if interaction.user.id not in rivals:
             raise Refusal(Text("A rematch is for the two who played."))
-        await self._challenge(interaction, rivals[interaction.user.id], Amount(int(stake)), game)
+        rival_id = rivals[interaction.user.id]
+        if await members.look_up(interaction.guild, [rival_id]) == {}:
+            raise Refusal(NOT_A_MEMBER)
+        await self._challenge(interaction, rival_id, Amount(int(stake)), game)
 
     async def _challenge(
         self, interaction: Interaction, rival: Person | int, amount: Amount, game: str
@@ -111,7 +116,10 @@ def _page(_: Settings, link: Link) -> list[object]:
         *(joined(" ", (Code(game), rules)) for game, rules in GAMES.items()),
         NOTHING,
         Text("You can have one challenge out at a time."),
-        Text("Someone who declines cannot be asked again for an hour, but can challenge you."),
+        Text(
+            "Someone who declines, or does not answer, cannot be asked again for an hour,"
+            " but can challenge you."
+        ),
     ]
 
 

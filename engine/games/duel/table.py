@@ -156,6 +156,10 @@ class Duel(Challenge):
         ending = Ending(throw.headline, throw.recipe, throw.drawn, shares)
         return replace(self.finish(ending), winner=winner, closing=True)
 
+    @property
+    def hosted_tables(self) -> int:
+        return 1 if self.game == "holdem" else 0
+
     def leave(self, player: int) -> Self:
         if self.field:
             return replace(self, field=self.field.with_leaver(player))

@@ -41,6 +41,16 @@ class Host(Table):
     takes_chips = False
     patience_seconds = PATIENCE_SECONDS
     timeless_moves: ClassVar[tuple[str, ...]] = ()
+    running_moves: ClassVar[tuple[str, ...]] = ()  # For whoever runs it, which a ban stops.
+
+    @property
+    @abstractmethod
+    def opener(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def hosted_tables(self) -> int:
+        """The most that it will have at once."""
 
     @abstractmethod
     def direct(
@@ -89,6 +99,10 @@ class Challenge(Host):
     challenged: int  # 0 once they have had their data erased.
     record: tuple[int, int] = (0, 0)  # The wins of each against the other, before this.
     answer: str = ""  # One of the four below.
+
+    @property
+    def opener(self) -> int:
+        return self.challenger
 
 
 ACCEPTED, DECLINED, WITHDRAWN, LAPSED = "accepted", "declined", "withdrawn", "lapsed"

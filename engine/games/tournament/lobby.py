@@ -24,7 +24,7 @@ from engine.games.kinds.terms import (
 from engine.games.tournament import listing, structure, wording
 from engine.games.tournament.field import Field
 from engine.games.tournament.listing import CalledOff
-from engine.games.tournament.seating import MAX_ENTRANTS, Tables, draw_seats
+from engine.games.tournament.seating import MAX_ENTRANTS, Tables, draw_seats, tables_for
 from engine.games.tournament.table import rebuy
 from engine.text import Chips, Code, Text, either
 
@@ -41,7 +41,7 @@ class Tournament(Host):
     key = counts_as = "tournament"
     max_players = MAX_ENTRANTS
     opening_moves = ("join", "rebuy")
-    unchecked_moves = ("start", "cancel")
+    unchecked_moves = running_moves = ("start", "cancel")
     timeless_moves = (*opening_moves, *unchecked_moves)
     refunding_moves = ("cancel",)
     why_closed = Why.CALLED_OFF
@@ -102,6 +102,14 @@ class Tournament(Host):
     def entrants(self) -> tuple[int, ...]:
         computers = min(self.computers, MAX_ENTRANTS - len(self.players))
         return (*self.players, *range(-1, -computers - 1, -1))
+
+    @property
+    def opener(self) -> int:
+        return self.creator
+
+    @property
+    def hosted_tables(self) -> int:
+        return max(1, tables_for(len(self.entrants)))
 
     @property
     def pool(self) -> int:

@@ -1,0 +1,80 @@
+-- Where the casino last ran, the contest's days, and what the audit needs of folded history.
+-- data/rows.py explains the columns.
+
+CREATE TABLE runs (
+    shard_count INTEGER NOT NULL,
+    shard INTEGER NOT NULL,
+    place TEXT NOT NULL,
+    seen_at INTEGER NOT NULL,
+    shown_through INTEGER NOT NULL,
+    unshown TEXT NOT NULL,
+    PRIMARY KEY (shard_count, shard)
+) STRICT, WITHOUT ROWID;
+
+-- An earlier format does not say when it last ran, so its last interaction stands in. A file that
+-- has no write-ahead log has never been run: it is a backup, of any age.
+INSERT INTO runs SELECT 1, 0, '',
+    iif(journal_mode = 'wal', (SELECT coalesce(max(at), 0) FROM receipts), 0),
+    (SELECT coalesce(max(id), 0) FROM rounds), ''
+FROM pragma_journal_mode;
+-- An earlier version that has restored a backup leaves its mark in place.
+DELETE FROM meta WHERE key = 'backup' AND (SELECT journal_mode FROM pragma_journal_mode) = 'wal';
+
+CREATE TABLE contest_days (
+    guild_id INTEGER NOT NULL,
+    day INTEGER NOT NULL,
+    stage INTEGER NOT NULL,
+    PRIMARY KEY (guild_id, day)
+) STRICT, WITHOUT ROWID;
+DROP INDEX contest_stacks_open;
+
+CREATE INDEX contest_days_open ON contest_days (stage, day) WHERE stage < 2;
+INSERT INTO contest_days SELECT guild_id, day, min(stage) FROM contest_stacks GROUP BY 1, 2;
+INSERT INTO contest_days SELECT DISTINCT guild_id, week, 3 FROM champions WHERE true
+ON CONFLICT (guild_id, day) DO UPDATE SET stage = 3;
+
+ALTER TABLE contest_stacks DROP COLUMN stage;
+ALTER TABLE contest_stacks ADD carried_rounds INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE contest_stacks ADD carried_net INTEGER NOT NULL DEFAULT 0;
+UPDATE contest_stacks SET carried_rounds = rounds - kept.number, carried_net = chips - 1000 - kept.net
+FROM (
+    SELECT guild_id, day, user_id, count(round_id) AS number, coalesce(sum(payout - stake), 0) AS net
+    FROM contest_stacks LEFT JOIN contest_rounds USING (guild_id, day, user_id) GROUP BY 1, 2, 3
+) kept
+WHERE contest_stacks.guild_id = kept.guild_id AND contest_stacks.day = kept.day
+    AND contest_stacks.user_id = kept.user_id AND kept.number < rounds;
+
+-- A prize was paid in the season of the first such ledger row after its week. If that row has been
+-- folded away, it was paid in the season that was open as the week ended.
+ALTER TABLE champions ADD season_id INTEGER NOT NULL DEFAULT 0;
+UPDATE champions SET season_id = coalesce(
+    (
+        SELECT e.season_id FROM seasons s JOIN ledger e ON e.season_id = s.id
+        WHERE s.guild_id = champions.guild_id AND e.user_id = champions.user_id
+            AND e.reason = 'prize' AND e.free = champions.prize
+            AND e.at >= (week + 7) * 86400 AND e.at < (week + 14) * 86400
+        ORDER BY e.id LIMIT 1
+    ),
+    (
+        SELECT max(id) FROM seasons WHERE guild_id = champions.guild_id AND NOT undone
+            AND (started_at <= (week + 7) * 86400 OR previous_id = 0)
+    )
+);
+UPDATE champions SET prize = 0 WHERE season_id IN (SELECT id FROM seasons WHERE undone);
+CREATE INDEX champions_by_season ON champions (season_id, guild_id);
+
+ALTER TABLE carried_chips ADD prizes INTEGER NOT NULL DEFAULT 0;
+INSERT INTO carried_chips SELECT season_id, user_id, 0, 0, sum(prize) FROM (
+    SELECT season_id, user_id, prize FROM champions
+    UNION ALL SELECT season_id, user_id, -free FROM ledger WHERE reason = 'prize'
+) prizes WHERE true GROUP BY 1, 2 HAVING sum(prize) != 0
+ON CONFLICT (season_id, user_id) DO UPDATE SET prizes = excluded.prizes;
+
+ALTER TABLE role_holders ADD check_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE role_holders ADD refused INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX role_holders_to_check ON role_holders (check_at) WHERE check_at > 0;
+-- Those who have yet to give a role back, and champions whose role Discord refused.
+UPDATE role_holders SET check_at = 1 WHERE (champion AND NOT ours) OR NOT champion AND NOT EXISTS (
+    SELECT 1 FROM purchases p WHERE p.guild_id = role_holders.guild_id
+        AND p.user_id = role_holders.user_id AND p.role_id = role_holders.role_id
+);
