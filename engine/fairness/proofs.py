@@ -12,7 +12,7 @@ from engine.fairness import seals
 from engine.fairness.chance import Stream, fingerprint
 from engine.fairness.entropy import Entropy
 from engine.fairness.recipes import SEALED, redraw
-from engine.imports.decoding import UNICODE, decode
+from engine.imports.decoding import decode
 from engine.text import Text, Typed, Verbatim, joined
 
 MAX_PROOF_BYTES = 64 * 1024
@@ -80,8 +80,8 @@ def _wrong_file(fault: Text) -> Refusal:
 def read_proof(content: bytes) -> Proof:
     if len(content) > MAX_PROOF_BYTES:
         raise _wrong_file(Text("A proof is at most {size} KB.", size=MAX_PROOF_BYTES // 1024))
-    # Not Windows-1252, for which a seed in UTF-8 can be mistaken: that would be a false mismatch.
-    text = decode(content, GET_A_PROOF, UNICODE)
+    # A seed saved in some code page could be misread, and that would be a false mismatch.
+    text = decode(content, GET_A_PROOF, only_unicode=True)
     try:
         fields = json.loads(text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:

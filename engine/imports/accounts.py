@@ -1,58 +1,50 @@
-"""JSON that maps each user id to an account, as the `mainbank.json` of many small bots does."""
+"""The accounts of a JSON file, whose fields are read as a sheet's columns are."""
 
-from typing import Any
+from collections.abc import Iterator
 
 from engine.errors import Refusal
-from engine.imports.balances import Listing, Reading, check_size
-from engine.imports.documents import as_object, field, name_in
-from engine.imports.figures import add_up, parse_plain
-from engine.imports.headings import balance_columns
-from engine.imports.ids import looks_like_id, parse_id
-from engine.imports.places import (
-    EntryKey,
-    label,
-)
+from engine.imports import columns
+from engine.imports.balances import Reading
+from engine.imports.documents import as_object
+from engine.imports.finding import Accounts, members_of
+from engine.imports.headings import Header, header_in, names_user_ids
+from engine.imports.ids import looks_like_id
+from engine.imports.places import EntryKey, EntryNumber, label
 from engine.imports.wording import quoted
-from engine.text import Text
+from engine.text import Text, joined
+
+ADD_OR_REMOVE = Text("Add one, or remove this player.")
+_Headers = dict[tuple[str, ...], Header]
 
 
-def recognises(document: object) -> bool:
-    if not isinstance(document, dict) or not document:
-        return False
-    key, account = next(iter(document.items()))
-    has_balance = isinstance(account, dict) and balance_columns(list(account), EntryKey(key))
-    return looks_like_id(key) and bool(has_balance or isinstance(account, str))
+def read(source: str, accounts: Accounts, guild: str) -> Reading:
+    headers: _Headers = {}
+    notes: list[Text] = []
+    rows = columns.of_server(_rows(accounts, headers), guild, notes)
+    entries = columns.listings(rows, 0, notes)
+    return Reading(source, entries, [*columns.balance_notes(headers.values()), *notes])
 
 
-def read(document: dict[str, Any]) -> Reading:
-    check_size(len(document))
-    entries: list[Listing] = []
-    used: dict[tuple[str, ...], None] = {}
-    for key, value in document.items():
-        place = EntryKey(key)
-        account = {"balance": value} if isinstance(value, str) else as_object(value, place)
-        fields = list(account)
-        parts = [fields[column] for column in balance_columns(fields, place)]
-        if not parts:
-            raise Refusal(
-                Text("{place} has no balance. Add one, or remove this player.", place=label(place))
-            )
-        amount = add_up([parse_plain(field(account, part, place), place) for part in parts], place)
-        entries.append(Listing(place, parse_id(key, place), name_in(account), amount))
-        used[tuple(parts)] = None
-    return Reading("JSON", entries, [_balance_note([_sum(*parts) for parts in list(used)[:3]])])
-
-
-def _sum(cash: str, bank: str | None = None) -> Text:
-    if bank is None:
-        return quoted(cash)
-    return Text("{cash} plus {bank}", cash=quoted(cash), bank=quoted(bank))
-
-
-def _balance_note(sums: list[Text]) -> Text:
-    match sums:
-        case [a, b, c]:
-            return Text("Each balance is {a}, or {b}, or {c}.", a=a, b=b, c=c)
-        case [a, b]:
-            return Text("Each balance is {a}, or {b}.", a=a, b=b)
-    return Text("Each balance is {a}.", a=sums[0])
+def _rows(accounts: Accounts, headers: _Headers) -> Iterator[columns.Row]:
+    """Accounts need not all have the same fields, so `headers` gets one for each kind."""
+    keyed = isinstance(accounts.members, dict) and any(map(looks_like_id, accounts.members))
+    for key, value in members_of(accounts.members):
+        place = EntryNumber(key) if isinstance(key, int) else EntryKey(key)
+        is_bare = keyed and accounts.heading and isinstance(value, str)
+        fields = {accounts.heading: value} if is_bare else as_object(value, place)
+        if (header := headers.get(names := tuple(fields))) is None:
+            # The key is one more column, and takes the place of any field that names the user.
+            cells = ["" if keyed and names_user_ids(name) else name for name in names]
+            if not (header := header_in([*cells, "discord_id" if keyed else ""], place)):
+                fault = Text("{place} has no balance, or no user id.", place=label(place))
+                raise Refusal(joined(" ", (fault, ADD_OR_REMOVE)))
+            headers[names] = header
+        values = [*fields.values(), key if isinstance(key, str) else None]
+        for column in (header.balance, header.bank, header.at_tables):
+            if column is not None and not isinstance(values[column], str | None):
+                facts = {"place": label(place), "key": quoted(names[column])}
+                fault = Text("{place} has no number under {key}.", **facts)
+                raise Refusal(joined(" ", (fault, ADD_OR_REMOVE)))
+        filled = {column: cell for column, cell in enumerate(values) if isinstance(cell, str)}
+        row = columns.pick(place, filled, header)
+        yield row if keyed else row._replace(ids=(*filter(looks_like_id, row.ids), *row.ids))

@@ -9,11 +9,7 @@ from typing import NamedTuple
 from data.rows import MAX_CHIPS
 from engine.errors import Refusal
 from engine.imports import ids
-from engine.imports.places import (
-    Place,
-    label,
-    reference,
-)
+from engine.imports.places import Place, label, reference
 from engine.imports.wording import clean_name
 from engine.phrases import phrase
 from engine.text import Chips, Code, Text, Verbatim, counted, joined, shown
@@ -59,16 +55,6 @@ def check_size(players: int) -> None:
                 MAX_PLAYERS,
             )
         )
-
-
-def mention_ids(what: str, user_ids: list[int]) -> list[Text]:
-    """A note in the caller's own words on these players' balances, unless there are none."""
-    if not user_ids:
-        return []
-    facts = {"what": Verbatim(what), "ids": ids.listed(user_ids)}
-    return [
-        counted("{n} balance {what}: {ids}.", "{n} balances {what}: {ids}.", len(user_ids), **facts)
-    ]
 
 
 @phrase("import source")

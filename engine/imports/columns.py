@@ -1,4 +1,4 @@
-"""The rows under a header, from a text sheet or a workbook, read as players."""
+"""The rows under a header, from a sheet or from JSON, read as players."""
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -9,12 +9,9 @@ from engine.imports.balances import Listing, Reading, check_size
 from engine.imports.figures import EXACT, add_up, parse_cell, parse_plain, uses_decimal_comma
 from engine.imports.headings import Header, names_user_ids
 from engine.imports.ids import listed, looks_like_id, parse_id, refuse_row_numbers
-from engine.imports.places import (
-    Place,
-    label,
-)
+from engine.imports.places import Place, label
 from engine.imports.wording import quoted
-from engine.text import Code, Text, counted
+from engine.text import Code, Text, counted, either
 
 TOTALS = {"total", "totals", "grand total", "sum"}
 AT_TABLES = Code("at_tables")
@@ -34,6 +31,7 @@ class Row(NamedTuple):
     bank: str
     at_tables: str
     name: str
+    server: str
     first_filled: str
 
 
@@ -50,25 +48,59 @@ def pick(place: Place, filled: Mapping[int, str], header: Header) -> Row:
         bank=cell(header.bank),
         at_tables=cell(header.at_tables),
         name=cell(header.name),
-        first_filled=next(iter(filled.values())),
+        server=cell(header.server),
+        first_filled=next(iter(filled.values()), ""),
     )
 
 
-def read(source: str, header: Header, found: Iterable[Row]) -> Reading:
-    rows: list[Row] = []
-    notes = [_balance_note(header)]
-    for row in found:
-        rows.append(row)
-        check_size(len(rows) - 1)  # The last row may turn out to be a total.
+def read(source: str, header: Header, found: Iterable[Row], guild: str) -> Reading:
+    notes = balance_notes([header])
+    rows = of_server(found, guild, notes)
     if rows and is_total(rows[-1]):
         notes.append(Text("{place} is a total, and was left out.", place=label(rows.pop().place)))
-    check_size(len(rows))
-
-    choice = _id_choice(rows, len(header.id_columns))
+    # The first id column to hold Discord's ids is taken, rather than row numbers or names.
+    choices = range(len(header.id_columns))
+    choice = next((n for n in choices if any(looks_like_id(row.ids[n]) for row in rows)), 0)
+    heading = header.cells[header.id_columns[choice]]
     if choice:
-        heading = quoted(header.cells[header.id_columns[choice]])
-        notes.append(Text("Ids come from the {heading} column.", heading=heading))
-    has_names = header.name != header.id_columns[choice]
+        notes.append(Text("Ids come from the {heading} column.", heading=quoted(heading)))
+    entries = listings(rows, choice, notes)
+    if not names_user_ids(heading):
+        refuse_row_numbers([(entry.user_id, entry.place) for entry in entries])
+    return Reading(source, entries, notes)
+
+
+def of_server(found: Iterable[Row], guild: str, notes: list[Text]) -> list[Row]:
+    """The rows that name no other server. What the preview should add goes into `notes`."""
+    rows: list[Row] = []
+    other = ""
+    for row in found:
+        if row.server and guild not in row.server and looks_like_id(row.server):
+            other = row.server
+        else:
+            rows.append(row)
+            check_size(len(rows) - 1)  # The last row may turn out to be a total.
+    if other and not any(guild in row.server for row in rows):
+        raise no_accounts_here(guild, other)
+    if other:
+        notes.append(Text("Other servers, such as {id}, were left out.", id=quoted(other)))
+    return rows
+
+
+def no_accounts_here(guild: str, other: str) -> Refusal:
+    return Refusal(
+        Text(
+            "That file has no accounts for this server ({id}), only for others such as {other}."
+            " Import it in the server it came from, or change that server's id in the file.",
+            id=Code(guild),
+            other=quoted(other),
+        )
+    )
+
+
+def listings(rows: list[Row], choice: int, notes: list[Text]) -> list[Listing]:
+    """Each row as a player, whose id is the one at `choice` among the row's ids."""
+    check_size(len(rows))
     figures = (cell for row in rows for cell in (row.balance, row.bank, row.at_tables))
     comma = uses_decimal_comma(cell for cell in figures if not isinstance(cell, Number))
     if comma:
@@ -82,9 +114,8 @@ def read(source: str, header: Header, found: Iterable[Row]) -> Reading:
         if row.at_tables and (held := _held(row.at_tables, row.place, comma)):
             amount = EXACT.add(amount, held)
             seated.append(user_id)
-        entries.append(Listing(row.place, user_id, row.name if has_names else "", amount))
-    if not names_user_ids(header.cells[header.id_columns[choice]]):
-        refuse_row_numbers([(entry.user_id, entry.place) for entry in entries])
+        name = "" if row.name == row.ids[choice] else row.name
+        entries.append(Listing(row.place, user_id, name, amount))
     if seated:
         notes.append(
             counted(
@@ -95,20 +126,17 @@ def read(source: str, header: Header, found: Iterable[Row]) -> Reading:
                 ids=listed(seated),
             )
         )
-    return Reading(source, entries, notes)
+    return entries
 
 
-def _balance_note(header: Header) -> Text:
-    balance = quoted(header.cells[header.balance])
-    if header.bank is None:
-        return Text("Balances come from the {heading} column.", heading=balance)
-    bank = quoted(header.cells[header.bank])
-    return Text("Each balance is {cash} plus {bank}.", cash=balance, bank=bank)
-
-
-def _id_choice(rows: list[Row], choices: int) -> int:
-    """The first id column to hold Discord's ids, rather than row numbers or names."""
-    return next((n for n in range(choices) if any(looks_like_id(row.ids[n]) for row in rows)), 0)
+def balance_notes(headers: Iterable[Header]) -> list[Text]:
+    """Which columns or fields make up a balance. Up to three ways are named."""
+    ways = {(h.cells[h.balance], "" if h.bank is None else h.cells[h.bank]): 0 for h in headers}
+    sums = [
+        Text("{cash} plus {bank}", cash=quoted(cash), bank=quoted(bank)) if bank else quoted(cash)
+        for cash, bank in list(ways)[:3]
+    ]
+    return [Text("Each balance is {a}.", a=either(sums))] if sums else []
 
 
 def is_total(row: Row) -> bool:

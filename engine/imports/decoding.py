@@ -2,31 +2,26 @@
 
 import re
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from engine.errors import Refusal
 from engine.imports.wording import XLSX
 from engine.text import Text, joined
 
-UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be")
-ENCODINGS = (*UNICODE, "cp1252")
-# At the default of 0.2, a sheet of ornate names is taken for binary. At 1, UTF-8 can be misread.
-MAX_MESS = 0.5
+# Latin-1 takes any bytes, so the library never guesses with whatever detector is installed.
+ENCODINGS = ("utf-8", "windows-1252", "latin-1")
 FENCED = re.compile(r"\A\s*+```\w*+(\n.*)```\s*+\Z", re.DOTALL)
 DOS_END_OF_FILE = "\x1a"
 UPLOAD_BALANCES = Text("Upload balances as {xlsx}, JSON or UTF-8 CSV.", xlsx=XLSX)
+NOT_TEXT = Text("That file is binary or damaged, or is UTF-16 without a byte-order mark.")
 
 
-def decode(
-    content: bytes, advice: Text = UPLOAD_BALANCES, encodings: tuple[str, ...] = ENCODINGS
-) -> str:
+def decode(content: bytes, advice: Text = UPLOAD_BALANCES, *, only_unicode: bool = False) -> str:
     """The file's text, with every line ending as a bare newline. A refusal ends with `advice`."""
-    match = from_bytes(
-        content, cp_isolation=list(encodings), threshold=MAX_MESS, preemptive_behaviour=False
-    ).best()
-    if match is None or "\0" in str(match):
-        raise Refusal(joined(" ", (Text("That file is binary, or its text is damaged."), advice)))
-    text = str(match).lstrip("\ufeff").rstrip(DOS_END_OF_FILE)
+    found = UnicodeDammit(content, user_encodings=ENCODINGS)
+    text = (found.unicode_markup or "").lstrip("\ufeff").rstrip(DOS_END_OF_FILE)
+    if "\0" in text or (only_unicode and text and "utf" not in str(found.original_encoding)):
+        raise Refusal(joined(" ", (NOT_TEXT, advice)))
     if not text.strip():
         raise Refusal(joined(" ", (Text("That file is empty."), advice)))
     text = text.replace("\r\n", "\n").replace("\r", "\n")

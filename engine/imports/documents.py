@@ -6,16 +6,19 @@ from collections import Counter
 from typing import Any
 
 from engine.errors import Refusal
-from engine.imports.places import (
-    Place,
-    label,
-)
+from engine.imports.columns import Number
+from engine.imports.places import Place, label
 from engine.imports.wording import quoted
 from engine.text import Text, Verbatim
 
 # A title row may open with a bracket too, so look further. JSON under a comment counts, so
 # that its refusal speaks of JSON.
 OPENING = re.compile(r"""\s*+(\{|//[^\n]*+\s*+[\[{]|\[\s*+([\[\]{"]|\d+\s*[,\]]\s*(\d|$)|$))""")
+MAX_DEPTH, MAX_CONTAINERS = 32, 500_000
+TOO_DEEP = Text(
+    "That JSON is nested too deeply, or has too many lists and objects, to be a list of"
+    " balances. Upload the file as the other bot wrote it."
+)
 
 
 def is_json(text: str) -> bool:
@@ -23,9 +26,11 @@ def is_json(text: str) -> bool:
 
 
 def load(text: str) -> Any:
+    if text.count("[") + text.count("{") > MAX_CONTAINERS:
+        raise Refusal(TOO_DEEP)
     try:
         return json.loads(
-            text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_object
+            text, parse_int=str, parse_float=Number, parse_constant=str, object_pairs_hook=_object
         )
     except json.JSONDecodeError as error:
         raise Refusal(
@@ -38,12 +43,7 @@ def load(text: str) -> Any:
             )
         ) from None
     except RecursionError:
-        raise Refusal(
-            Text(
-                "That JSON is nested too deeply to be a list of balances."
-                " Upload the file as the other bot wrote it."
-            )
-        ) from None
+        raise Refusal(TOO_DEEP) from None
 
 
 def as_object(value: object, place: Place) -> dict[str, Any]:
@@ -55,25 +55,6 @@ def as_object(value: object, place: Place) -> dict[str, Any]:
             )
         )
     return value
-
-
-def field(record: dict[str, Any], key: str, place: Place) -> str:
-    """The text of a number or string that the record must have."""
-    value = record.get(key)
-    if not isinstance(value, str):
-        raise Refusal(
-            Text(
-                "{place} has no number under {key}. Add one, or remove this player.",
-                place=label(place),
-                key=quoted(key),
-            )
-        )
-    return value.strip()
-
-
-def name_in(record: dict[str, Any]) -> str:
-    name = record.get("name", record.get("username"))
-    return name if isinstance(name, str) else ""
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

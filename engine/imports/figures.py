@@ -6,10 +6,7 @@ from decimal import Context, Decimal
 from functools import reduce
 
 from engine.errors import Refusal
-from engine.imports.places import (
-    Place,
-    label,
-)
+from engine.imports.places import Place, label
 from engine.imports.wording import quoted
 from engine.text import Code, Text, counted
 

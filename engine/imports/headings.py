@@ -3,14 +3,10 @@
 import csv
 import re
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from engine.errors import Refusal
-from engine.imports.places import (
-    LineNumber,
-    Place,
-    label,
-)
+from engine.imports.places import LineNumber, Place, label
 from engine.imports.wording import BALANCE_HEADING, ID_HEADING, quoted
 from engine.text import Text, counted, joined
 
@@ -26,15 +22,16 @@ IDS = (
     {"id"},
     {"user", "member", "player", "discord"},
 )
+ANY_ID = set().union(*IDS)
+SERVERS = ("guildid", "serverid", "guild", "server")
 NAMES = ("name", "displayname", "username", "playername", "nickname", "user", "member", "player")
 BALANCES = {
     *("balance", "bal", "bankroll", "chips", "credits", "coins", "money", "points"),
     *("amount", "cash", "bank", "wallet", "total", "networth"),
 }
-CASH_AND_BANK = ({"cash", "bank"}, {"wallet", "bank"})
+CASH = {"cash", "wallet", "bal", "balance", "money", "coins", "credits", "chips"}
 SUMS = {"total", "networth"}
 REMARKS = ("", "note", "notes", "comment", "comments", "reason", "remark", "remarks", "memo")
-_Role = Literal["id", "balance", "at_tables"]
 
 
 class Header(NamedTuple):
@@ -50,6 +47,7 @@ class Header(NamedTuple):
     """A column to add to the balance."""
     other_ids: tuple[int, ...] = ()
     """Where the ids may be, should `user_id` turn out to hold row numbers or names."""
+    server: int | None = None
 
     @property
     def id_columns(self) -> tuple[int, ...]:
@@ -81,32 +79,35 @@ def find_header(text: str) -> Header:
 
 def header_in(cells: list[str], place: Place) -> Header | None:
     """The row as a header, if it names both an id and a balance."""
-    keys = [_key(cell) for cell in cells]
+    keys = [heading_key(cell) for cell in cells]
     tiers = [present for tier in IDS if (present := tier.intersection(keys))]
     if not tiers or BALANCES.isdisjoint(keys):
         return None
-    user_id = _only(cells, tiers[0], "id", place)
+    user_id = _only(cells, tiers[0], place)
     other_ids = tuple(column for tier in tiers[1:] for column in sorted(map(keys.index, tier)))
     name = next((keys.index(key) for key in NAMES if key in keys and key != keys[user_id]), None)
     bank = at_tables = None
     if "bankroll" in keys and "attables" in keys:
-        balance = _only(cells, {"bankroll"}, "balance", place)
-        at_tables = _only(cells, {"attables"}, "at_tables", place)
+        balance = _only(cells, {"bankroll"}, place)
+        at_tables = _only(cells, {"attables"}, place)
     else:
-        balance, *added = balance_columns(cells, place)
+        balance, *added = _balance_columns(cells, place)
         bank = next(iter(added), None)
-    return Header(0, "", cells, user_id, balance, name, at_tables, bank, other_ids)
+    server = next((keys.index(key) for key in SERVERS if key in keys), None)
+    return Header(0, "", cells, user_id, balance, name, at_tables, bank, other_ids, server)
 
 
-def balance_columns(cells: list[str], place: Place) -> list[int]:
+def _balance_columns(cells: list[str], place: Place) -> list[int]:
     """The one column that is the balance, or cash and bank where nothing totals them."""
-    present = BALANCES.intersection(map(_key, cells))
+    present = BALANCES.intersection(map(heading_key, cells))
+    if "bankroll" in present:  # Our export's `points` are a score.
+        present.discard("points")
     parts = present - SUMS
-    if parts in CASH_AND_BANK:
+    if len(parts) == 2 and parts - CASH == {"bank"}:
         wanted = [present - parts] if present != parts else [parts - {"bank"}, {"bank"}]
     else:
         wanted = [present] if present else []
-    return [_only(cells, keys, "balance", place) for keys in wanted]
+    return [_only(cells, keys, place) for keys in wanted]
 
 
 def check_length(characters: int, place: Place) -> None:
@@ -124,32 +125,27 @@ def check_length(characters: int, place: Place) -> None:
 
 
 def holds_words(heading: str) -> bool:
-    return _key(heading) in (*NAMES, *REMARKS)
+    return heading_key(heading) in (*NAMES, *REMARKS)
 
 
 def names_user_ids(heading: str) -> bool:
     """Whether the heading leaves no doubt, as `user_id` does and `id` does not."""
-    return _key(heading) in IDS[0] | IDS[1]
+    return heading_key(heading) in IDS[0] | IDS[1]
 
 
-def _key(heading: str) -> str:
+def heading_key(heading: str) -> str:
     """`User ID` and `user_id` are one heading, and so are `Balance ($)` and `balance`."""
     return re.sub(r"\([^()]*\)|[\W_]", "", heading.casefold())
 
 
-def _only(cells: list[str], wanted: set[str], role: _Role, place: Place) -> int:
-    first, *others = (column for column, cell in enumerate(cells) if _key(cell) in wanted)
-    if others:
-        fault = _both(role, place=label(place), a=quoted(cells[first]), b=quoted(cells[others[0]]))
-        raise Refusal(joined(" ", (fault, Text("Delete or rename the one you do not want."))))
-    return first
-
-
-def _both(role: _Role, **facts: Text) -> Text:
-    match role:
-        case "id":
-            return Text("{place}: both {a} and {b} could be the user id.", **facts)
-        case "balance":
-            return Text("{place}: both {a} and {b} could be the balance.", **facts)
-        case "at_tables":
-            return Text("{place}: both {a} and {b} could be the chips at tables.", **facts)
+def _only(cells: list[str], wanted: set[str], place: Place) -> int:
+    first, *others = (column for column, cell in enumerate(cells) if heading_key(cell) in wanted)
+    if not others:
+        return first
+    facts = {"place": label(place), "a": quoted(cells[first]), "b": quoted(cells[others[0]])}
+    fix = Text("Delete or rename the one you do not want.")
+    if wanted <= ANY_ID:
+        fault = Text("{place}: both {a} and {b} could be the user id.", **facts)
+        raise Refusal(joined(" ", (fault, fix)))
+    fault = Text("{place}: both {a} and {b} could be the balance.", **facts)
+    raise Refusal(joined(" ", (fault, Text("If both are money, add them up in one."), fix)))

@@ -5,10 +5,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from engine.errors import Refusal
-from engine.imports.places import (
-    Place,
-    label,
-)
+from engine.imports.places import Place, label
 from engine.imports.wording import ID_HEADING, quoted
 from engine.text import Code, Text, counted, joined
 
@@ -98,7 +95,8 @@ def _float_warning(places: Mapping[int, Place]) -> list[Text]:
 
 def looks_rounded(user_id: int) -> bool:
     """Whether only zeros follow the digits a spreadsheet keeps. Some real ids end that way."""
-    return user_id % 100 == 0 and _is_long(user_id) and not _tail(user_id).strip("0")
+    is_round = user_id % 100 == 0 and _is_long(user_id)
+    return is_round and not str(user_id)[SPREADSHEET_DIGITS:].strip("0")
 
 
 def check_rounding(places: Mapping[int, Place]) -> list[Text]:
@@ -135,7 +133,3 @@ def _fits_a_float(user_id: int) -> bool:
 
 def _is_long(user_id: int) -> bool:
     return user_id >= 10**16
-
-
-def _tail(user_id: int) -> str:
-    return str(user_id)[SPREADSHEET_DIGITS:]

@@ -1,9 +1,7 @@
 """Where in a file something is. Every row has a place, so one is worded only when it is named."""
 
-from dataclasses import dataclass
-
 from engine.imports.wording import quoted
-from engine.text import Text, Verbatim, shown
+from engine.text import Text
 
 
 class LineNumber(int):
@@ -18,13 +16,12 @@ class EntryNumber(int):
     __slots__ = ()
 
 
-@dataclass(slots=True)
-class EntryKey:
-    key: str
+class EntryKey(str):
+    __slots__ = ()
 
 
-Place = LineNumber | RowNumber | EntryNumber | EntryKey | str
-"""A string is a place that is already in words."""
+Place = LineNumber | RowNumber | EntryNumber | EntryKey | Text
+"""A `Text` is a place that is already in words."""
 
 
 def label(place: Place) -> Text:
@@ -37,8 +34,8 @@ def label(place: Place) -> Text:
         case EntryNumber():
             return Text("Entry {number}", number=int(place))
         case EntryKey():
-            return Text("Entry {key}", key=quoted(place.key))
-    return place if isinstance(place, Text) else shown(Verbatim(place))
+            return Text("Entry {key}", key=quoted(place))
+    return place
 
 
 def reference(place: Place) -> Text:
@@ -51,5 +48,5 @@ def reference(place: Place) -> Text:
         case EntryNumber():
             return Text("entry {number}", number=int(place))
         case EntryKey():
-            return Text("entry {key}", key=quoted(place.key))
+            return Text("entry {key}", key=quoted(place))
     return label(place)

@@ -9,11 +9,7 @@ from engine.errors import Refusal
 from engine.imports import columns
 from engine.imports.balances import Reading
 from engine.imports.headings import Header, find_header, holds_words
-from engine.imports.places import (
-    LineNumber,
-    Place,
-    label,
-)
+from engine.imports.places import LineNumber, Place, label
 from engine.imports.wording import quoted
 from engine.services.export import FORMULA_STARTS
 from engine.text import Code, Text, counted, joined
@@ -23,7 +19,7 @@ LATER_GROUP = re.compile(r"\d{3}(\.\d+)?\D{0,8}")
 UNSPLIT = Text("Write it without the comma, or put quotes around it.")
 
 
-def read(text: str) -> Reading:
+def read(text: str, guild: str) -> Reading:
     header = find_header(text)
     splits = [
         _SplitFigures(header, column)
@@ -31,7 +27,7 @@ def read(text: str) -> Reading:
         if column is not None and header.separator == ","
     ]
     source = "TSV" if header.separator == "\t" else "CSV"
-    reading = columns.read(source, header, _rows(text, header, splits))
+    reading = columns.read(source, header, _rows(text, header, splits), guild)
     doubts = [note for split in splits for note in split.notes()]
     return reading._replace(notes=[*reading.notes, *doubts])
 

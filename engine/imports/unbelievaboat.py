@@ -1,50 +1,28 @@
-"""A saved reply from UnbelievaBoat's leaderboard API, or from its leaderboard page."""
+"""What a saved reply from UnbelievaBoat has beside its accounts: names and a count of pages."""
 
 from typing import Any
 
-from engine.imports.balances import Listing, Reading, check_size
-from engine.imports.documents import as_object, field, name_in
-from engine.imports.figures import parse_plain
-from engine.imports.ids import parse_id
-from engine.imports.places import (
-    EntryNumber,
-    Place,
-)
+from engine.imports.balances import Reading
 from engine.imports.wording import quoted
-from engine.text import Code, Text
+from engine.text import Text
 
 
-def recognises(document: object) -> bool:
-    if isinstance(document, dict):
-        return isinstance(document.get("balances", document.get("users")), list)
-    return isinstance(document, list)
-
-
-def read(document: list[Any] | dict[str, Any]) -> Reading:
-    reply: dict[str, Any] = document if isinstance(document, dict) else {"users": document}
-    # The page lists `balances`, and keeps only names under `users`.
-    players = reply["balances" if "balances" in reply else "users"]
-    check_size(len(players))
-    names = _names(reply.get("users")) if "balances" in reply else {}
-    entries = [_entry(EntryNumber(number), user, names) for number, user in enumerate(players, 1)]
-    notes = [Text("Each balance is the player's {key}: cash plus bank.", key=Code("total"))]
-    pages = reply.get("total_pages")
-    if isinstance(pages, str) and pages not in ("0", "1"):
-        notes.append(
-            Text(
-                "This file is one page of {pages}. Import the other pages too.", pages=quoted(pages)
-            )
+def read_extras(document: Any, reading: Reading) -> Reading:
+    """Any other bot's reading is returned as it is."""
+    reply = document if isinstance(document, dict) else {"users": document}
+    rows = reply.get("balances", reply.get("users"))
+    first = rows[0] if rows and isinstance(rows, list) else None
+    if not (isinstance(first, dict) and {"user_id", "total"} <= first.keys()):
+        return reading
+    # The leaderboard page lists `balances`, and keeps only names under `users`.
+    users = reply["users"] if isinstance(reply.get("users"), list) else []
+    names = {str(user.get("id")): user.get("username") for user in users if isinstance(user, dict)}
+    for number, entry in enumerate(reading.entries):
+        if isinstance(name := names.get(str(entry.user_id)), str):
+            reading.entries[number] = entry._replace(name=entry.name or name)
+    if isinstance(pages := reply.get("total_pages"), str) and pages not in ("0", "1"):
+        note = Text(
+            "This file is one page of {pages}. Import the other pages too.", pages=quoted(pages)
         )
-    return Reading("UnbelievaBoat", entries, notes)
-
-
-def _names(users: object) -> dict[str, str]:
-    listed = users if isinstance(users, list) else []
-    return {str(user.get("id")): name_in(user) for user in listed if isinstance(user, dict)}
-
-
-def _entry(place: Place, value: object, names: dict[str, str]) -> Listing:
-    user = as_object(value, place)
-    user_id = parse_id(field(user, "user_id", place), place)
-    name = name_in(user) or names.get(str(user_id), "")
-    return Listing(place, user_id, name, parse_plain(field(user, "total", place), place))
+        reading.notes.append(note)
+    return reading._replace(source="UnbelievaBoat")

@@ -8,11 +8,7 @@ from engine.errors import Refusal
 from engine.imports import columns, xlsx
 from engine.imports.balances import Reading
 from engine.imports.headings import LINES_SEARCHED, Header, check_length, header_in
-from engine.imports.places import (
-    Place,
-    RowNumber,
-    label,
-)
+from engine.imports.places import Place, RowNumber, label
 from engine.imports.wording import BALANCE_HEADING, ID_HEADING, XLSX, quoted
 from engine.text import Text, counted, joined
 
@@ -20,7 +16,7 @@ MAX_SHEETS = 50
 T = TypeVar("T")
 
 
-def read(content: bytes) -> Reading:
+def read(content: bytes, guild: str) -> Reading:
     found = [(sheet, header) for sheet in _sheets(content) if (header := _header(sheet))]
     if not found:
         raise Refusal(
@@ -42,7 +38,7 @@ def read(content: bytes) -> Reading:
             )
         )
     notes: list[Text] = []
-    reading = columns.read("XLSX", header, _rows(sheet, header, notes))
+    reading = columns.read("XLSX", header, _rows(sheet, header, notes), guild)
     return reading._replace(notes=[*reading.notes, *notes])
 
 

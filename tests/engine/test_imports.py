@@ -10,9 +10,10 @@ from data.rows import MAX_CHIPS
 from engine.errors import Refusal
 from engine.fairness.proofs import Proof, read_proof
 from engine.imports import MAX_BYTES, MAX_PLAYERS, Balance, parse_scale, read_balances
+from engine.imports.documents import MAX_DEPTH
 from engine.services.export import to_csv
 
-GUILD = 77
+GUILD, ELSEWHERE = 731_000_111_222_333_447, 842_000_111_222_333_559
 ANA, BO = 203040506070809123, 1203040506070809456
 SHEET = f"user_id,name,balance\n{ANA},Zoë,1500\n{BO},Bo,20\n"
 PLAYERS = [Balance(ANA, "Zoë", 1500), Balance(BO, "Bo", 20)]
@@ -47,7 +48,7 @@ def test_an_export_imports_to_the_same_bankroll(name):
 @pytest.mark.parametrize(
     "content",
     [
-        *(SHEET.encode(code) for code in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")),
+        *(SHEET.encode(code) for code in ("utf-8-sig", "utf-16", "utf-32")),
         SHEET.encode("cp1252"),
         *(SHEET.replace(",", mark) for mark in (";", "\t", "|", " , ")),
         *(SHEET.replace("\n", end) for end in ("\r\n", "\r", "\n\n,,\n", ",\n")),
@@ -213,10 +214,90 @@ def test_cash_and_bank_are_added_up(content):
     assert read(content).rows == PLAYERS
 
 
+ACCOUNTS = {ANA: {"bal": 70, "bank": 800}, BO: {"bal": 9, "bank": None}}
+ROWS = [{"user_ID": ANA, "wallet": 70, "bank": 800}, {"user_ID": str(BO), "wallet": 9}]
+THEIRS = {ANA: {"bal": 1}, BO + 1: {"bal": 2}}
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        ACCOUNTS,
+        ROWS,
+        {"balances": {ANA: 870, BO: 9}, "shop": [], "last_daily": {ANA: 1_700_000_000}},
+        {"data": [{"coins": {ANA: "$870", BO: 9.0}}]},
+        {"a": {"b": {"c": ROWS}}, "shop": [{"id": 1, "amount": 3}]},
+        {"_default": dict(enumerate(ROWS, 1))},
+        [{"id": 1, "user": ANA, "coins": 870}, {"id": 2, "user": BO, "coins": 9}],
+        {ANA: {"user_id": float(ANA), "bal": 870, "loans": {BO: 5}}, BO: {"id": 2, "bal": 9}},
+        {ELSEWHERE: THEIRS, GUILD: {"users": ACCOUNTS}},
+        {ELSEWHERE: {"bank": 5, "data": THEIRS}, GUILD: {"bank": 5, "data": ACCOUNTS}},
+        {"guilds": [{"id": ELSEWHERE, "members": THEIRS}, {"id": GUILD, "members": ROWS}]},
+        [ROWS[0] | {"guild_id": ELSEWHERE}, *(row | {"guild_id": GUILD} for row in ROWS)],
+        {ANA: {ELSEWHERE: 1, GUILD: 870}, BO + 1: {ELSEWHERE: 2}, BO: {GUILD: 9}},
+    ],
+)
+def test_this_servers_accounts_are_found_at_any_depth(document):
+    assert read(json.dumps(document)).rows == [Balance(ANA, "", 870), Balance(BO, "", 9)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps({ELSEWHERE: ACCOUNTS}),
+        json.dumps({ELSEWHERE: {"bank": 5, "users": ACCOUNTS}}),
+        json.dumps({ELSEWHERE: ACCOUNTS, "template": THEIRS}),
+        json.dumps({"guild_id": ELSEWHERE, "users": ROWS}),
+        json.dumps([row | {"serverId": ELSEWHERE} for row in ROWS]),
+        f"guild_id,user_id,balance\n{ELSEWHERE},{ANA},5",
+    ],
+)
+def test_another_servers_accounts_are_never_taken_for_this_ones(content):
+    with pytest.raises(Refusal, match=f"only for others such as `{ELSEWHERE}`"):
+        read(content)
+
+
+def test_a_table_dumped_from_a_bot_in_several_servers_gives_this_ones_rows():
+    found = read(f"guild_id,user_id,bal,bank\n{ELSEWHERE},{BO},1,1\n{GUILD},{ANA},70,800")
+
+    assert found.rows == [Balance(ANA, "", 870)]
+    assert "Other servers" in found.notes[1]
+
+
+def test_the_depth_limit_is_exact():
+    def nested(levels):
+        return '{"users":' * (levels - 1) + json.dumps({ANA: 5}) + "}" * (levels - 1)
+
+    assert chips(nested(MAX_DEPTH)) == [5]
+    with pytest.raises(Refusal, match="nested too deeply"):
+        read(nested(MAX_DEPTH + 1))
+
+
+def test_an_export_without_its_at_tables_column_gives_the_bankroll():
+    assert chips(f"user_id,name,bankroll,points,hands,net\n{ANA},Ana,870,12,3,-4") == [870]
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"), [("Max™", "870"), ("Ana", "€870"), ("Ana", "₹870"), ("丂丄", "£870")]
+)
+def test_valid_utf_8_is_read_as_utf_8(name, cell):
+    sheet = f'User ID,Name,Balance\n{ANA},{name},"{cell}"\n{BO},Bo,{cell}\n'
+    assert read(sheet).rows[0] == Balance(ANA, name, 870)
+
+
+def test_another_code_page_garbles_only_names():
+    assert chips(SHEET.replace("Zoë", "あ、").encode("shift_jis")) == [1500, 20]
+
+
+def test_a_proof_in_a_code_page_is_refused_rather_than_failed():
+    with pytest.raises(Refusal, match="/fair verify"):
+        read_proof(Proof(recipe="poker", seed="удача").to_json().encode("cp1251"))
+
+
 NAMES = ["Zoë", "José", "Müller", "Åsa Øre", "“Ace” €", "ÀÉÎÕÜ", "🎲🎲", "李雷", "Иван", "꧁༒Ӂ༒꧂"]
 
 
-@pytest.mark.parametrize("code", ["utf-8", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("code", ["utf-8", "cp1252", "utf-16", "utf-32"])
 def test_names_survive_each_encoding(code):
     for name in NAMES[:6] if code == "cp1252" else NAMES:
         assert read(SHEET.replace("Zoë", name).encode(code)).rows[0] == Balance(ANA, name, 1500)
@@ -267,13 +348,23 @@ REFUSED = {
     "`1,000` looks like one number": "id,balance,note\n1,1,000",
     "Line 2: a quotation mark": 'id,name,balance\n1,"Ana,5\n2,Bo",6',
     "Line 3: a quotation mark": 'id,name,balance\n1,Ana,5\n2,"Bo,6\n3,Cy,7',
-    "no accounts for this server": red(MEMBER={5: {1: {"balance": 1}}}),
-    "Entry `1` has no number": red(MEMBER={GUILD: {1: {"balance": True}}}),
+    "no accounts for this server": red(MEMBER={ELSEWHERE: {ANA: {"balance": 1}}}),
+    f"Entry `{ANA}` has no number": red(MEMBER={GUILD: {ANA: {"balance": True}}}),
+    "UTF-16 without a byte-order mark": SHEET.encode("utf-16-le"),
+    "SQLite database.*sqlite3 -header -csv": b"SQLite format 3\0\x10\0\x01\x01",
+    "both `cash` and `wallet`.*add them up": json.dumps({ANA: {"cash": 1, "wallet": 2}}),
+    "under both `cash` and `bank`.*add them up": json.dumps({"cash": {ANA: 1}, "bank": {ANA: 2}}),
+    "under both `old` and `new`": json.dumps({k: {ANA: {"bal": 1}} for k in ("old", "new")}),
+    "Entry `Bo`: `Bo` is not a Discord": json.dumps({ANA: {"bal": 1}, "Bo": {"bal": 2}}),
+    "Entry 2 has no balance, or no user id": json.dumps([{"id": ANA, "bal": 1}, {"bal": 2}]),
+    "Entry 1: `1.500` is ambiguous": json.dumps([{"id": ANA, "bal": "1.500"}]),
+    "JSON has no accounts": json.dumps({"xp": {ANA: 40}, "shop": [{"id": 1, "amount": 3}]}),
     "Entry 1: `NaN`": '[{"user_id": "1", "total": NaN}]',
     "key `total` twice": '[{"user_id": "1", "total": 1, "total": 2}]',
     "nested too deeply": "[" * 100_000,
+    "too many lists": json.dumps({ANA: {"bal": 1, "bag": [[]] * 500_000}}),
     "cut short": '[{"user_id": "1"',
-    "neither Red": '{"a": 1}',
+    "no accounts that can be read": '{"a": 1}',
 }
 
 

@@ -10,13 +10,22 @@ from engine.amounts import Amount, Limits, parse_amount
 from engine.errors import Refusal
 from engine.fairness.proofs import MAX_PROOF_BYTES, read_proof, verify
 from engine.imports import parse_scale
-from engine.imports.balances import mention_ids
-from engine.imports.ids import parse_id
 from engine.phrases import from_row, to_row
 from engine.settings import SETTINGS, Settings, change_setting
 from engine.text import Channel, Code, Command, Role, Text, Typed, Verbatim
 from tests.engine import test_imports, test_workbooks
-from tests.engine.test_imports import ANA, BO, CROWD, SHEET, column, read, red, sheet_of
+from tests.engine.test_imports import (
+    ANA,
+    BO,
+    CROWD,
+    ELSEWHERE,
+    GUILD,
+    SHEET,
+    column,
+    read,
+    red,
+    sheet_of,
+)
 from tests.engine.test_workbooks import ROWS, book, rewritten
 
 
@@ -41,14 +50,13 @@ BAD_FILES = test_imports.REFUSED | {
     f"first at entry `{ANA}`": json.dumps({ANA: "1", f"'{ANA}": "2"}),
     "rounded two ids to one": sheet_of([403040506070809000] * 2),
     "could be the user id": "user_id,uid,balance",
-    "could be the chips at tables": "id,bankroll,at_tables,At tables",
+    "`At tables` could be": "id,bankroll,at_tables,At tables",
     "`at_tables` cannot be": f"id,bankroll,at_tables\n{ANA},1,-1",
     "headings run to": f"id,balance{',' * 20_000}",
     "Red's bank should be": '{"384734293238749": 1}',
     "`GLOBAL` section should be": red(GLOBAL=1),
-    "server's section should be": red(MEMBER={77: 1}),
     "neither `true`": red(GLOBAL={"is_global": 1}),
-    r"this server \(`77`\)\. Import": red(),
+    "has no accounts": red(),
 }
 REFUSED = {
     **{cause: partial(read, content) for cause, content in BAD_FILES.items()},
@@ -93,11 +101,12 @@ NOTED = {
     "floating-point": sheet_of(int(float(user_id)) for user_id in CROWD),
     "ends in zeros": sheet_of([*CROWD, 403040506070809000]),
     "1 other line.": f"id,balance,notes\n{ANA},2,750\n{BO},3,750",
+    "Other servers, such": f"guild,id,bal\n{GUILD},{ANA},1\n{ELSEWHERE},{ANA},2",
     "global bank": red(GLOBAL={"is_global": True}, USER={ANA: {"balance": 1}}),
     "one page of": json.dumps({"users": [{"user_id": ANA, "total": 1}], "total_pages": 3}),
     "is `balance`.": json.dumps({ANA: "1"}),
-    "`balance`, or `cash` plus `bank`.": json.dumps({ANA: "1", BO: {"cash": 1, "bank": 2}}),
-    "`bal`, or `coins`, or `chips`.": json.dumps(
+    "`balance` or `cash` plus `bank`.": json.dumps({ANA: "1", BO: {"cash": 1, "bank": 2}}),
+    "`bal`, `coins` or `chips`.": json.dumps(
         {CROWD[n]: {key: 1} for n, key in enumerate(("bal", "coins", "chips", "money"))}
     ),
     "sheet hides": rewritten(book(ROWS), b'<row r="2"', b'<row r="2" hidden="1"'),
@@ -139,18 +148,12 @@ def test_the_source_is_stored_as_a_phrase():
     assert (stored, from_row(stored)) == ('["import source","CSV"]', "CSV")
 
 
-def test_a_callers_own_words_are_still_taken():
-    assert mention_ids("halved", [1, 2]) == ["2 balances halved: `1`, `2`."]
-    with pytest.raises(Refusal, match=r"^Page \{3\}: `x` is not"):
-        parse_id("x", "Page {3}")
-
-
 @pytest.mark.parametrize(
     "make",
     [
         lambda ids: "id,balance,xp\n" + "".join(f"{n},2,750\n" for n in ids),
         lambda ids: book([["id", "balance"], *([str(n), 1] for n in ids)]),
-        lambda ids: red(MEMBER={77: {n: {"balance": 1} for n in ids}}),
+        lambda ids: red(MEMBER={GUILD: {n: {"balance": 1} for n in ids}}),
         lambda ids: json.dumps([{"user_id": n, "total": 1} for n in ids]),
         lambda ids: json.dumps({n: {"cash": 1, "bank": 2} for n in ids}),
     ],
