@@ -1,5 +1,6 @@
 """Turns typed options into the engine's values, and suggests them as they are typed."""
 
+import asyncio
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -15,7 +16,7 @@ from bot.inbound.places import ChannelOrRole, as_ids, can_see, candidates
 from bot.inbound.roles import objection, outranks
 from bot.inbound.suggestions import Suggestions as Suggestions
 from bot.locales.catalogues import SOURCE, tags
-from bot.locales.choosing import own_name
+from bot.locales.choosing import habits_of_everyone, own_name
 from engine.amounts import Amount, parse_amount, parse_number, tidy
 from engine.books.notices import WhyNot
 from engine.errors import Refusal
@@ -24,7 +25,7 @@ from engine.services.quotes import Quote
 from engine.settings import AUTO, MAX_SETTING, SETTINGS, one_of
 from engine.text import Chips, Span
 from engine.timing.durations import parse_ban, parse_duration
-from engine.typed import VOCABULARY, Vocabulary, fold, part_of
+from engine.typed import VOCABULARY, Input, Vocabulary, fold, part_of
 
 T = TypeVar("T")
 MAX_SUGGESTIONS = 25
@@ -126,6 +127,9 @@ class SettingValues(Transformer[Any]):
     """Left as text, because the setting that was named decides how it is read."""
 
     async def transform(self, interaction: Interaction, value: str, /) -> str:
+        if tidy(interaction.namespace.name or "") == "currency":
+            # The first call reads every catalogue, which would hold up the event loop.
+            return Input(value, await asyncio.to_thread(habits_of_everyone))
         labelled = _WITH_ID.fullmatch(value.strip())
         return labelled[1] if labelled else typed_in(interaction, value)
 
@@ -199,7 +203,8 @@ def choices(names: Iterable[str]) -> list[Choice[str]]:
     return [Choice(name=name, value=name) for name in names]
 
 
-_ADJUSTMENTS = FreeText(parse_adjustment, ("+100", "+1k", "-100", "=100", "=1k"))
+# No suggestion has a `k`, which does not multiply in a server whose currency it is.
+_ADJUSTMENTS = FreeText(parse_adjustment, ("+100", "+1000", "-100", "=100", "=1000"))
 _SPANS = (
     Span("12h", 12, "hour"),
     *(Span(f"1 {u}", 1, u) for u in ("day", "week", "month", "year")),

@@ -1,13 +1,14 @@
 """Amounts as people type them, and the limits a stake must fall within."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
 from engine.errors import Broke, Refusal
 from engine.text import Chips, Code, Number, Text, counted, joined
-from engine.typed import Habits, Input, Vocabulary, part_of
+from engine.typed import Habits, Input, Vocabulary, fold, habits_in, part_of
 
 MAX_LENGTH = 32
 _EXAMPLES = Text("Try 50, 1,000, 1.5k, half, 25% or all.")
@@ -17,15 +18,34 @@ _NUMBER = re.compile(
     r"(?:\.(?P<decimals>\d+))? ?(?P<unit>[kmbt%]?) ?(?P<after>[$€£¥]?)",
     re.ASCII,
 )
-_SUGGESTION = re.compile(r"(?P<value>.{1,32}) \(\$?(?P<chips>[\d,]{1,17})\)")
+_SUGGESTION = re.compile(r"(?P<value>.+) \((?P<chips>[^()]*\d[^()]*)\)")
 _FIGURE = re.compile(
     r"(?P<before>-? ?[$€£¥]?) ?(?P<figure>[\d.,][\d., ]*?)"
     r" ?(?P<unit>[^\W\d]*|%)\.? ?(?P<after>[$€£¥]?)"
 )
+_LAST_WORD = re.compile(r"[^\W\d]*$")
+_DIRECTION_MARKS = re.compile("[\N{FIRST STRONG ISOLATE}\N{POP DIRECTIONAL ISOLATE}]")
 _MAX_WITH_CURRENCY = 100
 _SCALE_WORDS = {"chips": "", "thousand": "k", "million": "m", "billion": "b"}
-SHARES = Vocabulary("amount", ("half", "all", "max"))
+_UNITS = {unit: unit for unit in (*_SCALES, "%")} | _SCALE_WORDS | {"chip": ""}
+SHARES = Vocabulary("amount", ("half", "all", "max", "zero"))
 SCALES = Vocabulary("scale", _SCALE_WORDS)
+
+
+class TwoReadings(Refusal):
+    """A sum is one number in English, and another in its writer's language."""
+
+    def __init__(self, typed: str, low: int, high: int) -> None:
+        super().__init__(
+            Text(
+                "{typed} could be {low} or {high}. Write it as {low_digits} or {high_digits}.",
+                typed=Code(typed),
+                low=Number(low),
+                high=Number(high),
+                low_digits=Code(low),
+                high_digits=Code(high),
+            )
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +65,7 @@ class Amount:
 _WORDS = {
     "half": Amount(share=Fraction(1, 2)),
     "max": Amount(most=True),
+    "zero": Amount(0),
     **dict.fromkeys(("all", "all-in", "all in", "allin"), Amount(share=Fraction(1))),
 }
 
@@ -60,75 +81,96 @@ def _with_examples(fault: Text) -> Refusal:
 
 def parse_amount(text: str) -> Amount:
     """Zero and negative numbers parse, so that their refusal can name the range allowed."""
-    try:
-        return _in_english(str(text))
-    except Refusal:
-        if not isinstance(text, Input) or len(text) > _MAX_WITH_CURRENCY:
-            raise
-    if suggested := re.fullmatch(r"(.+) \(([^()]*\d[^()]*)\)", text.strip()):
-        amount = parse_amount(part_of(text, suggested[1]))
-        if amount.share or amount.most or str(amount.chips) == re.sub(r"\D", "", suggested[2]):
+    if len(text) > _MAX_WITH_CURRENCY:
+        raise _too_long()
+    if suggested := _SUGGESTION.fullmatch(text.strip()):  # Discord may submit a suggestion's name.
+        amount = parse_amount(part_of(text, suggested["value"]))
+        shown = re.sub(r"\D", "", suggested["chips"])
+        if amount.share or amount.most or str(amount.chips) == shown:
             return amount
-    bare = Input(_without_currency(text), text.habits)
-    return _in_english(SHARES.meant(bare) or _english_figure(bare, text.habits))
+    habits, typed = habits_in(text), tidy(_DIRECTION_MARKS.sub("", text))
+    bare = _without_currency(typed, habits)
+    if amount_in_words := _in_words(typed, habits) or _in_words(bare, habits):
+        return amount_in_words
+    if len(bare) > MAX_LENGTH:
+        raise _too_long()
+    spellings = _readings(bare, habits)
+    amounts = set()
+    for spelling in spellings:
+        with suppress(Refusal):
+            amounts.add(_in_english(spelling))
+    if len(amounts) > 1:
+        sums = [amount.chips for amount in amounts]
+        raise TwoReadings(typed, min(sums), max(sums))
+    # If no reading is an amount, the last one is read again for its refusal.
+    return amounts.pop() if amounts else _in_english(spellings[-1])
 
 
-def _without_currency(text: Input) -> str:
-    bare = tidy(
-        text.replace("\N{FIRST STRONG ISOLATE}", "").replace("\N{POP DIRECTIONAL ISOLATE}", "")
-    )
-    for currency in filter(None, map(tidy, text.habits.currency)):
-        for rest in (bare.removesuffix(currency), bare.removeprefix(currency)):
-            if rest != bare:
-                return rest.strip()
-    return bare
+def reads_as_amount(name: str, habits: Habits) -> bool:
+    """Whether a currency of this name would be taken for an amount, or would multiply one."""
+    first_word = re.split(r"[\W\d]", tidy(name).lstrip(". "))[0]
+    return bool(_unit(first_word, habits) or _in_words(tidy(name).strip(". "), habits))
 
 
-def _english_figure(text: str, habits: Habits) -> str:
-    """A figure that English can read keeps its English meaning, whatever is written beside it."""
-    if not (found := _FIGURE.fullmatch(text)):
-        return text
-    figure, unit = found["figure"], found["unit"]
-    if unit not in _SCALES and (meant := SCALES.meant(Input(unit, habits))):
-        unit = _SCALE_WORDS[meant]
-    if habits.groups_by_dot and re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?", figure):
-        if unit and figure.count(".") == 1 and "," not in figure:
-            raise _two_ways(text)
-        figure = figure.replace(".", "").replace(",", ".")
-    elif habits.decimal_comma and re.fullmatch(r"[\d ]*,\d+", figure):
-        if not re.fullmatch(r"[1-9]\d{0,2},\d{3}", figure):
-            figure = figure.replace(",", ".")
-        elif unit:
-            raise _two_ways(text)
-    return f"{found['before']}{figure}{unit}{found['after']}"
-
-
-def _two_ways(text: str) -> Refusal:
-    return Refusal(
-        Text(
-            "{typed} could be read with decimals or with thousands. Write it in plain digits.",
-            typed=Code(text),
+def _too_long() -> Refusal:
+    return _with_examples(
+        counted(
+            "An amount has at most {n} character.",
+            "An amount has at most {n} characters.",
+            MAX_LENGTH,
         )
     )
+
+
+def _in_words(text: str, habits: Habits) -> Amount | None:
+    return _WORDS.get(text) or _WORDS.get(SHARES.meant(Input(text, habits)) or "")
+
+
+def _unit(word: str, habits: Habits) -> str | None:
+    """The English suffix for a word after a figure. It is empty for a word that means chips."""
+    return _UNITS.get(word if word in _UNITS else SCALES.meant(Input(word, habits)) or word)
+
+
+def _without_currency(text: str, habits: Habits) -> str:
+    """Drops the server's currency, with or without its last dot, or else a word for chips."""
+    undotted = text.removesuffix(".")
+    last_word = _LAST_WORD.findall(undotted)[0]
+    unit = _unit(last_word, habits)
+    for currency in map(tidy, habits.currency):
+        name = currency.rstrip(". ")
+        ends_a_unit = unit is not None and len(last_word) > len(name)  # As `il` ends `mil`.
+        if name and undotted.endswith(name) and not ends_a_unit:
+            return undotted.removesuffix(name).strip()
+        if name and text.startswith(name):
+            return text.removeprefix(currency if text.startswith(currency) else name).strip()
+    if last_word and unit == "":
+        return _without_currency(undotted.removesuffix(last_word).strip(), habits)
+    return text
+
+
+def _readings(text: str, habits: Habits) -> list[str]:
+    """What the text may mean, spelled as in English. Its writer's own reading comes last."""
+    if not (found := _FIGURE.fullmatch(text)):
+        return [text]
+    figure, word = found["figure"], found["unit"]
+    is_currency = word and any(fold(word) == fold(name).strip(". ") for name in habits.currency)
+    unit = "" if is_currency else _unit(word, habits)
+    if unit is None:
+        return [text]
+    figures, units = [figure], [unit]
+    if habits.groups_by_dot and re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?", figure):
+        figures.append(figure.replace(".", "").replace(",", "."))
+    # Nobody writes one chip as `1,000`, so without a unit that is a thousand in every language.
+    is_thousands = not unit and re.fullmatch(r"[1-9]\d{0,2},\d{3}", figure)
+    if habits.decimal_comma and re.fullmatch(r"[\d ]*,\d+", figure) and not is_thousands:
+        figures.append(figure.replace(",", "."))
+    if habits.decimal_comma and unit and word == "billion":  # In German and French it is 10^12.
+        units.append("t")
+    return [f"{found['before']}{f}{u}{found['after']}" for f in figures for u in units]
 
 
 @lru_cache(maxsize=1024)
 def _in_english(text: str) -> Amount:
-    if suggested := _SUGGESTION.fullmatch(text.strip()):  # Discord may submit a suggestion's name.
-        amount = _in_english(suggested["value"])
-        if amount.share or amount.most or f"{amount.chips:,}" == suggested["chips"]:
-            return amount
-    if len(text) > MAX_LENGTH:
-        raise _with_examples(
-            counted(
-                "An amount has at most {n} character.",
-                "An amount has at most {n} characters.",
-                MAX_LENGTH,
-            )
-        )
-    text = tidy(text)
-    if text in _WORDS:
-        return _WORDS[text]
     match = _NUMBER.fullmatch(text)
     if (
         not match
@@ -159,6 +201,8 @@ def parse_number(text: str, low: int, high: int) -> int:
     )
     try:
         amount = parse_amount(text)
+    except TwoReadings:
+        raise
     except Refusal:
         raise wanted from None
     if amount.share or amount.most or not low <= amount.chips <= high:

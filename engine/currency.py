@@ -3,8 +3,10 @@
 import re
 import unicodedata
 
+from engine.amounts import reads_as_amount
 from engine.errors import Refusal
-from engine.text import Text
+from engine.text import Code, Text
+from engine.typed import habits_in
 
 DEFAULT = "$"
 MAX_LENGTH = 12
@@ -12,6 +14,20 @@ _CUSTOM_EMOJI = re.compile(r"<a?:(?P<name>\w{2,32}):\d{17,20}>", re.ASCII)
 
 
 def parse_currency(text: str) -> str:
+    """The text's habits say in which languages it must not read as a number."""
+    currency = _well_formed(text)
+    if reads_as_amount(name := in_letters(currency), habits_in(text)):
+        raise Refusal(
+            Text(
+                "{name} reads as part of an amount in one of the casino's languages, so a bet"
+                " could be misread. Choose another.",
+                name=Code(name),
+            )
+        )
+    return currency
+
+
+def _well_formed(text: str) -> str:
     text = unicodedata.normalize("NFC", " ".join(text.split()))
     if _CUSTOM_EMOJI.fullmatch(text):
         return text

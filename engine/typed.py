@@ -1,7 +1,8 @@
 """What people type in their own language.
 
-Every parser reads English first, so whatever it accepts means the same everywhere. Only what it
-refuses is put into English by the `Habits` that came with the text, and read again.
+English is always read, and the `Habits` that came with the text add its writer's own words and
+figures. A word that English has keeps its English meaning. A sum that the two read as different
+numbers is refused.
 """
 
 import re
@@ -46,6 +47,13 @@ class Input(str):
 
     def __reduce__(self) -> tuple[object, ...]:
         return str, (str(self),)
+
+
+_ENGLISH_ALONE = Habits()
+
+
+def habits_in(text: str) -> Habits:
+    return text.habits if isinstance(text, Input) else _ENGLISH_ALONE
 
 
 def part_of(whole: str, part: str) -> str:

@@ -1,7 +1,8 @@
 """Which language a message goes out in, and which a member may type in."""
 
 from collections import defaultdict
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from bot.locales.catalogues import SOURCE, tag_for, tags
@@ -54,17 +55,27 @@ def in_english(guild_id: int) -> Language:
     return ENGLISH
 
 
-@lru_cache(maxsize=256)
-def habits_of(own: str, read: str, public: str, currency: str) -> Habits:
+def _words_of(locales: Iterable[str]) -> dict[tuple[str, str], set[str]]:
     words: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-    for language in {language_of(locale) for locale in (own, read, public)}:
+    for language in set(map(language_of, locales)):
         for kind, english in VOCABULARY.items():
             for word in english:
                 for spelling in language.spellings(kind, word):
                     words[kind, fold(spelling)].add(word)
+    return words
+
+
+@cache
+def habits_of_everyone() -> Habits:
+    """The words of every language, for a currency, which any member may have to type."""
+    return Habits(_words_of((SOURCE, *tags())))
+
+
+@lru_cache(maxsize=256)
+def habits_of(own: str, read: str, public: str, currency: str) -> Habits:
     symbols = [babel_locale(locale).number_symbols["latn"] for locale in (own, read)]
     return Habits(
-        words,
+        _words_of((own, read, public)),
         decimal_comma=any(each["decimal"] == "," for each in symbols),
         groups_by_dot=any(each["group"] == "." for each in symbols),
         currency=(currency, currencies.in_letters(currency)),

@@ -1,5 +1,6 @@
 """The one place where wording becomes words: in a language, with Discord's markup and mentions."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -72,13 +73,21 @@ def render(fact: object, language: Language = ENGLISH) -> str:
             if listed := language.listing([render(part, language) for part in parts], style):
                 return listed
         facts = {name: render(inner, language) for name, inner in fact.facts.items()}
-        return _template(fact, language).format_map(facts)
+        return _filled(_template(fact, language), facts)
     if isinstance(fact, Strong):
         return f"**{render(fact.fact, language)}**"
     if in_language := _BY_LANGUAGE.get(type(fact)):
         return in_language(language, fact)
     words = MARKUP.get(type(fact), format)(fact)
     return render(SOMEONE, language) if isinstance(fact, Name) and not words else words
+
+
+def _filled(template: str, facts: dict[str, str]) -> str:
+    """A fact that ends in a dot, as `10 Fr.` does, also ends its sentence."""
+    for name, words in facts.items():
+        if words.rstrip("*\N{POP DIRECTIONAL ISOLATE}").endswith("."):
+            template = re.sub(rf"(?<=\{{{name}\}})\.(?!\S)", "", template)
+    return template.format_map(facts)
 
 
 def _is_plain(text: Text) -> bool:

@@ -1,6 +1,7 @@
 """Lengths of time, as people type them."""
 
 import re
+from fractions import Fraction
 
 from engine.amounts import tidy
 from engine.errors import Refusal
@@ -18,8 +19,14 @@ _UNITS = {
     365 * DAY: ("y", "yr", "year"),
 }
 _SECONDS = {name: seconds for seconds, names in _UNITS.items() for name in names}
-UNITS = Vocabulary("duration", (names[-1] for names in _UNITS.values()))
+_FULL_NAMES = tuple(names[-1] for names in _UNITS.values())
+UNITS = Vocabulary("duration", _FULL_NAMES)
 ONE = Vocabulary("count", ("1",))
+AND = Vocabulary("joining", ("and",))
+_MAX_LENGTH = 100
+_COUNT_WORDS = {"a": 1, "an": 1, "one": 1, "half a": 0.5, "half an": 0.5}
+# Three digits after a mark could be decimals or thousands, so `1.500` is not a count.
+_COUNT = re.compile(r"([0-9]{1,5}(?:[.,][0-9]{1,2})?|^[.,][0-9]{1,2})(?![0-9])")
 _EXAMPLES = either(
     (
         Span("12h", 12, "hour"),
@@ -33,17 +40,45 @@ _WAITS = either((Span("10 minutes", 10, "minute"), Span("2h", 2, "hour"), Span("
 
 def _seconds(text: str) -> int:
     """0 if it cannot be read."""
-    if not (match := re.fullmatch(r"([0-9]{1,5}) ?(\D+?)(s?)", tidy(text))):
-        first, _, unit = tidy(text).rpartition(" ")  # As in `eine Woche`, or the unit by itself.
-        is_one = not first or ONE.meant(part_of(text, first))
-        name = UNITS.meant(part_of(text, unit)) or (unit if first else "")
-        return _SECONDS.get(name, 0) if is_one else 0
-    named = match[2] if match[2] in _SECONDS else UNITS.meant(part_of(text, match[2] + match[3]))
-    return int(match[1]) * _SECONDS.get(named or "", 0)
+    if len(text) > _MAX_LENGTH:
+        return 0
+    before, *pieces = _COUNT.split(tidy(text))
+    if not pieces:
+        return _in_words(part_of(text, before))
+    counts, names = pieces[::2], pieces[1::2]
+    units = [_unit(part_of(text, _without_and(part_of(text, name)))) for name in names[:-1]]
+    is_clock_time = units[-1:] == [HOUR] and not names[-1] and re.fullmatch(r"[0-5]\d", counts[-1])
+    units.append(60 if is_clock_time else _unit(part_of(text, names[-1].strip())))  # As in `1h30`.
+    # Units must get smaller, or the `m` of `1m 2d` would be taken for a minute.
+    if before or not all(units) or units != sorted(set(units), reverse=True):
+        return 0
+    numbers = (Fraction(count.replace(",", ".")) for count in counts)
+    return int(sum(number * unit for number, unit in zip(numbers, units, strict=True)))
+
+
+def _in_words(text: str) -> int:
+    """As in `a week` or `eine Woche`, or a unit by itself."""
+    count, _, name = text.rpartition(" ")
+    if not count:
+        return _SECONDS.get(name if name in _FULL_NAMES else UNITS.meant(text) or "", 0)
+    number = _COUNT_WORDS.get(count) or (1 if ONE.meant(part_of(text, count)) else 0)
+    return int(number * _unit(part_of(text, name)))
+
+
+def _without_and(text: str) -> str:
+    """The unit's name, from what stands between two counts."""
+    name, _, last = text.strip(" ,").rpartition(" ")
+    joins = name and (last == "and" or AND.meant(part_of(text, last)))
+    return (name if joins else text).strip(" ,")
+
+
+def _unit(name: str) -> int:
+    """Its seconds, or 0 if there is no such unit."""
+    return _SECONDS.get(name.removesuffix("s")) or _SECONDS.get(UNITS.meant(name) or "", 0)
 
 
 def parse_wait(text: str, most_seconds: int) -> int:
-    if not 0 < (seconds := _seconds(text)) <= most_seconds:
+    if not 60 <= (seconds := _seconds(text)) <= most_seconds:
         raise Refusal(
             Text(
                 "Give a wait of 1 minute to {days} days: try {examples}.",
@@ -71,7 +106,10 @@ def parse_ban(text: str) -> int:
 
 
 def _hour_to_year(text: str, otherwise: Text) -> int:
-    seconds = 0 if re.fullmatch(r"\d+ ?m", tidy(text)) else _seconds(text)  # Months, perhaps.
+    seconds = _seconds(text)
+    # Without a smaller unit than years before it, an `m` could be months.
+    if seconds and re.fullmatch(r"([\d.,]+ ?y[a-z, ]*)?[\d.,]+ ?m", tidy(text)):
+        seconds = 0
     if not HOUR <= seconds <= 365 * DAY:
         raise Refusal(otherwise)
     return seconds

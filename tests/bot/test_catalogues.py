@@ -30,6 +30,7 @@ READERS = {
     "scale": (parse_amount, "2 {}"),
     "duration": (lambda text: parse_wait(text, 10**10), "2 {}"),
     "count": (lambda text: parse_wait(text, 10**10), "{} day"),
+    "joining": (lambda text: parse_wait(text, 10**10), "1 day {} 2 hours"),
     "roulette": (parse_spot, "{}"),
     "craps": (CrapsTable().parse_spot, "{}"),
     "race": (RaceTable().parse_spot, "{} 2"),

@@ -23,19 +23,21 @@ from engine.text import (
     Decimals,
     Percent,
     ShortChips,
+    Strong,
     Text,
     counted,
     either,
     joined,
     shown,
 )
-from engine.timing.durations import DAY, HOUR, parse_duration
+from engine.timing.durations import DAY, HOUR, parse_duration, parse_wait
 from engine.typed import Habits, Input
 from tests.floor import open_floor
 from tests.house import sql
 from tests.rigging import ball
 from tests.scenes import positions
 
+TWO_READINGS = "could be 1,250 or 1,250,000. Write it as `1250` or `1250000`"
 EMOJI = f"<:gold_coin_2:{10**18}>"
 
 
@@ -122,7 +124,10 @@ async def test_a_suggestion_works_by_its_name_as_well_as_its_value(floor, locale
 @pytest.mark.parametrize(
     ("locale", "text", "chips"),
     [
-        *(("de", text, 1000) for text in ("1.000", "1.000 €", "1,000", "1 000", "1.000k", "1k")),
+        *(
+            ("de", text, 1000)
+            for text in ("1.000", "1.000 €", "1,000", "1 000", "1,000 Chips", "1k")
+        ),
         *(("de", text, 1500) for text in ("1,5k", "1.5k", "1.500", "1,5 Tausend")),
         ("pt-BR", "1.000.000", 10**6),
         ("pt-BR", "2,5 mil", 2500),
@@ -131,8 +136,18 @@ async def test_a_suggestion_works_by_its_name_as_well_as_its_value(floor, locale
         ("it", "1.000", 1000),
         *((locale, "1.000", "dot is ambiguous") for locale in ("en-GB", "es-419", "fr", "ru")),
         ("es-419", "1,5k", "comma is ambiguous"),
-        ("pt-BR", "1.500 mil", "decimals or with thousands"),
-        ("pt-BR", "1,500 mil", "decimals or with thousands"),
+        *((locale, "1,250k", TWO_READINGS) for locale in ("de", "es-ES", "fr", "pt-BR", "ru")),
+        *((locale, "1.250k", TWO_READINGS) for locale in ("de", "es-ES", "pt-BR", "it")),
+        *(("de", text, TWO_READINGS) for text in ("1,250 K €", "$1.250k", "1,250 Tsd. Chips")),
+        *(("pt-BR", text, TWO_READINGS) for text in ("1.250 mil", "1,250 mil")),
+        ("ru", "1,250к", TWO_READINGS),
+        ("de", "2,000m", "`2000000` or `2000000000`"),
+        ("de", "1 Billion", "`1000000000` or `1000000000000`"),
+        *((locale, "1.250k", 1250) for locale in ("en-GB", "es-419", "fr", "ru")),
+        *((locale, "1,250k", 1_250_000) for locale in ("en-GB", "es-419")),
+        *(("de", text, 1250) for text in ("1,25k", "1.25k", "1,250", "1.250", "1,2500k")),
+        ("de", "0,125k", 125),
+        ("de", "1,250,000k", 1_250_000_000),
         ("de", "1,5", "never split"),
         *(("de", text, "not an amount") for text in ("1.00.0", "tudo", "1..000")),
     ],
@@ -153,10 +168,120 @@ def test_a_figure_is_read_as_its_writer_means_it_or_refused(locale, text, chips)
         ("ru", "5 часов", 5 * HOUR),
         ("fr", "une semaine", 7 * DAY),
         ("ru", "сутки", DAY),
+        *(("en-US", text, 90 * 60) for text in ("1h30m", "1h 30 min", "1h30", "1.5h", "1.5 hours")),
+        ("en-US", "1 day, 2 hours and 30 minutes", DAY + 150 * 60),
+        *(("en-US", text, 7 * DAY) for text in ("a week", "One week", "6d24h")),
+        *(("en-US", text, 12 * HOUR) for text in ("half a day", ".5d")),
+        ("en-US", "an hour", HOUR),
+        *(("de", text, 90 * 60) for text in ("1,5 Stunden", "1 Std. 30 Min.", "1 Std.30 Min.")),
+        ("ru", "1ч30м", 90 * 60),
     ],
 )
 def test_a_length_of_time_is_read_with_or_without_accents(locale, text, seconds):
     assert parse_duration(typed(locale, text)) == seconds
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "90m",
+        "90.5m",
+        "0.5y 3m",
+        "1m 2d",
+        "1h 1h",
+        "1.500h",
+        "1,500h",
+        "1d12",
+        "1h75",
+        "-2h",
+        "2 3h",
+    ],
+)
+def test_a_break_that_could_be_misread_is_refused(text):
+    with pytest.raises(Refusal, match="1 hour to 1 year"):
+        parse_duration(text)
+
+
+def test_a_wait_is_at_least_a_minute():
+    assert parse_wait("1.5m", DAY) == 90
+    with pytest.raises(Refusal, match="1 minute to"):
+        parse_wait("0.5m", DAY)
+
+
+def test_zero_is_a_spot_at_roulette():
+    assert parse_spot("Zero") == "0"
+
+
+def test_a_percentage_has_only_one_reading_that_is_at_most_all():
+    for text in ("12,500%", "12.500%", "12,5 %"):
+        assert parse_amount(typed("de", text)).of(1000, 1000) == 125
+
+
+async def test_a_sum_with_two_readings_is_neither_taken_nor_suggested_anywhere(floor):
+    ana, admin = await floor.welcome("Ana", "10m"), floor.admin
+    await floor.set("language", "en")
+    floor.locales[ana.id] = floor.locales[admin.id] = "de"
+    table = await floor.open("roulette", by=floor.join("Ben"))
+    for answer in (
+        await ana.slash("poker", bet="1,250k"),
+        await ana.fill(table, "Another stake", amount="1.250k"),
+        await admin.slash("admin set", name="daily", value="1,250k"),
+        await admin.slash("admin adjust", player=ana, amount="+1,250k"),
+    ):
+        answer.says("Write it as `1250` or `1250000`.")
+    assert await ana.chips() == 10_000_000
+    assert await ana.actor.autocomplete(floor.channel, "poker", "bet", "1,250k") == []
+    assert await admin.actor.autocomplete(floor.channel, "admin adjust", "amount", "+1.250k") == []
+
+
+async def test_a_currency_that_reads_as_a_number_in_any_language_is_refused(floor):
+    emoji = f"<:k_:{10**18}>"
+    for name in ("K", "m", "mil", "Mio.", "тыс", "half", "tout", "Hälfte", "M$", "K Gold", emoji):
+        answer = await floor.admin.slash("admin set", name="currency", value=name)
+        answer.says("reads as part of an amount")
+    for name in ("chips", "Jetons", "kr", "Max Coins", "R$"):
+        await floor.set("currency", name)
+        assert floor.bot.casino.last_settings(floor.guild.id).currency == name
+
+
+async def test_a_stored_currency_that_reads_as_a_number_does_not_multiply(floor):
+    ana = await floor.welcome("Ana", "10k")
+    sql(floor.db, """UPDATE guilds SET settings = '{"currency": "K"}'""")
+    await floor.restart()
+    floor.stack(ball(1))
+    await ana.slash("roulette", bet="5 K", on="red")
+    assert await ana.chips() == 10_005
+    choices = await floor.admin.actor.autocomplete(floor.channel, "admin adjust", "amount", "")
+    assert not any("k" in choice["value"] for choice in choices)
+
+
+@pytest.mark.parametrize(
+    ("locale", "currency", "text", "chips"),
+    [
+        *(("en-US", "K", text, 5) for text in ("5 K", "5k", "5 K chips", "5k (5\xa0K)")),
+        ("en-US", "K", "1,250\xa0K", 1250),
+        ("en-US", "K", "2m K", 2_000_000),
+        ("de", "K", "1.250\xa0K", 1250),
+        ("de", "Mio.", "5 Mio", 5),
+        ("es-ES", "millón", "5 millon", 5),
+        ("es-ES", "il", "5 mil", 5000),
+        ("en-US", "half", "5 half", 5),
+        *(("de", "Fr.", text, 10) for text in ("10 Fr", "10 Fr.", "Fr. 10", "Fr.10", "fr 10")),
+        *(("en-US", name, "10 chips", 10) for name in ("Gold", "s", "€", EMOJI)),
+        ("en-US", "g", "5kg", 5000),
+    ],
+)
+def test_a_currency_beside_a_figure_leaves_it_as_it_is(locale, currency, text, chips):
+    assert parse_amount(typed(locale, text, currency)) == Amount(chips)
+
+
+@pytest.mark.parametrize("locale", ["en", *catalogues.tags()])
+def test_a_sentence_that_ends_in_a_dotted_currency_has_one_full_stop(locale):
+    for high in (Chips(9), Strong(Chips(9))):
+        sentence = Text("Bet between {low} and {high}.", low=Chips(1), high=high)
+        said = render(sentence, language_of(locale, "Fr.")).replace("*", "")
+        assert ".." not in said
+        assert said.endswith(".")
 
 
 def test_a_word_with_two_meanings_is_refused_with_both_and_english_keeps_its_own():

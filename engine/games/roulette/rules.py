@@ -31,7 +31,7 @@ SPOTS = {
     **{str(number): range(number, number + 1) for number in range(POCKETS)},
 }
 _ALIASES = {"r": "red", "b": "black", "odd": "red", "even": "black", "green": "0"}
-_ALIASES |= {"1-18": "low", "19-36": "high"}
+_ALIASES |= {"zero": "0", "1-18": "low", "19-36": "high"}
 WORDS = Vocabulary(
     "roulette", ("red", "black", "green", "low", "high", "odd", "even", "1-12", "13-24", "25-36")
 )
