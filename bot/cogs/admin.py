@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.cogs.setup import SetupScreen
 from bot.converters import BanLength, Price, SettingName, SettingValue, SignedAmount
-from bot.inbound.context import Interaction, person, request
+from bot.inbound.context import Interaction, person, request, typed_in
 from bot.inbound.controls import control
 from bot.inbound.roles import require_grantable
 from bot.outbound import members
@@ -222,7 +222,7 @@ class AdminCommands(SetupScreen):
 
     @admin.command(name="import")
     @app_commands.describe(
-        file="Our export, a CSV or .xlsx sheet, Red's bank or UnbelievaBoat's leaderboard",
+        file="Our export, a CSV or .xlsx sheet, or another bot's balances as JSON",
         scale="Multiply every balance, as in 10 or 0.01",
     )
     async def import_(
@@ -230,7 +230,7 @@ class AdminCommands(SetupScreen):
     ) -> None:
         """Bring in balances from a file, after a preview."""
         await self.casino.admin.authorise(asked := request(interaction))
-        factor = parse_scale(scale)
+        factor = parse_scale(typed_in(interaction, scale))
         if file.size > MAX_BYTES:
             limit = MAX_BYTES // 2**20
             raise Refusal(Text("An import is at most {limit} MB. Split the file.", limit=limit))

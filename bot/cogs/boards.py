@@ -78,7 +78,7 @@ class BoardCommands(CasinoCog):
         async with self._turns.setdefault(asked.guild_id, asyncio.Lock()):
             ahead = page = page or await service.page(asked, choice)
             for _ in range(members.MAX_LOOKUPS):
-                others = (s for s in ahead.standings if s.user_id != asked.user.id)
+                others = (s for s in ahead.standings if s.user_id != asked.user.id or not s.name)
                 if not await members.refresh(service, guild, others):
                     return page
                 checked = {standing.user_id for standing in ahead.standings}

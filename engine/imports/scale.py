@@ -7,20 +7,20 @@ from engine.errors import Refusal
 from engine.imports.figures import EITHER_STYLE
 from engine.imports.wording import quoted
 from engine.text import Code, Text, either
+from engine.typed import habits_in
 
 # Wide enough to bring the largest 64-bit balance down to a few chips.
-SMALLEST = Fraction(1, 10**18)
-LARGEST = Fraction(10**12)
+SMALLEST, LARGEST = Fraction(1, 10**18), Fraction(10**12)
 TERM = re.compile(r"(\d{1,20}|[1-9]\d{0,2}(,\d{3}){1,6})(\.\d{1,20})?|\.\d{1,20}", re.ASCII)
 
 
 def parse_scale(text: str) -> Fraction:
     terms = [term.strip() for term in text.split("/", 1)]
-    if any(EITHER_STYLE.fullmatch(term) for term in terms):
+    point = "," if habits_in(text).decimal_comma else "."
+    if any(EITHER_STYLE.fullmatch(term.replace(point, ".")) for term in terms):
         raise Refusal(
             Text(
-                "The scale {scale} is ambiguous, as its point could set off thousands."
-                " Write it like {examples}.",
+                "The scale {scale} could be in thousands or a decimal. Write it like {examples}.",
                 scale=quoted(text),
                 examples=either(map(Code, ("1000", "1.5", "1125/1000"))),
             )

@@ -118,12 +118,13 @@ async def test_a_careless_host_loses_nothing(bubkiss, casino, db, tmp_path):
     db.write_bytes(whole[:8192] + b"\xff" * (len(whole) - 8192))
     checked = bubkiss("check", "--db", db)
     assert (checked.returncode != 0, "Traceback" in checked.stderr) == (True, False)
-    assert bubkiss("restore", "b.db", "--db", db).returncode == 0
+    restored = bubkiss("restore", "b.db", "--db", db)
+    assert (restored.returncode, "It could not be read whole" in restored.stdout) == (0, True)
     assert sql(db, "SELECT count(*) FROM rounds") == [(1,)]
 
 
 @pytest.mark.parametrize("released_format", [False, True])
-async def test_a_backup_that_could_not_be_restored_says_so(
+async def test_a_backup_that_could_not_be_restored_fails_and_replaces_nothing(
     bubkiss, casino, db, tmp_path, released_format
 ):
     await casino.play(ask(), Slots())
@@ -134,11 +135,24 @@ async def test_a_backup_that_could_not_be_restored_says_so(
     assert (sound.returncode, sound.stderr) == (0, "")
 
     sql(db, "UPDATE accounts SET free = free + 1")
+    good = (tmp_path / "b.db").read_bytes()
     cooked = bubkiss("backup", "b.db", "--db", db)
-    assert cooked.returncode == 0
-    assert re.match(r"Warning: its books do not balance.* the account has \d+ free", cooked.stderr)
-    assert sql(tmp_path / "b.db", "PRAGMA user_version") == sql(db, "PRAGMA user_version")
-    assert "do not balance" in bubkiss("restore", "b.db", "--db", "new.db").stderr
+    assert cooked.returncode == 1
+    assert re.match(r"The books do not balance.* the account has \d+ free", cooked.stderr)
+    assert (tmp_path / "b.db").read_bytes() == good
+    assert sql(tmp_path / "b.db.unbalanced", "PRAGMA user_version") == sql(
+        db, "PRAGMA user_version"
+    )
+    assert "do not balance" in bubkiss("restore", "b.db.unbalanced", "--db", "new.db").stderr
+
+
+def test_the_systemd_unit_leaves_the_choice_of_database_to_the_variable(bubkiss):
+    unit = (ROOT / "deploy/bubkiss.service").read_text()
+    assert re.findall("^ExecStart=.*", unit, re.MULTILINE) == [
+        "ExecStart=/opt/bubkiss/bin/bubkiss run"
+    ]
+    environment = dict(re.findall("^Environment=(.*)=(.*)", unit, re.MULTILINE))
+    assert "no database at /var/lib/bubkiss/bubkiss.db" in bubkiss("check", **environment).stderr
 
 
 def test_the_example_env_file_lists_every_setting():
@@ -162,6 +176,7 @@ async def test_every_tool_works_on_postgres_and_none_shows_the_password(
         (("backup", pg.url), 2, "A backup is a file."),
         (("backup", "copy.db"), 0, "Backed up"),
         (("restore", "copy.db"), 0, f"{pg.name}.replaced-"),
+        (("restore", "copy.db"), 0, "have been carried over"),
     ):
         typed, environment = list(map(str, arguments)), {"BUBKISS_DB": pg.url}
         ran = await asyncio.to_thread(CliRunner().invoke, app, typed, env=environment)

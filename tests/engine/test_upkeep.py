@@ -186,3 +186,30 @@ async def test_a_marker_from_a_clock_that_was_fast_lasts_its_usual_time(casino, 
         clock.now += wait
         await casino.upkeep.run(NO_BACKUPS)
         assert sql(db, "SELECT count(*) FROM players") == [(left,)]
+
+
+@pytest.mark.both_databases
+async def test_every_step_of_housekeeping_leaves_books_that_pass(casino, clock, db, monkeypatch):
+    monkeypatch.setattr(retention, "STEP", 2)
+    clock.now = clock.now // DAY * DAY - 60
+    await an_evening(casino)
+    clock.now += 120  # Into the next day.
+    for person in (ANA, BEN) * 3:
+        await casino.contest.play(ask(person), Slots(), Amount(5))
+    await casino.play(ask(guild=5), Slots())
+    await casino.upkeep.note_guilds([5], present=False)
+    clock.now += 98 * DAY
+    await casino.calendar.run()
+
+    store, edit, steps = casino._books.store, casino._books.store.edit, []
+
+    async def edit_and_check(*script):
+        more = await edit(*script)
+        steps.append(await casino.check())
+        return more
+
+    monkeypatch.setattr(store, "edit", edit_and_check)
+    await casino.upkeep.run(NO_BACKUPS)
+    assert len(steps) > 15
+    assert not any(steps)
+    assert sql(db, "SELECT 1 FROM rounds UNION ALL SELECT 1 FROM contest_stacks") == []

@@ -4,6 +4,7 @@ import io
 
 import pytest
 
+from bot.outbound import members
 from bot.outbound.names import plain, shown
 from engine.request import Person
 from engine.services.admin import Adjustment
@@ -121,3 +122,20 @@ async def test_a_right_to_left_name_is_fenced_in_on_boards_at_tables_and_in_the_
     (await floor.admin.slash("admin log")).says(f"`adjust` {fenced} · ")
     await player.fill(table := await floor.open("roulette"), "Bet", amount="30", on="red")
     table.says(f"{fenced} **$30**")
+
+
+@pytest.mark.parametrize("most_lookups", [50, 2])
+async def test_imported_ids_of_former_members_are_never_shown(
+    floor, friends, monkeypatch, most_lookups
+):
+    monkeypatch.setattr(members, "MAX_LOOKUPS", most_lookups)
+    ana, ben, _ = friends
+    rows = [f"{400_000_000_000_000_000 + n * 7919},{9000 + n}" for n in range(300)]
+    sheet = "\n".join(["id,balance", *rows, f"{ana.id},50", f"{ben.id},70"])
+    await floor.confirm("admin import", file=("old.csv", sheet.encode()))
+    since = len(floor.env.http_requests)
+    if most_lookups == 2:
+        for _ in range(2):
+            (await ana.slash("leaderboard")).refuses("still checking")
+    (await ana.slash("leaderboard")).says("`#1` Ben · **$70**", "`#2`")
+    assert "someone" not in str(floor.public_payloads(since))

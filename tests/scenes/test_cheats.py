@@ -159,3 +159,16 @@ async def test_an_admin_sees_whom_a_players_chips_came_from_and_went_to(floor, f
     )
     await floor.admin.slash("admin player", player=floor.join("Dee"))
     assert sql(floor.db, "SELECT name FROM players WHERE name = 'Dee'") == []
+
+
+async def test_a_ban_stops_a_player_running_their_own_tournament(floor, friends):
+    ana, ben, cat = friends
+    lobby = await ana.slash("tournament create", buy_in="10")
+    for player in (ben, cat):
+        await player.press(lobby, "Join")
+    await floor.admin.slash("admin ban", player=ana)
+    (await ana.press(lobby, "Start")).refuses("banned")
+    for command in ("start", "cancel"):
+        (await ana.slash(f"tournament {command}")).refuses("banned")
+    await floor.admin.press(lobby, "Start")
+    lobby.says("Level 1")

@@ -178,6 +178,7 @@ async def test_a_reset_gives_no_second_stack_and_an_undo_drops_a_prize(floor, fr
     (await floor.admin.slash("admin undo")).says("1 contest prize")
     await floor.confirm("admin undo")
     assert (await ana.chips(), ana.roles) == (100, ["Champion"])
+    assert "$" not in (await ana.slash("contest champions")).says("**Ana** · 1 point").text
 
 
 @pytest.mark.both_databases
@@ -230,3 +231,111 @@ async def test_the_check_covers_it(floor, friends, tampering, undoing, found):
     sql(floor.db, f"UPDATE {tampering}")
     assert found in "\n".join(await floor.bot.casino.check())
     sql(floor.db, f"UPDATE {undoing}")
+
+
+@pytest.mark.both_databases
+async def test_an_erasure_changes_nobody_elses_score_and_only_a_ban_does(floor, friends):
+    ana, ben, cat = friends
+    spare = floor.join("Spare")
+    for player, change in ((ben, 9), (cat, 5), (ana, 1), (spare, -1)):
+        await leave_with(floor, player, change)
+    await floor.wait(DAY)
+    scores = ("Ben · **4 points**", "Ana · **2 points**")
+    (await ana.slash("contest standings")).says(*scores, "Cat · **3 points**")
+    await floor.confirm("privacy delete", by=cat)
+    seen = (await ana.slash("contest standings")).says(*scores, "was #2 of 3")
+    assert "Cat" not in seen.text
+    assert "someone" not in seen.text
+
+    await floor.admin.slash("admin ban", player=spare)
+    scores = ("Ben · **3 points**", "Ana · **1 point**")
+    (await ana.slash("contest standings")).says(*scores)
+    await floor.confirm("privacy delete", by=spare)
+    (await ana.slash("contest standings")).says(*scores)
+
+
+async def test_the_best_who_is_still_a_member_wins(floor, friends, news):
+    ana, ben, cat = friends
+    for player, change in ((ana, 9), (ben, 5), (cat, 1)):
+        await leave_with(floor, player, change)
+    floor.guild.remove_member(ben.actor)
+    await floor.bot.casino.boards.note_members(floor.guild.id, {ben.id: None})
+    floor.guild.add_member(ben.actor.user)  # The bot does not hear of that.
+    floor.guild.remove_member(ana.actor)
+    await floor.wait(4 * DAY)
+    assert "Ana" not in floor.messages(news)[-1].says("Ben wins the week", "`#1` Ben").text
+    assert (ben.roles, await ben.chips(), await ana.chips()) == (["Champion"], 601, 100)
+
+
+@pytest.mark.both_databases
+async def test_whoever_is_champion_has_the_role(floor, friends):
+    ana, _, _ = friends
+    await leave_with(floor, ana, 1)
+    await floor.wait(4 * DAY)
+    for name in ("Champion", "Best"):
+        floor.guild.create_role(name)
+        await floor.set("champion_role", name)
+        assert ana.roles == [name]
+
+    async def has_it_after(command, **options):
+        await floor.admin.slash(command, **options)
+        return ana.roles == ["Best"]
+
+    assert not await has_it_after("admin set", name="contest", value="off")
+    assert await has_it_after("admin set", name="contest", value="on")
+    assert not await has_it_after("admin ban", player=ana)
+    assert await has_it_after("admin unban", player=ana)
+    assert not await has_it_after("admin ban", player=ana, duration="2 hours")
+    await floor.restart(down_for=3600)
+    await floor.wait(3600)
+    assert ana.roles == ["Best"]
+
+    floor.guild.remove_member(ana.actor)
+    floor.guild.add_member(ana.actor.user)
+    assert ana.roles == []
+    await ana.slash("balance")
+    assert ana.roles == ["Best"]
+
+
+async def test_an_earlier_champion_does_not_inherit_from_one_who_is_erased(floor, friends, news):
+    ana, ben, _ = friends
+    for winner in (ana, ben):
+        await leave_with(floor, winner, 1)
+        await floor.wait(7 * DAY)
+    await floor.confirm("privacy delete", by=ben)
+    for value in ("off", "on"):
+        await floor.set("contest", value)
+    assert [ana.roles, ben.roles] == [[], []]
+
+
+async def test_the_admin_log_has_what_discord_refuses_and_the_role_is_tried_again(
+    floor, friends, news
+):
+    ana, _, _ = friends
+    await leave_with(floor, ana, 1)
+    floor.env.backend.delete_channel(news.id)
+    floor.env.inject_error("PUT", "/guilds/*/members/*/roles/*", status=403, code=50013, times=3)
+    await floor.wait(4 * DAY + 2 * 3600)
+    assert ana.roles == []
+    log = await floor.admin.slash("admin log")
+    log.says(f"I could not post in <#{news.id}>", "change `announce_channel`")
+    assert log.text.count("I could not give") == 1
+    await floor.wait(3600)
+    assert ana.roles == ["Champion"]
+    await ana.slash("balance")
+    assert ana.told.count("A role could not be given") == 1
+
+
+@pytest.mark.both_databases
+async def test_the_check_covers_prizes_even_once_they_are_folded_away(floor, friends, news):
+    await leave_with(floor, friends[0], 1)
+    await floor.wait(4 * DAY)
+    for _ in ("on the ledger", "folded"):
+        await floor.assert_books_balance()
+        sql(floor.db, "UPDATE champions SET prize = 500")
+        [difference] = await floor.bot.casino.check()
+        assert "show prizes of 500, the ledger paid 501" in difference
+        sql(floor.db, "UPDATE champions SET prize = 501")
+        await floor.wait(91 * DAY)
+        await floor.bot.casino.upkeep.run(Retention(backups_kept=0))
+    assert sql(floor.db, "SELECT * FROM ledger") == []

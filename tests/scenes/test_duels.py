@@ -167,3 +167,26 @@ async def test_heads_up_holdem_is_played_to_the_last_chip(floor, friends):
     floor.table().says("Ben wins · Heads-up hold'em", "Their record: Ana 0, Ben 1")
     assert [await ana.chips(), await ben.chips()] == [60, 140]
     assert sql(floor.db, "SELECT * FROM tables") == []
+
+
+async def test_a_challenge_that_is_ignored_starts_a_wait_too(floor, friends):
+    ana, ben, _ = friends
+    await ana.slash("duel", player=ben, amount="5")
+    await floor.wait(120 + 3599)
+    (await ana.slash("duel", player=ben, amount="5")).refuses("did not take up your last")
+    await floor.wait(1)
+    (await ana.slash("duel", player=ben, amount="5")).says("you are challenged")
+
+
+async def test_only_a_member_can_be_challenged_or_given_chips(floor, friends):
+    ana, ben, _ = friends
+    floor.stack(HEADS)
+    duel = await ben.press(await ana.slash("duel", player=ben, amount="5"), "Accept")
+    floor.guild.remove_member(ben.actor)
+    for command in ("duel", "give"):
+        (await ana.slash(command, player=ben.actor.user, amount="5")).refuses("not in this server")
+    (await ana.press(duel, "Rematch")).refuses("not in this server")
+    assert (await ana.chips(), await ana.held()) == (105, 0)
+
+    await floor.admin.slash("admin adjust", player=ben.actor.user, amount="+1")
+    assert sql(floor.db, "SELECT name FROM players WHERE away") == [("Ben",)]

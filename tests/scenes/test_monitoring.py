@@ -8,6 +8,7 @@ async def test_an_overdue_backup_shows_in_health_and_metrics(floor, db, monkeypa
 
     monkeypatch.setattr(type(floor.bot), "shards", {})  # The simulator's have no socket.
     assert "bubkiss_backup_stale" not in readings()
+    assert readings()["bubkiss_idle_shards"] == 0
     await floor.bot.casino.upkeep.run(Retention())
     [backup] = (db.parent / "backups").iterdir()
     assert (trouble(floor.bot), readings()["bubkiss_backup_stale"]) == (None, 0)

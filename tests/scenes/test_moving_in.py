@@ -201,3 +201,14 @@ async def test_the_manager_is_checked_again_as_the_import_is_accepted(casino, db
     with pytest.raises(Refusal, match="Manage Server"):
         await casino.admin.import_balances(manager, Balances("CSV", [Balance(BEN.id, "", 5)], []))
     assert sql(db, "SELECT 1 FROM ledger UNION SELECT 1 FROM import_rows") == []
+
+
+async def test_a_scale_that_a_german_could_mean_either_way_is_refused(floor):
+    boss, sheet = floor.join("Boss", admin=True, locale="de"), f"id,balance\n{floor.admin.id},8"
+    await floor.set("language", "en")
+    refusal = await boss.slash("admin import", file=("x.csv", sheet.encode()), scale="1,250")
+    refusal.refuses("could be in thousands or a decimal")
+    question = await floor.admin.slash(
+        "admin import", file=("x.csv", sheet.encode()), scale="1,250"
+    )
+    question.says("$10,000")

@@ -97,3 +97,16 @@ async def test_slots_take_any_stake_only_where_that_is_set_and_pay_in_proportion
 
     await floor.set("slots_stakes", "fixed")
     (await ana.press(spin, "Play again ($21)")).refuses("always cost $5 here")
+
+
+async def test_a_deleted_channel_is_never_offered_for_games(floor):
+    ana = floor.join("Ana")
+    first, second = (floor.guild.create_text_channel(name) for name in ("one", "two"))
+    await floor.set("channels", "one two")
+    floor.env.backend.delete_channel(first.id)
+    (await ana.slash("slots")).refuses(f"Games are played in <#{second.id}>.")
+    floor.env.backend.delete_channel(second.id)
+    refusal = (await ana.slash("slots")).refuses("An admin must choose another", "/admin setup")
+    assert ("<#" in refusal.text, refusal.buttons) == (False, {})
+    await floor.admin.press(await floor.admin.slash("slots"), "Set it up")
+    assert "Save" in floor.answer(floor.admin.last).buttons

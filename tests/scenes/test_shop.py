@@ -174,6 +174,7 @@ async def test_a_role_that_cannot_be_taken_back_is_tried_again_each_day(floor, f
     floor.env.inject_error("DELETE", GRANTS, status=403, code=50013, times=2)
     await floor.wait(3 * DAY + 10)
     assert ana.roles == ["VIP"]
+    (await floor.admin.slash("admin log")).says(f"would not let me take <@&{vip.id}> back")
     await floor.wait(DAY)
     assert ana.roles == []
 
@@ -238,3 +239,39 @@ async def test_a_purchase_is_exported_checked_and_erased_with_its_role(floor, fr
     assert ana.roles == []
     for table in ("purchases", "role_holders", "mail"):
         assert sql(floor.db, f"SELECT * FROM {table}") == []
+
+
+async def test_a_buyer_who_returns_gets_back_a_role_that_is_no_longer_sold(floor, friends, vip):
+    ana, ben, _ = friends
+    await floor.admin.slash("admin shop add", role=vip, price="30")
+    await buy(ana)
+    await floor.admin.slash("admin shop remove", role=vip)
+    floor.guild.remove_member(ana.actor)
+    floor.guild.add_member(ana.actor.user)
+    (await ben.slash("shop")).says("Nothing is for sale")
+    (await buy(ana, "VIP · Get it back")).says("give you")
+    assert (ana.roles, await ana.chips()) == (["VIP"], 70)
+    (await ana.slash("shop")).says("Nothing is for sale")
+
+
+@pytest.mark.parametrize("seller", ["is demoted", "leaves", "is erased"])
+async def test_a_role_is_sold_only_while_its_seller_ranks_above_it(floor, friends, seller):
+    ana, _, _ = friends
+    boss, role = floor.join("Boss", admin=True), floor.guild.create_role("VIP")
+    await boss.slash("admin shop add", role=role, price="30")
+    if seller == "is demoted":
+        [rank] = floor.env.backend.get_member(floor.guild.id, boss.id).role_ids
+        floor.env.backend.remove_member_role(floor.guild.id, boss.id, rank)
+    elif seller == "leaves":
+        floor.guild.remove_member(boss.actor)
+    else:
+        await floor.confirm("privacy delete", by=boss)
+    (await buy(ana)).says("your chips have gone back")
+    assert "no longer ranks above it" in ana.told
+    assert (ana.roles, await ana.chips()) == ([], 100)
+    (await ana.slash("shop")).says("Nothing is for sale")
+    (await floor.admin.slash("admin log")).says("no longer ranks above it")
+
+    await floor.admin.slash("admin shop add", role=role, price="30")
+    await buy(ana)
+    assert ana.roles == ["VIP"]

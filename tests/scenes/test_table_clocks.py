@@ -254,3 +254,37 @@ async def test_there_are_limits_to_the_tables_of_a_player_and_of_a_server(floor,
     (await ben.slash("table blackjack")).refuses("A server may have 3 tables")
     await floor.wait(180)
     await floor.open("blackjack", by=ana)
+
+
+async def test_a_tournaments_tables_count_against_both_limits(floor, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_PER_SERVER", 26)
+    ana, ben = floor.join("Ana"), floor.join("Ben")
+    rooms = [floor.guild.create_text_channel(f"room{n}") for n in range(4)]
+
+    def create(by, room, computers):
+        return by.at(rooms[room]).slash("tournament create", buy_in="0", computers=computers)
+
+    for room in range(2):  # Each is a lobby and ten tables.
+        (await create(ana, room, 89)).says("89 entrants")
+    await floor.restart()
+    (await create(ana, 2, 19)).refuses("One player may have 25 tables open")
+    (await create(ben, 2, 28)).refuses("A server may have 26 tables open")
+    lobby = await create(ana, 2, 18)
+    (await ben.at(rooms[2]).press(lobby, "Join")).refuses("That would take another table")
+    await floor.confirm("tournament cancel", by=ana.at(rooms[0]))
+    (await ben.at(rooms[2]).press(lobby, "Join")).says("Ben")
+
+
+@pytest.mark.both_databases
+async def test_clocks_hold_for_as_long_as_the_gateway_is_down(floor, friends):
+    table = await positions.blackjack_turns(floor, friends)
+    await floor.wait(20)
+    with floor.env.time_context():
+        await floor.bot.on_shard_disconnect(0)
+    await floor.wait(3600)
+    with floor.env.time_context():
+        await floor.bot.on_shard_resumed(0)
+    await floor.wait(29)
+    table.says("👉 Cat")
+    await floor.wait(1)
+    table.says("Against 18")
