@@ -127,7 +127,7 @@ def imported(players: int, chips: int, at_tables: int) -> Text:
 
 @phrase("log.restored")
 def restored() -> Text:
-    return Text("The host restored a backup, so every bankroll is as it was in that.")
+    return Text("The host restored a backup. Bankrolls went back to when it was made.")
 
 
 @phrase("log.not posted")
