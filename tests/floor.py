@@ -312,6 +312,12 @@ class Floor:
         assert all(record.responded for record, _ in events), "the bot did not answer"
         return [self.answer(simcord.InteractionResult(self.env, record)) for record, _ in events]
 
+    async def as_the_bot(self, call):
+        """So that whatever it starts runs on the simulated clock, and is waited for."""
+        with self.env._bot_scope():
+            await call
+        await self.env.settle()
+
     async def wait(self, seconds):
         await self.env.advance_time(seconds)
 

@@ -279,10 +279,10 @@ async def test_a_tournaments_tables_count_against_both_limits(floor, monkeypatch
 async def test_clocks_hold_for_as_long_as_the_gateway_is_down(floor, friends):
     table = await positions.blackjack_turns(floor, friends)
     await floor.wait(20)
-    await (shard := floor.bot.get_shard(0)).disconnect()
+    shard = floor.bot.get_shard(0)
+    await floor.as_the_bot(shard.disconnect())
     await floor.wait(1800)
-    await shard.connect()
-    await floor.env.settle()
+    await floor.as_the_bot(shard.connect())
     await floor.wait(29)
     table.says("👉 Cat")
     await floor.wait(1)
