@@ -11,9 +11,11 @@ from bench import pictures
 from bench.load.bets import memory, throughput
 from bench.load.heavy import heavy
 from bench.load.postgres import postgres
+from bench.load.resets import resets
 from bench.load.scale import scale
 from bench.load.tables import tables
 from bench.load.tournament import tournament
+from bench.load.weeks import weeks
 
 
 async def drawing(_: Path) -> None:
@@ -26,6 +28,8 @@ PARTS = {
     "tables": tables,
     "tournament": tournament,
     "heavy": heavy,
+    "resets": resets,
+    "weeks": weeks,
     "memory": memory,
     "pictures": drawing,
     "postgres": postgres,

@@ -3,21 +3,20 @@
 import asyncio
 import random
 import time
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 from aiohttp import web
 
 from bench import payloads
-from bench.interactions import COMMAND, Interaction
+from bench.interactions import COMMAND
+from bench.load.bystander import PATIENCE_SECONDS, beside, confirm
 from bench.load.population import GUILDS, SERVERS, add_rounds, player, populate
-from bench.load.rig import FIRST_USER, Rig, expect, progress, rig, target
-from bench.standin import Player
+from bench.load.rig import FIRST_USER, Rig, progress, rig, target
 
 ROUNDS, PLAYERS = 500_000, 100_000
-PATIENCE_SECONDS = 600
-REGULAR, ADMIN, BYSTANDER = player(0), player(SERVERS)._replace(admin=True), player(1)
+REGULAR, ADMIN = player(0), player(SERVERS)._replace(admin=True)
 
 
 async def heavy(folder: Path, rounds: int = ROUNDS, players: int = PLAYERS) -> None:
@@ -26,31 +25,12 @@ async def heavy(folder: Path, rounds: int = ROUNDS, players: int = PLAYERS) -> N
     add_rounds(db, 0, rounds, now)
     async with rig(db, guilds=GUILDS) as bot, _attachment(_sheet(players)) as attachment:
         await bot.process.logged("Ready in")
-        await _beside(bot, "nothing", asyncio.sleep(3))
-        more = await _beside(bot, f"an export of {rounds:,} rounds", _export(bot))
+        await beside(bot, "nothing", asyncio.sleep(3))
+        more = await beside(bot, f"an export of {rounds:,} rounds", _export(bot))
         target("under 100 MB more for that export", f"{more:.0f} MB", more < 100)
-        await _beside(bot, f"an erasure of {rounds:,} rounds", _erase(bot))
-        await _beside(bot, f"an import of {players:,} players", _import(bot, attachment, players))
-        await _beside(bot, f"an export of {players:,} players", _export_bankrolls(bot))
-
-
-async def _beside(bot: Rig, what: str, job: Awaitable[None]) -> float:
-    """Bets, one after another, for as long as the job takes. Returns the most MB it added."""
-    before, start = bot.megabytes, time.perf_counter()
-    running, times, sizes = asyncio.ensure_future(job), [], [before]
-    while not running.done():
-        answer = await bot.discord.slash(BYSTANDER, "poker", bet="1")
-        expect(answer, "Net change this game")
-        times.append(answer.seconds)
-        sizes.append(bot.megabytes)
-        await asyncio.sleep(0.005)
-    await running
-    target(
-        f"another server's slowest bet during {what}, at most 0.5 s",
-        f"{max(times):.3f} s, of {len(times):,} bets in {time.perf_counter() - start:.1f} s",
-        max(times) <= 0.5,
-    )
-    return max(sizes) - before
+        await beside(bot, f"an erasure of {rounds:,} rounds", _erase(bot))
+        await beside(bot, f"an import of {players:,} players", _import(bot, attachment, players))
+        await beside(bot, f"an export of {players:,} players", _export_bankrolls(bot))
 
 
 async def _export(bot: Rig) -> None:
@@ -67,7 +47,7 @@ async def _export_bankrolls(bot: Rig) -> None:
 
 async def _erase(bot: Rig) -> None:
     asked = await bot.discord.send_slash(REGULAR, "privacy delete")
-    await _confirm(bot, REGULAR, asked, "Erase your data?", "Your data is erased")
+    await confirm(bot, REGULAR, asked, "Erase your data?", "Your data is erased")
 
 
 async def _import(bot: Rig, attachment: payloads.Json, players: int) -> None:
@@ -75,13 +55,7 @@ async def _import(bot: Rig, attachment: payloads.Json, players: int) -> None:
     data["options"][0]["options"][0]["type"] = 11  # An attachment.
     data["resolved"] = {"attachments": {attachment["id"]: attachment}}
     asked = await bot.discord._send(ADMIN, COMMAND, data)
-    await _confirm(bot, ADMIN, asked, "Import these balances?", f"Imported {players:,} players")
-
-
-async def _confirm(bot: Rig, who: Player, asked: Interaction, question: str, done: str) -> None:
-    message = (await asked.shown(question, PATIENCE_SECONDS)).message
-    pressed = await bot.discord.send_press(who, message, payloads.buttons_of(message)["Confirm"])
-    await pressed.shown(done, PATIENCE_SECONDS)
+    await confirm(bot, ADMIN, asked, "Import these balances?", f"Imported {players:,} players")
 
 
 def _sheet(players: int) -> bytes:

@@ -63,6 +63,24 @@ _ADD_ROUNDS = """
     COMMIT;
 """
 
+# Contest days in the first server, whose rounds are no longer stored. The first `tied` players have
+# the best stack on every day, and the others' stacks are scattered.
+_ADD_DAYS = f"""
+    PRAGMA synchronous = OFF; BEGIN;
+    CREATE TEMP TABLE p AS
+        WITH RECURSIVE c(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM c WHERE n + 1 < {{players}})
+        SELECT n, {FIRST_USER} + n * {SERVERS} user FROM c;
+    CREATE TEMP VIEW d AS SELECT value day FROM json_each('{{days}}');
+    INSERT OR IGNORE INTO players (guild_id, user_id, name, welcomed)
+        SELECT {GUILD}, user, 'player' || (n * {SERVERS}), 1 FROM p;
+    INSERT INTO contest_days SELECT {GUILD}, day, {{stage}} FROM d;
+    INSERT INTO contest_stacks SELECT {GUILD}, day, user, chips, 10, 10, chips - 1000 FROM (
+        SELECT day, user, iif(n < {{tied}}, 50000, (n + day) * (n + 7919) % 49999) chips
+        FROM d CROSS JOIN p
+    );
+    COMMIT;
+"""
+
 
 def player(number: int) -> Player:
     offset = 2 * (number % SERVERS)
@@ -71,15 +89,19 @@ def player(number: int) -> Player:
 
 async def populate(path: Path, accounts: int, now: int) -> None:
     await (await Store.open(path)).close()
-    _write(path, _FILL.format(accounts=accounts, now=now))
+    write(path, _FILL.format(accounts=accounts, now=now))
 
 
 def add_rounds(path: Path, number: int, rounds: int, now: int) -> None:
     whose = {"season": number % SERVERS + 1, "user": player(number).id}
-    _write(path, _ADD_ROUNDS.format(rounds=rounds, now=now, **whose))
+    write(path, _ADD_ROUNDS.format(rounds=rounds, now=now, **whose))
 
 
-def _write(path: Path, script: str) -> None:
+def add_contest_days(path: Path, days: range, stage: int, players: int, tied: int) -> None:
+    write(path, _ADD_DAYS.format(days=list(days), stage=stage, players=players, tied=tied))
+
+
+def write(path: Path, script: str) -> None:
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
         db.executescript(script)
     with path.open("rb+") as file:  # So that writing it out does not slow the measurement.
