@@ -130,7 +130,10 @@ class StandIn:
 
     async def send_slash(self, player: Player, name: str, /, **options: Value) -> Interaction:
         """Like every `send_`, returns without waiting for an answer."""
-        return await self._send(player, COMMAND, payloads.command(name, options))
+        data = payloads.command(name, options)
+        if resolved := data.get("resolved"):  # Whoever an option names is in the server.
+            resolved["members"] = {id_: payloads.member(int(id_)) for id_ in resolved["users"]}
+        return await self._send(player, COMMAND, data)
 
     async def send_autocomplete(
         self, player: Player, name: str, focused: str, /, **options: Value
