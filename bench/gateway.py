@@ -39,8 +39,11 @@ class Gateway:
         self.url = ""
         self.connected = asyncio.Event()  # Every shard has identified.
         self.resumes = 0
+        self.refused = 0  # Connections, while it was down.
+        self.opened_at = 0.0  # When a session was last begun or resumed.
         self.is_shared = False  # By processes. Every open session of a shard then gets its events.
         self.identified_at: list[float] = []
+        self._is_down = False
         self._older: dict[int, Session] = {}
         self._sending: set[asyncio.Task[None]] = set()
         self._sessions: dict[int, Session] = {}
@@ -86,7 +89,19 @@ class Gateway:
             with suppress(ConnectionError):
                 await session.socket.send_frame(code.to_bytes(2), WSMsgType.CLOSE)
 
-    async def serve(self, request: web.Request) -> web.WebSocketResponse:
+    async def go_down(self) -> None:
+        """Close every connection, and refuse new ones until `come_up`."""
+        self._is_down = True
+        await self.drop_connections()
+
+    def come_up(self) -> None:
+        """The bot comes back when discord.py next tries, which `opened_at` tells."""
+        self._is_down = False
+
+    async def serve(self, request: web.Request) -> web.StreamResponse:
+        if self._is_down:
+            self.refused += 1
+            return web.Response(status=503)
         socket = web.WebSocketResponse(timeout=1)
         await socket.prepare(request)
         with suppress(ConnectionError):
@@ -113,7 +128,8 @@ class Gateway:
             )
 
     async def _identify(self, socket: web.WebSocketResponse, shard: list[int]) -> None:
-        self.identified_at.append(time.monotonic())
+        self.opened_at = time.monotonic()
+        self.identified_at.append(self.opened_at)
         if self.is_shared:
             if earlier := self._sessions.get(shard[0]):
                 self._older[shard[0]] = earlier
@@ -139,7 +155,7 @@ class Gateway:
         if not session:
             await socket.send_json({"op": INVALID, "d": False})
             return
-        session.socket = socket
+        session.socket, self.opened_at = socket, time.monotonic()
         for sequence, frame in list(session.sent):
             if sequence > heard:
                 await socket.send_str(frame)

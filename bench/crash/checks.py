@@ -23,6 +23,7 @@ from engine.games.holdem.wording import folded, no_showdown
 from engine.phrases import from_row
 
 _OUR_FRAME = re.compile(rf'File "{re.escape(str(ROOT))}.((?:bot|engine|data)\W.+?)", line (\d+)')
+COPY_WARNINGS = ("is a backup or a copy", "last ran over an hour ago")
 PIECE = 16  # This many digits of a secret in the log count as a leak.
 
 
@@ -109,6 +110,18 @@ def doubled(asked: Counter[Bet], stored: Mapping[int, Played]) -> Iterator[str]:
     for round_, _ in stored.values():
         if (earlier := first.setdefault((round_.secret, round_.counter), round_.id)) != round_.id:
             yield f"doubled: rounds {earlier} and {round_.id} have the same secret and counter"
+
+
+def untold(seen: Iterable[Shown], stored: Mapping[int, Played]) -> Iterator[str]:
+    """A showing has to have a net and a draw, which `lost_or_altered` holds to the stored ones."""
+    told = {shown.round_id for shown in seen if shown.gains and (shown.draw or shown.cards)}
+    for round_id, played in stored.items():
+        if is_solo(played) and round_id not in told:
+            yield f"untold: round {round_id}, of {played.round.game}, was in no reply or letter"
+
+
+def taken_for_a_copy(log: str) -> Iterator[str]:
+    return (f"copy: a start said that it {words}" for words in COPY_WARNINGS if words in log)
 
 
 async def unbalanced(db: Path) -> list[str]:

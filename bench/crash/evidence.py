@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bench.cluster import channel_in
 from bench.crash import checks, stored
 from bench.crash.crowd import Crowd
 from bench.crash.shown import Shown, results_in
@@ -22,6 +23,7 @@ SETTINGS = {"starting_bankroll": "1000000000", "turn_seconds": "5"}
 # `Faults.strikes` is told only a rate, so no two of these may be equal.
 RATES = {"rate_limited": 0.03, "server_error": 0.02, "slow": 0.04, "repeated": 0.1}
 READING_SECONDS = 0.2
+MAIL_SECONDS = 90
 
 
 @dataclass
@@ -34,16 +36,16 @@ class CountedFaults(Faults):
         return strikes
 
 
-async def until(condition: Callable[[], object], seconds: float) -> bool:
+async def until(condition: Callable[[], object], seconds: float, every: float = 0.1) -> bool:
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:
             return False
-        await asyncio.sleep(0.1)
+        await asyncio.sleep(every)
     return True
 
 
-def _tally(counts: Counter[str]) -> str:
+def tally(counts: Counter[str]) -> str:
     parts = ", ".join(f"{name} {number:,}" for name, number in sorted(counts.items()))
     return f"{counts.total():,} ({parts})"
 
@@ -56,6 +58,8 @@ class Evidence:
         self.seen: set[Shown] = set()
         self.violations: list[str] = []
         self.rounds = 0
+        self.only_in_letters = 0  # Solo rounds.
+        self.only_after_a_start = 0  # Those of them whose letter a start surely wrote.
         self.faults: Counter[str] = Counter()
         self.solo: Counter[str] = Counter()
         self.shared: Counter[str] = Counter()
@@ -75,8 +79,10 @@ class Evidence:
     def summary(self) -> str:
         return (
             f"{self.results_shown:,} results shown, {self.told_late:,} in private copies;"
-            f" stored: solo {_tally(self.solo)}, table {_tally(self.shared)};"
-            f" faults {_tally(self.faults)}; {self.discord.gateway.resumes} gateway resumes;"
+            f" {self.only_in_letters:,} solo results only in a letter,"
+            f" at least {self.only_after_a_start:,} of them written by a start;"
+            f" stored: solo {tally(self.solo)}, table {tally(self.shared)};"
+            f" faults {tally(self.faults)}; {self.discord.gateway.resumes} gateway resumes;"
             f" {self.timeouts.judged:,} timeouts judged,"
             f" {len(self.timeouts.waited_for):,} decisions unseen for over a turn;"
             f" {len(self.violations)} violations"
@@ -113,8 +119,28 @@ class Evidence:
         self.report(checks.lost_or_altered(seen, rounds))
         self.report(checks.doubled(self.crowd.asked, rounds))
         self.report(checks.leaks(log, self._secrets))
+        self.report(checks.taken_for_a_copy(log))
         self.solo = Counter(p.round.game for p in rounds.values() if checks.is_solo(p))
         self.shared = Counter(p.round.game for p in rounds.values()) - self.solo
+
+    async def require_all_told(self, db: Location) -> None:
+        """Players ask for their balance until their mail is empty. No new bet may be made."""
+        deadline = time.monotonic() + MAIL_SECONDS
+        while True:
+            rounds, waiting = stored.rounds(db), stored.addressees(db)
+            untold = list(checks.untold(self.seen, rounds))  # A reply may still be on its way.
+            if not (untold or waiting) or time.monotonic() > deadline:
+                break
+            for guild_id, user_id in waiting:
+                player = Player(user_id, guild_id, channel_in(guild_id))
+                await self.discord.send_slash(player, "balance")
+            await asyncio.sleep(0.5)
+        self.report(untold)
+        self.report(f"untold: player {user_id} is never given their mail" for _, user_id in waiting)
+        late = {id_ for id_, played in rounds.items() if played.round.owner_id}
+        late -= {shown.round_id for shown in self.seen if not shown.copy}
+        self.only_in_letters = len(late & {shown.round_id for shown in self.seen})
+        self.only_after_a_start = len(late & {s.round_id for s in self.seen if s.from_rows})
 
     def require_nothing_left(self, db: Location) -> None:
         for what in ("tables", "seats", "accounts WHERE held != 0", "mail WHERE errand"):

@@ -75,7 +75,13 @@ class ClusterTrial(Evidence):
                 await self._check()
             if to_the_end:
                 await self._wind_down()
+            self.discord.faults = Faults()
+            await self.require_all_told(self._db)
+            await self._check()
             watching.cancel()
+        if to_the_end:
+            self.require_nothing_left(self._db)
+            self.report(f"vacuous: there was no {what}" for what in self._missed())
         self.report(self._hasty_identifies())
 
     def summary(self) -> str:
@@ -192,15 +198,16 @@ class ClusterTrial(Evidence):
             await self.discord.slash(admin, "admin close")
         await until(lambda: not stored.select(self._db, "SELECT 1 FROM tables"), ENDING_SECONDS)
         rivals.cancel()
-        await self._check()
-        self.require_nothing_left(self._db)
-        self.report(f"vacuous: there was no {what}" for what in self._missed())
 
     def _missed(self) -> Iterator[str]:
         wanted = {
             "result shown both alone and at a table": self.saw_both_kinds(),
             "timeout with chips at stake": self.timeouts.judged,
             "change of writer": self._handovers,
+            "takeover that could have been taken for a copy": any(
+                "Taking over" in process.log for process in self._cluster.processes
+            ),
+            "solo result that only a letter told": self.only_in_letters,
             "commit that was cut off": self._relay.sprung,
             "refusal while the database was away": self._refused,
         }

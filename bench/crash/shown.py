@@ -10,6 +10,7 @@ from bot.cogs.games.slots import REEL_EMOJI
 
 _ROUND = re.compile(r"(?:(?P<game>.+) · )?Round (?P<id>\d+)")
 _NET = re.compile(r"^(?:Net change this game|Points earned): (\S+)$", re.MULTILINE)
+_HOLDINGS = re.compile(r"^(?:Bankroll|Points): ", re.MULTILINE)
 _POINTS = re.compile(r"(?:Won ([\d,]+)|No) points?$")
 _LEAD = re.compile(r"^(Last hand: )?(.+? wins? · )?")
 _PLACE = re.compile(r"#(\d+)\xa0(\w+)(?: · prize \*\*\$([\d,]+))?")
@@ -25,6 +26,7 @@ class Shown(NamedTuple):
     headline: str = ""
     cards: frozenset[str] = frozenset()
     copy: bool = False  # One player's part, told late. It does not say if it is from a table.
+    from_rows: bool = False  # Surely a letter that a start wrote from the stored round.
     own_chips: bool = False  # A tournament's hand, whose gains are in no bankroll.
     places: frozenset[tuple[str, int, int]] = frozenset()  # Each name, place and prize.
 
@@ -53,7 +55,8 @@ def _copy(embed: Json, round_id: int, reader: str) -> Shown:
     [gain] = _NET.findall(text) or _POINTS.findall(embed["title"])
     gains = frozenset([(reader, int(gain.replace(",", "") or 0))])
     headline = text.splitlines()[0].removeprefix("At the table: ")
-    return Shown(round_id, gains, _solo_draw(text), headline, cards=_cards(text), copy=True)
+    shown = Shown(round_id, gains, _solo_draw(text), headline, cards=_cards(text), copy=True)
+    return shown._replace(from_rows=bool(_NET.search(text)) and not _HOLDINGS.search(text))
 
 
 def _cards(text: str) -> frozenset[str]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from bench.crash.backlog import OLD_GUILD
 from bench.postgres import server_of
 from data.postgres.connection import FAILURES
 from data.rows import Result, Round
@@ -68,16 +69,26 @@ def copy_of(db: Path) -> Iterator[Path]:
 def select(db: Location, query: str) -> list[Any]:
     if isinstance(db, Address):
         return server_of(db).query(db, query)
-    with closing(sqlite3.connect(db)) as connection:
+    # Read-only, so that it never tidies the log on the bot's behalf.
+    with closing(sqlite3.connect(f"{db.resolve().as_uri()}?mode=ro", uri=True)) as connection:
         return connection.execute(query).fetchall()
 
 
-def rounds(db: Path) -> dict[int, Played]:
+def rounds(db: Location) -> dict[int, Played]:
+    """Those that were played through Discord."""
+    ours = f"rounds WHERE season_id NOT IN (SELECT id FROM seasons WHERE guild_id = {OLD_GUILD})"
+    rows = select(db, f"SELECT {', '.join(Round._fields)} FROM {ours}")
     results = defaultdict(list)
-    for row in select(db, f"SELECT {', '.join(Result._fields)} FROM results"):
+    query = f"SELECT {', '.join(Result._fields)} FROM results"
+    for row in select(db, f"{query} WHERE round_id IN (SELECT id FROM {ours})"):
         results[row[0]].append(Result(*row))
-    rows = select(db, f"SELECT {', '.join(Round._fields)} FROM rounds")
     return {row[0]: Played(Round(*row), results[row[0]]) for row in rows}
+
+
+def addressees(db: Location) -> list[tuple[int, int]]:
+    """The guild and the id of each player who has a letter waiting."""
+    query = f"SELECT DISTINCT guild_id, user_id FROM mail WHERE guild_id != {OLD_GUILD}"
+    return [(guild_id, user_id) for guild_id, user_id in select(db, f"{query} AND NOT errand")]
 
 
 def secrets(db: Path) -> set[str]:
@@ -88,13 +99,9 @@ def secrets(db: Path) -> set[str]:
 
 
 def reading(db: Location) -> Reading:
-    """All from one moment. Read-only, so that it never tidies the log on the bot's behalf."""
+    """All from one moment."""
     at = time.monotonic()
-    if isinstance(db, Address):
-        rows = select(db, _READING)
-    else:
-        with closing(sqlite3.connect(f"{db.resolve().as_uri()}?mode=ro", uri=True)) as connection:
-            rows = connection.execute(_READING).fetchall()
+    rows = select(db, _READING)
     return Reading(
         at,
         {row[0]: _decision(*row) for kind, *row in rows if kind == "table"},

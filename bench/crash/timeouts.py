@@ -6,14 +6,28 @@ so a table that goes on between two readings with no new receipt for it was play
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 from bench.crash.stored import Decision, Reading
 from bench.messages import is_private
 from bench.payloads import Json, decision_of, text_of
 
 MAX_WAIT_SECONDS = 300  # After this long unseen, a round may be played out.
+ASKING_SECONDS = 4  # For a turn to be shown, and for a question to go unanswered.
 _IDLE = re.compile(r"The table closes <t:")
+SLACK_SECONDS = 0.25  # A reading is stamped before it is taken.
+
+
+@dataclass
+class Gap:
+    """A time in which no press could reach the bot."""
+
+    kind: str
+    known_at: float  # From when the bot can be expected to know of it.
+    back_at: float = math.inf
+    held: set[tuple[int, int]] = field(default_factory=set)  # Turns that outlasted their time.
 
 
 class Timeouts:
@@ -21,6 +35,8 @@ class Timeouts:
         """`presses` gives the table of each interaction that was sent to one."""
         self.judged = 0
         self.waited_for: set[tuple[int, int]] = set()  # Still unseen a whole turn after they began.
+        self.gap: Gap | None = None  # The latest, of the process that is running.
+        self.turns_after: Counter[str] = Counter()  # Held and then timed out, by kind of gap.
         self._presses = presses
         self._shown_at: dict[tuple[int, int], float] = {}
         self._began_at: dict[tuple[int, int], float] = {}
@@ -44,12 +60,39 @@ class Timeouts:
                     f" timed out after {waited:.0f} s with {decision.at_stake:,} chips at stake,"
                     " and had not been shown"
                 )
+            if self.gap:
+                violations += self._cut_short(decision, self.gap, before.at, now.at)
         for decision in now.tables.values():
             if decision.at_stake:
                 waited = now.at - self._began_at.setdefault(decision.key, now.at)
                 if waited > decision.turn_seconds and self._unseen(decision, now.at):
                     self.waited_for.add(decision.key)
+                if self.gap and self.gap.known_at < now.at < self.gap.back_at:
+                    # It rang in the gap, and the bot has had time to ask whether it is cut off.
+                    rang_at = now.at - waited + decision.turn_seconds
+                    if now.at > max(rang_at, self.gap.known_at) + ASKING_SECONDS:
+                        self.gap.held.add(decision.key)
         return violations
+
+    @property
+    def in_play(self) -> set[tuple[int, int]]:
+        """The turns that had chips at stake at the last reading."""
+        return {decision.key for decision in self._last.tables.values() if decision.at_stake}
+
+    def _cut_short(self, decision: Decision, gap: Gap, after: float, by: float) -> Iterator[str]:
+        """The timeout fell between the readings at `after` and `by`."""
+        what = (
+            f"cut off: turn {decision.turn} of {decision.game} table {decision.table_id} timed out"
+            f" with {decision.at_stake:,} chips at stake"
+        )
+        if after < gap.known_at:
+            return
+        if by < gap.back_at:
+            yield f"{what} while the gateway was {gap.kind}"
+        elif (since := by - gap.back_at) < decision.turn_seconds - SLACK_SECONDS:
+            yield f"{what} only {since:.1f} s after the gateway had been {gap.kind}"
+        elif decision.key in gap.held:
+            self.turns_after[gap.kind] += 1
 
     def _unseen(self, decision: Decision, at: float) -> bool:
         return self._shown_at.get(decision.key, math.inf) > at

@@ -1,5 +1,8 @@
 """A short crash test, and proof that its checks can fail."""
 
+import logging
+import shutil
+import time
 from collections import Counter
 
 import pytest
@@ -8,7 +11,7 @@ from bench.crash import checks, stored
 from bench.crash.crowd import PLAYERS, bet
 from bench.crash.shown import results_in
 from bench.crash.stored import Decision, Reading
-from bench.crash.timeouts import Timeouts
+from bench.crash.timeouts import Gap, Timeouts
 from bench.crash.trial import crash_test
 from bench.payloads import message, user
 from bench.process import ROOT
@@ -16,8 +19,13 @@ from bench.standin import EPHEMERAL, TOKEN
 from bot.views import solo
 from data.rows import Result, Round
 from engine.amounts import Amount
+from engine.books.notices import StoredResult, decode
 from engine.casino import Casino
+from engine.games.craps.rules import Craps
+from engine.games.guess.rules import Guess, Prop
 from engine.games.poker.rules import Poker
+from engine.games.roulette.rules import Roulette
+from engine.games.slots import Slots
 from engine.request import Person
 from tests.house import ask, sql
 
@@ -111,6 +119,52 @@ def test_a_shown_turn_a_move_a_refund_and_five_minutes_are_fair():
     assert judged(showing(2), receipts=[PRESS_HERE]) == (0, 0)
     assert judged(showing(2), tables={}) == (0, 0)
     assert judged(showing(2), seconds=300) == (1, 0)
+
+
+def cut_short(timed_out_at):
+    """The bot can know of a gap from 3 s on, and it ends at 20 s. Also counts the whole turns."""
+    timeouts = Timeouts({})
+    timeouts.see(showing(3), 0)
+    timeouts.gap = Gap("down", known_at=3, back_at=20)
+    for at in 0, min(19, timed_out_at - 0.2), timed_out_at - 0.2:
+        assert timeouts.judge(Reading(at, {7: TURN}, frozenset(), frozenset())) == []
+    violations = timeouts.judge(Reading(timed_out_at, NEXT, frozenset(), frozenset()))
+    return len(violations), timeouts.turns_after["down"]
+
+
+def test_a_timeout_without_the_gateway_or_soon_after_it_is_caught():
+    assert [cut_short(at) for at in (2, 5, 24, 25)] == [(0, 0), (1, 0), (1, 0), (0, 1)]
+
+
+async def test_a_starts_letters_are_read_and_a_round_in_none_is_caught(db):
+    guesses = (Prop("coin"), (1,)), (Prop("die", 6), (3,)), (Prop("card"), (1, 1))
+    bets = [(game, Amount(5)) for game in (Poker(), Craps(), Roulette("red"), Slots())]
+    casino = await Casino.open(db)
+    for game, stake in [*bets, *((Guess(*guess), None) for guess in guesses)]:
+        await casino.play(ask(ANA)._replace(answerable=lambda: True), game, stake)
+    await casino.close()
+    await (await Casino.open(db)).close()
+    notices = [decode(notice) for (notice,) in sql(db, "SELECT notice FROM mail ORDER BY id")]
+    letters = [solo.from_its_rows(told) for told in notices if isinstance(told, StoredResult)]
+    embeds = [letter.embeds[0].to_dict() for letter in letters]
+    seen, rounds = list(results_in({"embeds": embeds}, ANA.name)), stored.rounds(db)
+
+    assert [shown.from_rows for shown in seen] == [True] * 7
+    assert [*checks.untold(seen, rounds), *checks.lost_or_altered(seen, rounds)] == []
+    assert len(list(checks.untold(seen[1:], rounds))) == 1
+    sql(db, "UPDATE results SET payout = payout + 1")
+    assert len(list(checks.lost_or_altered(seen, stored.rounds(db)))) == 7
+
+
+async def test_the_check_for_a_copy_knows_the_words_of_both_warnings(db, caplog):
+    caplog.set_level(logging.INFO)
+    await play(db, 10)
+    copy = db.with_name("copy.db")
+    shutil.copy(db, copy)
+    for path, ahead_seconds, warnings in ((db, 0, 0), (copy, 0, 1), (db, 7200, 2)):
+        now = time.time() + ahead_seconds
+        await (await Casino.open(path, clock=lambda now=now: now)).close()
+        assert len(list(checks.taken_for_a_copy(caplog.text))) == warnings
 
 
 async def test_a_private_copy_is_held_to_the_stored_round_and_its_reader(db):
