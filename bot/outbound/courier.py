@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -14,9 +15,18 @@ from engine.errors import Unavailable
 from engine.services.errands import Errand, Errands
 
 log = logging.getLogger(__name__)
+AT_ONCE = 250  # Errands of one kind in one guild. Each of those is a task.
 
 Runner = Callable[[Errand], Awaitable[None]]
 """Does one kind of errand. It may be asked again after a crash, so it is safe to repeat."""
+
+
+@dataclass
+class _Queue:
+    """One guild's errands of one kind, so that thousands of roles hold up no announcement."""
+
+    waiting: deque[Errand] = field(default_factory=deque)
+    workers: int = 0
 
 
 class Courier:
@@ -28,7 +38,8 @@ class Courier:
         self._reading: set[int] = set()
         self._retries: dict[int, Retry] = {}
         self._timers: dict[int, asyncio.Handle] = {}
-        self._in_hand: set[int] = set()  # Letters. No errand waits for another.
+        self._in_hand: set[int] = set()  # Letters.
+        self._queues: defaultdict[tuple[int, type[Any]], _Queue] = defaultdict(_Queue)
         self._stopped = False
         errands.watch(self.wake)
 
@@ -76,12 +87,29 @@ class Courier:
             while guild_id in self._woken:
                 self._woken.discard(guild_id)
                 for errand in await self._errands.due(guild_id, set(self._in_hand)):
-                    self._in_hand |= {letter.id for letter in errand.letters}
-                    self._start(guild_id, partial(self._see_through, errand))
+                    self._take(errand, guild_id)
         except Unavailable:
             self._try_later(guild_id)
         finally:
             self._reading.discard(guild_id)
+
+    def _take(self, errand: Errand, guild_id: int) -> None:
+        self._in_hand.update(letter.id for letter in errand.letters)
+        queue = self._queues[guild_id, type(errand.task)]
+        queue.waiting.append(errand)
+        if queue.workers < AT_ONCE:
+            queue.workers += 1
+            self._start(guild_id, partial(self._work, type(errand.task)))
+
+    async def _work(self, kind: type[Any], guild_id: int) -> None:
+        queue = self._queues[guild_id, kind]
+        try:
+            while queue.waiting and not self._stopped:
+                await self._see_through(queue.waiting.popleft(), guild_id)
+        finally:
+            queue.workers -= 1
+            if not queue.workers:
+                del self._queues[guild_id, kind]
 
     async def _see_through(self, errand: Errand, guild_id: int) -> None:
         if not await self._run(errand):

@@ -1,5 +1,7 @@
 """The letters that are waiting for players."""
 
+from pydantic_core import from_json
+
 from data.rows import Letter, columns
 from data.shards import Shards
 from data.sql.connection import Connection
@@ -40,6 +42,14 @@ async def errands(db: Connection, guild_id: int) -> list[Letter]:
     """Oldest first."""
     query = f"{_SELECT} WHERE guild_id = ? AND errand ORDER BY id"
     return [Letter._make(row) for row in await db.execute_fetchall(query, [guild_id])]
+
+
+async def errand_ids(db: Connection, guild_id: int) -> set[int]:
+    """They come as one row, since each row would take the GIL again."""
+    [(ids,)] = await db.execute_fetchall(
+        "SELECT json_group_array(id) FROM mail WHERE guild_id = ? AND errand", [guild_id]
+    )
+    return set(from_json(ids or "[]"))
 
 
 async def drop_old(db: Connection, before: int, shards: Shards) -> bool:

@@ -107,6 +107,7 @@ class SqlRecords(ABC, Generic[C]):
     letters_of_tables = _for_its_shards(mail.of_stored_tables)
     errand_guilds = _for_its_shards(mail.errand_guilds)
     errands = _method(mail.errands)
+    errand_ids = _method(mail.errand_ids)
 
     chip_differences = _method(audit.chip_differences)
     carried_tallies = _method(audit.carried_tallies)

@@ -17,6 +17,7 @@ from data.rows import ContestDay
 from data.storage import Records
 from engine.books.runner import Books, storage_errors
 from engine.league.scoring import CROWNED, SCORED, WeekScores
+from engine.timing.giving_way import giving_way
 
 SHOWN = 10
 MAX_ORDERS, MAX_LINES = 1000, 1_000_000  # Kept over all guilds. A line takes 16 bytes.
@@ -32,10 +33,10 @@ class Ranked:
     """The highest score first, and the lowest id first in a tie."""
 
     def __init__(self, scores: Mapping[int, int], but: Collection[int] = ()) -> None:
-        user_ids = sorted(user_id for user_id in scores if user_id > 0 and user_id not in but)
+        user_ids = sorted(id_ for id_ in giving_way(scores) if id_ > 0 and id_ not in but)
         user_ids.sort(key=scores.__getitem__, reverse=True)
         self.user_ids = array("q", user_ids)
-        self.scores = array("q", map(scores.__getitem__, user_ids))
+        self.scores = array("q", map(scores.__getitem__, giving_way(user_ids)))
 
     def __len__(self) -> int:
         return len(self.scores)

@@ -3,12 +3,13 @@
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TypeVar
 
 from data.needs import Needs, TableFilter
 from data.records import LogLine as LogLine
 from data.records import SeasonSize, Standing
-from data.rows import MAX_CHIPS, Account, LogEntry, Player, Purchase, Round, Season
+from data.rows import MAX_CHIPS, Account, LogEntry, Player, Purchase, Round, Season, TableRow
 from data.rows import THE_BOT as THE_BOT
 from data.storage import Editor
 from engine.amounts import parse_number
@@ -36,6 +37,7 @@ from engine.typed import part_of
 
 T = TypeVar("T")
 LOG_PAGE_SIZE = 5
+TABLES_A_STEP = 5
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,13 @@ class SeasonPreview:
     # For an undo only: the points won, and how many ledger rows there are for each reason.
     points: int = 0
     movements: Mapping[str, int] = field(default_factory=dict)
+
+
+class _TooManyTables(Exception):
+    """A season has more open tables than one commit should void."""
+
+    def __init__(self, table_ids: list[int]) -> None:
+        self.table_ids = table_ids
 
 
 class Admin:
@@ -266,20 +275,42 @@ class Admin:
         *,
         dropped: bool = False,
     ) -> T:
-        """Void every table first, so that nothing of one season can pay into another."""
+        """Void every table first, so that nothing of one season can pay into another.
 
-        async def change(draft: Draft, records: Editor) -> T:
+        Many tables are voided a few to a commit, so that other servers play on in between. The
+        commit that ends the season voids whatever has been opened meanwhile.
+        """
+
+        def check(draft: Draft) -> None:
             draft.require_manager(request)
             if draft.season.id != season_id:
                 raise Stale(
                     Text("The season has changed since that was asked, so nothing was done.")
                 )
             require_no_import(self._books.store.jobs, request.guild_id)
-            self._tables.close_all(draft, TableFilter(), void=True)
+
+        async def void(table_ids: list[int], draft: Draft, records: Editor) -> None:
+            check(draft)
+            await self._tables.void_these(draft, records, table_ids)
+
+        async def end(draft: Draft, records: Editor, *, after_steps: bool = False) -> T:
+            check(draft)
+            rows = await records.find(TableRow, guild_id=request.guild_id, closed=False)
+            table_ids = [row.id for row in rows]
+            if len(table_ids) > TABLES_A_STEP and not after_steps:
+                raise _TooManyTables(table_ids)
+            await self._tables.void_these(draft, records, table_ids)
             await roles.end_season(draft, records, dropped=dropped)
             return await then(draft, records)
 
-        return await self._books.act_alone(request, change, TableFilter())
+        try:
+            return await self._books.act_alone(request, end)
+        except _TooManyTables as many:
+            table_ids = many.table_ids
+        for start in range(0, len(table_ids), TABLES_A_STEP):
+            step = partial(void, table_ids[start : start + TABLES_A_STEP])
+            await self._books.run_alone(Needs(request.guild_id, (request.user.id,)), step)
+        return await self._books.act_alone(request, partial(end, after_steps=True))
 
 
 async def _release_cooldowns(draft: Draft, records: Editor) -> None:

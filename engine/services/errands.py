@@ -14,6 +14,8 @@ from engine.books.runner import Books, storage_errors
 from engine.tables.step import TableStep
 from engine.tables.view import TableView
 
+PAGE = 250
+
 
 class Errand(NamedTuple):
     """Letters that differ only in whom they are for, and so share a message."""
@@ -43,21 +45,17 @@ class Errands:
 
     async def due(self, guild_id: int, in_hand: Collection[int] = ()) -> list[Errand]:
         """Oldest first. One about a table waits for its message, and lapses with the seat."""
-        with storage_errors():
-            async with self._books.store.read() as records:
-                letters = await records.errands(guild_id)
-        alike: dict[tuple[int, int, str], list[Letter]] = {}
-        for letter in (letter for letter in letters if letter.id not in in_hand):
-            alike.setdefault((letter.at, letter.table_id, letter.notice), []).append(letter)
         found, lapsed = [], []
-        for (_, table_id, notice), group in alike.items():
-            table = await self._table(guild_id, table_id) if table_id else None
-            if table_id:
-                seated = table.seated if table else ()
-                lapsed += [letter for letter in group if letter.user_id not in seated]
-                group = [letter for letter in group if letter.user_id in seated]
-            if group and not (table and not table.message_id):
-                found.append(Errand(decode_task(notice), group, table))
+        for errand in await self._stored(guild_id, in_hand):
+            if not (table_id := errand.letters[0].table_id):
+                found.append(errand)
+                continue
+            table = await self._table(guild_id, table_id)
+            seated = table.seated if table else ()
+            lapsed += [letter for letter in errand.letters if letter.user_id not in seated]
+            group = [letter for letter in errand.letters if letter.user_id in seated]
+            if group and table and table.message_id:
+                found.append(Errand(errand.task, group, table))
         await self.done(lapsed)
         return found
 
@@ -68,6 +66,19 @@ class Errands:
 
         if letters:
             await self._books.run(Needs(letters[0].guild_id), drop)
+
+    async def _stored(self, guild_id: int, but: Collection[int]) -> list[Errand]:
+        """A page at a time, since a week's winners may leave thousands of roles to give."""
+        alike: dict[tuple[int, int, str], Errand] = {}
+        with storage_errors():
+            async with self._books.store.read() as records:
+                ids = sorted((await records.errand_ids(guild_id)).difference(but))
+                for start in range(0, len(ids), PAGE):
+                    for letter in await records.find(Letter, id=ids[start : start + PAGE]):
+                        if (key := (letter.at, letter.table_id, letter.notice)) not in alike:
+                            alike[key] = Errand(decode_task(letter.notice), [], None)
+                        alike[key].letters.append(letter)
+        return list(alike.values())
 
     async def _table(self, guild_id: int, table_id: int) -> TableView | None:
         draft = await self._books.peek(Needs(guild_id, tables=TableFilter(id=table_id)))

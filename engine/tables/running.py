@@ -7,6 +7,7 @@ from itertools import islice
 
 from data.needs import Needs, TableFilter
 from data.rows import Seat, TableRow
+from data.storage import Records
 from engine.books.draft import Draft
 from engine.books.notices import SeatLost
 from engine.books.runner import Books, storage_errors
@@ -163,6 +164,13 @@ class RunningTables:
             (step.void if void else step.close)()
             views.append(self._save(step))
         return views
+
+    async def void_these(self, draft: Draft, records: Records, table_ids: Sequence[int]) -> None:
+        """For use inside an action that runs alone. A table takes its host's others with it."""
+        needs = [Needs(draft.guild.id, tables=TableFilter(id=id_)) for id_ in table_ids]
+        if needs:
+            draft.book.include(await records.load(needs))
+            self.close_all(draft, TableFilter(), void=True)
 
     def _save(self, step: TableStep, *, fresh_turn: bool = False) -> TableView:
         views = {
