@@ -17,7 +17,8 @@ async def cut_off(trial: Evidence, kind: str) -> None:
     """Until a turn has outlasted its time. Nobody plays afterwards, so it then runs out."""
     gateway, timeouts, crowd = trial.discord.gateway, trial.timeouts, trial.crowd
     await until(lambda: timeouts.in_play, PATIENCE_SECONDS)
-    gap = timeouts.gap = Gap(kind, time.monotonic() + UNKNOWN_SECONDS[kind])
+    began_at = time.monotonic()
+    gap = timeouts.gap = Gap(kind, began_at, began_at + UNKNOWN_SECONDS[kind])
     trial.faults[f"gateway_{kind}"] += 1
     if kind == DOWN:
         await gateway.go_down()

@@ -115,7 +115,8 @@ def _decision(table_id: int, game: str, format_: int, state: str, secret: str) -
     table = stored.table
     stakes = table.stacks if isinstance(table, TournamentTable) else table.stakes()
     at_stake = sum(stakes.values()) if table.wait().pace is Pace.TURN else 0
-    return Decision(table_id, table.turn, game, secret, at_stake, stored.turn_seconds)
+    seconds = table.wait().seconds or stored.turn_seconds
+    return Decision(table_id, table.turn, game, secret, at_stake, seconds)
 
 
 def rounds_in_play(db: Path) -> set[tuple[int, str, int]]:

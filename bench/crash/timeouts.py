@@ -25,6 +25,7 @@ class Gap:
     """A time in which no press could reach the bot."""
 
     kind: str
+    began_at: float
     known_at: float  # From when the bot can be expected to know of it.
     back_at: float = math.inf
     held: set[tuple[int, int]] = field(default_factory=set)  # Turns that outlasted their time.
@@ -67,10 +68,10 @@ class Timeouts:
                 waited = now.at - self._began_at.setdefault(decision.key, now.at)
                 if waited > decision.turn_seconds and self._unseen(decision, now.at):
                     self.waited_for.add(decision.key)
-                if self.gap and self.gap.known_at < now.at < self.gap.back_at:
-                    # It rang in the gap, and the bot has had time to ask whether it is cut off.
-                    rang_at = now.at - waited + decision.turn_seconds
-                    if now.at > max(rang_at, self.gap.known_at) + ASKING_SECONDS:
+                if self.gap and now.at < self.gap.back_at:
+                    # A turn may have started afresh at any time before the gap.
+                    in_gap = min(waited, now.at - self.gap.began_at)
+                    if in_gap > decision.turn_seconds + ASKING_SECONDS:
                         self.gap.held.add(decision.key)
         return violations
 

@@ -63,7 +63,6 @@ EVENT = "INTERACTION_CREATE"
 REDELIVERED = 15
 THOROUGH_ROUNDS = 30  # From here on, a run that missed any game or fault proves too little.
 MAX_HISTORY_STEPS = 24  # Of folding. Every check of the books reads what is left of them.
-WORK_SECONDS = 15
 PATIENCE_SECONDS = 60
 ENDING_SECONDS = 300  # Sixty rolls of craps. One point in thirty million lasts longer.
 
@@ -107,6 +106,10 @@ class Trial(Evidence):
                     await self._redeliver()
                     if stop:
                         under_way = await self._wait_for_work(stop, when)
+                    elif moment in GAPS:
+                        await bot.logged(READY)
+                        await asyncio.sleep(1 + when * 3)
+                        await cut_off(self, GAPS[moment])
                     else:
                         await self._wait(moment, when, drops, resumes)
                     watching.cancel()
@@ -194,10 +197,6 @@ class Trial(Evidence):
         if moment == "after an outage":
             await self._outage(when)
             return
-        if moment in GAPS:
-            await asyncio.sleep(READY_SECONDS + 1 + when * 3)
-            await cut_off(self, GAPS[moment])
-            return
         if self.rounds == 1:
             await until(self.saw_both_kinds, PATIENCE_SECONDS)
         seconds = 7.5 + when * 2 if moment == "after timeouts" else 0.2 + when * 3.6
@@ -217,7 +216,7 @@ class Trial(Evidence):
     async def _wait_for_work(self, stop: Stop, when: float) -> bool:
         """Returns whether it is under way. A backup lasts only a moment, so it looks often."""
         is_under_way = partial(self.housekeeping.is_under_way, stop.job, self.db)
-        found = await until(is_under_way, WORK_SECONDS, every=0.005)
+        found = await until(is_under_way, PATIENCE_SECONDS, 0.005 if stop.job == BACKUP else 0.05)
         if stop.job != BACKUP:
             await asyncio.sleep(when * STEP_SECONDS / 2)
         return found

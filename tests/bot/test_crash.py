@@ -125,7 +125,7 @@ def cut_short(timed_out_at):
     """The bot can know of a gap from 3 s on, and it ends at 20 s. Also counts the whole turns."""
     timeouts = Timeouts({})
     timeouts.see(showing(3), 0)
-    timeouts.gap = Gap("down", known_at=3, back_at=20)
+    timeouts.gap = Gap("down", began_at=0, known_at=3, back_at=20)
     for at in 0, min(19, timed_out_at - 0.2), timed_out_at - 0.2:
         assert timeouts.judge(Reading(at, {7: TURN}, frozenset(), frozenset())) == []
     violations = timeouts.judge(Reading(timed_out_at, NEXT, frozenset(), frozenset()))
