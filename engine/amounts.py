@@ -108,8 +108,11 @@ def parse_amount(text: str) -> Amount:
 
 def reads_as_amount(name: str, habits: Habits) -> bool:
     """Whether a currency of this name would be taken for an amount, or would multiply one."""
-    first_word = re.split(r"[\W\d]", tidy(name).lstrip(". "))[0]
-    return bool(_unit(first_word, habits) or _in_words(tidy(name).strip(". "), habits))
+    return bool(_unit(_first_word(name), habits) or _in_words(tidy(name).strip(". "), habits))
+
+
+def _first_word(name: str) -> str:
+    return re.split(r"[\W\d]", tidy(name).lstrip(". "))[0]
 
 
 def _too_long() -> Refusal:
@@ -153,7 +156,7 @@ def _readings(text: str, habits: Habits) -> list[str]:
     if not (found := _FIGURE.fullmatch(text)):
         return [text]
     figure, word = found["figure"], found["unit"]
-    is_currency = word and any(fold(word) == fold(name).strip(". ") for name in habits.currency)
+    is_currency = word and any(fold(word) == fold(_first_word(name)) for name in habits.currency)
     unit = "" if is_currency else _unit(word, habits)
     if unit is None:
         return [text]

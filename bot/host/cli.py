@@ -204,7 +204,7 @@ def backup(file: Annotated[Path, typer.Argument(help="Where to write it.")], db:
         with explained():
             asyncio.run(restoring.back_up(load_config(db=db).db, file))
     except restoring.Unbalanced as copy:
-        spared = "" if copy.kept_in == file else f" {file} is as it was."
+        spared = f" {file} is as it was." if file.exists() else ""
         fail(
             f"The books do not balance: {copy.difference}. `bubkiss check` has the rest.\n"
             f"The copy is in {copy.kept_in}, and cannot be restored.{spared}"

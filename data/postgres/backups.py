@@ -73,6 +73,8 @@ async def copy(address: Address, target: Path, *, as_backup: bool = True) -> Non
             with explained(address):
                 await _copy_out(db, file)
             await file.commit()
+            if not as_backup:
+                await files.mark_as_run(file)
 
 
 async def keep_before_migrating(address: Address, version: int) -> None:
@@ -97,7 +99,7 @@ async def set_meta(db: Connection, address: Address, key: str, value: str) -> No
 
 async def recognises(address: Address, noted: str) -> bool:
     async with connected(address) as db:
-        return noted == await schema.place_of(db)
+        return not noted or noted == await schema.place_of(db)
 
 
 async def fill(db: Connection, address: Address, source: Path) -> None:

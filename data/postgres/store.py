@@ -96,7 +96,7 @@ class PostgresStore:
 
     async def recognises(self, noted: str) -> bool:
         async with self._readers.short() as db:
-            return noted == await schema.place_of(db)
+            return not noted or noted == await schema.place_of(db)
 
     async def running_shards(self) -> set[int]:
         async with self._readers.short() as db:

@@ -41,6 +41,15 @@ async def copy(source: Path, target: Path, *, as_backup: bool = True) -> None:
         raise UnusableDatabase(f"{target} is the database itself. Name another file.")
     async with writing(target, source, as_backup) as partial, schema.read_only(source) as db:
         await db.execute("VACUUM INTO ?", [str(partial)])
+        [(mode,)] = await db.execute_fetchall("PRAGMA journal_mode")
+        if mode == "wal" and not as_backup:
+            async with aiosqlite.connect(partial) as file:
+                await mark_as_run(file)
+
+
+async def mark_as_run(file: aiosqlite.Connection) -> None:
+    """A migration takes an earlier format without a write-ahead log for a backup."""
+    await file.execute_fetchall("PRAGMA journal_mode = WAL")
 
 
 async def set_meta(path: Path, key: str, value: str) -> None:
@@ -79,9 +88,6 @@ async def writing(target: Path, source: object, as_backup: bool) -> AsyncIterato
         yield partial
         if as_backup:
             await set_meta(partial, BACKUP, "yes")
-        else:  # Without this, migrating it would take it for an earlier version's backup.
-            async with aiosqlite.connect(partial) as db:
-                await db.execute_fetchall("PRAGMA journal_mode = WAL")
         async with schema.read_only(partial) as db:
             if found := await damage(db):
                 raise UnusableDatabase(f"The copy of {source} is no good: {found[0]}.")

@@ -25,8 +25,11 @@ def witness(db: Path, place: str) -> None:
 
 
 def recognises(db: Path, place: str) -> bool:
+    """An earlier format has no place. It is a copy if this version has already run here."""
     inode, _, number = place.partition(":")
     last = _last_number(db)
+    if not place:
+        return not last
     return inode == str(db.stat().st_ino) and last is not None and int(number) >= last
 
 

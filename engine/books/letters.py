@@ -6,9 +6,9 @@ from engine.books.notices import Notice, Task, Welcome, encode
 
 
 class Letters(GuildRows):
-    def tell(self, user_id: int, notice: Notice) -> None:
-        """Have this reach the player at their next interaction."""
-        self.write_letter(user_id, notice)
+    def tell(self, user_id: int, notice: Notice, at: int = 0) -> None:
+        """Have this reach the player at their next interaction. `at` is when it happened."""
+        self.book.put(self.write_letter(user_id, notice)._replace(at=at or self.now))
         self.to_report.append(user_id)
 
     def tell_unless_shown(self, user_id: int, notice: Notice) -> None:

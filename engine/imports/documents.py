@@ -58,8 +58,7 @@ def as_object(value: object, place: Place) -> dict[str, Any]:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    record = dict(pairs)
-    if len(record) < len(pairs):
+    if len(record := dict(pairs)) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise Refusal(
             Text("One JSON object has the key {key} twice. Keep one of the two.", key=quoted(key))

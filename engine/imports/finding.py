@@ -24,8 +24,7 @@ class Accounts(NamedTuple):
 
 def find_accounts(document: Container, guild: str) -> Accounts:
     """The only list of accounts that could be this server's."""
-    ours: Accounts | None = None
-    other = ""
+    ours, other = None, ""
     for found in _search(Accounts((), "", document, "balance"), guild):
         if found.server not in ("", guild):
             other = found.server
@@ -61,13 +60,13 @@ def _search(here: Accounts, guild: str) -> Iterator[Accounts]:
     path, server, node, heading = here
     if len(path) >= MAX_DEPTH:
         raise Refusal(TOO_DEEP)
-    if isinstance(node, dict) and guild in node:  # Then the ids beside it are servers too.
-        if server not in ("", guild) and _is_account(server, node[guild], heading):
-            # The id above was a user's, who has an account in each server.
+    if isinstance(node, dict) and _is_account(guild, node.get(guild), heading, guild):
+        if server not in ("", guild):  # The id above was a user's, with an account in each server.
             shared = tuple("*" if key == server else key for key in path)
             yield Accounts(shared, guild, {server: node[guild]}, heading)
             return
-    elif any(_is_account(key, value, heading) for key, value in members_of(node)):
+        del node[guild]  # The server's own bank, beside its members.
+    if guild not in node and any(_is_account(*each, heading, guild) for each in members_of(node)):
         yield here
         return
     if isinstance(node, dict):
@@ -87,20 +86,23 @@ def members_of(node: Container) -> Iterable[tuple[str | int, Any]]:
 
 def _bare_heading(key: str) -> str:
     """Bare numbers under `coins` or `users` are balances, and those under `xp` are not."""
-    word = heading_key(key)
-    return key if word in BALANCES else "balance" if word in HOLDERS else ""
+    headings = (name for name in (key, key.removesuffix("s")) if heading_key(name) in BALANCES)
+    return next(headings, "balance" if heading_key(key) in HOLDERS else "")
 
 
 def _is_id(value: object) -> bool:
     return isinstance(value, str) and looks_like_id(value)
 
 
-def _is_account(key: str | int, value: object, heading: str) -> bool:
+def _is_account(key: str | int, value: Any, heading: str, guild: str, deep: bool = True) -> bool:
     if not isinstance(value, dict):
         return bool(heading) and isinstance(value, str) and _is_id(key)
     fields = {heading_key(name): field for name, field in value.items()}
-    # A server may have a bank of its own, beside its members.
-    inner = (name for name, field in fields.items() if field and isinstance(field, dict | list))
-    if BALANCES.isdisjoint(fields) or any(name in HOLDERS or _is_id(name) for name in inner):
+    if BALANCES.isdisjoint(fields) or fields.get("id") == guild:
         return False
+    for name, field in fields.items():  # A server may have a bank of its own, above its members.
+        inner = members_of(field) if deep and field and isinstance(field, dict | list) else ()
+        bare = "balance" if name in HOLDERS else ""
+        if inner and (_is_id(name) or any(_is_account(*i, bare, guild, False) for i in inner)):
+            return False
     return _is_id(key) or any(names_user_ids(n) or _is_id(fields[n]) for n in ANY_ID & {*fields})

@@ -50,7 +50,7 @@ class Custody:
             is_backup = await records.meta(BACKUP)
             runs = _concerning(await records.last_runs(), store.shards)
             has_players = bool(await records.guild_settings())
-        places = {run.place for run in runs} - {""}
+        places = {run.place for run in runs if run.place or has_players}
         if is_backup or not all([await store.recognises(place) for place in places]):
             await make_safe(self._books, self._tables)
             log.warning(

@@ -82,6 +82,5 @@ def _tell(results: dict[Round, Result], draft: Draft) -> None:
         if account and round_.id > account.since_round:  # Otherwise they were reset or erased.
             chips = (account.free, account.held) if round_ is last[round_.owner_id] else None
             drawn = tuple(map(int, round_.drawn.split()))
-            draft.tell(
-                account.user_id, StoredResult(round_.game, round_.recipe, drawn, result, chips)
-            )
+            notice = StoredResult(round_.game, round_.recipe, drawn, result, chips)
+            draft.tell(account.user_id, notice, at=round_.at)

@@ -3,6 +3,7 @@
 import json
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,10 @@ class Unbalanced(Exception):
         self.kept_in, self.difference = kept_in, difference
 
 
+class _Spoilt(Exception):
+    """What was carried over from a damaged database has left books that do not balance."""
+
+
 class Restored(NamedTuple):
     aside: Path | None  # The file that keeps the database that was there, if there was one.
     carried: bool  # All that is not chips was carried over from that database.
@@ -42,7 +47,7 @@ async def back_up(db: Location, target: Path) -> None:
     with tempfile.TemporaryDirectory(dir=target.parent) as folder:
         await database.copy(db, made := Path(folder, target.name))
         differences = await _differences_in(made)
-        if differences and target.exists():
+        if differences:
             target = Path(f"{target}.unbalanced")
         database.rename_backup(made, target)
     if differences:
@@ -53,7 +58,7 @@ async def restore(backup: Path, db: Location) -> Restored:
     """Chips go back to what the backup has, and everything else stays as it is now."""
     carried, runs = False, []
 
-    async def prepare(staged: Path, replaced: Path | None) -> None:
+    async def prepare(staged: Path, replaced: Path | None, *, league: bool = True) -> None:
         nonlocal carried, runs
         store = await database.open_storage(staged)
         books = Books(store, time.time, Entropy(), batch_size=0)
@@ -66,11 +71,18 @@ async def restore(backup: Path, db: Location) -> Restored:
             await custody.make_safe(books, tables := TableService(books))
             await store.edit(_as_a_casino)
             if replaced:
-                carried = await carrying.carry_over(books, tables, replaced)
+                carried = await carrying.carry_over(books, tables, replaced, league=league)
+                async with store.read() as records:
+                    if league and await audit.differences(records):
+                        raise _Spoilt
         finally:
             await store.close()
 
-    aside, now = await database.replace(db, backup, prepare, empty=False), int(time.time())
+    try:
+        aside = await database.replace(db, backup, prepare, empty=False)
+    except _Spoilt:
+        aside = await database.replace(db, backup, partial(prepare, league=False), empty=False)
+    now = int(time.time())
     await _adopt(db, [run._replace(seen_at=now) for run in runs])
     return Restored(aside, carried, any(now - run.seen_at > MARKER_SECONDS for run in runs))
 
@@ -99,7 +111,7 @@ async def move(source: Location, target: Location, backup_dir: Path | None = Non
                     )
                 last, is_backup = await records.last_runs(), await records.meta(BACKUP)
                 earlier = json.loads(await records.meta(LEFT_BEHIND) or "[]")
-            own = [await database.recognises(source, run.place) for run in last if run.place]
+            own = [await database.recognises(source, run.place) for run in last]
             if all(own) and not is_backup:  # Otherwise the first start makes it safe.
                 runs.extend(last)
             files = json.dumps([*earlier, *(str(file.resolve()) for file in left)])

@@ -1,4 +1,5 @@
 -- A database as format 1 wrote it, with a table of every game in play. Never regenerate it.
+PRAGMA journal_mode = WAL;
 PRAGMA application_id = 1112883787;
 PRAGMA user_version = 1;
 BEGIN TRANSACTION;

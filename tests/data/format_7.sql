@@ -1,4 +1,5 @@
 -- A database as format 7 wrote it, with a league and its tables in play. Never regenerate it.
+PRAGMA journal_mode = WAL;
 PRAGMA application_id = 1112883787;
 PRAGMA user_version = 7;
 BEGIN TRANSACTION;

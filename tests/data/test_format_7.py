@@ -25,6 +25,7 @@ from engine.games.kinds.terms import Move, Pace, is_computer
 from engine.games.slots import Slots
 from engine.request import Person
 from tests import house
+from tests.house import sql
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("no_logged_errors")]
 
@@ -59,7 +60,6 @@ PROMISED = {  # How the hashes of the secret, the next one and the next solo han
 def write_format_7(path):
     with closing(sqlite3.connect(path)) as old:
         old.executescript(Path(__file__).with_name("format_7.sql").read_text(encoding="utf-8"))
-        old.execute("PRAGMA journal_mode = WAL")  # As a bot leaves its own file.
 
 
 async def write_postgres_format_1(address):
@@ -369,3 +369,14 @@ async def test_all_that_was_in_play_is_played_to_its_end(casino):
         tallies = (await casino.bank.status(ask(person))).tallies
         assert "tournament" in [tally.game for tally in tallies]
     assert await casino.check() == []
+
+
+@pytest.mark.both_databases
+async def test_a_champion_who_was_left_without_the_role_is_due_it(db, clock):
+    await write_league(db)
+    sql(db, "DELETE FROM role_holders WHERE champion")
+    clock.now = NOW
+    await (await Casino.open(db, clock=clock)).close()
+    assert sql(db, "SELECT user_id FROM role_holders WHERE champion AND check_at > 0") == [
+        (ANA.id,)
+    ]

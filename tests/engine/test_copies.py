@@ -129,15 +129,54 @@ async def test_a_state_over_an_hour_old_keeps_its_tables_and_loses_its_unplayed_
         assert (await casino.fair.proof(ask(), 1)).hash in promised
 
 
-async def test_an_earlier_versions_backup_loses_its_solo_secrets_at_any_age(db, clock):
-    released.write_format_7(db)
-    sql(db, "VACUUM INTO ?", str(backup := db.with_name("backup.db")))
+@pytest.mark.parametrize("moved", [False, True])
+@pytest.mark.parametrize("name", ["backup.db", "casino.db.format-7"])
+async def test_an_earlier_versions_backup_is_made_safe(clock, tmp_path, name, moved):
+    released.write_format_7(db := tmp_path / "casino.db")
+    sql(db, "VACUUM INTO ?", str(tmp_path / "backup.db"))
     clock.now = released.NOW
-    for file, kept in ((db, True), (backup, False), (Path(f"{db}.format-7"), False)):
-        async with running(file, clock) as casino:
-            shown = await casino.fair.show(released.ask(released.ANA))
-            assert shown.hash.startswith(released.PROMISED[released.ANA][0]) == kept
-    assert sql(f"{db}.format-7", "SELECT sum(held) FROM accounts") == [(0,)]
+    assert await released_promises(db, clock) == (True, 7)
+    backup = tmp_path / name
+    if moved:
+        await move(backup, backup := tmp_path / "moved.db")
+    assert await released_promises(backup, clock) == (False, 0)
+
+
+async def test_a_copy_from_before_the_upgrade_is_made_safe_when_it_is_put_back(db, clock, tmp_path):
+    released.write_format_7(db)
+    shutil.copy(db, before := tmp_path / "before.db")
+    clock.now = released.NOW
+    assert await released_promises(db, clock) == (True, 7)
+    shutil.copyfile(before, db)
+    assert await released_promises(db, clock) == (False, 0)
+
+
+async def released_promises(db, clock):
+    """Whether Ana's hash is the one that was promised, and how many tables are open."""
+    async with running(db, clock) as casino:
+        shown = await casino.fair.show(request := released.ask(released.ANA))
+        tables = await casino.tables.listing(request)
+    return shown.hash.startswith(released.PROMISED[released.ANA][0]), len(tables)
+
+
+@pytest.mark.parametrize("damage", ["a byte of the schema", "its settings", "a row of the league"])
+async def test_a_damaged_database_does_not_stop_a_restore(db, clock, tmp_path, damage):
+    released.write_format_7(db)
+    clock.now = released.NOW
+    async with running(db, clock) as casino:
+        await back_up(db, backup := tmp_path / "backup.db")
+        await casino.admin.moderation.ban(released.ask(released.ADMIN), released.ANA, 0)
+    if damage == "a byte of the schema":
+        db.write_bytes(db.read_bytes().replace(b"CREATE TABLE runs", b"CREATE T\x8cBLE runs"))
+    elif damage == "its settings":
+        sql(db, "UPDATE guilds SET settings = substr(settings, 2)")
+    else:
+        stack = (released.GUILD, released.MONDAY, 777, 1000, 0, 0, 0)
+        sql(db, "INSERT INTO contest_stacks VALUES (?, ?, ?, ?, ?, ?, ?)", *stack)
+    assert not (await restore(backup, db)).carried
+    assert await released_promises(db, clock) == (False, 0)
+    [(banned,)] = sql(db, "SELECT banned_until > 0 FROM players WHERE user_id = ?", released.ANA.id)
+    assert banned == (damage != "a byte of the schema")
 
 
 @pytest.mark.both_databases

@@ -235,6 +235,10 @@ THEIRS = {ANA: {"bal": 1}, BO + 1: {"bal": 2}}
         {"guilds": [{"id": ELSEWHERE, "members": THEIRS}, {"id": GUILD, "members": ROWS}]},
         [ROWS[0] | {"guild_id": ELSEWHERE}, *(row | {"guild_id": GUILD} for row in ROWS)],
         {ANA: {ELSEWHERE: 1, GUILD: 870}, BO + 1: {ELSEWHERE: 2}, BO: {GUILD: 9}},
+        [{"id": GUILD, "bank": 100, "data": ACCOUNTS}],
+        {"guild": {"id": GUILD, "bank": 100, "profiles": ACCOUNTS}},
+        ACCOUNTS | {GUILD: {"bal": 5}},
+        {ANA: {"bal": 870, "accounts": ["savings"]}, BO: {"bal": 9, "accounts": ["savings"]}},
     ],
 )
 def test_this_servers_accounts_are_found_at_any_depth(document):
@@ -255,6 +259,12 @@ def test_this_servers_accounts_are_found_at_any_depth(document):
 def test_another_servers_accounts_are_never_taken_for_this_ones(content):
     with pytest.raises(Refusal, match=f"only for others such as `{ELSEWHERE}`"):
         read(content)
+
+
+@pytest.mark.parametrize("names", [("wallets", "bank"), ("balances", "banks")])
+def test_money_in_two_lists_is_never_read_by_half(names):
+    with pytest.raises(Refusal, match="add them up"):
+        read(json.dumps({name: {ANA: 500, BO: 20} for name in names}))
 
 
 def test_a_table_dumped_from_a_bot_in_several_servers_gives_this_ones_rows():

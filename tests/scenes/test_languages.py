@@ -244,9 +244,10 @@ async def test_a_currency_that_reads_as_a_number_in_any_language_is_refused(floo
         assert floor.bot.casino.last_settings(floor.guild.id).currency == name
 
 
-async def test_a_stored_currency_that_reads_as_a_number_does_not_multiply(floor):
+@pytest.mark.parametrize("currency", ["K", "K Coins"])
+async def test_a_stored_currency_that_reads_as_a_number_does_not_multiply(floor, currency):
     ana = await floor.welcome("Ana", "10k")
-    sql(floor.db, """UPDATE guilds SET settings = '{"currency": "K"}'""")
+    sql(floor.db, "UPDATE guilds SET settings = json_object('currency', ?)", currency)
     await floor.restart()
     floor.stack(ball(1))
     await ana.slash("roulette", bet="5 K", on="red")

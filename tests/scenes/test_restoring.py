@@ -124,3 +124,70 @@ async def test_an_older_database_does_not_bring_a_lifted_ban_back(floor, friends
     await restore(backup, older)
     for db in (floor.db, older):
         assert sql(db, "SELECT max(banned_until) FROM players") == [(0,)]
+
+
+async def test_a_ban_that_was_lifted_before_an_erasure_stays_lifted(floor, friends, backup):
+    ana = friends[0]
+    await floor.admin.slash("admin ban", player=ana)
+    await back_up(floor.db, backup)
+    await floor.admin.slash("admin unban", player=ana)
+    await floor.confirm("privacy delete", by=ana)
+    await go_back_to(backup, floor)
+    assert sql(floor.db, "SELECT max(banned_until) FROM players") == [(0,)]
+
+
+async def test_what_was_logged_after_an_erasure_is_not_erased(floor, friends, backup):
+    ana = friends[0]
+    await back_up(floor.db, backup)
+    await floor.confirm("privacy delete", by=ana)
+    await floor.admin.slash("admin ban", player=ana, reason="spare accounts")
+    await go_back_to(backup, floor)
+    (await floor.admin.slash("admin log")).says("spare accounts")
+
+
+async def test_a_stack_that_went_with_a_ban_and_an_erasure_stays_gone(floor, friends, backup):
+    ana, ben, _ = friends
+    await leave_with(floor, ana, -5)
+    await leave_with(floor, ben, 5)
+    await floor.wait(DAY)
+    await back_up(floor.db, backup)
+    await floor.admin.slash("admin ban", player=ana)
+    await floor.confirm("privacy delete", by=ana)
+    await floor.admin.slash("admin unban", player=ana)
+    await go_back_to(backup, floor)
+    assert sql(floor.db, "SELECT user_id FROM contest_stacks") == [(ben.id,)]
+
+
+async def test_a_role_whose_purchase_was_undone_since_is_given_again(floor, friends, vip, backup):  # noqa: F811
+    ana = friends[0]
+    await floor.confirm("admin reset")
+    await buy(ana)
+    await back_up(floor.db, backup)
+    await floor.confirm("admin undo")
+    assert ana.roles == []
+    await go_back_to(backup, floor)
+    await floor.wait(60)
+    assert (ana.roles, await ana.chips()) == (["VIP"], 70)
+
+
+async def test_the_shop_loses_only_what_was_taken_out_of_it(floor, backup, tmp_path):
+    kept, removed = (floor.guild.create_role(name) for name in ("Kept", "Removed"))
+    for role in (kept, removed):
+        await floor.admin.slash("admin shop add", role=role, price="30")
+    await back_up(floor.db, backup)
+    await floor.wait(5)
+    await floor.admin.slash("admin shop remove", role=removed)
+    sql(floor.db, "DELETE FROM shop_items")  # As in a database that was started by mistake.
+    await go_back_to(backup, floor)
+    assert sql(floor.db, "SELECT role_id FROM shop_items") == [(kept.id,)]
+
+
+async def test_an_older_database_does_not_bring_an_erased_player_back(floor, backup, tmp_path):
+    carol = await floor.welcome("Caroline", 900)
+    await leave_with(floor, carol, 1)
+    await back_up(floor.db, older := tmp_path / "older.db")
+    await floor.confirm("privacy delete", by=carol)
+    await back_up(floor.db, backup)
+    await restore(backup, older)
+    assert "Caroline" not in "".join(dump(older))
+    assert sql(older, "SELECT user_id FROM contest_stacks") == [(-1,)]

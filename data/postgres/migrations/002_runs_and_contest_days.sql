@@ -75,3 +75,12 @@ UPDATE role_holders SET check_at = 1 WHERE (champion AND NOT ours) OR NOT champi
     SELECT 1 FROM purchases p WHERE p.guild_id = role_holders.guild_id
         AND p.user_id = role_holders.user_id AND p.role_id = role_holders.role_id
 );
+-- Champions who were banned when their week closed, or whose server chose the role afterwards.
+INSERT INTO role_holders (guild_id, user_id, role_id, champion, ours, check_at)
+SELECT guild_id, user_id, role_id, true, false, 1 FROM champions JOIN (
+    SELECT id AS guild_id, (settings::json ->> 'champion_role')::bigint AS role_id FROM guilds
+    WHERE (settings::json ->> 'contest') IS DISTINCT FROM 'false'
+) roles USING (guild_id)
+WHERE role_id > 0 AND week = (SELECT max(week) FROM champions c WHERE c.guild_id = roles.guild_id)
+ON CONFLICT (guild_id, user_id, role_id)
+DO UPDATE SET champion = true, check_at = 1 WHERE NOT role_holders.champion;

@@ -11,14 +11,14 @@ CREATE TABLE runs (
     PRIMARY KEY (shard_count, shard)
 ) STRICT, WITHOUT ROWID;
 
--- An earlier format does not say when it last ran, so its last interaction stands in. A file that
--- has no write-ahead log has never been run: it is a backup, of any age.
+-- An earlier format does not say when it last ran, so its last interaction stands in.
 INSERT INTO runs SELECT 1, 0, '',
-    iif(journal_mode = 'wal', (SELECT coalesce(max(at), 0) FROM receipts), 0),
-    (SELECT coalesce(max(id), 0) FROM rounds), ''
-FROM pragma_journal_mode;
--- An earlier version that has restored a backup leaves its mark in place.
-DELETE FROM meta WHERE key = 'backup' AND (SELECT journal_mode FROM pragma_journal_mode) = 'wal';
+    (SELECT coalesce(max(at), 0) FROM receipts), (SELECT coalesce(max(id), 0) FROM rounds), '';
+-- An earlier version neither marks its backups, nor takes the mark off one that it restores. But
+-- only a file that has been run has a write-ahead log.
+DELETE FROM meta WHERE key = 'backup';
+INSERT INTO meta SELECT 'backup', 'yes' FROM pragma_journal_mode
+WHERE journal_mode != 'wal' AND EXISTS (SELECT 1 FROM guilds);
 
 CREATE TABLE contest_days (
     guild_id INTEGER NOT NULL,
@@ -78,3 +78,12 @@ UPDATE role_holders SET check_at = 1 WHERE (champion AND NOT ours) OR NOT champi
     SELECT 1 FROM purchases p WHERE p.guild_id = role_holders.guild_id
         AND p.user_id = role_holders.user_id AND p.role_id = role_holders.role_id
 );
+-- Champions who were banned when their week closed, or whose server chose the role afterwards.
+INSERT INTO role_holders (guild_id, user_id, role_id, champion, ours, check_at)
+SELECT guild_id, user_id, role_id, true, false, 1 FROM champions JOIN (
+    SELECT id AS guild_id, json_extract(settings, '$.champion_role') AS role_id FROM guilds
+    WHERE json_extract(settings, '$.contest') IS NOT 0
+) roles USING (guild_id)
+WHERE role_id > 0 AND week = (SELECT max(week) FROM champions c WHERE c.guild_id = roles.guild_id)
+ON CONFLICT (guild_id, user_id, role_id)
+DO UPDATE SET champion = true, check_at = 1 WHERE NOT role_holders.champion;
