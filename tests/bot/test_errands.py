@@ -39,15 +39,19 @@ async def until(condition):
 
 @pytest.mark.parametrize("acted", [False, True], ids=["before Discord acts", "after"])
 async def test_a_kill_neither_loses_nor_repeats_an_announcement_a_prize_or_a_role(db, acted):
+    def errands():
+        return len(sql(db, "SELECT id FROM mail WHERE errand"))
+
     await a_fortnight_ago(db)
     async with standing_in() as discord:
+        discord.roles.seniors.add(ANA.id)  # She put the role in the shop.
         calls = (("PUT", "guilds/*/roles/*"), ("POST", "channels/*"))
         hangs = [discord.script.add(*call, delay(3600, acted=acted)) for call in calls]
         async with running(discord, db):
-            await until(lambda: all(hang.struck for hang in hangs))
-        assert sql(db, "SELECT count(*) FROM mail WHERE errand") == [(4,)]
+            await until(lambda: all(hang.struck for hang in hangs) and errands() == 4)
+        assert errands() == 4
         async with running(discord, db) as bot:
-            await until(lambda: not sql(db, "SELECT * FROM mail WHERE errand"))
+            await until(lambda: not errands())
         assert "Traceback" not in bot.log
 
         titles = [text_of(message).splitlines()[0] for message in discord.messages.values()]

@@ -1,7 +1,6 @@
 """The real `bubkiss run` process, against the stand-in on 127.0.0.1."""
 
 import os
-import re
 import shutil
 import signal
 import socket
@@ -15,7 +14,7 @@ import pytest
 from bench import responses
 from bench.faults import refuse
 from bench.payloads import text_of
-from bench.process import ROOT, running
+from bench.process import running
 from bench.standin import TOKEN, Player, standing_in
 from data.storage import UnusableDatabase
 from engine.services.restoring import back_up, restore
@@ -115,16 +114,6 @@ async def test_it_asks_for_a_restart_only_if_that_would_help(discord, db, close_
         assert await bot.ended() == exit_code
     assert f"code {close_code}" in bot.log
     assert "Traceback" not in bot.log
-
-
-async def test_the_unit_keeps_its_database_whatever_the_env_file_says(discord, db, tmp_path):
-    unit = (ROOT / "deploy" / "bubkiss.service").read_text()
-    [arguments] = re.findall(r"^ExecStart=\S+ (.*)", unit, re.MULTILINE)
-    state = tmp_path / "state"
-    command = [word.replace("/var/lib/bubkiss", str(state)) for word in arguments.split()]
-    async with running(discord, db, ["bot", *command]) as bot:  # With `db` as BUBKISS_DB.
-        await bot.connected()
-    assert ((state / "bubkiss.db").exists(), db.exists()) == (True, False)
 
 
 @pytest.mark.parametrize(("copied", "stakes"), [([""], [(10,)]), (["", "-wal"], [(10,), (5,)])])

@@ -117,11 +117,14 @@ async def test_a_bet_while_discord_fails_is_told_after_a_stop_and_nothing_older(
         await bot.ended()
     assert not bet.sent
     outage.lift()
+    sql(db, "UPDATE rounds SET at = at - 600 WHERE id = 3")
+    [(played_at,)] = sql(db, "SELECT at FROM rounds WHERE id = 3")
 
     async with running(discord, db) as bot:
         await bot.connected()
         [letter] = await letters(discord, db, ANA)
         assert letter.private
+        assert f"<t:{played_at}" in letter.text
         [told] = results_in(letter.message, user(ANA.id)["username"])
         assert (told.round_id, bool(told.draw)) == (3, True)
         assert not list(checks.lost_or_altered([told], stored.rounds(db)))
