@@ -48,8 +48,8 @@ async def test_a_kill_neither_loses_nor_repeats_an_announcement_a_prize_or_a_rol
         calls = (("PUT", "guilds/*/roles/*"), ("POST", "channels/*"))
         hangs = [discord.script.add(*call, delay(3600, acted=acted)) for call in calls]
         async with running(discord, db):
-            await until(lambda: all(hang.struck for hang in hangs) and errands() == 4)
-        assert errands() == 4
+            await until(lambda: all(hang.struck for hang in hangs) and errands() == 5)
+        assert errands() == 5  # Ben's role has waited so long that it was ordered again.
         async with running(discord, db) as bot:
             await until(lambda: not errands())
         assert "Traceback" not in bot.log
