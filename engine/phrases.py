@@ -46,7 +46,7 @@ def parts(separator: str, *texts: Text) -> Text:
     return joined(separator, texts)
 
 
-def to_row(text: str) -> str:
+def to_row(text: Text) -> str:
     """For a column. Anything but a phrase is stored as the words that it has."""
     packed = _pack(text)
     return packed if isinstance(packed, str) else to_json(packed).decode()
@@ -62,9 +62,8 @@ def from_row(stored: str) -> Text:
     return _unpack(from_json(stored) if stored.startswith('["') else stored)
 
 
-def _pack(text: str) -> str | list[object]:
-    source = text.source if isinstance(text, Text) else None
-    return [_pack_fact(fact) for fact in source] if source else str(text)
+def _pack(text: Text) -> str | list[object]:
+    return [_pack_fact(fact) for fact in text.source] if text.source else str(text)
 
 
 def _pack_fact(fact: object) -> object:
@@ -74,8 +73,10 @@ def _pack_fact(fact: object) -> object:
 
 
 def _unpack(packed: Any) -> Text:
+    if isinstance(packed, Text):
+        return packed
     if isinstance(packed, str):
-        return packed if isinstance(packed, Text) else shown(Verbatim(packed))
+        return shown(Verbatim(packed))
     name, *facts = packed
     if name not in _PHRASES:
         raise ValueError(f"unknown phrase {name}")

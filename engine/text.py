@@ -1,49 +1,80 @@
-"""Wording as a value: a template and its facts, to be put into words on the way out.
+"""Wording as a value: a template and its facts, which are put into words only on the way out.
 
-A `Text` is also the plain English that it stands for, so it can be printed or compared as it is.
-Put one inside another as a fact; an f-string would leave only the English.
+A `Text` is not a `str`, so it cannot be shown in English by accident. Put one inside another as a
+fact. `str(text)` gives the English, for the log and the command line.
 """
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal, Self
+from functools import cache
+from typing import Any, Literal, NoReturn, Self
+
+_ONE_FACT = "{fact}"
 
 
-class Text(str):
+class Text:
     """A whole sentence, label or name. A template without words is only a layout."""
 
-    template: str
-    facts: dict[str, object]
     plural: str | None = None  # The template for any count but one. The count is the fact `n`.
     source: tuple[Any, ...] | None = None  # What it is stored as: see `engine.phrases`.
     listing: tuple[Literal["standard", "or"], tuple[object, ...]] | None = None  # If it is a list.
+    _hash: int | None = None
 
-    def __new__(cls, template: str, /, **facts: object) -> Self:
-        text = str.__new__(cls, template.format_map(facts))
-        text.template, text.facts = template, facts
-        return text
+    def __init__(self, template: str, /, **facts: object) -> None:
+        self.template, self.facts = template, facts
 
-    def __reduce__(self) -> tuple[object, ...]:
-        """So that a copy has the same words, and not its English taken for a template."""
-        return str.__new__, (Text, str(self)), vars(self)
+    def __str__(self) -> str:
+        template = self.plural if self.plural and self.facts["n"] != 1 else self.template
+        return template.format_map({name: _english(fact) for name, fact in self.facts.items()})
+
+    def __repr__(self) -> str:
+        return f"Text({str(self)!r})"
+
+    def __format__(self, _: str) -> NoReturn:
+        raise TypeError("an f-string would lose the translation: make it a fact of another Text")
+
+    def __bool__(self) -> bool:
+        return not _is_empty(self.facts["fact"] if self.template == _ONE_FACT else self.template)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Text) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash(self._identity())
+        return self._hash
+
+    def _identity(self) -> tuple[object, ...]:
+        """With each fact's type, since `Chips(5)` equals `Number(5)` and reads differently."""
+        facts = self.facts.values()
+        return self.template, *self.facts, *facts, *map(type, facts)
+
+
+def _english(fact: object) -> str:
+    return str(fact) if isinstance(fact, Text) else format(fact)
+
+
+def _is_empty(fact: object) -> bool:
+    """A blank name is not, since it has a stand-in."""
+    return not fact if isinstance(fact, Text) else fact == "" and not isinstance(fact, Name)
 
 
 def counted(one: str, many: str, /, n: int, **facts: object) -> Text:
-    text = Text(one if n == 1 else many, n=Number(n), **facts)
-    text.template, text.plural = one, many
+    text = Text(one, n=Number(n), **facts)
+    text.plural = many
     return text
 
 
 def joined(separator: str, parts: Iterable[object]) -> Text:
-    """Empty parts are left out, except a name, which has a stand-in."""
-    kept = (part for part in parts if part != "" or _has_name(part))
-    facts = {f"p{n}": part for n, part in enumerate(kept)}
-    return Text(separator.join(f"{{{name}}}" for name in facts), **facts)
+    """Empty parts are left out."""
+    facts = {f"p{n}": part for n, part in enumerate(p for p in parts if not _is_empty(p))}
+    return Text(_layout(separator, len(facts)), **facts)
 
 
-def _has_name(fact: object) -> bool:
-    inner = fact.facts.values() if isinstance(fact, Text) else ()
-    return isinstance(fact, Name) or any(map(_has_name, inner))
+@cache
+def _layout(separator: str, parts: int) -> str:
+    return separator.join(f"{{p{n}}}" for n in range(parts))
 
 
 def either(choices: Iterable[object]) -> Text:
@@ -65,7 +96,7 @@ def _listed(english: str, style: Literal["standard", "or"], parts: tuple[object,
 
 def shown(fact: object) -> Text:
     """One fact by itself."""
-    return Text("{fact}", fact=fact)
+    return Text(_ONE_FACT, fact=fact)
 
 
 NOTHING = Text("")
@@ -204,12 +235,18 @@ class Command(str):
         return f"`/{self!s}`"
 
 
+@dataclass(frozen=True, eq=False)
 class Strong:
-    def __init__(self, fact: object) -> None:
-        self.fact = fact
+    fact: object
 
     def __format__(self, _: str) -> str:
-        return format(self.fact)
+        return _english(self.fact)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Strong) and shown(self.fact) == shown(other.fact)
+
+    def __hash__(self) -> int:
+        return hash(self.fact)
 
 
 # Numbers as finished English, for the facts above, for pictures and for the command line.

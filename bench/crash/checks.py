@@ -67,15 +67,17 @@ def _differences(shown: Shown, played: Played) -> Iterator[tuple[str, object, ob
         yield "draw", draw, "a secret that draws otherwise"
     notes = [from_row(result.note) for result in results]
     if round_.game == "holdem":  # A player's note has their own hand, and the winner's heads it.
-        live = [note.partition(" · ")[0] for note in notes if note != folded()]
-        if shown.headline and shown.headline not in (live if len(live) > 1 else [no_showdown()]):
+        live = [str(note).partition(" · ")[0] for note in notes if note != folded()]
+        if shown.headline and shown.headline not in (
+            live if len(live) > 1 else [str(no_showdown())]
+        ):
             yield "outcome", shown.headline, live
         return
     for note in notes:
         summarised = note.source and note.source[0] != "parts"  # It then has no headline in it.
         headline = shown.headline.partition(" · ")[0]
-        if headline and not summarised and not f"{note} · ".startswith(f"{headline} · "):
-            yield "outcome", shown.headline, note
+        if headline and not summarised and not f"{note!s} · ".startswith(f"{headline} · "):
+            yield "outcome", shown.headline, str(note)
 
 
 @cache

@@ -13,6 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from bot.art.palette import Colour
 from bot.outbound.wording import ENGLISH, render
+from engine.text import Text
 
 LANGUAGE = ContextVar("LANGUAGE", default=ENGLISH)
 """Of the picture that is being drawn."""
@@ -54,7 +55,7 @@ def label(text: str, size: int, within: int = 4096) -> Image.Image:
 
 def write(
     image: Image.Image,
-    text: str,
+    text: Text | str,
     x: float,
     y: float,
     size: int,

@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from bot.art.alphabet import for_pictures
 from bot.locales.language import ENGLISH, Language
+from engine.text import Text
 
 Cards = tuple[str, ...]
 
@@ -90,8 +91,8 @@ class OwnCards(Picture):
 
 @dataclass(frozen=True, slots=True)
 class SeatPicture:
-    label: str  # Only what `alphabet` says can be drawn.
-    chips: str  # Such as `$1,200` or `+40`, or empty.
+    label: Text | str  # Only what `alphabet` says can be drawn.
+    chips: Text | str  # Such as `$1,200` or `+40`, or empty.
     hands: tuple[Cards, ...]
     to_act: bool = False
     won: bool = False
@@ -113,7 +114,7 @@ class BlackjackFelt(Picture):
 class HoldemFelt(Picture):
     painter = "bot.art.felts:draw_holdem"
     board: Cards
-    pot: str  # Or empty.
+    pot: Text | str  # Or empty.
     seats: tuple[SeatPicture, ...]  # 2 to 9, with at most one hand each.
 
     def phone_height(self) -> int:

@@ -177,7 +177,7 @@ class AdminCommands(SetupScreen):
         require_grantable(guild, role.id, settings.manager_role, invite, interaction.user)
         existing = [role.id for role in role.guild.roles]
         change = await self.casino.shop.add(asked, role.id, price, days, existing)
-        told = Text("Now in {shop}: {item}", shop=Command("shop"), item=change.line.entry.after)
+        told = Text("Now in {shop}: {item}", shop=Command("shop"), item=change.after)
         await reply(interaction, note(told))
 
     @shop.command(name="remove")

@@ -61,13 +61,10 @@ _BY_LANGUAGE: dict[type, Callable[[Language, Any], str]] = {
     Span: lambda language, span: render(Code(language.span(*span.count_and_unit) or span)),
 }
 """Any fact that is in neither is shown in its plain form."""
-_PLAIN = frozenset((int, str, Chips, Number, Signed))
 
 
 def render(fact: object, language: Language = ENGLISH) -> str:
     if isinstance(fact, Text):
-        if language is ENGLISH and _is_plain(fact):
-            return str(fact)
         if fact.listing and language is not ENGLISH:
             style, parts = fact.listing
             if listed := language.listing([render(part, language) for part in parts], style):
@@ -88,14 +85,6 @@ def _filled(template: str, facts: dict[str, str]) -> str:
         if words.rstrip("*\N{POP DIRECTIONAL ISOLATE}").endswith("."):
             template = re.sub(rf"(?<=\{{{name}\}})\.(?!\S)", "", template)
     return template.format_map(facts)
-
-
-def _is_plain(text: Text) -> bool:
-    """Whether it has no markup, and so already reads as it should in English."""
-    for fact in text.facts.values():
-        if type(fact) not in _PLAIN and not (type(fact) is Text and _is_plain(fact)):
-            return False
-    return True
 
 
 def _template(text: Text, language: Language) -> str:

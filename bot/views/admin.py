@@ -13,6 +13,7 @@ from bot.views.tables import title
 from bot.views.transfers import ask_import as ask_import
 from bot.views.transfers import imported as imported
 from bot.views.transfers import still_importing as still_importing
+from engine.phrases import from_row
 from engine.services import changes
 from engine.services.admin import THE_BOT, Change, LogLine, SeasonPreview
 from engine.services.boards import Standing
@@ -33,7 +34,6 @@ from engine.text import (
     all_of,
     counted,
     joined,
-    shown,
 )
 
 WINNERS_NAMED = 10
@@ -58,8 +58,8 @@ def _reason(line: LogLine) -> list[Text]:
 def bankroll_changed(heading: Text, change: Change) -> Message:
     line = change.line
     lines = [
-        Text("{name} had {holdings}.", name=Name(line.target), holdings=line.entry.before),
-        Text("Bankroll: {chips}", chips=line.entry.after),
+        Text("{name} had {holdings}.", name=Name(line.target), holdings=change.before),
+        Text("Bankroll: {chips}", chips=change.after),
     ]
     return Message([card(heading, [*lines, *_reason(line)])], private=True)
 
@@ -176,13 +176,13 @@ def settings(current: Settings) -> Message:
 
 
 def setting_changed(name: str, change: Change) -> Message:
-    entry, setting = change.line.entry, Code(name)
+    setting = Code(name)
     lines = [
         Text(
             "{setting} is now **{after}**. It was {before}.",
             setting=setting,
-            after=entry.after,
-            before=entry.before,
+            after=change.after,
+            before=change.before,
         )
     ]
     if name == "channels" and change.settings.channels is None:
@@ -208,23 +208,24 @@ def mirrored(line: LogLine) -> Message:
     return Message([card(Text("Admin log"), log_lines(line))])
 
 
-def _shortened(value: str) -> object:
+def _shortened(stored: str) -> Text:
     """A long list, such as of channels, loses its last items."""
+    value = from_row(stored)
     if len(render(value)) <= MAX_LOGGED:
         return value
     match value:
         case Text(source=(_, str(name), tuple(items))):
             starts = (changes.setting(name, items[:n]) for n in range(len(items), 0, -1))
             return joined(", ", (next(s for s in starts if len(render(s)) < MAX_LOGGED), "…"))
-        case Text(facts={"fact": Verbatim(stored)}):  # An old row has only its finished words.
-            return joined(", ", (Verbatim(stored[:MAX_LOGGED].rpartition(",")[0]), "…"))
+        case Text(facts={"fact": Verbatim(words)}):  # An old row has only its finished words.
+            return joined(", ", (Verbatim(words[:MAX_LOGGED].rpartition(",")[0]), "…"))
     return value
 
 
 def log_lines(line: LogLine) -> list[Text]:
     entry = line.entry
     if entry.admin_id == THE_BOT:
-        return [joined(" · ", ("⚠️", Moment(entry.at))), shown(entry.after)]
+        return [joined(" · ", ("⚠️", Moment(entry.at))), from_row(entry.after)]
     action: object = Code(entry.action)
     if entry.target_id:
         action = Text("{action} {name}", action=action, name=Name(line.target))

@@ -23,14 +23,14 @@ def last_result(
     return Illustration(drawn, view.recap.ending.headline)
 
 
-def label(view: TableView, player: int, seat: int) -> str:
+def label(view: TableView, player: int, seat: int) -> Text | str:
     """A name that cannot be drawn gives way to its seat. The message has every name in full."""
     if is_computer(player):
         return Text("Computer {number}", number=-player)
     return drawable_name(view.names[player])[:MAX_LABEL] or Text("Player {seat}", seat=seat)
 
 
-def amount(view: TableView, chips: int) -> str:
+def amount(view: TableView, chips: int) -> Text:
     return shown(Number(chips) if view.own_chips else Chips(chips))
 
 

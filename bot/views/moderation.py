@@ -24,7 +24,7 @@ def banned(change: Change) -> Message:
             "{name} is {banned}: no play, free chips or gifts, and off the boards. Their chips"
             " stay, and a round that they are in is played out. {unban} lifts it.",
             name=Name(line.target),
-            banned=line.entry.after,
+            banned=change.after,
             unban=Command("admin unban"),
         )
     )

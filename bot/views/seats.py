@@ -70,7 +70,7 @@ def headline(view: TableView, recap: Recap) -> Text:
 def shares(view: TableView, recap: Recap, shown: Sequence[Share], cut: Cut) -> list[Text]:
     lines = [_share(view, recap, share, cut) for share in shown]
     if len(lines) > FEW:
-        lines.sort(key=lambda line: (line.icon != "✅", not line.hands, line.icon, line.note))
+        lines.sort(key=lambda line: (line.icon != "✅", not line.hands, line.icon, str(line.note)))
     return _written(lines, cut)
 
 
@@ -80,7 +80,7 @@ def places(view: TableView, shown: Iterable[Place], cut: Cut) -> list[Text]:
         return _counted(view, seated)
     lines = [_place(view, place, cut) for place in seated]
     if cut is not Cut.NOTHING and len(lines) > CROWD:
-        lines.sort(key=lambda line: (line.icon != "👉", line.icon, line.note))
+        lines.sort(key=lambda line: (line.icon != "👉", line.icon, str(line.note)))
     return _written(lines, cut, count=bool(view.recap))
 
 
@@ -132,7 +132,7 @@ def _written(lines: Sequence[_Line], cut: Cut, count: bool = False) -> list[Text
     """Only neighbours share a line, so the order stands."""
     if len(lines) <= FEW:
         return [_in_words(line, roomy=cut is Cut.NOTHING) for line in lines]
-    alike = groupby(lines, key=lambda line: line if line.hands else (line.icon, line.note))
+    alike = groupby(lines, key=lambda line: line if line.hands else (line.icon, str(line.note)))
     return [_in_words(_merged(list(run), count), roomy=False) for _, run in alike]
 
 

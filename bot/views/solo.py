@@ -21,7 +21,7 @@ from engine.games.catalogue import GAMES
 from engine.games.kinds.solo import SoloGame
 from engine.phrases import from_row
 from engine.request import Person
-from engine.text import Number, Text, joined, shown
+from engine.text import Number, Text, joined
 
 D = TypeVar("D")
 
@@ -59,9 +59,8 @@ def result(player: Person, game: SoloGame[D], played: Played[D]) -> Message:
     view, account, stake = view_of(game.key), played.account, played.result.stake
     holdings = (account.free, account.held, account.points)
     drawn, choices = view.lines(game, played.detail), view.choices(game)
-    note = played.note or shown(played.result.note)
     told = SoloResult(
-        game.key, choices, played.detail, played.result, *holdings, played.ended_visit, note
+        game.key, choices, played.detail, played.result, *holdings, played.ended_visit, played.note
     )
     illustration = None
     if played.settings.pictures and view.picture:

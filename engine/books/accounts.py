@@ -13,6 +13,7 @@ from engine.books.tallies import (
 from engine.games.catalogue import GAMES
 from engine.games.kinds.solo import Draw
 from engine.phrases import to_row
+from engine.text import Text
 from engine.timing.durations import DAY
 
 MARKER_DAYS = 30
@@ -71,7 +72,7 @@ class Accounts(GuildRows):
         stake: int,
         payout: int,
         points: int,
-        note: str,
+        note: Text,
         from_seat: bool = False,
         to_seat: bool = False,
         place: int = 0,

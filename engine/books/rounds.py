@@ -12,7 +12,7 @@ from engine.fairness import batches
 from engine.games.kinds.solo import Outcome, SoloGame
 from engine.request import Request
 from engine.settings import Settings
-from engine.text import NOTHING, Text
+from engine.text import Text
 
 D = TypeVar("D")
 
@@ -24,7 +24,7 @@ class Played(Generic[D]):
     account: Account  # As the round left it.
     settings: Settings
     ended_visit: Visit | None
-    note: Text = NOTHING
+    note: Text
 
 
 def draw_round(
@@ -56,5 +56,6 @@ def play(
     draft.round_in_reply = round_.id
     if visit := draft.end_visit_if_broke(user_id, game.key):
         draft.tell_unless_shown(user_id, VisitEnded(visit))
-    account, told = draft.account(user_id), result._replace(note=outcome.note)
-    return Played(outcome.detail, told, account, draft.settings, visit, outcome.note)
+    return Played(
+        outcome.detail, result, draft.account(user_id), draft.settings, visit, outcome.note
+    )

@@ -9,7 +9,6 @@ from engine.errors import Refusal
 from engine.fairness import batches
 from engine.fairness.chance import fingerprint
 from engine.fairness.proofs import Proof, proof_of
-from engine.phrases import from_row
 from engine.request import Request
 from engine.text import Command, Text, counted
 
@@ -109,7 +108,7 @@ class Fair:
                 return None
             results = await records.results_of(round_id)
             names = await records.names(request.guild_id, [r.user_id for r in results])
-        told = [(names.get(r.user_id, ""), r._replace(note=from_row(r.note))) for r in results]
+        told = [(names.get(r.user_id, ""), r) for r in results]
         return Record(found.game, found.at, told)
 
     async def _batch(self, request: Request, *, retire: bool, seed: str | None = None) -> Batch:

@@ -22,7 +22,8 @@ Reels = tuple[int, ...]
 PRICE = 5
 REELS = 3
 SYMBOLS = ("cherry", "lemon", "bell", "seven")
-PAYOUTS = {Text("Three alike"): PRICE + 25, Text("Two alike"): PRICE, Text("None alike"): 0}
+PAYOUTS = {1: PRICE + 25, 2: PRICE, 3: 0}
+"""By how many different symbols the reels show."""
 
 
 def pull(chance: Chance) -> Reels:
@@ -31,17 +32,13 @@ def pull(chance: Chance) -> Reels:
 
 @cache
 @phrase("slots.line")
-def _line(different: int) -> Text:
-    return list(PAYOUTS)[different - 1]
-
-
-def line(reels: Reels) -> Text:
-    return _line(len(set(reels)))
+def line_name(different: int) -> Text:
+    return (Text("Three alike"), Text("Two alike"), Text("None alike"))[different - 1]
 
 
 def exact_return() -> Fraction:
     spins = list(product(range(len(SYMBOLS)), repeat=REELS))
-    return Fraction(sum(PAYOUTS[line(reels)] for reels in spins), len(spins) * PRICE)
+    return Fraction(sum(PAYOUTS[len(set(reels))] for reels in spins), len(spins) * PRICE)
 
 
 @dataclass(frozen=True)
@@ -63,8 +60,9 @@ class Slots(SoloGame[Reels]):
 
     def play(self, stake: int, chance: Chance, settings: "Settings") -> Outcome[Reels]:
         reels = pull(chance)
-        payout = stake * PAYOUTS[line(reels)] // PRICE
-        return Outcome(reels, Draw("slots", reels), line(reels), payout=payout)
+        different = len(set(reels))
+        payout = stake * PAYOUTS[different] // PRICE
+        return Outcome(reels, Draw("slots", reels), line_name(different), payout=payout)
 
 
 def _symbols(drawn: list[int]) -> str:

@@ -205,13 +205,13 @@ class Admin:
             draft.require_manager(request)
             skip = page * LOG_PAGE_SIZE
             lines = await records.admin_log(request.guild_id, skip, LOG_PAGE_SIZE + 1)
-        return [changes.worded(line) for line in lines[:LOG_PAGE_SIZE]], len(lines) > LOG_PAGE_SIZE
+        return lines[:LOG_PAGE_SIZE], len(lines) > LOG_PAGE_SIZE
 
     async def line_of(self, entry: LogEntry) -> LogLine:
         """With the names that its admin and its player go by now."""
         people = (entry.admin_id, entry.target_id)
         draft = await self._books.peek(Needs(entry.guild_id, people))
-        return changes.worded(LogLine(entry, *(draft.player(id_).name for id_ in people)))
+        return LogLine(entry, *(draft.player(id_).name for id_ in people))
 
     async def note_unposted(self, guild_id: int, setting: str, channel_id: int) -> None:
         """Discord has refused, for good, a message for the channel that this setting names."""

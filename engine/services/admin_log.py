@@ -10,7 +10,7 @@ from engine.books.notices import CopyLog, decode_task
 from engine.errors import Refusal
 from engine.phrases import to_row
 from engine.request import Person, Request
-from engine.services.changes import Change, worded
+from engine.services.changes import Change
 from engine.text import Number, Text, counted
 from engine.timing.durations import DAY
 
@@ -48,7 +48,7 @@ def record(
     what = (action, target_id, to_row(before), to_row(after), check_reason(reason))
     entry = LogEntry(draft.guild.id, draft.now, request.user.id, *what)
     _append(draft, entry, also_to)
-    return Change(worded(LogLine(entry, request.user.name, target_name)), draft.settings, **facts)
+    return Change(LogLine(entry, request.user.name, target_name), draft.settings, **facts)
 
 
 def report(draft: Draft, what: Text) -> None:

@@ -16,7 +16,6 @@ from engine.books.notices import ChipsMoved, VisitEnded, decode
 from engine.books.runner import Books
 from engine.books.tallies import Visit, visit_of
 from engine.errors import Refusal
-from engine.phrases import from_row
 from engine.request import Person, Request
 from engine.services.mailbox import Mailbox
 from engine.settings import Settings
@@ -111,19 +110,11 @@ async def _require_no_purchase(draft: Draft, records: Records, user_id: int) -> 
             raise Refusal(Text("You bought a role, so your next rebuy is {when}.", when=when))
 
 
-def worded(movement: Movement) -> Movement:
-    """A stored movement, ready to be read."""
-    if not (result := movement.result):
-        return movement
-    return movement._replace(result=result._replace(note=from_row(result.note)))
-
-
 async def statement_page(
     records: Records, guild_id: int, user_id: int, page: int
 ) -> tuple[list[Line], bool]:
     found = await records.statement(guild_id, user_id, page * PAGE_SIZE, PAGE_SIZE + 1)
-    lines = [line._replace(movement=worded(line.movement)) for line in found[:PAGE_SIZE]]
-    return lines, len(found) > PAGE_SIZE
+    return found[:PAGE_SIZE], len(found) > PAGE_SIZE
 
 
 class Bank:

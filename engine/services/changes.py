@@ -38,13 +38,13 @@ class Change:
     chips: int = 0
     at_tables: int = 0
 
+    @property
+    def before(self) -> Text:
+        return from_row(self.line.entry.before)
 
-def worded(line: LogLine) -> LogLine:
-    """A stored line, ready to be read."""
-    entry = line.entry
-    return line._replace(
-        entry=entry._replace(before=from_row(entry.before), after=from_row(entry.after))
-    )
+    @property
+    def after(self) -> Text:
+        return from_row(self.line.entry.after)
 
 
 @phrase("log.setting")

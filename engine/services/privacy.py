@@ -20,7 +20,6 @@ from engine.league.roles import Roles
 from engine.phrases import from_row
 from engine.request import Request
 from engine.services import admin_log
-from engine.services.bank import worded
 from engine.services.copies import Copy
 from engine.services.jobs import Jobs, Unfinished
 from engine.tables.service import TableService
@@ -89,7 +88,8 @@ class Privacy:
             player = draft.player(request.user.id)
             stored = await records.personal_rows(*member)
             for entry in stored["admin_log"]:
-                entry.update({side: from_row(str(entry[side])) for side in ("before", "after")})
+                for side in ("before", "after"):
+                    entry[side] = str(from_row(str(entry[side])))
             head = {
                 "player": {k: v for k, v in player._asdict().items() if k not in _NEVER_COPIED},
                 "batch": asdict(Batch.of(player)) if player.secret else None,
@@ -119,9 +119,10 @@ async def begin_erasure(draft: Draft, records: Editor, tables: TableService, mar
 
 
 def _copy(movement: Movement, player: Player) -> dict[str, object]:
-    entry, round_, result = worded(movement)
+    entry, round_, result = movement
     if not (round_ and result):
         return entry._asdict()
     if still_decides(round_, player) or round_.recipe in SEALED:
         round_ = round_._replace(secret="withheld")
+    result = result._replace(note=str(from_row(result.note)))
     return entry._asdict() | {"round": round_._asdict(), "result": result._asdict()}

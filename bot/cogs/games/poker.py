@@ -89,7 +89,7 @@ def _page(settings: Settings, link: Link) -> list[object]:
         *(
             Text(
                 "{rank}: **{pays}** ({hands})",
-                rank=rank.value,
+                rank=rank.title,
                 pays=words.get(odds, f"{odds}:1"),
                 hands=Number(counts[rank]),
             )
@@ -109,7 +109,7 @@ def _table_page(_: Settings, link: Link) -> list[object]:
         Text("Joining holds twice the ante. **My cards** shows your four cards to you alone."),
         Text("Choose in secret: **Stay** puts both antes in the pot, and **Fold** takes one back."),
         Text("The best hand that stays takes the pot. From best to worst:"),
-        joined(", ", (rank.value for rank in rules.Rank)),
+        joined(", ", (rank.title for rank in rules.Rank)),
         Text("Ties split it. If nobody stays, every stake comes back."),
     ]
 

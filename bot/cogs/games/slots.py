@@ -75,7 +75,10 @@ def _page(settings: Settings, link: Link) -> list[object]:
             **facts,
         ),
         NOTHING,
-        *(joined(": ", (line, Strong(_pays(payout)))) for line, payout in slots.PAYOUTS.items()),
+        *(
+            joined(": ", (slots.line_name(n), Strong(_pays(payout))))
+            for n, payout in slots.PAYOUTS.items()
+        ),
         Text("Return to player: {share}", share=Percent(slots.exact_return())),
     ]
 

@@ -13,7 +13,7 @@ def _thrown(prop: Prop, chance: Chance) -> list[int]:
 
 def _named(prop: Prop) -> Recipe:
     return Recipe(
-        prop.kind, lambda chance, _: _thrown(prop, chance), words=lambda n: prop.name(tuple(n))
+        prop.kind, lambda chance, _: _thrown(prop, chance), words=lambda n: str(prop.name(tuple(n)))
     )
 
 

@@ -23,9 +23,11 @@ Events = tuple[int, ...]
 
 KINDS = ("coin", "die", "card")
 MAX_FACES = 1_000_000_000
-SIDES = (Text("heads"), Text("tails"))
-SUITS = (Text("spades"), Text("clubs"), Text("diamonds"), Text("hearts"))
-RANKS = (Text("ace"), *map(str, range(2, 11)), Text("jack"), Text("queen"), Text("king"))
+_SIDE_NAMES = (Text("heads"), Text("tails"))
+_SUIT_NAMES = (Text("spades"), Text("clubs"), Text("diamonds"), Text("hearts"))
+_RANK_NAMES = (Text("ace"), *range(2, 11), Text("jack"), Text("queen"), Text("king"))
+SIDES, SUITS, RANKS = (tuple(map(str, names)) for names in (_SIDE_NAMES, _SUIT_NAMES, _RANK_NAMES))
+"""As they are typed in English."""
 SIDE_WORDS, SUIT_WORDS = Vocabulary("side", SIDES), Vocabulary("suit", SUITS)
 RANK_WORDS = Vocabulary("rank", RANKS)
 
@@ -69,8 +71,9 @@ def parse_rank(text: str) -> int:
 @phrase("guess.outcome")
 def _outcome(kind: str, events: Events) -> Text:
     if kind == "card":
-        return Text("{rank} of {suit}", rank=RANKS[events[1] - 1], suit=SUITS[events[0] - 1])
-    return SIDES[events[0] - 1] if kind == "coin" else shown(Number(events[0]))
+        suit, rank = _SUIT_NAMES[events[0] - 1], _RANK_NAMES[events[1] - 1]
+        return Text("{rank} of {suit}", rank=rank, suit=suit)
+    return _SIDE_NAMES[events[0] - 1] if kind == "coin" else shown(Number(events[0]))
 
 
 @dataclass(frozen=True)

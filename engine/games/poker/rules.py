@@ -30,14 +30,21 @@ SWAPS = 256  # Few swaps would favour the 1-2-3-4 that a new deck has on top.
 class Rank(Enum):
     """From best to worst."""
 
-    QUAD = Text("Four of a kind")
-    TRIP = Text("Three of a kind")
-    STRAIGHT = Text("Straight")
-    TWO_PAIR = Text("Two pair")
-    PAIR = Text("Pair")
-    BUBKISS = Text("Bubkiss")
+    QUAD, TRIP, STRAIGHT, TWO_PAIR, PAIR, BUBKISS = range(6)
+
+    @property
+    def title(self) -> Text:
+        return _RANK_NAMES[self.value]
 
 
+_RANK_NAMES = (
+    Text("Four of a kind"),
+    Text("Three of a kind"),
+    Text("Straight"),
+    Text("Two pair"),
+    Text("Pair"),
+    Text("Bubkiss"),
+)
 PUSH, LOSES = 0, -1
 PAYTABLES = {
     "classic": dict(zip(Rank, (6545, 51, 38, 22, 1, LOSES), strict=True)),
@@ -49,7 +56,7 @@ PAYTABLES = {
 @cache
 @phrase("poker.rank")
 def _rank_name(code: str) -> Text:
-    return Rank[code].value
+    return Rank[code].title
 
 
 def rank_name(hand: Hand) -> Text:

@@ -36,7 +36,7 @@ WORDS = Vocabulary(
     "roulette", ("red", "black", "green", "low", "high", "odd", "even", "1-12", "13-24", "25-36")
 )
 _WORDS = (Text("red"), Text("black"), Text("green"), Text("low"), Text("high"))
-_NAMES: dict[str, Text] = {word: word for word in _WORDS}
+_NAMES = {str(word): word for word in _WORDS}
 
 
 def parse_spot(text: str) -> str:
