@@ -6,7 +6,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from math import sqrt
 
-from engine.fairness.chance import Stream
+from engine.games.chance import Stream
 from engine.games.blackjack.rules import Deal, new_shoe
 from engine.games.blackjack.strategy import best_move
 

@@ -8,9 +8,9 @@ import sys
 from dataclasses import replace
 from statistics import quantiles
 
-from engine.fairness.chance import Stream
-from engine.games.holdem.computer import LEVELS, decide
-from engine.games.holdem.rules import CALL, FOLD
+from engine.games.chance import Stream
+from engine.games.cardroom.computer import LEVELS, decide
+from engine.games.cardroom.rules import CALL, FOLD
 from engine.games.kinds.terms import Move, Mover
 from engine.games.tournament.field import Field
 from engine.games.tournament.seating import Tables, draw_seats, in_play

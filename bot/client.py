@@ -32,21 +32,21 @@ from bot.inbound.door import Door
 from bot.inbound.gateway import Gateway
 from bot.inbound.suggestions import Reads
 from bot.locales.choosing import Languages
-from bot.outbound.announcer import Announcer
-from bot.outbound.courier import Courier
-from bot.outbound.members import look_up_in_turn
-from bot.outbound.panels import Panels
-from bot.outbound.role_keeper import RoleKeeper
-from bot.outbound.routes import Allowance
-from bot.outbound.table_messages import EDIT_GAP_SECONDS, TableMessages
-from bot.outbound.threads import Threads
-from engine.books import notices
+from bot.delivery.announcer import Announcer
+from bot.delivery.courier import Courier
+from bot.delivery.members import look_up_in_turn
+from bot.delivery.panels import Panels
+from bot.delivery.role_keeper import RoleKeeper
+from bot.delivery.routes import Allowance
+from bot.delivery.table_messages import EDIT_GAP_SECONDS, TableMessages
+from bot.delivery.threads import Threads
+from engine.ledger import notices
 from engine.casino import BATCH_SIZE, Casino
 from engine.database import Claim, Location
-from engine.errors import Stale, Unavailable
+from engine.words.errors import Stale, Unavailable
 from engine.fairness.entropy import Entropy
-from engine.services.upkeep import Retention
-from engine.text import Text
+from engine.upkeep.housekeeping import Retention
+from engine.words.text import Text
 
 log = logging.getLogger(__name__)
 

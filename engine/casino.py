@@ -7,29 +7,30 @@ from typing import Self, TypeVar
 from data.storage import StorageError as StorageError
 from data.storage import UnusableDatabase as UnusableDatabase
 from engine import database
-from engine.amounts import Amount
-from engine.books import audit, rounds
-from engine.books.runner import Books
-from engine.errors import Unavailable
+from engine.words.amounts import Amount
+from engine.ledger import audit
+from engine.ledger import rounds
+from engine.ledger.runner import Books
+from engine.words.errors import Unavailable
 from engine.fairness.entropy import Entropy
-from engine.fairness.service import Fair
+from engine.players.fair import Fair
 from engine.games.kinds.solo import SoloGame
 from engine.league.calendar import Calendar
 from engine.league.contest import Contest
 from engine.league.granting import Granting
 from engine.request import Request
-from engine.services import export
-from engine.services.admin import Admin
-from engine.services.bank import Bank
-from engine.services.boards import Boards
-from engine.services.custody import Custody
-from engine.services.errands import Errands
-from engine.services.jobs import Jobs
-from engine.services.mailbox import Mailbox
-from engine.services.privacy import Privacy
-from engine.services.quotes import Quotes
-from engine.services.replies import Replies
-from engine.services.upkeep import Upkeep
+from engine.admin import export
+from engine.admin.bankrolls import Admin
+from engine.players.bank import Bank
+from engine.players.boards import Boards
+from engine.upkeep.custody import Custody
+from engine.errands import Errands
+from engine.ledger.jobs import Jobs
+from engine.mail.mailbox import Mailbox
+from engine.players.privacy import Privacy
+from engine.players.quotes import Quotes
+from engine.mail.replies import Replies
+from engine.upkeep.housekeeping import Upkeep
 from engine.settings import NEW_SERVER, Settings, load_settings
 from engine.tables.hosts import Hosts
 from engine.tables.service import TableService

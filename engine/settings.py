@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from engine.amounts import Limits, parse_number, tidy
-from engine.currency import DEFAULT, parse_currency
-from engine.errors import Refusal
+from engine.words.amounts import Limits, parse_number, tidy
+from engine.words.currency import DEFAULT, parse_currency
+from engine.words.errors import Refusal
 from engine.games.catalogue import GAMES
-from engine.phrases import phrase
-from engine.text import (
+from engine.words.phrases import phrase
+from engine.words.text import (
     Channel,
     Chips,
     Code,
@@ -26,7 +26,7 @@ from engine.text import (
     joined,
     shown,
 )
-from engine.typed import Vocabulary, part_of
+from engine.words.typed import Vocabulary, part_of
 
 MAX_SETTING = 1_000_000_000_000
 MAX_CHANNELS = 25

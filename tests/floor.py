@@ -11,7 +11,7 @@ from simcord.interactions import base_payload
 
 from bot.client import Bubkiss
 from bot.demo.transcript import choices, components
-from engine.errors import Refusal, Repeated
+from engine.words.errors import Refusal, Repeated
 from engine.request import Person, Request
 from tests.rigging import Rigged
 

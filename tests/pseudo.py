@@ -5,11 +5,12 @@ from contextlib import contextmanager
 
 from bot.locales import catalogues, choosing
 from bot.locales.language import language_of
-from bot.outbound import payloads, wording
-from bot.views import forms
+from bot.delivery import payloads
+from bot.delivery import wording
+from bot.ui import forms
 from engine.games.catalogue import GAMES
 from engine.settings import PAYTABLE_NAMES, SLOTS_STAKES
-from engine.text import Code, Command, Verbatim
+from engine.words.text import Code, Command, Verbatim
 
 _WIDE = {code: code + 0xFEE0 for code in range(ord("A"), ord("z") + 1) if chr(code).isalpha()}
 _NO_WORDS = re.compile(r"[0-9a-f ]+|https://\S+|</[\w ]+:\d+>|`/[\w ]+`|\S+\.md")

@@ -6,10 +6,10 @@ from math import sqrt
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from engine.fairness.chance import Chance, Stream, shuffled
+from engine.games.chance import Chance, Stream, shuffled
 from engine.games.cards import DECK_SIZE, card_names
-from engine.games.holdem.rules import FOLD, Position, hole_positions, replay
-from engine.games.holdem.sight import Sight
+from engine.games.cardroom.rules import FOLD, Position, hole_positions, replay
+from engine.games.cardroom.sight import Sight
 
 Player = Callable[[Sight, Chance], int]
 

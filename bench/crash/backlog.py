@@ -9,11 +9,11 @@ from pathlib import Path
 
 from bench.standin import CHANNEL, GUILD
 from data.sql.retention import STEP
-from engine.amounts import Amount
+from engine.words.amounts import Amount
 from engine.casino import Casino
 from engine.games.roulette.rules import Roulette
 from engine.request import Person, Request
-from engine.timing.durations import DAY
+from engine.words.durations import DAY
 
 OLD_GUILD, OLD_CHANNEL = GUILD + 1000, CHANNEL + 1000
 PRIZE = 1000

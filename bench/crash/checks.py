@@ -14,13 +14,13 @@ from bench.process import ROOT
 from bench.standin import TOKEN
 from data.rows import Round
 from engine.casino import Casino, UnusableDatabase
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.fairness.entropy import Entropy
 from engine.fairness.proofs import proof_of, verify
 from engine.fairness.recipes import in_words
 from engine.games.cards import faces
-from engine.games.holdem.wording import folded, no_showdown
-from engine.phrases import from_row
+from engine.games.cardroom.wording import folded, no_showdown
+from engine.words.phrases import from_row
 
 _OUR_FRAME = re.compile(rf'File "{re.escape(str(ROOT))}.((?:bot|engine|data)\W.+?)", line (\d+)')
 COPY_WARNINGS = ("is a backup or a copy", "last ran over an hour ago")

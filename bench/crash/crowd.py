@@ -12,7 +12,7 @@ from bench.interactions import MODAL, Interaction
 from bench.messages import is_private
 from bench.payloads import Json, buttons_of
 from bench.standin import Answer, Player, StandIn
-from bot.views.looks import looks
+from bot.ui.looks import looks
 from engine.games.slots import Slots
 
 Bet = tuple[int, str, int]  # Who, at which game, for how much.

@@ -11,7 +11,7 @@ from bench.crash import stored
 from bench.crash.backlog import MAX_WEEKS, OLD_GUILD, PRIZE, Backlog
 from bench.launch import HOUSEKEEPING
 from engine.league.scoring import CLOSED
-from engine.timing.durations import DAY
+from engine.words.durations import DAY
 
 FOLD, BACKUP, WEEK = "folding history", "a backup", "closing a week"
 SIGNALS = {"kill -9": signal.SIGKILL, "SIGTERM": signal.SIGTERM}

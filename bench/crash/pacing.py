@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.league import closing
 from engine.league.calendar import Calendar
-from engine.services.upkeep import Upkeep
+from engine.upkeep.housekeeping import Upkeep
 
 FIRST_RUN_SECONDS = 1
 CHAMPIONS_PER_STEP = 10  # So that a week takes several steps without a thousand players.

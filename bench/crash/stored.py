@@ -18,7 +18,7 @@ from data.storage import UnusableDatabase
 from engine.database import Address, Location
 from engine.games.kinds.terms import Pace
 from engine.games.tournament.table import TournamentTable
-from engine.tables.stored import decode
+from engine.games.stored import decode
 
 UNREADABLE = (UnusableDatabase, *FAILURES)
 _READING = """

@@ -16,8 +16,8 @@ from bench.load.rig import Rig, expect, progress, target
 from bench.standin import Answer, Player
 from bot.inbound.controls import custom_id
 from engine.games.catalogue import GAMES
-from engine.services.board_cache import KEPT_SECONDS
-from engine.services.boards import BOARDS, PAGE_SIZE
+from engine.players.board_cache import KEPT_SECONDS
+from engine.players.boards import BOARDS, PAGE_SIZE
 
 PLAYERS = 100_000
 LOOKS = 41

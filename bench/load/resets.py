@@ -9,7 +9,7 @@ from bench.load.bystander import beside, confirm, require, require_sound, stored
 from bench.load.population import GUILDS, SERVERS, player, populate
 from bench.load.rig import Rig, progress, rig
 from bench.standin import CHANNEL, GUILD
-from engine.amounts import Amount
+from engine.words.amounts import Amount
 from engine.casino import Casino
 from engine.games.kinds.terms import Move
 from engine.games.roulette.table import RouletteTable

@@ -25,7 +25,7 @@ from bench.load.rig import Rig, progress, rig, target
 from bench.payloads import PRIZE_ROLE, text_of
 from bench.standin import CHANNEL, GUILD
 from engine.league.scoring import CLOSED, PLAYING, SCORED, days_of, week_of
-from engine.timing.durations import DAY
+from engine.words.durations import DAY
 
 PLAYERS, TIED = 100_000, 20_000
 PRIZE, LATER_LOOKS, ROLES_AWAITED = 1_000_000, 50, 200

@@ -12,9 +12,9 @@ from bench.month.crowd import KINDS, SPARES, Server
 from data.rows import MAX_CHIPS
 from engine.casino import Casino
 from engine.fairness.entropy import SeededEntropy
-from engine.services.boards import BoardChoice
-from engine.services.configuring import PRESETS
-from engine.timing.durations import DAY
+from engine.players.boards import BoardChoice
+from engine.admin.configuring import PRESETS
+from engine.words.durations import DAY
 
 SERVERS, DAYS = 10, 28
 MONDAY = 20_458 * DAY

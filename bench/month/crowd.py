@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
-from engine.amounts import Amount, parse_amount
+from engine.words.amounts import Amount, parse_amount
 from engine.casino import Casino
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.games.craps.rules import Craps
 from engine.games.kinds.terms import Move
 from engine.games.poker.rules import Poker

@@ -7,7 +7,7 @@ from bot.art.lettering import write
 from bot.art.palette import FELT_DARK, FELT_LIGHT, GOLD, IVORY, SAGE
 from bot.art.pictures import Chart
 from bot.locales.language import ENGLISH
-from engine.text import ShortChips, ShortDay, Text, shown
+from engine.words.text import ShortChips, ShortDay, Text, shown
 
 _LEFT, _TOP, _RIGHT, _BOTTOM, _FLOOR = 124, 74, 608, 214, 230
 _MARGIN = 4

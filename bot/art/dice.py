@@ -8,7 +8,7 @@ from bot.art.canvas import Pen, felt, medal, polar, put
 from bot.art.lettering import write
 from bot.art.palette import BONE, GOLD, INK, IVORY, RED, SHADOW, WINE
 from bot.art.pictures import Dice, Die
-from engine.text import Number, Text, shown
+from engine.words.text import Number, Text, shown
 
 _CORNERS = ((-1, -1), (1, 1), (-1, 1), (1, -1))
 _PIPS = {

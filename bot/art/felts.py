@@ -21,7 +21,7 @@ from bot.art.palette import (
     WOOD,
 )
 from bot.art.pictures import BlackjackFelt, Cards, HoldemFelt, SeatPicture
-from engine.text import Text
+from engine.words.text import Text
 
 _WIDTHS = (104, 76, 60, 44, 32)  # Few sizes, so that few sprites are kept.
 _GAP = 6

@@ -12,8 +12,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from bot.art.palette import Colour
-from bot.outbound.wording import ENGLISH, render
-from engine.text import Text
+from bot.delivery.wording import ENGLISH, render
+from engine.words.text import Text
 
 LANGUAGE = ContextVar("LANGUAGE", default=ENGLISH)
 """Of the picture that is being drawn."""

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from bot.art.alphabet import for_pictures
 from bot.locales.language import ENGLISH, Language
-from engine.text import Text
+from engine.words.text import Text
 
 Cards = tuple[str, ...]
 

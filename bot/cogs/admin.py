@@ -7,25 +7,26 @@ import discord
 from discord import app_commands
 
 from bot.cogs.setup import SetupScreen
-from bot.converters import BanLength, Price, SettingName, SettingValue, SignedAmount
+from bot.inbound.converters import BanLength, Price, SettingName, SettingValue, SignedAmount
 from bot.inbound.context import Interaction, person, request, typed_in
 from bot.inbound.controls import control
 from bot.inbound.roles import require_grantable
-from bot.outbound import members
-from bot.outbound.payloads import FAILURES
-from bot.outbound.replies import acknowledge, reply
-from bot.views import admin as views
-from bot.views import moderation, transfers
-from bot.views.history import statement
-from bot.views.message import Message, note
-from engine.errors import Refusal, Unavailable
+from bot.delivery import members
+from bot.delivery.payloads import FAILURES
+from bot.delivery.replies import acknowledge, reply
+from bot.ui import admin as views
+from bot.ui import moderation
+from bot.ui import transfers
+from bot.ui.history import statement
+from bot.ui.message import Message, note
+from engine.words.errors import Refusal, Unavailable
 from engine.imports import MAX_BYTES, Balances, parse_scale, read_balances
 from engine.league.shop import MAX_DAYS
 from engine.request import Request
-from engine.services.admin import SeasonPreview
-from engine.services.admin_log import check_reason
-from engine.services.boards import BoardChoice, Standing
-from engine.text import Command, Role, Text
+from engine.admin.bankrolls import SeasonPreview
+from engine.ledger.admin_log import check_reason
+from engine.players.boards import BoardChoice, Standing
+from engine.words.text import Command, Role, Text
 
 WHY = "Why, for the admin log"
 

@@ -7,11 +7,11 @@ from discord.ext import commands
 
 from bot.cogs.confirm import Confirmations
 from bot.locales.choosing import Languages
-from bot.outbound.courier import Courier
-from bot.outbound.panels import Panels
-from bot.outbound.table_messages import TableMessages
+from bot.delivery.courier import Courier
+from bot.delivery.panels import Panels
+from bot.delivery.table_messages import TableMessages
 from engine.casino import Casino
-from engine.services.upkeep import Retention
+from engine.upkeep.housekeeping import Retention
 
 
 @dataclass(frozen=True)

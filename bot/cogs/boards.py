@@ -8,18 +8,18 @@ import discord
 from discord import app_commands
 
 from bot.cogs.base import CasinoCog
-from bot.converters import choices
+from bot.inbound.converters import choices
 from bot.inbound.context import Interaction, request
 from bot.inbound.controls import control
-from bot.outbound import members
-from bot.outbound.replies import reply
-from bot.views import boards
+from bot.delivery import members
+from bot.delivery.replies import reply
+from bot.ui import boards
 from engine.casino import Casino
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.games.catalogue import GAMES
 from engine.request import Request
-from engine.services.boards import BOARDS, BoardChoice, BoardPage
-from engine.text import Text
+from engine.players.boards import BOARDS, BoardChoice, BoardPage
+from engine.words.text import Text
 
 
 class BoardCommands(CasinoCog):

@@ -11,11 +11,11 @@ from discord.ext import commands
 
 from bot.inbound.context import Interaction, request
 from bot.inbound.controls import control
-from bot.outbound.replies import acknowledge, reply
-from bot.views.message import Button, Message, note
-from engine.errors import Refusal, Stale
+from bot.delivery.replies import acknowledge, reply
+from bot.ui.message import Button, Message, note
+from engine.words.errors import Refusal, Stale
 from engine.request import Request
-from engine.text import Text
+from engine.words.text import Text
 
 LAPSE_SECONDS = 300
 Action = Callable[[Request], Awaitable[Message]]

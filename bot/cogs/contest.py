@@ -6,15 +6,15 @@ from discord import app_commands
 from discord.app_commands import Transform, Transformer
 
 from bot.cogs.base import CasinoCog
-from bot.converters import SPOT_KINDS, Amounts, Suggestions, choices, in_their_words, suggest
+from bot.inbound.converters import SPOT_KINDS, Amounts, Suggestions, choices, in_their_words, suggest
 from bot.inbound.context import Interaction, request, typed_in
 from bot.inbound.controls import control
-from bot.outbound.replies import reply
-from bot.views import contest as views
-from engine.amounts import Amount
+from bot.delivery.replies import reply
+from bot.ui import contest as views
+from engine.words.amounts import Amount
 from engine.games.catalogue import IN_CONTEST
-from engine.services.quotes import Quote
-from engine.text import Number
+from engine.players.quotes import Quote
+from engine.words.text import Number
 
 
 class ContestBets(Amounts):

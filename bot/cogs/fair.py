@@ -5,11 +5,11 @@ from discord import app_commands
 from bot.cogs.base import CasinoCog
 from bot.inbound.context import Interaction, request
 from bot.inbound.controls import control
-from bot.outbound.answers import Answer
-from bot.outbound.replies import reply
-from bot.views import fair as views
-from bot.views.message import Message
-from engine.errors import Refusal
+from bot.delivery.answers import Answer
+from bot.delivery.replies import reply
+from bot.ui import fair as views
+from bot.ui.message import Message
+from engine.words.errors import Refusal
 
 
 class FairCommands(CasinoCog):

@@ -3,11 +3,11 @@
 from discord import app_commands
 
 from bot.cogs.base import CasinoCog
-from bot.converters import choices
+from bot.inbound.converters import choices
 from bot.inbound.context import Interaction, request
 from bot.inbound.controls import control
-from bot.outbound.replies import reply
-from bot.views import guide
+from bot.delivery.replies import reply
+from bot.ui import guide
 
 
 class GuideCommands(CasinoCog):

@@ -6,8 +6,8 @@ import discord
 from discord.ext import commands
 
 from bot.cogs.base import CasinoCog
-from bot.outbound.payloads import FAILURES
-from engine.errors import Unavailable
+from bot.delivery.payloads import FAILURES
+from engine.words.errors import Unavailable
 
 NOT_IN_IT = (10004, 50001)
 

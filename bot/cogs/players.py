@@ -4,12 +4,12 @@ import discord
 from discord import app_commands
 
 from bot.cogs.base import CasinoCog
-from bot.converters import AMOUNT_HELP, Gift
+from bot.inbound.converters import AMOUNT_HELP, Gift
 from bot.inbound.context import Interaction, person, request
 from bot.inbound.controls import control
-from bot.outbound.replies import reply
-from bot.views import players
-from bot.views.history import statement
+from bot.delivery.replies import reply
+from bot.ui import players
+from bot.ui.history import statement
 
 WHOSE = "Someone other than you"
 

@@ -5,9 +5,9 @@ from typing import Any
 from bot.cogs.base import CasinoCog
 from bot.inbound.context import Interaction, request
 from bot.inbound.controls import control
-from bot.outbound.replies import reply
-from bot.views import solo
-from engine.amounts import Amount
+from bot.delivery.replies import reply
+from bot.ui import solo
+from engine.words.amounts import Amount
 from engine.games.kinds.solo import SoloGame
 
 

@@ -7,13 +7,13 @@ from bot.inbound.context import Interaction, request
 from bot.inbound.controls import control
 from bot.inbound.places import accepted
 from bot.inbound.roles import require_grantable
-from bot.outbound.replies import reply
-from bot.views import setup as views
-from bot.views.setup import KEEP, Choices
-from engine.errors import Refusal, Stale
-from engine.services.configuring import preset_of
+from bot.delivery.replies import reply
+from bot.ui import setup as views
+from bot.ui.setup import KEEP, Choices
+from engine.words.errors import Refusal, Stale
+from engine.admin.configuring import preset_of
 from engine.settings import Settings
-from engine.text import NOTHING, Text
+from engine.words.text import NOTHING, Text
 
 
 class SetupScreen(CasinoCog):

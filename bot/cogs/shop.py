@@ -6,10 +6,10 @@ from bot.cogs.base import CasinoCog
 from bot.inbound.context import Interaction, request
 from bot.inbound.controls import control
 from bot.inbound.roles import require_grantable
-from bot.outbound.replies import reply
-from bot.views import shop as views
-from bot.views.message import Message
-from engine.errors import Stale
+from bot.delivery.replies import reply
+from bot.ui import shop as views
+from bot.ui.message import Message
+from engine.words.errors import Stale
 from engine.league.shop import OFFER_CHANGED
 from engine.request import Request
 

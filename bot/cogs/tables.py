@@ -7,22 +7,24 @@ import discord
 from discord import app_commands
 
 from bot.cogs.base import CasinoCog
-from bot.converters import AMOUNT_HELP, TableAmount, TableSpot, choices
+from bot.inbound.converters import AMOUNT_HELP, TableAmount, TableSpot, choices
 from bot.inbound.context import Interaction, request
 from bot.inbound.controls import control
-from bot.outbound.answers import Answer
-from bot.outbound.panels import is_on_panel
-from bot.outbound.replies import acknowledge, offer, reply
-from bot.views import forms, hosted, tables
-from bot.views.message import note
-from engine.amounts import Amount, parse_amount
-from engine.errors import Refusal, Stale, WrongPrice
+from bot.delivery.answers import Answer
+from bot.delivery.panels import is_on_panel
+from bot.delivery.replies import acknowledge, offer, reply
+from bot.ui import forms
+from bot.ui import hosted
+from bot.ui import tables
+from bot.ui.message import note
+from engine.words.amounts import Amount, parse_amount
+from engine.words.errors import Refusal, Stale, WrongPrice
 from engine.games.catalogue import HANDS, HOSTS, OPENING_MOVES, PRIVATE_LOOKS, TABLES
 from engine.games.kinds.host import MY_SEAT
 from engine.games.kinds.table import Table
 from engine.games.kinds.terms import Move, Mover
 from engine.tables.service import Moved
-from engine.text import NOTHING, Strong, Text, Verbatim, all_of
+from engine.words.text import NOTHING, Strong, Text, Verbatim, all_of
 
 WHICH = "Which table, if there are several here"
 

@@ -102,7 +102,7 @@ async def simulated(
 ) -> AsyncIterator[Server]:
     logging.getLogger("discord").setLevel(logging.ERROR)
     # It would warn that a kept table's message is gone, as they all are, before posting it again.
-    logging.getLogger("bot.outbound.table_messages").setLevel(logging.ERROR)
+    logging.getLogger("bot.delivery.table_messages").setLevel(logging.ERROR)
     with (
         tempfile.TemporaryDirectory(prefix="bubkiss-") as folder,
         sole_use(path := db or Path(folder, "demo.db")),

@@ -5,7 +5,7 @@ from typing import Any
 
 import simcord
 
-from engine.errors import Refusal, Repeated
+from engine.words.errors import Refusal, Repeated
 
 PATIENCE_SECONDS = 30
 

@@ -15,15 +15,15 @@ from typer.core import TyperGroup
 
 from bot.host.config import MAX_BATCH_SIZE, MAX_SHARDS, SetupProblem, Unreachable, load_config
 from bot.locales.choosing import parse_language
-from engine.books.draft import MARKER_DAYS
+from engine.ledger.draft import MARKER_DAYS
 from engine.casino import Casino, StorageError, UnusableDatabase
 from engine.database import Location, is_address, locate
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.fairness import proofs
 from engine.fairness.recipes import in_words
-from engine.services import restoring
-from engine.services.old_copies import COPY_DAYS
-from engine.text import spaced
+from engine.upkeep import restoring
+from engine.upkeep.old_copies import COPY_DAYS
+from engine.words.text import spaced
 
 
 class Discreet(TyperGroup):

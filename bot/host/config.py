@@ -9,7 +9,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from engine.casino import BATCH_SIZE
 from engine.database import Address, Location, Shards, default_location, locate
-from engine.services.upkeep import Retention
+from engine.upkeep.housekeeping import Retention
 
 MAX_BATCH_SIZE = 1_000_000
 MAX_SHARDS = 4096

@@ -4,7 +4,7 @@ import asyncio
 
 import discord
 
-from bot.outbound.payloads import FAILURES
+from bot.delivery.payloads import FAILURES
 from engine.casino import Casino, StorageError
 
 GAP_SECONDS = 5.25  # Discord asks for 5, between their arrivals.

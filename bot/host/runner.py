@@ -13,7 +13,7 @@ import discord
 
 from bot.client import Bubkiss
 from bot.host.config import Config, SetupProblem, Unreachable
-from bot.outbound.payloads import FAILURES, describe
+from bot.delivery.payloads import FAILURES, describe
 from engine.casino import StorageError, UnusableDatabase
 from engine.database import EVERY, Address, Claim, sole_use
 

@@ -12,7 +12,7 @@ from discord import app_commands
 from bot.locales import catalogues
 from bot.locales.commands import localized
 from engine.casino import Casino
-from engine.fairness.chance import fingerprint
+from engine.games.chance import fingerprint
 
 log = logging.getLogger(__name__)
 SYNC_SECONDS = 10

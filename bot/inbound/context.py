@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import discord
 
-from bot.outbound.names import STAND_IN, plain
-from engine.errors import Refusal
+from bot.delivery.names import STAND_IN, plain
+from engine.words.errors import Refusal
 from engine.request import Person, Request
-from engine.text import Text
+from engine.words.text import Text
 
 if TYPE_CHECKING:
     from bot.client import Bubkiss

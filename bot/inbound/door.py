@@ -11,14 +11,15 @@ import discord
 from discord import app_commands
 
 from bot.inbound.context import Interaction
-from bot.outbound.answers import Answer, State
-from bot.outbound.mail import deliver_mail
-from bot.outbound.replies import reply
-from bot.views import players, setup
-from bot.views.message import Button, Message, note
-from engine.errors import Broke, InDoubt, Refusal, Repeated, TooLate, Unavailable, WrongChannel
+from bot.delivery.answers import Answer, State
+from bot.delivery.mail import deliver_mail
+from bot.delivery.replies import reply
+from bot.ui import players
+from bot.ui import setup
+from bot.ui.message import Button, Message, note
+from engine.words.errors import Broke, InDoubt, Refusal, Repeated, TooLate, Unavailable, WrongChannel
 from engine.games.kinds.table import Full
-from engine.text import Command, Text
+from engine.words.text import Command, Text
 from engine.timing.throttle import Throttle
 
 log = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ import time
 
 import discord
 
-from bot.outbound.members import look_up
+from bot.delivery.members import look_up
 from engine.database import Shards
 from engine.tables.clocks import Clocks
 

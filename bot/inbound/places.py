@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import discord
 
 from bot.locales.choosing import parse_language
-from bot.outbound.names import plain
-from engine.amounts import tidy
-from engine.errors import Refusal
+from bot.delivery.names import plain
+from engine.words.amounts import tidy
+from engine.words.errors import Refusal
 from engine.settings import OFF, SETTINGS
-from engine.text import Channel, Code, Text, Typed, joined
+from engine.words.text import Channel, Code, Text, Typed, joined
 
 ChannelOrRole = discord.abc.GuildChannel | discord.Thread | discord.Role
 MAX_QUOTE = 100

@@ -2,10 +2,10 @@
 
 import discord
 
-from engine.books.notices import WhyNot
-from engine.errors import Refusal
-from engine.league.wording import why_not
-from engine.text import Role, Text, Verbatim, joined
+from engine.ledger.notices import WhyNot
+from engine.words.errors import Refusal
+from engine.ledger.why_not import why_not
+from engine.words.text import Role, Text, Verbatim, joined
 
 _MODERATING = (
     *("administrator", "kick_members", "ban_members", "moderate_members", "view_audit_log"),

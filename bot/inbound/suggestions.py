@@ -6,12 +6,12 @@ from typing import TypeVar
 
 from discord.app_commands import Choice
 
-from bot.outbound.wording import ENGLISH, Language, render
-from engine.amounts import MAX_LENGTH, SHARES, parse_amount, tidy
-from engine.errors import Refusal
-from engine.services.quotes import Quote
-from engine.text import Chips, Text, Verbatim, shown
-from engine.typed import fold, part_of
+from bot.delivery.wording import ENGLISH, Language, render
+from engine.words.amounts import MAX_LENGTH, SHARES, parse_amount, tidy
+from engine.words.errors import Refusal
+from engine.players.quotes import Quote
+from engine.words.text import Chips, Text, Verbatim, shown
+from engine.words.typed import fold, part_of
 
 T = TypeVar("T")
 Suggestions = list[Choice[str | int | float]]

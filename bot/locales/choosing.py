@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from bot.locales.catalogues import SOURCE, tag_for, tags
 from bot.locales.language import ENGLISH, Language, babel_locale, language_of
-from engine import currency as currencies
-from engine.errors import Refusal
+from engine.words import currency as currencies
+from engine.words.errors import Refusal
 from engine.settings import AUTO
-from engine.text import Code, Text, either
-from engine.typed import VOCABULARY, Habits, Input, fold
+from engine.words.text import Code, Text, either
+from engine.words.typed import VOCABULARY, Habits, Input, fold
 
 if TYPE_CHECKING:
     from bot.client import Bubkiss

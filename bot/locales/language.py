@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from bot.locales.catalogues import COLON, PUNCTUATION, SOURCE, tag_for, translations, typed_context
-from bot.outbound.names import isolated
-from engine import currency as currencies
-from engine.text import Number, Percent, signed
+from bot.delivery.names import isolated
+from engine.words import currency as currencies
+from engine.words.text import Number, Percent, signed
 
 if TYPE_CHECKING:
     from babel import Locale

@@ -11,7 +11,7 @@ from discord import app_commands
 
 from bot.client import COGS
 from bot.locales.catalogues import CHOICE, COLON, PUNCTUATION, typed_context
-from engine.typed import VOCABULARY
+from engine.words.typed import VOCABULARY
 
 ROOT = Path(__file__).parents[2]
 _LEFT_TO_BABEL = ROOT / "engine" / "text.py"

@@ -3,7 +3,7 @@
 import random
 import secrets
 
-from engine.fairness.chance import Chance, Stream
+from engine.games.chance import Chance, Stream
 
 
 class Entropy:

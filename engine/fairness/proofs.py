@@ -7,13 +7,13 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic_core import ErrorDetails
 
 from data.rows import Round
-from engine.errors import Refusal
-from engine.fairness import seals
-from engine.fairness.chance import Stream, fingerprint
+from engine.words.errors import Refusal
+from engine.games import seals
+from engine.games.chance import Stream, fingerprint
 from engine.fairness.entropy import Entropy
 from engine.fairness.recipes import SEALED, redraw
 from engine.imports.decoding import decode
-from engine.text import Text, Typed, Verbatim, joined
+from engine.words.text import Text, Typed, Verbatim, joined
 
 MAX_PROOF_BYTES = 64 * 1024
 GET_A_PROOF = Text("Give the JSON file that /fair verify attaches.")

@@ -1,10 +1,10 @@
 """Draws a round again by the recipe that is stored with it. The recipes are the games' own."""
 
-from engine.amounts import parse_number
-from engine.errors import Refusal
-from engine.fairness.chance import Chance
+from engine.words.amounts import parse_number
+from engine.words.errors import Refusal
+from engine.games.chance import Chance
 from engine.games.catalogue import CATALOGUE, RECIPES
-from engine.text import Code, Text, either, spaced
+from engine.words.text import Code, Text, either, spaced
 
 SEALED = {game.key: game.table for game in CATALOGUE if game.table and game.table.seals_deck}
 """The recipes that are proved card by card, because their secret is never disclosed."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from engine.text import Code
+from engine.words.text import Code
 
 RANKS, SUITS = "A23456789TJQK", "scdh"
 DECK_SIZE = len(RANKS) * len(SUITS)

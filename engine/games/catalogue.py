@@ -1,18 +1,16 @@
 """Every game. Settings, boards, tallies and proofs all derive from this list."""
 
-from engine.games import (
-    blackjack,
-    craps,
-    duel,
-    guess,
-    hilo,
-    holdem,
-    poker,
-    race,
-    roulette,
-    slots,
-    tournament,
-)
+from engine.games import blackjack
+from engine.games import craps
+from engine.games import duel
+from engine.games import guess
+from engine.games import hilo
+from engine.games import cardroom as holdem
+from engine.games import poker
+from engine.games import race
+from engine.games import roulette
+from engine.games import slots
+from engine.games import tournament
 from engine.games.kinds.hand import SoloHand
 from engine.games.kinds.table import Table
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import prod
 from typing import Self
 
-from engine.amounts import Amount
+from engine.words.amounts import Amount
 from engine.games.cards import DECK_SIZE, RANKS, card_names, card_words
 from engine.games.kinds.game import Game, Recipe
 from engine.games.kinds.hand import SoloHand
@@ -24,8 +24,8 @@ from engine.games.kinds.terms import (
     Tone,
     Wait,
 )
-from engine.phrases import phrase
-from engine.text import Chips, Moment, Text, counted
+from engine.words.phrases import phrase
+from engine.words.text import Chips, Moment, Text, counted
 
 HIGHER, LOWER, CASH = "higher", "lower", "cash"
 RETURN = Fraction(97, 100)

@@ -7,16 +7,16 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Self
 
-from engine.amounts import tidy
-from engine.errors import Refusal
-from engine.fairness.chance import Chance
+from engine.words.amounts import tidy
+from engine.words.errors import Refusal
+from engine.games.chance import Chance
 from engine.games.kinds.betting import Bets, BettingTable
 from engine.games.kinds.betting_options import any_amount, laid_out, tap
 from engine.games.kinds.game import Game, Recipe
 from engine.games.kinds.terms import Dealer, Ending, Felt, Option, Pace, Share, Wait
-from engine.phrases import phrase
-from engine.text import Decimals, Text, joined
-from engine.typed import Vocabulary, part_of
+from engine.words.phrases import phrase
+from engine.words.text import Decimals, Text, joined
+from engine.words.typed import Vocabulary, part_of
 
 WORDS = Vocabulary("race", ("runner",))
 CHANCES = dict(enumerate((9, 6, 6, 4, 3, 2), start=1))  # By runner, out of their sum.

@@ -6,13 +6,13 @@ from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING
 
-from engine.amounts import Amount
-from engine.errors import Refusal
-from engine.fairness.chance import Chance
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal
+from engine.games.chance import Chance
 from engine.games.kinds.game import Game, InContest, Recipe
 from engine.games.kinds.solo import Draw, Outcome, SoloGame
-from engine.phrases import phrase
-from engine.text import Chips, Text, spaced
+from engine.words.phrases import phrase
+from engine.words.text import Chips, Text, spaced
 
 if TYPE_CHECKING:
     from engine.settings import Settings

@@ -7,12 +7,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from data.rows import MAX_CHIPS
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.imports import ids
 from engine.imports.places import Place, label, reference
 from engine.imports.wording import clean_name
-from engine.phrases import phrase
-from engine.text import Chips, Code, Text, Verbatim, counted, joined, shown
+from engine.words.phrases import phrase
+from engine.words.text import Chips, Code, Text, Verbatim, counted, joined, shown
 
 MAX_PLAYERS = 100_000
 

@@ -4,9 +4,9 @@ import re
 
 from bs4 import UnicodeDammit
 
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.imports.wording import XLSX
-from engine.text import Text, joined
+from engine.words.text import Text, joined
 
 # Latin-1 takes any bytes, so the library never guesses with whatever detector is installed.
 ENCODINGS = ("utf-8", "windows-1252", "latin-1")

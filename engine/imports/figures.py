@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from decimal import Context, Decimal
 from functools import reduce
 
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.imports.places import Place, label
 from engine.imports.wording import quoted
-from engine.text import Code, Text, counted
+from engine.words.text import Code, Text, counted
 
 MAX_LENGTH = 60
 EXACT = Context(prec=400)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.imports.places import Place, label
 from engine.imports.wording import ID_HEADING, quoted
-from engine.text import Code, Text, counted, joined
+from engine.words.text import Code, Text, counted, joined
 
 MAX_ID = 2**63 - 1
 SMALLEST_ID = 10**15

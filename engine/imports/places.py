@@ -1,7 +1,7 @@
 """Where in a file something is. Every row has a place, so one is worded only when it is named."""
 
 from engine.imports.wording import quoted
-from engine.text import Text
+from engine.words.text import Text
 
 
 class LineNumber(int):

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.imports import accounts
 from engine.imports.balances import Reading
 from engine.imports.documents import as_object
 from engine.imports.finding import find_accounts
-from engine.text import Code, Text
+from engine.words.text import Code, Text
 
 BANK = "384734293238749"
 """The identifier Red files its bank under. Other cogs' settings have the same shape."""

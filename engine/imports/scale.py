@@ -3,11 +3,11 @@
 import re
 from fractions import Fraction
 
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.imports.figures import EITHER_STYLE
 from engine.imports.wording import quoted
-from engine.text import Code, Text, either
-from engine.typed import habits_in
+from engine.words.text import Code, Text, either
+from engine.words.typed import habits_in
 
 # Wide enough to bring the largest 64-bit balance down to a few chips.
 SMALLEST, LARGEST = Fraction(1, 10**18), Fraction(10**12)

@@ -5,14 +5,14 @@ import io
 import re
 from collections.abc import Iterator
 
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.imports import columns
 from engine.imports.balances import Reading
 from engine.imports.headings import Header, find_header, holds_words
 from engine.imports.places import LineNumber, Place, label
 from engine.imports.wording import quoted
-from engine.services.export import FORMULA_STARTS
-from engine.text import Code, Text, counted, joined
+from engine.admin.export import FORMULA_STARTS
+from engine.words.text import Code, Text, counted, joined
 
 LEADING_GROUP = re.compile(r"\D{0,3}[1-9]\d{0,2}")
 LATER_GROUP = re.compile(r"\d{3}(\.\d+)?\D{0,8}")

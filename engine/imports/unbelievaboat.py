@@ -4,7 +4,7 @@ from typing import Any
 
 from engine.imports.balances import Reading
 from engine.imports.wording import quoted
-from engine.text import Text
+from engine.words.text import Text
 
 
 def read_extras(document: Any, reading: Reading) -> Reading:

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.text import Code, Text, shown
+from engine.words.text import Code, Text, shown
 
 NAME_LENGTH = 32
 QUOTE_LENGTH = 30

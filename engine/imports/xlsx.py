@@ -14,11 +14,11 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.imports.columns import Number
 from engine.imports.wording import XLSX
-from engine.services.export import UNDERSCORE
-from engine.text import Code, Text, joined
+from engine.admin.export import UNDERSCORE
+from engine.words.text import Code, Text, joined
 
 MAX_UNPACKED = 80 * 2**20
 MAX_RATIO = 100

@@ -10,14 +10,14 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from data.needs import Needs
 from data.storage import Editor
-from engine.books.draft import Draft
-from engine.books.runner import Books, storage_errors
-from engine.errors import Unavailable
+from engine.ledger.draft import Draft
+from engine.ledger.runner import Books, storage_errors
+from engine.words.errors import Unavailable
 from engine.league import closing, roles, scoring
 from engine.league.standings import LeftOut, Ranked, ended_days, week_scores
-from engine.services.boards import Boards
+from engine.players.boards import Boards
 from engine.timing.alarms import Alarms
-from engine.timing.durations import HOUR
+from engine.words.durations import HOUR
 
 log = logging.getLogger(__name__)
 RETRY_SECONDS = 60

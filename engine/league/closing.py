@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from data.needs import Needs
 from data.rows import MAX_CHIPS, Champion, ContestDay
 from data.storage import Editor
-from engine.books.draft import Draft
-from engine.books.notices import ChipsMoved, DayEnded, WeekEnded
+from engine.ledger.draft import Draft
+from engine.ledger.notices import ChipsMoved, DayEnded, WeekEnded
 from engine.league import scoring
 from engine.league.roles import move_champion_role
 from engine.league.scoring import CLOSED, CROWNED, PLAYING, SCORED
-from engine.timing.durations import DAY
+from engine.words.durations import DAY
 
 STEP = 250
 

@@ -6,21 +6,21 @@ from typing import Any, NamedTuple
 from data.needs import Needs
 from data.rows import MAX_CHIPS, Champion, ContestDay, ContestRound, ContestStack
 from data.storage import Editor, Records
-from engine.amounts import Amount, Limits
-from engine.books.draft import MARKER_SECONDS, Draft
-from engine.books.notices import ContestResult
-from engine.books.rounds import draw_round
-from engine.books.runner import Books
-from engine.errors import Refusal, Stale
+from engine.words.amounts import Amount, Limits
+from engine.ledger.draft import MARKER_SECONDS, Draft
+from engine.ledger.notices import ContestResult
+from engine.ledger.rounds import draw_round
+from engine.ledger.runner import Books
+from engine.words.errors import Refusal, Stale
 from engine.games.kinds.solo import Outcome, SoloGame
 from engine.league import scoring
 from engine.league.scoring import CHIPS, PLAYING, ROUNDS
 from engine.league.standings import Places, Standings
 from engine.request import Request
-from engine.services.quotes import Quote
+from engine.players.quotes import Quote
 from engine.settings import Settings
-from engine.text import NOTHING, Command, Moment, Number, Text
-from engine.timing.durations import DAY
+from engine.words.text import NOTHING, Command, Moment, Number, Text
+from engine.words.durations import DAY
 
 WINNERS_NAMED = 5
 WEEKS_A_PAGE = 10

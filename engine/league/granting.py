@@ -6,14 +6,15 @@ from typing import NamedTuple, TypeVar
 from data.needs import Needs
 from data.rows import FOREVER, ShopItem
 from data.storage import Editor, Records
-from engine.books.draft import Draft
-from engine.books.notices import WhyNot
-from engine.books.runner import Books, Member
+from engine.ledger.draft import Draft
+from engine.ledger.notices import WhyNot
+from engine.ledger.runner import Books, Member
 from engine.league.roles import Pair, Roles
-from engine.phrases import start_of_row
-from engine.services import admin_log, changes
+from engine.words.phrases import start_of_row
+from engine.ledger import admin_log
+from engine.ledger import changes
 from engine.settings import Settings
-from engine.timing.durations import HOUR
+from engine.words.durations import HOUR
 
 T = TypeVar("T")
 

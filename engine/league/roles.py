@@ -11,9 +11,9 @@ from typing import Self
 from data.needs import Needs, Wanted
 from data.rows import FOREVER, MAX_CHIPS, Purchase, RoleHolder
 from data.storage import Editor, Records
-from engine.books.draft import Draft
-from engine.books.notices import RoleRefused, SyncRole, WhyNot
-from engine.timing.durations import DAY
+from engine.ledger.draft import Draft
+from engine.ledger.notices import RoleRefused, SyncRole, WhyNot
+from engine.words.durations import DAY
 
 Pair = tuple[int, int]  # A user and a role.
 PROMPT_SECONDS = 60

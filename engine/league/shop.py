@@ -8,17 +8,18 @@ from data.rows import FOREVER as FOREVER
 from data.rows import MAX_CHIPS, Purchase
 from data.rows import ShopItem as ShopItem
 from data.storage import Editor, Records
-from engine.books.draft import Draft
-from engine.books.notices import RoleBought
-from engine.books.runner import Books
-from engine.errors import Refusal, Stale, Unavailable
+from engine.ledger.draft import Draft
+from engine.ledger.notices import RoleBought
+from engine.ledger.runner import Books
+from engine.words.errors import Refusal, Stale, Unavailable
 from engine.league.roles import Roles
 from engine.request import Request
-from engine.services import admin_log, changes
-from engine.services.changes import Change
+from engine.ledger import admin_log
+from engine.ledger import changes
+from engine.ledger.changes import Change
 from engine.settings import Settings
-from engine.text import Chips, Command, Role, Text
-from engine.timing.durations import DAY
+from engine.words.text import Chips, Command, Role, Text
+from engine.words.durations import DAY
 
 MAX_ITEMS = 25  # As many as a menu holds.
 MAX_DAYS = 3650

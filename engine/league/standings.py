@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 from data.records import Standing
 from data.rows import ContestDay
 from data.storage import Records
-from engine.books.runner import Books, storage_errors
+from engine.ledger.runner import Books, storage_errors
 from engine.league.scoring import CROWNED, SCORED, WeekScores
 from engine.timing.giving_way import giving_way
 

@@ -1,13 +1,13 @@
 """Which table a typed command means."""
 
 from data.needs import TableFilter
-from engine.books.draft import Draft
-from engine.errors import Refusal
+from engine.ledger.draft import Draft
+from engine.words.errors import Refusal
 from engine.games.kinds.betting import BettingTable
 from engine.request import Request
 from engine.tables.loaded import open_rows
 from engine.tables.step import TableStep, way_out
-from engine.text import Code, Command, Text, either, joined
+from engine.words.text import Code, Command, Text, either, joined
 
 
 def shared(draft: Draft, pick: TableFilter, game: str | None) -> list[TableStep]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from data.shards import Shards
 from data.storage import Writes
-from engine.errors import Unavailable
+from engine.words.errors import Unavailable
 from engine.games.kinds.terms import Pace
 from engine.tables.view import TableView
 from engine.timing.alarms import Alarms

@@ -5,8 +5,8 @@ import logging
 
 from data.needs import Needs, TableFilter
 from data.rows import TableRow
-from engine.books.runner import Books
-from engine.fairness.chance import Stream
+from engine.ledger.runner import Books
+from engine.games.chance import Stream
 from engine.tables.clocks import Due
 from engine.tables.step import TableStep
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from data.rows import ChallengeWait
-from engine.books.notices import Called
+from engine.ledger.notices import Called
 from engine.games.kinds.host import (
     ACCEPTED,
     DECLINED,
@@ -14,7 +14,7 @@ from engine.games.kinds.host import (
     HostedTable,
 )
 from engine.tables.step import TableStep
-from engine.timing.durations import HOUR
+from engine.words.durations import HOUR
 
 WAIT_SECONDS = {DECLINED: HOUR, LAPSED: HOUR, WITHDRAWN: 600}
 """Before the same challenge. One that is withdrawn at once would be a ping nobody can decline."""

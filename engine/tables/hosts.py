@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from data.needs import TableFilter
-from engine.books.admission import require_member
-from engine.books.draft import Draft
-from engine.books.runner import Books
-from engine.errors import Refusal, Stale
+from engine.ledger.admission import require_member
+from engine.ledger.draft import Draft
+from engine.ledger.runner import Books
+from engine.words.errors import Refusal, Stale
 from engine.games.catalogue import GAMES
 from engine.games.kinds.host import Challenge, Host
 from engine.games.kinds.terms import Move, Mover
@@ -16,8 +16,8 @@ from engine.tables.choosing import shared
 from engine.tables.service import Moved, TableService
 from engine.tables.step import TableStep
 from engine.tables.view import TableView
-from engine.text import Channel, Command, Moment, Name, Text
-from engine.timing.durations import DAY
+from engine.words.text import Channel, Command, Moment, Name, Text
+from engine.words.durations import DAY
 
 
 class Status(NamedTuple):

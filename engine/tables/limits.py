@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.tables.view import TableView
-from engine.text import Command, Text
+from engine.words.text import Command, Text
 
 MAX_PER_PLAYER = 25
 MAX_PER_SERVER = 250

@@ -5,11 +5,11 @@ from typing import Self
 
 from data.needs import TableFilter
 from data.rows import MAX_CHIPS, Account, Seat, TableRow
-from engine.amounts import Amount
-from engine.books.draft import Draft
-from engine.errors import Refusal, Stale
-from engine.fairness.chance import Chance
-from engine.fairness.seals import seal
+from engine.words.amounts import Amount
+from engine.ledger.draft import Draft
+from engine.words.errors import Refusal, Stale
+from engine.games.chance import Chance
+from engine.games.seals import seal
 from engine.games.kinds.host import Host, HostedTable
 from engine.games.kinds.table import NOT_SEATED
 from engine.games.kinds.terms import (
@@ -17,9 +17,9 @@ from engine.games.kinds.terms import (
     Mover,
     Option,
 )
-from engine.tables.stored import decode
+from engine.games.stored import decode
 from engine.tables.view import SeatView, TableView, Whereabouts
-from engine.text import NOTHING, Text
+from engine.words.text import NOTHING, Text
 
 
 def open_rows(desk: Draft, pick: TableFilter) -> Iterator[TableRow]:

@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 from data.rows import PlayedHand, Round
-from engine.books.runner import Books
-from engine.errors import Refusal
+from engine.ledger.runner import Books
+from engine.words.errors import Refusal
 from engine.fairness.entropy import Entropy
 from engine.games.catalogue import GAMES
 from engine.games.kinds.table import Table
 from engine.games.kinds.terms import Retold
 from engine.request import Request
-from engine.text import Command, ShortName, Text
+from engine.words.text import Command, ShortName, Text
 
 
 class Replayed(NamedTuple):

@@ -8,10 +8,10 @@ from itertools import islice
 from data.needs import Needs, TableFilter
 from data.rows import Seat, TableRow
 from data.storage import Records
-from engine.books.draft import Draft
-from engine.books.notices import SeatLost
-from engine.books.runner import Books, storage_errors
-from engine.errors import Unavailable
+from engine.ledger.draft import Draft
+from engine.ledger.notices import SeatLost
+from engine.ledger.runner import Books, storage_errors
+from engine.words.errors import Unavailable
 from engine.games.catalogue import KINDS
 from engine.games.kinds.terms import Why, is_computer
 from engine.tables.clocks import Clocks, Due, Step
@@ -21,7 +21,7 @@ from engine.tables.limits import OpenTables
 from engine.tables.loaded import open_rows
 from engine.tables.seats import Seats
 from engine.tables.step import TableStep
-from engine.tables.stored import Thread
+from engine.games.stored import Thread
 from engine.tables.unseen import UnseenResults
 from engine.tables.view import TableView
 

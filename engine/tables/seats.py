@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from data.needs import TableFilter
-from engine.books.runner import Books
+from engine.ledger.runner import Books
 from engine.request import Request
 from engine.tables.step import TableStep
 from engine.tables.view import SeatView, TableView

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from data.needs import TableFilter
 from data.rows import Seat, TableRow
-from engine.amounts import Amount
-from engine.books.draft import Draft
-from engine.books.notices import SeatLost
-from engine.errors import Refusal, Stale
+from engine.words.amounts import Amount
+from engine.ledger.draft import Draft
+from engine.ledger.notices import SeatLost
+from engine.words.errors import Refusal, Stale
 from engine.games.catalogue import HOSTS, KINDS
 from engine.games.kinds.host import Host
 from engine.games.kinds.table import Table
@@ -21,7 +21,7 @@ from engine.tables.replays import Replayed, find_hand
 from engine.tables.running import RunningTables, counts_as
 from engine.tables.step import TableStep
 from engine.tables.view import TableView
-from engine.text import NOTHING, Chips, Command, Text, joined
+from engine.words.text import NOTHING, Chips, Command, Text, joined
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import replace
 
 from data.rows import Letter, PlayedHand, Round, Seat, TableRow
-from engine.books.draft import Draft
-from engine.books.notices import SeatLost, TableResult, VisitEnded
+from engine.ledger.draft import Draft
+from engine.ledger.notices import SeatLost, TableResult, VisitEnded
 from engine.games.kinds.solo import Draw
 from engine.games.kinds.terms import (
     Ending,
@@ -13,9 +13,9 @@ from engine.games.kinds.terms import (
     Why,
     is_computer,
 )
-from engine.phrases import parts
+from engine.words.phrases import parts
 from engine.tables.loaded import LoadedTable
-from engine.tables.stored import Purse, Recap
+from engine.games.stored import Purse, Recap
 
 EXPECTED = (Why.LEFT, Why.CLOSING, Why.CLOSED)
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Self
 
 from data.rows import Seat, TableRow
-from engine.amounts import Amount
-from engine.books.draft import Draft
-from engine.books.notices import Called
-from engine.errors import Refusal, Stale
+from engine.words.amounts import Amount
+from engine.ledger.draft import Draft
+from engine.ledger.notices import Called
+from engine.words.errors import Refusal, Stale
 from engine.games.kinds.hand import SoloHand
 from engine.games.kinds.host import Host, HostedTable
 from engine.games.kinds.table import Table, omitting
@@ -20,9 +20,9 @@ from engine.games.kinds.terms import (
 )
 from engine.request import Request
 from engine.tables.settling import SettlingTable
-from engine.tables.stored import FORMAT, Departure, Stored, Thread, encode
+from engine.games.stored import FORMAT, Departure, Stored, Thread, encode
 from engine.tables.view import TableView
-from engine.text import Channel, Command, Text
+from engine.words.text import Channel, Command, Text
 
 IDLE_SECONDS = 180
 PAUSE_SECONDS = 8

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from data.rows import Letter
-from engine.books.runner import Books
-from engine.services.mailbox import Mailbox
+from engine.ledger.runner import Books
+from engine.mail.mailbox import Mailbox
 from engine.tables.view import TableView
 
 

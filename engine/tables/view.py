@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from engine.games.kinds.terms import Felt, Option, Panel, Wait
 from engine.settings import Settings
-from engine.tables.stored import Recap, Thread
-from engine.text import NOTHING, Text
+from engine.games.stored import Recap, Thread
+from engine.words.text import NOTHING, Text
 
 
 class Whereabouts(NamedTuple):

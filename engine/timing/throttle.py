@@ -3,8 +3,8 @@
 from collections import OrderedDict, deque
 from math import ceil
 
-from engine.errors import Refusal
-from engine.text import Text, counted, joined
+from engine.words.errors import Refusal
+from engine.words.text import Text, counted, joined
 
 WINDOW_SECONDS = 10
 

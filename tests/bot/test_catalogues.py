@@ -12,16 +12,16 @@ from bot.locales import catalogues
 from bot.locales.choosing import habits_of
 from bot.locales.language import language_of
 from bot.locales.template import template
-from bot.views import forms
-from engine.amounts import parse_amount
-from engine.errors import Refusal
+from bot.ui import forms
+from engine.words.amounts import parse_amount
+from engine.words.errors import Refusal
 from engine.games.craps.table import CrapsTable
 from engine.games.guess import rules as guess
 from engine.games.race import RaceTable
 from engine.games.roulette.rules import parse_spot
 from engine.settings import SETTINGS
-from engine.timing.durations import parse_wait
-from engine.typed import VOCABULARY, Input
+from engine.words.durations import parse_wait
+from engine.words.typed import VOCABULARY, Input
 
 pytestmark = pytest.mark.parametrize("tag", catalogues.tags())
 MAX_DESCRIPTION, MAX_FORM_LABEL = 100, 45

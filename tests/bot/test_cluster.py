@@ -14,9 +14,9 @@ from bench.process import BUBKISS, running
 from bench.relay import SAVED, relayed
 from bench.standin import Player, standing_in
 from bot.host.config import SetupProblem, load_config
-from bot.outbound.routes import Allowance
+from bot.delivery.routes import Allowance
 from engine.casino import Casino
-from engine.errors import Unavailable
+from engine.words.errors import Unavailable
 from engine.games.slots import Slots
 from tests.house import ask, sql
 

@@ -16,10 +16,10 @@ from bench.crash.trial import crash_test
 from bench.payloads import message, user
 from bench.process import ROOT
 from bench.standin import EPHEMERAL, TOKEN
-from bot.views import solo
+from bot.ui import solo
 from data.rows import Result, Round
-from engine.amounts import Amount
-from engine.books.notices import StoredResult, decode
+from engine.words.amounts import Amount
+from engine.ledger.notices import StoredResult, decode
 from engine.casino import Casino
 from engine.games.craps.rules import Craps
 from engine.games.guess.rules import Guess, Prop

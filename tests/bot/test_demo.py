@@ -14,7 +14,7 @@ from bot.demo.server import simulated
 def demo(db, capsys, caplog):
     for logger in (
         "discord",
-        "bot.outbound.table_messages",
+        "bot.delivery.table_messages",
     ):  # The demo quietens them; this undoes it afterwards.
         caplog.set_level(logging.WARNING, logger)
 

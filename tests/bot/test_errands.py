@@ -9,7 +9,7 @@ from bench.faults import delay
 from bench.payloads import PRIZE_ROLE, text_of
 from bench.process import running
 from bench.standin import CHANNEL, GUILD, standing_in
-from engine.amounts import Amount
+from engine.words.amounts import Amount
 from engine.casino import Casino
 from engine.games.slots import Slots
 from engine.league.shop import ShopItem

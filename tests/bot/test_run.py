@@ -17,7 +17,7 @@ from bench.payloads import text_of
 from bench.process import running
 from bench.standin import TOKEN, Player, standing_in
 from data.storage import UnusableDatabase
-from engine.services.restoring import back_up, restore
+from engine.upkeep.restoring import back_up, restore
 from tests.house import sql
 
 ANA = Player(800_000_000_000_000_001)

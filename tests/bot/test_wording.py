@@ -2,12 +2,12 @@ from copy import copy
 
 import pytest
 
-from bot.outbound import payloads
-from bot.outbound.wording import render
-from bot.views.message import Button, Message, card
-from engine.games.holdem.wording import award
-from engine.phrases import from_row, parts, phrase, to_row
-from engine.text import (
+from bot.delivery import payloads
+from bot.delivery.wording import render
+from bot.ui.message import Button, Message, card
+from engine.games.cardroom.wording import award
+from engine.words.phrases import from_row, parts, phrase, to_row
+from engine.words.text import (
     Channel,
     Chips,
     Moment,

@@ -13,11 +13,11 @@ import asyncpg
 import pytest
 
 from data.rows import FOREVER
-from engine.amounts import Amount
-from engine.books.notices import SyncRole, Welcome, decode
+from engine.words.amounts import Amount
+from engine.ledger.notices import SyncRole, Welcome, decode
 from engine.casino import Casino
 from engine.database import Address
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.fairness.entropy import SeededEntropy
 from engine.fairness.proofs import verify
 from engine.games.cards import faces

@@ -2,8 +2,8 @@
 
 import json
 
-from engine.services.admin import Adjustment
-from engine.text import Text
+from engine.admin.bankrolls import Adjustment
+from engine.words.text import Text
 from tests.house import BEN, ask, sql
 
 

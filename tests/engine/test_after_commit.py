@@ -6,7 +6,7 @@ import pytest
 
 from data.needs import Needs
 from data.rows import Receipt
-from engine.amounts import Amount
+from engine.words.amounts import Amount
 from engine.games.slots import Slots
 from tests.engine.test_upkeep import bet_at_a_table
 from tests.house import ANA, BEN, GUILD, ask, sql

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.amounts import Amount, Limits, parse_amount
-from engine.errors import Broke, Refusal
+from engine.words.amounts import Amount, Limits, parse_amount
+from engine.words.errors import Broke, Refusal
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from engine.amounts import Amount
-from engine.errors import Refusal
-from engine.fairness.chance import Stream
-from engine.games.holdem.table import HoldemTable
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal
+from engine.games.chance import Stream
+from engine.games.cardroom.table import HoldemTable
 from engine.games.kinds.terms import Move, Mover
 
 BIG, HANDS = 4, 250

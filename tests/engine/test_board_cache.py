@@ -7,14 +7,14 @@ import pytest
 
 from data.sql import boards
 from data.sql.boards import Ranking
-from engine.amounts import Amount
+from engine.words.amounts import Amount
 from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots
 from engine.request import Person
-from engine.services import board_cache
-from engine.services.admin import Adjustment
-from engine.services.board_cache import KEPT_SECONDS
-from engine.services.boards import BOARDS, BoardChoice
+from engine.players import board_cache
+from engine.admin.bankrolls import Adjustment
+from engine.players.board_cache import KEPT_SECONDS
+from engine.players.boards import BOARDS, BoardChoice
 from tests.house import GUILD, ask
 from tests.rigging import ball
 

@@ -15,16 +15,16 @@ from hypothesis.stateful import (
 )
 
 from data.rows import MAX_CHIPS
-from engine.amounts import Amount, parse_amount
+from engine.words.amounts import Amount, parse_amount
 from engine.casino import Casino
-from engine.errors import Refusal, Repeated
+from engine.words.errors import Refusal, Repeated
 from engine.fairness.entropy import SeededEntropy
 from engine.games.craps.rules import Craps
 from engine.games.guess.rules import Guess, Prop
 from engine.games.poker.rules import Poker
 from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots
-from engine.services.admin import Adjustment
+from engine.admin.bankrolls import Adjustment
 from tests.house import ANA, BEN, ask, sql
 
 people = st.sampled_from([ANA, BEN])

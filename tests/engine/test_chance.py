@@ -6,7 +6,7 @@ from math import sqrt
 
 import pytest
 
-from engine.fairness.chance import Stream, shuffled
+from engine.games.chance import Stream, shuffled
 from engine.games.poker import rules as poker
 
 SECRET = "5e" * 32

@@ -15,9 +15,9 @@ from engine.casino import Casino
 from engine.database import Claim, Shards
 from engine.games.roulette.table import RouletteTable
 from engine.games.slots import Slots
-from engine.services.restoring import back_up, move, restore
-from engine.services.upkeep import Retention
-from engine.timing.durations import DAY, HOUR
+from engine.upkeep.restoring import back_up, move, restore
+from engine.upkeep.housekeeping import Retention
+from engine.words.durations import DAY, HOUR
 from tests.data import test_format_7 as released
 from tests.engine.test_upkeep import bet_at_a_table
 from tests.house import ANA, BEN, ask, sql

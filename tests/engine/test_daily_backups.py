@@ -6,8 +6,8 @@ import pytest
 from data.sqlite import backups
 from data.storage import UnusableDatabase
 from engine.games.slots import Slots
-from engine.services.upkeep import Retention
-from engine.timing.durations import DAY, HOUR
+from engine.upkeep.housekeeping import Retention
+from engine.words.durations import DAY, HOUR
 from tests.house import ask, sql
 
 

@@ -13,22 +13,22 @@ from data import jobs
 from data.rows import MAX_CHIPS
 from data.sql import history
 from data.sqlite.records import SqliteRecords
-from engine.amounts import Amount
-from engine.books.notices import Welcome
+from engine.words.amounts import Amount
+from engine.ledger.notices import Welcome
 from engine.casino import Casino
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.games.kinds.terms import Move
 from engine.games.poker.rules import Poker
 from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots
 from engine.imports import Balance, Balances
 from engine.request import Person
-from engine.services import copies
-from engine.services import jobs as engine_jobs
-from engine.services.admin import Adjustment
-from engine.services.boards import BoardChoice
-from engine.services.jobs import MAX_AT_ONCE, Unfinished
-from engine.services.restoring import back_up, restore
+from engine.players import copies
+from engine.ledger import jobs as engine_jobs
+from engine.admin.bankrolls import Adjustment
+from engine.players.boards import BoardChoice
+from engine.ledger.jobs import MAX_AT_ONCE, Unfinished
+from engine.upkeep.restoring import back_up, restore
 from tests.engine.test_upkeep import DAY, NO_BACKUPS, an_evening, bet_at_a_table
 from tests.house import ANA, BEN, CAT, GUILD, ask, dump, run_out_the_clock, sql
 from tests.rigging import ball

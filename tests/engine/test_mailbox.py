@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager
 import pytest
 
 from data.sql.records import SqlRecords
-from engine.books.notices import ChipsMoved, decode
-from engine.errors import Unavailable
+from engine.ledger.notices import ChipsMoved, decode
+from engine.words.errors import Unavailable
 from tests.house import ANA, GUILD, ask, sql
 
 PRIZE = ChipsMoved("prize", 50, 150, 0)

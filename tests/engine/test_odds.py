@@ -11,7 +11,7 @@ from engine.games.poker import rules as poker
 from engine.games.poker.rules import Rank
 from engine.games.roulette import rules as roulette
 from engine.settings import PAYTABLE_NAMES
-from engine.text import percent
+from engine.words.text import percent
 from tests.rigging import Stacked
 
 

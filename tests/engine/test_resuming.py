@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from engine.amounts import Amount
+from engine.words.amounts import Amount
 from engine.casino import Casino
-from engine.errors import Stale
+from engine.words.errors import Stale
 from engine.games.kinds.terms import Move
 from engine.games.roulette.table import RouletteTable
 from engine.tables import running

@@ -12,19 +12,19 @@ import pytest
 
 from data.sql import retention
 from data.storage import UnusableDatabase, Writes
-from engine.amounts import Amount
-from engine.books.tallies import add_to_tally
+from engine.words.amounts import Amount
+from engine.ledger.tallies import add_to_tally
 from engine.casino import Casino
 from engine.database import Claim, Shards, open_storage, sole_use
-from engine.errors import Unavailable
+from engine.words.errors import Unavailable
 from engine.games.kinds.terms import Move
 from engine.games.poker.rules import Poker
 from engine.games.roulette.table import RouletteTable
 from engine.games.slots import Slots
 from engine.imports import Balance, Balances
-from engine.services.admin import Adjustment
-from engine.services.restoring import back_up, move, restore
-from engine.services.upkeep import Retention
+from engine.admin.bankrolls import Adjustment
+from engine.upkeep.restoring import back_up, move, restore
+from engine.upkeep.housekeeping import Retention
 from engine.tables import clocks
 from tests.data import test_formats as released
 from tests.engine.test_upkeep import DAY, an_evening, bet_at_a_table

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from engine.tables import stored
-from engine.tables.stored import FORMAT, decode, encode
+from engine.games import stored
+from engine.games.stored import FORMAT, decode, encode
 
 SPLIT_HAND_OF_FORMAT_1 = {
     "table": {"turn": 4, "players": [7]},

@@ -8,16 +8,16 @@ from contextlib import suppress
 import pytest
 
 from engine.casino import Casino
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.fairness.entropy import SeededEntropy
 from engine.games.kinds.terms import Move
 from engine.games.tournament import structure
 from engine.games.tournament.lobby import Tournament
 from engine.request import Person
-from engine.services import restoring
-from engine.services.upkeep import Retention
+from engine.upkeep import restoring
+from engine.upkeep.housekeeping import Retention
 from engine.tables import running
-from engine.tables.stored import decode
+from engine.games.stored import decode
 from tests import verifier
 from tests.house import ask, run_out_the_clock, sql
 

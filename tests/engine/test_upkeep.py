@@ -4,16 +4,16 @@ import pytest
 
 from data.sql import retention
 from data.storage import UnusableDatabase
-from engine.amounts import Amount
-from engine.books.draft import MARKER_SECONDS
-from engine.books.tallies import add_to_tally
+from engine.words.amounts import Amount
+from engine.ledger.draft import MARKER_SECONDS
+from engine.ledger.tallies import add_to_tally
 from engine.casino import Casino
 from engine.games.kinds.terms import Move
 from engine.games.poker.rules import Poker
 from engine.games.roulette.table import RouletteTable
 from engine.games.slots import Slots
-from engine.services.restoring import back_up, restore
-from engine.services.upkeep import Retention
+from engine.upkeep.restoring import back_up, restore
+from engine.upkeep.housekeeping import Retention
 from tests.house import ANA, BEN, CAT, GUILD, ask, run_out_the_clock, sql
 
 DAY = 86_400

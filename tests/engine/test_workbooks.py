@@ -10,9 +10,9 @@ import pytest
 from openpyxl import Workbook, load_workbook
 
 from data.records import ExportRow
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.imports import Balance, read_balances
-from engine.services import export
+from engine.admin import export
 
 ANA, BO = 203040506070809123, 1203040506070809456
 HEADINGS = ["User ID", "Name", "Balance"]
@@ -174,6 +174,6 @@ def test_a_workbook_that_swells_is_refused_without_unpacking_it(declared, cause)
 
 def test_openpyxl_is_imported_only_for_a_workbook():
     check = (
-        "import sys, engine.imports, engine.services.export; assert 'openpyxl' not in sys.modules"
+        "import sys, engine.imports, engine.admin.export; assert 'openpyxl' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", check], check=True)

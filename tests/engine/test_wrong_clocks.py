@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from engine.amounts import Amount
-from engine.errors import Refusal, TooLate
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal, TooLate
 from engine.games.kinds.terms import Move
 from engine.games.roulette.table import RouletteTable
 from engine.games.slots import Slots

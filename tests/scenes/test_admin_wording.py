@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.views.looks import looks
-from engine.text import Text
+from bot.ui.looks import looks
+from engine.words.text import Text
 from tests.floor import open_floor
 from tests.house import sql
 from tests.pseudo import Pseudo, speak

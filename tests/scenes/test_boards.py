@@ -4,10 +4,10 @@ import io
 
 import pytest
 
-from bot.outbound import members
-from bot.outbound.names import plain, shown
+from bot.delivery import members
+from bot.delivery.names import plain, shown
 from engine.request import Person
-from engine.services.admin import Adjustment
+from engine.admin.bankrolls import Adjustment
 from tests.rigging import ball, dice
 
 

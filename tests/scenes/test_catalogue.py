@@ -12,7 +12,7 @@ import pytest
 from discord import AppCommandOptionType
 
 from bot.demo.transcript import components
-from bot.views.looks import looks
+from bot.ui.looks import looks
 from engine.fairness import proofs
 from engine.games.catalogue import CATALOGUE, GAMES, RECIPES
 from engine.games.kinds.terms import HIDDEN

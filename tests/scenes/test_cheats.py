@@ -1,6 +1,6 @@
 import pytest
 
-from engine.services.upkeep import Retention
+from engine.upkeep.housekeeping import Retention
 from tests.house import sql
 from tests.rigging import ball, deck
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from engine.league import scoring
-from engine.services.upkeep import Retention
+from engine.upkeep.housekeeping import Retention
 from tests.house import sql
 from tests.rigging import ball, hands
 

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from engine.amounts import Amount
-from engine.errors import Refusal
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal
 from engine.fairness import proofs
-from engine.fairness.chance import Stream, fingerprint
+from engine.games.chance import Stream, fingerprint
 from engine.fairness.recipes import SEALED, redraw
-from engine.fairness.seals import seal
+from engine.games.seals import seal
 from engine.games.catalogue import RECIPES, TABLES
 from engine.games.craps.rules import Craps
 from engine.games.guess.rules import Guess, Prop

@@ -11,13 +11,13 @@ from bot.art.render import render as draw
 from bot.locales import catalogues
 from bot.locales.choosing import habits_of
 from bot.locales.language import language_of
-from bot.outbound.payloads import words
-from bot.outbound.wording import render
-from bot.views.message import Message, card
-from engine.amounts import Amount, parse_amount
-from engine.errors import Refusal
+from bot.delivery.payloads import words
+from bot.delivery.wording import render
+from bot.ui.message import Message, card
+from engine.words.amounts import Amount, parse_amount
+from engine.words.errors import Refusal
 from engine.games.roulette.rules import parse_spot
-from engine.text import (
+from engine.words.text import (
     Chips,
     Day,
     Decimals,
@@ -30,8 +30,8 @@ from engine.text import (
     joined,
     shown,
 )
-from engine.timing.durations import DAY, HOUR, parse_duration, parse_wait
-from engine.typed import Habits, Input
+from engine.words.durations import DAY, HOUR, parse_duration, parse_wait
+from engine.words.typed import Habits, Input
 from tests.floor import open_floor
 from tests.house import sql
 from tests.rigging import ball

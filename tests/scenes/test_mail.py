@@ -5,7 +5,7 @@ import json
 import pytest
 
 from engine.games.slots import Slots
-from engine.services.upkeep import Retention
+from engine.upkeep.housekeeping import Retention
 from tests.house import sql
 from tests.rigging import ball, deck, dice, hands, shoe
 from tests.scenes import positions

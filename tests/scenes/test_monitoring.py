@@ -1,5 +1,5 @@
 from bot.host.monitoring import Readings, trouble
-from engine.services.upkeep import Retention
+from engine.upkeep.housekeeping import Retention
 
 
 async def test_an_overdue_backup_shows_in_health_and_metrics(floor, db, monkeypatch):

@@ -10,11 +10,11 @@ import discord
 import openpyxl
 import pytest
 
-from bot.outbound import members
+from bot.delivery import members
 from data.rows import MAX_CHIPS
 from data.sqlite.records import SqliteRecords
-from engine.amounts import Amount
-from engine.errors import Refusal
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal
 from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots
 from engine.imports import MAX_BYTES, Balance, Balances

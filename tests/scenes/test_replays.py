@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine.games.holdem.naming import made_hand, named
-from engine.services.upkeep import Retention
+from engine.games.cardroom.naming import made_hand, named
+from engine.upkeep.housekeeping import Retention
 from tests.house import sql
 from tests.scenes import positions
 from tests.scenes.positions import everyone

@@ -4,7 +4,7 @@ import pytest
 
 from engine.casino import Casino
 from engine.games.slots import Slots
-from engine.services.restoring import back_up, restore
+from engine.upkeep.restoring import back_up, restore
 from tests.house import dump, sql
 from tests.scenes.test_contest import DAY, leave_with, news, posts  # noqa: F401
 from tests.scenes.test_shop import buy, vip  # noqa: F401

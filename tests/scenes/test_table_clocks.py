@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from engine.services.upkeep import Retention
+from engine.upkeep.housekeeping import Retention
 from engine.tables import limits
 from tests.house import sql
 from tests.rigging import shoe

@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from bot.views import tables
+from bot.ui import tables
 from engine.games.roulette.table import RouletteTable
 from tests.floor import open_floor
 from tests.house import sql

@@ -3,11 +3,11 @@ from dataclasses import replace
 import discord
 import pytest
 
-from bot.views import lobby as views
+from bot.ui import lobby as views
 from engine.games.kinds.terms import Ending, Share
 from engine.games.tournament import structure
-from engine.tables.stored import Recap
-from engine.text import NOTHING
+from engine.games.stored import Recap
+from engine.words.text import NOTHING
 from tests.floor import open_floor
 from tests.house import sql
 from tests.rigging import deck

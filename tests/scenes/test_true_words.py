@@ -6,12 +6,12 @@ import re
 
 import pytest
 
-from engine.errors import Refusal
-from engine.fairness.chance import fingerprint
+from engine.words.errors import Refusal
+from engine.games.chance import fingerprint
 from engine.games.kinds.table import FREE
 from engine.games.kinds.terms import Move
 from engine.games.roulette.table import RouletteTable
-from engine.services.restoring import back_up, restore
+from engine.upkeep.restoring import back_up, restore
 from tests import verifier
 from tests.house import GUILD, ask, sql
 from tests.rigging import ball, dice, hands, shoe

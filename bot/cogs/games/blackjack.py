@@ -4,18 +4,18 @@ from discord import app_commands
 
 from bot.art import pictures
 from bot.cogs.tables import TablePlay, table_group
-from bot.converters import AMOUNT_HELP, Bet
+from bot.inbound.converters import AMOUNT_HELP, Bet
 from bot.inbound.context import Interaction
 from bot.inbound.controls import control
-from bot.views.illustrations import of_felt, seats_in_play, seats_paid
-from bot.views.looks import Link, Look, Pitch
-from bot.views.message import Illustration
+from bot.ui.illustrations import of_felt, seats_in_play, seats_paid
+from bot.ui.looks import Link, Look, Pitch
+from bot.ui.message import Illustration
 from engine.games.blackjack import GAME, rules
 from engine.games.blackjack.table import BlackjackTable
 from engine.games.cards import card_names, faces
 from engine.settings import Settings
 from engine.tables.view import TableView
-from engine.text import (
+from engine.words.text import (
     NOTHING,
     Text,
 )

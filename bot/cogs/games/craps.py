@@ -5,16 +5,16 @@ from discord import app_commands
 from bot.art import pictures
 from bot.cogs.rounds import RoundPlay
 from bot.cogs.tables import TablePlay, table_group
-from bot.converters import AMOUNT_HELP, Bet
+from bot.inbound.converters import AMOUNT_HELP, Bet
 from bot.inbound.context import Interaction
-from bot.views.illustrations import last_result
-from bot.views.looks import Field, Link, Look, Pitch, SoloView
-from bot.views.message import Illustration
+from bot.ui.illustrations import last_result
+from bot.ui.looks import Field, Link, Look, Pitch, SoloView
+from bot.ui.message import Illustration
 from engine.games.craps import GAME, rules
 from engine.games.craps.table import CrapsTable
 from engine.settings import Settings
 from engine.tables.view import TableView
-from engine.text import (
+from engine.words.text import (
     NOTHING,
     Code,
     Percent,

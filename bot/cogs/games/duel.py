@@ -4,25 +4,27 @@ import discord
 from discord import app_commands
 
 from bot.cogs.tables import TablePlay
-from bot.converters import AMOUNT_HELP, Bet, choices
+from bot.inbound.converters import AMOUNT_HELP, Bet, choices
 from bot.inbound.context import Interaction, person, request
 from bot.inbound.controls import control
-from bot.outbound import members
-from bot.outbound.answers import Answer
-from bot.views import controls, hosted, seats
-from bot.views.looks import Link, Look, Pitch
-from bot.views.message import FELT, GOLD, PUSH, Message, card
-from bot.views.seats import Cut
-from engine.amounts import Amount
-from engine.books.admission import NOT_A_MEMBER
-from engine.errors import Refusal
+from bot.delivery import members
+from bot.delivery.answers import Answer
+from bot.ui import controls
+from bot.ui import hosted
+from bot.ui import seats
+from bot.ui.looks import Link, Look, Pitch
+from bot.ui.message import FELT, GOLD, PUSH, Message, card
+from bot.ui.seats import Cut
+from engine.words.amounts import Amount
+from engine.ledger.admission import NOT_A_MEMBER
+from engine.words.errors import Refusal
 from engine.games.duel import GAME, throws
 from engine.games.duel.table import GAMES, Duel
 from engine.games.kinds.terms import Mover
 from engine.request import Person
 from engine.settings import Settings
 from engine.tables.view import TableView
-from engine.text import NOTHING, Code, Moment, Name, Text, User, joined
+from engine.words.text import NOTHING, Code, Moment, Name, Text, User, joined
 
 
 class Together(TablePlay):

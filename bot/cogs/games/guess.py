@@ -8,18 +8,18 @@ from discord.app_commands import Transform
 from bot.art import pictures
 from bot.cogs.rounds import RoundPlay
 from bot.cogs.tables import TablePlay, table_group
-from bot.converters import FreeText, Words, choices
+from bot.inbound.converters import FreeText, Words, choices
 from bot.inbound.context import Interaction
-from bot.views.illustrations import last_result
-from bot.views.looks import Field, Link, Look, Pitch, SoloView
-from bot.views.results import points
+from bot.ui.illustrations import last_result
+from bot.ui.looks import Field, Link, Look, Pitch, SoloView
+from bot.ui.results import points
 from engine.games.cards import RANKS, SUITS
 from engine.games.guess import GAME, rules
 from engine.games.guess.rules import Guess, Prop
 from engine.games.guess.table import GuessTable
 from engine.games.kinds.terms import Ending
 from engine.settings import Settings
-from engine.text import (
+from engine.words.text import (
     NOTHING,
     Number,
     Text,

@@ -4,16 +4,16 @@ from discord import app_commands
 
 from bot.art.pictures import OneCard
 from bot.cogs.tables import TablePlay
-from bot.converters import AMOUNT_HELP, Bet
+from bot.inbound.converters import AMOUNT_HELP, Bet
 from bot.inbound.context import Interaction
-from bot.views.illustrations import last_result
-from bot.views.looks import Link, Look, Pitch
-from bot.views.message import Illustration
+from bot.ui.illustrations import last_result
+from bot.ui.looks import Link, Look, Pitch
+from bot.ui.message import Illustration
 from engine.games.cards import card_names, faces
 from engine.games.hilo import GAME, MAX_WINS, RETURN
 from engine.settings import Settings
 from engine.tables.view import TableView
-from engine.text import NOTHING, Percent, Text
+from engine.words.text import NOTHING, Percent, Text
 
 
 class Commands(TablePlay):

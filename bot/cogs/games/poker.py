@@ -6,18 +6,18 @@ from discord.app_commands import Transform
 from bot.art import pictures
 from bot.cogs.rounds import RoundPlay
 from bot.cogs.tables import TablePlay, table_group
-from bot.converters import AMOUNT_HELP, Amounts, Bet
+from bot.inbound.converters import AMOUNT_HELP, Amounts, Bet
 from bot.inbound.context import Interaction, request
-from bot.views.illustrations import last_result
-from bot.views.looks import Link, Look, Pitch, SoloView
-from engine.amounts import Amount
+from bot.ui.illustrations import last_result
+from bot.ui.looks import Link, Look, Pitch, SoloView
+from engine.words.amounts import Amount
 from engine.games.cards import faces
 from engine.games.kinds.terms import Ending
 from engine.games.poker import GAME, TABLE_GAME, rules
 from engine.games.poker.table import PokerTable
-from engine.services.quotes import Quote
+from engine.players.quotes import Quote
 from engine.settings import Settings
-from engine.text import (
+from engine.words.text import (
     NOTHING,
     Code,
     Number,

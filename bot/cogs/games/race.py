@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from bot.art.pictures import Picture
 from bot.cogs.tables import TablePlay, table_group
 from bot.inbound.context import Interaction
-from bot.views.illustrations import last_result
-from bot.views.looks import Field, Link, Look, Pitch
-from bot.views.message import Illustration
+from bot.ui.illustrations import last_result
+from bot.ui.looks import Field, Link, Look, Pitch
+from bot.ui.message import Illustration
 from engine.games.race import (
     CHANCES,
     FINISH,
@@ -20,7 +20,7 @@ from engine.games.race import (
 )
 from engine.settings import Settings
 from engine.tables.view import TableView
-from engine.text import NOTHING, Percent, Text
+from engine.words.text import NOTHING, Percent, Text
 
 
 @dataclass(frozen=True, slots=True)

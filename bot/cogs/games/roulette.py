@@ -6,14 +6,14 @@ from discord.app_commands import Transform
 from bot.art import pictures
 from bot.cogs.rounds import RoundPlay
 from bot.cogs.tables import TablePlay, table_group
-from bot.converters import AMOUNT_HELP, Bet, Words
+from bot.inbound.converters import AMOUNT_HELP, Bet, Words
 from bot.inbound.context import Interaction
-from bot.views.illustrations import last_result
-from bot.views.looks import Field, Link, Look, Pitch, SoloView
+from bot.ui.illustrations import last_result
+from bot.ui.looks import Field, Link, Look, Pitch, SoloView
 from engine.games.roulette import GAME, rules
 from engine.games.roulette.table import RouletteTable
 from engine.settings import Settings
-from engine.text import (
+from engine.words.text import (
     NOTHING,
     Code,
     Percent,

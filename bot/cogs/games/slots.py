@@ -7,14 +7,14 @@ from discord.app_commands import Transform
 
 from bot.art import pictures
 from bot.cogs.rounds import RoundPlay
-from bot.converters import Amounts
+from bot.inbound.converters import Amounts
 from bot.inbound.context import Interaction, request
-from bot.views.looks import Link, Look, Pitch, SoloView
-from engine.amounts import Amount
+from bot.ui.looks import Link, Look, Pitch, SoloView
+from engine.words.amounts import Amount
 from engine.games import slots
-from engine.services.quotes import Quote
+from engine.players.quotes import Quote
 from engine.settings import Settings
-from engine.text import (
+from engine.words.text import (
     NOTHING,
     Chips,
     Percent,

@@ -4,15 +4,16 @@ from discord import app_commands
 from discord.app_commands import Transform
 
 from bot.cogs.tables import TablePlay
-from bot.converters import FreeText, choices
+from bot.inbound.converters import FreeText, choices
 from bot.inbound.context import Interaction, request
 from bot.inbound.controls import control
-from bot.outbound.answers import Answer
-from bot.outbound.replies import reply
-from bot.views import lobby, tables
-from bot.views.looks import Link, Look, Pitch
-from bot.views.message import Message, note
-from engine.amounts import parse_number
+from bot.delivery.answers import Answer
+from bot.delivery.replies import reply
+from bot.ui import lobby
+from bot.ui import tables
+from bot.ui.looks import Link, Look, Pitch
+from bot.ui.message import Message, note
+from engine.words.amounts import parse_number
 from engine.games.kinds.terms import Move, Mover
 from engine.games.tournament import GAME, structure
 from engine.games.tournament.field import REBUY_SECONDS
@@ -25,8 +26,8 @@ from engine.games.tournament.lobby import (
 )
 from engine.request import Request
 from engine.settings import Settings
-from engine.text import NOTHING, Code, Number, Span, Text, joined
-from engine.timing.durations import parse_wait
+from engine.words.text import NOTHING, Code, Number, Span, Text, joined
+from engine.words.durations import parse_wait
 
 _BUY_INS = FreeText(lambda text: parse_number(text, 0, MAX_BUY_IN), ("0", "10", "50", "100"))
 _WAITS = FreeText(

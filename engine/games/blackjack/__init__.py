@@ -7,7 +7,7 @@ from engine.games.blackjack.rules import SHOE_SIZE, new_shoe
 from engine.games.blackjack.table import BlackjackTable
 from engine.games.cards import card_words
 from engine.games.kinds.game import Game, Recipe
-from engine.text import Text
+from engine.words.text import Text
 
 GAME = Game(
     Text("Blackjack"),

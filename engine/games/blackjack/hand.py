@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from engine.amounts import Amount
+from engine.words.amounts import Amount
 from engine.games.blackjack.table import HINT, BlackjackTable
 from engine.games.kinds.hand import SoloHand
 from engine.games.kinds.terms import Dealer, Mover, Option, Wait
-from engine.text import Text
+from engine.words.text import Text
 
 
 @dataclass(frozen=True, kw_only=True)

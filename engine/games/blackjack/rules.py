@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from engine.fairness.chance import Chance, shuffled
+from engine.games.chance import Chance, shuffled
 from engine.games.cards import DECK_SIZE
 
 Shoe = Iterator[int]

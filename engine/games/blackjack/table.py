@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Self
 
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.games.blackjack import wording
 from engine.games.blackjack.rules import (
     TIME_OUT,
@@ -42,8 +42,8 @@ from engine.games.kinds.terms import (
     Tone,
     Wait,
 )
-from engine.phrases import parts
-from engine.text import (
+from engine.words.phrases import parts
+from engine.words.text import (
     Code,
     Strong,
     Text,

@@ -1,8 +1,8 @@
 """How blackjack's hands, moves and results are told."""
 
 from engine.games.blackjack.rules import Deal, Hand, insurance_cost, is_natural, total
-from engine.phrases import parts, phrase
-from engine.text import NOTHING, Chips, Text, counted, either, joined, shown
+from engine.words.phrases import parts, phrase
+from engine.words.text import NOTHING, Chips, Text, counted, either, joined, shown
 
 MOVES = {
     "hit": Text("Hit"),

@@ -5,7 +5,7 @@ from itertools import chain
 from engine.games.craps import rules
 from engine.games.craps.table import CrapsTable
 from engine.games.kinds.game import Game, InContest, Recipe
-from engine.text import Text
+from engine.words.text import Text
 
 GAME = Game(
     Text("Craps"),

@@ -4,10 +4,10 @@ from fractions import Fraction
 from itertools import chain, product
 from typing import TYPE_CHECKING
 
-from engine.fairness.chance import Chance
+from engine.games.chance import Chance
 from engine.games.kinds.solo import Draw, Outcome, SoloGame
-from engine.phrases import phrase
-from engine.text import (
+from engine.words.phrases import phrase
+from engine.words.text import (
     NOTHING,
     Text,
 )

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from engine.amounts import tidy
-from engine.errors import Refusal
+from engine.words.amounts import tidy
+from engine.words.errors import Refusal
 from engine.games.craps import rules
 from engine.games.kinds.betting import Bets, BettingTable
 from engine.games.kinds.betting_options import any_amount, laid_out, tap
@@ -22,13 +22,13 @@ from engine.games.kinds.terms import (
     Tone,
     Wait,
 )
-from engine.phrases import parts, phrase
-from engine.text import (
+from engine.words.phrases import parts, phrase
+from engine.words.text import (
     NOTHING,
     Text,
     joined,
 )
-from engine.typed import Vocabulary
+from engine.words.typed import Vocabulary
 
 PASS, DONT_PASS, FIELD = SPOTS = ("pass", "don't pass", "field")
 _NAMES = dict(zip(SPOTS, (Text("pass"), Text("don't pass"), Text("field")), strict=True))

@@ -3,7 +3,7 @@
 from engine.games.duel import throws
 from engine.games.duel.table import Duel
 from engine.games.kinds.game import Game, Recipe
-from engine.text import Text
+from engine.words.text import Text
 
 GAME = Game(
     Text("Duel"),

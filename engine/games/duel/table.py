@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from engine.amounts import Amount
-from engine.errors import Refusal
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal
 from engine.games.duel.throws import THROWS, Throw
 from engine.games.kinds.host import (
     ACCEPTED,
@@ -35,8 +35,8 @@ from engine.games.tournament import structure
 from engine.games.tournament.field import Field
 from engine.games.tournament.seating import Tables, draw_seats
 from engine.games.tournament.wording import LEFT_IN_PLAY
-from engine.phrases import phrase
-from engine.text import NOTHING, Chips, Code, Strong, Text, either
+from engine.words.phrases import phrase
+from engine.words.text import NOTHING, Chips, Code, Strong, Text, either
 
 GAMES = {
     "coin": Text("A coin is tossed. The challenger has heads."),

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from engine.fairness.chance import Chance
+from engine.games.chance import Chance
 from engine.games.poker import rules
 from engine.games.poker.table import strength
-from engine.phrases import parts, phrase
-from engine.text import Text, counted, spaced
+from engine.words.phrases import parts, phrase
+from engine.words.text import Text, counted, spaced
 
 Values = tuple[int, ...]
 

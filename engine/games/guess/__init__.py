@@ -1,10 +1,10 @@
 """The guessing games, alone or as a match."""
 
-from engine.fairness.chance import Chance
+from engine.games.chance import Chance
 from engine.games.guess.rules import MAX_FACES, Guess, Prop
 from engine.games.guess.table import GuessTable
 from engine.games.kinds.game import Game, Recipe
-from engine.text import Text
+from engine.words.text import Text
 
 
 def _thrown(prop: Prop, chance: Chance) -> list[int]:

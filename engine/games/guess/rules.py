@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from engine.amounts import parse_number, tidy
-from engine.errors import Refusal
-from engine.fairness.chance import Chance
+from engine.words.amounts import parse_number, tidy
+from engine.words.errors import Refusal
+from engine.games.chance import Chance
 from engine.games.kinds.solo import Draw, Outcome, SoloGame
-from engine.phrases import phrase
-from engine.text import (
+from engine.words.phrases import phrase
+from engine.words.text import (
     Number,
     Text,
     shown,
 )
-from engine.typed import Vocabulary
+from engine.words.typed import Vocabulary
 
 if TYPE_CHECKING:
     from engine.settings import Settings

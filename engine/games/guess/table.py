@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from engine.errors import Refusal
+from engine.words.errors import Refusal
 from engine.games.guess.rules import Events, Prop
 from engine.games.kinds.gathering import LAST_CALL, GatheringTable
 from engine.games.kinds.table import (
@@ -28,8 +28,8 @@ from engine.games.kinds.terms import (
     Share,
     Wait,
 )
-from engine.phrases import phrase
-from engine.text import (
+from engine.words.phrases import phrase
+from engine.words.text import (
     NOTHING,
     Number,
     Text,

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from engine.amounts import Amount, Limits, parse_amount
-from engine.errors import Broke, Refusal
+from engine.words.amounts import Amount, Limits, parse_amount
+from engine.words.errors import Broke, Refusal
 from engine.games.kinds.betting_options import REPEAT as REPEAT
 from engine.games.kinds.betting_options import TAKE_BACK, USUAL_STAKE, within
 from engine.games.kinds.gathering import LAST_CALL, GatheringTable
 from engine.games.kinds.table import Table, excluding, including, not_now, omitting
 from engine.games.kinds.terms import Dealer, Ending, Move, Mover, Pace, Place, Wait
-from engine.phrases import parts
-from engine.text import (
+from engine.words.phrases import parts
+from engine.words.text import (
     NOTHING,
     Chips,
     Strong,

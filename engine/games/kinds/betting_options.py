@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from engine.amounts import Limits
+from engine.words.amounts import Limits
 from engine.games.kinds.table import JOIN, LEAVE, READY
 from engine.games.kinds.terms import Option, Tone
-from engine.text import Chips, Text
+from engine.words.text import Chips, Text
 
 ACROSS = 3
 USUAL_STAKE = 10

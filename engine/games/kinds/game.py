@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from engine.errors import Refusal
-from engine.fairness.chance import Chance
+from engine.words.errors import Refusal
+from engine.games.chance import Chance
 from engine.games.kinds.hand import SoloHand
 from engine.games.kinds.host import Host, HostedTable
 from engine.games.kinds.solo import SoloGame
 from engine.games.kinds.table import Table
-from engine.text import NOTHING, Code, Text, spaced
+from engine.words.text import NOTHING, Code, Text, spaced
 
 
 class Recipe(NamedTuple):

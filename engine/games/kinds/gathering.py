@@ -6,7 +6,7 @@ from typing import Self
 
 from engine.games.kinds.table import Table
 from engine.games.kinds.terms import Pace, Wait
-from engine.text import Text
+from engine.words.text import Text
 
 LAST_CALL_SECONDS = 5
 LAST_CALL = Wait(Text("Last call"), Pace.PAUSE, seconds=LAST_CALL_SECONDS)

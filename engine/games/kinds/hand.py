@@ -4,7 +4,7 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Self
 
-from engine.amounts import Amount
+from engine.words.amounts import Amount
 from engine.games.kinds.table import Table
 from engine.games.kinds.terms import Mover
 

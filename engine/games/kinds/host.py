@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 
 from engine.games.kinds.table import Table
 from engine.games.kinds.terms import Dealer, Mover, Option, Tone
-from engine.text import Text
+from engine.words.text import Text
 
 MY_SEAT = Option("seat", Text("My seat"), tone=Tone.QUIET, to_host=True)
 PATIENCE_SECONDS = 30 * 60  # An evening's play is not given up as soon as one round is.

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar
 
-from engine.amounts import Amount
-from engine.fairness.chance import Chance
-from engine.text import NOTHING, Text
+from engine.words.amounts import Amount
+from engine.games.chance import Chance
+from engine.words.text import NOTHING, Text
 
 if TYPE_CHECKING:  # The settings list the games.
     from engine.settings import Settings

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self, TypeVar
 
-from engine.amounts import Amount
-from engine.errors import Refusal, Stale
-from engine.fairness.chance import Chance
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal, Stale
+from engine.games.chance import Chance
 from engine.games.kinds.terms import (
     Dealer,
     Ending,
@@ -26,7 +26,7 @@ from engine.games.kinds.terms import (
     Why,
     is_computer,
 )
-from engine.text import (
+from engine.words.text import (
     Text,
 )
 

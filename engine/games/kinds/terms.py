@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
-from engine.amounts import Amount, Limits
-from engine.fairness.chance import Chance
-from engine.phrases import Phrase
-from engine.text import NOTHING, Moment, Text
+from engine.words.amounts import Amount, Limits
+from engine.games.chance import Chance
+from engine.words.phrases import Phrase
+from engine.words.text import NOTHING, Moment, Text
 
 Cards = tuple[str, ...]
 HIDDEN = "??"

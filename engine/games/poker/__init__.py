@@ -3,7 +3,7 @@
 from engine.games.kinds.game import Game, InContest, Recipe
 from engine.games.poker import rules
 from engine.games.poker.table import PokerTable
-from engine.text import Text
+from engine.words.text import Text
 
 GAME = Game(
     Text("Four-card poker"),

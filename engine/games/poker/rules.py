@@ -9,10 +9,10 @@ from itertools import combinations_with_replacement
 from math import comb, prod
 from typing import TYPE_CHECKING
 
-from engine.fairness.chance import Chance
+from engine.games.chance import Chance
 from engine.games.kinds.solo import Draw, Outcome, SoloGame
-from engine.phrases import phrase
-from engine.text import (
+from engine.words.phrases import phrase
+from engine.words.text import (
     Text,
     spaced,
 )

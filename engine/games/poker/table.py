@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from engine.amounts import Amount
-from engine.errors import Refusal, Stale
-from engine.fairness.chance import Chance
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal, Stale
+from engine.games.chance import Chance
 from engine.games.kinds.gathering import LAST_CALL, GatheringTable
 from engine.games.kinds.table import (
     EVERYONE_READY,
@@ -35,8 +35,8 @@ from engine.games.kinds.terms import (
 )
 from engine.games.poker import rules
 from engine.games.poker.rules import HAND_SIZE, Hand, Rank
-from engine.phrases import phrase
-from engine.text import (
+from engine.words.phrases import phrase
+from engine.words.text import (
     NOTHING,
     Chips,
     Strong,

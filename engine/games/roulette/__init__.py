@@ -3,7 +3,7 @@
 from engine.games.kinds.game import Game, InContest, Recipe
 from engine.games.roulette import rules
 from engine.games.roulette.table import RouletteTable
-from engine.text import Text
+from engine.words.text import Text
 
 GAME = Game(
     Text("Roulette"),

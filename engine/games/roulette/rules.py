@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from engine.amounts import tidy
-from engine.errors import Refusal
-from engine.fairness.chance import Chance
+from engine.words.amounts import tidy
+from engine.words.errors import Refusal
+from engine.games.chance import Chance
 from engine.games.kinds.solo import Draw, Outcome, SoloGame
-from engine.phrases import phrase
-from engine.text import (
+from engine.words.phrases import phrase
+from engine.words.text import (
     Text,
     shown,
 )
-from engine.typed import Vocabulary
+from engine.words.typed import Vocabulary
 
 if TYPE_CHECKING:
     from engine.settings import Settings

@@ -8,7 +8,7 @@ from engine.games.kinds.betting import BettingTable
 from engine.games.kinds.betting_options import any_amount, laid_out, tap
 from engine.games.kinds.terms import Dealer, Ending, Felt, Option, Share, Tone
 from engine.games.roulette import rules
-from engine.text import (
+from engine.words.text import (
     Text,
     spaced,
 )

@@ -4,7 +4,7 @@ from engine.games.kinds.game import Game, Recipe
 from engine.games.tournament.lobby import Tournament
 from engine.games.tournament.seating import MAX_ENTRANTS, draw_seats
 from engine.games.tournament.table import TournamentTable
-from engine.text import Text
+from engine.words.text import Text
 
 GAME = Game(
     Text("Tournament"),

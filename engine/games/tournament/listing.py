@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from engine.games.kinds.terms import Felt, Place
 from engine.games.tournament import structure, wording
 from engine.games.tournament.field import Field
-from engine.text import NOTHING, Chips, Moment, Number, Strong, Text, counted, joined
+from engine.words.text import NOTHING, Chips, Moment, Number, Strong, Text, counted, joined
 
 if TYPE_CHECKING:
     from engine.games.tournament.lobby import Tournament

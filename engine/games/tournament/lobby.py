@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from engine.errors import Refusal
-from engine.games.holdem.rules import load_rules
+from engine.words.errors import Refusal
+from engine.games.cardroom.rules import load_rules
 from engine.games.kinds.host import MY_SEAT, Host
 from engine.games.kinds.table import JOIN, LEAVE, Full, including, not_now
 from engine.games.kinds.terms import (
@@ -26,7 +26,7 @@ from engine.games.tournament.field import Field
 from engine.games.tournament.listing import CalledOff
 from engine.games.tournament.seating import MAX_ENTRANTS, Tables, draw_seats, tables_for
 from engine.games.tournament.table import rebuy
-from engine.text import Chips, Code, Text, either
+from engine.words.text import Chips, Code, Text, either
 
 SPEEDS = ("normal", "turbo")
 MAX_COMPUTERS = MAX_ENTRANTS - 1

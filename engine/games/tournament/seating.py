@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from engine.fairness.chance import Chance, shuffled
+from engine.games.chance import Chance, shuffled
 from engine.games.tournament.table import Entrant, TournamentTable
 from engine.games.tournament.wording import Gone
 

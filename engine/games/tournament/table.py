@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from engine.errors import Refusal
-from engine.games.holdem import panel
-from engine.games.holdem.blinds import Marks
-from engine.games.holdem.computer_seats import ComputerSeats
-from engine.games.holdem.dealing import NEXT_HAND
-from engine.games.holdem.hand import HoldemHand
+from engine.words.errors import Refusal
+from engine.games.cardroom import panel
+from engine.games.cardroom.blinds import Marks
+from engine.games.cardroom.computer_seats import ComputerSeats
+from engine.games.cardroom.dealing import NEXT_HAND
+from engine.games.cardroom.hand import HoldemHand
 from engine.games.kinds.host import MY_SEAT, HostedTable
 from engine.games.kinds.table import LOOK, NOT_SEATED, excluding, including, omitting
 from engine.games.kinds.terms import (
@@ -26,7 +26,7 @@ from engine.games.kinds.terms import (
 )
 from engine.games.tournament import wording
 from engine.games.tournament.wording import Gone, Hold
-from engine.text import NOTHING, Chips, Moment, Text, joined
+from engine.words.text import NOTHING, Chips, Moment, Text, joined
 
 FIRST_HAND_SECONDS, BETWEEN_HANDS_SECONDS = 15, 6
 HELD_SECONDS = 600  # The host ends a hold. This only has it look again.

@@ -3,8 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from engine.phrases import phrase
-from engine.text import Moment, Number, Text, counted, joined
+from engine.words.phrases import phrase
+from engine.words.text import Moment, Number, Text, counted, joined
 
 AWAY = Text("You are away: you post your blinds and are folded, until you press I'm back.")
 LEFT_IN_PLAY = joined(" ", (Text("Play has begun, so your stake stays in."), AWAY))

@@ -1,0 +1,31 @@
+"""Delivers a player's letters through the interaction at hand."""
+
+from contextlib import suppress
+
+from bot.inbound.context import Interaction, request
+from bot.delivery.answers import Answer, State
+from bot.ui import mail
+from engine.words.errors import Refusal
+from engine.mail.mailbox import Letter
+
+
+async def deliver_mail(interaction: Interaction) -> None:
+    """In private and in order. From the first that fails, they wait for the next interaction."""
+    bot, answer = interaction.client, Answer.of(interaction)
+    letters: list[Letter] = []
+    if answer.state is not State.OVER:
+        with suppress(Refusal):
+            letters = await bot.casino.mailbox.collect(
+                request(interaction), welcome=not answer.at_table
+            )
+    late, answer.had_mail, sent = answer.had_mail, False, []
+    try:
+        if letters and interaction.message:
+            await answer.defer()  # Keeps the pressed message within the answer's reach.
+        for message, told in mail.messages(letters, bot.mention, late=late):
+            if not await answer.send(message, aside=True):
+                break
+            sent += told
+    finally:
+        bot.casino.mailbox.put_back(letters[len(sent) :])
+    await bot.casino.mailbox.delivered(sent)

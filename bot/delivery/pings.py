@@ -1,0 +1,67 @@
+"""The turn ping: a message of its own for a player who is slow to move, gone when the turn is."""
+
+import logging
+import math
+from contextlib import suppress
+
+import discord
+
+from bot.delivery.payloads import FAILURES, describe, payload, was_refused
+from bot.delivery.routes import Channel, Route
+from bot.delivery.table_message import Retry, TableMessage
+from bot.delivery.wording import Language
+from bot.ui import tables
+from bot.ui.message import Message
+from engine.words.text import Text, User, joined
+
+log = logging.getLogger(__name__)
+
+PING_SECONDS = 5
+
+
+def due_at(message: TableMessage) -> float:
+    """When there is next a ping to post or to take down, on the monotonic clock."""
+    turn, (shown_turn, shown_at) = message.turn_to_ping, message.turn_shown
+    if message.pinging or message.pinged_turn == turn:
+        return math.inf
+    if message.ping_id:
+        return message.ping_retry.at if _can_delete(message) else math.inf
+    can_post = not message.shut_out or message.free_token(editing=False)
+    return shown_at + PING_SECONDS if shown_turn == turn and can_post else math.inf
+
+
+async def tend(message: TableMessage, channel: Channel, language: Language) -> None:
+    if message.ping_id:
+        await _take_down(message, channel)
+        return
+    view, token = message.view, message.free_token(editing=False)
+    message.pinged_turn, message.ping_token = message.turn_to_ping, token
+    if message.pinged_turn is not None:
+        players = view.wait.players
+        who = joined(", ", map(User, players))
+        text = Text("{player}, your turn at {table}.", player=who, table=tables.title(view))
+        fields = await payload(Message(content=text, mentions=players), language=language)
+        with suppress(*FAILURES):  # The table itself says whose turn it is.
+            message.ping_id = await (token or channel).post(fields)
+
+
+def _can_delete(message: TableMessage) -> bool:
+    return not message.shut_out or bool(message.ping_token and message.ping_token.good)
+
+
+async def _take_down(message: TableMessage, channel: Channel) -> None:
+    token, message.ping_token = message.ping_token, None  # A second try goes through the channel.
+    route: Route = token if token and token.good else channel
+    try:
+        await route.delete(message.ping_id)
+    except discord.NotFound as failure:
+        if route is token and failure.code != 10008:
+            return
+    except FAILURES as failure:
+        log.warning("Table %d kept its ping (%s)", message.view.id, describe(failure))
+        message.ping_retry.failed()
+        if route is channel and was_refused(failure):
+            message.shut_out = True
+        if not message.ping_retry.exhausted:
+            return
+    message.ping_id, message.pinged_turn, message.ping_retry = 0, None, Retry()

@@ -1,0 +1,414 @@
+"""Keeps each table's message on the table's newest state, and tells the clocks how far it is.
+
+No request waits for another. One that is slow is left to finish by itself while the next goes
+another way, and whatever it then overwrites is drawn again.
+"""
+
+import asyncio
+import logging
+import math
+import time
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import discord
+
+from bot.art.cache import PictureCache
+from bot.inbound.clock import made_at
+from bot.inbound.context import Interaction, request
+from bot.locales.choosing import in_english
+from bot.delivery import pings
+from bot.delivery.answers import Answer, State
+from bot.delivery.mail import deliver_mail
+from bot.delivery.payloads import (
+    FAILURES,
+    blames_picture,
+    code_of,
+    describe,
+    has_file,
+    is_final,
+    payload,
+    was_refused,
+)
+from bot.delivery.routes import Allowance, Channel, Route, Token
+from bot.delivery.table_message import RETRY_SECONDS as RETRY_SECONDS
+from bot.delivery.table_message import Drawing
+from bot.delivery.table_message import TableMessage as TableMessage
+from bot.delivery.wording import Language
+from bot.ui import tables
+from bot.ui.message import Message
+from engine.words.errors import Unavailable
+from engine.tables.service import TableService
+from engine.games.stored import Thread
+from engine.tables.view import TableView
+from engine.words.text import NOTHING, Text
+
+log = logging.getLogger(__name__)
+
+EDIT_GAP_SECONDS = 1.0
+SLOW_SECONDS = 2.5  # Longer than a token's rate limit makes a request wait.
+LANDING_SECONDS = 5
+RENEW_SECONDS = 120
+MAX_MESSAGE_SECONDS = 55 * 60  # Discord rations edits to messages over an hour old.
+GONE_OR_SHUT = (10003, 10004, 50001, 50013, 50083, 160005)
+UNKNOWN_MESSAGE, ARCHIVED = 10008, 50083
+
+
+class TableMessages:
+    def __init__(
+        self,
+        bot: discord.Client,
+        service: TableService,
+        studio: PictureCache,
+        edit_gap: float,
+        language: Callable[[int], Language] = in_english,
+        allowance: Allowance | None = None,
+    ) -> None:
+        self._bot = bot
+        self._service = service
+        self._pictures = studio
+        self._edit_gap = edit_gap
+        self._language = language
+        self._allowance = allowance or Allowance()
+        self._messages: dict[int, TableMessage] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._stopped = False
+
+    def show(self, view: TableView) -> TableMessage:
+        """Take a table's latest state. Bursts of them merge into few edits."""
+        if not (message := self._messages.get(view.id)):
+            pinged = view.turn if view.ping_id else None
+            message = TableMessage(view, view.channel_id, view.message_id, view.ping_id, pinged)
+            self._messages[view.id] = message
+        if view.revision > message.view.revision:
+            if view.hosted and view.channel_id != message.view.channel_id:
+                message.start_over_in(view.channel_id)
+            message.view = view
+        self._tend_in(message, 0)  # Not at once: a press may be about to draw it.
+        return message
+
+    def wake(self, table_id: int) -> None:
+        """Someone is using this table, so a channel that shut the bot out is worth a new try."""
+        if (message := self._messages.get(table_id)) and message.shut_out:
+            message.shut_out = False
+            self._tend_in(message, 0)
+
+    def move_down(self, view: TableView) -> None:
+        message = self.show(view)
+        message.move_down, message.shut_out = True, False
+
+    def lend_token(self, interaction: Interaction, table_id: int) -> None:
+        """A press on a panel cannot edit the table, but it can post the table afresh.
+
+        That is done shortly before the table's own token runs out, and so costs no request.
+        """
+        message, answer = self._messages.get(table_id), Answer.of(interaction)
+        if not message or message.move_down or answer.state is not State.ANSWERED:
+            return
+        if interaction.channel_id != message.view.channel_id:
+            return
+        token = message.free_token(editing=True)
+        if not (message.view.closed or (token and token.seconds_left > RENEW_SECONDS)):
+            message.tokens.append(answer.token)
+            self.move_down(message.view)
+
+    def is_stuck_past(self, table_id: int, turn: int) -> bool:
+        """Whether the message still shows this turn, and the table has gone on or closed."""
+        message = self._messages.get(table_id)
+        return bool(
+            message and message.stuck and (message.view.turn != turn or message.view.closed)
+        )
+
+    def keeps_up(self, table_id: int) -> bool:
+        """Whether the next change will be drawn promptly and for free, without a press's help."""
+        message = self._messages.get(table_id)
+        return bool(message and not message.troubled and message.free_token(editing=True))
+
+    async def answer_with_table(self, interaction: Interaction, view: TableView) -> bool:
+        """Draw the newest state as the answer to a press. False if that was not done."""
+        message, pressed = self.show(view), interaction.message
+        if not pressed or pressed.flags.ephemeral or pressed.channel.id != view.channel_id:
+            return False
+        if pressed.id < message.message_id:  # A copy that could not be deleted.
+            content = tables.table(message.view)
+            return bool(await Answer.of(interaction).send(content, in_place=True))
+        return await self._answer(interaction, message, NOTHING, SLOW_SECONDS, in_place=True)
+
+    async def catch_up(self, interaction: Interaction, table_id: int) -> None:
+        """For a press that changed nothing: draw the table anyway, if its message is behind."""
+        message = self._messages.get(table_id)
+        if not message:
+            with suppress(Unavailable):
+                if view := await self._service.find(request(interaction), table_id):
+                    message = self.show(view)
+        if message and message.view.guild_id == interaction.guild_id and message.stuck:
+            await self.answer_with_table(interaction, message.view)
+
+    async def answer_as_table(
+        self,
+        interaction: Interaction,
+        view: TableView,
+        in_place: bool,
+        greeting: Text = NOTHING,
+        mentions: Sequence[int] = (),
+    ) -> None:
+        """Make the answer itself the table's message, in place of any it had."""
+        message = self.show(view)
+        if in_place and (pressed := interaction.message):
+            # The last hand must not be drawn over this one, even by an edit that is on its way.
+            for last in [m for m in self._messages.values() if m.message_id == pressed.id]:
+                if last is not message and last.drawings:
+                    in_place = False
+                elif last is not message:
+                    self._finish(last, forget=True)
+        if not await self._answer(
+            interaction, message, greeting, math.inf, in_place=in_place, mentions=mentions
+        ):
+            message.move_down = True
+            message.ping_owed = Message(content=greeting, mentions=mentions) if mentions else None
+
+    async def stop(self) -> None:
+        """Every table is drawn again at the next start, so unfinished edits can be dropped."""
+        self._stopped = True
+        for message in self._messages.values():
+            if message.timer:
+                message.timer.cancel()
+        if self._tasks:
+            _, unfinished = await asyncio.wait(self._tasks, timeout=1)
+            for task in unfinished:
+                task.cancel()
+
+    async def _answer(
+        self,
+        interaction: Interaction,
+        message: TableMessage,
+        greeting: Text,
+        patience_seconds: float,
+        *,
+        in_place: bool,
+        mentions: Sequence[int] = (),
+    ) -> bool:
+        answer, message_id = Answer.of(interaction), 0
+        message.shut_out = False
+        drawing = message.begin(answer.token, patience_seconds)
+        try:
+            if answer.had_mail and not interaction.message and message.view.solo:
+                await deliver_mail(interaction)  # A new hand must not overtake an earlier one.
+            content = replace(tables.table(drawing.view), content=greeting, mentions=mentions)
+            if message_id := await answer.send(content, in_place=in_place):
+                message.tokens.append(answer.token)
+                self._adopt(message, drawing.view.channel_id, message_id, in_place=in_place)
+        finally:
+            self._ended(message, drawing, landed=bool(message_id))
+            if answer.gave_up_an_edit:
+                self._allow_for_late_landing(message, drawing)
+        return bool(message_id)
+
+    def _allow_for_late_landing(self, message: TableMessage, drawing: Drawing) -> None:
+        """Discord may yet act on a request that we stopped waiting for."""
+        drawing.slow = True
+        message.drawings.append(drawing)
+        loop = asyncio.get_running_loop()
+        loop.call_later(LANDING_SECONDS, self._ended, message, drawing, False)
+
+    def _tend_in(self, message: TableMessage, seconds: float) -> None:
+        if message.timer:
+            message.timer.cancel()
+        if seconds < math.inf and not self._stopped:
+            loop = asyncio.get_running_loop()
+            message.timer = (
+                loop.call_later(seconds, self._tend, message)
+                if seconds > 0
+                else loop.call_soon(self._tend, message)
+            )
+
+    def _tend(self, message: TableMessage) -> None:
+        """Start whatever is due, and come back when the next thing is."""
+        view, now = message.view, time.monotonic()
+        if self._messages.get(view.id) is not message:
+            return
+        for drawing in message.drawings:
+            if drawing.slow_at <= now and not drawing.slow:
+                self._found_slow(message, drawing)
+        if self._draw_at(message) <= now and (route := self._route(message)):
+            self._start(self._draw(message, message.begin(route, SLOW_SECONDS)))
+        if pings.due_at(message) <= now:
+            message.pinging = True
+            self._start(self._ping(message))
+        slow_at = (drawing.slow_at for drawing in message.drawings if not drawing.slow)
+        due = min(self._draw_at(message), pings.due_at(message), *slow_at)
+        if view.closed and due == math.inf and not (message.drawings or message.pinging):
+            # If it could not be drawn, its row stays for a later press to show how it ended.
+            self._finish(message, forget=not (message.message_id and message.behind))
+        else:
+            self._tend_in(message, due - now)
+
+    def _draw_at(self, message: TableMessage) -> float:
+        view = message.view
+        if not message.behind or any(not drawing.slow for drawing in message.drawings):
+            return math.inf
+        pointless = view.closed and (
+            message.retry.exhausted or not (message.message_id or view.recap)
+        )
+        if pointless or not self._route(message):
+            return math.inf
+        return max(message.next_edit_at, message.retry.at)
+
+    def _route(self, message: TableMessage) -> Route | None:
+        posting = not message.message_id or message.move_down
+        if token := message.free_token(editing=not posting):
+            return token
+        # A slow picture is worth overtaking in text. Behind anything else, so is the channel.
+        blocked = any(isinstance(d.route, Channel) and not d.pictured for d in message.drawings)
+        if message.shut_out or blocked:
+            return None
+        return self._channel(message.view.channel_id if posting else message.channel_id)
+
+    def _found_slow(self, message: TableMessage, drawing: Drawing) -> None:
+        drawing.slow = True
+        if drawing.pictured:
+            self._pictures.pause(message.view.guild_id)
+        self._service.missed(message.view.id, message.shown, hidden=False)
+
+    async def _draw(self, message: TableMessage, drawing: Drawing) -> None:
+        landed = False
+        try:
+            pictures = self._pictures_for(drawing.view)
+            try:
+                await self._put(message, drawing, pictures)
+            except FAILURES as failure:
+                if not (drawing.pictured and was_refused(failure)):
+                    raise
+                if blames_picture(failure):
+                    self._pictures.pause(drawing.view.guild_id)
+                await self._put(message, drawing, None)
+            landed = True
+        except FAILURES as failure:
+            log.warning("Table %d was not shown (%s)", drawing.view.id, describe(failure))
+            self._failed(message, drawing.route, failure)
+        except Exception:
+            log.exception("Table %d could not be drawn", drawing.view.id)
+            message.retry.failed()
+        finally:
+            message.next_edit_at = time.monotonic() + self._edit_gap
+            self._ended(message, drawing, landed)
+
+    async def _put(
+        self, message: TableMessage, drawing: Drawing, pictures: PictureCache | None
+    ) -> None:
+        view, route = drawing.view, drawing.route
+        posted_at = made_at(message.message_id)
+        if self._service.now() - posted_at > MAX_MESSAGE_SECONDS or posted_at < view.news_at:
+            message.move_down = True
+        edit = not message.move_down
+        content = tables.table(view)
+        if (owed := message.ping_owed) and not (edit or view.turn):
+            content = replace(content, content=owed.content, mentions=owed.mentions)
+        fields = await payload(
+            content, pictures, edit=edit, language=self._language(message.view.guild_id)
+        )
+        drawing.pictured = has_file(fields)
+        if edit:
+            await route.edit(message.message_id, fields)
+            return
+        if view.news_at and isinstance(route, Channel):  # A crash is not to announce it twice.
+            fields["nonce"] = f"end-{view.id}-{view.news_at}"
+        self._adopt(message, view.channel_id, await route.post(fields))
+
+    def _failed(self, message: TableMessage, route: Route, failure: Exception) -> None:
+        """Choose the next thing to try: another route, a new message, or the same one later."""
+        posting = message.move_down
+        if not is_final(failure):
+            message.retry.failed()
+        elif code_of(failure) == UNKNOWN_MESSAGE and not posting:
+            message.message_id = 0
+        elif isinstance(route, Token):
+            route.spent = True
+        elif posting or code_of(failure) in GONE_OR_SHUT or getattr(failure, "status", 0) == 401:
+            self._shut_out(message, failure)
+        else:  # This message cannot be edited, but a new one might be posted.
+            message.move_down = True
+
+    def _shut_out(self, message: TableMessage, failure: Exception) -> None:
+        view = message.view
+        if view.thread is Thread.OWN:  # Deleted or locked, perhaps.
+            message.shut_out = True
+            self._start(self._service.relocate(view, 0))
+        elif view.hosted or (view.host_id and (message.message_id or view.message_id)):
+            # A whole evening hangs on it, and perhaps nobody is there to press.
+            message.retry.failed()
+            message.move_down |= code_of(failure) == ARCHIVED  # A new post opens it again.
+        else:
+            message.shut_out = True
+            if not message.message_id:
+                self._start(self._service.withdraw(view))
+
+    def _ended(self, message: TableMessage, drawing: Drawing, landed: bool) -> None:
+        message.end(drawing, landed)
+        if not landed:
+            hidden = not message.message_id or (message.shut_out and not self._route(message))
+            self._service.missed(message.view.id, message.shown, hidden=hidden)
+        elif tidying := self._service.shown(drawing.view, message.shown):
+            self._start(tidying)
+        self._tend_in(message, 0)
+
+    def _adopt(
+        self, message: TableMessage, channel_id: int, message_id: int, *, in_place: bool = False
+    ) -> None:
+        """Make this the table's message, and delete the one it had."""
+        old = (message.channel_id, message.message_id)
+        message.move_down, message.ping_owed = False, None
+        if message_id == message.message_id:
+            return
+        if message_id < message.message_id and not in_place:  # A slow post, since overtaken.
+            self._start(self._delete(message, channel_id, message_id))
+            return
+        message.channel_id, message.message_id = channel_id, message_id
+        self._start(self._remember(message))
+        if old[1]:
+            self._start(self._delete(message, *old))
+
+    async def _delete(self, message: TableMessage, channel_id: int, message_id: int) -> None:
+        token = next((t for t in message.tokens if t.good and t.reaches(message_id)), None)
+        with suppress(*FAILURES):
+            await (token or self._channel(channel_id)).delete(message_id)
+
+    async def _ping(self, message: TableMessage) -> None:
+        ping_id = message.ping_id
+        try:
+            await pings.tend(
+                message, self._channel(message.channel_id), self._language(message.view.guild_id)
+            )
+        finally:
+            message.pinging = False
+            self._tend_in(message, 0)
+        if message.ping_id != ping_id:
+            await self._remember(message)
+
+    async def _remember(self, message: TableMessage) -> None:
+        """If the database refuses, the worst is that the next start posts the table afresh."""
+        await self._service.note_messages(message.view, message.message_id, message.ping_id)
+
+    def _finish(self, message: TableMessage, *, forget: bool) -> None:
+        del self._messages[message.view.id]
+        self._service.unwatch(message.view.id)
+        if forget:
+            self._start(self._service.forget(message.view))
+
+    def _start(self, work: Coroutine[None, None, None]) -> None:
+        async def run() -> None:
+            with suppress(Unavailable):
+                await work
+
+        self._tasks.add(task := asyncio.create_task(run()))
+        task.add_done_callback(self._tasks.discard)
+
+    def _channel(self, channel_id: int) -> Channel:
+        return Channel(self._bot, channel_id, self._allowance)
+
+    def _pictures_for(self, view: TableView) -> PictureCache | None:
+        guild = self._bot.get_guild(view.guild_id)
+        channel = guild and guild.get_channel(view.parent_id or view.channel_id)
+        allowed = guild and channel and guild.me and channel.permissions_for(guild.me).attach_files
+        return self._pictures if allowed and not self._pictures.is_paused(view.guild_id) else None

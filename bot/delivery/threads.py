@@ -1,0 +1,77 @@
+"""Gives a hosted table the thread that it wants, or else leaves it in its host's channel."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+
+import discord
+
+from bot.delivery.payloads import FAILURES, describe
+from bot.delivery.routes import Allowance
+from bot.delivery.wording import Language, render
+from engine.words.errors import Unavailable
+from engine.tables.clocks import RETRY_SECONDS
+from engine.tables.service import TableService
+from engine.games.stored import Thread
+from engine.tables.view import TableView
+
+log = logging.getLogger(__name__)
+
+
+class Threads:
+    def __init__(
+        self,
+        bot: discord.Client,
+        service: TableService,
+        show: Callable[[TableView], object],
+        allowance: Allowance,
+        language: Callable[[int], Language],
+    ) -> None:
+        self._bot = bot
+        self._service = service
+        self._show = show
+        self._allowance = allowance
+        self._language = language
+        self._making: dict[int, asyncio.Task[None]] = {}  # By table.
+
+    def show(self, view: TableView) -> None:
+        if view.thread is not Thread.WANTED or view.closed:
+            self._show(view)
+        elif view.id not in self._making:
+            self._making[view.id] = task = asyncio.create_task(self._house(view))
+            task.add_done_callback(lambda _: self._making.pop(view.id))
+
+    async def stop(self) -> None:
+        if self._making:
+            _, unfinished = await asyncio.wait(self._making.values(), timeout=1)
+            for task in unfinished:
+                task.cancel()
+
+    async def _house(self, view: TableView) -> None:
+        thread_id = await self._make(view)
+        while True:
+            with suppress(Unavailable):
+                return await self._service.relocate(view, thread_id)
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def _make(self, view: TableView) -> int:
+        """0 if there is to be none."""
+        guild = self._bot.get_guild(view.guild_id)
+        channel = guild and guild.get_channel(view.channel_id)
+        if not (guild and isinstance(channel, discord.TextChannel)):
+            return 0
+        may = channel.permissions_for(guild.me)
+        if not (may.create_public_threads and may.send_messages_in_threads):
+            return 0
+        await self._allowance.wait()
+        try:
+            thread = await channel.create_thread(
+                name=render(view.title, self._language(view.guild_id)),
+                type=discord.ChannelType.public_thread,
+                auto_archive_duration=60,  # A table is posted afresh sooner than that.
+            )
+        except FAILURES as failure:
+            log.warning("Table %d got no thread (%s)", view.id, describe(failure))
+            return 0
+        return thread.id

@@ -1,0 +1,49 @@
+"""The way to a host's tables: links, calls, and where a player stands."""
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from bot.ui import controls
+from bot.ui.message import Button, Message, note
+from engine.games.kinds.table import LOOK
+from engine.games.stored import Thread
+from engine.tables.view import TableView, Whereabouts
+from engine.words.text import NOTHING, Text, User, Verbatim, joined
+
+
+def link(guild_id: int, table: TableView | Whereabouts) -> Text:
+    """A thread outlasts the message in it."""
+    address = f"https://discord.com/channels/{guild_id}/{table.channel_id}"
+    if table.thread is not Thread.OWN:
+        if not table.message_id:
+            return table.title
+        address += f"/{table.message_id}"
+    return Text("[{title}]({link})", title=table.title, link=Verbatim(address))
+
+
+def _my_cards(table_id: int) -> Button:
+    return Button(LOOK.label, ("move", table_id, 0, LOOK.action, ""), ButtonStyle.primary)
+
+
+def call(table: TableView, players: Sequence[int], *, moved: bool) -> Message:
+    facts = {"players": joined(", ", map(User, players)), "table": link(table.guild_id, table)}
+    text = Text("{players}: take your seat at {table}.", **facts)
+    if moved:
+        text = Text("{players}: you have been moved to {table}.", **facts)
+    return Message(content=text, buttons=[_my_cards(table.id)], mentions=players)
+
+
+def whereabouts(host: TableView, user_id: int) -> tuple[Text, list[Button]]:
+    """A player's table and the way to their cards or, if they have no seat, to a new one."""
+    for table in host.tables:
+        if user_id in table.players:
+            seat = Text("Your seat is at {table}.", table=link(host.guild_id, table))
+            return seat, [_my_cards(table.id)]
+    offers = (option for option in host.options if option.to_host and option.action != "seat")
+    return NOTHING, controls.buttons(host, offers) if user_id in host.seated else []
+
+
+def standing(host: TableView, user_id: int, text: Text) -> Message:
+    seat, buttons = whereabouts(host, user_id)
+    return note(joined("\n", (text, seat)), *buttons)

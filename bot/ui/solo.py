@@ -1,0 +1,88 @@
+"""The result of a solo round."""
+
+from typing import Any, TypeVar
+
+import discord
+
+from bot.ui.looks import SoloView, draw_lines, looks
+from bot.ui.message import Illustration, Message, card
+from bot.ui.players import REBUY, report
+from bot.ui.results import (
+    chip_lines,
+    net_line,
+    play_again,
+    points_verdict,
+    round_footer,
+    verdict,
+)
+from engine.ledger.notices import Result, SoloResult, StoredResult
+from engine.ledger.rounds import Played
+from engine.games.catalogue import GAMES
+from engine.games.kinds.solo import SoloGame
+from engine.words.phrases import from_row
+from engine.request import Person
+from engine.words.text import Number, Text, joined
+
+D = TypeVar("D")
+
+
+def view_of(key: str) -> SoloView[Any, Any]:
+    view = looks()[key].solo
+    assert view, f"{key} is not played in one round"
+    return view
+
+
+def _card(
+    key: str, result: Result, note: Text, drawn: list[Text], figures: list[Text], author: str = ""
+) -> discord.Embed:
+    if (game := GAMES[key]).for_chips:
+        headline, colour = verdict(result.stake, result.payout)
+        headline = Text("{verdict} · {note}", verdict=headline, note=note)
+    else:
+        headline, colour = points_verdict(result.points)
+        figures = [Text("Points earned: {points}", points=Number(result.points)), *figures]
+    footer = round_footer(game.title, result.round_id)
+    return card(headline, drawn + figures, colour=colour, author=author, footer=footer)
+
+
+def _embeds(told: SoloResult, drawn: list[Text], author: str) -> list[discord.Embed]:
+    result = told.result
+    if GAMES[told.game].for_chips:
+        figures = chip_lines(result.net, result.excess, told.free, told.held)
+    else:
+        figures = [Text("Points: {points}", points=Number(told.points))]
+    embed = _card(told.game, result, told.note, drawn, figures, author)
+    return [embed, report(told.ended_visit, Text("Out of chips"))] if told.ended_visit else [embed]
+
+
+def result(player: Person, game: SoloGame[D], played: Played[D]) -> Message:
+    view, account, stake = view_of(game.key), played.account, played.result.stake
+    holdings = (account.free, account.held, account.points)
+    drawn, choices = view.lines(game, played.detail), view.choices(game)
+    told = SoloResult(
+        game.key, choices, played.detail, played.result, *holdings, played.ended_visit, played.note
+    )
+    illustration = None
+    if played.settings.pictures and view.picture:
+        illustration = Illustration(view.picture(game, played.detail), joined(". ", drawn))
+    buttons = [play_again(stake, "again", player.id, stake, game.key, *choices)]
+    if account.total < played.settings.min_bet:
+        buttons.insert(0, REBUY)
+    embeds = _embeds(told, drawn, player.name)
+    return Message(embeds, buttons, illustration=illustration, is_result=True, if_lost=told)
+
+
+def missed(told: SoloResult) -> Message:
+    view = view_of(told.game)
+    drawn = view.lines(view.revive(*map(str, told.choices)), told.detail)
+    return Message(_embeds(told, drawn, ""), [REBUY] if told.ended_visit else [])
+
+
+def from_its_rows(told: StoredResult) -> Message:
+    result, figures = told.result, []
+    if GAMES[told.game].for_chips:
+        figures = [net_line(result.net)]
+        if told.chips:
+            figures = chip_lines(result.net, result.excess, *told.chips)
+    drawn = draw_lines(told.recipe, list(told.drawn))
+    return Message([_card(told.game, result, from_row(result.note), drawn, figures)])

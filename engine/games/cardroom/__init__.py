@@ -1,0 +1,17 @@
+"""No-limit hold'em, as a cash game and against computers."""
+
+from engine.games.cards import card_words
+from engine.games.cardroom.practice import PracticeTable
+from engine.games.cardroom.table import HoldemTable
+from engine.games.kinds.game import Game, Recipe
+from engine.words.text import Text
+
+GAME = Game(
+    Text("No-limit hold'em"),
+    against_house=False,
+    short=Text("Hold'em"),
+    key=HoldemTable.counts_as,
+    recipes=(Recipe("holdem", None, words=card_words),),
+    table=HoldemTable,
+    more_tables=(PracticeTable,),
+)

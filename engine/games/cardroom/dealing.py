@@ -1,0 +1,232 @@
+"""What every hold'em table has in common: seats, stacks, and one hand after another."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import Self
+
+from engine.words.errors import Refusal, Stale
+from engine.games.chance import Chance, shuffled
+from engine.games.cards import DECK_SIZE
+from engine.games.cardroom import record
+from engine.games.cardroom import wording
+from engine.games.cardroom.blinds import Lineup, Marks, first_lineup, next_lineup
+from engine.games.cardroom.hand import HoldemHand
+from engine.games.cardroom.rules import load_rules
+from engine.games.kinds.table import (
+    A_MOVE,
+    NOT_YOUR_TURN,
+    Table,
+    excluding,
+    including,
+    not_now,
+    omitting,
+)
+from engine.games.kinds.terms import (
+    Dealer,
+    Felt,
+    Move,
+    Mover,
+    Pace,
+    Place,
+    Replay,
+    Retold,
+    Wait,
+    is_computer,
+)
+from engine.words.text import NOTHING, Text, joined
+
+MAX_TIMEOUTS = 2
+STREET_SECONDS = 3  # Of an all-in.
+NEXT_HAND = Wait(Text("Waiting for the next hand"), Pace.PAUSE)
+_TO_COME = {
+    0: Text("All-in. Here comes the flop"),
+    3: Text("All-in. Here comes the turn"),
+    4: Text("All-in. Here comes the river"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class DealingTable(Table):
+    counts_as = "holdem"
+    max_players = 9
+    deals_cards = seals_deck = has_panels = True
+
+    big_blind: int
+    stacks: dict[int, int] = field(default_factory=dict)  # As the hand began, plus any top-up.
+    timeouts: dict[int, int] = field(default_factory=dict)  # How many in a row.
+    next_button: int = 0  # A place among the players, until there are `marks`.
+    hand: HoldemHand | None = None
+    seats: dict[int, int] = field(default_factory=dict)
+    marks: Marks | None = None  # Of the last hand dealt, as are the next two.
+    last_big: int = 0  # The player.
+    regulars: tuple[int, ...] = ()  # Anyone else waits for the big blind, or posts one.
+    posting: tuple[int, ...] = ()
+    queued: tuple[int, ...] = ()  # To check or fold, on this street.
+    hands_dealt: int = 0
+
+    @abstractmethod
+    def _walked_away(self, player: int) -> Self:
+        """They have run out of time `MAX_TIMEOUTS` times running."""
+
+    @abstractmethod
+    def _between_hands(self) -> Wait: ...
+
+    @staticmethod
+    def sealed_deck(chance: Chance) -> list[int]:
+        return list(shuffled(DECK_SIZE, chance))
+
+    @staticmethod
+    def warm_up() -> None:
+        load_rules()
+
+    @property
+    def under_way(self) -> bool:
+        return self.hand is not None
+
+    @property
+    def playing(self) -> tuple[int, ...]:
+        return self.players
+
+    @property
+    def street(self) -> str:
+        """Names the betting round, for a move that is queued."""
+        return f"{self.hands_dealt}.{len(self.hand.board) if self.hand else ''}"
+
+    def chips(self, chips: int) -> int:
+        return wording.amount(chips, self.own_chips)
+
+    def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
+        player, hand = mover.id, self.hand
+        match move.action:
+            case "queue" if hand and hand.is_live(player) and move.words == (self.street,):
+                timeouts = omitting(self.timeouts, player)
+                return replace(self, queued=including(self.queued, player), timeouts=timeouts)
+            case "queue":
+                raise Stale(Text("There are new cards since that button. Nothing was done."))
+            case "unqueue" if player in self.queued:
+                return replace(self, queued=excluding(self.queued, player))
+            case "call" | "fold" | "raise" if hand:
+                if player != hand.actor:
+                    raise Refusal(NOT_YOUR_TURN)
+                table = replace(self, timeouts=omitting(self.timeouts, player))
+                return table._act(hand, hand.action_for(move), dealer)
+        raise not_now()
+
+    def with_stack(self, player: int, chips: int) -> Self:
+        return replace(self, stacks=self.stacks | {player: chips})
+
+    def _seats(self) -> dict[int, int]:
+        """Anyone without a seat takes the lowest that is empty."""
+        empty = (seat for seat in count() if seat not in self.seats.values())
+        return {p: self.seats[p] if p in self.seats else next(empty) for p in self.players}
+
+    def _act(self, hand: HoldemHand, action: int, dealer: Dealer) -> Self:
+        deck = self.sealed_deck(dealer())
+        table = replace(self, queued=excluding(self.queued, hand.actor or 0))
+        return table._with(hand.after(action, deck), deck)
+
+    def _with(self, hand: HoldemHand, deck: list[int]) -> Self:
+        same_street = hand.actor is not None and self.hand and self.hand.board == hand.board
+        table = replace(self, queued=self.queued if same_street else ())
+        if not hand.over:
+            return replace(table.next_turn(), hand=hand)
+        ending = hand.ending(deck)
+        table = replace(table, hand=None)
+        for share in ending.shares:
+            stack = self.stacks[share.player] + share.payout - share.stake
+            table = table.with_stack(share.player, stack)
+        seated = tuple(sorted(ending.shares, key=lambda share: self.players.index(share.player)))
+        replay = Replay(hand.players, record.record(hand))
+        return table.finish(replace(ending, shares=seated, replay=replay))
+
+    def _lineup(self) -> Lineup:
+        seats = {player: seat for player, seat in self._seats().items() if player in self.playing}
+        if self.marks:
+            known = {"regulars": self.regulars, "posting": self.posting}
+            return next_lineup(seats, self.marks, self.big_blind, last_big=self.last_big, **known)
+        at = self.next_button % len(self.players)
+        button = next(p for p in self.players[at:] + self.players[:at] if p in seats)
+        return first_lineup(seats, seats[button], self.big_blind)
+
+    def _deal(self, dealer: Dealer) -> Self:
+        players, blinds, marks, dead_button = self._lineup()
+        table = replace(
+            self,
+            seats=self._seats(),
+            marks=marks,
+            last_big=players[blinds.index(self.big_blind)],
+            regulars=players,
+            posting=(),
+            hands_dealt=self.hands_dealt + 1,
+        )
+        deck, stacks = self.sealed_deck(dealer()), {p: self.stacks[p] for p in players}
+        hand = HoldemHand.dealt(
+            stacks, self.big_blind, deck, blinds, dead_button=dead_button, own_chips=self.own_chips
+        )
+        return table._with(hand, deck)
+
+    def proceed(self, dealer: Dealer) -> Self:
+        table = self
+        while (hand := table.hand) and (action := table._unasked_action(hand)) is not None:
+            table = table._act(hand, action, dealer)
+        return table
+
+    def _unasked_action(self, hand: HoldemHand) -> int | None:
+        """What is played for the actor at once, if they are not to be waited for."""
+        return hand.idle_action if hand.actor in self.queued else None
+
+    def timeout(self, dealer: Dealer) -> Self:
+        if not (hand := self.hand):
+            return self._deal(dealer)
+        if not (player := hand.actor):
+            return self._with(hand.next_street(), self.sealed_deck(dealer()))
+        missed = 0 if is_computer(player) else self.timeouts.get(player, 0) + 1
+        table = replace(self, timeouts=self.timeouts | {player: missed})
+        table = table._walked_away(player) if missed >= MAX_TIMEOUTS else table
+        return table._act(hand, hand.idle_action, dealer)
+
+    def in_round(self, player: int) -> bool:
+        return bool(self.hand and player in self.hand.players)
+
+    def unseat(self, player: int) -> Self:
+        return replace(
+            super().unseat(player),
+            stacks=omitting(self.stacks, player),
+            seats=omitting(self._seats(), player),
+            timeouts=omitting(self.timeouts, player),
+            regulars=excluding(self.regulars, player),
+            posting=excluding(self.posting, player),
+            queued=excluding(self.queued, player),
+            next_button=self.next_button - (self.players.index(player) < self.next_button),
+        )
+
+    def forget(self, player: int) -> Self:
+        return replace(self, last_big=0) if player == self.last_big else self
+
+    def wait(self) -> Wait:
+        if not self.hand:
+            return self._between_hands()
+        if self.hand.actor:
+            return Wait(A_MOVE, Pace.TURN, (self.hand.actor,), ping=True)
+        return Wait(_TO_COME[len(self.hand.board)], Pace.PAUSE, seconds=STREET_SECONDS)
+
+    def _felt(self, places: tuple[Place, ...], between_hands: Text) -> Felt:
+        big = (self.hand or self).big_blind
+        blinds = Text("Blinds: {small}/{big}", small=self.chips(big // 2), big=self.chips(big))
+        if not (hand := self.hand):
+            return Felt((joined(" · ", (blinds, between_hands)),), places)
+        pot, *side_pots = hand.facts()
+        dead = Text("dead button") if hand.dead_button else NOTHING
+        facts = (joined(" · ", (pot, blinds, dead)), *side_pots)
+        return Felt(facts, places, hand.board, hand.pot, hand_number=self.hands_dealt)
+
+    def _deck_in_play(self, dealer: Dealer) -> list[int]:
+        return self.sealed_deck(dealer()) if self.hand else []
+
+    @classmethod
+    def retell(
+        cls, stored: str, chance: Chance, people: Mapping[int, object], own_seat: int | None
+    ) -> Retold:
+        return record.retell(stored, cls.sealed_deck(chance), people, own_seat)

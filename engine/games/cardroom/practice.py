@@ -1,0 +1,113 @@
+"""Hold'em against computers, for chips that are worth nothing and come from no bankroll."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+from engine.words.errors import Refusal
+from engine.games.cardroom.computer import LEVELS
+from engine.games.cardroom.computer_seats import ComputerSeats
+from engine.games.cardroom.dealing import NEXT_HAND
+from engine.games.cardroom.table import HoldemTable
+from engine.games.kinds.table import JOIN, Full, Table, excluding, including
+from engine.games.kinds.terms import (
+    Dealer,
+    Felt,
+    Move,
+    Mover,
+    Option,
+    Pace,
+    Tone,
+    Wait,
+    is_computer,
+)
+from engine.words.text import Code, Number, Text, either
+
+BIG_BLIND, STACK = 2, 200
+MAX_OPPONENTS = HoldemTable.max_players - 1
+BETWEEN_HANDS_SECONDS = 6
+
+
+@dataclass(frozen=True, kw_only=True)
+class PracticeTable(ComputerSeats, HoldemTable):
+    key = "practice"
+    own_chips = True
+    takes_chips = keeps_stacks = False
+
+    big_blind: int = BIG_BLIND
+    opponents: int = 0  # As many as were asked for. Some may have given their seats to people.
+
+    @classmethod
+    def against(cls, player: int, opponents: int, level: str) -> Self:
+        if not 1 <= opponents <= MAX_OPPONENTS or level not in LEVELS:
+            levels = either(map(Code, LEVELS))
+            raise Refusal(
+                Text("Choose 1 to {most} opponents, {levels}.", most=MAX_OPPONENTS, levels=levels)
+            )
+        players = (player, *range(-1, -opponents - 1, -1))
+        stacks = dict.fromkeys(players, STACK)
+        return cls(players=players, ready=players, stacks=stacks, level=level, opponents=opponents)
+
+    @property
+    def deserted(self) -> bool:
+        return not excluding(self.people, *self.leaving)
+
+    @property
+    def can_deal(self) -> bool:
+        return super().can_deal and not all(map(is_computer, self.playing))
+
+    def reopen(self, player: int, build: Callable[[], Self]) -> Self:
+        """Alone, a player may change their opponents. Anyone else takes a seat as it is."""
+        asked = build()
+        changed = (asked.level, asked.opponents) != (self.level, self.opponents)
+        if changed and self.people == (player,):
+            return replace(asked, turn=self.turn + 1, hands_dealt=self.hands_dealt)
+        return self._sit_in(player) if player in self.players else self._join(player)
+
+    def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
+        if move.action in ("join", "bet") and mover.id not in self.players:
+            return self._join(mover.id)
+        return super().play(
+            mover, move._replace(amount=None) if move.action == "bet" else move, dealer
+        )
+
+    def _join(self, player: int) -> Self:
+        """They post rather than wait. At a full table, a computer gives up its seat."""
+        table, staying = self, excluding(self.players, *self.leaving)
+        if len(staying) >= self.max_players and (computers := list(filter(is_computer, staying))):
+            table = table._cash_out(computers[-1])
+        table = table._sit_in(player).with_stack(player, STACK)
+        return replace(table, posting=including(table.posting, player))
+
+    def seats_taken(self) -> int:
+        return len(excluding(self.players, *filter(is_computer, self.leaving)))
+
+    def with_stack(self, player: int, chips: int) -> Self:
+        return super().with_stack(player, chips or STACK)
+
+    def stakes(self) -> Mapping[int, int]:
+        return {}
+
+    def _between_hands(self) -> Wait:
+        if self.can_deal:
+            return NEXT_HAND._replace(seconds=BETWEEN_HANDS_SECONDS)
+        return Wait(Text("Waiting for someone to sit in"), Pace.IDLE)
+
+    def _when_full(self) -> Full:
+        return Table._when_full(self)
+
+    def way_in(self, mover: Mover | None = None) -> Option:
+        return JOIN
+
+    def once_closed(self) -> tuple[Option, ...]:
+        asked = f"{self.opponents} {self.level}"
+        return (Option("practice", Text("Practice again"), asked, tone=Tone.GO),)
+
+    def _terms(self) -> Text:
+        return Text("An empty stack is refilled to {chips}", chips=Number(STACK))
+
+    def felt(self) -> Felt:
+        felt = super().felt()
+        level = Text("sharp") if self.level == "sharp" else Text("easy")
+        heading = Text("Practice chips only · {level} computers", level=level)
+        return felt._replace(facts=(heading, *felt.facts))

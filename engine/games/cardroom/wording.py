@@ -1,0 +1,72 @@
+"""How hold'em's pots, actions and results are told."""
+
+from engine.words.phrases import phrase
+from engine.words.text import NOTHING, Chips, Number, Text
+
+ACTIONS = {
+    "": NOTHING,
+    "folded": Text("folded"),
+    "called": Text("called"),
+    "checked": Text("checked"),
+    "raised": Text("raised"),
+    "bet": Text("bet"),
+}
+
+
+def amount(chips: int, own_chips: bool) -> int:
+    """A table's own chips have no dollar sign, so that nobody takes them for a bankroll's."""
+    return Number(chips) if own_chips else Chips(chips)
+
+
+def did(code: str, chips: int, all_in: bool = False) -> Text:
+    """`chips` is an `amount`."""
+    if code in ("folded", "checked", ""):
+        return ACTIONS[code]
+    told = {
+        "called": Text("called {chips}", chips=chips),
+        "bet": Text("bet {chips}", chips=chips),
+        "raised": Text("raised to {chips}", chips=chips),
+    }[code]
+    return Text("{action}, all-in", action=told) if all_in else told
+
+
+def blind_name(blind: int, big_blind: int) -> Text:
+    if blind < 0:
+        return Text("posted")
+    return Text("big blind") if blind == big_blind else Text("small blind") if blind else NOTHING
+
+
+def pot_name(index: int, pots: int) -> Text:
+    if pots == 1:
+        return Text("pot")
+    return Text("side pot {index}", index=index) if index else Text("main pot")
+
+
+def pot_line(index: int, pots: int, chips: int, own_chips: bool = False) -> Text:
+    chips = amount(chips, own_chips)
+    if index:
+        return Text("Side pot {index}: {chips}", index=index, chips=chips)
+    if pots > 1:
+        return Text("Main pot: {chips}", chips=chips)
+    return Text("Pot: {chips}", chips=chips)
+
+
+@phrase("holdem.award")
+def award(index: int, pots: int, chips: int, whole: bool, own_chips: bool = False) -> Text:
+    facts = {"pot": pot_name(index, pots), "chips": amount(chips, own_chips)}
+    return Text("wins {pot} {chips}", **facts) if whole else Text("splits {pot} {chips}", **facts)
+
+
+@phrase("holdem.folded")
+def folded() -> Text:
+    return Text("Folded")
+
+
+@phrase("holdem.unshown")
+def no_showdown() -> Text:
+    return Text("Everyone else folded")
+
+
+@phrase("holdem.won")
+def won(hand: Text | None) -> Text:
+    return Text("{hand} wins", hand=hand) if hand else Text("Won without a showdown")

@@ -1,0 +1,104 @@
+"""A table as it is kept in the database: versioned JSON."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cache, lru_cache
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json, to_json
+
+from engine.words.amounts import Limits
+from engine.games.catalogue import HANDS, KINDS
+from engine.games.kinds.table import Table
+from engine.games.kinds.terms import Ending
+
+T = TypeVar("T", bound=Table)
+State = dict[str, Any]
+
+
+def _note_each_hand(state: State) -> None:
+    """Format 1 kept the notes of a player's several hands in one, with slashes between."""
+    for share in state["recap"]["ending"]["shares"] if state["recap"] else ():
+        if len(share["hands"]) > 1:
+            share["hand_notes"] = share["note"].split(" / ")
+
+
+UPGRADES: dict[int, Callable[[State], None]] = {1: _note_each_hand}
+"""Each turns a state of that format into one of the next. A table is rewritten as it is played."""
+FORMAT = len(UPGRADES) + 1
+
+
+@dataclass(frozen=True)
+class Purse:
+    """Where a round left a player."""
+
+    excess: int
+    free: int
+    held: int
+
+
+@dataclass(frozen=True)
+class Recap:
+    """The last round, as the table goes on showing it."""
+
+    round_id: int
+    ending: Ending
+    purses: dict[int, Purse]
+    secret: str  # Empty where the secret is never disclosed.
+
+
+class Departure(NamedTuple):
+    took: int
+    at: int
+
+
+class Thread(StrEnum):
+    """Whether a table has a thread to itself."""
+
+    NONE = ""
+    WANTED = "wanted"  # It is not drawn until the bot has made one, or found that it cannot.
+    OWN = "own"
+
+
+@dataclass(frozen=True)
+class Stored(Generic[T]):
+    table: T
+    # A round keeps the settings it started with.
+    limits: Limits
+    turn_seconds: int
+    recap: Recap | None = None
+    opening_bet: int = 0  # In a solo hand, what `Play again` stakes.
+    seed: str = ""  # And its player's seed as the hand was dealt.
+    departures: dict[int, Departure] = field(default_factory=dict)  # Recent ones, with a stack.
+    thread: Thread = Thread.NONE
+
+
+@cache
+def _adapter(kind: type[Table]) -> TypeAdapter[Stored[Any]]:
+    return TypeAdapter(Stored[kind])  # type: ignore[valid-type]
+
+
+def _upgraded(format_: int, state: str) -> bytes:
+    if format_ not in UPGRADES:
+        raise ValueError(f"unknown table format {format_}")
+    fields = from_json(state)
+    for older in range(format_, FORMAT):
+        UPGRADES[older](fields)
+    return to_json(fields)
+
+
+@lru_cache(maxsize=64)  # A tournament's tables are all read whenever one of them ends a hand.
+def decode(game: str, format_: int, state: str, *, solo: bool = False) -> Stored[Table]:
+    kind = HANDS[game] if solo else KINDS[game]
+    try:
+        return _adapter(kind).validate_json(
+            state if format_ == FORMAT else _upgraded(format_, state)
+        )
+    except ValidationError as error:  # Its own text quotes the state, hidden cards and all.
+        raise ValueError(f"unreadable {game} table at {error.errors()[0]['loc']}") from None
+
+
+def encode(stored: Stored[Table]) -> str:
+    return _adapter(type(stored.table)).dump_json(stored).decode()

@@ -1,0 +1,146 @@
+"""Leaderboards."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from data.needs import Needs
+from data.records import BOARDS as BOARDS
+from data.records import Standing as Standing
+from data.rows import Player
+from data.storage import Ranking
+from engine.ledger.draft import Draft
+from engine.ledger.runner import Books
+from engine.words.errors import Refusal
+from engine.games.catalogue import GAMES
+from engine.request import Person, Request
+from engine.players.board_cache import BoardCache, Lines, Order
+from engine.words.text import Code, Text
+
+PAGE_SIZE = 10
+PODIUM = 3
+
+
+class BoardChoice(NamedTuple):
+    board: str | None = None
+    game: str | None = None
+    season: int | None = None
+    page: int = 0
+
+
+@dataclass(frozen=True)
+class BoardPage:
+    board: str
+    game: str | None
+    season: int
+    page: int
+    standings: list[Standing]
+    has_more: bool
+    caller: Standing | None
+
+
+def _games_counted(board: str) -> tuple[str, ...] | None:
+    """So that someone who has only guessed does not rank, with $0, above everyone who lost."""
+    if board in ("winnings", "best win"):
+        return tuple(key for key, game in GAMES.items() if game.for_chips and game.against_house)
+    if board == "wins":
+        return tuple(key for key, game in GAMES.items() if game.for_chips)
+    return None
+
+
+def _default_board(game: str | None) -> str:
+    if game is None:
+        return "bankroll"
+    return "points" if game in GAMES and not GAMES[game].for_chips else "winnings"
+
+
+async def _exact_lines(ranking: Ranking, skip: int, size: int, user: Person) -> Lines:
+    found = await ranking.page(skip, size)
+    caller = next((line for line in found if line.user_id == user.id), None)
+    return Lines(found, caller or await ranking.standing(user.id, user.name))
+
+
+class Boards:
+    def __init__(self, house: Books) -> None:
+        self._books = house
+        self._cache = BoardCache()
+        self._scanning = asyncio.Lock()
+
+    async def page(
+        self, request: Request, choice: BoardChoice, lines: int = PAGE_SIZE
+    ) -> BoardPage:
+        """With more `lines`, it runs on into the pages that follow."""
+        game = choice.game
+        board = choice.board or _default_board(game)
+        if board == "bankroll" and game:
+            raise Refusal(
+                Text(
+                    "A bankroll belongs to no one game. Leave out {game}, or try {board}.",
+                    game=Code("game"),
+                    board=Code("winnings"),
+                )
+            )
+        if page := await self._page(request, choice, board, lines, may_scan=False):
+            return page
+        async with self._scanning:  # One scan at a time, and the rest wait without a reader.
+            page = await self._page(request, choice, board, lines, may_scan=True)
+        assert page, "a scan agrees with the transaction that it was made in"
+        return page
+
+    async def _page(
+        self, request: Request, choice: BoardChoice, board: str, shown: int, *, may_scan: bool
+    ) -> BoardPage | None:
+        skip, size, user = choice.page * PAGE_SIZE, shown + 1, request.user
+        async with self._books.look(request) as (draft, records):
+            season = draft.season
+            if choice.season is not None and choice.season != season.number:
+                if not 1 <= choice.season < season.number:
+                    raise Refusal(Text("Choose a season from 1 to {last}.", last=season.number))
+                season = (await records.seasons(request.guild_id))[choice.season - 1]
+            ranking = records.ranking(
+                request.guild_id, season.id, board, choice.game, _games_counted(board), draft.now
+            )
+            lines = None
+            if await ranking.is_quick(skip):
+                lines = await _exact_lines(ranking, skip, size, user)
+            elif (order := self._cache.get(ranking, draft.now)) is not None:
+                lines = await order.lines(ranking, skip, size, user.id)
+            if not lines and may_scan:
+                order = Order(*await ranking.everyone())
+                lines = await order.lines(ranking, skip, size, user.id)
+                self._cache.put(ranking, draft.now, order)
+        if not lines:
+            return None
+        standings, has_more = lines.standings[:shown], len(lines.standings) > shown
+        return BoardPage(
+            board, choice.game, season.number, choice.page, standings, has_more, lines.caller
+        )
+
+    async def winners(self, request: Request, season_id: int) -> list[Standing]:
+        """The three richest of those who played in a season, and all who tie with them."""
+        async with self._books.look(request) as (draft, records):
+            ranking = records.ranking(request.guild_id, season_id, "bankroll", now=draft.now)
+            return await ranking.leaders(PODIUM)
+
+    async def note_members(self, guild_id: int, names: Mapping[int, str | None]) -> None:
+        """What a lookup found: each player's name now, or None if they have left the server."""
+
+        def note(draft: Draft) -> None:
+            draft.after_commit.append(remember)
+            for user_id, name in names.items():
+                player = draft.book.get(Player, guild_id, user_id)
+                if player and (player.name or not player.erased_until):
+                    draft.book.put(player._replace(name=name or player.name, away=name is None))
+
+        def remember() -> None:
+            for user_id, name in names.items():
+                away = self._books.away
+                (away.add if name is None else away.discard)((guild_id, user_id))
+
+        await self._books.run(Needs(guild_id, tuple(names)), note)
+
+    async def note_present(self, guild_id: int, user_id: int) -> None:
+        """Whoever sends a command is in the server. This is free for all but those who had left."""
+        if (guild_id, user_id) in self._books.away:
+            await self.note_members(guild_id, {user_id: ""})

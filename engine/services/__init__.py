@@ -1,1 +1,0 @@
-"""What players, admins and housekeeping do away from the games."""

@@ -1,0 +1,1 @@
+"""Wording as values, and what people type: amounts, lengths of time and currencies."""
