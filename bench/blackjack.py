@@ -6,9 +6,9 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from math import sqrt
 
-from engine.games.chance import Stream
 from engine.games.blackjack.rules import Deal, new_shoe
 from engine.games.blackjack.strategy import best_move
+from engine.games.chance import Stream
 
 PLAYER, BET = 1, 2  # An even bet, so that no half chip is rounded.
 CHUNK = 50_000

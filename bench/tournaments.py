@@ -8,9 +8,10 @@ import sys
 from dataclasses import replace
 from statistics import quantiles
 
-from engine.games.chance import Stream
 from engine.games.cardroom.computer import LEVELS, decide
-from engine.games.cardroom.rules import CALL, FOLD
+from engine.games.cardroom.history import CALL, FOLD
+from engine.games.chance import Stream
+from engine.games.dealer import Dealer
 from engine.games.kinds.terms import Move, Mover
 from engine.games.tournament.field import Field
 from engine.games.tournament.seating import Tables, draw_seats, in_play
@@ -26,11 +27,11 @@ def _step(table: TournamentTable, seed: int) -> TournamentTable:
     hand = table.hand
     secret = f"{seed} {table.number} {table.hands_dealt if hand else table.hands_dealt + 1}"
     if not (hand and hand.actor):
-        return table.timeout(lambda: Stream(secret))
-    sight = hand.sight(table.sealed_deck(Stream(secret)))
+        return table.timeout(Dealer(secret))
+    sight = hand.sight(table.deck(Dealer(secret)))
     action = decide(LEVELS[hand.actor % len(LEVELS)], sight, Stream(secret, counter=table.turn))
     move = Move({FOLD: "fold", CALL: "call"}.get(action, "raise"), words=(str(action),))
-    return table.play(Mover(hand.actor, 0), move, lambda: Stream(secret))
+    return table.play(Mover(hand.actor, 0), move, Dealer(secret))
 
 
 def minutes(speed: str, entrants: int, seed: int) -> float:

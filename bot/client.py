@@ -23,6 +23,14 @@ from bot.cogs.guilds import GuildWatch
 from bot.cogs.players import PlayerCommands
 from bot.cogs.privacy import PrivacyCommands
 from bot.cogs.shop import ShopCommands
+from bot.delivery.announcer import Announcer
+from bot.delivery.courier import Courier
+from bot.delivery.members import look_up_in_turn
+from bot.delivery.panels import Panels
+from bot.delivery.role_keeper import RoleKeeper
+from bot.delivery.routes import Allowance
+from bot.delivery.table_messages import EDIT_GAP_SECONDS, TableMessages
+from bot.delivery.threads import Threads
 from bot.host.identifies import Identifies
 from bot.host.sync import sync_commands
 from bot.inbound.clock import DiscordClock
@@ -32,20 +40,12 @@ from bot.inbound.door import Door
 from bot.inbound.gateway import Gateway
 from bot.inbound.suggestions import Reads
 from bot.locales.choosing import Languages
-from bot.delivery.announcer import Announcer
-from bot.delivery.courier import Courier
-from bot.delivery.members import look_up_in_turn
-from bot.delivery.panels import Panels
-from bot.delivery.role_keeper import RoleKeeper
-from bot.delivery.routes import Allowance
-from bot.delivery.table_messages import EDIT_GAP_SECONDS, TableMessages
-from bot.delivery.threads import Threads
-from engine.ledger import notices
 from engine.casino import BATCH_SIZE, Casino
 from engine.database import Claim, Location
-from engine.words.errors import Stale, Unavailable
 from engine.fairness.entropy import Entropy
+from engine.ledger import notices
 from engine.upkeep.housekeeping import Retention
+from engine.words.errors import Stale, Unavailable
 from engine.words.text import Text
 
 log = logging.getLogger(__name__)
@@ -168,7 +168,7 @@ class Bubkiss(commands.AutoShardedBot):
             claim=self.claim,
         )
         allowance = Allowance(share := self.claim.shards.share if self.claim else 1)
-        tables, language = self.casino.tables, self.languages.of_server
+        tables, language = self.casino.display, self.languages.of_server
         self.screens = TableMessages(self, tables, self.studio, self._edit_gap, language, allowance)
         self.threads = Threads(self, tables, self.screens.show, allowance, language)
         announcer = Announcer(self, self.casino, allowance, language)
@@ -183,9 +183,9 @@ class Bubkiss(commands.AutoShardedBot):
                 notices.SyncRole: roles.run,
             },
         )
-        self.panels = Panels(self.casino.tables.seats, self.studio, self._edit_gap)
-        self.casino.tables.watch(self.threads.show)
-        self.gateway = Gateway(self, tables.clocks)
+        self.panels = Panels(self.casino.seats, self.studio, self._edit_gap)
+        self.casino.display.watch(self.threads.show)
+        self.gateway = Gateway(self, self.casino.running.clocks)
         for cog in (self.confirmations, *(make(self.casino) for make in COGS)):
             await self.add_cog(cog)
         self._command_ids = await sync_commands(self.tree, self.casino, with_others=share < 1)
@@ -216,7 +216,7 @@ class Bubkiss(commands.AutoShardedBot):
         self.dispatch("roll_call", self)
         if not self._resumed:  # A reconnect can fire this again.
             self._resumed = True
-            await self._once_storage_answers(self.casino.tables.resume)
+            await self._once_storage_answers(self.casino.running.resume)
             await self._once_storage_answers(self.courier.resume)
             self.casino.calendar.start(partial(look_up_in_turn, self))
             if self.retention:
@@ -276,7 +276,7 @@ class Bubkiss(commands.AutoShardedBot):
             self.casino.stop_waiting()
         await self.door.close()
         if hasattr(self, "casino"):
-            await self.casino.tables.stop()
+            await self.casino.running.stop()
             self.gateway.stop()
             await self.casino.calendar.stop()
             await asyncio.gather(

@@ -4,36 +4,43 @@ import time
 from collections.abc import Callable
 from typing import Self, TypeVar
 
-from data.storage import StorageError as StorageError
-from data.storage import UnusableDatabase as UnusableDatabase
+from data.storage import StorageError
 from engine import database
-from engine.words.amounts import Amount
-from engine.ledger import audit
-from engine.ledger import rounds
-from engine.ledger.runner import Books
-from engine.words.errors import Unavailable
+from engine.admin.actions import Admin
+from engine.admin.configuring import Configuring
+from engine.admin.log import AdminLog
+from engine.admin.moderation import Moderation
+from engine.admin.seasons import Seasons
+from engine.admin.transfers import Transfers
+from engine.errands import Errands
 from engine.fairness.entropy import Entropy
-from engine.players.fair import Fair
 from engine.games.kinds.solo import SoloGame
 from engine.league.calendar import Calendar
 from engine.league.contest import Contest
 from engine.league.granting import Granting
-from engine.request import Request
-from engine.admin import export
-from engine.admin.bankrolls import Admin
+from engine.league.shop import Shop
+from engine.ledger import audit, rounds
+from engine.ledger.jobs import Jobs
+from engine.ledger.membership import Membership
+from engine.ledger.runner import Ledger
+from engine.mail.mailbox import Mailbox
+from engine.mail.replies import Replies
 from engine.players.bank import Bank
 from engine.players.boards import Boards
-from engine.upkeep.custody import Custody
-from engine.errands import Errands
-from engine.ledger.jobs import Jobs
-from engine.mail.mailbox import Mailbox
+from engine.players.fair import Fair
 from engine.players.privacy import Privacy
 from engine.players.quotes import Quotes
-from engine.mail.replies import Replies
-from engine.upkeep.housekeeping import Upkeep
+from engine.request import Request
 from engine.settings import NEW_SERVER, Settings, load_settings
-from engine.tables.hosts import Hosts
-from engine.tables.service import TableService
+from engine.tables.display import Display
+from engine.tables.hosted_games import HostedGames
+from engine.tables.panels import SeatViews
+from engine.tables.playing import Tables
+from engine.tables.running import RunningTables
+from engine.upkeep.custody import Custody
+from engine.upkeep.housekeeping import Upkeep
+from engine.words.amounts import Amount
+from engine.words.errors import Unavailable
 
 D = TypeVar("D")
 BATCH_SIZE = 128
@@ -42,27 +49,42 @@ BATCH_SIZE = 128
 class Casino:
     """Whatever a method returns is already on disk. A `Refusal` means nothing has changed."""
 
-    def __init__(self, books: Books, path: database.Location) -> None:
-        self._books = books
-        self.writes = books.store.writes
-        self.bank = Bank(books)
-        self.mailbox = Mailbox(books)
-        self.quotes = Quotes(books)
-        self.boards = Boards(books)
-        self.tables = TableService(books)
-        self.hosts = Hosts(books, self.tables)
-        self.errands = Errands(books)
-        self.jobs = Jobs(books)
-        self.admin = Admin(books, self.tables, self.jobs)
-        self.calendar = Calendar(books, self.boards)
-        self.contest = Contest(books)
-        self.granting = Granting(books)
-        self.shop = self.admin.shop
-        self.fair = Fair(books)
-        self.privacy = Privacy(books, self.tables, self.jobs)
-        self.upkeep = Upkeep(books, path)
-        self.replies = Replies(books, self.mailbox)
-        self.custody = Custody(books, self.tables, self.replies)
+    def __init__(self, ledger: Ledger, path: database.Location) -> None:
+        self._ledger = ledger
+        self.writes = ledger.store.writes
+        self.now = ledger.clock
+        self.jobs = Jobs(ledger)
+        self.membership = Membership(ledger)
+        self.mailbox = Mailbox(ledger)
+        self.replies = Replies(ledger, self.mailbox)
+
+        self.running = running = RunningTables(ledger)
+        self.display = Display(ledger, running, self.mailbox)
+        self.seats = SeatViews(ledger, running)
+        self.tables = Tables(ledger, running, self.display)
+        self.hosts = HostedGames(ledger, self.tables, running)
+        self.errands = Errands(ledger, running.live)
+
+        self.calendar = Calendar(ledger, self.membership)
+        self.contest = Contest(ledger)
+        self.granting = Granting(ledger)
+        self.shop = Shop(ledger)
+
+        self.bank = Bank(ledger)
+        self.quotes = Quotes(ledger, running.live)
+        self.boards = Boards(ledger)
+        self.fair = Fair(ledger)
+        self.privacy = Privacy(ledger, running, self.jobs)
+
+        self.admin = Admin(ledger, self.tables, running)
+        self.admin_log = AdminLog(ledger)
+        self.configuring = Configuring(ledger, running)
+        self.moderation = Moderation(ledger)
+        self.seasons = Seasons(ledger, running, self.boards)
+        self.transfers = Transfers(ledger, self.jobs)
+
+        self.upkeep = Upkeep(ledger, path)
+        self.custody = Custody(ledger, running, self.replies)
 
     @classmethod
     async def open(
@@ -81,23 +103,23 @@ class Casino:
         With it, a copy is made safe, unless the casino is opened for something other than play.
         With a `claim` on PostgreSQL, it waits until its shards are free.
         """
-        books = Books(
+        ledger = Ledger(
             await database.open_storage(path, upgrade=upgrade, claim=claim),
             clock,
             entropy or Entropy(),
             batch_size,
         )
-        casino = cls(books, path)
+        casino = cls(ledger, path)
         try:
             if upgrade and to_play:
                 await casino.custody.take_over(path)
-            async with books.store.read() as records:
-                books.to_report = await records.addressees()
-                books.settings = await records.guild_settings()
-                books.away = await records.players_away()
+            async with ledger.store.read() as records:
+                ledger.settings = await records.guild_settings()
+                for part in (casino.mailbox, casino.membership, casino.display):
+                    await part.load(records)
             await casino.granting.load()
         except BaseException as error:
-            await books.store.close()
+            await ledger.store.close()
             if isinstance(error, Unavailable):  # No player is asking: the host is.
                 raise StorageError(str(error.__cause__)) from error
             raise
@@ -107,53 +129,50 @@ class Casino:
 
     def stop_waiting(self) -> None:
         """Ahead of closing: nothing waits any longer for a database that has gone away."""
-        self._books.store.stop_waiting()
+        self._ledger.store.stop_waiting()
 
     async def close(self) -> None:
         self.stop_waiting()
         await self.jobs.stop()
         await self.upkeep.stop()
         await self.calendar.stop()
-        await self.tables.stop()
+        await self.running.stop()
         await self.custody.stop()
-        await self._books.store.close()
+        await self._ledger.store.close()
 
     async def play(
         self, request: Request, game: SoloGame[D], bet: Amount | None = None
     ) -> rounds.Played[D]:
-        batch_size = self._books.batch_size
-        return await self._books.act(
+        batch_size = self._ledger.batch_size
+        return await self._ledger.write_for(
             request, lambda draft: rounds.play(draft, request, game, bet, batch_size)
         )
 
     async def settings(self, request: Request) -> Settings:
-        async with self._books.look(request) as (draft, _):
+        async with self._ledger.read_for(request) as (draft, _):
             return draft.settings
 
     def last_settings(self, guild_id: int) -> Settings:
         """As of the last commit, without a read."""
-        return load_settings(self._books.settings.get(guild_id, NEW_SERVER))
+        return load_settings(self._ledger.settings.get(guild_id, NEW_SERVER))
 
     async def check(self) -> list[str]:
         """Every way in which the books do not add up."""
-        async with self._books.store.read(at_length=True) as records:
+        async with self._ledger.store.read(at_length=True) as records:
             return await audit.differences(records)
-
-    async def export(self, guild_id: int) -> str:
-        return await export.bankrolls(self._books.store, guild_id)
 
     def has_acted(self, interaction_id: int) -> bool:
         """Whether a recent interaction has had an action committed."""
-        return interaction_id in self._books.acted
+        return interaction_id in self._ledger.acted
 
     async def take_turn(self, name: str, gap_seconds: float) -> float:
         """How long to wait, so as to be this far behind whichever process asked last."""
-        return await self._books.store.take_turn(name, gap_seconds)
+        return await self._ledger.store.take_turn(name, gap_seconds)
 
     async def recall(self, key: str) -> str | None:
         """A note the bot left itself."""
-        async with self._books.store.read() as records:
+        async with self._ledger.store.read() as records:
             return await records.meta(key)
 
     async def remember(self, key: str, value: str) -> None:
-        await self._books.store.edit(lambda records: records.set_meta(key, value))
+        await self._ledger.store.edit(lambda records: records.set_meta(key, value))

@@ -8,15 +8,12 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from data.postgres.address import Address as Address
-from data.postgres.address import is_address as is_address
-from data.postgres.address import parse_address
-from data.shards import EVERY as EVERY
-from data.shards import Shards as Shards
+from data.postgres.address import Address, is_address, parse_address
 from data.sqlite import backups, lock, place
 from data.sqlite.store import Store
-from data.storage import Claim as Claim
-from data.storage import Records, Storage, UnusableDatabase, own_folder
+from data.storage import Claim, Records, Storage, StorageError, UnusableDatabase, own_folder
+
+__all__ = ["Address", "Claim", "StorageError", "UnusableDatabase", "is_address"]  # For the host.
 
 Location = Path | Address
 Prepare = Callable[[Path, Path | None], Awaitable[None]]

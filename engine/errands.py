@@ -10,9 +10,9 @@ from data.needs import Needs, TableFilter
 from data.rows import Letter, TableRow
 from engine.ledger.draft import Draft
 from engine.ledger.notices import Task, decode_task
-from engine.ledger.runner import Books, storage_errors
-from engine.tables.step import TableStep
-from engine.tables.view import TableView
+from engine.ledger.runner import Ledger, storage_errors
+from engine.tables.live import LiveTables
+from engine.tables.view import TableView, view_of
 
 PAGE = 250
 
@@ -31,16 +31,19 @@ class Errand(NamedTuple):
 
 
 class Errands:
-    def __init__(self, books: Books) -> None:
-        self._books = books
+    def __init__(self, ledger: Ledger, live: LiveTables) -> None:
+        self._ledger = ledger
+        self._live = live
 
     def watch(self, on_due: Callable[[int], object]) -> None:
         """It is given a guild's id after each commit that may have made an errand due there."""
-        self._books.on_errand = on_due
+        self._ledger.listeners.append(
+            lambda draft: draft.outbox.has_errands and on_due(draft.guild.id)
+        )
 
     async def guilds(self) -> set[int]:
         with storage_errors():
-            async with self._books.store.read() as records:
+            async with self._ledger.store.read() as records:
                 return await records.errand_guilds()
 
     async def due(self, guild_id: int, in_hand: Collection[int] = ()) -> list[Errand]:
@@ -65,13 +68,13 @@ class Errands:
                 draft.book.drop(letter)
 
         if letters:
-            await self._books.run(Needs(letters[0].guild_id), drop)
+            await self._ledger.write(Needs(letters[0].guild_id), drop)
 
     async def _stored(self, guild_id: int, but: Collection[int]) -> list[Errand]:
         """A page at a time, since a week's winners may leave thousands of roles to give."""
         alike: dict[tuple[int, int, str], Errand] = {}
         with storage_errors():
-            async with self._books.store.read() as records:
+            async with self._ledger.store.read() as records:
                 ids = sorted((await records.errand_ids(guild_id)).difference(but))
                 for start in range(0, len(ids), PAGE):
                     for letter in await records.find(Letter, id=ids[start : start + PAGE]):
@@ -81,6 +84,6 @@ class Errands:
         return list(alike.values())
 
     async def _table(self, guild_id: int, table_id: int) -> TableView | None:
-        draft = await self._books.peek(Needs(guild_id, tables=TableFilter(id=table_id)))
+        draft = await self._ledger.read_draft(Needs(guild_id, tables=TableFilter(id=table_id)))
         row = draft.book.get(TableRow, table_id)
-        return TableStep(draft, row).view() if row and not row.closed else None
+        return view_of(self._live.of(draft, row), self._live) if row and not row.closed else None

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from engine.games.catalogue import GAMES
+from engine.games.kinds.solo import HouseRules
 from engine.words.amounts import Limits, parse_number, tidy
 from engine.words.currency import DEFAULT, parse_currency
 from engine.words.errors import Refusal
-from engine.games.catalogue import GAMES
 from engine.words.phrases import phrase
 from engine.words.text import (
     Channel,
@@ -72,6 +73,10 @@ class Settings:
     @property
     def limits(self) -> Limits:
         return Limits(self.min_bet, self.max_bet)
+
+    @property
+    def house_rules(self) -> HouseRules:
+        return HouseRules(self.limits, self.poker_payouts, self.slots_stakes)
 
     def shown(self, name: str) -> Text:
         return _value(name, getattr(self, name))

@@ -11,8 +11,8 @@ from simcord.interactions import base_payload
 
 from bot.client import Bubkiss
 from bot.demo.transcript import choices, components
-from engine.words.errors import Refusal, Repeated
 from engine.request import Person, Request
+from engine.words.errors import Refusal, Repeated
 from tests.rigging import Rigged
 
 UPDATE, MODAL, EPHEMERAL = 7, 9, 64
@@ -379,7 +379,7 @@ async def open_floor(db, pictures=False, new=False, **options):
         await env.settle()
         if not new:
             with env.time_context():
-                await floor.bot.casino.admin.configuring.note_pointed(floor.guild.id)
+                await floor.bot.casino.configuring.note_pointed(floor.guild.id)
         yield floor
         await floor.assert_books_balance()
         raised = [error.__cause__ or error for error in env.errors]

@@ -1,6 +1,7 @@
 """For tests that call the casino directly."""
 
 import sqlite3
+import sys
 from contextlib import closing
 from itertools import count
 
@@ -29,7 +30,7 @@ def ask(person=ANA, guild=GUILD, channel=CHANNEL, admin=True):
 
 
 async def run_out_the_clock(casino, table_id, guild=GUILD):
-    await casino.tables._tick(Due(Step.TIME_OUT, guild, table_id, turn=0, deadline=0))
+    await casino.running._tick(Due(Step.TIME_OUT, guild, table_id, turn=0, deadline=0))
     return await casino.tables.find(ask(guild=guild), table_id)
 
 
@@ -49,3 +50,9 @@ def dump(db):
         return [f'INSERT INTO "{name}" VALUES{row}' for name, row in rows]
     with closing(sqlite3.connect(db)) as connection:
         return list(connection.iterdump())
+
+
+async def own_copy(casino, request):
+    """All that `/privacy export` gives, as one file."""
+    async with casino.privacy.copy(request, sys.maxsize) as copy:
+        return (await copy.file(0)).content

@@ -3,10 +3,9 @@
 import re
 from contextlib import contextmanager
 
+from bot.delivery import payloads, wording
 from bot.locales import catalogues, choosing
 from bot.locales.language import language_of
-from bot.delivery import payloads
-from bot.delivery import wording
 from bot.ui import forms
 from engine.games.catalogue import GAMES
 from engine.settings import PAYTABLE_NAMES, SLOTS_STAKES

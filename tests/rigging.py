@@ -4,6 +4,7 @@ from collections import deque
 
 from engine.fairness.entropy import SeededEntropy
 from engine.games.cards import card_name
+from engine.games.dealer import Dealer
 from engine.games.poker import rules as poker
 
 
@@ -17,6 +18,13 @@ class Stacked:
         return drawn
 
 
+class Reshuffling(Dealer):
+    """A table seals its deck before a test has stacked it."""
+
+    def deck(self, shuffle):
+        return tuple(shuffle(self.chance()))
+
+
 class Rigged(SeededEntropy):
     """Each stack goes to the next secret that is drawn from, and stays with that secret."""
 
@@ -27,6 +35,9 @@ class Rigged(SeededEntropy):
 
     def stack(self, *stacks):
         self.waiting.extend(stacks)
+
+    def dealer(self, secret, seed=""):
+        return Reshuffling(secret, seed, self.chance)
 
     def chance(self, secret, seed="", counter=0):
         key = (secret, seed, counter)

@@ -8,10 +8,10 @@ from time import thread_time
 
 from bench.computers.match import Player, play_set, summarise
 from bench.computers.opponents import OPPONENTS
-from engine.games.chance import Chance
 from engine.games.cardroom.computer import decide
 from engine.games.cardroom.rules import load_rules
 from engine.games.cardroom.sight import Sight
+from engine.games.chance import Chance
 
 LEAST_Z = 3
 MOST_MS = 20

@@ -6,14 +6,16 @@ from math import sqrt
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from engine.games.chance import Chance, Stream, shuffled
-from engine.games.cards import DECK_SIZE, card_names
-from engine.games.cardroom.rules import FOLD, Position, hole_positions, replay
+from engine.games.cardroom.blinds import first_lineup
+from engine.games.cardroom.history import FOLD, Deal, Position
+from engine.games.cardroom.rules import replay
 from engine.games.cardroom.sight import Sight
+from engine.games.cards import DECK_SIZE
+from engine.games.chance import Chance, Stream, shuffled
 
 Player = Callable[[Sight, Chance], int]
 
-SMALL_BLIND, BIG_BLIND = 5, 10
+BIG_BLIND = 10
 STACK = 100 * BIG_BLIND
 
 
@@ -28,14 +30,14 @@ class Result(NamedTuple):
 
 def play_set(hero: Player, opponent: Player, seats: int, seed: str, number: int) -> list[int]:
     """The hero's net from each seat of one deal. A seat keeps its cards and its chance."""
-    deck = list(shuffled(DECK_SIZE, Stream(seed, "deck", number)))
-    holes = [card_names(deck[i] for i in hole_positions(seat, seats)) for seat in range(seats)]
-    blinds = (BIG_BLIND, SMALL_BLIND) if seats == 2 else (SMALL_BLIND, BIG_BLIND)
-    blinds_by_seat = (*blinds, *[0] * (seats - 2))
+    deck = tuple(shuffled(DECK_SIZE, Stream(seed, "deck", number)))
+    lineup = first_lineup({seat: seat for seat in range(seats)}, seats - 1, BIG_BLIND)
+    deal = Deal("holdem", (STACK,) * seats, BIG_BLIND, lineup.forced_bets)
+    holes = replay(deck, deal, ()).holes
 
     @cache  # The hands of a set often start alike.
     def after(actions: tuple[int, ...]) -> Position:
-        return replay(deck, [STACK] * seats, BIG_BLIND, actions, blinds_by_seat)
+        return replay(deck, deal, actions).position
 
     def net_from(hero_seat: int) -> int:
         actions: tuple[int, ...] = ()

@@ -3,10 +3,10 @@
 from functools import partial
 
 from bench.computers.match import Player
-from engine.games.chance import Chance
 from engine.games.cardroom.computer import decide
-from engine.games.cardroom.rules import CALL, FOLD
+from engine.games.cardroom.history import CALL, FOLD
 from engine.games.cardroom.sight import Sight
+from engine.games.chance import Chance
 
 PREMIUM = {"AA", "KK", "QQ", "JJ", "TT", "AK", "AQ"}
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from bench.standin import CHANNEL, GUILD
 from data.sql.retention import STEP
-from engine.words.amounts import Amount
 from engine.casino import Casino
 from engine.games.roulette.rules import Roulette
 from engine.request import Person, Request
+from engine.words.amounts import Amount
 from engine.words.durations import DAY
 
 OLD_GUILD, OLD_CHANNEL = GUILD + 1000, CHANNEL + 1000
@@ -41,7 +41,7 @@ class Backlog:
         first_day = int(time.time()) // DAY - _HISTORY_DAYS_AGO
         async with self._opened(first_day * DAY, to_play=True) as casino:
             for name, value in (("starting_bankroll", 1_000_000), ("contest_prize", PRIZE)):
-                await casino.admin.set(self._ask(_PLAYERS[0]), name, str(value))
+                await casino.configuring.set(self._ask(_PLAYERS[0]), name, str(value))
             for batch in range(steps * STEP // len(_REGULARS)):
                 day, nth = divmod(batch, _BATCHES_A_DAY)
                 self._now = (first_day + day + 1) * DAY + 60 * nth - 30

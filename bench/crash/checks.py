@@ -13,13 +13,14 @@ from bench.crash.stored import Played
 from bench.process import ROOT
 from bench.standin import TOKEN
 from data.rows import Round
-from engine.casino import Casino, UnusableDatabase
-from engine.words.errors import Refusal
+from engine.casino import Casino
+from engine.database import UnusableDatabase
 from engine.fairness.entropy import Entropy
 from engine.fairness.proofs import proof_of, verify
 from engine.fairness.recipes import in_words
-from engine.games.cards import faces
 from engine.games.cardroom.wording import folded, no_showdown
+from engine.games.cards import faces
+from engine.words.errors import Refusal
 from engine.words.phrases import from_row
 
 _OUR_FRAME = re.compile(rf'File "{re.escape(str(ROOT))}.((?:bot|engine|data)\W.+?)", line (\d+)')

@@ -17,8 +17,8 @@ from data.rows import Result, Round
 from data.storage import UnusableDatabase
 from engine.database import Address, Location
 from engine.games.kinds.terms import Pace
-from engine.games.tournament.table import TournamentTable
 from engine.games.stored import decode
+from engine.games.tournament.table import TournamentTable
 
 UNREADABLE = (UnusableDatabase, *FAILURES)
 _READING = """

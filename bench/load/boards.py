@@ -15,9 +15,10 @@ from bench.load.population import SERVERS, player
 from bench.load.rig import Rig, expect, progress, target
 from bench.standin import Answer, Player
 from bot.inbound.controls import custom_id
+from data.records import BOARDS
 from engine.games.catalogue import GAMES
 from engine.players.board_cache import KEPT_SECONDS
-from engine.players.boards import BOARDS, PAGE_SIZE
+from engine.players.boards import PAGE_SIZE
 
 PLAYERS = 100_000
 LOOKS = 41

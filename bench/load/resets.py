@@ -9,12 +9,12 @@ from bench.load.bystander import beside, confirm, require, require_sound, stored
 from bench.load.population import GUILDS, SERVERS, player, populate
 from bench.load.rig import Rig, progress, rig
 from bench.standin import CHANNEL, GUILD
-from engine.words.amounts import Amount
 from engine.casino import Casino
 from engine.games.kinds.terms import Move
 from engine.games.roulette.table import RouletteTable
 from engine.request import Person, Request
 from engine.tables.limits import MAX_PER_SERVER
+from engine.words.amounts import Amount
 
 SEATS_EACH = RouletteTable.max_players
 ADMIN = player(0)._replace(admin=True)
@@ -67,9 +67,9 @@ async def _fill_season_two(db: Path, channels: list[int]) -> None:
             await casino.tables.move(_request(seat, channel_id), table.id, bet, None)
 
     try:
-        await casino.admin.set(_request(0), "turn_seconds", "300")
-        await casino.admin.set(_request(0), "pictures", "on")
-        await casino.admin.reset_server(_request(0), season_id=1)
+        await casino.configuring.set(_request(0), "turn_seconds", "300")
+        await casino.configuring.set(_request(0), "pictures", "on")
+        await casino.seasons.reset_server(_request(0), season_id=1)
         await asyncio.gather(*(fill(*table) for table in enumerate(channels)))
     finally:
         await casino.close()

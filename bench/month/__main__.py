@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 
 from bench.month.crowd import KINDS, SPARES, Server
 from data.rows import MAX_CHIPS
+from engine.admin.configuring import PRESETS
 from engine.casino import Casino
 from engine.fairness.entropy import SeededEntropy
 from engine.players.boards import BoardChoice
-from engine.admin.configuring import PRESETS
 from engine.words.durations import DAY
 
 SERVERS, DAYS = 10, 28
@@ -32,13 +32,13 @@ async def _top(server: Server, board: str) -> list[tuple[int, int]]:
 async def month(db: Path, preset: str, count: int) -> bool:
     now = MONDAY
     casino = await Casino.open(db, clock=lambda: now, entropy=SeededEntropy(1))
-    await casino.tables.stop()  # No clock is waited for.
+    await casino.running.stop()  # No clock is waited for.
     servers = [Server(casino, n + 1, MONDAY, random.Random(n)) for n in range(count)]
     leaders: list[list[int]] = []
     capped_on: dict[int, int] = {}
     try:
         for server in servers:
-            await casino.admin.configuring.set_up(server.ask(), PRESETS[preset])
+            await casino.configuring.set_up(server.ask(), PRESETS[preset])
         for day in range(DAYS):
             await asyncio.gather(*(server.play_a_day(day) for server in servers))
             now += DAY

@@ -7,9 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
-from engine.words.amounts import Amount, parse_amount
 from engine.casino import Casino
-from engine.words.errors import Refusal
 from engine.games.craps.rules import Craps
 from engine.games.kinds.terms import Move
 from engine.games.poker.rules import Poker
@@ -18,6 +16,8 @@ from engine.games.roulette.rules import Roulette
 from engine.league.scoring import CHIPS
 from engine.request import Person, Request
 from engine.tables.clocks import Due, Step
+from engine.words.amounts import Amount, parse_amount
+from engine.words.errors import Refusal
 
 KINDS = {"claimer": 14, "grinder": 12, "all-in": 10, "late joiner": 3, "exploiter": 1}
 SPARES = 5
@@ -110,7 +110,7 @@ class Server:
         )
         for user_id in spare, owner:
             await tables.move(self.ask(user_id), view.id, Move("join", words=(str(ante),)), None)
-        await tables._tick(Due(Step.TIME_OUT, self.id, view.id, turn=0, deadline=0))
+        await self.casino.running._tick(Due(Step.TIME_OUT, self.id, view.id, turn=0, deadline=0))
         for user_id, move in (spare, "fold"), (owner, "stay"):
             await tables.move(self.ask(user_id), view.id, Move(move), None)
         await self.casino.admin.close_tables(self.ask())

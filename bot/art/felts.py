@@ -158,7 +158,7 @@ def draw_holdem(picture: HoldemFelt) -> Image.Image:
     for name, (x, y) in zip(picture.board, _BOARD, strict=False):
         put(image, card(name, 70), x, y)
     if picture.pot:
-        width = 220 if len(picture.pot) <= 8 else 340
+        width = 220 if len(str(picture.pot)) <= 8 else 340
         put(image, plate(width, 46, NIGHT, GOLD_DARK), 360, 184)
         write(image, Text("POT {chips}", chips=picture.pot), 360, 184, 30, GOLD, within=width - 24)
     for seat, place in zip(picture.seats, _TAKEN[len(picture.seats)], strict=True):

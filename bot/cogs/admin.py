@@ -7,25 +7,25 @@ import discord
 from discord import app_commands
 
 from bot.cogs.setup import SetupScreen
-from bot.inbound.converters import BanLength, Price, SettingName, SettingValue, SignedAmount
-from bot.inbound.context import Interaction, person, request, typed_in
-from bot.inbound.controls import control
-from bot.inbound.roles import require_grantable
 from bot.delivery import members
 from bot.delivery.payloads import FAILURES
 from bot.delivery.replies import acknowledge, reply
+from bot.inbound.context import Interaction, person, request, typed_in
+from bot.inbound.controls import control
+from bot.inbound.converters import BanLength, Price, SettingName, SettingValue, SignedAmount
+from bot.inbound.roles import require_grantable
 from bot.ui import admin as views
-from bot.ui import moderation
-from bot.ui import transfers
+from bot.ui import moderation, transfers
 from bot.ui.history import statement
 from bot.ui.message import Message, note
-from engine.words.errors import Refusal, Unavailable
+from data.records import Standing
+from engine.admin.seasons import SeasonPreview
 from engine.imports import MAX_BYTES, Balances, parse_scale, read_balances
 from engine.league.shop import MAX_DAYS
-from engine.request import Request
-from engine.admin.bankrolls import SeasonPreview
 from engine.ledger.admin_log import check_reason
-from engine.players.boards import BoardChoice, Standing
+from engine.players.boards import BoardChoice
+from engine.request import Request
+from engine.words.errors import Refusal, Unavailable
 from engine.words.text import Command, Role, Text
 
 WHY = "Why, for the admin log"
@@ -59,11 +59,11 @@ class AdminCommands(SetupScreen):
             )
             await reply(interaction, views.bankroll_changed(Text("Started over"), change))
             return
-        preview = await self.casino.admin.preview_reset(request(interaction))
+        preview = await self.casino.seasons.preview_reset(request(interaction))
         check_reason(reason)
 
         async def reset(confirmed: Request) -> Message:
-            change, winners = await self.casino.admin.reset_server(
+            change, winners = await self.casino.seasons.reset_server(
                 confirmed, preview.season.id, reason
             )
             winners = await self._still_here(interaction.guild, confirmed, preview, winners)
@@ -84,7 +84,7 @@ class AdminCommands(SetupScreen):
             for _ in range(members.MAX_LOOKUPS):
                 choice = BoardChoice(season=ended.season.number)
                 top = await boards.page(asked, choice, members.MAX_IDS)
-                if not winners or not await members.refresh(boards, guild, winners + top.standings):
+                if not winners or not await members.refresh(self.casino.membership, guild, winners + top.standings):
                     break
                 winners = await boards.winners(asked, ended.season.id)
         return winners
@@ -92,10 +92,10 @@ class AdminCommands(SetupScreen):
     @admin.command()
     async def undo(self, interaction: Interaction) -> None:
         """Take back the last server-wide reset."""
-        preview = await self.casino.admin.preview_undo(request(interaction))
+        preview = await self.casino.seasons.preview_undo(request(interaction))
 
         async def undo(confirmed: Request) -> Message:
-            return views.undone(await self.casino.admin.undo(confirmed, preview.season.id))
+            return views.undone(await self.casino.seasons.undo(confirmed, preview.season.id))
 
         await self.tools.confirmations.ask(interaction, views.ask_undo(preview), undo)
 
@@ -134,29 +134,27 @@ class AdminCommands(SetupScreen):
     ) -> None:
         """Keep someone from play, free chips, gifts and the boards."""
         asked, who = request(interaction), person(player)
-        change = await self.casino.admin.moderation.ban(asked, who, duration, reason)
+        change = await self.casino.moderation.ban(asked, who, duration, reason)
         await reply(interaction, moderation.banned(change))
 
     @admin.command()
     @app_commands.describe(player="Whose ban to lift", reason=WHY)
     async def unban(self, interaction: Interaction, player: discord.User, reason: str = "") -> None:
         """Lift a ban."""
-        change = await self.casino.admin.moderation.unban(
-            request(interaction), person(player), reason
-        )
+        change = await self.casino.moderation.unban(request(interaction), person(player), reason)
         await reply(interaction, moderation.unbanned(change))
 
     @admin.command()
     @app_commands.describe(player="Whom to look at")
     async def player(self, interaction: Interaction, player: discord.User) -> None:
         """Someone's history, and whom their chips came from and went to."""
-        found = await self.casino.admin.moderation.dossier(request(interaction), player.id)
+        found = await self.casino.moderation.dossier(request(interaction), player.id)
         await reply(interaction, moderation.dossier(player.id, person(player).name, found))
 
     @control("player")
     async def player_history(self, interaction: Interaction, player: str, page: str) -> None:
         asked, of, number = request(interaction), int(player), int(page)
-        lines, has_more = await self.casino.admin.moderation.statement(asked, of, number)
+        lines, has_more = await self.casino.moderation.statement(asked, of, number)
         await reply(interaction, statement(lines, number, has_more, of), in_place=True)
 
     @shop.command(name="add")
@@ -205,7 +203,7 @@ class AdminCommands(SetupScreen):
         """Change a setting."""
         settings = await self.casino.admin.settings(request(interaction))  # Before any look-up.
         value = self.vet(interaction, settings, name, value)
-        change = await self.casino.admin.set(request(interaction), name, value)
+        change = await self.casino.configuring.set(request(interaction), name, value)
         await reply(interaction, views.setting_changed(name, change))
 
     @admin.command()
@@ -218,7 +216,7 @@ class AdminCommands(SetupScreen):
         """Download every bankroll, as CSV and as a workbook."""
         await self.casino.admin.authorise(asked := request(interaction))
         await acknowledge(interaction, thinking=True)
-        sheets = await self.casino.admin.transfers.export(asked)
+        sheets = await self.casino.transfers.export(asked)
         await reply(interaction, transfers.exported(sheets))
 
     @admin.command(name="import")
@@ -243,20 +241,20 @@ class AdminCommands(SetupScreen):
                 lost = Text("Discord did not hand the file over. Upload it again.")
                 raise Refusal(lost) from None
             balances = await asyncio.to_thread(read_balances, content, asked.guild_id, factor)
-        balances = await self.casino.admin.transfers.without_erased(asked, balances)
-        before = await self.casino.admin.transfers.preview(asked, balances)
+        balances = await self.casino.transfers.without_erased(asked, balances)
+        before = await self.casino.transfers.preview(asked, balances)
         question = transfers.ask_import(
             balances, before, await _sample(interaction.guild, balances)
         )
 
         async def bring_in(confirmed: Request) -> Message:
-            done = await self.casino.admin.transfers.bring_in(confirmed, balances)
+            done = await self.casino.transfers.bring_in(confirmed, balances)
             return transfers.outcome(done, balances)
 
         await self.tools.confirmations.ask(interaction, question, bring_in)
 
     @control("log")
     async def log_page(self, interaction: Interaction, page: str) -> None:
-        lines, has_more = await self.casino.admin.log(request(interaction), int(page))
+        lines, has_more = await self.casino.admin_log.page(request(interaction), int(page))
         message = views.log(lines, int(page), has_more)
         await reply(interaction, message, in_place=interaction.message is not None)

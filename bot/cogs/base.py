@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from discord.ext import commands
 
 from bot.cogs.confirm import Confirmations
-from bot.locales.choosing import Languages
 from bot.delivery.courier import Courier
 from bot.delivery.panels import Panels
 from bot.delivery.table_messages import TableMessages
+from bot.locales.choosing import Languages
 from engine.casino import Casino
 from engine.upkeep.housekeeping import Retention
 

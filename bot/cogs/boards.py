@@ -8,17 +8,18 @@ import discord
 from discord import app_commands
 
 from bot.cogs.base import CasinoCog
-from bot.inbound.converters import choices
-from bot.inbound.context import Interaction, request
-from bot.inbound.controls import control
 from bot.delivery import members
 from bot.delivery.replies import reply
+from bot.inbound.context import Interaction, request
+from bot.inbound.controls import control
+from bot.inbound.converters import choices
 from bot.ui import boards
+from data.records import BOARDS
 from engine.casino import Casino
-from engine.words.errors import Refusal
 from engine.games.catalogue import GAMES
+from engine.players.boards import BoardChoice, BoardPage
 from engine.request import Request
-from engine.players.boards import BOARDS, BoardChoice, BoardPage
+from engine.words.errors import Refusal
 from engine.words.text import Text
 
 
@@ -79,7 +80,7 @@ class BoardCommands(CasinoCog):
             ahead = page = page or await service.page(asked, choice)
             for _ in range(members.MAX_LOOKUPS):
                 others = (s for s in ahead.standings if s.user_id != asked.user.id or not s.name)
-                if not await members.refresh(service, guild, others):
+                if not await members.refresh(self.casino.membership, guild, others):
                     return page
                 checked = {standing.user_id for standing in ahead.standings}
                 page = await service.page(asked, choice)

@@ -9,12 +9,12 @@ import discord
 from discord import ButtonStyle
 from discord.ext import commands
 
+from bot.delivery.replies import acknowledge, reply
 from bot.inbound.context import Interaction, request
 from bot.inbound.controls import control
-from bot.delivery.replies import acknowledge, reply
 from bot.ui.message import Button, Message, note
-from engine.words.errors import Refusal, Stale
 from engine.request import Request
+from engine.words.errors import Refusal, Stale
 from engine.words.text import Text
 
 LAPSE_SECONDS = 300

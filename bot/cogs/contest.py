@@ -6,14 +6,14 @@ from discord import app_commands
 from discord.app_commands import Transform, Transformer
 
 from bot.cogs.base import CasinoCog
-from bot.inbound.converters import SPOT_KINDS, Amounts, Suggestions, choices, in_their_words, suggest
+from bot.delivery.replies import reply
 from bot.inbound.context import Interaction, request, typed_in
 from bot.inbound.controls import control
-from bot.delivery.replies import reply
+from bot.inbound.converters import SPOT_KINDS, Amounts, choices, in_their_words, suggest
+from bot.inbound.suggestions import Suggestions
 from bot.ui import contest as views
-from engine.words.amounts import Amount
 from engine.games.catalogue import IN_CONTEST
-from engine.players.quotes import Quote
+from engine.words.amounts import Amount, Quote
 from engine.words.text import Number
 
 

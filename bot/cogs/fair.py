@@ -3,10 +3,10 @@
 from discord import app_commands
 
 from bot.cogs.base import CasinoCog
-from bot.inbound.context import Interaction, request
-from bot.inbound.controls import control
 from bot.delivery.answers import Answer
 from bot.delivery.replies import reply
+from bot.inbound.context import Interaction, request
+from bot.inbound.controls import control
 from bot.ui import fair as views
 from bot.ui.message import Message
 from engine.words.errors import Refusal

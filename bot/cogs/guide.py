@@ -3,10 +3,10 @@
 from discord import app_commands
 
 from bot.cogs.base import CasinoCog
-from bot.inbound.converters import choices
+from bot.delivery.replies import reply
 from bot.inbound.context import Interaction, request
 from bot.inbound.controls import control
-from bot.delivery.replies import reply
+from bot.inbound.converters import choices
 from bot.ui import guide
 
 

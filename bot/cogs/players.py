@@ -4,10 +4,10 @@ import discord
 from discord import app_commands
 
 from bot.cogs.base import CasinoCog
-from bot.inbound.converters import AMOUNT_HELP, Gift
+from bot.delivery.replies import reply
 from bot.inbound.context import Interaction, person, request
 from bot.inbound.controls import control
-from bot.delivery.replies import reply
+from bot.inbound.converters import AMOUNT_HELP, Gift
 from bot.ui import players
 from bot.ui.history import statement
 

@@ -3,13 +3,13 @@
 from discord import app_commands
 
 from bot.cogs.base import CasinoCog
-from bot.inbound.converters import Duration
-from bot.inbound.context import Interaction, request
 from bot.delivery.replies import acknowledge, reply, reply_with_file
+from bot.inbound.context import Interaction, request
+from bot.inbound.converters import Duration
 from bot.ui import privacy as views
 from bot.ui.message import Message, Upload
-from engine.request import Request
 from engine.ledger.jobs import Unfinished
+from engine.request import Request
 
 MAX_FILE_BYTES = 10 * 2**20  # A file is in memory while it is sent, whatever Discord would take.
 

@@ -3,12 +3,12 @@
 from typing import Any
 
 from bot.cogs.base import CasinoCog
+from bot.delivery.replies import reply
 from bot.inbound.context import Interaction, request
 from bot.inbound.controls import control
-from bot.delivery.replies import reply
 from bot.ui import solo
-from engine.words.amounts import Amount
 from engine.games.kinds.solo import SoloGame
+from engine.words.amounts import Amount
 
 
 class RoundPlay(CasinoCog):

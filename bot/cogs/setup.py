@@ -3,16 +3,16 @@
 import discord
 
 from bot.cogs.base import CasinoCog
+from bot.delivery.replies import reply
 from bot.inbound.context import Interaction, request
 from bot.inbound.controls import control
 from bot.inbound.places import accepted
 from bot.inbound.roles import require_grantable
-from bot.delivery.replies import reply
 from bot.ui import setup as views
 from bot.ui.setup import KEEP, Choices
-from engine.words.errors import Refusal, Stale
 from engine.admin.configuring import preset_of
 from engine.settings import Settings
+from engine.words.errors import Refusal, Stale
 from engine.words.text import NOTHING, Text
 
 
@@ -21,7 +21,7 @@ class SetupScreen(CasinoCog):
     async def on_screen(self, interaction: Interaction, what: str, *picked: str) -> None:
         settings = await self.casino.admin.settings(asked := request(interaction))
         if what == "open" or not interaction.message:
-            await self.casino.admin.configuring.note_pointed(asked.guild_id)
+            await self.casino.configuring.note_pointed(asked.guild_id)
             await self._show(interaction, _as_it_is(settings, interaction.guild))
             return
         choices = shown = views.read(interaction.message)
@@ -37,7 +37,7 @@ class SetupScreen(CasinoCog):
                 return
             if picked != (views.stamp(settings),):
                 raise Stale(Text("A setting has changed meanwhile. Check this, and press Save."))
-            done = await self.casino.admin.configuring.set_up(asked, choices.values)
+            done = await self.casino.configuring.set_up(asked, choices.values)
             await reply(interaction, views.saved(done), in_place=True)
         except Refusal as refusal:
             await self._show(interaction, shown, refusal.text)
@@ -60,7 +60,7 @@ class SetupScreen(CasinoCog):
     async def _show(
         self, interaction: Interaction, choices: Choices, problem: Text = NOTHING
     ) -> None:
-        preview = await self.casino.admin.configuring.preview(request(interaction), choices.values)
+        preview = await self.casino.configuring.preview(request(interaction), choices.values)
         screen = views.screen(choices, preview, problem)
         await reply(interaction, screen, in_place=interaction.message is not None)
 

@@ -3,15 +3,15 @@
 from discord import app_commands
 
 from bot.cogs.base import CasinoCog
+from bot.delivery.replies import reply
 from bot.inbound.context import Interaction, request
 from bot.inbound.controls import control
 from bot.inbound.roles import require_grantable
-from bot.delivery.replies import reply
 from bot.ui import shop as views
 from bot.ui.message import Message
-from engine.words.errors import Stale
 from engine.league.shop import OFFER_CHANGED
 from engine.request import Request
+from engine.words.errors import Stale
 
 GRANT_SECONDS = 5  # The answer waits this long to be able to say that the role is theirs.
 

@@ -7,23 +7,22 @@ import discord
 from discord import app_commands
 
 from bot.cogs.base import CasinoCog
-from bot.inbound.converters import AMOUNT_HELP, TableAmount, TableSpot, choices
-from bot.inbound.context import Interaction, request
-from bot.inbound.controls import control
 from bot.delivery.answers import Answer
 from bot.delivery.panels import is_on_panel
 from bot.delivery.replies import acknowledge, offer, reply
-from bot.ui import forms
-from bot.ui import hosted
-from bot.ui import tables
+from bot.inbound.context import Interaction, request
+from bot.inbound.controls import control
+from bot.inbound.converters import AMOUNT_HELP, TableAmount, TableSpot, choices
+from bot.ui import forms, hosted, tables
 from bot.ui.message import note
-from engine.words.amounts import Amount, parse_amount
-from engine.words.errors import Refusal, Stale, WrongPrice
-from engine.games.catalogue import HANDS, HOSTS, OPENING_MOVES, PRIVATE_LOOKS, TABLES
+from engine.games.catalogue import HANDS, HOSTS, TABLES, may_be
+from engine.games.kinds.capabilities import TakesBets
 from engine.games.kinds.host import MY_SEAT
 from engine.games.kinds.table import Table
-from engine.games.kinds.terms import Move, Mover
-from engine.tables.service import Moved
+from engine.games.kinds.terms import Move, MoveIs, Mover
+from engine.tables.playing import Moved
+from engine.words.amounts import Amount, parse_amount
+from engine.words.errors import Refusal, Stale, WrongPrice
 from engine.words.text import NOTHING, Strong, Text, Verbatim, all_of
 
 WHICH = "Which table, if there are several here"
@@ -54,7 +53,9 @@ class TablePlay(CasinoCog):
     @app_commands.describe(
         amount=AMOUNT_HELP, on="What to bet on, if there is a choice", game=WHICH
     )
-    @app_commands.choices(game=choices(key for key, table in TABLES.items() if table.takes_chips))
+    @app_commands.choices(
+        game=choices(key for key, table in TABLES.items() if issubclass(table, TakesBets))
+    )
     async def bet(
         self,
         interaction: Interaction,
@@ -88,7 +89,7 @@ class TablePlay(CasinoCog):
         self, interaction: Interaction, table: str, turn: str, action: str, word: str
     ) -> None:
         async with self._catching_up(interaction, int(table)):
-            if action not in PRIVATE_LOOKS:
+            if not may_be(action, MoveIs.LOOK):
                 await self._move(interaction, int(table), int(turn), Move(action, words=(word,)))
                 return
             await self.tools.table_messages.catch_up(interaction, int(table))
@@ -163,14 +164,14 @@ class TablePlay(CasinoCog):
         await self.tools.table_messages.answer_as_table(interaction, view, in_place)
 
     async def _move(self, interaction: Interaction, table_id: int, turn: int, move: Move) -> None:
-        if move.action in OPENING_MOVES:
+        if may_be(move.action, MoveIs.OPENING):
             self.require_channel(interaction)
         moved = await self.casino.tables.move(request(interaction), table_id, move, turn)
         messages, on_panel = self.tools.table_messages, is_on_panel(interaction)
         Answer.of(interaction).at_table = not moved.view.closed
         only_told = moved.secret and messages.keeps_up(table_id)
         drawn = not only_told and await messages.answer_with_table(interaction, moved.view)
-        seat_changed = move.action in (*OPENING_MOVES, "leave")
+        seat_changed = move.action == "leave" or may_be(move.action, MoveIs.OPENING)
         unshown = moved.unshown or tables.leaves_out(moved.view, move.action)
         private = moved.secret or unshown or moved.returned or (seat_changed and not drawn)
         if private or (moved.view.has_panels and (on_panel or move.action == "join")):

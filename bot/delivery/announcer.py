@@ -8,14 +8,13 @@ import discord
 
 from bot.delivery.payloads import FAILURES, is_final, payload
 from bot.delivery.routes import Allowance, Channel
-from bot.delivery.wording import Language
-from bot.ui import admin
-from bot.ui import hosted
+from bot.locales.language import Language
+from bot.ui import admin, hosted
 from bot.ui import contest as views
 from bot.ui.message import Message
-from engine.ledger.notices import Called, CopyLog, DayEnded, WeekEnded
 from engine.casino import Casino
 from engine.errands import Errand
+from engine.ledger.notices import Called, CopyLog, DayEnded, WeekEnded
 
 
 class Announcer:
@@ -66,7 +65,7 @@ class Announcer:
         task, guild_id = errand.task, errand.letters[0].guild_id
         assert isinstance(task, CopyLog)
         async with self._turns.setdefault(guild_id, asyncio.Lock()):
-            message = admin.mirrored(await self._casino.admin.line_of(task.entry))
+            message = admin.mirrored(await self._casino.admin_log.line_of(task.entry))
             if task.channel_id == self._casino.last_settings(guild_id).log_channel:
                 await self._post_or_report(errand, "log_channel", task.channel_id, message)
             else:
@@ -79,7 +78,7 @@ class Announcer:
             await self.post(errand, channel_id, message)
         except FAILURES as failure:
             if is_final(failure):
-                await self._casino.admin.note_unposted(
+                await self._casino.admin_log.note_unposted(
                     errand.letters[0].guild_id, setting, channel_id
                 )
             raise

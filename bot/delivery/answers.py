@@ -11,11 +11,11 @@ from typing import Any
 import discord
 
 from bot.art.cache import PictureCache
-from bot.inbound.clock import made_at
-from bot.inbound.context import Interaction
 from bot.delivery.callback import respond_unread
 from bot.delivery.payloads import FAILURES, blames_picture, code_of, describe, payload, was_refused
 from bot.delivery.routes import Token
+from bot.inbound.clock import made_at
+from bot.inbound.context import Interaction
 from bot.ui.message import Message, note
 from engine.words.text import Text
 

@@ -13,8 +13,8 @@ from discord.utils import MISSING
 from discord.webhook.async_ import async_context, interaction_message_response_params
 from yarl import URL
 
-from bot.inbound.context import Interaction
 from bot.delivery.payloads import Fields
+from bot.inbound.context import Interaction
 
 _NO_LIMIT = aiohttp.ClientTimeout()
 _PRIVATE = discord.MessageFlags(ephemeral=True)

@@ -11,8 +11,8 @@ from typing import Any
 
 from bot.delivery.payloads import FAILURES, describe, is_final
 from bot.delivery.table_message import Retry
-from engine.words.errors import Unavailable
 from engine.errands import Errand, Errands
+from engine.words.errors import Unavailable
 
 log = logging.getLogger(__name__)
 AT_ONCE = 250  # Errands of one kind in one guild. Each of those is a task.

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from bot.inbound.context import Interaction, request
 from bot.delivery.answers import Answer, State
+from bot.inbound.context import Interaction, request
 from bot.ui import mail
+from data.rows import Letter
 from engine.words.errors import Refusal
-from engine.mail.mailbox import Letter
 
 
 async def deliver_mail(interaction: Interaction) -> None:

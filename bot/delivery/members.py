@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterable
 
 import discord
 
-from bot.inbound.context import person
 from bot.delivery.payloads import FAILURES
-from engine.players.boards import Boards, Standing
+from bot.inbound.context import person
+from data.records import Standing
+from engine.ledger.membership import Membership
 
 MAX_IDS = 100  # Discord's limit for one lookup.
 MAX_LOOKUPS = 50  # For one message. The gateway takes about 110 requests a minute.
@@ -40,12 +41,14 @@ async def look_up_in_turn(
     return await look_up(guild, user_ids)
 
 
-async def refresh(boards: Boards, guild: discord.Guild | None, lines: Iterable[Standing]) -> bool:
+async def refresh(
+    membership: Membership, guild: discord.Guild | None, lines: Iterable[Standing]
+) -> bool:
     """Note who of these has left or has a new name. Returns whether anyone has."""
     shown = dict([(line.user_id, line.name) for line in lines][:MAX_IDS])
     if not guild or not shown or (names := await look_up(guild, shown)) is None:
         return False
     changes = {id_: names.get(id_) for id_, name in shown.items() if names.get(id_) != name}
     if changes:
-        await boards.note_members(guild.id, changes)
+        await membership.note(guild.id, changes)
     return bool(changes)

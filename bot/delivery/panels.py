@@ -11,14 +11,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 
 from bot.art.cache import PictureCache
-from bot.inbound.context import Interaction, request
 from bot.delivery.answers import PICTURE_SECONDS, TEXT_SECONDS, Answer
 from bot.delivery.payloads import FAILURES, blames_picture, describe, is_final, payload
 from bot.delivery.routes import Token
 from bot.delivery.table_message import Retry
+from bot.inbound.context import Interaction, request
 from bot.ui import panels as views
 from bot.ui.message import Message
-from engine.tables.seats import Seats
+from engine.tables.panels import SeatViews
 from engine.tables.view import SeatView
 from engine.words.text import NOTHING, Text
 
@@ -59,7 +59,7 @@ def is_on_panel(interaction: Interaction) -> bool:
 
 
 class Panels:
-    def __init__(self, seats: Seats, pictures: PictureCache, edit_gap: float) -> None:
+    def __init__(self, seats: SeatViews, pictures: PictureCache, edit_gap: float) -> None:
         self._seats = seats
         self._pictures = pictures
         self._edit_gap = edit_gap

@@ -12,8 +12,9 @@ from discord import ChannelType, ComponentType
 
 from bot.art.cache import PictureCache
 from bot.art.pictures import captioned
+from bot.delivery.wording import render
 from bot.inbound.controls import custom_id
-from bot.delivery.wording import ENGLISH, Language, render
+from bot.locales.language import ENGLISH, Language
 from bot.ui.message import Button, Card, Menu, Message, Picks
 from bot.ui.phone import buttons_per_row
 from engine.settings import MAX_CHANNELS

@@ -9,7 +9,7 @@ import discord
 from bot.delivery.payloads import FAILURES, describe, payload, was_refused
 from bot.delivery.routes import Channel, Route
 from bot.delivery.table_message import Retry, TableMessage
-from bot.delivery.wording import Language
+from bot.locales.language import Language
 from bot.ui import tables
 from bot.ui.message import Message
 from engine.words.text import Text, User, joined

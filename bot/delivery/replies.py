@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import discord
 
-from bot.inbound.context import Interaction
 from bot.delivery.answers import Answer
 from bot.delivery.mail import deliver_mail
+from bot.inbound.context import Interaction
 from bot.ui.message import Message, Upload, note
 from engine.words.errors import Refusal
 from engine.words.text import Code, Text, joined

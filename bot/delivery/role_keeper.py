@@ -6,12 +6,12 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from bot.inbound.roles import objection, outranks
 from bot.delivery.payloads import is_final
 from bot.delivery.routes import Allowance
-from engine.ledger.notices import SyncRole, WhyNot
-from engine.league.granting import Granting, Owed
+from bot.inbound.roles import objection, outranks
 from engine.errands import Errand
+from engine.league.granting import Granting, Owed
+from engine.ledger.notices import SyncRole, WhyNot
 
 REASON = "Bubkiss"  # For the server's audit log.
 UNKNOWN_MEMBER = 10007

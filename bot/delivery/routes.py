@@ -8,9 +8,9 @@ from collections import deque
 
 import discord
 
-from bot.inbound.context import Interaction
 from bot.delivery.payloads import Fields
-from bot.delivery.wording import Language
+from bot.inbound.context import Interaction
+from bot.locales.language import Language
 
 TOKEN_SECONDS = 14 * 60 + 30  # Of Discord's 15 minutes.
 REQUESTS_PER_SECOND = 45  # Of Discord's 50.

@@ -15,9 +15,6 @@ from dataclasses import replace
 import discord
 
 from bot.art.cache import PictureCache
-from bot.inbound.clock import made_at
-from bot.inbound.context import Interaction, request
-from bot.locales.choosing import in_english
 from bot.delivery import pings
 from bot.delivery.answers import Answer, State
 from bot.delivery.mail import deliver_mail
@@ -32,16 +29,17 @@ from bot.delivery.payloads import (
     was_refused,
 )
 from bot.delivery.routes import Allowance, Channel, Route, Token
-from bot.delivery.table_message import RETRY_SECONDS as RETRY_SECONDS
-from bot.delivery.table_message import Drawing
-from bot.delivery.table_message import TableMessage as TableMessage
-from bot.delivery.wording import Language
+from bot.delivery.table_message import Drawing, TableMessage
+from bot.inbound.clock import made_at
+from bot.inbound.context import Interaction, request
+from bot.locales.choosing import in_english
+from bot.locales.language import Language
 from bot.ui import tables
 from bot.ui.message import Message
-from engine.words.errors import Unavailable
-from engine.tables.service import TableService
 from engine.games.stored import Thread
+from engine.tables.display import Display
 from engine.tables.view import TableView
+from engine.words.errors import Unavailable
 from engine.words.text import NOTHING, Text
 
 log = logging.getLogger(__name__)
@@ -59,7 +57,7 @@ class TableMessages:
     def __init__(
         self,
         bot: discord.Client,
-        service: TableService,
+        service: Display,
         studio: PictureCache,
         edit_gap: float,
         language: Callable[[int], Language] = in_english,
@@ -140,7 +138,7 @@ class TableMessages:
         message = self._messages.get(table_id)
         if not message:
             with suppress(Unavailable):
-                if view := await self._service.find(request(interaction), table_id):
+                if view := await self._bot.casino.tables.find(request(interaction), table_id):
                     message = self.show(view)
         if message and message.view.guild_id == interaction.guild_id and message.stuck:
             await self.answer_with_table(interaction, message.view)
@@ -299,7 +297,7 @@ class TableMessages:
     ) -> None:
         view, route = drawing.view, drawing.route
         posted_at = made_at(message.message_id)
-        if self._service.now() - posted_at > MAX_MESSAGE_SECONDS or posted_at < view.news_at:
+        if self._bot.casino.now() - posted_at > MAX_MESSAGE_SECONDS or posted_at < view.news_at:
             message.move_down = True
         edit = not message.move_down
         content = tables.table(view)

@@ -9,12 +9,13 @@ import discord
 
 from bot.delivery.payloads import FAILURES, describe
 from bot.delivery.routes import Allowance
-from bot.delivery.wording import Language, render
-from engine.words.errors import Unavailable
-from engine.tables.clocks import RETRY_SECONDS
-from engine.tables.service import TableService
+from bot.delivery.wording import render
+from bot.locales.language import Language
 from engine.games.stored import Thread
+from engine.tables.clocks import RETRY_SECONDS
+from engine.tables.display import Display
 from engine.tables.view import TableView
+from engine.words.errors import Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +24,7 @@ class Threads:
     def __init__(
         self,
         bot: discord.Client,
-        service: TableService,
+        service: Display,
         show: Callable[[TableView], object],
         allowance: Allowance,
         language: Callable[[int], Language],

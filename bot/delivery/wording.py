@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from bot.locales.language import ENGLISH as ENGLISH
-from bot.locales.language import Language as Language
 from bot.delivery import names
+from bot.locales.language import ENGLISH, Language
 from engine.words.text import (
     Channel,
     Chips,

@@ -128,8 +128,8 @@ async def simulated(
             stack.enter_context(env.time_context())
             stack.push_async_callback(env.shutdown)
             stack.push_async_callback(bot.casino.custody.stop)  # While it is the simulated time.
-            await bot.casino.admin.configuring.note_pointed(GUILD_ID)  # The greeting does that.
+            await bot.casino.configuring.note_pointed(GUILD_ID)  # The greeting does that.
             if language:
-                await bot.casino.admin.configuring.choose_language(GUILD_ID, language)
+                await bot.casino.configuring.choose_language(GUILD_ID, language)
             await server.keep_time()
             yield server

@@ -15,14 +15,15 @@ from typer.core import TyperGroup
 
 from bot.host.config import MAX_BATCH_SIZE, MAX_SHARDS, SetupProblem, Unreachable, load_config
 from bot.locales.choosing import parse_language
-from engine.ledger.draft import MARKER_DAYS
-from engine.casino import Casino, StorageError, UnusableDatabase
-from engine.database import Location, is_address, locate
-from engine.words.errors import Refusal
+from engine.casino import Casino
+from engine.database import Location, StorageError, UnusableDatabase, is_address, locate
 from engine.fairness import proofs
 from engine.fairness.recipes import in_words
+from engine.ledger.draft import MARKER_DAYS
+from engine.sheets import to_csv
 from engine.upkeep import restoring
 from engine.upkeep.old_copies import COPY_DAYS
+from engine.words.errors import Refusal
 from engine.words.text import spaced
 
 
@@ -190,7 +191,9 @@ def export(
 
     async def sheet() -> str:
         async with existing_casino(db) as casino:
-            return await casino.export(guild)
+            if (rows := await casino.transfers.rows(guild)) is None:
+                fail(f"Nobody has played in server {guild}.")
+            return to_csv(rows)
 
     with explained():
         typer.echo(asyncio.run(sheet()).encode(), nl=False)

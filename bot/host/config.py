@@ -7,8 +7,9 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, PlainValidator, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from data.shards import Shards
 from engine.casino import BATCH_SIZE
-from engine.database import Address, Location, Shards, default_location, locate
+from engine.database import Address, Location, default_location, locate
 from engine.upkeep.housekeeping import Retention
 
 MAX_BATCH_SIZE = 1_000_000

@@ -5,7 +5,8 @@ import asyncio
 import discord
 
 from bot.delivery.payloads import FAILURES
-from engine.casino import Casino, StorageError
+from engine.casino import Casino
+from engine.database import StorageError
 
 GAP_SECONDS = 5.25  # Discord asks for 5, between their arrivals.
 

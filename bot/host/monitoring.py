@@ -58,7 +58,7 @@ class Readings(Collector):
             ("pictures_skipped", "Replies sent in text to be on time.", bot.studio.skipped),
         ):
             yield CounterMetricFamily(f"bubkiss_{name}", about, total)
-        yield GaugeMetricFamily("bubkiss_tables", "Open tables.", bot.casino.tables.open_count)
+        yield GaugeMetricFamily("bubkiss_tables", "Open tables.", len(bot.casino.running.clocks))
         yield GaugeMetricFamily("bubkiss_guilds", "Servers the bot is in.", len(bot.guilds))
         idle = len(bot.casino.upkeep.idle_shards)
         yield GaugeMetricFamily("bubkiss_idle_shards", "Shards that no process runs.", idle)

@@ -12,10 +12,10 @@ from contextlib import AsyncExitStack, contextmanager
 import discord
 
 from bot.client import Bubkiss
-from bot.host.config import Config, SetupProblem, Unreachable
 from bot.delivery.payloads import FAILURES, describe
-from engine.casino import StorageError, UnusableDatabase
-from engine.database import EVERY, Address, Claim, sole_use
+from bot.host.config import Config, SetupProblem, Unreachable
+from data.shards import EVERY
+from engine.database import Address, Claim, StorageError, UnusableDatabase, sole_use
 
 log = logging.getLogger(__name__)
 

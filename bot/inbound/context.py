@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, TypeAlias
 import discord
 
 from bot.delivery.names import STAND_IN, plain
-from engine.words.errors import Refusal
 from engine.request import Person, Request
+from engine.words.errors import Refusal
 from engine.words.text import Text
 
 if TYPE_CHECKING:

@@ -14,17 +14,16 @@ from bot.inbound import suggestions
 from bot.inbound.context import Interaction, request, typed_in
 from bot.inbound.places import ChannelOrRole, as_ids, can_see, candidates
 from bot.inbound.roles import objection, outranks
-from bot.inbound.suggestions import Suggestions as Suggestions
+from bot.inbound.suggestions import Suggestions
 from bot.locales.catalogues import SOURCE, tags
 from bot.locales.choosing import habits_of_everyone, own_name
-from engine.words.amounts import Amount, parse_amount, parse_number, tidy
+from engine.admin.actions import Adjustment, parse_adjustment
 from engine.ledger.notices import WhyNot
-from engine.words.errors import Refusal
-from engine.admin.bankrolls import Adjustment, parse_adjustment
-from engine.players.quotes import Quote
 from engine.settings import AUTO, MAX_SETTING, SETTINGS, one_of
-from engine.words.text import Chips, Span
+from engine.words.amounts import Amount, Quote, parse_amount, parse_number, tidy
 from engine.words.durations import parse_ban, parse_duration
+from engine.words.errors import Refusal
+from engine.words.text import Chips, Span
 from engine.words.typed import VOCABULARY, Input, Vocabulary, fold, part_of
 
 T = TypeVar("T")

@@ -10,17 +10,24 @@ from weakref import WeakSet
 import discord
 from discord import app_commands
 
-from bot.inbound.context import Interaction
 from bot.delivery.answers import Answer, State
 from bot.delivery.mail import deliver_mail
 from bot.delivery.replies import reply
-from bot.ui import players
-from bot.ui import setup
+from bot.inbound.context import Interaction
+from bot.ui import players, setup
 from bot.ui.message import Button, Message, note
-from engine.words.errors import Broke, InDoubt, Refusal, Repeated, TooLate, Unavailable, WrongChannel
 from engine.games.kinds.table import Full
-from engine.words.text import Command, Text
 from engine.timing.throttle import Throttle
+from engine.words.errors import (
+    Broke,
+    InDoubt,
+    Refusal,
+    Repeated,
+    TooLate,
+    Unavailable,
+    WrongChannel,
+)
+from engine.words.text import Command, Text
 
 log = logging.getLogger(__name__)
 
@@ -32,12 +39,12 @@ _ALREADY_DONE = Text("That was already done. {history} has it.", history=Command
 
 
 def _may_point(interaction: Interaction) -> bool:
-    configuring = interaction.client.casino.admin.configuring
+    configuring = interaction.client.casino.configuring
     return configuring.may_point(interaction.guild_id or 0) and interaction.permissions.manage_guild
 
 
 async def _point_to_setup(interaction: Interaction) -> None:
-    configuring, guild_id = interaction.client.casino.admin.configuring, interaction.guild_id or 0
+    configuring, guild_id = interaction.client.casino.configuring, interaction.guild_id or 0
     if await configuring.should_point(guild_id) and await Answer.of(interaction).send(
         setup.pointer(), aside=True
     ):
@@ -155,7 +162,7 @@ class Door:
 
     async def _note_presence(self, interaction: Interaction) -> None:
         bot, guild_id = interaction.client, interaction.guild_id or 0
-        await bot.casino.boards.note_present(guild_id, interaction.user.id)
+        await bot.casino.membership.note_present(guild_id, interaction.user.id)
         role_id = bot.casino.granting.champions_role(guild_id, (user := interaction.user).id)
         if role_id and isinstance(user, discord.Member) and not user.get_role(role_id):
             await bot.casino.granting.give_again(guild_id, (user.id, role_id))

@@ -12,7 +12,7 @@ import time
 import discord
 
 from bot.delivery.members import look_up
-from engine.database import Shards
+from data.shards import Shards
 from engine.tables.clocks import Clocks
 
 log = logging.getLogger(__name__)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.locales.choosing import parse_language
 from bot.delivery.names import plain
+from bot.locales.choosing import parse_language
+from engine.settings import OFF, SETTINGS
 from engine.words.amounts import tidy
 from engine.words.errors import Refusal
-from engine.settings import OFF, SETTINGS
 from engine.words.text import Channel, Code, Text, Typed, joined
 
 ChannelOrRole = discord.abc.GuildChannel | discord.Thread | discord.Role

@@ -3,8 +3,8 @@
 import discord
 
 from engine.ledger.notices import WhyNot
-from engine.words.errors import Refusal
 from engine.ledger.why_not import why_not
+from engine.words.errors import Refusal
 from engine.words.text import Role, Text, Verbatim, joined
 
 _MODERATING = (

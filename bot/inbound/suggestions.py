@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from discord.app_commands import Choice
 
-from bot.delivery.wording import ENGLISH, Language, render
-from engine.words.amounts import MAX_LENGTH, SHARES, parse_amount, tidy
+from bot.delivery.wording import render
+from bot.locales.language import ENGLISH, Language
+from engine.words.amounts import MAX_LENGTH, SHARES, Quote, parse_amount, tidy
 from engine.words.errors import Refusal
-from engine.players.quotes import Quote
 from engine.words.text import Chips, Text, Verbatim, shown
 from engine.words.typed import fold, part_of
 

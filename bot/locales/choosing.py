@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from bot.locales.catalogues import SOURCE, tag_for, tags
 from bot.locales.language import ENGLISH, Language, babel_locale, language_of
+from engine.settings import AUTO
 from engine.words import currency as currencies
 from engine.words.errors import Refusal
-from engine.settings import AUTO
 from engine.words.text import Code, Text, either
 from engine.words.typed import VOCABULARY, Habits, Input, fold
 

@@ -10,15 +10,14 @@ from bot.ui.looks import looks
 from bot.ui.message import GOLD, LOSS, Message, card, note, pager
 from bot.ui.results import points
 from bot.ui.tables import title
-from bot.ui.transfers import ask_import as ask_import
-from bot.ui.transfers import imported as imported
-from bot.ui.transfers import still_importing as still_importing
-from engine.words.phrases import from_row
+from data.records import LogLine, Standing
+from data.rows import THE_BOT
+from engine.admin.seasons import SeasonPreview
 from engine.ledger import changes
-from engine.admin.bankrolls import THE_BOT, Change, LogLine, SeasonPreview
-from engine.players.boards import Standing
+from engine.ledger.changes import Change
 from engine.settings import SETTINGS, Settings
 from engine.tables.view import TableView
+from engine.words.phrases import from_row
 from engine.words.text import (
     NOTHING,
     Chips,

@@ -2,8 +2,9 @@
 
 from bot.ui.message import GOLD, Message, card, pager
 from bot.ui.results import points
+from data.records import Standing
 from engine.games.catalogue import GAMES
-from engine.players.boards import BoardPage, Standing
+from engine.players.boards import BoardPage
 from engine.words.text import NOTHING, Chips, Code, Name, Number, Text, counted, joined, shown
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}

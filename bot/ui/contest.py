@@ -10,14 +10,15 @@ from bot.ui.boards import MEDALS
 from bot.ui.message import GOLD, LOSS, PUSH, WIN, Button, Illustration, Message, card, pager
 from bot.ui.results import points, round_footer
 from bot.ui.solo import view_of
-from engine.ledger.notices import ContestResult
+from data.records import Standing
 from engine.games.catalogue import GAMES
 from engine.games.kinds.solo import SoloGame
 from engine.league.contest import ContestPlay, Overview, Week
 from engine.league.scoring import BEST_DAYS, CHIPS, ROUNDS, week_of
 from engine.league.standings import Places
-from engine.players.boards import Standing
+from engine.ledger.notices import ContestResult
 from engine.settings import Settings
+from engine.words.durations import DAY
 from engine.words.text import (
     NOTHING,
     Chips,
@@ -34,7 +35,6 @@ from engine.words.text import (
     counted,
     joined,
 )
-from engine.words.durations import DAY
 
 STANDINGS = Button(Text("Standings"), ("standings",))
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from bot.ui.looks import draw_lines
 from bot.ui.message import LOSS, WIN, Message, Upload, card
 from bot.ui.results import points, verdict
-from engine.words.errors import Refusal
-from engine.games.chance import fingerprint
 from engine.fairness.proofs import Proof, verify
-from engine.players.fair import Batch, Record
 from engine.games.catalogue import GAMES, HANDS
+from engine.games.chance import fingerprint
+from engine.players.fair import Batch, Record
+from engine.words.errors import Refusal
 from engine.words.phrases import from_row
 from engine.words.text import (
     NOTHING,

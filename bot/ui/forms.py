@@ -4,9 +4,10 @@ from typing import Any
 
 import discord
 
+from bot.delivery.wording import render
 from bot.inbound.context import Interaction, typed_in
 from bot.inbound.controls import custom_id
-from bot.delivery.wording import ENGLISH, Language, render
+from bot.locales.language import ENGLISH, Language
 from bot.ui.looks import Field, looks
 from engine.words.amounts import MAX_LENGTH
 from engine.words.text import Text

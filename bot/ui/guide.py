@@ -7,9 +7,9 @@ from typing import NamedTuple
 from bot.ui import contest
 from bot.ui.looks import Link, looks
 from bot.ui.message import GOLD, Button, Menu, Message, card
-from engine.words.amounts import SHARES
 from engine.games.catalogue import HANDS
 from engine.settings import Settings
+from engine.words.amounts import SHARES
 from engine.words.text import NOTHING, Chips, Code, Decimals, Text, Verbatim, either, joined
 
 Mention = Callable[[str], str]

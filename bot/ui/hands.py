@@ -16,8 +16,7 @@ from engine.words.text import Chips, Code, Moment, Text, joined
 
 def middle(game: str, cards: Cards, spell: Callable[[Cards], Text | Code] = faces) -> list[Text]:
     """The line for the cards that are nobody's, if there are any."""
-    kind = GAMES[game].table or GAMES[game].hand
-    return [joined(": ", (kind.middle, spell(cards)))] if kind and cards else []
+    return [joined(": ", (GAMES[game].middle, spell(cards)))] if cards else []
 
 
 def own_lines(seat: Place | Share) -> list[Text]:
@@ -30,10 +29,10 @@ def own_lines(seat: Place | Share) -> list[Text]:
 
 def in_play(view: TableView, buttons: list[Button]) -> Message:
     [place], wait, deadline = view.felt.places, view.wait, Moment(view.deadline)
-    lines = [*middle(view.tally, view.felt.cards), *own_lines(place), *view.felt.facts]
+    lines = [*middle(view.counts_as, view.felt.cards), *own_lines(place), *view.felt.facts]
     idle = wait.if_idle(deadline) if wait.if_idle else Text("Play goes on {when}", when=deadline)
     lines += [Text("Stake: {chips}", chips=Chips(place.chips)), Text("⏳ {idle}", idle=idle)]
-    footer = joined(" · ", (GAMES[view.tally].title, fingerprint(view)))
+    footer = joined(" · ", (GAMES[view.counts_as].title, fingerprint(view)))
     embed = card(wait.what, lines, colour=FELT, author=view.names[place.player], footer=footer)
     return Message([embed], buttons)
 
@@ -41,11 +40,11 @@ def in_play(view: TableView, buttons: list[Button]) -> Message:
 def finished(view: TableView, recap: Recap) -> Message:
     [share], purse = recap.ending.shares, recap.purses[view.owner_id]
     headline, colour = verdict(share.stake, share.payout)
-    lines = [*middle(view.tally, recap.ending.cards), *own_lines(share)]
+    lines = [*middle(view.counts_as, recap.ending.cards), *own_lines(share)]
     lines += chip_lines(
         share.payout - share.stake - purse.excess, purse.excess, purse.free, purse.held
     )
-    played = round_footer(GAMES[view.tally].title, recap.round_id)
+    played = round_footer(GAMES[view.counts_as].title, recap.round_id)
     embed = card(
         joined(" · ", (headline, recap.ending.headline)),
         lines,

@@ -2,9 +2,9 @@
 
 from bot.ui.message import Message, card, pager
 from bot.ui.results import points
+from data.records import Line, Movement
 from engine.games.catalogue import GAMES
 from engine.words.phrases import from_row
-from engine.players.bank import Line, Movement
 from engine.words.text import NOTHING, Chips, Moment, Name, Signed, Text, User, joined, shown
 
 REASONS = {

@@ -36,7 +36,7 @@ def call(table: TableView, players: Sequence[int], *, moved: bool) -> Message:
 
 def whereabouts(host: TableView, user_id: int) -> tuple[Text, list[Button]]:
     """A player's table and the way to their cards or, if they have no seat, to a new one."""
-    for table in host.tables:
+    for table in host.hosted_tables:
         if user_id in table.players:
             seat = Text("Your seat is at {table}.", table=link(host.guild_id, table))
             return seat, [_my_cards(table.id)]

@@ -87,5 +87,5 @@ def of_felt(
             ": ", (seat.label if isinstance(seat.label, Text) else Typed(seat.label), hands)
         )
 
-    alt = joined(". ", (*middle(view.tally, cards, spoken), *map(seated, seats)))
+    alt = joined(". ", (*middle(view.counts_as, cards, spoken), *map(seated, seats)))
     return Illustration(picture, alt, -1 if view.hand_in_play else 0)

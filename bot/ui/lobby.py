@@ -5,14 +5,12 @@ from itertools import groupby
 
 import discord
 
-from bot.ui import controls
-from bot.ui import hosted
-from bot.ui import seats
+from bot.ui import controls, hosted, seats
 from bot.ui.boards import MEDALS
 from bot.ui.message import FELT, GOLD, LOSS, PUSH, Message, card
 from engine.games.kinds.terms import Share
-from engine.tables.hosts import Status
 from engine.games.stored import Recap
+from engine.tables.hosted_games import HostStatus
 from engine.tables.view import TableView
 from engine.words.text import NOTHING, Chips, Number, Strong, Text, all_of, counted, joined
 
@@ -28,7 +26,11 @@ def message(view: TableView) -> Message:
         why = view.felt.facts if view.closing else ()
         embed = card(Text("🏆 Tournament called off"), [*why, back], colour=PUSH)
     else:
-        lines = [*view.felt.facts, NOTHING, *(_tables(view) if view.tables else _entrants(view))]
+        lines = [
+            *view.felt.facts,
+            NOTHING,
+            *(_tables(view) if view.hosted_tables else _entrants(view)),
+        ]
         embed = card(TITLE, lines, colour=FELT, footer=controls.fingerprint(view))
     return Message([embed], controls.buttons(view, view.options))
 
@@ -59,7 +61,7 @@ def _tables(view: TableView) -> list[Text]:
         _left(view),
         *(
             joined(": ", (hosted.link(view.guild_id, table), _names(view, table.players)))
-            for table in view.tables
+            for table in view.hosted_tables
         ),
     ]
 
@@ -101,7 +103,7 @@ def _placed(view: TableView, recap: Recap, share: Share) -> Text:
     return joined(" · ", (who, joined(" ", (outcome, capped))))
 
 
-def status(found: Status) -> Message:
+def status(found: HostStatus) -> Message:
     host, tables, user_id, standing = found
     seat, buttons = hosted.whereabouts(host, user_id)
     lines = [standing, *filter(None, [seat]), NOTHING, *host.felt.facts, NOTHING]
@@ -114,7 +116,10 @@ def status(found: Status) -> Message:
         if rank <= LEADERS or player == user_id:
             who = Text("#{place}\u00a0{name}", place=rank, name=seats.name(host, player))
             lines.append(joined(" · ", (who, Strong(Number(chips)))))
-    lines += [NOTHING, joined(", ", (hosted.link(host.guild_id, table) for table in host.tables))]
+    lines += [
+        NOTHING,
+        joined(", ", (hosted.link(host.guild_id, table) for table in host.hosted_tables)),
+    ]
     footer = Text("Stacks, without the chips that are in a pot")
     return Message([card(TITLE, lines, footer=footer)], buttons, private=True)
 
@@ -122,6 +127,6 @@ def status(found: Status) -> Message:
 def ask_cancel(host: TableView) -> discord.Embed:
     people = counted("{n} player", "{n} players", len(host.seated))
     lines = [Text("It has {players}. Every buy-in and rebuy goes back.", players=people)]
-    if host.tables:
+    if host.hosted_tables:
         lines.append(Text("Play stops at once, and nobody wins a prize."))
     return card(Text("Cancel the tournament?"), lines, colour=LOSS)

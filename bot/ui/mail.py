@@ -5,18 +5,13 @@ from typing import assert_never
 
 import discord
 
-from bot.ui import contest
-from bot.ui import guide
-from bot.ui import hands
-from bot.ui import players
-from bot.ui import shop
-from bot.ui import solo
+from bot.ui import contest, guide, hands, players, shop, solo
 from bot.ui.message import GOLD, PUSH, Button, Message, card
 from bot.ui.results import bankroll_lines, chip_lines, points_verdict, round_footer, verdict
-from engine.ledger import notices
+from data.rows import Letter
 from engine.games.catalogue import GAMES
 from engine.games.kinds.terms import Why
-from engine.mail.mailbox import Letter
+from engine.ledger import notices
 from engine.words.text import NOTHING, Channel, Chips, Command, Moment, Text
 
 PER_MESSAGE = 4  # A letter has at most two embeds, and a message at most ten.

@@ -9,7 +9,8 @@ import discord
 from discord import ButtonStyle
 
 from bot.art.pictures import Picture
-from bot.delivery.wording import ENGLISH, Language, render
+from bot.delivery.wording import render
+from bot.locales.language import ENGLISH, Language
 from engine.ledger.notices import Notice
 from engine.words.text import NOTHING, Text
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from bot.ui.message import Button, Message, card, note
 from bot.ui.results import bankroll_lines
+from engine.admin.moderation import DUEL, GIFT, TABLE, Dossier, Flow
 from engine.ledger import changes
 from engine.ledger.changes import Change
-from engine.admin.moderation import DUEL, GIFT, TABLE, Dossier, Flow
 from engine.words.text import NOTHING, Chips, Command, Moment, Name, Strong, Text, counted, joined
 
 NAMED = 6

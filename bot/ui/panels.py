@@ -3,9 +3,7 @@
 from dataclasses import replace
 
 from bot.art.pictures import OwnCards
-from bot.ui import controls
-from bot.ui import hands
-from bot.ui import seats
+from bot.ui import controls, hands, seats
 from bot.ui.illustrations import spoken
 from bot.ui.message import FELT, GOLD, Button, Illustration, Message, card, note
 from bot.ui.seats import Cut
@@ -27,7 +25,7 @@ def panel(seat: SeatView) -> Message:
     if view.closed and not (view.hosted and seat.user_id not in view.seated):
         return note(closed(view), *controls.buttons(view, view.options))
     up = view.wait.players == (seat.user_id,)
-    lines = [*_last_result(seat), own.text, *hands.middle(view.tally, own.board)]
+    lines = [*_last_result(seat), own.text, *hands.middle(view.counts_as, own.board)]
     if up or (own.hole and any(place.hands for place in view.felt.places)):
         live = (place for place in view.felt.places if not place.out)
         lines += [NOTHING, *view.felt.facts, *seats.places(view, live, Cut.NOTHING)]
@@ -59,7 +57,7 @@ def _last_result(seat: SeatView) -> list[Text]:
     if view.hand_in_play or not (recap := view.recap):
         return []
     told = [share for share in recap.ending.shares if share.hands or share.player == seat.user_id]
-    lines = [seats.headline(view, recap), *hands.middle(view.tally, recap.ending.cards)]
+    lines = [seats.headline(view, recap), *hands.middle(view.counts_as, recap.ending.cards)]
     return [*lines, *seats.shares(view, recap, told, Cut.NOTHING), NOTHING]
 
 
@@ -68,5 +66,5 @@ def _picture(seat: SeatView) -> Illustration | None:
     if not (own.hole and view.settings.pictures):
         return None
     hole = Text("Your cards: {hole}", hole=spoken(own.hole))
-    alt = joined(". ", (hole, *hands.middle(view.tally, own.board, spoken)))
+    alt = joined(". ", (hole, *hands.middle(view.counts_as, own.board, spoken)))
     return Illustration(OwnCards(own.hole, own.board), alt)

@@ -6,11 +6,23 @@ from discord import ButtonStyle
 from bot.art.pictures import Chart
 from bot.ui.message import GOLD, Button, Illustration, Message, card
 from bot.ui.results import bankroll_lines, points
-from engine.ledger.tallies import Visit
+from data.rows import Account, Tally
 from engine.games.catalogue import GAMES
+from engine.ledger.tallies import Visit
+from engine.players.bank import Payment, Status
 from engine.request import Person
-from engine.players.bank import Account, Payment, Status, Tally
-from engine.words.text import NOTHING, Chips, Moment, Name, Number, Signed, Strong, Text, counted, joined
+from engine.words.text import (
+    NOTHING,
+    Chips,
+    Moment,
+    Name,
+    Number,
+    Signed,
+    Strong,
+    Text,
+    counted,
+    joined,
+)
 
 REBUY = Button(Text("Rebuy"), ("rebuy",), ButtonStyle.success)
 

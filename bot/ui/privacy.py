@@ -3,8 +3,8 @@
 import discord
 
 from bot.ui.message import LOSS, Message, card, note
+from data.rows import FOREVER
 from engine.ledger.draft import MARKER_DAYS
-from engine.league.shop import FOREVER
 from engine.upkeep.housekeeping import GUILD_DAYS
 from engine.words.text import NOTHING, Command, Date, Moment, Text, counted, joined
 

@@ -103,7 +103,7 @@ def _share(view: TableView, recap: Recap, share: Share, cut: Cut) -> _Line:
     excess = purse.excess if (purse := recap.purses.get(share.player)) else 0
     gain = share.points + share.payout - share.stake
     icon = "✅" if gain > 0 else "❌" if gain < 0 else "➖"
-    net = Signed(gain - excess) if GAMES[view.tally].for_chips else points(share.points)
+    net = Signed(gain - excess) if GAMES[view.counts_as].for_chips else points(share.points)
     capped = Text("(paid to the cap)") if excess else NOTHING
     who, figure = name(view, share.player), joined(" ", (Strong(net), capped))
     if view.hand_in_play:  # Old cards beside new ones would only confuse.

@@ -6,8 +6,8 @@ import discord
 from discord import ButtonStyle
 
 from bot.ui.message import GOLD, Button, Menu, Message, Picks, card, note
-from engine.games.chance import fingerprint
 from engine.admin.configuring import PRESETS, Preview
+from engine.games.chance import fingerprint
 from engine.settings import Settings
 from engine.words.text import NOTHING, Code, Command, Text
 

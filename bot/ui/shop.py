@@ -6,10 +6,11 @@ import discord
 
 from bot.ui.message import GOLD, PUSH, Menu, Message, card, note
 from bot.ui.results import bankroll_lines
-from engine.ledger.notices import RoleBought, RoleRefused, WhyNot
-from engine.league.shop import FOREVER, MAX_ITEMS, Bought, Progress, Shelf, ShopItem
-from engine.ledger.why_not import why_not
+from data.rows import FOREVER, ShopItem
+from engine.league.shop import MAX_ITEMS, Bought, Progress, Shelf
 from engine.ledger.changes import for_sale
+from engine.ledger.notices import RoleBought, RoleRefused, WhyNot
+from engine.ledger.why_not import why_not
 from engine.words.text import NOTHING, Chips, Command, Date, Label, Role, Text, joined
 
 

@@ -15,12 +15,13 @@ from bot.ui.results import (
     round_footer,
     verdict,
 )
-from engine.ledger.notices import Result, SoloResult, StoredResult
-from engine.ledger.rounds import Played
+from data.rows import Result
 from engine.games.catalogue import GAMES
 from engine.games.kinds.solo import SoloGame
-from engine.words.phrases import from_row
+from engine.ledger.notices import SoloResult, StoredResult
+from engine.ledger.rounds import Played
 from engine.request import Person
+from engine.words.phrases import from_row
 from engine.words.text import Number, Text, joined
 
 D = TypeVar("D")

@@ -5,21 +5,15 @@ from typing import NamedTuple
 
 import discord
 
-from bot.ui import controls
-from bot.ui import hands
-from bot.ui import hosted
-from bot.ui import panels
-from bot.ui import phone
-from bot.ui import seats
-from bot.ui.controls import TONES as TONES
+from bot.ui import controls, hands, hosted, panels, phone, seats
 from bot.ui.looks import looks
 from bot.ui.message import FELT, GOLD, PUSH, Illustration, Message, card
 from bot.ui.seats import Cut
 from engine.games.catalogue import GAMES
 from engine.games.kinds.betting import WINDOW_MOVES
 from engine.games.kinds.terms import Pace, is_computer
-from engine.tables.service import Moved
 from engine.games.stored import Recap
+from engine.tables.playing import Moved
 from engine.tables.view import TableView
 from engine.words.text import (
     NOTHING,
@@ -50,7 +44,7 @@ class _Part(NamedTuple):
 
 
 def title(view: TableView) -> Text:
-    return joined(" ", (looks()[view.tally].icon, view.title or GAMES[view.tally].title))
+    return joined(" ", (looks()[view.counts_as].icon, view.title or GAMES[view.counts_as].title))
 
 
 def _result(view: TableView, recap: Recap, cut: Cut) -> _Part:
@@ -58,7 +52,7 @@ def _result(view: TableView, recap: Recap, cut: Cut) -> _Part:
     shares = list(ending.shares)
     if len(shares) > seats.FEW and any(share.winner for share in shares):
         shares = [s for s in shares if (s.winner if view.hand_in_play else s.stake or s.points)]
-    lines = [] if view.hand_in_play else hands.middle(view.tally, ending.cards)
+    lines = [] if view.hand_in_play else hands.middle(view.counts_as, ending.cards)
     lines += seats.shares(view, recap, shares, cut)
     if view.hand_in_play:
         heading = Text("Last hand: {headline}", headline=heading)
@@ -85,7 +79,7 @@ def _table(view: TableView, cut: Cut) -> _Part:
         lines = [panels.closed(view) if view.own_chips else over, *seats.places(view, gone, cut)]
         return _Part(title(view), lines, PUSH)
     felt = view.felt
-    facts = [*felt.facts, *hands.middle(view.tally, felt.cards)]
+    facts = [*felt.facts, *hands.middle(view.counts_as, felt.cards)]
     places = seats.places(view, felt.places, cut) or [Text("Nobody is seated yet.")]
     gap = [NOTHING] if len(felt.places) <= seats.FEW and cut is Cut.NOTHING else []
     lines = [*facts, *gap, *places] if facts else places
@@ -126,11 +120,11 @@ def leaves_out(view: TableView, action: str) -> bool:
 
 def illustration(view: TableView) -> Illustration | None:
     """It is made from the public view alone, so it cannot depend on a hidden card."""
-    return looks()[view.tally].picture(view) if view.settings.pictures else None
+    return looks()[view.counts_as].picture(view) if view.settings.pictures else None
 
 
 def table(view: TableView) -> Message:
-    if own := looks()[view.tally].message:
+    if own := looks()[view.counts_as].message:
         return _framed(view, own(view))
     if view.solo and view.recap:
         return _framed(view, hands.finished(view, view.recap))

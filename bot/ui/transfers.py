@@ -8,9 +8,9 @@ import discord
 
 from bot.delivery.names import plain
 from bot.ui.message import LOSS, Message, Upload, card, note
+from engine.admin.transfers import Before, Imported, Sheets
 from engine.imports import Balance, Balances
 from engine.ledger.changes import Change
-from engine.admin.transfers import Before, Imported, Sheets
 from engine.words.text import NOTHING, Chips, Code, Name, Number, Text, counted, joined
 
 RICHEST_SHOWN, SEATED_SHOWN = 5, 3

@@ -6,16 +6,16 @@ from typing import NamedTuple
 from data.needs import Needs, TableFilter
 from data.rows import RoleHolder, ShopItem
 from data.storage import Editor
-from engine.ledger.draft import Draft
-from engine.ledger.runner import Books
-from engine.words.errors import Refusal
 from engine.league.roles import move_champion_role
-from engine.request import Request
-from engine.ledger import admin_log
-from engine.ledger import changes
+from engine.ledger import admin_log, changes
+from engine.ledger.admission import require_manager
 from engine.ledger.changes import Change
+from engine.ledger.draft import Draft
+from engine.ledger.runner import Ledger
+from engine.request import Request
 from engine.settings import NEW_SERVER, SETTINGS, Settings, change_settings, load_settings, one_of
-from engine.tables.service import TableService
+from engine.tables.running import RunningTables
+from engine.words.errors import Refusal
 from engine.words.text import Text
 
 _CLASSIC = {
@@ -62,8 +62,8 @@ def preset_of(settings: Settings) -> str | None:
 
 
 class Configuring:
-    def __init__(self, books: Books, tables: TableService) -> None:
-        self._books = books
+    def __init__(self, ledger: Ledger, tables: RunningTables) -> None:
+        self._ledger = ledger
         self._tables = tables
         self._pointed: set[int] = set()  # Guilds that are known to need no pointer.
 
@@ -74,11 +74,11 @@ class Configuring:
             before = await self._apply(draft, records, request, {name: value})
             return self._logged(draft, request, "set", name, before)
 
-        return await self._books.act_alone(request, change, TableFilter())
+        return await self._ledger.write_alone_for(request, change, tables=TableFilter())
 
     async def preview(self, request: Request, values: Mapping[str, str]) -> Preview:
-        async with self._books.look(request) as (draft, _):
-            draft.require_manager(request)
+        async with self._ledger.read_for(request) as (draft, _):
+            require_manager(draft, request)
             return Preview(
                 draft.settings, load_settings(change_settings(draft.guild.settings, values))
             )
@@ -92,7 +92,7 @@ class Configuring:
                 self._logged(draft, request, "setup", name, done.now)
             return done
 
-        return await self._books.act_alone(request, change, TableFilter())
+        return await self._ledger.write_alone_for(request, change, tables=TableFilter())
 
     def may_point(self, guild_id: int) -> bool:
         """Known without a read, so that a manager's bets cost no more than anyone's."""
@@ -103,7 +103,7 @@ class Configuring:
 
         After a yes, it is no until the next start. `note_pointed` makes it no for good.
         """
-        guild = (await self._books.peek(Needs(guild_id))).guild
+        guild = (await self._ledger.read_draft(Needs(guild_id))).guild
         should = (
             self.may_point(guild_id) and not guild.pointed and guild.settings in ("{}", NEW_SERVER)
         )
@@ -112,7 +112,7 @@ class Configuring:
 
     async def note_pointed(self, guild_id: int) -> None:
         self._pointed.add(guild_id)
-        await self._books.run(
+        await self._ledger.write(
             Needs(guild_id), lambda draft: draft.save_guild(draft.guild._replace(pointed=True))
         )
 
@@ -123,13 +123,13 @@ class Configuring:
             settings = change_settings(draft.guild.settings, {"language": language})
             draft.save_guild(draft.guild._replace(settings=settings))
 
-        await self._books.run(Needs(guild_id), choose)
+        await self._ledger.write(Needs(guild_id), choose)
 
     async def _apply(
         self, draft: Draft, records: Editor, request: Request, values: Mapping[str, str]
     ) -> Settings:
         """Returns the settings as they were."""
-        draft.require_manager(request)
+        require_manager(draft, request)
         if "manager_role" in values and not request.manages_guild:
             raise Refusal(Text("Only someone with Manage Server can choose the manager role."))
         before = draft.settings

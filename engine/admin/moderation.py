@@ -7,18 +7,17 @@ from typing import NamedTuple
 from data.records import Line, Share
 from data.rows import FOREVER, Account
 from data.storage import Editor, Records
-from engine.ledger.admission import account_made_at
-from engine.ledger.draft import Draft
-from engine.ledger.runner import Books
-from engine.words.errors import Refusal
 from engine.games.catalogue import GAMES
 from engine.games.kinds.host import Challenge
 from engine.league.roles import Roles
-from engine.request import Person, Request
-from engine.ledger import admin_log
-from engine.ledger import changes
-from engine.players.bank import statement_page
+from engine.ledger import admin_log, changes
+from engine.ledger.admission import account_made_at, require_manager
 from engine.ledger.changes import Change
+from engine.ledger.draft import Draft
+from engine.ledger.runner import Ledger
+from engine.players.bank import statement_page
+from engine.request import Person, Request
+from engine.words.errors import Refusal
 from engine.words.text import Text
 
 GIFT, TABLE, DUEL = ("gift", "table", "duel")
@@ -52,14 +51,14 @@ class Dossier:
 
 
 class Moderation:
-    def __init__(self, books: Books) -> None:
-        self._books = books
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
 
     async def ban(self, request: Request, person: Person, seconds: int, reason: str = "") -> Change:
         """With 0 seconds, until it is lifted."""
 
         async def ban(draft: Draft, records: Editor) -> Change:
-            draft.require_manager(request)
+            require_manager(draft, request)
             if person.id == request.user.id:
                 raise Refusal(Text("You cannot ban yourself. A break locks you out."))
             before = changes.ban(draft.banned_until(person.id))
@@ -73,11 +72,11 @@ class Moderation:
                 draft, request, "ban", before, changes.ban(until), reason, person
             )
 
-        return await self._books.act_alone(request, ban, None, person.id)
+        return await self._ledger.write_alone_for(request, ban, person.id)
 
     async def unban(self, request: Request, person: Person, reason: str = "") -> Change:
         async def unban(draft: Draft, records: Editor) -> Change:
-            draft.require_manager(request)
+            require_manager(draft, request)
             if not (until := draft.banned_until(person.id)):
                 raise Refusal(Text("They are not banned."))
             draft.book.put(draft.player(person.id)._replace(banned_until=0))
@@ -86,12 +85,12 @@ class Moderation:
                 draft, request, "unban", changes.ban(until), changes.ban(0), reason, person
             )
 
-        return await self._books.act_alone(request, unban, None, person.id)
+        return await self._ledger.write_alone_for(request, unban, person.id)
 
     async def dossier(self, request: Request, user_id: int) -> Dossier:
         """For this season, as far back as its history is kept."""
-        async with self._books.look(request, user_id, at_length=True) as (draft, records):
-            draft.require_manager(request)
+        async with self._ledger.read_for(request, user_id, at_length=True) as (draft, records):
+            require_manager(draft, request)
             gained, lost = await _flows(records, draft.season.id, user_id)
             names = await records.names(request.guild_id, {*gained, *lost} - {0})
 
@@ -109,8 +108,8 @@ class Moderation:
             )
 
     async def statement(self, request: Request, user_id: int, page: int) -> tuple[list[Line], bool]:
-        async with self._books.look(request) as (draft, records):
-            draft.require_manager(request)
+        async with self._ledger.read_for(request) as (draft, records):
+            require_manager(draft, request)
             return await statement_page(records, request.guild_id, user_id, page)
 
 

@@ -8,18 +8,20 @@ from typing import Any, NamedTuple
 
 from data import jobs
 from data.jobs import Job, Work
+from data.needs import Needs
 from data.records import ExportRow
+from data.rows import Guild
 from data.storage import Editor, Records, StorageError
-from engine.ledger.draft import MARKER_SECONDS, Draft
-from engine.ledger.runner import Books, storage_errors
-from engine.words.errors import Refusal, Unavailable
 from engine.imports import Balances
-from engine.request import Request
-from engine.ledger import admin_log
-from engine.ledger import changes
-from engine.admin import export
+from engine.ledger import admin_log, changes
+from engine.ledger.admission import require_manager
 from engine.ledger.changes import Change
+from engine.ledger.draft import MARKER_SECONDS, Draft
 from engine.ledger.jobs import Jobs, require_no_import
+from engine.ledger.runner import Ledger, storage_errors
+from engine.request import Request
+from engine.sheets import to_csv, to_xlsx
+from engine.words.errors import Refusal, Unavailable
 from engine.words.text import Text, counted
 
 SNAPSHOT_SECONDS = 5  # Every bet waits for it.
@@ -48,14 +50,13 @@ class Imported:
 
 
 def _sheets(rows: list[ExportRow]) -> Sheets:
-    return Sheets(export.to_csv(rows).encode(), export.to_xlsx(rows))
+    return Sheets(to_csv(rows).encode(), to_xlsx(rows))
 
 
 async def _before(draft: Draft, records: Records, balances: Balances) -> Before:
     rows, newcomers = {}, 0
-    erased_from = max(
-        draft.now + 1, draft.season.started_at + MARKER_SECONDS
-    )  # As `Draft.account`.
+    # Someone who was erased this season starts with nothing, as in `Draft.account`.
+    erased_from = max(draft.now + 1, draft.season.started_at + MARKER_SECONDS)
     for start in range(0, len(balances.rows), jobs.STEP):
         some = [row.user_id for row in balances.rows[start : start + jobs.STEP]]
         for row, has_account, erased in await records.listed(draft.guild.id, draft.season.id, some):
@@ -68,23 +69,29 @@ async def _before(draft: Draft, records: Records, balances: Balances) -> Before:
 
 
 class Transfers:
-    def __init__(self, house: Books, jobs: Jobs) -> None:
-        self._books = house
+    def __init__(self, ledger: Ledger, jobs: Jobs) -> None:
+        self._ledger = ledger
         self._jobs = jobs
 
     async def export(self, request: Request) -> Sheets:
         await self._authorise(request)
         with self._jobs.slot(request):
-            async with self._books.look(request, at_length=True) as (draft, records):
-                require_no_import(await records.unfinished_jobs(), request.guild_id)
-                pages = records.export_pages(request.guild_id, draft.season.id)
-                rows = [row async for page in pages for row in page]
-            return await asyncio.to_thread(_sheets, rows)
+            return await asyncio.to_thread(_sheets, await self.rows(request.guild_id) or [])
+
+    async def rows(self, guild_id: int) -> list[ExportRow] | None:
+        """None for an unknown server. It is read a page at a time, and so holds nobody up."""
+        with storage_errors():
+            async with self._ledger.store.read(at_length=True) as records:
+                if not (guild := (await records.load([Needs(guild_id)])).get(Guild, guild_id)):
+                    return None
+                require_no_import(await records.unfinished_jobs(), guild_id)
+                pages = records.export_pages(guild_id, guild.season_id)
+                return [row async for page in pages for row in page]
 
     async def without_erased(self, request: Request, balances: Balances) -> Balances:
         """An old export must not bring back someone who has had their data erased since."""
-        async with self._books.look(request) as (draft, records):
-            draft.require_manager(request)
+        async with self._ledger.read_for(request) as (draft, records):
+            require_manager(draft, request)
             erased = {p.user_id for p in await records.erased(request.guild_id) if not p.name}
         rows = [row for row in balances.rows if row.user_id not in erased]
         if not (left_out := len(balances.rows) - len(rows)):
@@ -103,12 +110,10 @@ class Transfers:
     async def preview(self, request: Request, balances: Balances) -> Before:
         await self._authorise(request)
         with self._jobs.slot(request):
-            async with self._books.look(request, at_length=True) as (draft, records):
+            async with self._ledger.read_for(request, at_length=True) as (draft, records):
                 return await _before(draft, records, balances)
 
-    async def bring_in(
-        self, request: Request, balances: Balances, *, with_sheets: bool = True
-    ) -> Imported:
+    async def bring_in(self, request: Request, balances: Balances) -> Imported:
         """Every row or none."""
         balances = await self.without_erased(request, balances)
         with self._jobs.slot(request):
@@ -118,22 +123,22 @@ class Transfers:
                 change, before = await self._accept(request, job, balances)
             finally:  # Applies the rows if they were accepted, and throws them away if not.
                 finished = await self._jobs.finish(job)
-            if not (with_sheets and before and before.rows):
+            if not (before and before.rows):
                 return Imported(change, finished, before)
             sheets = await asyncio.to_thread(_sheets, list(before.rows.values()))
             return Imported(change, finished, before, sheets)
 
     async def _authorise(self, request: Request) -> None:
-        async with self._books.look(request) as (draft, _):
-            draft.require_manager(request)
+        async with self._ledger.read_for(request) as (draft, _):
+            require_manager(draft, request)
 
     async def _begin(self, guild_id: int) -> Job:
         async def begin(records: Editor) -> Job:
-            require_no_import(self._books.store.jobs, guild_id)
-            return await records.begin_job(Work.STAGE, guild_id, 0, int(self._books.clock()))
+            require_no_import(self._ledger.store.jobs, guild_id)
+            return await records.begin_job(Work.STAGE, guild_id, 0, int(self._ledger.clock()))
 
         with storage_errors():
-            job = await self._books.store.edit(begin, self._jobs.begun)
+            job = await self._ledger.store.edit(begin, self._jobs.begun)
         self._jobs.claim(job)
         return job
 
@@ -145,7 +150,7 @@ class Transfers:
 
         with storage_errors():
             for start in range(0, len(rows), jobs.STEP):
-                await self._books.store.edit(partial(stage, start))
+                await self._ledger.store.edit(partial(stage, start))
 
     async def _accept(
         self, request: Request, job: Job, balances: Balances
@@ -156,7 +161,7 @@ class Transfers:
         players, chips = len(balances.rows), sum(row.chips for row in balances.rows)
 
         async def accept(draft: Draft, records: Editor) -> tuple[Draft, Change]:
-            draft.require_manager(request)
+            require_manager(draft, request)
             try:
                 async with asyncio.timeout(SNAPSHOT_SECONDS):
                     await snapshot.unfinished_jobs()
@@ -173,8 +178,8 @@ class Transfers:
         change = None
         try:
             with storage_errors():
-                async with self._books.store.read(at_length=True) as snapshot:
-                    draft, change = await self._books.act_alone(request, accept)
+                async with self._ledger.store.read(at_length=True) as snapshot:
+                    draft, change = await self._ledger.write_alone_for(request, accept)
                     return change, await _before(draft, snapshot, balances)
         except Unavailable:
             if not change:

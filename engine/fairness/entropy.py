@@ -4,6 +4,7 @@ import random
 import secrets
 
 from engine.games.chance import Chance, Stream
+from engine.games.dealer import Dealer
 
 
 class Entropy:
@@ -14,6 +15,9 @@ class Entropy:
 
     def chance(self, secret: str, seed: str = "", counter: int = 0) -> Chance:
         return Stream(secret, seed, counter)
+
+    def dealer(self, secret: str, seed: str = "") -> Dealer:
+        return Dealer(secret, seed, self.chance)
 
 
 class SeededEntropy(Entropy):

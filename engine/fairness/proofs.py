@@ -7,12 +7,12 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic_core import ErrorDetails
 
 from data.rows import Round
-from engine.words.errors import Refusal
-from engine.games import seals
-from engine.games.chance import Stream, fingerprint
 from engine.fairness.entropy import Entropy
 from engine.fairness.recipes import SEALED, redraw
+from engine.games import seals
+from engine.games.chance import Stream, fingerprint
 from engine.imports.decoding import decode
+from engine.words.errors import Refusal
 from engine.words.text import Text, Typed, Verbatim, joined
 
 MAX_PROOF_BYTES = 64 * 1024
@@ -47,9 +47,7 @@ def proof_of(round_: Round, entropy: Entropy) -> Proof:
     secret, drawn = round_.secret, [int(number) for number in round_.drawn.split()]
     common = Proof(round=round_.id, recipe=round_.recipe, drawn=drawn)
     if round_.recipe in SEALED:
-        hashes = seals.card_hashes(
-            secret, SEALED[round_.recipe].sealed_deck(entropy.chance(secret))
-        )
+        hashes = seals.card_hashes(secret, SEALED[round_.recipe].deck(entropy.dealer(secret)))
         salts = [seals.salt(secret, position) for position in drawn[::2]]
         own = {"hash": seals.deck_hash(hashes), "salts": salts, "card_hashes": hashes}
         return common.model_copy(update=own)

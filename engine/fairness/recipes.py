@@ -1,12 +1,13 @@
 """Draws a round again by the recipe that is stored with it. The recipes are the games' own."""
 
+from engine.games.catalogue import CATALOGUE, RECIPES
+from engine.games.chance import Chance
+from engine.games.kinds.capabilities import SealsDeck
 from engine.words.amounts import parse_number
 from engine.words.errors import Refusal
-from engine.games.chance import Chance
-from engine.games.catalogue import CATALOGUE, RECIPES
 from engine.words.text import Code, Text, either, spaced
 
-SEALED = {game.key: game.table for game in CATALOGUE if game.table and game.table.seals_deck}
+SEALED = {g.key: g.table for g in CATALOGUE if g.table and issubclass(g.table, SealsDeck)}
 """The recipes that are proved card by card, because their secret is never disclosed."""
 
 

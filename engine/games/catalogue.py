@@ -1,18 +1,21 @@
 """Every game. Settings, boards, tallies and proofs all derive from this list."""
 
-from engine.games import blackjack
-from engine.games import craps
-from engine.games import duel
-from engine.games import guess
-from engine.games import hilo
-from engine.games import cardroom as holdem
-from engine.games import poker
-from engine.games import race
-from engine.games import roulette
-from engine.games import slots
-from engine.games import tournament
+from engine.games import (
+    blackjack,
+    cardroom,
+    craps,
+    duel,
+    guess,
+    hilo,
+    poker,
+    race,
+    roulette,
+    slots,
+    tournament,
+)
 from engine.games.kinds.hand import SoloHand
 from engine.games.kinds.table import Table
+from engine.games.kinds.terms import MoveIs
 
 CATALOGUE = (
     poker.GAME,
@@ -22,7 +25,7 @@ CATALOGUE = (
     guess.GAME,
     blackjack.GAME,
     poker.TABLE_GAME,
-    holdem.GAME,
+    cardroom.GAME,
     hilo.GAME,
     race.GAME,
     tournament.GAME,
@@ -41,7 +44,7 @@ HOSTS: dict[str, type[Table]] = {game.host.key: game.host for game in CATALOGUE 
 _HOSTED = {game.hosted.key: game.hosted for game in CATALOGUE if game.hosted}
 KINDS: dict[str, type[Table]] = {**HANDS, **TABLES, **HOSTS, **_HOSTED}
 
-# For a press whose table has yet to be read.
-_ALL = (*TABLES.values(), *HANDS.values(), *HOSTS.values())
-OPENING_MOVES = tuple(dict.fromkeys(move for kind in _ALL for move in kind.opening_moves))
-PRIVATE_LOOKS = tuple(dict.fromkeys(look for kind in _ALL for look in kind.private_looks))
+
+def may_be(action: str, kind: MoveIs) -> bool:
+    """Whether it is such a move at any table. For a press whose table has yet to be read."""
+    return any(kind in table.moves.get(action, MoveIs.PLAIN) for table in KINDS.values())

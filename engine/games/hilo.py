@@ -6,13 +6,12 @@ from fractions import Fraction
 from math import prod
 from typing import Self
 
-from engine.words.amounts import Amount
 from engine.games.cards import DECK_SIZE, RANKS, card_names, card_words
+from engine.games.dealer import Dealer
 from engine.games.kinds.game import Game, Recipe
 from engine.games.kinds.hand import SoloHand
 from engine.games.kinds.table import not_now
 from engine.games.kinds.terms import (
-    Dealer,
     Ending,
     Felt,
     Move,
@@ -24,6 +23,7 @@ from engine.games.kinds.terms import (
     Tone,
     Wait,
 )
+from engine.words.amounts import Amount
 from engine.words.phrases import phrase
 from engine.words.text import Chips, Moment, Text, counted
 
@@ -68,7 +68,6 @@ def _lost(call: str, tie: bool) -> Text:
 @dataclass(frozen=True, kw_only=True)
 class HiLo(SoloHand):
     key = counts_as = "hilo"
-    middle = Text("Cards")
 
     stake: int = 0
     cards: tuple[int, ...] = ()
@@ -105,7 +104,9 @@ class HiLo(SoloHand):
         return self._call(max((HIGHER, LOWER), key=lambda c: chance_of(c, self.cards[-1])), dealer)
 
     def _draw(self, dealer: Dealer) -> Self:
-        return replace(self.next_turn(), cards=tuple(dealer().draw(DECK_SIZE, len(self.cards) + 1)))
+        return replace(
+            self.next_turn(), cards=tuple(dealer.chance().draw(DECK_SIZE, len(self.cards) + 1))
+        )
 
     def _call(self, call: str, dealer: Dealer) -> Self:
         hand = self._draw(dealer)
@@ -157,6 +158,7 @@ class HiLo(SoloHand):
 GAME = Game(
     Text("Hi-lo"),
     key=HiLo.counts_as,
+    middle=Text("Cards"),
     recipes=(
         Recipe("hilo", lambda chance, n: chance.draw(DECK_SIZE, n), MAX_WINS + 1, card_words),
     ),

@@ -7,13 +7,14 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Self
 
-from engine.words.amounts import tidy
-from engine.words.errors import Refusal
 from engine.games.chance import Chance
+from engine.games.dealer import Dealer
 from engine.games.kinds.betting import Bets, BettingTable
 from engine.games.kinds.betting_options import any_amount, laid_out, tap
 from engine.games.kinds.game import Game, Recipe
-from engine.games.kinds.terms import Dealer, Ending, Felt, Option, Pace, Share, Wait
+from engine.games.kinds.terms import Ending, Felt, Option, Pace, Share, Wait
+from engine.words.amounts import tidy
+from engine.words.errors import Refusal
 from engine.words.phrases import phrase
 from engine.words.text import Decimals, Text, joined
 from engine.words.typed import Vocabulary, part_of
@@ -99,7 +100,7 @@ class RaceTable(BettingTable):
 
     def timeout(self, dealer: Dealer) -> Self:
         if self.leg == LEGS:
-            return self._finish(draw_winner(dealer()))
+            return self._finish(draw_winner(dealer.chance()))
         return (self if self.under_way else self.without_idlers())._run()
 
     def _strides(self) -> tuple[int, ...]:

@@ -21,6 +21,6 @@ def deck_hash(hashes: Sequence[str]) -> str:
     return fingerprint("".join(hashes))
 
 
-def seal(secret: str, deck: Sequence[int] | None) -> str:
+def seal(secret: str, deck: Sequence[int]) -> str:
     """A deck is sealed card by card, so that some can be proved while the rest stay hidden."""
-    return fingerprint(secret) if deck is None else deck_hash(card_hashes(secret, deck))
+    return deck_hash(card_hashes(secret, deck))

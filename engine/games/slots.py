@@ -4,18 +4,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import product
-from typing import TYPE_CHECKING
 
-from engine.words.amounts import Amount
-from engine.words.errors import Refusal
 from engine.games.chance import Chance
 from engine.games.kinds.game import Game, InContest, Recipe
-from engine.games.kinds.solo import Draw, Outcome, SoloGame
+from engine.games.kinds.solo import Draw, HouseRules, Outcome, SoloGame
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal
 from engine.words.phrases import phrase
 from engine.words.text import Chips, Text, spaced
-
-if TYPE_CHECKING:
-    from engine.settings import Settings
 
 Reels = tuple[int, ...]
 
@@ -48,17 +44,17 @@ class Slots(SoloGame[Reels]):
 
     exact: bool = False  # Where stakes are fixed, another bet is refused instead of ignored.
 
-    def stake(self, bet: Amount | None, free: int, settings: "Settings") -> int:
-        if settings.slots_stakes == "any":
-            usual = max(settings.min_bet, min(PRICE, settings.max_bet or PRICE))
-            return settings.limits.stake(bet or Amount(usual), free)
+    def stake(self, bet: Amount | None, free: int, house: HouseRules) -> int:
+        if house.slots_stakes == "any":
+            usual = max(house.limits.min_bet, min(PRICE, house.limits.max_bet or PRICE))
+            return house.limits.stake(bet or Amount(usual), free)
         if self.exact and bet and bet.of(free, PRICE) != PRICE:
             raise Refusal(
                 Text("Slots always cost {price} here. Leave out the bet.", price=Chips(PRICE))
             )
-        return super().stake(bet, free, settings)
+        return super().stake(bet, free, house)
 
-    def play(self, stake: int, chance: Chance, settings: "Settings") -> Outcome[Reels]:
+    def play(self, stake: int, chance: Chance, house: HouseRules) -> Outcome[Reels]:
         reels = pull(chance)
         different = len(set(reels))
         payout = stake * PAYOUTS[different] // PRICE

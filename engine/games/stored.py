@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
-from engine.words.amounts import Limits
+from engine.games.cardroom.record import gather_deal
 from engine.games.catalogue import HANDS, KINDS
 from engine.games.kinds.table import Table
 from engine.games.kinds.terms import Ending
+from engine.words.amounts import Limits
 
 T = TypeVar("T", bound=Table)
 State = dict[str, Any]
@@ -25,7 +26,13 @@ def _note_each_hand(state: State) -> None:
             share["hand_notes"] = share["note"].split(" / ")
 
 
-UPGRADES: dict[int, Callable[[State], None]] = {1: _note_each_hand}
+def _gather_deal(state: State) -> None:
+    """Format 2 kept a hold'em hand's stacks and blinds beside its actions."""
+    if hand := state["table"].get("hand"):
+        gather_deal(hand)
+
+
+UPGRADES: dict[int, Callable[[State], None]] = {1: _note_each_hand, 2: _gather_deal}
 """Each turns a state of that format into one of the next. A table is rewritten as it is played."""
 FORMAT = len(UPGRADES) + 1
 
@@ -89,7 +96,6 @@ def _upgraded(format_: int, state: str) -> bytes:
     return to_json(fields)
 
 
-@lru_cache(maxsize=64)  # A tournament's tables are all read whenever one of them ends a hand.
 def decode(game: str, format_: int, state: str, *, solo: bool = False) -> Stored[Table]:
     kind = HANDS[game] if solo else KINDS[game]
     try:

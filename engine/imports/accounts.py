@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from engine.words.errors import Refusal
 from engine.imports import columns
 from engine.imports.balances import Reading
 from engine.imports.documents import as_object
@@ -11,6 +10,7 @@ from engine.imports.headings import Header, header_in, names_user_ids
 from engine.imports.ids import looks_like_id
 from engine.imports.places import EntryKey, EntryNumber, label
 from engine.imports.wording import quoted
+from engine.words.errors import Refusal
 from engine.words.text import Text, joined
 
 ADD_OR_REMOVE = Text("Add one, or remove this player.")

@@ -7,10 +7,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from data.rows import MAX_CHIPS
-from engine.words.errors import Refusal
 from engine.imports import ids
 from engine.imports.places import Place, label, reference
 from engine.imports.wording import clean_name
+from engine.words.errors import Refusal
 from engine.words.phrases import phrase
 from engine.words.text import Chips, Code, Text, Verbatim, counted, joined, shown
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
-from engine.words.errors import Refusal
 from engine.imports.balances import Listing, Reading, check_size
 from engine.imports.figures import EXACT, add_up, parse_cell, parse_plain, uses_decimal_comma
 from engine.imports.headings import Header, names_user_ids
 from engine.imports.ids import listed, looks_like_id, parse_id, refuse_row_numbers
 from engine.imports.places import Place, label
 from engine.imports.wording import quoted
+from engine.words.errors import Refusal
 from engine.words.text import Code, Text, counted, either
 
 TOTALS = {"total", "totals", "grand total", "sum"}

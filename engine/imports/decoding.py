@@ -4,8 +4,8 @@ import re
 
 from bs4 import UnicodeDammit
 
-from engine.words.errors import Refusal
 from engine.imports.wording import XLSX
+from engine.words.errors import Refusal
 from engine.words.text import Text, joined
 
 # Latin-1 takes any bytes, so the library never guesses with whatever detector is installed.

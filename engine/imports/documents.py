@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from typing import Any
 
-from engine.words.errors import Refusal
 from engine.imports.columns import Number
 from engine.imports.places import Place, label
 from engine.imports.wording import quoted
+from engine.words.errors import Refusal
 from engine.words.text import Text, Verbatim
 
 # A title row may open with a bracket too, so look further. JSON under a comment counts, so

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from decimal import Context, Decimal
 from functools import reduce
 
-from engine.words.errors import Refusal
 from engine.imports.places import Place, label
 from engine.imports.wording import quoted
+from engine.words.errors import Refusal
 from engine.words.text import Code, Text, counted
 
 MAX_LENGTH = 60

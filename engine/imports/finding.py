@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from engine.words.errors import Refusal
 from engine.imports.columns import no_accounts_here
 from engine.imports.documents import MAX_DEPTH, TOO_DEEP
 from engine.imports.headings import ANY_ID, BALANCES, SERVERS, heading_key, names_user_ids
 from engine.imports.ids import looks_like_id
 from engine.imports.wording import BALANCE_HEADING, ID_HEADING, quoted
+from engine.words.errors import Refusal
 from engine.words.text import Text
 
 Container = dict[str, Any] | list[Any]

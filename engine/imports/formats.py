@@ -2,12 +2,12 @@
 
 from fractions import Fraction
 
-from engine.words.errors import Refusal
 from engine.imports import accounts, documents, red, sheet, unbelievaboat
 from engine.imports.balances import Balances, Reading, to_balances
 from engine.imports.decoding import decode
 from engine.imports.finding import find_accounts
 from engine.imports.wording import XLSX
+from engine.words.errors import Refusal
 from engine.words.text import Code, Text
 
 MAX_BYTES = 10 * 2**20

@@ -5,9 +5,9 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from engine.words.errors import Refusal
 from engine.imports.places import LineNumber, Place, label
 from engine.imports.wording import BALANCE_HEADING, ID_HEADING, quoted
+from engine.words.errors import Refusal
 from engine.words.text import Text, counted, joined
 
 SEPARATORS = ",;\t|"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from engine.words.errors import Refusal
 from engine.imports.places import Place, label
 from engine.imports.wording import ID_HEADING, quoted
+from engine.words.errors import Refusal
 from engine.words.text import Code, Text, counted, joined
 
 MAX_ID = 2**63 - 1

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from engine.words.errors import Refusal
 from engine.imports import accounts
 from engine.imports.balances import Reading
 from engine.imports.documents import as_object
 from engine.imports.finding import find_accounts
+from engine.words.errors import Refusal
 from engine.words.text import Code, Text
 
 BANK = "384734293238749"

@@ -3,9 +3,9 @@
 import re
 from fractions import Fraction
 
-from engine.words.errors import Refusal
 from engine.imports.figures import EITHER_STYLE
 from engine.imports.wording import quoted
+from engine.words.errors import Refusal
 from engine.words.text import Code, Text, either
 from engine.words.typed import habits_in
 

@@ -5,13 +5,13 @@ import io
 import re
 from collections.abc import Iterator
 
-from engine.words.errors import Refusal
 from engine.imports import columns
 from engine.imports.balances import Reading
 from engine.imports.headings import Header, find_header, holds_words
 from engine.imports.places import LineNumber, Place, label
 from engine.imports.wording import quoted
-from engine.admin.export import FORMULA_STARTS
+from engine.sheets import FORMULA_STARTS
+from engine.words.errors import Refusal
 from engine.words.text import Code, Text, counted, joined
 
 LEADING_GROUP = re.compile(r"\D{0,3}[1-9]\d{0,2}")

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TypeVar
 
-from engine.words.errors import Refusal
 from engine.imports import columns, xlsx
 from engine.imports.balances import Reading
 from engine.imports.headings import LINES_SEARCHED, Header, check_length, header_in
 from engine.imports.places import Place, RowNumber, label
 from engine.imports.wording import BALANCE_HEADING, ID_HEADING, XLSX, quoted
+from engine.words.errors import Refusal
 from engine.words.text import Text, counted, joined
 
 MAX_SHEETS = 50

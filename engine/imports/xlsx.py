@@ -14,10 +14,10 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
-from engine.words.errors import Refusal
 from engine.imports.columns import Number
 from engine.imports.wording import XLSX
-from engine.admin.export import UNDERSCORE
+from engine.sheets import UNDERSCORE
+from engine.words.errors import Refusal
 from engine.words.text import Code, Text, joined
 
 MAX_UNPACKED = 80 * 2**20

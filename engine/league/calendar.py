@@ -10,14 +10,14 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from data.needs import Needs
 from data.storage import Editor
-from engine.ledger.draft import Draft
-from engine.ledger.runner import Books, storage_errors
-from engine.words.errors import Unavailable
 from engine.league import closing, roles, scoring
 from engine.league.standings import LeftOut, Ranked, ended_days, week_scores
-from engine.players.boards import Boards
+from engine.ledger.draft import Draft
+from engine.ledger.membership import Membership
+from engine.ledger.runner import Ledger, storage_errors
 from engine.timing.alarms import Alarms
 from engine.words.durations import HOUR
+from engine.words.errors import Unavailable
 
 log = logging.getLogger(__name__)
 RETRY_SECONDS = 60
@@ -33,10 +33,10 @@ class Undecided(Exception):
 
 
 class Calendar:
-    def __init__(self, books: Books, boards: Boards) -> None:
-        self._books = books
-        self._boards = boards
-        self._alarms = Alarms(books.clock)
+    def __init__(self, ledger: Ledger, membership: Membership) -> None:
+        self._ledger = ledger
+        self._membership = membership
+        self._alarms = Alarms(ledger.clock)
         self._due_at: float | None = None
         self._find_members: FindMembers | None = None
         self._unanswered: Counter[int] = Counter()  # By guild.
@@ -44,7 +44,8 @@ class Calendar:
 
     def start(self, find_members: FindMembers) -> None:
         """Whatever ended while the bot was down is closed now."""
-        self._find_members, self._books.on_date = find_members, self._expect
+        self._find_members = find_members
+        self._ledger.listeners.append(self._note)
         self._expect(0)
 
     async def stop(self) -> None:
@@ -53,19 +54,23 @@ class Calendar:
     async def run(self) -> float | None:
         """Returns when there will be more to do."""
         async with self._running:
-            now = int(self._books.clock())
+            now = int(self._ledger.clock())
             with storage_errors():
-                async with self._books.store.read() as records:
+                async with self._ledger.store.read() as records:
                     due = await records.guilds_due(now)
             done = [await self._try(guild_id) for guild_id in sorted(due)]
             with storage_errors():
-                async with self._books.store.read() as records:
+                async with self._ledger.store.read() as records:
                     at = await records.next_due()
-        return at if all(done) else self._books.clock() + RETRY_SECONDS
+        return at if all(done) else self._ledger.clock() + RETRY_SECONDS
+
+    def _note(self, draft: Draft) -> None:
+        if draft.outbox.due_at is not None:
+            self._expect(draft.outbox.due_at)
 
     def _expect(self, at: float) -> None:
         """It looks at least hourly until then, in case the clock is set."""
-        now = self._books.clock()
+        now = self._ledger.clock()
         at = min(at, now + HOUR)
         if self._due_at is None or at < self._due_at:
             self._due_at = at
@@ -76,7 +81,7 @@ class Calendar:
         try:
             at = await self.run()
         except Unavailable:
-            at = self._books.clock() + RETRY_SECONDS
+            at = self._ledger.clock() + RETRY_SECONDS
         if at is not None:
             self._expect(at)
 
@@ -84,7 +89,7 @@ class Calendar:
         try:
             await self._in_steps(guild_id, closing.pay_some)  # A stop may have cut that short.
             await self._in_steps(guild_id, roles.see_to_some)
-            for week in await self._books.run_alone(Needs(guild_id), closing.close_days):
+            for week in await self._ledger.write_alone(Needs(guild_id), closing.close_days):
                 await self._close_week(guild_id, week)
                 await self._in_steps(guild_id, closing.pay_some)
         except Unavailable:
@@ -99,11 +104,11 @@ class Calendar:
     async def _in_steps(
         self, guild_id: int, step: Callable[[Draft, Editor], Awaitable[bool]]
     ) -> None:
-        while not self._alarms.stopped and await self._books.run_alone(Needs(guild_id), step):
+        while not self._alarms.stopped and await self._ledger.write_alone(Needs(guild_id), step):
             pass
 
     async def _close_week(self, guild_id: int, week: int) -> None:
-        async with self._books.look_at(Needs(guild_id), at_length=True) as (draft, records):
+        async with self._ledger.read(Needs(guild_id), at_length=True) as (draft, records):
             known = await LeftOut.of(records, guild_id, draft.now)
             days = await ended_days(records, guild_id, scoring.days_of(week))
             scores = await week_scores(records, guild_id, days, known.banned)
@@ -117,7 +122,7 @@ class Calendar:
                 raise Undecided
             await closing.close_week(draft, records, week, winners, score)
 
-        await self._books.run_alone(Needs(guild_id), close)
+        await self._ledger.write_alone(Needs(guild_id), close)
         self._unanswered.pop(guild_id, None)
 
     async def _best_members(
@@ -148,5 +153,5 @@ class Calendar:
         if changed := {
             id_: names.get(id_) for id_ in user_ids if (id_ in names) == (id_ in known.away)
         }:
-            await self._boards.note_members(guild_id, changed)
+            await self._membership.note(guild_id, changed)
         return set(names)

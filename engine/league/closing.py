@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from data.needs import Needs
 from data.rows import MAX_CHIPS, Champion, ContestDay
 from data.storage import Editor
-from engine.ledger.draft import Draft
-from engine.ledger.notices import ChipsMoved, DayEnded, WeekEnded
+from engine.games.splitting import split
 from engine.league import scoring
 from engine.league.roles import move_champion_role
 from engine.league.scoring import CLOSED, CROWNED, PLAYING, SCORED
+from engine.ledger.draft import Draft
+from engine.ledger.letters import tell, write_errand
+from engine.ledger.notices import ChipsMoved, DayEnded, WeekEnded
 from engine.words.durations import DAY
 
 STEP = 250
@@ -23,7 +25,7 @@ async def close_days(draft: Draft, records: Editor) -> list[int]:
         if day.stage == PLAYING:
             draft.book.put(day._replace(stage=SCORED))
             if draft.settings.contest and draft.settings.announce_channel:
-                draft.write_errand(0, DayEnded(day.day))
+                write_errand(draft, 0, DayEnded(day.day))
     return sorted({scoring.week_of(day.day) for day in days} - {scoring.week_of(today)})
 
 
@@ -39,9 +41,8 @@ async def close_week(
     if not (winners and draft.settings.contest) or any(day.stage == CROWNED for day in days):
         return
     draft.book.put(ContestDay(guild_id, week, CROWNED))
-    each, odd = divmod(draft.settings.contest_prize, len(winners))
-    for n, user_id in enumerate(winners):
-        draft.book.put(Champion(guild_id, week, user_id, score, each + 1 if n < odd else each))
+    for user_id, prize in split(draft.settings.contest_prize, winners).items():
+        draft.book.put(Champion(guild_id, week, user_id, score, prize))
 
 
 async def pay_some(draft: Draft, records: Editor) -> bool:
@@ -59,13 +60,13 @@ async def pay_some(draft: Draft, records: Editor) -> bool:
         draft.book.put(paid := pay_prize(draft, champion))
         account = draft.account(paid.user_id) if paid.prize else None
         chips = (account.free, account.held) if account else (0, 0)
-        draft.tell(paid.user_id, ChipsMoved("prize", paid.prize, *chips))
+        tell(draft, paid.user_id, ChipsMoved("prize", paid.prize, *chips))
     if len(unpaid) > STEP:
         return True
     await move_champion_role(draft, records)
     if draft.settings.announce_channel:
         for week in sorted({champion.week for champion in unpaid}):
-            draft.write_errand(0, WeekEnded(week))
+            write_errand(draft, 0, WeekEnded(week))
     return False
 
 

@@ -1,26 +1,27 @@
 """The weekly contest, played with chips of its own: its rounds, and what may be seen of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from data.needs import Needs
 from data.rows import MAX_CHIPS, Champion, ContestDay, ContestRound, ContestStack
 from data.storage import Editor, Records
-from engine.words.amounts import Amount, Limits
-from engine.ledger.draft import MARKER_SECONDS, Draft
-from engine.ledger.notices import ContestResult
-from engine.ledger.rounds import draw_round
-from engine.ledger.runner import Books
-from engine.words.errors import Refusal, Stale
 from engine.games.kinds.solo import Outcome, SoloGame
 from engine.league import scoring
 from engine.league.scoring import CHIPS, PLAYING, ROUNDS
 from engine.league.standings import Places, Standings
+from engine.ledger.admission import admit, require_no_break_or_ban, require_old_enough
+from engine.ledger.draft import MARKER_SECONDS, Draft
+from engine.ledger.letters import tell_unless_shown
+from engine.ledger.notices import ContestResult
+from engine.ledger.rounds import draw_round
+from engine.ledger.runner import Ledger
 from engine.request import Request
-from engine.players.quotes import Quote
 from engine.settings import Settings
-from engine.words.text import NOTHING, Command, Moment, Number, Text
+from engine.words.amounts import Amount, Limits, Quote
 from engine.words.durations import DAY
+from engine.words.errors import Refusal, Stale
+from engine.words.text import NOTHING, Command, Moment, Number, Text
 
 WINNERS_NAMED = 5
 WEEKS_A_PAGE = 10
@@ -58,9 +59,9 @@ class Week(NamedTuple):
 
 
 class Contest:
-    def __init__(self, books: Books) -> None:
-        self._books = books
-        self._standings = Standings(books)
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._standings = Standings(ledger)
 
     async def play(
         self, request: Request, game: SoloGame[Any], bet: Amount, after: int | None = None
@@ -79,9 +80,9 @@ class Contest:
                         play=Command("contest play"),
                     )
                 )
-            rules = replace(draft.settings, poker_payouts="balanced")
+            rules = draft.settings.house_rules._replace(poker_payouts="balanced")
             round_, outcome = draw_round(
-                draft, request.user.id, game, stake, rules, self._books.batch_size
+                draft, request.user.id, game, stake, rules, self._ledger.batch_size
             )
             payout = min(outcome.payout, MAX_CHIPS - stack.chips + stake)
             stack = stack._replace(chips=stack.chips - stake + payout, rounds=stack.rounds + 1)
@@ -90,21 +91,21 @@ class Contest:
             draft.book.append(
                 ContestRound(round_.id, stack.user_id, stack.guild_id, stack.day, stake, payout)
             )
-            draft.wake_calendar((stack.day + 1) * DAY)
+            draft.outbox.wake_calendar((stack.day + 1) * DAY)
             told = ContestResult(game.key, round_.id, outcome.note, payout - stake, stack.chips)
-            draft.tell_unless_shown(stack.user_id, told)
+            tell_unless_shown(draft, stack.user_id, told)
             return ContestPlay(outcome, told, stake, stack, draft.settings)
 
-        return await self._books.act_alone(request, play)
+        return await self._ledger.write_alone_for(request, play)
 
     async def quote(self, request: Request) -> Quote:
-        async with self._books.look(request) as (draft, records):
+        async with self._ledger.read_for(request) as (draft, records):
             stack, day = await _stack(draft, records, request.user.id), await _day(draft, records)
         return lambda amount: _stake(stack, day, amount)
 
     async def standings(self, request: Request) -> Overview:
         guild_id, user_id = request.guild_id, request.user.id
-        async with self._books.look(request) as (draft, records):
+        async with self._ledger.read_for(request) as (draft, records):
             _require_on(draft)
             today, own = draft.now // DAY, await _stack(draft, records, user_id)
             banned = await records.banned(guild_id, draft.now)
@@ -120,7 +121,7 @@ class Contest:
 
     async def champions(self, request: Request, page: int = 0) -> tuple[list[Week], bool]:
         """Newest first, and whether there is another page."""
-        async with self._books.look(request) as (draft, records):
+        async with self._ledger.read_for(request) as (draft, records):
             found = await records.find(Champion, guild_id=request.guild_id)
             weeks = sorted({champion.week for champion in found}, reverse=True)[
                 page * WEEKS_A_PAGE :
@@ -132,7 +133,7 @@ class Contest:
         return await self._standings.of(guild_id, range(day, day + 1))
 
     async def week_to_announce(self, guild_id: int, week: int) -> tuple[list[Week], Places]:
-        async with self._books.look_at(Needs(guild_id)) as (draft, records):
+        async with self._ledger.read(Needs(guild_id)) as (draft, records):
             won = await records.find(Champion, guild_id=guild_id, week=week)
             weeks = await _weeks(records, won, draft.now)
         return weeks, await self._standings.of(guild_id, scoring.days_of(week))
@@ -145,13 +146,13 @@ def _require_on(draft: Draft) -> None:
 
 def _admit(draft: Draft, request: Request, game: str) -> None:
     _require_on(draft)
-    draft.admit(request, game, playing=False)
+    admit(draft, request, game, playing=False)
     _require_eligible(draft, request.user.id)
 
 
 def _why_barred(draft: Draft, user_id: int) -> Text:
     try:
-        draft.require_no_break(user_id)
+        require_no_break_or_ban(draft, user_id)
         _require_eligible(draft, user_id)
     except Refusal as refusal:
         return refusal.text
@@ -159,7 +160,7 @@ def _why_barred(draft: Draft, user_id: int) -> Text:
 
 
 def _require_eligible(draft: Draft, user_id: int) -> None:
-    draft.require_old_enough(user_id)
+    require_old_enough(draft, user_id)
     erased_until = draft.player(user_id).erased_until
     if erased_until and (erased_until - MARKER_SECONDS) // DAY == draft.now // DAY:
         raise Refusal(  # Or erasing would be a way to a second stack.

@@ -6,15 +6,14 @@ from typing import NamedTuple, TypeVar
 from data.needs import Needs
 from data.rows import FOREVER, ShopItem
 from data.storage import Editor, Records
+from engine.league.roles import Pair, Roles
+from engine.ledger import admin_log, changes
 from engine.ledger.draft import Draft
 from engine.ledger.notices import WhyNot
-from engine.ledger.runner import Books, Member
-from engine.league.roles import Pair, Roles
-from engine.words.phrases import start_of_row
-from engine.ledger import admin_log
-from engine.ledger import changes
+from engine.ledger.runner import Ledger, Member
 from engine.settings import Settings
 from engine.words.durations import HOUR
+from engine.words.phrases import start_of_row
 
 T = TypeVar("T")
 
@@ -28,12 +27,12 @@ class Owed(NamedTuple):
 
 
 class Granting:
-    def __init__(self, books: Books) -> None:
-        self._books = books
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
         self._champions: dict[Member, int] = {}  # The role that each should be wearing.
 
     async def load(self) -> None:
-        async with self._books.store.read() as records:
+        async with self._ledger.store.read() as records:
             self._champions = await records.champion_roles()
 
     def champions_role(self, guild_id: int, user_id: int) -> int | None:
@@ -51,7 +50,7 @@ class Granting:
         await self._change(guild_id, pair, sync)
 
     async def owed(self, guild_id: int, pair: Pair) -> Owed:
-        async with self._books.look_at(Needs(guild_id)) as (draft, records):
+        async with self._ledger.read(Needs(guild_id)) as (draft, records):
             roles = await Roles.of(draft, records, user_id=pair[0])
             seller_id = await _seller(records, guild_id, pair[1]) if roles.pending(pair) else None
         holder = roles.holders.get(pair)
@@ -136,7 +135,7 @@ class Granting:
         async def run(draft: Draft, records: Editor) -> T:
             return await change(draft, records, await Roles.of(draft, records, user_id=pair[0]))
 
-        return await self._books.run_alone(Needs(guild_id, (pair[0],)), run)
+        return await self._ledger.write_alone(Needs(guild_id, (pair[0],)), run)
 
 
 async def _seller(records: Records, guild_id: int, role_id: int) -> int:

@@ -12,6 +12,7 @@ from data.needs import Needs, Wanted
 from data.rows import FOREVER, MAX_CHIPS, Purchase, RoleHolder
 from data.storage import Editor, Records
 from engine.ledger.draft import Draft
+from engine.ledger.letters import tell, write_errand
 from engine.ledger.notices import RoleRefused, SyncRole, WhyNot
 from engine.words.durations import DAY
 
@@ -59,7 +60,7 @@ class Roles:
         self.holders[pair] = holder = holder._replace(**fields)  # type: ignore[arg-type]
         self._draft.book.put(holder)
         if holder.check_at:
-            self._draft.wake_calendar(holder.check_at)
+            self._draft.outbox.wake_calendar(holder.check_at)
 
     def forget(self, pair: Pair) -> None:
         if holder := self.holders.pop(pair, None):
@@ -82,7 +83,7 @@ class Roles:
             ends_at = min(FOREVER, purchase.ends_at + (waited if waited > PROMPT_SECONDS else 0))
             self.add(purchase._replace(ends_at=ends_at, pending=False))
             if ends_at < FOREVER:
-                self._draft.wake_calendar(ends_at)
+                self._draft.outbox.wake_calendar(ends_at)
 
     def sync(self, pair: Pair) -> None:
         """Unless the errand settles the matter, there is another in a day.
@@ -90,7 +91,7 @@ class Roles:
         Only a buyer who is waiting has it in their own mail, which an erasure takes away.
         """
         self.change(pair, check_at=self._draft.now + DAY)
-        self._draft.write_errand(pair[0] if self.pending(pair) else 0, SyncRole(*pair))
+        write_errand(self._draft, pair[0] if self.pending(pair) else 0, SyncRole(*pair))
 
     def sync_champions(self) -> None:
         """For when a ban begins, changes or is lifted."""
@@ -105,21 +106,21 @@ class Roles:
         if chips := sum(purchase.price for purchase in pending):
             chips = min(chips, MAX_CHIPS - draft.account(user_id).total)
             draft.post(draft.account(user_id), "refund", chips)
-        draft.tell(user_id, RoleRefused(role_id, why, 0 if why is WhyNot.RESET else chips))
+        tell(draft, user_id, RoleRefused(role_id, why, 0 if why is WhyNot.RESET else chips))
 
     def before_erasure(self) -> None:
         """A role that the bot gave is remembered until it is back."""
         for pair, holder in list(self.holders.items()):
             if holder.ours:
                 self.change(pair, champion=False, check_at=self._draft.now + DAY)
-                self._draft.write_errand(0, SyncRole(*pair))
+                write_errand(self._draft, 0, SyncRole(*pair))
 
 
 async def move_champion_role(draft: Draft, records: Editor) -> None:
     """To whoever is champion, as the settings now stand. The calendar writes the errands."""
     role_id = draft.settings.champion_role if draft.settings.contest else None
     await records.move_champion_role(draft.guild.id, role_id or 0)
-    draft.wake_calendar()
+    draft.outbox.wake_calendar()
 
 
 async def see_to_some(draft: Draft, records: Editor) -> bool:

@@ -4,22 +4,21 @@ from collections.abc import Collection
 from enum import Enum, auto
 from typing import NamedTuple
 
-from data.rows import FOREVER as FOREVER
-from data.rows import MAX_CHIPS, Purchase
-from data.rows import ShopItem as ShopItem
+from data.rows import FOREVER, MAX_CHIPS, Purchase, ShopItem
 from data.storage import Editor, Records
-from engine.ledger.draft import Draft
-from engine.ledger.notices import RoleBought
-from engine.ledger.runner import Books
-from engine.words.errors import Refusal, Stale, Unavailable
 from engine.league.roles import Roles
-from engine.request import Request
-from engine.ledger import admin_log
-from engine.ledger import changes
+from engine.ledger import admin_log, changes
+from engine.ledger.admission import require_manager, require_no_ban
 from engine.ledger.changes import Change
+from engine.ledger.draft import Draft
+from engine.ledger.letters import tell_unless_shown
+from engine.ledger.notices import RoleBought
+from engine.ledger.runner import Ledger
+from engine.request import Request
 from engine.settings import Settings
-from engine.words.text import Chips, Command, Role, Text
 from engine.words.durations import DAY
+from engine.words.errors import Refusal, Stale, Unavailable
+from engine.words.text import Chips, Command, Role, Text
 
 MAX_ITEMS = 25  # As many as a menu holds.
 MAX_DAYS = 3650
@@ -50,11 +49,11 @@ class Bought(NamedTuple):
 
 
 class Shop:
-    def __init__(self, books: Books) -> None:
-        self._books = books
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
 
     async def shelf(self, request: Request) -> Shelf:
-        async with self._books.look(request) as (draft, records):
+        async with self._ledger.read_for(request) as (draft, records):
             items = await records.find(ShopItem, guild_id=request.guild_id)
             bought = await records.find(
                 Purchase, guild_id=request.guild_id, user_id=request.user.id
@@ -67,7 +66,7 @@ class Shop:
 
     async def check(self, request: Request, shown: ShopItem) -> Bought:
         """What `buy` would do."""
-        async with self._books.look(request) as (draft, records):
+        async with self._ledger.read_for(request) as (draft, records):
             return await _buy(draft, records, request, shown)
 
     async def buy(self, request: Request, shown: ShopItem, *, free: bool = False) -> Bought:
@@ -78,13 +77,13 @@ class Shop:
                 raise Stale(OFFER_CHANGED)
             return bought
 
-        return await self._books.act_alone(request, buy)
+        return await self._ledger.write_alone_for(request, buy)
 
     async def progress(self, request: Request, bought: Bought) -> Progress:
         """It never refuses, since the chips have been taken."""
         key = {"user_id": request.user.id, "role_id": bought.role_id, "ends_at": bought.until}
         try:
-            async with self._books.look(request) as (_, records):
+            async with self._ledger.read_for(request) as (_, records):
                 found = await records.find(Purchase, guild_id=request.guild_id, **key)
         except Unavailable:
             return Progress.PENDING
@@ -98,7 +97,7 @@ class Shop:
         """Or change its terms. Roles that are not `existing` leave: no admin could name them."""
 
         async def add(draft: Draft, records: Editor) -> Change:
-            draft.require_manager(request)
+            require_manager(draft, request)
             if not (1 <= price <= MAX_CHIPS and 0 <= days <= MAX_DAYS):
                 raise Refusal(
                     Text(
@@ -124,26 +123,26 @@ class Shop:
                 draft, request, "shop add", before, changes.for_sale(role_id, price, days)
             )
 
-        return await self._books.act_alone(request, add)
+        return await self._ledger.write_alone_for(request, add)
 
     async def remove(self, request: Request, role_id: int) -> Change:
         """Whoever has bought it keeps it for their time."""
 
         async def remove(draft: Draft, records: Editor) -> Change:
-            draft.require_manager(request)
+            require_manager(draft, request)
             if not (item := await _item(records, request.guild_id, role_id)):
                 raise Refusal(Text("{role} is not in the shop.", role=Role(role_id)))
             draft.book.drop(item)
             before, after = changes.for_sale(*item[1:]), changes.not_for_sale(role_id)
             return admin_log.record(draft, request, "shop remove", before, after)
 
-        return await self._books.act_alone(request, remove)
+        return await self._ledger.write_alone_for(request, remove)
 
 
 async def _buy(draft: Draft, records: Records, request: Request, shown: ShopItem) -> Bought:
     """Only on the terms that were shown. One who has paid for it, and lost it, gets it free."""
     user_id, role_id = pair = (request.user.id, shown.role_id)
-    draft.require_no_ban(user_id)
+    require_no_ban(draft, user_id)
     roles, account = await Roles.of(draft, records, user_id=user_id), draft.account(user_id)
     until = max([draft.now, *(purchase.ends_at for purchase in roles.bought(pair))])
     ours = pair in roles.holders and roles.holders[pair].ours
@@ -160,7 +159,7 @@ async def _buy(draft: Draft, records: Records, request: Request, shown: ShopItem
     account = draft.post(account, "shop", -shown.price)
     roles.add(Purchase(request.guild_id, *pair, until, draft.season.id, shown.price, draft.now))
     roles.sync(pair)
-    draft.tell_unless_shown(user_id, RoleBought(role_id, shown.price))
+    tell_unless_shown(draft, user_id, RoleBought(role_id, shown.price))
     return Bought(role_id, shown.price, until, account.free, account.held)
 
 

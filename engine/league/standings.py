@@ -15,8 +15,8 @@ from weakref import WeakValueDictionary
 from data.records import Standing
 from data.rows import ContestDay
 from data.storage import Records
-from engine.ledger.runner import Books, storage_errors
 from engine.league.scoring import CROWNED, SCORED, WeekScores
+from engine.ledger.runner import Ledger, storage_errors
 from engine.timing.giving_way import giving_way
 
 SHOWN = 10
@@ -96,8 +96,8 @@ async def _stacks(
 
 
 class Standings:
-    def __init__(self, books: Books) -> None:
-        self._books = books
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
         # By guild and days, oldest first. Each has the hash of what it was made from.
         self._kept: dict[tuple[int, range], tuple[int, Ranked]] = {}
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -115,10 +115,10 @@ class Standings:
         self, guild_id: int, among: range, own_id: int, *, at_length: bool
     ) -> Places | None:
         """Only a read `at_length` works an order out, so that no short read waits for that."""
-        async with self._books.store.read(at_length=at_length) as records:
+        async with self._ledger.store.read(at_length=at_length) as records:
             if not (days := await ended_days(records, guild_id, among)):
                 return Places([], 0)
-            left_out = await LeftOut.of(records, guild_id, int(self._books.clock()))
+            left_out = await LeftOut.of(records, guild_id, int(self._ledger.clock()))
             made_from, ranked = self._kept.get((guild_id, among), (None, None))
             if ranked is None or made_from != hash((days, left_out)):
                 if not at_length:

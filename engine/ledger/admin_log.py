@@ -5,14 +5,15 @@ from typing import Any
 from data.records import LogLine
 from data.rows import THE_BOT, LogEntry
 from data.storage import Records
+from engine.ledger.changes import Change
 from engine.ledger.draft import Draft
+from engine.ledger.letters import write_errand
 from engine.ledger.notices import CopyLog, decode_task
+from engine.request import Person, Request
+from engine.words.durations import DAY
 from engine.words.errors import Refusal
 from engine.words.phrases import to_row
-from engine.request import Person, Request
-from engine.ledger.changes import Change
 from engine.words.text import Number, Text, counted
-from engine.words.durations import DAY
 
 MAX_REASON = 200
 REPORT = "report"
@@ -74,4 +75,4 @@ async def drop_copies_naming(draft: Draft, records: Records, user_id: int) -> No
 def _append(draft: Draft, entry: LogEntry, also_to: int | None = None) -> None:
     draft.book.append(entry)
     for channel_id in filter(None, {draft.settings.log_channel, also_to}):
-        draft.write_errand(0, CopyLog(channel_id, entry))
+        write_errand(draft, 0, CopyLog(channel_id, entry))

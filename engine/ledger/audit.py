@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from data.rows import Account, Letter, Seat, TableRow, Tally
 from data.storage import Records
+from engine.games.stored import decode
 from engine.ledger import notices
 from engine.ledger.tallies import add_to_tally, with_scores
-from engine.games.stored import decode
 
 
 async def differences(records: Records) -> list[str]:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from data.records import LogLine
 from data.rows import FOREVER
-from engine.ledger.notices import WhyNot
 from engine.games.catalogue import GAMES
+from engine.ledger.notices import WhyNot
 from engine.ledger.why_not import why_not
-from engine.words.phrases import from_row, phrase
 from engine.settings import SETTINGS, Settings
+from engine.words.phrases import from_row, phrase
 from engine.words.text import (
     NOTHING,
     Channel,

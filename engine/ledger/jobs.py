@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from data import jobs
 from data.jobs import Job
 from data.storage import StorageError
-from engine.ledger.runner import Books
-from engine.words.errors import Refusal
+from engine.ledger.runner import Ledger
 from engine.request import Request
-from engine.words.text import Text, counted
 from engine.timing.alarms import Alarms
+from engine.words.errors import Refusal
+from engine.words.text import Text, counted
 
 log = logging.getLogger(__name__)
 
@@ -35,9 +35,9 @@ def require_no_import(unfinished: Iterable[Job], guild_id: int) -> None:
 
 
 class Jobs:
-    def __init__(self, house: Books) -> None:
-        self._books = house
-        self._alarms = Alarms(house.clock)
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._alarms = Alarms(ledger.clock)
         self._users: set[int] = set()
 
     @contextmanager
@@ -79,7 +79,7 @@ class Jobs:
         Each step joins the back of the writer's queue, so bets get in between.
         """
         self.claim(job)
-        store, more = self._books.store, True
+        store, more = self._ledger.store, True
         try:
             while more and not self._alarms.stopped:
                 more = await store.edit(lambda records: records.step_job(job.id))
@@ -94,7 +94,7 @@ class Jobs:
 
     def resume(self) -> None:
         """After a start: finish what a stop or a crash cut short."""
-        for job in self._books.store.jobs:
+        for job in self._ledger.store.jobs:
             self._finish_in(0, job)
 
     async def stop(self) -> None:
@@ -104,14 +104,14 @@ class Jobs:
         async def ring() -> None:
             await self.finish(job)
 
-        self._alarms.set(job.id, int(self._books.clock()) + seconds, ring)
+        self._alarms.set(job.id, int(self._ledger.clock()) + seconds, ring)
 
 
-async def finish_jobs(books: Books) -> None:
+async def finish_jobs(ledger: Ledger) -> None:
     """All that are stored, for a database that no bot is running on."""
-    runner = Jobs(books)
+    runner = Jobs(ledger)
     try:
-        for job in books.store.jobs:
+        for job in ledger.store.jobs:
             if not await runner.finish(job):
                 raise StorageError("an erasure or an import could not be finished")
     finally:

@@ -7,10 +7,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter
 
-from data.rows import LogEntry
-from data.rows import Result as Result
-from engine.ledger.tallies import Visit
+from data.rows import LogEntry, Result
 from engine.games.kinds.terms import Cards, Share, Why
+from engine.ledger.tallies import Visit
 from engine.words.phrases import Phrase
 
 

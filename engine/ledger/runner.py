@@ -12,10 +12,10 @@ from data.jobs import ERASURES
 from data.needs import Needs, TableFilter
 from data.rows import Receipt
 from data.storage import Editor, Records, Storage, StorageError, Unconfirmed
-from engine.ledger.draft import Draft
-from engine.words.errors import InDoubt, Refusal, Repeated, TooLate, Unavailable
 from engine.fairness.entropy import Entropy
+from engine.ledger.draft import Draft
 from engine.request import Request
+from engine.words.errors import InDoubt, Refusal, Repeated, TooLate, Unavailable
 from engine.words.text import Text
 
 log = logging.getLogger(__name__)
@@ -37,36 +37,22 @@ def _needs(request: Request, others: tuple[int, ...], tables: TableFilter | None
 
 
 @dataclass
-class Books:
+class Ledger:
+    """A method that ends in `_for` acts for an interaction, and a write of that kind happens once.
+
+    It loads the rows of whoever asked, of any `others`, and of the `tables` that are picked.
+    """
+
     store: Storage
     clock: Callable[[], float]
     entropy: Entropy
     batch_size: int
-    # Who has a letter due, kept in memory so that nobody else pays for a look.
-    to_welcome: dict[Member, int] = field(default_factory=dict)
-    to_report: set[Member] = field(default_factory=set)
-    away: set[Member] = field(default_factory=set)
-    taken_letters: set[int] = field(default_factory=set)  # On their way, or there already.
-    settings: dict[int, str] = field(default_factory=dict)  # As stored, by guild.
+    listeners: list[Callable[[Draft], object]] = field(default_factory=list)  # For every commit.
+    settings: dict[int, str] = field(default_factory=dict)  # As last stored, by guild.
     acted: deque[int] = field(default_factory=lambda: deque(maxlen=20_000))  # Interactions.
-    on_errand: Callable[[int], object] = lambda guild_id: None
-    on_result: Callable[[Draft], object] = lambda draft: None
-    on_date: Callable[[int], object] = lambda at: None
 
-    async def act(
-        self,
-        request: Request,
-        action: Callable[[Draft], T],
-        *others: int,
-        tables: TableFilter | None = None,
-    ) -> T:
-        """Do something for a player, once, in one commit with whatever else is waiting."""
-        value = await self.run(_needs(request, others, tables), self._for(request, others, action))
-        self.acted.append(request.id)
-        return value
-
-    async def run(self, needs: Needs, action: Callable[[Draft], T]) -> T:
-        """Do something that no interaction asked for, or that is safe to do twice."""
+    async def write(self, needs: Needs, action: Callable[[Draft], T]) -> T:
+        """Run an action, in one commit with whatever else is waiting."""
 
         def decide(book: Book) -> tuple[Draft, T]:
             draft = self._draft(book, needs)
@@ -76,23 +62,24 @@ class Books:
             _, value = await self.store.write(needs, decide, self._after_commit)
         return value
 
-    async def act_alone(
+    async def write_for(
         self,
         request: Request,
-        action: Callable[[Draft, Editor], Awaitable[T]],
-        tables: TableFilter | None = None,
+        action: Callable[[Draft], T],
         *others: int,
+        tables: TableFilter | None = None,
     ) -> T:
-        """Like `act`, for what reads more than a book, or changes a guild under others' feet."""
+        def once(draft: Draft) -> T:
+            self._take_receipt(draft, request, others)
+            return action(draft)
 
-        def once(draft: Draft, records: Editor) -> Awaitable[T]:
-            return self._for(request, others, lambda draft: action(draft, records))(draft)
-
-        value = await self.run_alone(_needs(request, others, tables), once)
+        value = await self.write(_needs(request, others, tables), once)
         self.acted.append(request.id)
         return value
 
-    async def run_alone(self, needs: Needs, action: Callable[[Draft, Editor], Awaitable[T]]) -> T:
+    async def write_alone(self, needs: Needs, action: Callable[[Draft, Editor], Awaitable[T]]) -> T:
+        """Run an action in a commit of its own, since it needs rows that a draft does not load."""
+
         async def script(records: Editor) -> tuple[Draft, T]:
             draft = self._draft(await records.load([needs]), needs)
             value = await action(draft, records)
@@ -103,27 +90,41 @@ class Books:
             _, value = await self.store.edit(script, self._after_commit)
         return value
 
-    def look(
+    async def write_alone_for(
+        self,
+        request: Request,
+        action: Callable[[Draft, Editor], Awaitable[T]],
+        *others: int,
+        tables: TableFilter | None = None,
+    ) -> T:
+        def once(draft: Draft, records: Editor) -> Awaitable[T]:
+            self._take_receipt(draft, request, others)
+            return action(draft, records)
+
+        value = await self.write_alone(_needs(request, others, tables), once)
+        self.acted.append(request.id)
+        return value
+
+    @asynccontextmanager
+    async def read(
+        self, needs: Needs, *, at_length: bool = False
+    ) -> AsyncIterator[tuple[Draft, Records]]:
+        """A draft and the records, at one moment. Nothing done in the draft is kept."""
+        with storage_errors():
+            async with self.store.read(at_length=at_length) as records:
+                yield self._draft(await records.load([needs]), needs), records
+
+    def read_for(
         self,
         request: Request,
         *others: int,
         tables: TableFilter | None = None,
         at_length: bool = False,
     ) -> AbstractAsyncContextManager[tuple[Draft, Records]]:
-        """A draft and the records, at one moment. Nothing done in the draft is kept."""
-        return self.look_at(_needs(request, others, tables), at_length=at_length)
+        return self.read(_needs(request, others, tables), at_length=at_length)
 
-    @asynccontextmanager
-    async def look_at(
-        self, needs: Needs, *, at_length: bool = False
-    ) -> AsyncIterator[tuple[Draft, Records]]:
-        """Like `look`, for work that no interaction asked for."""
-        with storage_errors():
-            async with self.store.read(at_length=at_length) as records:
-                yield self._draft(await records.load([needs]), needs), records
-
-    async def peek(self, needs: Needs) -> Draft:
-        async with self.look_at(needs) as (draft, _):
+    async def read_draft(self, needs: Needs) -> Draft:
+        async with self.read(needs) as (draft, _):
             return draft
 
     def require_not_erasing(self, request: Request, *others: int) -> None:
@@ -134,14 +135,19 @@ class Books:
                 if job.user_id in others:
                     raise Refusal(Text("Their data is being erased, so nothing was done."))
 
-    def _for(
-        self, request: Request, others: tuple[int, ...], action: Callable[[Draft], T]
-    ) -> Callable[[Draft], T]:
-        def act(draft: Draft) -> T:
-            self.require_not_erasing(request, *others)
-            return action(draft)
-
-        return _once(request, act)
+    def _take_receipt(self, draft: Draft, request: Request, others: tuple[int, ...]) -> None:
+        """Refuses an interaction that has acted before, or can no longer be answered."""
+        if draft.book.get(Receipt, request.id):
+            raise Repeated
+        if request.answerable:
+            if not request.answerable():
+                raise TooLate
+            draft.outbox.reply_id = request.id
+        draft.book.put(Receipt(request.id, draft.now))
+        draft.meet(request.user)
+        if draft.guild.removed_at:  # Whatever was missed, the bot is plainly there.
+            draft.save_guild(draft.guild._replace(removed_at=0))
+        self.require_not_erasing(request, *others)
 
     def _draft(self, book: Book, needs: Needs) -> Draft:
         return Draft(book, needs.guild_id, int(self.clock()), self.entropy)
@@ -149,32 +155,7 @@ class Books:
     def _after_commit(self, done: tuple[Draft, object]) -> None:
         draft, _ = done
         self.settings[draft.guild.id] = draft.guild.settings
-        for user_id in draft.to_welcome:
-            self.to_welcome[draft.guild.id, user_id] = draft.settings.starting_bankroll
-        for user_id in draft.to_report:
-            self.to_report.add((draft.guild.id, user_id))
-        if draft.has_errands:
-            self.on_errand(draft.guild.id)
-        if draft.round_in_reply or draft.letters_in_reply:
-            self.on_result(draft)
-        if draft.due_at is not None:
-            self.on_date(draft.due_at)
+        for listen in self.listeners:
+            listen(draft)
         for announce in draft.after_commit:
             announce()
-
-
-def _once(request: Request, action: Callable[[Draft], T]) -> Callable[[Draft], T]:
-    def act(draft: Draft) -> T:
-        if draft.book.get(Receipt, request.id):
-            raise Repeated
-        if request.answerable:
-            if not request.answerable():
-                raise TooLate
-            draft.reply_id = request.id
-        draft.book.put(Receipt(request.id, draft.now))
-        draft.meet(request.user)
-        if draft.guild.removed_at:  # Whatever was missed, the bot is plainly there.
-            draft.save_guild(draft.guild._replace(removed_at=0))
-        return action(draft)
-
-    return act

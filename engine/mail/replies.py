@@ -13,20 +13,21 @@ from data.needs import Needs
 from data.rows import Account, Letter, Result, Round, Run
 from data.shards import Shards
 from engine.ledger.draft import Draft
+from engine.ledger.letters import tell
 from engine.ledger.notices import Notice, StoredResult
-from engine.ledger.runner import Books
+from engine.ledger.runner import Ledger
 from engine.mail.mailbox import Mailbox
 
 
 class Replies:
-    def __init__(self, books: Books, mailbox: Mailbox) -> None:
-        self._books = books
+    def __init__(self, ledger: Ledger, mailbox: Mailbox) -> None:
+        self._ledger = ledger
         self._mailbox = mailbox
         self._letters: dict[int, list[Letter]] = {}  # By interaction, as are the rounds.
         self._rounds: dict[int, int] = {}
         self._last_round = 0
         self.on_mark: Callable[[], object] = lambda: None  # Called when the mark has moved.
-        books.on_result = self._expect
+        ledger.listeners.append(self._expect)
 
     @property
     def mark(self) -> tuple[int, str]:
@@ -51,7 +52,7 @@ class Replies:
     async def tell_unshown(self, runs: Sequence[Run]) -> None:
         """At a start, before anyone plays: write a letter for each round outside these marks."""
         unshown: defaultdict[int, dict[Round, Result]] = defaultdict(dict)
-        async with self._books.store.read(at_length=True) as records:
+        async with self._ledger.store.read(at_length=True) as records:
             for run in runs:
                 shard, listed = Shards((run.shard,), run.shard_count), run.unshown.split()
                 for guild_id, round_, result in await records.solo_rounds(
@@ -60,18 +61,18 @@ class Replies:
                     unshown[guild_id][round_] = result
         for guild_id, results in unshown.items():
             players = tuple({round_.owner_id for round_ in results})
-            await self._books.run(Needs(guild_id, players), partial(_tell, results))
+            await self._ledger.write(Needs(guild_id, players), partial(_tell, results))
         told = (round_.id for results in unshown.values() for round_ in results)
         self._last_round = max([0, *told, *(run.shown_through for run in runs)])
 
     def _expect(self, draft: Draft) -> None:
         """Commits come here in order, so no round below the last one is still to come."""
-        if draft.round_in_reply:
-            self._last_round = draft.round_in_reply
-            if draft.reply_id:
-                self._rounds[draft.reply_id] = draft.round_in_reply
-        if letters := draft.letters_in_reply:
-            self._letters[draft.reply_id] = letters
+        if draft.outbox.round_in_reply:
+            self._last_round = draft.outbox.round_in_reply
+            if draft.outbox.reply_id:
+                self._rounds[draft.outbox.reply_id] = draft.outbox.round_in_reply
+        if letters := draft.outbox.letters_in_reply:
+            self._letters[draft.outbox.reply_id] = letters
             self._mailbox.hold(letters)
 
 
@@ -83,4 +84,4 @@ def _tell(results: dict[Round, Result], draft: Draft) -> None:
             chips = (account.free, account.held) if round_ is last[round_.owner_id] else None
             drawn = tuple(map(int, round_.drawn.split()))
             notice = StoredResult(round_.game, round_.recipe, drawn, result, chips)
-            draft.tell(account.user_id, notice, at=round_.at)
+            tell(draft, account.user_id, notice, at=round_.at)

@@ -3,26 +3,30 @@
 from dataclasses import dataclass
 
 from data.needs import TableFilter
-from data.records import Line as Line
-from data.records import Movement as Movement
-from data.rows import MAX_CHIPS, Entry, Player, Purchase
-from data.rows import Account as Account
-from data.rows import Tally as Tally
+from data.records import Line
+from data.rows import MAX_CHIPS, Account, Entry, Player, Purchase, Tally
 from data.storage import Editor, Records
-from engine.words.amounts import Amount
-from engine.ledger.admission import require_member
+from engine.ledger.admission import (
+    is_too_new,
+    require_member,
+    require_no_ban,
+    require_no_break_or_ban,
+    require_old_enough,
+)
 from engine.ledger.draft import Draft
-from engine.ledger.notices import ChipsMoved, VisitEnded, decode
-from engine.ledger.runner import Books
+from engine.ledger.letters import tell_unless_shown
+from engine.ledger.notices import ChipsMoved, VisitEnded
+from engine.ledger.results import end_visit
+from engine.ledger.runner import Ledger
 from engine.ledger.tallies import Visit, visit_of
-from engine.words.errors import Refusal
 from engine.request import Person, Request
-from engine.mail.mailbox import Mailbox
 from engine.settings import Settings
-from engine.tables.loaded import open_rows
-from engine.tables.step import way_out
-from engine.words.text import Chips, Command, Moment, Text, joined
+from engine.tables.choosing import way_out
+from engine.tables.live import open_rows
+from engine.words.amounts import Amount
 from engine.words.durations import DAY
+from engine.words.errors import Refusal
+from engine.words.text import Chips, Command, Moment, Text, joined
 
 PAGE_SIZE = 10
 TREND_POINTS = 200
@@ -59,7 +63,7 @@ def _cooldowns(draft: Draft, user_id: int) -> Player:
 
 
 def _told(draft: Draft, account: Account, reason: str, chips: int) -> Account:
-    draft.tell_unless_shown(account.user_id, ChipsMoved(reason, chips, account.free, account.held))
+    tell_unless_shown(draft, account.user_id, ChipsMoved(reason, chips, account.free, account.held))
     return account
 
 
@@ -74,8 +78,8 @@ def _require_gifts(draft: Draft) -> None:
 
 def gift_chips(draft: Draft, giver_id: int, amount: Amount) -> int:
     _require_gifts(draft)
-    draft.require_no_ban(giver_id)
-    draft.require_old_enough(giver_id)
+    require_no_ban(draft, giver_id)
+    require_old_enough(draft, giver_id)
     free = draft.account(giver_id).free
     allowance = draft.settings.gift_limit - _given_today(draft, _cooldowns(draft, giver_id))
     if allowance < 1:
@@ -118,14 +122,13 @@ async def statement_page(
 
 
 class Bank:
-    def __init__(self, house: Books) -> None:
-        self._books = house
-        self._mailbox = Mailbox(house)
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
 
     async def status(self, request: Request, person: Person | None = None) -> Status:
         """Someone who has never played is shown with the bankroll they would start with."""
         person = person or request.user
-        async with self._books.look(request, person.id) as (draft, _):
+        async with self._ledger.read_for(request, person.id) as (draft, _):
             draft.meet(person)
             account = draft.account(person.id)
             tallies = draft.tallies(person.id)
@@ -133,7 +136,7 @@ class Bank:
 
     async def trend(self, request: Request, person: Person) -> list[tuple[int, int]]:
         """The bankroll after each of its latest changes this season, oldest first."""
-        async with self._books.look(request, person.id) as (draft, records):
+        async with self._ledger.read_for(request, person.id) as (draft, records):
             total, points = draft.account(person.id).total, []
             for at, change in await records.bankroll_changes(
                 draft.season.id, person.id, TREND_POINTS
@@ -151,19 +154,19 @@ class Bank:
                 why = Text("You still have {held} at tables.", held=Chips(held))
                 leave = Text("{leave} gets you out after this round.", leave=Command("table leave"))
                 raise Refusal(joined(" ", (why, next(map(way_out, hands), leave))))
-            if visit := draft.end_visit(request.user.id):
-                draft.tell_unless_shown(request.user.id, VisitEnded(visit, broke=False))
+            if visit := end_visit(draft, request.user.id):
+                tell_unless_shown(draft, request.user.id, VisitEnded(visit, broke=False))
                 return visit
             raise Refusal(Text("You have no visit to end. One starts with your next round."))
 
-        return await self._books.act(request, end, tables=own_hand)
+        return await self._ledger.write_for(request, end, tables=own_hand)
 
     async def rebuy(self, request: Request) -> Account:
         async def top_up(draft: Draft, records: Editor) -> Account:
             player, account = _cooldowns(draft, request.user.id), draft.account(request.user.id)
             settings = draft.settings
-            draft.require_no_break(request.user.id)
-            draft.require_old_enough(request.user.id)
+            require_no_break_or_ban(draft, request.user.id)
+            require_old_enough(draft, request.user.id)
             if account.total >= settings.min_bet:
                 raise Refusal(
                     Text(
@@ -189,13 +192,13 @@ class Bank:
             account = draft.post(account, "rebuy", settings.starting_bankroll - account.total)
             return _told(draft, account, "rebuy", 0)
 
-        return await self._books.act_alone(request, top_up)
+        return await self._ledger.write_alone_for(request, top_up)
 
     async def daily(self, request: Request) -> Payment:
         def pay(draft: Draft) -> Payment:
             player, account = _cooldowns(draft, request.user.id), draft.account(request.user.id)
-            draft.require_no_break(request.user.id)
-            draft.require_old_enough(request.user.id)
+            require_no_break_or_ban(draft, request.user.id)
+            require_old_enough(draft, request.user.id)
             if not draft.settings.daily:
                 raise Refusal(Text("Daily chips are switched off in this server."))
             if player.daily_at // DAY >= draft.now // DAY:
@@ -211,7 +214,7 @@ class Bank:
             account = _told(draft, draft.post(account, "daily", chips), "daily", chips)
             return Payment(chips, account, _midnight(draft))
 
-        return await self._books.act(request, pay)
+        return await self._ledger.write_for(request, pay)
 
     async def give(self, request: Request, to: Person, amount: Amount) -> Payment:
         def transfer(draft: Draft) -> Payment:
@@ -222,7 +225,7 @@ class Bank:
             erased = draft.player(to.id).erased_until > draft.now and not draft.player(to.id).name
             if erased or draft.banned_until(to.id):
                 raise Refusal(Text("They are not taking gifts just now."))
-            if draft.is_too_new(to.id):
+            if is_too_new(draft, to.id):
                 raise Refusal(Text("Their Discord account is too new to take gifts here."))
             draft.meet(to)
             giver, mine, theirs = (
@@ -251,11 +254,11 @@ class Bank:
             mine = _told(draft, post(mine, -chips, to.id), "gift", chips)
             return Payment(chips, mine, _midnight(draft), draft.now + DAY)
 
-        return await self._books.act(request, transfer, to.id)
+        return await self._ledger.write_for(request, transfer, to.id)
 
     async def break_end(self, request: Request) -> int:
         """When the player's break ends, or 0 if they are on none."""
-        async with self._books.look(request) as (draft, _):
+        async with self._ledger.read_for(request) as (draft, _):
             on_break = draft.on_break(request.user.id)
             return draft.player(request.user.id).break_until if on_break else 0
 
@@ -268,29 +271,9 @@ class Bank:
             draft.book.put(player._replace(break_until=until))
             return until
 
-        return await self._books.act(request, begin)
+        return await self._ledger.write_for(request, begin)
 
     async def statement(self, request: Request, page: int = 0) -> tuple[list[Line], bool]:
         """A page of the player's past, and whether there is another."""
-        async with self._books.look(request) as (_, records):
+        async with self._ledger.read_for(request) as (_, records):
             return await statement_page(records, request.guild_id, request.user.id, page)
-
-    async def history(self, request: Request, page: int = 0) -> tuple[list[Movement], bool]:
-        lines, has_more = await self.statement(request, page)
-        return [line.movement for line in lines], has_more
-
-    def has_news(self, guild_id: int, user_id: int) -> bool:
-        return self._mailbox.has_mail(guild_id, user_id)
-
-    def take_welcome(self, guild_id: int, user_id: int) -> int | None:
-        """For callers that do not use the mailbox: the starting bankroll to welcome with, once."""
-        return self._books.to_welcome.pop((guild_id, user_id), None)
-
-    async def take_report(self, guild_id: int, user_id: int) -> Visit | None:
-        """For the same callers: empties the mailbox, and returns the last visit's report in it."""
-        if (guild_id, user_id) not in self._books.to_report:
-            return None
-        letters = await self._mailbox.collect(Request(0, guild_id, 0, Person(user_id, "")))
-        await self._mailbox.delivered(letters)
-        notices = (decode(letter.notice) for letter in reversed(letters))
-        return next((notice.visit for notice in notices if isinstance(notice, VisitEnded)), None)

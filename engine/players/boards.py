@@ -1,21 +1,16 @@
 """Leaderboards."""
 
 import asyncio
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from data.needs import Needs
-from data.records import BOARDS as BOARDS
-from data.records import Standing as Standing
-from data.rows import Player
+from data.records import Standing
 from data.storage import Ranking
-from engine.ledger.draft import Draft
-from engine.ledger.runner import Books
-from engine.words.errors import Refusal
 from engine.games.catalogue import GAMES
-from engine.request import Person, Request
+from engine.ledger.runner import Ledger
 from engine.players.board_cache import BoardCache, Lines, Order
+from engine.request import Person, Request
+from engine.words.errors import Refusal
 from engine.words.text import Code, Text
 
 PAGE_SIZE = 10
@@ -62,8 +57,8 @@ async def _exact_lines(ranking: Ranking, skip: int, size: int, user: Person) -> 
 
 
 class Boards:
-    def __init__(self, house: Books) -> None:
-        self._books = house
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
         self._cache = BoardCache()
         self._scanning = asyncio.Lock()
 
@@ -92,7 +87,7 @@ class Boards:
         self, request: Request, choice: BoardChoice, board: str, shown: int, *, may_scan: bool
     ) -> BoardPage | None:
         skip, size, user = choice.page * PAGE_SIZE, shown + 1, request.user
-        async with self._books.look(request) as (draft, records):
+        async with self._ledger.read_for(request) as (draft, records):
             season = draft.season
             if choice.season is not None and choice.season != season.number:
                 if not 1 <= choice.season < season.number:
@@ -119,28 +114,6 @@ class Boards:
 
     async def winners(self, request: Request, season_id: int) -> list[Standing]:
         """The three richest of those who played in a season, and all who tie with them."""
-        async with self._books.look(request) as (draft, records):
+        async with self._ledger.read_for(request) as (draft, records):
             ranking = records.ranking(request.guild_id, season_id, "bankroll", now=draft.now)
             return await ranking.leaders(PODIUM)
-
-    async def note_members(self, guild_id: int, names: Mapping[int, str | None]) -> None:
-        """What a lookup found: each player's name now, or None if they have left the server."""
-
-        def note(draft: Draft) -> None:
-            draft.after_commit.append(remember)
-            for user_id, name in names.items():
-                player = draft.book.get(Player, guild_id, user_id)
-                if player and (player.name or not player.erased_until):
-                    draft.book.put(player._replace(name=name or player.name, away=name is None))
-
-        def remember() -> None:
-            for user_id, name in names.items():
-                away = self._books.away
-                (away.add if name is None else away.discard)((guild_id, user_id))
-
-        await self._books.run(Needs(guild_id, tuple(names)), note)
-
-    async def note_present(self, guild_id: int, user_id: int) -> None:
-        """Whoever sends a command is in the server. This is free for all but those who had left."""
-        if (guild_id, user_id) in self._books.away:
-            await self.note_members(guild_id, {user_id: ""})

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from data.rows import Player, Result, Round
-from engine.ledger.draft import Draft
-from engine.ledger.runner import Books
-from engine.words.errors import Refusal
 from engine.fairness import batches
-from engine.games.chance import fingerprint
 from engine.fairness.proofs import Proof, proof_of
+from engine.games.chance import fingerprint
+from engine.ledger.draft import Draft
+from engine.ledger.runner import Ledger
 from engine.request import Request
+from engine.words.errors import Refusal
 from engine.words.text import Command, Text, counted
 
 MAX_SEED = 64
@@ -65,8 +65,8 @@ def _not_yet(*, own: bool) -> Text:
 
 
 class Fair:
-    def __init__(self, house: Books) -> None:
-        self._books = house
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
 
     async def show(self, request: Request) -> Batch:
         return await self._batch(request, retire=False)
@@ -87,7 +87,7 @@ class Fair:
         return await self._batch(request, retire=True, seed=seed)
 
     async def proof(self, request: Request, round_id: int) -> Proof:
-        async with self._books.look(request) as (_, records):
+        async with self._ledger.read_for(request) as (_, records):
             found = await records.round_in(request.guild_id, round_id)
         if not found:
             raise Refusal(
@@ -97,13 +97,13 @@ class Fair:
                     history=Command("history"),
                 )
             )
-        async with self._books.look(request, found.owner_id) as (draft, _):
+        async with self._ledger.read_for(request, found.owner_id) as (draft, _):
             if still_decides(found, draft.player(found.owner_id)):
                 raise Refusal(_not_yet(own=found.owner_id == request.user.id))
-        return proof_of(found, self._books.entropy)
+        return proof_of(found, self._ledger.entropy)
 
     async def record(self, request: Request, round_id: int) -> Record | None:
-        async with self._books.look(request) as (_, records):
+        async with self._ledger.read_for(request) as (_, records):
             if not (found := await records.round_in(request.guild_id, round_id)):
                 return None
             results = await records.results_of(round_id)
@@ -112,7 +112,7 @@ class Fair:
         return Record(found.game, found.at, told)
 
     async def _batch(self, request: Request, *, retire: bool, seed: str | None = None) -> Batch:
-        entropy, size = self._books.entropy, self._books.batch_size
+        entropy, size = self._ledger.entropy, self._ledger.batch_size
 
         def change(draft: Draft) -> Batch:
             player = batches.with_secrets(draft.player(request.user.id), entropy, size)
@@ -122,4 +122,4 @@ class Fair:
             draft.book.put(player)
             return Batch.of(player)
 
-        return await self._books.act(request, change)
+        return await self._ledger.write_for(request, change)

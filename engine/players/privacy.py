@@ -1,7 +1,6 @@
 """A player's copy of what is stored about them, and its erasure."""
 
 import logging
-import sys
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, closing
 from dataclasses import asdict
@@ -11,18 +10,18 @@ from data.needs import TableFilter
 from data.records import Movement
 from data.rows import Player
 from data.storage import Editor
-from engine.ledger.draft import MARKER_SECONDS, Draft
-from engine.ledger.runner import Books
-from engine.words.errors import Refusal
 from engine.fairness.recipes import SEALED
-from engine.players.fair import Batch, still_decides
 from engine.league.roles import Roles
-from engine.words.phrases import from_row
-from engine.request import Request
 from engine.ledger import admin_log
-from engine.players.copies import Copy
+from engine.ledger.draft import MARKER_SECONDS, Draft
 from engine.ledger.jobs import Jobs, Unfinished
-from engine.tables.service import TableService
+from engine.ledger.runner import Ledger
+from engine.players.copies import Copy
+from engine.players.fair import Batch, still_decides
+from engine.request import Request
+from engine.tables.running import RunningTables
+from engine.words.errors import Refusal
+from engine.words.phrases import from_row
 from engine.words.text import Text
 
 log = logging.getLogger(__name__)
@@ -33,21 +32,16 @@ _NEVER_COPIED = ("secret", "next_secret", "hand_secret")
 
 
 class Privacy:
-    def __init__(self, house: Books, tables: TableService, jobs: Jobs | None = None) -> None:
-        self._books = house
+    def __init__(self, ledger: Ledger, tables: RunningTables, jobs: Jobs) -> None:
+        self._ledger = ledger
         self._tables = tables
-        self._jobs = jobs or Jobs(house)
-
-    async def export(self, request: Request) -> bytes:
-        """The whole copy, in memory. `copy` needs no more of it than one file takes."""
-        async with self.copy(request, sys.maxsize) as copy:
-            return (await copy.file(0)).content
+        self._jobs = jobs
 
     @asynccontextmanager
     async def copy(self, request: Request, file_bytes: int) -> AsyncIterator[Copy]:
         """The player's data at one moment, in files of at most this size."""
         # Beside the database, since the system's temporary folder may be in memory.
-        folder = self._books.store.folder
+        folder = self._ledger.store.folder
         with self._jobs.slot(request), ExitStack() as cleanup:
             try:
                 copy = cleanup.enter_context(closing(Copy(folder, file_bytes)))
@@ -60,8 +54,8 @@ class Privacy:
             yield copy
 
     async def check_erasable(self, request: Request) -> None:
-        self._books.require_not_erasing(request)
-        async with self._books.look(request, tables=TableFilter()) as (draft, _):
+        self._ledger.require_not_erasing(request)
+        async with self._ledger.read_for(request, tables=TableFilter()) as (draft, _):
             self._tables.forget_player(draft, request.user.id)
 
     async def erase(self, request: Request) -> int:
@@ -76,15 +70,15 @@ class Privacy:
             return job, max(marker.erased_until, marker.break_until, marker.banned_until)
 
         with self._jobs.slot(request):
-            job, expires = await self._books.act_alone(request, begin, TableFilter())
+            job, expires = await self._ledger.write_alone_for(request, begin, tables=TableFilter())
             if not await self._jobs.finish(job):
                 raise Unfinished
         return expires
 
     async def _write(self, request: Request, copy: Copy) -> None:
         member = (request.guild_id, request.user.id)
-        self._books.require_not_erasing(request)
-        async with self._books.look(request, at_length=True) as (draft, records):
+        self._ledger.require_not_erasing(request)
+        async with self._ledger.read_for(request, at_length=True) as (draft, records):
             player = draft.player(request.user.id)
             stored = await records.personal_rows(*member)
             for entry in stored["admin_log"]:
@@ -108,7 +102,9 @@ def marker_of(player: Player, until: int) -> Player:
     return Player(player.guild_id, player.user_id, name="", erased_until=until, **kept)
 
 
-async def begin_erasure(draft: Draft, records: Editor, tables: TableService, marker: Player) -> Job:
+async def begin_erasure(
+    draft: Draft, records: Editor, tables: RunningTables, marker: Player
+) -> Job:
     """The draft has the guild's tables. Refuses if the player is seated at one."""
     guild_id, user_id = marker.guild_id, marker.user_id
     tables.forget_player(draft, user_id)

@@ -1,29 +1,49 @@
-"""Which table a typed command means."""
+"""Which table a typed command means, and how a player gets away from one."""
 
 from data.needs import TableFilter
-from engine.ledger.draft import Draft
-from engine.words.errors import Refusal
+from data.rows import TableRow
 from engine.games.kinds.betting import BettingTable
+from engine.games.kinds.capabilities import TakesBets
+from engine.ledger.draft import Draft
 from engine.request import Request
-from engine.tables.loaded import open_rows
-from engine.tables.step import TableStep, way_out
-from engine.words.text import Code, Command, Text, either, joined
+from engine.tables.live import LiveTable, LiveTables, open_rows
+from engine.words.errors import Refusal
+from engine.words.text import Channel, Code, Command, Text, either, joined
 
 
-def shared(draft: Draft, pick: TableFilter, game: str | None) -> list[TableStep]:
-    """Without the tables of a host, which stands for them."""
-    rows = (r for r in open_rows(draft, pick) if not r.owner_id and r.host_id in (0, r.id))
-    return [TableStep(draft, row) for row in rows if game in (None, row.game)]
+def way_out(row: TableRow) -> Text:
+    """What a player must do to have no chips at this table."""
+    channel = Channel(row.channel_id)
+    if row.owner_id:
+        return Text(
+            "Finish your hand in {channel}; {command} brings it back to you.",
+            channel=channel,
+            command=Command(row.game),
+        )
+    if row.host_id:
+        return Text(
+            "You are in a tournament or a duel in {channel}. Before it begins, {leave} takes you"
+            " out. After that you are in it until it ends.",
+            channel=channel,
+            leave=Command("table leave"),
+        )
+    return Text(
+        "You are at a table in {channel}. Leave it first, with {leave}.",
+        channel=channel,
+        leave=Command("table leave"),
+    )
 
 
-def for_bet(draft: Draft, request: Request, on: str, game: str | None) -> TableStep:
-    here = shared(draft, TableFilter(channel_id=request.channel_id), game)
-    if not (tables := [s for s in here if s.table.takes_chips]):
+def for_bet(
+    live: LiveTables, draft: Draft, request: Request, on: str, game: str | None
+) -> LiveTable:
+    here = live.shared(draft, TableFilter(channel_id=request.channel_id), game)
+    if not (tables := [s for s in here if isinstance(s.table, TakesBets)]):
         raise Refusal(
             Text("No such table takes bets here. Open one with {table}.", table=Command("table"))
         )
     mine = [s for s in tables if request.user.id in s.table.players]
-    fitting = [s for s in (tables if on else mine or tables) if s.table.takes_bet(on)]
+    fitting = [s for s in (tables if on else mine or tables) if _could_take(s, on)]
     chosen = _only([s for s in fitting if s in mine] or fitting or mine or tables)
     if on and not isinstance(chosen.table, BettingTable):
         raise Refusal(
@@ -36,9 +56,11 @@ def for_bet(draft: Draft, request: Request, on: str, game: str | None) -> TableS
     return chosen
 
 
-def to_leave(draft: Draft, request: Request, game: str | None) -> TableStep:
+def to_leave(live: LiveTables, draft: Draft, request: Request, game: str | None) -> LiveTable:
     """A table in this channel or, failing that, elsewhere in the server."""
-    mine = [s for s in shared(draft, TableFilter(), game) if request.user.id in s.table.players]
+    mine = [
+        s for s in live.shared(draft, TableFilter(), game) if request.user.id in s.table.players
+    ]
     if not mine:
         for row in open_rows(draft, TableFilter(owner_id=request.user.id)):
             raise Refusal(joined(" ", (Text("A hand of your own cannot be left."), way_out(row))))
@@ -52,10 +74,14 @@ def to_leave(draft: Draft, request: Request, game: str | None) -> TableStep:
     return _only(here) if here else mine[0]
 
 
-def _only(steps: list[TableStep]) -> TableStep:
-    if len({step.row.game for step in steps}) > 1:
-        games = either(Code(step.row.game) for step in steps)
+def _only(tables: list[LiveTable]) -> LiveTable:
+    if len({each.row.game for each in tables}) > 1:
+        games = either(Code(each.row.game) for each in tables)
         raise Refusal(
             Text("Which table? Add the {option} option: {games}.", option=Code("game"), games=games)
         )
-    return steps[-1]
+    return tables[-1]
+
+
+def _could_take(live: LiveTable, on: str) -> bool:
+    return live.table.has_spot(on) if isinstance(live.table, BettingTable) else not on

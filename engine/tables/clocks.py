@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from data.shards import Shards
 from data.storage import Writes
-from engine.words.errors import Unavailable
 from engine.games.kinds.terms import Pace
 from engine.tables.view import TableView
 from engine.timing.alarms import Alarms
+from engine.words.errors import Unavailable
 
 RETRY_SECONDS = 10
 STALL_SECONDS = 300
+HOSTED_STALL_SECONDS = 30 * 60  # An evening's play is not given up as soon as one round is.
 LATE_SECONDS = 2  # Later than this, the countdown in a message is no longer true.
 
 
@@ -190,7 +191,7 @@ class Clocks:
             clock.failing_since = now
         else:
             stalls.append(clock.failing_since)
-        allowed = (clock.started and clock.started.patience_seconds) or STALL_SECONDS
+        allowed = HOSTED_STALL_SECONDS if clock.started and clock.started.host_id else STALL_SECONDS
         # The time without a database's server or the gateway does not count, as a stop's does not.
         since = max(
             min(stalls, default=now), min(self._writes.away_until, now), clock.cut_off_until

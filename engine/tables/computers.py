@@ -5,22 +5,24 @@ import logging
 
 from data.needs import Needs, TableFilter
 from data.rows import TableRow
-from engine.ledger.runner import Books
 from engine.games.chance import Stream
+from engine.games.kinds.capabilities import SeatsComputers
+from engine.ledger.runner import Ledger
 from engine.tables.clocks import Due
-from engine.tables.step import TableStep
+from engine.tables.live import LiveTables
 
 log = logging.getLogger(__name__)
 
 
-async def think(books: Books, due: Due) -> list[int]:
+async def think(ledger: Ledger, tables: LiveTables, due: Due) -> list[int]:
     """Their moves from this turn. Without any, a computer is timed out like anyone else."""
-    draft = await books.peek(Needs(due.guild_id, tables=TableFilter(id=due.table_id)))
+    draft = await ledger.read_draft(Needs(due.guild_id, tables=TableFilter(id=due.table_id)))
     moves: list[int] = []
     try:
         row = draft.book.get(TableRow, due.table_id)
-        if row and (step := TableStep(draft, row)).table.turn == due.turn:
-            for move in step.table.computer_moves(step.dealer, Stream(books.entropy.secret())):
+        if row and (table := (live := tables.of(draft, row)).table).turn == due.turn:
+            assert isinstance(table, SeatsComputers)
+            for move in table.computer_moves(live.dealer, Stream(ledger.entropy.secret())):
                 moves.append(move)
                 await asyncio.sleep(0)  # Other tables get their turn between two decisions.
     except Exception:

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from engine.words.errors import Refusal
 from engine.tables.view import TableView
+from engine.words.errors import Refusal
 from engine.words.text import Command, Text
 
 MAX_PER_PLAYER = 25
@@ -47,7 +47,12 @@ class OpenTables:
     def grow(self, view: TableView) -> None:
         """For a move that may have made a host need another table."""
         was = self._open.get(view.id)
-        if was and not view.closed and (more := view.tables_needed - was.tables) > 0:
+        if (
+            was
+            and view.host
+            and not view.closed
+            and (more := view.host.tables_needed - was.tables) > 0
+        ):
             if not (
                 self._player_has_room(was.opener_id, more)
                 and self._server_has_room(was.guild_id, more)
@@ -65,8 +70,9 @@ class OpenTables:
             self.forget(view.id)
         elif not (view.solo or view.hosted):
             was = self._open.get(view.id)
-            opener_id = opener_id or (was.opener_id if was else view.opener_id)
-            self._open[view.id] = _Open(view.guild_id, opener_id, view.tables_needed)
+            stored_opener, tables = view.host[:2] if view.host else (0, 1)
+            opener_id = opener_id or (was.opener_id if was else stored_opener)
+            self._open[view.id] = _Open(view.guild_id, opener_id, tables)
 
     def forget(self, table_id: int) -> None:
         self._open.pop(table_id, None)

@@ -3,13 +3,12 @@
 from typing import NamedTuple
 
 from data.rows import PlayedHand, Round
-from engine.ledger.runner import Books
-from engine.words.errors import Refusal
 from engine.fairness.entropy import Entropy
 from engine.games.catalogue import GAMES
-from engine.games.kinds.table import Table
 from engine.games.kinds.terms import Retold
+from engine.ledger.runner import Ledger
 from engine.request import Request
+from engine.words.errors import Refusal
 from engine.words.text import Command, ShortName, Text
 
 
@@ -24,25 +23,21 @@ class FoundHand(NamedTuple):
     hands: list[PlayedHand]
     names: dict[int, str]
 
-    @property
-    def kind(self) -> type[Table]:
-        table = GAMES[self.round.game].table
-        assert table
-        return table
-
     def told_to(self, user_id: int, entropy: Entropy) -> Replayed:
         people = {
             h.seat: ShortName(name) for h in self.hands if (name := self.names.get(h.user_id))
         }
         own_seat = next((hand.seat for hand in self.hands if hand.user_id == user_id), None)
-        chance = entropy.chance(self.round.secret, self.round.seed)
-        told = self.kind.retell(self.hands[0].record, chance, people, own_seat)
+        retell = GAMES[self.round.game].retell
+        assert retell
+        dealer = entropy.dealer(self.round.secret, self.round.seed)
+        told = retell(self.hands[0].record, dealer, people, own_seat)
         return Replayed(self.round.id, self.round.at, told)
 
 
-async def find_hand(books: Books, request: Request, round_id: int | None) -> FoundHand:
+async def find_hand(ledger: Ledger, request: Request, round_id: int | None) -> FoundHand:
     guild_id = request.guild_id
-    async with books.look(request) as (_, records):
+    async with ledger.read_for(request) as (_, records):
         if round_id is None and not (
             round_id := await records.last_hand(guild_id, request.user.id)
         ):

@@ -1,29 +1,29 @@
-"""Keeps the open tables going: their clocks, their messages, and their return after a start."""
+"""Saves each step, and keeps the open tables going on their clocks, across restarts too."""
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 from data.needs import Needs, TableFilter
 from data.rows import Seat, TableRow
 from data.storage import Records
-from engine.ledger.draft import Draft
-from engine.ledger.notices import SeatLost
-from engine.ledger.runner import Books, storage_errors
-from engine.words.errors import Unavailable
-from engine.games.catalogue import KINDS
+from engine.games.catalogue import GAMES, KINDS
 from engine.games.kinds.terms import Why, is_computer
+from engine.ledger.admission import objection_to
+from engine.ledger.draft import Draft
+from engine.ledger.letters import tell
+from engine.ledger.notices import SeatLost
+from engine.ledger.runner import Ledger, storage_errors
+from engine.tables.choosing import way_out
 from engine.tables.clocks import Clocks, Due, Step
 from engine.tables.computers import think
-from engine.tables.hosting import with_its_group
+from engine.tables.directing import with_its_group
 from engine.tables.limits import OpenTables
-from engine.tables.loaded import open_rows
-from engine.tables.seats import Seats
-from engine.tables.step import TableStep
-from engine.games.stored import Thread
-from engine.tables.unseen import UnseenResults
-from engine.tables.view import TableView
+from engine.tables.live import LiveTables, open_rows
+from engine.tables.step import TableStep, discard, is_unwelcome
+from engine.tables.view import TableView, view_of
+from engine.words.errors import Refusal, Unavailable
 
 log = logging.getLogger(__name__)
 WAVE, WAVE_GAP_SECONDS = 10, 0.25
@@ -32,98 +32,17 @@ CALL_AGAIN_SECONDS = 300  # After a longer stop, a tournament's players will hav
 
 
 class RunningTables:
-    def __init__(self, house: Books) -> None:
-        self._books = house
-        self.now = house.clock
-        self.clocks = Clocks(house.store.writes, self._tick)
-        self._results = UnseenResults(house)
-        self._open = OpenTables()
-        self._hidden: set[int] = set()  # Tables whose message cannot be seen or kept up.
+    """A method that takes a draft or a step is for use inside an action."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self.live = LiveTables()
+        self.clocks = Clocks(ledger.store.writes, self._tick)
+        self.limits = OpenTables()
+        self.listeners: list[Callable[[TableStep, TableView], object]] = []  # After each commit.
         self._warm: set[str] = set()
         self._to_resume: dict[int, int] = {}  # Each table's guild.
-        self._computers_up: set[int] = set()  # Tables.
-        self.seats = Seats(house)
-        self.on_change: Callable[[TableView], object] = lambda view: None
-
-    @property
-    def open_count(self) -> int:
-        return len(self.clocks)
-
-    def watch(self, on_change: Callable[[TableView], object]) -> None:
-        """From now on clocks wait for `shown`, which the watcher calls for what it has drawn."""
-        self.on_change = on_change
-        self.clocks.watched = True
-
-    def shown(self, view: TableView, revision: int) -> Coroutine[None, None, None] | None:
-        """`view` was drawn, and the message now has at least `revision`. Run what is returned."""
-        self._hidden.discard(view.id)
-        self.clocks.shown(view.id, revision)
-        needless = self._results.shown(view)
-        return self._results.drop(needless) if needless else None
-
-    def missed(self, table_id: int, revision: int, *, hidden: bool) -> None:
-        """A drawing failed, or is slow. A `hidden` table takes no typed bets."""
-        if hidden:
-            self._hidden.add(table_id)
-        self.clocks.shown(table_id, revision)
-        self._results.missed(table_id)
-
-    def unwatch(self, table_id: int) -> None:
-        """A closed table will not be drawn again."""
-        self._hidden.discard(table_id)
-        self._results.forget(table_id)
-
-    async def withdraw(self, view: TableView) -> None:
-        """Close a table that was never posted, and give back what it holds."""
-
-        def void(draft: Draft) -> list[TableView]:
-            row = draft.book.get(TableRow, view.id)
-            return (
-                self.close_all(draft, TableFilter(id=view.id), void=True)
-                if row and not row.message_id
-                else []
-            )
-
-        await self._books.run(Needs(view.guild_id, tables=TableFilter(id=view.id)), void)
-
-    async def note_messages(self, view: TableView, message_id: int, ping_id: int) -> None:
-        """Remember where a table is shown."""
-
-        def note(draft: Draft) -> None:
-            row = draft.book.get(TableRow, view.id)
-            if row and not (view.hosted and row.channel_id != view.channel_id):
-                draft.book.put(row._replace(message_id=message_id, ping_id=ping_id))
-                if view.hosted and row.message_id != message_id and not row.closed:
-                    draft.wake_errands()
-                    if view.thread is Thread.NONE:
-                        self._link_again(draft, row.host_id)
-
-        await self._books.run(Needs(view.guild_id, tables=TableFilter(id=view.id)), note)
-
-    async def relocate(self, view: TableView, thread_id: int) -> None:
-        """Put a hosted table in the thread that was made for it or, with 0, beside its host."""
-
-        def move(draft: Draft) -> None:
-            row = draft.book.get(TableRow, view.id)
-            if row and not row.closed and (step := TableStep(draft, row)).thread is view.thread:
-                step.relocate(thread_id)
-                self._save(step, fresh_turn=True)
-                self._link_again(draft, row.host_id)
-
-        await self._books.run(Needs(view.guild_id, tables=TableFilter(id=view.id)), move)
-
-    def _link_again(self, draft: Draft, host_id: int) -> None:
-        if (row := draft.book.get(TableRow, host_id)) and not row.closed:
-            self._save_one(TableStep(draft, row))
-
-    async def forget(self, view: TableView) -> None:
-        """Drop a closed table, now that its message has been dealt with."""
-
-        def drop(draft: Draft) -> None:
-            if (row := draft.book.get(TableRow, view.id)) and row.closed:
-                TableStep(draft, row).discard()
-
-        await self._books.run(Needs(view.guild_id, tables=TableFilter(id=view.id)), drop)
+        self._computers_up: set[int] = set()  # Tables at which a computer is to move.
 
     async def resume(self) -> None:
         """After a start: every stored table goes on, and whoever was on the clock starts afresh.
@@ -132,92 +51,118 @@ class RunningTables:
         does not wait for its wave.
         """
         with storage_errors():
-            async with self._books.store.read() as records:
+            async with self._ledger.store.read() as records:
                 stored = await records.stored_tables()
-                self._results.add(await records.letters_of_tables())
         self._to_resume = {id_: guild_id for id_, guild_id, _ in stored if id_ not in self.clocks}
         await self.warm_up(*{game for *_, game in stored})
         while self._to_resume and not self.clocks.stopped:
-            await asyncio.gather(*map(self._resume, islice(self._to_resume, WAVE)))
+            await asyncio.gather(*map(self.resume_now, islice(self._to_resume, WAVE)))
             if self._to_resume:
                 await asyncio.sleep(WAVE_GAP_SECONDS)
+
+    async def resume_now(self, table_id: int) -> None:
+        if guild_id := self._to_resume.pop(table_id, None):
+            await self.clocks.resume(guild_id, table_id)
+
+    async def warm_up(self, *kinds: str) -> None:
+        for kind in kinds:
+            if kind in KINDS and kind not in self._warm:
+                if load := GAMES[KINDS[kind].counts_as].warm_up:
+                    await asyncio.to_thread(load)
+                self._warm.add(kind)
 
     async def stop(self) -> None:
         await self.clocks.stop()
 
-    def publish(self, views: Sequence[TableView]) -> None:
-        """Set the clocks of tables whose change is committed, and pass the news on."""
-        for view in views:
-            self._to_resume.pop(view.id, None)
-            self.clocks.changed(view)
-            self._open.note(view)
-            self._computers_up.discard(view.id)
-            if any(map(is_computer, view.wait.players)) and not view.closed:
-                self._computers_up.add(view.id)
-            self.on_change(view)
+    def save(self, step: TableStep, *, fresh_turn: bool = False) -> TableView:
+        """With all that follows from it at its host's other tables."""
+        views = {
+            each.live.row.id: self.save_alone(each, fresh_turn=fresh_turn and each is step)
+            for each in with_its_group(step, self.live, self.clocks.owes_fresh_turn)
+        }
+        return views[step.live.row.id]
 
-    def close_all(self, desk: Draft, pick: TableFilter, *, void: bool = False) -> list[TableView]:
-        """For use inside an action."""
+    def save_alone(self, step: TableStep, *, fresh_turn: bool = False) -> TableView:
+        row = step.live.row
+        fresh_turn = fresh_turn or self.clocks.owes_fresh_turn(row.id)
+        overdue = row.deadline < step.live.draft.now - CALL_AGAIN_SECONDS
+        if fresh_turn and overdue and row.host_id not in (0, row.id) and row.message_id:
+            step.call_its_players()
+        return self._publish_once_committed(step, step.save(restart_clock=fresh_turn))
+
+    def close_all(self, draft: Draft, pick: TableFilter, *, void: bool = False) -> list[TableView]:
         views = []
-        for row in open_rows(desk, pick):
-            step = TableStep(desk, row)
+        for step in map(TableStep, self.live.open(draft, pick)):
             (step.void if void else step.close)()
-            views.append(self._save(step))
+            views.append(self.save(step))
         return views
 
     async def void_these(self, draft: Draft, records: Records, table_ids: Sequence[int]) -> None:
-        """For use inside an action that runs alone. A table takes its host's others with it."""
+        """For an action that runs alone. A table takes its host's others with it."""
         needs = [Needs(draft.guild.id, tables=TableFilter(id=id_)) for id_ in table_ids]
         if needs:
             draft.book.include(await records.load(needs))
             self.close_all(draft, TableFilter(), void=True)
 
-    def _save(self, step: TableStep, *, fresh_turn: bool = False) -> TableView:
-        views = {
-            each.row.id: self._save_one(each, fresh_turn=fresh_turn and each is step)
-            for each in with_its_group(step, self.clocks.owes_fresh_turn)
-        }
-        return views[step.row.id]
+    def close_unwelcome(self, draft: Draft) -> None:
+        """For a change of settings. A round that has begun is played first."""
+        for row in open_rows(draft, TableFilter()):
+            barred = objection_to(draft, _counts_as(row), row.channel_id, row.parent_id)
+            if row.host_id == row.id or (barred and not row.host_id):
+                live = self.live.of(draft, row)
+                if is_unwelcome(live) and not live.table.begun:
+                    (step := TableStep(live)).void()
+                    self.save(step)
 
-    def _save_one(self, step: TableStep, *, fresh_turn: bool = False) -> TableView:
-        fresh_turn = fresh_turn or self.clocks.owes_fresh_turn(step.row.id)
-        overdue = step.row.deadline < step.draft.now - CALL_AGAIN_SECONDS
-        if fresh_turn and overdue and step.table.hosted and step.row.message_id:
-            step.call_its_players()
-        return self._once_committed(step, step.save(restart_clock=fresh_turn))
+    def forget_player(self, draft: Draft, user_id: int) -> None:
+        """For an erasure. Refuses if they are seated."""
+        for row in sorted(draft.book.all(TableRow)):
+            if draft.book.get(Seat, row.id, user_id):
+                live = self.live.of(draft, row)
+                if row.closed:
+                    discard(live)
+                elif user_id in live.table.players:
+                    raise Refusal(way_out(row))
+                else:
+                    (step := TableStep(live)).forget(user_id)
+                    self.save(step)
 
-    def _once_committed(self, step: TableStep, view: TableView) -> TableView:
-        def announce() -> None:
-            self._results.add(step.results)
-            self.publish([view])
-            self.seats.publish(step, view)
+    def _publish_once_committed(self, step: TableStep, seconds: int = 0) -> TableView:
+        view = view_of(step.live, self.live, seconds)
 
-        step.draft.after_commit.append(announce)
+        def publish() -> None:
+            self.live.keep(step.live)
+            self._to_resume.pop(view.id, None)
+            self.clocks.changed(view)
+            self.limits.note(view)
+            self._computers_up.discard(view.id)
+            if any(map(is_computer, view.wait.players)) and not view.closed:
+                self._computers_up.add(view.id)
+            for listen in self.listeners:
+                listen(step, view)
+
+        step.live.draft.after_commit.append(publish)
         return view
-
-    async def _resume(self, table_id: int) -> None:
-        if guild_id := self._to_resume.pop(table_id, None):
-            await self.clocks.resume(guild_id, table_id)
 
     async def _tick(self, due: Due) -> None:
         table_id, thought = due.table_id, []
         if due.step is Step.TIME_OUT and table_id in self._computers_up:
-            thought = await think(self._books, due)
+            thought = await think(self._ledger, self.live, due)
 
         def tick(draft: Draft) -> list[TableView]:
             if not (row := draft.book.get(TableRow, table_id)):
                 return []
-            step = TableStep(draft, row)
-            same_turn = (step.table.turn, row.deadline) == (due.turn, due.deadline)
+            step = TableStep(self.live.of(draft, row))
+            same_turn = (step.before.turn, row.deadline) == (due.turn, due.deadline)
             if row.closed or (due.deadline and not same_turn):
-                return [self._once_committed(step, step.view())]
+                return [self._publish_once_committed(step)]
             if due.step is Step.FRESH_TURN:
-                return [self._save(step, fresh_turn=True)]
+                return [self.save(step, fresh_turn=True)]
             if thought:
                 step.play_computers(thought)
             else:
                 (step.give_up if due.step is Step.GIVE_UP else step.timeout)()
-            return [self._save(step)]
+            return [self.save(step)]
 
         def void(draft: Draft) -> list[TableView]:
             return self.close_all(draft, TableFilter(id=table_id), void=True)
@@ -225,7 +170,7 @@ class RunningTables:
         # A table that breaks gives its stakes back, even if its message cannot be told.
         for attempt in (tick, void, lambda draft: _scrap(draft, table_id)):
             try:
-                views = await self._books.run(
+                views = await self._ledger.write(
                     Needs(due.guild_id, tables=TableFilter(id=table_id)), attempt
                 )
             except Unavailable:
@@ -237,16 +182,11 @@ class RunningTables:
                     return
                 break
         self.clocks.drop(table_id)
-        self._open.forget(table_id)
-
-    async def warm_up(self, *games: str) -> None:
-        for game in games:
-            if game in KINDS and game not in self._warm:
-                await asyncio.to_thread(KINDS[game].warm_up)
-                self._warm.add(game)
+        self.limits.forget(table_id)
+        self.live.forget(table_id)
 
 
-def counts_as(row: TableRow) -> str:
+def _counts_as(row: TableRow) -> str:
     return KINDS[row.game].counts_as if row.game in KINDS else row.game
 
 
@@ -259,8 +199,8 @@ def _scrap(draft: Draft, table_id: int) -> list[TableView]:
         for seat in [seat for seat in draft.book.all(Seat) if seat.table_id == row.id]:
             if seat.held:
                 draft.post(draft.account(seat.user_id), "release", free=seat.held, held=-seat.held)
-                lost = SeatLost(counts_as(row), row.channel_id, Why.CLOSED, seat.held)
-                draft.tell(seat.user_id, lost)
+                lost = SeatLost(_counts_as(row), row.channel_id, Why.CLOSED, seat.held)
+                tell(draft, seat.user_id, lost)
             draft.book.drop(seat)
         draft.book.drop(row)
     return []

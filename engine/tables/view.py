@@ -4,9 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from data.rows import MAX_CHIPS, Account
+from engine.games.catalogue import KINDS
+from engine.games.chance import fingerprint
+from engine.games.kinds.capabilities import HasPanels, SealsDeck
+from engine.games.kinds.host import Host, HostedTable
 from engine.games.kinds.terms import Felt, Option, Panel, Wait
-from engine.settings import Settings
 from engine.games.stored import Recap, Thread
+from engine.settings import Settings
+from engine.tables.live import LiveTable, LiveTables
 from engine.words.text import NOTHING, Text
 
 
@@ -21,6 +27,15 @@ class Whereabouts(NamedTuple):
     players: tuple[int, ...]
 
 
+class HostView(NamedTuple):
+    """What only a tournament or a duel has."""
+
+    opener_id: int
+    tables_needed: int  # With itself.
+    tables: tuple[Whereabouts, ...]
+    news_at: int  # A message from before this moment is posted afresh.
+
+
 @dataclass(frozen=True, slots=True)
 class TableView:
     """It is public: no secret and no hidden card is in it."""
@@ -31,41 +46,54 @@ class TableView:
     parent_id: int
     message_id: int
     ping_id: int
-    game: str  # The table's key.
-    tally: str  # The key of the game that it counts as.
-    owner_id: int
     revision: int  # Rises with every change, so the newest view can be told.
-    turn: int
+    closed: bool
+    owner_id: int  # Whose solo hand it is, or 0 for a shared table.
+    host_id: int
     deadline: int
+    seconds: int  # The time allowed, if this change has started the clock afresh.
+    game: str  # The table's key.
+    turn: int
     hand_in_play: bool
     closing: bool
-    closed: bool
+    seated: tuple[int, ...]
+    ready: tuple[int, ...]
+    leaving: tuple[int, ...]
     wait: Wait
     felt: Felt
     options: tuple[Option, ...]
     opening_bet: int
-    ready: tuple[int, ...]
-    leaving: tuple[int, ...]
     recap: Recap | None
     seal: str
     names: Mapping[int, str]
     settings: Settings
-    solo: bool = False  # A solo hand, which is `owner_id`'s, and not a shared table.
-    seconds: int = 0  # The time allowed, if this change has started the clock afresh.
-    own_chips: bool = False
-    has_panels: bool = False
-    seated: tuple[int, ...] = ()
-    needs: tuple[str, ...] = ()
-    patience_seconds: int = 0
-    host_id: int = 0
-    # Of a hosted table.
-    title: Text = NOTHING
-    thread: Thread = Thread.NONE
-    # Of a host.
-    opener_id: int = 0
-    tables_needed: int = 1  # With itself.
-    tables: tuple[Whereabouts, ...] = ()
-    news_at: int = 0  # A message from before this moment is posted afresh.
+    title: Text  # Empty, unless the table is a host's.
+    thread: Thread
+    host: HostView | None
+
+    @property
+    def counts_as(self) -> str:
+        return KINDS[self.game].counts_as
+
+    @property
+    def own_chips(self) -> bool:
+        return KINDS[self.game].own_chips
+
+    @property
+    def has_panels(self) -> bool:
+        return issubclass(KINDS[self.game], HasPanels)
+
+    @property
+    def hosted_tables(self) -> tuple[Whereabouts, ...]:
+        return self.host.tables if self.host else ()
+
+    @property
+    def news_at(self) -> int:
+        return self.host.news_at if self.host else 0
+
+    @property
+    def solo(self) -> bool:
+        return bool(self.owner_id)
 
     @property
     def hosted(self) -> bool:
@@ -80,3 +108,76 @@ class SeatView:
     user_id: int
     panel: Panel
     seated: bool
+
+
+def view_of(live: LiveTable, tables: LiveTables, seconds: int = 0) -> TableView:
+    table, row, draft = live.table, live.row, live.draft
+    return TableView(
+        id=row.id,
+        guild_id=row.guild_id,
+        channel_id=row.channel_id,
+        parent_id=row.parent_id,
+        message_id=row.message_id,
+        ping_id=row.ping_id,
+        revision=row.revision,
+        closed=bool(row.closed),
+        owner_id=row.owner_id,
+        host_id=row.host_id,
+        deadline=row.deadline,
+        seconds=seconds,
+        game=row.game,
+        turn=table.turn,
+        hand_in_play=table.deals_cards and table.under_way and not row.closed,
+        closing=table.closing,
+        seated=table.players,
+        ready=table.ready,
+        leaving=table.leaving,
+        wait=(wait := table.wait()),
+        felt=table.felt(),
+        options=table.once_closed() if row.closed else _options(live, wait),
+        opening_bet=live.stored.opening_bet,
+        recap=live.stored.recap,
+        seal=_seal(live),
+        names={user_id: draft.player(user_id).name for user_id in live.mentions()},
+        settings=draft.settings,
+        title=table.title if isinstance(table, HostedTable) else NOTHING,
+        thread=live.stored.thread,
+        host=_host_view(table, live, tables) if isinstance(table, Host) else None,
+    )
+
+
+def seat_view_of(live: LiveTable, user_id: int, view: TableView) -> SeatView:
+    """It may be made after the commit, so it opens no account."""
+    assert isinstance(live.table, HasPanels)
+    account = live.draft.book.get(Account, live.draft.guild.season_id, user_id)
+    panel = live.table.panel(live.mover_with(user_id, account.free if account else 0), live.dealer)
+    return SeatView(view, user_id, panel, user_id in live.table.players and not view.closed)
+
+
+def _options(live: LiveTable, wait: Wait) -> tuple[Option, ...]:
+    def within_cap(option: Option) -> Option:
+        if option.capped and live.draft.account(live.row.owner_id).total + option.gain > MAX_CHIPS:
+            return option._replace(label=option.capped)
+        return option
+
+    free = {p: live.mover(p, paying=p in live.table.players).free for p in wait.players}
+    return tuple(map(within_cap, live.table.options(free)))
+
+
+def _seal(live: LiveTable) -> str:
+    if isinstance(live.table, SealsDeck):
+        return live.dealer.seal_of(live.table.deck(live.dealer))
+    return fingerprint(live.row.secret)
+
+
+def _host_view(host: Host, live: LiveTable, tables: LiveTables) -> HostView:
+    hosted = tuple(map(_whereabouts, tables.beside(live)))
+    news_at = live.row.deadline if live.row.closed and host.announces_its_end else 0
+    return HostView(host.opener, 1 + host.hosted_tables, hosted, news_at)
+
+
+def _whereabouts(live: LiveTable) -> Whereabouts:
+    row, table = live.row, live.table
+    assert isinstance(table, HostedTable)
+    place = (row.channel_id, row.message_id, live.stored.thread)
+    return Whereabouts(row.id, table.title, *place, table.players)

@@ -25,18 +25,17 @@ from data.rows import (
 )
 from data.storage import Editor, Records, StorageError, UnusableDatabase
 from engine import database
-from engine.ledger.draft import Draft
-from engine.ledger.runner import Books
 from engine.league.closing import pay_prize
 from engine.league.roles import move_champion_role
 from engine.league.scoring import CHIPS, CLOSED, CROWNED
-from engine.words.phrases import to_row
-from engine.ledger import admin_log
-from engine.ledger import changes
+from engine.ledger import admin_log, changes
+from engine.ledger.draft import Draft
 from engine.ledger.jobs import finish_jobs
+from engine.ledger.runner import Ledger
 from engine.players.privacy import begin_erasure, marker_of
 from engine.settings import SETTINGS, with_settings_from
-from engine.tables.service import TableService
+from engine.tables.running import RunningTables
+from engine.words.phrases import to_row
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +56,9 @@ class League:
     stacks: list[ContestStack]  # Of the days whose week the backup has yet to close.
 
 
-async def carry_over(books: Books, tables: TableService, replaced: Path, *, league: bool) -> bool:
+async def carry_over(
+    ledger: Ledger, tables: RunningTables, replaced: Path, *, league: bool
+) -> bool:
     """Into the books of a backup that has been made safe. False if anything is left out.
 
     Who may play comes first, in every guild, since a damaged database may give out at any row.
@@ -70,9 +71,9 @@ async def carry_over(books: Books, tables: TableService, replaced: Path, *, leag
                     barred[player.guild_id].add(player.user_id)
             guilds = [guild async for guild in present.every(Guild)]
             for guild in guilds:
-                await _carry_people(books, tables, present, guild, barred[guild.id], league)
+                await _carry_people(ledger, tables, present, guild, barred[guild.id], league)
             for guild in guilds if league else ():
-                await _carry_league(books, present, guild.id)
+                await _carry_league(ledger, present, guild.id)
     except _DAMAGE as error:
         log.info("Nothing more is carried over: %s", error)
         return False
@@ -80,8 +81,8 @@ async def carry_over(books: Books, tables: TableService, replaced: Path, *, leag
 
 
 async def _carry_people(
-    books: Books,
-    tables: TableService,
+    ledger: Ledger,
+    tables: RunningTables,
     present: Records,
     guild: Guild,
     barred: set[int],
@@ -89,20 +90,20 @@ async def _carry_people(
 ) -> None:
     """Bans go before erasures, which look at them, and the log after, since they edit it."""
     entries = await present.whole_log(guild.id)
-    async with books.store.read() as backup:
+    async with ledger.store.read() as backup:
         own_log = await backup.whole_log(guild.id)
     since, only_here = _not_in(entries, own_log), _not_in(own_log, entries)
     named = barred | {entry.target_id for entry in entries}
     players = await present.find(Player, guild_id=guild.id, user_id=named)
     needs = Needs(guild.id, tuple(player.user_id for player in players))
-    await books.run(needs, partial(_carry_bans_and_breaks, players, since, only_here))
-    days = await _open_days(books, present, guild.id) if league else set()
+    await ledger.write(needs, partial(_carry_bans_and_breaks, players, since, only_here))
+    days = await _open_days(ledger, present, guild.id) if league else set()
     for player in players:
         if player.erased_until:
-            await _erase(books, tables, player, days)
-    await finish_jobs(books)
+            await _erase(ledger, tables, player, days)
+    await finish_jobs(ledger)
     shop = await present.find(ShopItem, guild_id=guild.id)
-    await books.run_alone(Needs(guild.id), partial(_carry_admins_work, guild, shop, since))
+    await ledger.write_alone(Needs(guild.id), partial(_carry_admins_work, guild, shop, since))
 
 
 def _carry_bans_and_breaks(
@@ -126,10 +127,12 @@ def _erased_later(player: Player, than: Player) -> bool:
     return player.erased_until > than.erased_until
 
 
-async def _erase(books: Books, tables: TableService, player: Player, open_days: set[int]) -> None:
+async def _erase(
+    ledger: Ledger, tables: RunningTables, player: Player, open_days: set[int]
+) -> None:
     """What became of their stacks on the open days comes over with the league."""
     needs = Needs(player.guild_id, (player.user_id,), tables=TableFilter())
-    known = (await books.peek(needs)).player(player.user_id)
+    known = (await ledger.read_draft(needs)).player(player.user_id)
 
     async def drop_stacks(draft: Draft, records: Editor) -> None:
         for stack in await records.find(
@@ -142,8 +145,8 @@ async def _erase(books: Books, tables: TableService, player: Player, open_days: 
         await begin_erasure(draft, records, tables, marker)
 
     if _erased_later(player, known):
-        await books.run_alone(needs, drop_stacks)
-        await books.run_alone(needs, erase)
+        await ledger.write_alone(needs, drop_stacks)
+        await ledger.write_alone(needs, erase)
 
 
 async def _carry_admins_work(
@@ -164,23 +167,23 @@ async def _carry_admins_work(
     admin_log.report(draft, changes.restored())
 
 
-async def _open_days(books: Books, present: Records, guild_id: int) -> set[int]:
+async def _open_days(ledger: Ledger, present: Records, guild_id: int) -> set[int]:
     """The days that the replaced database has, and whose week the backup has yet to close."""
-    async with books.store.read() as backup:
+    async with ledger.store.read() as backup:
         closed = await backup.find(ContestDay, guild_id=guild_id, stage=range(CLOSED, CROWNED + 1))
     days = await present.find(ContestDay, guild_id=guild_id)
     return {day.day for day in days} - {day.day for day in closed}
 
 
-async def _read_league(books: Books, present: Records, guild_id: int) -> League:
+async def _read_league(ledger: Ledger, present: Records, guild_id: int) -> League:
     """Without those whom only the backup knows to have been erased, if it is the newer."""
-    open_days = await _open_days(books, present, guild_id)
+    open_days = await _open_days(ledger, present, guild_id)
     stacks = await present.find(ContestStack, guild_id=guild_id, day=open_days)
     holders = await present.find(RoleHolder, guild_id=guild_id)
     champions = await present.find(Champion, guild_id=guild_id)
     named = {row.user_id for rows in (stacks, holders, champions) for row in rows}
     players = await present.find(Player, guild_id=guild_id, user_id=named)
-    async with books.store.read() as backup:
+    async with ledger.store.read() as backup:
         markers = {p.user_id: p for p in await backup.erased(guild_id) if not p.name}
     gone = {p.user_id for p in players if _erased_later(markers.get(p.user_id, p), p)}
     return League(
@@ -193,8 +196,8 @@ async def _read_league(books: Books, present: Records, guild_id: int) -> League:
     )
 
 
-async def _carry_league(books: Books, present: Records, guild_id: int) -> None:
-    league = await _read_league(books, present, guild_id)
+async def _carry_league(ledger: Ledger, present: Records, guild_id: int) -> None:
+    league = await _read_league(ledger, present, guild_id)
 
     async def carry(draft: Draft, records: Editor) -> None:
         for player in league.players:
@@ -204,8 +207,8 @@ async def _carry_league(books: Books, present: Records, guild_id: int) -> None:
         await _carry_contest(league, draft, records)
         await _carry_roles(league, draft, records)
 
-    await books.run_alone(Needs(guild_id, tuple(p.user_id for p in league.players)), carry)
-    await books.run_alone(Needs(guild_id), move_champion_role)
+    await ledger.write_alone(Needs(guild_id, tuple(p.user_id for p in league.players)), carry)
+    await ledger.write_alone(Needs(guild_id), move_champion_role)
 
 
 def _not_in(entries: Sequence[LogEntry], others: Sequence[LogEntry]) -> list[LogEntry]:

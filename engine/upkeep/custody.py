@@ -16,11 +16,10 @@ from data.rows import Run
 from data.shards import Shards
 from data.storage import BACKUP, MOVED_TO, Editor, Records, StorageError, UnusableDatabase
 from engine.ledger.draft import Draft
-from engine.ledger.runner import Books
+from engine.ledger.runner import Ledger
 from engine.mail.replies import Replies
-from engine.tables.loaded import open_rows
+from engine.tables.live import open_rows
 from engine.tables.running import RunningTables
-from engine.tables.step import TableStep
 from engine.timing.alarms import Alarms
 from engine.words.durations import HOUR
 
@@ -32,8 +31,8 @@ MARK_SECONDS = 2  # After a crash, the solo results of about this long are told 
 
 
 class Custody:
-    def __init__(self, books: Books, tables: RunningTables, replies: Replies) -> None:
-        self._books = books
+    def __init__(self, ledger: Ledger, tables: RunningTables, replies: Replies) -> None:
+        self._ledger = ledger
         self._tables = tables
         self._replies = replies
         self._alarms = Alarms(time.monotonic)
@@ -44,7 +43,7 @@ class Custody:
 
     async def take_over(self, name: object) -> None:
         """Before anyone plays. `name` is the database's, for the host to read."""
-        store = self._books.store
+        store = self._ledger.store
         async with store.read() as records:
             await require_not_moved(records, name)
             is_backup = await records.meta(BACKUP)
@@ -52,15 +51,15 @@ class Custody:
             has_players = bool(await records.guild_settings())
         places = {run.place for run in runs if run.place or has_players}
         if is_backup or not all([await store.recognises(place) for place in places]):
-            await make_safe(self._books, self._tables)
+            await make_safe(self._ledger, self._tables)
             log.warning(
                 "%s is a backup or a copy, and not the database that Bubkiss last ran on. Every"
                 " secret has been retired, and the stakes of open tables returned",
                 name,
             )
-        elif has_players and any(self._books.clock() - r.seen_at > STALE_SECONDS for r in runs):
-            await _retire_solo_secrets(self._books)
-            await _for_each_guild_with_tables(self._books, _renew_unused_secrets)
+        elif has_players and any(self._ledger.clock() - r.seen_at > STALE_SECONDS for r in runs):
+            await _retire_solo_secrets(self._ledger)
+            await _for_each_guild_with_tables(self._ledger, self._renew_unused_secrets)
             log.info(
                 "%s last ran over an hour ago, so it may be a snapshot that was put back. The"
                 " secrets of all rounds that have yet to begin have been retired",
@@ -83,6 +82,13 @@ class Custody:
             with suppress(StorageError):
                 await self._note()
 
+    def _renew_unused_secrets(self, draft: Draft) -> None:
+        """A round that has a bet on it keeps the hash under which the bet was made."""
+        for row in open_rows(draft, TableFilter()):
+            with suppress(KeyError, ValueError):
+                if not self._tables.live.of(draft, row).table.begun:
+                    draft.book.put(row._replace(secret=draft.entropy.secret()))
+
     def _note_soon(self) -> None:
         """Without a beat, as in the demo, a mark that comes too soon waits for the next."""
         if not self._mark_is_due:
@@ -99,7 +105,7 @@ class Custody:
             await self._note()
 
     async def _note(self) -> None:
-        store, now = self._books.store, int(self._books.clock())
+        store, now = self._ledger.store, int(self._ledger.clock())
         self._noted_at = time.monotonic()
         mark, (ids, total) = self._replies.mark, store.shards
         await store.note_runs([Run(total, shard, "", now, *mark) for shard in ids])
@@ -114,7 +120,7 @@ async def require_not_moved(records: Records, name: object) -> None:
         )
 
 
-async def make_safe(books: Books, tables: RunningTables) -> None:
+async def make_safe(ledger: Ledger, tables: RunningTables) -> None:
     """Retire every secret, and give back what open tables hold."""
 
     def void(draft: Draft) -> None:
@@ -122,9 +128,9 @@ async def make_safe(books: Books, tables: RunningTables) -> None:
             with suppress(KeyError, ValueError):  # One that cannot be read is never played.
                 tables.close_all(draft, TableFilter(id=row.id), void=True)
 
-    await _for_each_guild_with_tables(books, void)
-    await _retire_solo_secrets(books)
-    await books.store.edit(lambda records: records.drop_meta(BACKUP))
+    await _for_each_guild_with_tables(ledger, void)
+    await _retire_solo_secrets(ledger)
+    await ledger.store.edit(lambda records: records.drop_meta(BACKUP))
 
 
 def _concerning(runs: Sequence[Run], shards: Shards) -> list[Run]:
@@ -135,26 +141,18 @@ def _concerning(runs: Sequence[Run], shards: Shards) -> list[Run]:
     return own + [run for run in runs if run.shard_count != shards.total]
 
 
-async def _retire_solo_secrets(books: Books) -> None:
+async def _retire_solo_secrets(ledger: Ledger) -> None:
     async def step(after: tuple[int, int], records: Editor) -> tuple[int, int] | None:
         return await records.retire_secrets(after)
 
     after: tuple[int, int] | None = (0, 0)
     while after:
-        after = await books.store.edit(partial(step, after))
+        after = await ledger.store.edit(partial(step, after))
 
 
-async def _for_each_guild_with_tables(books: Books, action: Callable[[Draft], None]) -> None:
-    async with books.store.read() as records:
+async def _for_each_guild_with_tables(ledger: Ledger, action: Callable[[Draft], None]) -> None:
+    async with ledger.store.read() as records:
         guild_ids = {guild_id for _, guild_id, _ in await records.stored_tables()}
     await asyncio.gather(
-        *(books.run(Needs(id_, tables=TableFilter()), action) for id_ in guild_ids)
+        *(ledger.write(Needs(id_, tables=TableFilter()), action) for id_ in guild_ids)
     )
-
-
-def _renew_unused_secrets(draft: Draft) -> None:
-    """A round that has a bet on it keeps the hash under which the bet was made."""
-    for row in open_rows(draft, TableFilter()):
-        with suppress(KeyError, ValueError):
-            if not TableStep(draft, row).table.begun:
-                draft.book.put(row._replace(secret=draft.entropy.secret()))

@@ -10,12 +10,11 @@ from pathlib import Path
 
 from data.storage import Editor, StorageError, UnusableDatabase
 from engine import database
-from engine.ledger.runner import Books, storage_errors
+from engine.ledger.runner import Ledger, storage_errors
 from engine.ledger.tallies import add_to_tally
-from engine.upkeep import daily_backups
-from engine.upkeep import old_copies
-from engine.upkeep.daily_backups import DailyBackups, LastBackup, UnbalancedBooks
 from engine.timing.alarms import Alarms
+from engine.upkeep import daily_backups, old_copies
+from engine.upkeep.daily_backups import DailyBackups, LastBackup, UnbalancedBooks
 from engine.words.durations import DAY, HOUR
 
 log = logging.getLogger(__name__)
@@ -34,27 +33,27 @@ class Retention:
 
 
 class Upkeep:
-    def __init__(self, books: Books, path: database.Location) -> None:
-        self._books = books
+    def __init__(self, ledger: Ledger, path: database.Location) -> None:
+        self._ledger = ledger
         self._path = path
-        self._alarms = Alarms(books.clock)
+        self._alarms = Alarms(ledger.clock)
         self.last_backup: LastBackup | None = None  # Until one has been tried.
         self.idle_shards: set[int] = set()  # Those that no process ran, at the last look.
 
     @property
     def backup_is_stale(self) -> bool:
-        return self.last_backup is not None and self._books.clock() >= self.last_backup.stale_at
+        return self.last_backup is not None and self._ledger.clock() >= self.last_backup.stale_at
 
     def start(self, keep: Retention, delay_seconds: int = FIRST_RUN_SECONDS) -> None:
         self._alarms.after(HOUSEKEEPING, delay_seconds, self._ring, keep)
-        if self._books.store.shards.share < 1:
+        if self._ledger.store.shards.share < 1:
             self._alarms.after(SHARDS, FIRST_RUN_SECONDS, self._watch_shards)
 
     async def stop(self) -> None:
         await self._alarms.stop()
 
     async def run(self, keep: Retention) -> None:
-        now = int(self._books.clock())
+        now = int(self._ledger.clock())
         if await self._look_at_shards():
             try:
                 await self._back_up(keep, now)
@@ -64,7 +63,7 @@ class Upkeep:
         else:
             self.last_backup = None
         await self._expire_copies(keep, now)
-        await self._books.store.edit(lambda records: records.expire_markers(now))
+        await self._ledger.store.edit(lambda records: records.expire_markers(now))
         await self._in_steps(lambda records: records.drop_closed_tables(now - CLOSED_DAYS * DAY))
         await self._in_steps(lambda records: records.drop_guild(now - GUILD_DAYS * DAY))
         if keep.history_days:
@@ -78,24 +77,24 @@ class Upkeep:
 
     async def note_guilds(self, guild_ids: Iterable[int], *, present: bool) -> None:
         """Start, or call off, the countdown to erasing these guilds' data."""
-        ids, removed_at = list(guild_ids), 0 if present else int(self._books.clock())
+        ids, removed_at = list(guild_ids), 0 if present else int(self._ledger.clock())
 
         with storage_errors():
-            await self._books.store.edit(lambda records: records.note_guilds(ids, removed_at))
+            await self._ledger.store.edit(lambda records: records.note_guilds(ids, removed_at))
 
     async def note_botless(self, guild_id: int) -> None:
         """This guild has the commands without the bot user, so that being absent erases nothing."""
         with storage_errors():
-            await self._books.store.edit(lambda records: records.note_botless(guild_id))
+            await self._ledger.store.edit(lambda records: records.note_botless(guild_id))
 
     async def botless_guilds(self) -> set[int]:
         with storage_errors():
-            async with self._books.store.read() as records:
+            async with self._ledger.store.read() as records:
                 return await records.botless_guilds()
 
     async def present_guilds(self) -> set[int]:
         with storage_errors():
-            async with self._books.store.read() as records:
+            async with self._ledger.store.read() as records:
                 return await records.present_guilds()
 
     async def _ring(self, keep: Retention) -> None:
@@ -113,7 +112,7 @@ class Upkeep:
 
     async def _look_at_shards(self) -> bool:
         """Returns whether this process has the lowest that is run, and so the shared work."""
-        shards, running = self._books.store.shards, await self._books.store.running_shards()
+        shards, running = self._ledger.store.shards, await self._ledger.store.running_shards()
         was_idle, self.idle_shards = self.idle_shards, set(range(shards.total)) - running
         if self.idle_shards and self.idle_shards != was_idle:
             log.warning(
@@ -127,9 +126,9 @@ class Upkeep:
 
     async def _expire_copies(self, keep: Retention, now: int) -> None:
         """Daily backups that are still being made go by their number instead."""
-        async with self._books.store.read() as records:
+        async with self._ledger.store.read() as records:
             left_behind = json.loads(await records.meta(old_copies.LEFT_BEHIND) or "[]")
-        dailies = daily_backups.of(self._books.store.name, self._backup_dir(keep))
+        dailies = daily_backups.of(self._ledger.store.name, self._backup_dir(keep))
         files = {*database.kept_copies(self._path), *map(Path, left_behind), *dailies}
         if keep.backups_kept:
             files -= {*dailies, *(file.resolve() for file in dailies)}
@@ -139,16 +138,16 @@ class Upkeep:
             log.warning("An old copy could not be deleted: %s", error)
 
     def _backup_dir(self, keep: Retention) -> Path:
-        return keep.backup_dir or self._books.store.folder / "backups"
+        return keep.backup_dir or self._ledger.store.folder / "backups"
 
     async def _in_steps(self, step: Callable[[Editor], Awaitable[bool]]) -> None:
         """Each step joins the back of the writer's queue, so bets get in between."""
-        while not self._alarms.stopped and await self._books.store.edit(step):
+        while not self._alarms.stopped and await self._ledger.store.edit(step):
             await asyncio.sleep(0)
 
     async def _back_up(self, keep: Retention, now: int) -> None:
         if keep.backups_kept:
-            dailies = DailyBackups(self._books.store, self._backup_dir(keep), now)
+            dailies = DailyBackups(self._ledger.store, self._backup_dir(keep), now)
             try:
                 await dailies.make(keep.backups_kept)
             finally:

@@ -10,17 +10,15 @@ from typing import NamedTuple
 from data.rows import Run
 from data.storage import BACKUP, MOVED_TO, Editor, UnusableDatabase
 from engine import database
-from engine.ledger import audit
-from engine.ledger.draft import MARKER_SECONDS
-from engine.ledger.runner import Books
 from engine.database import Location
 from engine.fairness.entropy import Entropy
-from engine.upkeep import carrying
-from engine.upkeep import custody
-from engine.upkeep import daily_backups
+from engine.ledger import audit
+from engine.ledger.draft import MARKER_SECONDS
 from engine.ledger.jobs import finish_jobs
+from engine.ledger.runner import Ledger
+from engine.tables.running import RunningTables
+from engine.upkeep import carrying, custody, daily_backups
 from engine.upkeep.old_copies import LEFT_BEHIND
-from engine.tables.service import TableService
 
 
 class Unbalanced(Exception):
@@ -63,17 +61,17 @@ async def restore(backup: Path, db: Location) -> Restored:
     async def prepare(staged: Path, replaced: Path | None, *, league: bool = True) -> None:
         nonlocal carried, runs
         store = await database.open_storage(staged)
-        books = Books(store, time.time, Entropy(), batch_size=0)
+        ledger = Ledger(store, time.time, Entropy(), batch_size=0)
         try:
             async with store.read() as records:
                 if differences := await audit.differences(records):
                     raise UnusableDatabase(f"The backup's books do not balance: {differences[0]}.")
                 runs = await records.last_runs()
-            await finish_jobs(books)  # The backup may be from the middle of an erasure or import.
-            await custody.make_safe(books, tables := TableService(books))
+            await finish_jobs(ledger)  # The backup may be from the middle of an erasure or import.
+            await custody.make_safe(ledger, tables := RunningTables(ledger))
             await store.edit(_as_a_casino)
             if replaced:
-                carried = await carrying.carry_over(books, tables, replaced, league=league)
+                carried = await carrying.carry_over(ledger, tables, replaced, league=league)
                 async with store.read() as records:
                     if league and await audit.differences(records):
                         raise _Spoilt

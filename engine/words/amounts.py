@@ -1,6 +1,7 @@
 """Amounts as people type them, and the limits a stake must fall within."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -61,6 +62,9 @@ class Amount:
             return most
         return self.chips if self.share is None else int(free * self.share)
 
+
+Quote = Callable[[Amount], int]
+"""Gives what an amount would come to in a command, or raises the refusal that the command would."""
 
 _WORDS = {
     "half": Amount(share=Fraction(1, 2)),

@@ -13,14 +13,14 @@ from bot.locales.choosing import habits_of
 from bot.locales.language import language_of
 from bot.locales.template import template
 from bot.ui import forms
-from engine.words.amounts import parse_amount
-from engine.words.errors import Refusal
 from engine.games.craps.table import CrapsTable
 from engine.games.guess import rules as guess
 from engine.games.race import RaceTable
 from engine.games.roulette.rules import parse_spot
 from engine.settings import SETTINGS
+from engine.words.amounts import parse_amount
 from engine.words.durations import parse_wait
+from engine.words.errors import Refusal
 from engine.words.typed import VOCABULARY, Input
 
 pytestmark = pytest.mark.parametrize("tag", catalogues.tags())

@@ -13,11 +13,11 @@ from bench.postgres import PASSWORD, throwaway
 from bench.process import BUBKISS, running
 from bench.relay import SAVED, relayed
 from bench.standin import Player, standing_in
-from bot.host.config import SetupProblem, load_config
 from bot.delivery.routes import Allowance
+from bot.host.config import SetupProblem, load_config
 from engine.casino import Casino
-from engine.words.errors import Unavailable
 from engine.games.slots import Slots
+from engine.words.errors import Unavailable
 from tests.house import ask, sql
 
 ANA = Player(800_000_000_000_000_001)

@@ -18,15 +18,15 @@ from bench.process import ROOT
 from bench.standin import EPHEMERAL, TOKEN
 from bot.ui import solo
 from data.rows import Result, Round
-from engine.words.amounts import Amount
-from engine.ledger.notices import StoredResult, decode
 from engine.casino import Casino
 from engine.games.craps.rules import Craps
 from engine.games.guess.rules import Guess, Prop
 from engine.games.poker.rules import Poker
 from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots
+from engine.ledger.notices import StoredResult, decode
 from engine.request import Person
+from engine.words.amounts import Amount
 from tests.house import ask, sql
 
 ANA = Person(PLAYERS[0].id, user(PLAYERS[0].id)["username"])

@@ -9,10 +9,10 @@ from bench.faults import delay
 from bench.payloads import PRIZE_ROLE, text_of
 from bench.process import running
 from bench.standin import CHANNEL, GUILD, standing_in
-from engine.words.amounts import Amount
+from data.rows import ShopItem
 from engine.casino import Casino
 from engine.games.slots import Slots
-from engine.league.shop import ShopItem
+from engine.words.amounts import Amount
 from tests.house import ANA, BEN, ask, sql
 
 WEEK = 7 * 86_400
@@ -26,7 +26,7 @@ async def a_fortnight_ago(db):
     await casino.shop.remove(ask(), PRIZE_ROLE)
     trimmings = {"announce_channel": CHANNEL, "champion_role": PRIZE_ROLE, "contest_prize": 50}
     for name, value in trimmings.items():
-        await casino.admin.set(ask(), name, str(value))
+        await casino.configuring.set(ask(), name, str(value))
     await casino.contest.play(ask(ANA), Slots(), Amount(1))
     await casino.close()
 

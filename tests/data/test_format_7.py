@@ -13,17 +13,17 @@ import asyncpg
 import pytest
 
 from data.rows import FOREVER
-from engine.words.amounts import Amount
-from engine.ledger.notices import SyncRole, Welcome, decode
 from engine.casino import Casino
 from engine.database import Address
-from engine.words.errors import Refusal
 from engine.fairness.entropy import SeededEntropy
 from engine.fairness.proofs import verify
 from engine.games.cards import faces
 from engine.games.kinds.terms import Move, Pace, is_computer
 from engine.games.slots import Slots
+from engine.ledger.notices import SyncRole, Welcome, decode
 from engine.request import Person
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal
 from tests import house
 from tests.house import sql
 
@@ -122,7 +122,7 @@ async def roles_due(casino):
 
 async def play_out(casino, table_id, *labels):
     """To its close. People press the first of these buttons that they have, and all else waits."""
-    await casino.tables.stop()  # So that only this loop runs the clock out.
+    await casino.running.stop()  # So that only this loop runs the clock out.
     for _ in range(1000):
         view = await casino.tables.find(ask(ADMIN), table_id)
         if view is None or view.closed:
@@ -192,8 +192,8 @@ async def test_a_history_still_reads_and_its_rounds_still_verify(casino):
 
 
 async def test_the_admin_log_still_reads_and_new_rows_follow_the_old(casino):
-    await casino.admin.set(ask(ADMIN), "daily", "50")
-    log = [line for page in (0, 1) for line in (await casino.admin.log(ask(ADMIN), page))[0]]
+    await casino.configuring.set(ask(ADMIN), "daily", "50")
+    log = [line for page in (0, 1) for line in (await casino.admin_log.page(ask(ADMIN), page))[0]]
     assert [(line.entry.action, line.target, line.entry.reason) for line in log[:4]] == [
         ("set daily", "", ""),
         ("ban", "Ivy", "Spare accounts"),
@@ -235,7 +235,7 @@ async def test_the_contest_stands_as_it_did(casino):
 
 
 async def test_a_lifted_ban_brings_back_the_days_that_were_played_before_it(casino):
-    await casino.admin.moderation.unban(ask(ADMIN), IVY)
+    await casino.moderation.unban(ask(ADMIN), IVY)
     assert lines((await casino.contest.standings(ask(ANA))).week) == [
         (1, "Cat", 8),
         (2, "Ivy", 6),
@@ -285,7 +285,7 @@ async def test_a_role_that_discord_had_yet_to_give_is_still_on_its_way(casino):
 
 
 async def test_the_ban_the_break_the_erasure_and_the_daily_still_bind(casino):
-    assert (await casino.admin.moderation.dossier(ask(ADMIN), IVY.id)).banned_until == 1_770_379_200
+    assert (await casino.moderation.dossier(ask(ADMIN), IVY.id)).banned_until == 1_770_379_200
     assert await casino.bank.break_end(ask(JON)) == 1_768_392_000
     assert str(KIM.id) not in await casino.export(GUILD)
     for person, why in ((IVY, "has banned you"), (JON, "on a break"), (KIM, "erased your data")):
@@ -308,8 +308,8 @@ async def test_the_mail_that_was_waiting_arrives_once(casino):
 
 async def test_every_table_resumes_with_the_same_cards_and_the_same_player_to_act(casino):
     resumed = {}
-    casino.tables.on_change = lambda view: resumed.update({view.id: view})
-    await casino.tables.resume()
+    casino.display.on_change = lambda view: resumed.update({view.id: view})
+    await casino.running.resume()
     assert {id_: view.seal[:12] for id_, view in resumed.items() if not view.closed} == {
         CASH: "122c91a1029f",
         FREE: "7cd347ff0a4d",
@@ -337,15 +337,15 @@ async def test_every_table_resumes_with_the_same_cards_and_the_same_player_to_ac
 
 async def test_the_computers_take_their_turn_again(casino):
     to_act = asyncio.Queue()
-    await casino.tables.resume()
-    casino.tables.on_change = lambda view: view.id == FREE_TABLE and to_act.put_nowait(view.wait)
+    await casino.running.resume()
+    casino.display.on_change = lambda view: view.id == FREE_TABLE and to_act.put_nowait(view.wait)
     await casino.tables.move(ask(CAT), FREE_TABLE, Move("call"), None)
     assert is_computer(*(await to_act.get()).players)
     assert (await asyncio.wait_for(to_act.get(), 20)).players == (ANA.id,)
 
 
 async def test_all_that_was_in_play_is_played_to_its_end(casino):
-    await casino.tables.resume()
+    await casino.running.resume()
     await play_out(casino, BLACKJACK, "Stand")
     await play_out(casino, DUEL_TABLE, "All-in", "Call")
     for person in (FAY, GUS):

@@ -37,8 +37,8 @@ async def test_a_format_1_database_opens_whole(db):
         assert (await casino.fair.show(ask(ANA, GUILD))).seed == "lucky"
 
         resumed = []
-        casino.tables.on_change = resumed.append
-        await casino.tables.resume()
+        casino.display.on_change = resumed.append
+        await casino.running.resume()
         assert {view.game for view in resumed if not view.closed} == set(FIRST_TABLES)
         looks = (
             casino.tables.look(ask(ANA, GUILD), v.id) for v in resumed if "look" in str(v.options)
@@ -55,7 +55,7 @@ async def test_the_rounds_that_format_1_left_open_play_to_their_end(db):
     write_format_1(db)
     casino = await Casino.open(db)
     try:
-        await casino.tables.resume()
+        await casino.running.resume()
         fold, raised = Move("fold"), Move("raise", words=("4",))
         for person, move in ((BEN, fold), (CAT, raised), (ANA, fold)):
             await casino.tables.move(ask(person, GUILD), HOLDEM, move, None)
@@ -75,9 +75,9 @@ async def test_a_report_that_format_1_had_yet_to_deliver_still_arrives(db):
     sql(db, "UPDATE players SET report = ? WHERE user_id = ?", json.dumps(visit), ANA.id)
     casino = await Casino.open(db)
     try:
-        assert casino.bank.has_news(GUILD, ANA.id)
+        assert casino.mailbox.has_mail(GUILD, ANA.id)
         assert (await casino.bank.take_report(GUILD, ANA.id))._asdict() == visit
-        assert not casino.bank.has_news(GUILD, ANA.id)
+        assert not casino.mailbox.has_mail(GUILD, ANA.id)
     finally:
         await casino.close()
 

@@ -16,9 +16,10 @@ from data.postgres.address import parse_address
 from data.postgres.connection import Connection
 from data.postgres.dialect import translate
 from data.rows import TABLE_OF, Receipt
+from data.shards import Shards
 from data.sqlite import schema as file_schema
 from data.storage import StorageError, Unconfirmed, UnusableDatabase
-from engine.database import Claim, Shards, locate, open_storage
+from engine.database import Claim, locate, open_storage
 from tests.data.test_both_stores import put
 from tests.house import sql
 

@@ -2,23 +2,23 @@
 
 import json
 
-from engine.admin.bankrolls import Adjustment
+from engine.admin.actions import Adjustment
 from engine.words.text import Text
-from tests.house import BEN, ask, sql
+from tests.house import BEN, ask, own_copy, sql
 
 
 async def logged(casino):
-    lines, _ = await casino.admin.log(ask())
+    lines, _ = await casino.admin_log.page(ask())
     sides = [(line.entry.before, line.entry.after) for line in reversed(lines)]
     assert all(isinstance(side, Text) for pair in sides for side in pair)
     return sides
 
 
 async def test_facts_are_stored_and_words_are_read(casino, db):
-    await casino.admin.set(ask(), "daily", "off")
+    await casino.configuring.set(ask(), "daily", "off")
     await casino.admin.reset_player(ask(), BEN)
-    season = (await casino.admin.preview_reset(ask())).season
-    change, _ = await casino.admin.reset_server(ask(), season.id)
+    season = (await casino.seasons.preview_reset(ask())).season
+    change, _ = await casino.seasons.reset_server(ask(), season.id)
     assert (change.former_season, change.season, change.line.entry.after) == (1, 2, "season 2")
 
     assert [json.loads(before) for (before,) in sql(db, "SELECT before FROM admin_log")] == [
@@ -28,7 +28,7 @@ async def test_facts_are_stored_and_words_are_read(casino, db):
     ]
     words = [("$100", "off"), ("$100, 0 hands, 0 points", "$100"), ("season 1", "season 2")]
     assert await logged(casino) == words
-    copied = json.loads(await casino.privacy.export(ask()))["admin_log"]
+    copied = json.loads(await own_copy(casino, ask()))["admin_log"]
     assert [(entry["before"], entry["after"]) for entry in copied] == words
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
+from engine.games.cardroom.table import HoldemTable
+from engine.games.chance import Stream
+from engine.games.kinds.terms import Move, Mover
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal
-from engine.games.chance import Stream
-from engine.games.cardroom.table import HoldemTable
-from engine.games.kinds.terms import Move, Mover
 
 BIG, HANDS = 4, 250
 BUY_IN = Move("bet", Amount(20 * BIG))

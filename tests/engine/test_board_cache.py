@@ -5,16 +5,17 @@ import random
 
 import pytest
 
+from data.records import BOARDS
 from data.sql import boards
 from data.sql.boards import Ranking
-from engine.words.amounts import Amount
+from engine.admin.actions import Adjustment
 from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots
-from engine.request import Person
 from engine.players import board_cache
-from engine.admin.bankrolls import Adjustment
 from engine.players.board_cache import KEPT_SECONDS
-from engine.players.boards import BOARDS, BoardChoice
+from engine.players.boards import BoardChoice
+from engine.request import Person
+from engine.words.amounts import Amount
 from tests.house import GUILD, ask
 from tests.rigging import ball
 
@@ -90,7 +91,7 @@ async def test_nobody_erased_reset_or_gone_comes_out_of_the_cache(casino, win, s
     await casino.boards.page(ask(LAST), WINS)
     await casino.privacy.erase(ask(CROWD[0]))
     await casino.admin.reset_player(ask(), CROWD[1])
-    await casino.boards.note_members(GUILD, {CROWD[2].id: None, CROWD[3].id: "Renamed"})
+    await casino.membership.note(GUILD, {CROWD[2].id: None, CROWD[3].id: "Renamed"})
     page = await casino.boards.page(ask(CROWD[1]), WINS)
     assert [line.name for line in page.standings] == ["Renamed", *(p.name for p in CROWD[4:13])]
     assert page.caller is None
@@ -104,12 +105,12 @@ async def test_a_reset_and_its_undo_each_show_their_own_season(casino, win):
 
     await win(*CROWD)
     assert await top() == (1, "P0", 10)
-    await casino.admin.reset_server(ask(), 1)
+    await casino.seasons.reset_server(ask(), 1)
     await win(*CROWD[20:])
     assert await top() == (2, "P20", 5)
-    await casino.admin.undo(ask(), 2)
+    await casino.seasons.undo(ask(), 2)
     assert await top() == (1, "P0", 10)
-    await casino.admin.reset_server(ask(), 1)
+    await casino.seasons.reset_server(ask(), 1)
     await win(*CROWD[10:14])
     assert await top() == (2, "P10", 4)
 
@@ -129,7 +130,7 @@ async def test_every_page_is_what_the_plain_queries_give(casino, monkeypatch):
     dice = random.Random(1)
     for person in dice.choices(CROWD, k=150):
         await casino.play(ask(person), Slots())
-    await casino.boards.note_members(GUILD, {CROWD[7].id: None})
+    await casino.membership.note(GUILD, {CROWD[7].id: None})
     choices = [
         BoardChoice(board, game, page=page)
         for board in BOARDS

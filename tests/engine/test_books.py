@@ -15,16 +15,16 @@ from hypothesis.stateful import (
 )
 
 from data.rows import MAX_CHIPS
-from engine.words.amounts import Amount, parse_amount
+from engine.admin.actions import Adjustment
 from engine.casino import Casino
-from engine.words.errors import Refusal, Repeated
 from engine.fairness.entropy import SeededEntropy
 from engine.games.craps.rules import Craps
 from engine.games.guess.rules import Guess, Prop
 from engine.games.poker.rules import Poker
 from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots
-from engine.admin.bankrolls import Adjustment
+from engine.words.amounts import Amount, parse_amount
+from engine.words.errors import Refusal, Repeated
 from tests.house import ANA, BEN, ask, sql
 
 people = st.sampled_from([ANA, BEN])
@@ -82,15 +82,15 @@ class Books(RuleBasedStateMachine):
 
     @rule()
     def reset_server(self):
-        season = self.run(self.casino.admin.preview_reset(ask())).season
-        self.run(self.casino.admin.reset_server(ask(), season.id))
+        season = self.run(self.casino.seasons.preview_reset(ask())).season
+        self.run(self.casino.seasons.reset_server(ask(), season.id))
         self.seasons.append({ANA: 100, BEN: 100})
 
     @precondition(lambda self: len(self.seasons) > 1)
     @rule()
     def undo(self):
-        season = self.run(self.casino.admin.preview_undo(ask())).season
-        self.run(self.casino.admin.undo(ask(), season.id))
+        season = self.run(self.casino.seasons.preview_undo(ask())).season
+        self.run(self.casino.seasons.undo(ask(), season.id))
         self.seasons.pop()
 
     @rule(batch_size=st.integers(1, 4))

@@ -12,13 +12,14 @@ from pokerkit import StandardHighHand
 from bench.computers import __main__ as benchmark
 from bench.computers.match import BIG_BLIND, STACK, play_set, summarise
 from bench.computers.opponents import OPPONENTS, always_all_in, always_call
-from engine.games.chance import Stream
-from engine.games.cards import DECK_SIZE, card_number
 from engine.games.cardroom.computer import LEVELS, decide
 from engine.games.cardroom.computer.ranking import RANKS, SUITS, card_set, score
 from engine.games.cardroom.computer.spot import Spot
 from engine.games.cardroom.hand import HoldemHand
-from engine.games.cardroom.rules import CALL, FOLD, board_positions, hole_positions, replay
+from engine.games.cardroom.history import CALL, FOLD
+from engine.games.cardroom.rules import board_positions, hole_positions, replay
+from engine.games.cards import DECK_SIZE, card_number
+from engine.games.chance import Stream
 
 SEATS = range(2, 10)
 

@@ -9,14 +9,15 @@ from pathlib import Path
 import pytest
 
 from bench.postgres import programs, throwaway
+from data.shards import Shards
 from data.sql import runs
 from data.storage import UnusableDatabase
 from engine.casino import Casino
-from engine.database import Claim, Shards
+from engine.database import Claim
 from engine.games.roulette.table import RouletteTable
 from engine.games.slots import Slots
-from engine.upkeep.restoring import back_up, move, restore
 from engine.upkeep.housekeeping import Retention
+from engine.upkeep.restoring import back_up, move, restore
 from engine.words.durations import DAY, HOUR
 from tests.data import test_format_7 as released
 from tests.engine.test_upkeep import bet_at_a_table
@@ -165,7 +166,7 @@ async def test_a_damaged_database_does_not_stop_a_restore(db, clock, tmp_path, d
     clock.now = released.NOW
     async with running(db, clock) as casino:
         await back_up(db, backup := tmp_path / "backup.db")
-        await casino.admin.moderation.ban(released.ask(released.ADMIN), released.ANA, 0)
+        await casino.moderation.ban(released.ask(released.ADMIN), released.ANA, 0)
     if damage == "a byte of the schema":
         db.write_bytes(db.read_bytes().replace(b"CREATE TABLE runs", b"CREATE T\x8cBLE runs"))
     elif damage == "its settings":

@@ -7,11 +7,11 @@ import pytest
 
 from data.records import ExportRow
 from data.rows import MAX_CHIPS
-from engine.words.errors import Refusal
 from engine.fairness.proofs import Proof, read_proof
 from engine.imports import MAX_BYTES, MAX_PLAYERS, Balance, parse_scale, read_balances
 from engine.imports.documents import MAX_DEPTH
-from engine.admin.export import to_csv
+from engine.sheets import to_csv
+from engine.words.errors import Refusal
 
 GUILD, ELSEWHERE = 731_000_111_222_333_447, 842_000_111_222_333_559
 ANA, BO = 203040506070809123, 1203040506070809456

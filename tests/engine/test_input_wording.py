@@ -6,12 +6,12 @@ from functools import partial
 
 import pytest
 
-from engine.words.amounts import Amount, Limits, parse_amount
-from engine.words.errors import Refusal
 from engine.fairness.proofs import MAX_PROOF_BYTES, read_proof, verify
 from engine.imports import parse_scale
-from engine.words.phrases import from_row, to_row
 from engine.settings import SETTINGS, Settings, change_setting
+from engine.words.amounts import Amount, Limits, parse_amount
+from engine.words.errors import Refusal
+from engine.words.phrases import from_row, to_row
 from engine.words.text import Channel, Code, Command, Role, Text, Typed, Verbatim
 from tests.engine import test_imports, test_workbooks
 from tests.engine.test_imports import (

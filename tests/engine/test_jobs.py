@@ -13,24 +13,24 @@ from data import jobs
 from data.rows import MAX_CHIPS
 from data.sql import history
 from data.sqlite.records import SqliteRecords
-from engine.words.amounts import Amount
-from engine.ledger.notices import Welcome
+from engine.admin.actions import Adjustment
 from engine.casino import Casino
-from engine.words.errors import Refusal
 from engine.games.kinds.terms import Move
 from engine.games.poker.rules import Poker
 from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots
 from engine.imports import Balance, Balances
-from engine.request import Person
-from engine.players import copies
 from engine.ledger import jobs as engine_jobs
-from engine.admin.bankrolls import Adjustment
-from engine.players.boards import BoardChoice
 from engine.ledger.jobs import MAX_AT_ONCE, Unfinished
+from engine.ledger.notices import Welcome
+from engine.players import copies
+from engine.players.boards import BoardChoice
+from engine.request import Person
 from engine.upkeep.restoring import back_up, restore
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal
 from tests.engine.test_upkeep import DAY, NO_BACKUPS, an_evening, bet_at_a_table
-from tests.house import ANA, BEN, CAT, GUILD, ask, dump, run_out_the_clock, sql
+from tests.house import ANA, BEN, CAT, GUILD, ask, dump, own_copy, run_out_the_clock, sql
 from tests.rigging import ball
 
 STRANGERS = [Balance(10**17 + n, f"p{n}", 1000 + n) for n in range(9)]
@@ -51,7 +51,7 @@ def between_steps(casino, monkeypatch):
     """Has a coroutine run after every transaction of a job, with the number of them so far."""
 
     def watch(visit):
-        books, edit, steps, visiting = casino._books.store, casino._books.store.edit, [], []
+        books, edit, steps, visiting = casino._ledger.store, casino._ledger.store.edit, [], []
 
         async def watched(script, then=None):
             value = await edit(script)
@@ -99,7 +99,7 @@ async def started(db, clock):
 
 async def two_seasons(casino, rigged):
     await an_evening(casino)
-    await casino.admin.reset_server(ask(), (await casino.admin.preview_reset(ask())).season.id)
+    await casino.seasons.reset_server(ask(), (await casino.seasons.preview_reset(ask())).season.id)
     await casino.admin.adjust(ask(), BEN, Adjustment("=", MAX_CHIPS))
     for _ in range(3):  # A win at the cap is two ledger rows, and a step ends between them.
         rigged.stack(ball(1))
@@ -150,14 +150,14 @@ async def test_an_erasure_outlasts_a_reset_an_undo_a_fold_and_an_import(
     await two_seasons(casino, rigged)
 
     async def visit(steps):
-        season = (await casino.admin.preview_reset(ask())).season.id
+        season = (await casino.seasons.preview_reset(ask())).season.id
         if len(steps) == 1:
-            _, winners = await casino.admin.reset_server(ask(), season)
+            _, winners = await casino.seasons.reset_server(ask(), season)
             assert BEN.id not in [winner.user_id for winner in winners]
         elif len(steps) == 2:
-            await casino.admin.undo(ask(), season)
+            await casino.seasons.undo(ask(), season)
         elif len(steps) == 3:
-            await casino.admin.import_balances(ask(), SHEET)
+            await casino.transfers.bring_in(ask(), SHEET)
         elif len(steps) == 4:
             clock.now += 91 * DAY
             await casino.upkeep.run(NO_BACKUPS)
@@ -202,7 +202,7 @@ async def test_a_copy_of_the_file_at_any_step_of_an_import_ends_with_all_rows_or
         await back_up(db, tmp_path / f"{len(steps)}.db")
 
     steps = between_steps(visit)
-    await casino.admin.import_balances(ask(), SHEET)
+    await casino.transfers.bring_in(ask(), SHEET)
     assert bankrolls(db) == IMPORTED
     assert (steps.count("stage"), steps.count("import")) == (7, 6)
 
@@ -212,7 +212,7 @@ async def test_a_copy_of_the_file_at_any_step_of_an_import_ends_with_all_rows_or
     for step, kind in enumerate(steps, start=1):
         async with started(crashed := tmp_path / f"{step}.db", clock) as again:
             assert bankrolls(crashed) == (IMPORTED if kind == "import" else before)
-            assert len((await again.admin.log(ask()))[0]) == (kind == "import")
+            assert len((await again.admin_log.page(ask()))[0]) == (kind == "import")
             assert sql(crashed, "SELECT * FROM import_rows") == []
 
 
@@ -232,27 +232,27 @@ async def test_what_a_player_does_before_their_turn_in_an_import_counts_once(
             await run_out_the_clock(casino, table.id)  # It pays Ana and Cat.
 
     between_steps(visit)
-    await casino.admin.import_balances(ask(), SHEET)
+    await casino.transfers.bring_in(ask(), SHEET)
     assert bankrolls(db) == IMPORTED | {ANA.id: 102, BEN.id: 526, first.id: 1004, CAT.id: 702}
     assert await casino.check() == []
 
 
 async def test_what_needs_every_bankroll_is_refused_during_an_import(casino, db, between_steps):
     await casino.play(ask(), Slots())
-    await casino.admin.reset_server(ask(), 1)
+    await casino.seasons.reset_server(ask(), 1)
 
     async def visit(_):
         for attempt in (
-            casino.admin.reset_server(ask(BEN), 2),
-            casino.admin.undo(ask(BEN), 2),
-            casino.admin.export(ask(BEN)),
-            casino.admin.import_balances(ask(BEN), SHEET),
+            casino.seasons.reset_server(ask(BEN), 2),
+            casino.seasons.undo(ask(BEN), 2),
+            casino.transfers.export(ask(BEN)),
+            casino.transfers.bring_in(ask(BEN), SHEET),
         ):
             with pytest.raises(Refusal, match="An import is under way"):
                 await attempt
 
     assert not (steps := between_steps(visit))
-    await casino.admin.import_balances(ask(), SHEET)
+    await casino.transfers.bring_in(ask(), SHEET)
     assert set(steps) == {"stage", "import"}
     assert dict(sql(db, "SELECT user_id, free FROM accounts WHERE season_id = 2")) == IMPORTED
 
@@ -263,12 +263,12 @@ async def test_a_waiting_row_is_in_its_players_copy_and_goes_with_their_erasure(
 ):
     async def visit(steps):
         if steps.count("import") == 0 and len(steps) == 7:
-            copy = json.loads(await casino.privacy.export(ask(CAT)))
+            copy = json.loads(await own_copy(casino, ask(CAT)))
             assert [row["chips"] for row in copy["import_rows"]] == [700]
             await casino.privacy.erase(ask(CAT))
 
     between_steps(visit)
-    await casino.admin.import_balances(ask(), SHEET)
+    await casino.transfers.bring_in(ask(), SHEET)
     assert rows_naming(db, CAT) == ["players"]
     assert bankrolls(db)[BEN.id] == 500
 
@@ -277,13 +277,13 @@ async def test_a_waiting_row_is_in_its_players_copy_and_goes_with_their_erasure(
 async def test_letters_are_copied_erased_and_dropped_with_their_server(casino, db, clock):
     await an_evening(casino)
     await casino.mailbox.keep(GUILD, STRANGERS[0].user_id, Welcome(100))
-    letter, *_ = json.loads(await casino.privacy.export(ask(BEN)))["mail"]
+    letter, *_ = json.loads(await own_copy(casino, ask(BEN)))["mail"]
     assert (letter["user_id"], json.loads(letter["notice"])["kind"]) == (BEN.id, "welcome")
     await casino.privacy.erase(ask(BEN))
     assert rows_naming(db, BEN) == ["players"]
     assert "mail" in rows_naming(db, ANA)
 
-    await casino.admin.reset_server(ask(), 1)
+    await casino.seasons.reset_server(ask(), 1)
     sql(db, "DELETE FROM tables")  # As when its message has been dealt with.
     await casino.upkeep.note_guilds([GUILD], present=False)
     clock.now += 31 * DAY
@@ -294,16 +294,16 @@ async def test_letters_are_copied_erased_and_dropped_with_their_server(casino, d
 async def test_an_admin_who_loses_the_role_while_it_is_staged_imports_nothing(
     casino, db, between_steps
 ):
-    await casino.admin.set(ask(), "manager_role", str(role := 10**17))
+    await casino.configuring.set(ask(), "manager_role", str(role := 10**17))
 
     async def visit(steps):
         if len(steps) == 3:
-            await casino.admin.set(ask(), "manager_role", str(role + 1))
+            await casino.configuring.set(ask(), "manager_role", str(role + 1))
 
     between_steps(visit)
     manager = ask(BEN, admin=False)._replace(role_ids=frozenset({role}))
     with pytest.raises(Refusal, match="Manage Server"):
-        await casino.admin.import_balances(manager, SHEET)
+        await casino.transfers.bring_in(manager, SHEET)
     assert sql(db, "SELECT 1 FROM accounts UNION SELECT 1 FROM import_rows") == []
     sql(db, "INSERT INTO import_rows VALUES (1, 2, '', 3)")
     assert await casino.check() == [
@@ -322,7 +322,7 @@ async def test_a_job_that_meets_a_locked_database_says_so_and_finishes_by_itself
 
         between_steps(visit)
         with pytest.raises(Unfinished):
-            await casino.admin.import_balances(ask(), SHEET)
+            await casino.transfers.bring_in(ask(), SHEET)
         assert len(bankrolls(db)) == 2
     await jobs_end(db)
     assert bankrolls(db) == IMPORTED
@@ -338,7 +338,7 @@ async def test_a_left_servers_long_history_goes_in_small_steps(
     await casino.upkeep.note_guilds([GUILD], present=False)
 
     sizes = [46]
-    while await casino._books.store.edit(lambda editor: editor.drop_guild(clock.now)):
+    while await casino._ledger.store.edit(lambda editor: editor.drop_guild(clock.now)):
         assert await casino.check() == []
         sizes += sql(db, "SELECT count(*) FROM ledger")[0]
         await casino.upkeep.note_guilds([GUILD], present=bot_returns)
@@ -360,7 +360,7 @@ async def test_heavy_jobs_are_limited_and_leave_every_reader_free(casino, monkey
     monkeypatch.setattr(SqliteRecords, "movement_pages", slow_pages)
     people = [Person(n, f"p{n}") for n in range(1, MAX_AT_ONCE + 1)]
     await asyncio.gather(*(casino.bank.daily(ask(person)) for person in people))
-    exports = [asyncio.create_task(casino.privacy.export(ask(person))) for person in people]
+    exports = [asyncio.create_task(own_copy(casino, ask(person))) for person in people]
     try:
         async with asyncio.timeout(20):
             for _ in people:
@@ -368,10 +368,10 @@ async def test_heavy_jobs_are_limited_and_leave_every_reader_free(casino, monkey
             assert (await casino.bank.status(ask(guild=GUILD + 2))).account.free == 100
             for person, why in ((people[0], "You already have"), (ANA, "4 exports, erasures")):
                 for attempt in (
-                    casino.privacy.export(ask(person, guild=GUILD + 2)),
+                    own_copy(casino, ask(person, guild=GUILD + 2)),
                     casino.privacy.erase(ask(person)),
-                    casino.admin.export(ask(person)),
-                    casino.admin.import_balances(ask(person), SHEET),
+                    casino.transfers.export(ask(person)),
+                    casino.transfers.bring_in(ask(person), SHEET),
                 ):
                     with pytest.raises(Refusal, match=why):
                         await attempt
@@ -384,7 +384,7 @@ async def test_heavy_jobs_are_limited_and_leave_every_reader_free(casino, monkey
 async def test_a_copy_is_one_file_then_compressed_then_split_then_refused(casino, db, monkeypatch):
     await casino.admin.adjust(ask(), BEN, Adjustment("=", 1000))
     await asyncio.gather(*(casino.play(ask(BEN), Poker(), Amount(1)) for _ in range(150)))
-    text = await casino.privacy.export(ask(BEN))
+    text = await own_copy(casino, ask(BEN))
     whole = json.loads(text)
     assert text.decode() == json.dumps(whole, indent=1, ensure_ascii=False)
     assert [row["round_id"] for row in whole["ledger"]] == [*range(150, 0, -1), None, None]
@@ -405,7 +405,7 @@ async def test_a_copy_is_one_file_then_compressed_then_split_then_refused(casino
     monkeypatch.setattr(copies, "MAX_FILES", len(parts) - 1)
     with pytest.raises(Refusal, match="none was sent"):
         await files(4000)
-    assert json.loads(await casino.privacy.export(ask(CAT)))["ledger"] == []
+    assert json.loads(await own_copy(casino, ask(CAT)))["ledger"] == []
     assert {file.name.split("-")[0] for file in db.parent.iterdir()} == {db.name, f"{db.name}.run"}
 
 
@@ -414,9 +414,9 @@ async def test_jobs_run_in_a_database_from_the_first_release(db, clock):
         old.executescript((Path(__file__).parents[1] / "data/format_1.sql").read_text("utf-8"))
     guild, ana = 1456074443980800022, Person(1456074443980800028, "Ana")
     async with started(db, clock) as casino:
-        season = (await casino.admin.preview_reset(ask(guild=guild))).season.id
-        await casino.admin.reset_server(ask(guild=guild), season)
+        season = (await casino.seasons.preview_reset(ask(guild=guild))).season.id
+        await casino.seasons.reset_server(ask(guild=guild), season)
         await casino.privacy.erase(ask(ana, guild))
-        await casino.admin.import_balances(ask(guild=guild), SHEET)
+        await casino.transfers.bring_in(ask(guild=guild), SHEET)
         assert rows_naming(db, ana) == ["players"]
         assert f"{CAT.id},,700" in await casino.export(guild)

@@ -2,12 +2,12 @@ import asyncio
 
 import pytest
 
-from engine.words.amounts import Amount
 from engine.casino import Casino
-from engine.words.errors import Stale
 from engine.games.kinds.terms import Move
 from engine.games.roulette.table import RouletteTable
 from engine.tables import running
+from engine.words.amounts import Amount
+from engine.words.errors import Stale
 from tests.house import CHANNEL, ask
 
 TABLES = 25
@@ -29,8 +29,8 @@ async def restarted(casino, db, clock, monkeypatch):
 async def resuming(casino):
     """Returns once the first table is back: the rest of the work, and the views published."""
     shown, begun = [], asyncio.Event()
-    casino.tables.on_change = lambda view: (shown.append(view), begun.set())
-    rest = asyncio.create_task(casino.tables.resume())
+    casino.display.on_change = lambda view: (shown.append(view), begun.set())
+    rest = asyncio.create_task(casino.running.resume())
     await begun.wait()
     return rest, shown
 

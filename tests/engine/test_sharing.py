@@ -10,22 +10,23 @@ from contextlib import AsyncExitStack, closing
 
 import pytest
 
+from data.shards import Shards
 from data.sql import retention
 from data.storage import UnusableDatabase, Writes
-from engine.words.amounts import Amount
-from engine.ledger.tallies import add_to_tally
+from engine.admin.actions import Adjustment
 from engine.casino import Casino
-from engine.database import Claim, Shards, open_storage, sole_use
-from engine.words.errors import Unavailable
+from engine.database import Claim, open_storage, sole_use
 from engine.games.kinds.terms import Move
 from engine.games.poker.rules import Poker
 from engine.games.roulette.table import RouletteTable
 from engine.games.slots import Slots
 from engine.imports import Balance, Balances
-from engine.admin.bankrolls import Adjustment
-from engine.upkeep.restoring import back_up, move, restore
-from engine.upkeep.housekeeping import Retention
+from engine.ledger.tallies import add_to_tally
 from engine.tables import clocks
+from engine.upkeep.housekeeping import Retention
+from engine.upkeep.restoring import back_up, move, restore
+from engine.words.amounts import Amount
+from engine.words.errors import Unavailable
 from tests.data import test_formats as released
 from tests.engine.test_upkeep import DAY, an_evening, bet_at_a_table
 from tests.house import ANA, BEN, GUILD, ask, run_out_the_clock, sql
@@ -103,7 +104,7 @@ async def test_what_two_processes_wrote_in_turn_is_folded_by_one(pair, pg, clock
     clock.now += 91 * DAY
     one = await Casino.open(pg, clock=clock)
     try:
-        fold = one._books.store.edit
+        fold = one._ledger.store.edit
         while await fold(
             lambda editor: editor.fold_history(clock.now - DAY, add_to_tally, clock.now)
         ):
@@ -157,7 +158,7 @@ async def test_a_released_casino_moves_there_and_back_and_plays_on(pg, tmp_path)
 
     casino = await Casino.open(pg)
     try:
-        await casino.tables.resume()
+        await casino.running.resume()
         assert "Your cards" in await casino.tables.look(ask(released.ANA, released.GUILD), 5)
         [channel] = (await casino.settings(ask(guild=released.GUILD))).channels
         await casino.play(ask(released.ANA, released.GUILD, channel), Poker(), Amount(1))
@@ -224,7 +225,7 @@ async def test_a_nul_in_a_name_or_a_reason_stops_nothing(casino, db, pg, clock):
     there = await Casino.open(pg, clock=clock)
     try:
         await there.admin.adjust(ask(), ANA, Adjustment("+", 1), "c\0d")
-        await there.admin.import_balances(ask(), Balances("CSV", [Balance(BEN.id, "B\0en", 5)], []))
+        await there.transfers.bring_in(ask(), Balances("CSV", [Balance(BEN.id, "B\0en", 5)], []))
         assert f"{BEN.id},Ben,5" in await there.export(GUILD)
     finally:
         await there.close()

@@ -8,16 +8,16 @@ from contextlib import suppress
 import pytest
 
 from engine.casino import Casino
-from engine.words.errors import Refusal
 from engine.fairness.entropy import SeededEntropy
 from engine.games.kinds.terms import Move
+from engine.games.stored import decode
 from engine.games.tournament import structure
 from engine.games.tournament.lobby import Tournament
 from engine.request import Person
+from engine.tables import running
 from engine.upkeep import restoring
 from engine.upkeep.housekeeping import Retention
-from engine.tables import running
-from engine.games.stored import decode
+from engine.words.errors import Refusal
 from tests import verifier
 from tests.house import ask, run_out_the_clock, sql
 
@@ -39,8 +39,8 @@ class Evening:
         if self.casino:
             await self.casino.close()
         self.casino = await Casino.open(self.db, clock=self.clock, entropy=self.entropy)
-        await self.casino.tables.resume()
-        await self.casino.tables.stop()
+        await self.casino.running.resume()
+        await self.casino.running.stop()
 
     async def begin(self, buy_in=BUY_IN, rebuys=True, computers=0):
         await self.restart()
@@ -208,7 +208,9 @@ async def test_whatever_stops_it_returns_every_buy_in_and_rebuy(evening, db, uph
         await tonight.play(steps=10)
     casino = tonight.casino
     if upheaval == "reset":
-        await casino.admin.reset_server(ask(), (await casino.admin.preview_reset(ask())).season.id)
+        await casino.seasons.reset_server(
+            ask(), (await casino.seasons.preview_reset(ask())).season.id
+        )
     elif upheaval == "restore":
         await restoring.back_up(db, backup := db.with_name("backup.db"))
         await casino.close()

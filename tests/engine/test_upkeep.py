@@ -4,16 +4,16 @@ import pytest
 
 from data.sql import retention
 from data.storage import UnusableDatabase
-from engine.words.amounts import Amount
-from engine.ledger.draft import MARKER_SECONDS
-from engine.ledger.tallies import add_to_tally
 from engine.casino import Casino
 from engine.games.kinds.terms import Move
 from engine.games.poker.rules import Poker
 from engine.games.roulette.table import RouletteTable
 from engine.games.slots import Slots
-from engine.upkeep.restoring import back_up, restore
+from engine.ledger.draft import MARKER_SECONDS
+from engine.ledger.tallies import add_to_tally
 from engine.upkeep.housekeeping import Retention
+from engine.upkeep.restoring import back_up, restore
+from engine.words.amounts import Amount
 from tests.house import ANA, BEN, CAT, GUILD, ask, run_out_the_clock, sql
 
 DAY = 86_400
@@ -49,7 +49,7 @@ async def test_history_folds_away_in_steps_that_each_leave_the_books_balanced(
     before = await casino.export(GUILD)
 
     steps, cutoff = 0, clock.now - 90 * DAY
-    while await casino._books.store.edit(
+    while await casino._ledger.store.edit(
         lambda editor: editor.fold_history(cutoff, add_to_tally, clock.now)
     ):
         assert await casino.check() == []
@@ -138,7 +138,7 @@ async def test_playing_calls_off_a_servers_erasure(casino, clock):
 
 
 async def fold_all(casino, clock):
-    while await casino._books.store.edit(
+    while await casino._ledger.store.edit(
         lambda editor: editor.fold_history(clock.now - 90 * DAY, add_to_tally, clock.now)
     ):
         assert await casino.check() == []
@@ -201,7 +201,7 @@ async def test_every_step_of_housekeeping_leaves_books_that_pass(casino, clock, 
     clock.now += 98 * DAY
     await casino.calendar.run()
 
-    store, edit, steps = casino._books.store, casino._books.store.edit, []
+    store, edit, steps = casino._ledger.store, casino._ledger.store.edit, []
 
     async def edit_and_check(*script):
         more = await edit(*script)

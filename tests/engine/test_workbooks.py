@@ -10,9 +10,9 @@ import pytest
 from openpyxl import Workbook, load_workbook
 
 from data.records import ExportRow
-from engine.words.errors import Refusal
+from engine import sheets as export
 from engine.imports import Balance, read_balances
-from engine.admin import export
+from engine.words.errors import Refusal
 
 ANA, BO = 203040506070809123, 1203040506070809456
 HEADINGS = ["User ID", "Name", "Balance"]
@@ -77,7 +77,7 @@ def test_an_export_leaves_out_what_xml_cannot_hold():
 
 async def test_the_bot_imports_its_own_workbook(floor):
     ana = await floor.welcome("Ana", 345)
-    content = await export.workbook(floor.bot.casino._books.store, floor.guild.id)
+    content = await export.workbook(floor.bot.casino._ledger.store, floor.guild.id)
     await floor.admin.slash("admin adjust", player=ana, amount="+9")
 
     await floor.confirm("admin import", file=("bankrolls.xlsx", content))
@@ -173,7 +173,5 @@ def test_a_workbook_that_swells_is_refused_without_unpacking_it(declared, cause)
 
 
 def test_openpyxl_is_imported_only_for_a_workbook():
-    check = (
-        "import sys, engine.imports, engine.admin.export; assert 'openpyxl' not in sys.modules"
-    )
+    check = "import sys, engine.imports, engine.sheets; assert 'openpyxl' not in sys.modules"
     subprocess.run([sys.executable, "-c", check], check=True)

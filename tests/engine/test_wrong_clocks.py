@@ -4,12 +4,12 @@ import asyncio
 
 import pytest
 
-from engine.words.amounts import Amount
-from engine.words.errors import Refusal, TooLate
 from engine.games.kinds.terms import Move
 from engine.games.roulette.table import RouletteTable
 from engine.games.slots import Slots
 from engine.tables import clocks
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal, TooLate
 from tests.house import BEN, ask, sql
 
 TEN_YEARS = 10 * 365 * 86_400
@@ -22,7 +22,7 @@ async def test_a_turn_keeps_its_length_when_the_clock_goes_back(casino, clock, m
     await casino.tables.move(ask(), view.id, Move("bet", Amount(2), ("red",)), None)
     clock.now -= 3600
     spun = asyncio.Event()
-    casino.tables.on_change = lambda view: view.recap and spun.set()
+    casino.display.on_change = lambda view: view.recap and spun.set()
     await asyncio.wait_for(spun.wait(), 20)  # An hour would be 36 seconds here.
 
 

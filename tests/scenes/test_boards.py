@@ -6,8 +6,8 @@ import pytest
 
 from bot.delivery import members
 from bot.delivery.names import plain, shown
+from engine.admin.actions import Adjustment
 from engine.request import Person
-from engine.admin.bankrolls import Adjustment
 from tests.rigging import ball, dice
 
 

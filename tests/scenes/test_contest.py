@@ -259,7 +259,7 @@ async def test_the_best_who_is_still_a_member_wins(floor, friends, news):
     for player, change in ((ana, 9), (ben, 5), (cat, 1)):
         await leave_with(floor, player, change)
     floor.guild.remove_member(ben.actor)
-    await floor.bot.casino.boards.note_members(floor.guild.id, {ben.id: None})
+    await floor.bot.casino.membership.note(floor.guild.id, {ben.id: None})
     floor.guild.add_member(ben.actor.user)  # The bot does not hear of that.
     floor.guild.remove_member(ana.actor)
     await floor.wait(4 * DAY)

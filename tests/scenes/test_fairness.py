@@ -8,19 +8,19 @@ from pathlib import Path
 
 import pytest
 
-from engine.words.amounts import Amount
-from engine.words.errors import Refusal
 from engine.fairness import proofs
-from engine.games.chance import Stream, fingerprint
 from engine.fairness.recipes import SEALED, redraw
-from engine.games.seals import seal
 from engine.games.catalogue import RECIPES, TABLES
+from engine.games.chance import Stream, fingerprint
 from engine.games.craps.rules import Craps
 from engine.games.guess.rules import Guess, Prop
 from engine.games.kinds.terms import Move, Pace
 from engine.games.poker.rules import Poker
 from engine.games.roulette.rules import Roulette
+from engine.games.seals import seal
 from engine.games.slots import Slots
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal
 from tests import verifier
 from tests.house import ANA, BEN, ask, run_out_the_clock, sql
 from tests.scenes import positions
@@ -119,7 +119,7 @@ def altered(proof):
 
 
 async def test_an_independent_verifier_agrees_on_a_thousand_rounds_and_catches_any_change(casino):
-    await casino.admin.set(ask(), "starting_bankroll", "1m")
+    await casino.configuring.set(ask(), "starting_bankroll", "1m")
     await casino.fair.reseed(ask(), "grüße: 🎲")
     await asyncio.gather(*(casino.play(ask(), game, Amount(1)) for game in SOLO * 124))
     await casino.fair.reveal(ask())

@@ -8,15 +8,16 @@ from PIL import ImageFont
 
 from bot.art import alphabet, lettering, pictures
 from bot.art.render import render as draw
+from bot.delivery.payloads import words
+from bot.delivery.wording import render
 from bot.locales import catalogues
 from bot.locales.choosing import habits_of
 from bot.locales.language import language_of
-from bot.delivery.payloads import words
-from bot.delivery.wording import render
 from bot.ui.message import Message, card
-from engine.words.amounts import Amount, parse_amount
-from engine.words.errors import Refusal
 from engine.games.roulette.rules import parse_spot
+from engine.words.amounts import Amount, parse_amount
+from engine.words.durations import DAY, HOUR, parse_duration, parse_wait
+from engine.words.errors import Refusal
 from engine.words.text import (
     Chips,
     Day,
@@ -30,7 +31,6 @@ from engine.words.text import (
     joined,
     shown,
 )
-from engine.words.durations import DAY, HOUR, parse_duration, parse_wait
 from engine.words.typed import Habits, Input
 from tests.floor import open_floor
 from tests.house import sql

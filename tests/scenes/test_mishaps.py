@@ -55,7 +55,7 @@ async def test_a_locked_database_takes_nothing_and_the_bot_carries_on(floor):
 
 async def test_a_full_disk_takes_nothing_and_the_bot_carries_on(floor):
     ana = await floor.welcome("Ana", 10_000)
-    store = floor.bot.casino._books.store
+    store = floor.bot.casino._ledger.store
 
     # SQLite's page limit fails a write with the very error that a full disk gives.
     await store.write_alone(lambda db: db.execute_fetchall("PRAGMA max_page_count = 1"))

@@ -14,7 +14,7 @@ async def test_an_overdue_backup_shows_in_health_and_metrics(floor, db, monkeypa
     assert (trouble(floor.bot), readings()["bubkiss_backup_stale"]) == (None, 0)
 
     two_days_on = floor.bot.clock() + 2 * 86_400
-    monkeypatch.setattr(floor.bot.casino._books, "clock", lambda: two_days_on)
+    monkeypatch.setattr(floor.bot.casino._ledger, "clock", lambda: two_days_on)
     assert trouble(floor.bot) == "the daily backup is overdue"
     assert (readings()["bubkiss_backup_stale"], readings()["bubkiss_healthy"]) == (1, 0)
     assert readings()["bubkiss_backup_timestamp_seconds"] == int(backup.stat().st_mtime)

@@ -13,11 +13,11 @@ import pytest
 from bot.delivery import members
 from data.rows import MAX_CHIPS
 from data.sqlite.records import SqliteRecords
-from engine.words.amounts import Amount
-from engine.words.errors import Refusal
 from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots
 from engine.imports import MAX_BYTES, Balance, Balances
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal
 from tests.house import BEN, ask, sql
 from tests.rigging import ball
 
@@ -69,7 +69,7 @@ async def test_a_bad_file_changes_nothing(floor):
 
 async def test_bets_that_arrive_during_a_large_import_are_all_played(casino):
     rows = [Balance(10**17 + n, f"p{n}", n) for n in range(20_000)]
-    importing = casino.admin.import_balances(ask(), Balances("CSV", rows, []))
+    importing = casino.transfers.bring_in(ask(), Balances("CSV", rows, []))
     _, *played = await asyncio.gather(importing, *(casino.play(ask(), Slots()) for _ in range(10)))
     assert [round_.result.round_id for round_ in played] == list(range(1, 11))
     assert await casino.check() == []
@@ -139,12 +139,10 @@ async def test_the_old_balances_are_those_of_the_moment_of_the_import(casino, ri
 
         return after_a_bet
 
-    house = casino._books
-    monkeypatch.setattr(house, "act_alone", betting_first(BEN, house.act_alone))
+    house = casino._ledger
+    monkeypatch.setattr(house, "write_alone_for", betting_first(BEN, house.act_alone))
     monkeypatch.setattr(SqliteRecords, "listed", betting_first(BEN, SqliteRecords.listed))
-    done = await casino.admin.transfers.bring_in(
-        ask(), Balances("CSV", [Balance(BEN.id, "", 500)], [])
-    )
+    done = await casino.transfers.bring_in(ask(), Balances("CSV", [Balance(BEN.id, "", 500)], []))
     assert done.sheets.csv.decode().splitlines()[1].startswith(f"{BEN.id},Ben,110,0,")
     assert (await casino.bank.status(ask(BEN))).account.free == 510
 
@@ -188,18 +186,18 @@ async def test_an_admin_who_loses_the_permission_after_the_preview_imports_nothi
 
 
 async def test_the_manager_is_checked_again_as_the_import_is_accepted(casino, db, monkeypatch):
-    await casino.admin.set(ask(), "manager_role", str(role := 10**17))
-    act_alone = casino._books.act_alone
+    await casino.configuring.set(ask(), "manager_role", str(role := 10**17))
+    act_alone = casino._ledger.write_alone_for
 
     async def after_losing_the_role(*arguments):
-        monkeypatch.setattr(casino._books, "act_alone", act_alone)
-        await casino.admin.set(ask(), "manager_role", "none")
+        monkeypatch.setattr(casino._ledger, "write_alone_for", act_alone)
+        await casino.configuring.set(ask(), "manager_role", "none")
         return await act_alone(*arguments)
 
-    monkeypatch.setattr(casino._books, "act_alone", after_losing_the_role)
+    monkeypatch.setattr(casino._ledger, "write_alone_for", after_losing_the_role)
     manager = ask(BEN, admin=False)._replace(role_ids=frozenset({role}))
     with pytest.raises(Refusal, match="Manage Server"):
-        await casino.admin.import_balances(manager, Balances("CSV", [Balance(BEN.id, "", 5)], []))
+        await casino.transfers.bring_in(manager, Balances("CSV", [Balance(BEN.id, "", 5)], []))
     assert sql(db, "SELECT 1 FROM ledger UNION SELECT 1 FROM import_rows") == []
 
 

@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from engine.games.cardroom import computer_seats
-from engine.games.cardroom.rules import CALL
+from engine.games.cardroom.history import CALL
 from tests.house import sql
 from tests.scenes.test_privacy import mentions_of
 

@@ -6,9 +6,9 @@ import pytest
 
 from bot.cogs import privacy
 from data.sql import history
-from engine.words.amounts import Amount
 from engine.games.poker.rules import Poker
 from engine.upkeep.housekeeping import Retention
+from engine.words.amounts import Amount
 from tests.house import dump, sql
 from tests.scenes import positions
 

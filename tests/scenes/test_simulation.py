@@ -7,9 +7,9 @@ import random
 import pytest
 
 from bot.demo.transcript import components
-from engine.games.chance import Stream, shuffled
 from engine.games.cards import card_name, faces
 from engine.games.catalogue import TABLES
+from engine.games.chance import Stream, shuffled
 from engine.games.kinds.gathering import LAST_CALL_SECONDS
 from engine.games.poker import rules as poker
 from engine.words.text import spaced

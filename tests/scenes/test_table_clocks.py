@@ -5,8 +5,8 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from engine.upkeep.housekeeping import Retention
 from engine.tables import limits
+from engine.upkeep.housekeeping import Retention
 from tests.house import sql
 from tests.rigging import shoe
 from tests.scenes import positions

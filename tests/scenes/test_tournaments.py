@@ -5,8 +5,8 @@ import pytest
 
 from bot.ui import lobby as views
 from engine.games.kinds.terms import Ending, Share
-from engine.games.tournament import structure
 from engine.games.stored import Recap
+from engine.games.tournament import structure
 from engine.words.text import NOTHING
 from tests.floor import open_floor
 from tests.house import sql

@@ -6,14 +6,14 @@ import re
 
 import pytest
 
-from engine.words.errors import Refusal
 from engine.games.chance import fingerprint
 from engine.games.kinds.table import FREE
 from engine.games.kinds.terms import Move
 from engine.games.roulette.table import RouletteTable
 from engine.upkeep.restoring import back_up, restore
+from engine.words.errors import Refusal
 from tests import verifier
-from tests.house import GUILD, ask, sql
+from tests.house import GUILD, ask, own_copy, sql
 from tests.rigging import ball, dice, hands, shoe
 from tests.scenes import positions
 from tests.scenes.positions import everyone
@@ -155,7 +155,7 @@ async def test_a_blackjack_hand_is_fixed_by_a_hash_shown_before_it_and_the_playe
 async def test_the_next_hands_secret_is_never_copied_and_a_restore_retires_it(casino, db, tmp_path):
     await casino.fair.show(ask())
     [(secret,)] = sql(db, "SELECT hand_secret FROM players")
-    assert secret.encode() not in await casino.privacy.export(ask())
+    assert secret.encode() not in await own_copy(casino, ask())
     await back_up(db, tmp_path / "copy.db")
     await casino.close()
     await restore(tmp_path / "copy.db", db)

@@ -4,9 +4,9 @@ from discord import app_commands
 
 from bot.art import pictures
 from bot.cogs.tables import TablePlay, table_group
-from bot.inbound.converters import AMOUNT_HELP, Bet
 from bot.inbound.context import Interaction
 from bot.inbound.controls import control
+from bot.inbound.converters import AMOUNT_HELP, Bet
 from bot.ui.illustrations import of_felt, seats_in_play, seats_paid
 from bot.ui.looks import Link, Look, Pitch
 from bot.ui.message import Illustration

@@ -5,8 +5,8 @@ from discord import app_commands
 from bot.art import pictures
 from bot.cogs.rounds import RoundPlay
 from bot.cogs.tables import TablePlay, table_group
-from bot.inbound.converters import AMOUNT_HELP, Bet
 from bot.inbound.context import Interaction
+from bot.inbound.converters import AMOUNT_HELP, Bet
 from bot.ui.illustrations import last_result
 from bot.ui.looks import Field, Link, Look, Pitch, SoloView
 from bot.ui.message import Illustration

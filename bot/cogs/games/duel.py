@@ -4,26 +4,24 @@ import discord
 from discord import app_commands
 
 from bot.cogs.tables import TablePlay
-from bot.inbound.converters import AMOUNT_HELP, Bet, choices
-from bot.inbound.context import Interaction, person, request
-from bot.inbound.controls import control
 from bot.delivery import members
 from bot.delivery.answers import Answer
-from bot.ui import controls
-from bot.ui import hosted
-from bot.ui import seats
+from bot.inbound.context import Interaction, person, request
+from bot.inbound.controls import control
+from bot.inbound.converters import AMOUNT_HELP, Bet, choices
+from bot.ui import controls, hosted, seats
 from bot.ui.looks import Link, Look, Pitch
 from bot.ui.message import FELT, GOLD, PUSH, Message, card
 from bot.ui.seats import Cut
-from engine.words.amounts import Amount
-from engine.ledger.admission import NOT_A_MEMBER
-from engine.words.errors import Refusal
 from engine.games.duel import GAME, throws
 from engine.games.duel.table import GAMES, Duel
 from engine.games.kinds.terms import Mover
+from engine.ledger.admission import NOT_A_MEMBER
 from engine.request import Person
 from engine.settings import Settings
 from engine.tables.view import TableView
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal
 from engine.words.text import NOTHING, Code, Moment, Name, Text, User, joined
 
 
@@ -97,7 +95,7 @@ def _message(view: TableView) -> Message:
 
 
 def _next(view: TableView, challenged: Name) -> Text:
-    for table in view.tables:
+    for table in view.hosted_tables:
         return Text("In play at {table}", table=hosted.link(view.guild_id, table))
     return Text(
         "⏳ Waiting for {name}. The challenge lapses {when}",

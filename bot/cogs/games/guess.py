@@ -8,8 +8,8 @@ from discord.app_commands import Transform
 from bot.art import pictures
 from bot.cogs.rounds import RoundPlay
 from bot.cogs.tables import TablePlay, table_group
-from bot.inbound.converters import FreeText, Words, choices
 from bot.inbound.context import Interaction
+from bot.inbound.converters import FreeText, Words, choices
 from bot.ui.illustrations import last_result
 from bot.ui.looks import Field, Link, Look, Pitch, SoloView
 from bot.ui.results import points

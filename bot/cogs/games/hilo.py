@@ -4,8 +4,8 @@ from discord import app_commands
 
 from bot.art.pictures import OneCard
 from bot.cogs.tables import TablePlay
-from bot.inbound.converters import AMOUNT_HELP, Bet
 from bot.inbound.context import Interaction
+from bot.inbound.converters import AMOUNT_HELP, Bet
 from bot.ui.illustrations import last_result
 from bot.ui.looks import Link, Look, Pitch
 from bot.ui.message import Illustration

@@ -5,22 +5,23 @@ from discord.app_commands import Transform
 
 from bot.art import pictures
 from bot.cogs.tables import TablePlay, table_group
-from bot.inbound.converters import FreeText, choices
-from bot.inbound.context import Interaction, request
-from bot.inbound.controls import control
 from bot.delivery.answers import Answer
 from bot.delivery.replies import reply
+from bot.inbound.context import Interaction, request
+from bot.inbound.controls import control
+from bot.inbound.converters import FreeText, choices
 from bot.ui.illustrations import amount, of_felt, seats_in_play, seats_paid
 from bot.ui.looks import Field, Link, Look, Pitch
 from bot.ui.message import GOLD, Illustration, Message, card
-from engine.words.amounts import parse_number
-from engine.games.cards import card_names, faces
 from engine.games.cardroom import GAME
+from engine.games.cardroom.buy_ins import MAX_BLINDS, MIN_BLINDS
 from engine.games.cardroom.computer import LEVELS
 from engine.games.cardroom.practice import MAX_OPPONENTS, PracticeTable
-from engine.games.cardroom.table import MAX_BIG_BLIND, MAX_BLINDS, MIN_BLINDS, HoldemTable
+from engine.games.cardroom.table import MAX_BIG_BLIND, HoldemTable
+from engine.games.cards import card_names, faces
 from engine.settings import Settings
 from engine.tables.view import TableView
+from engine.words.amounts import parse_number
 from engine.words.text import NOTHING, Date, Text
 
 _BLINDS = FreeText(lambda text: parse_number(text, 2, MAX_BIG_BLIND), ("2", "10", "50", "100"))

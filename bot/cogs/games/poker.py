@@ -6,17 +6,16 @@ from discord.app_commands import Transform
 from bot.art import pictures
 from bot.cogs.rounds import RoundPlay
 from bot.cogs.tables import TablePlay, table_group
-from bot.inbound.converters import AMOUNT_HELP, Amounts, Bet
 from bot.inbound.context import Interaction, request
+from bot.inbound.converters import AMOUNT_HELP, Amounts, Bet
 from bot.ui.illustrations import last_result
 from bot.ui.looks import Link, Look, Pitch, SoloView
-from engine.words.amounts import Amount
 from engine.games.cards import faces
 from engine.games.kinds.terms import Ending
 from engine.games.poker import GAME, TABLE_GAME, rules
 from engine.games.poker.table import PokerTable
-from engine.players.quotes import Quote
 from engine.settings import Settings
+from engine.words.amounts import Amount, Quote
 from engine.words.text import (
     NOTHING,
     Code,

@@ -6,8 +6,8 @@ from discord.app_commands import Transform
 from bot.art import pictures
 from bot.cogs.rounds import RoundPlay
 from bot.cogs.tables import TablePlay, table_group
-from bot.inbound.converters import AMOUNT_HELP, Bet, Words
 from bot.inbound.context import Interaction
+from bot.inbound.converters import AMOUNT_HELP, Bet, Words
 from bot.ui.illustrations import last_result
 from bot.ui.looks import Field, Link, Look, Pitch, SoloView
 from engine.games.roulette import GAME, rules

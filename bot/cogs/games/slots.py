@@ -7,13 +7,12 @@ from discord.app_commands import Transform
 
 from bot.art import pictures
 from bot.cogs.rounds import RoundPlay
-from bot.inbound.converters import Amounts
 from bot.inbound.context import Interaction, request
+from bot.inbound.converters import Amounts
 from bot.ui.looks import Link, Look, Pitch, SoloView
-from engine.words.amounts import Amount
 from engine.games import slots
-from engine.players.quotes import Quote
 from engine.settings import Settings
+from engine.words.amounts import Amount, Quote
 from engine.words.text import (
     NOTHING,
     Chips,

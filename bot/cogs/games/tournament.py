@@ -4,16 +4,14 @@ from discord import app_commands
 from discord.app_commands import Transform
 
 from bot.cogs.tables import TablePlay
-from bot.inbound.converters import FreeText, choices
-from bot.inbound.context import Interaction, request
-from bot.inbound.controls import control
 from bot.delivery.answers import Answer
 from bot.delivery.replies import reply
-from bot.ui import lobby
-from bot.ui import tables
+from bot.inbound.context import Interaction, request
+from bot.inbound.controls import control
+from bot.inbound.converters import FreeText, choices
+from bot.ui import lobby, tables
 from bot.ui.looks import Link, Look, Pitch
 from bot.ui.message import Message, note
-from engine.words.amounts import parse_number
 from engine.games.kinds.terms import Move, Mover
 from engine.games.tournament import GAME, structure
 from engine.games.tournament.field import REBUY_SECONDS
@@ -26,8 +24,9 @@ from engine.games.tournament.lobby import (
 )
 from engine.request import Request
 from engine.settings import Settings
-from engine.words.text import NOTHING, Code, Number, Span, Text, joined
+from engine.words.amounts import parse_number
 from engine.words.durations import parse_wait
+from engine.words.text import NOTHING, Code, Number, Span, Text, joined
 
 _BUY_INS = FreeText(lambda text: parse_number(text, 0, MAX_BUY_IN), ("0", "10", "50", "100"))
 _WAITS = FreeText(

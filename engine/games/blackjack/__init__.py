@@ -12,6 +12,7 @@ from engine.words.text import Text
 GAME = Game(
     Text("Blackjack"),
     key=BlackjackTable.counts_as,
+    middle=Text("Dealer"),
     recipes=(
         Recipe("blackjack", lambda chance, n: islice(new_shoe(chance), n), SHOE_SIZE, card_words),
     ),

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from engine.words.amounts import Amount
 from engine.games.blackjack.table import HINT, BlackjackTable
+from engine.games.dealer import Dealer
 from engine.games.kinds.hand import SoloHand
-from engine.games.kinds.terms import Dealer, Mover, Option, Wait
+from engine.games.kinds.terms import Mover, Option, Wait
+from engine.words.amounts import Amount
 from engine.words.text import Text
 
 

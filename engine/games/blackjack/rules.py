@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from engine.games.chance import Chance, shuffled
 from engine.games.cards import DECK_SIZE
+from engine.games.chance import Chance, shuffled
 
 Shoe = Iterator[int]
 SHOE_SIZE = 6 * DECK_SIZE

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Self
 
-from engine.words.errors import Refusal
 from engine.games.blackjack import wording
 from engine.games.blackjack.rules import (
     TIME_OUT,
@@ -16,6 +15,7 @@ from engine.games.blackjack.rules import (
 )
 from engine.games.blackjack.strategy import best_move
 from engine.games.cards import card_name, card_names
+from engine.games.dealer import Dealer
 from engine.games.kinds.betting import WINDOW_MOVES, BettingTable
 from engine.games.kinds.betting_options import any_amount, laid_out, tap
 from engine.games.kinds.table import (
@@ -30,10 +30,10 @@ from engine.games.kinds.table import (
 from engine.games.kinds.terms import (
     HIDDEN,
     Cards,
-    Dealer,
     Ending,
     Felt,
     Move,
+    MoveIs,
     Mover,
     Option,
     Pace,
@@ -42,6 +42,7 @@ from engine.games.kinds.terms import (
     Tone,
     Wait,
 )
+from engine.words.errors import Refusal
 from engine.words.phrases import parts
 from engine.words.text import (
     Code,
@@ -111,8 +112,7 @@ class BlackjackTable(BettingTable):
     key = counts_as = "blackjack"
     max_players = 7
     deals_cards = True
-    middle = Text("Dealer")
-    private_looks = ("hint",)
+    moves = {**BettingTable.moves, "hint": MoveIs.LOOK}
 
     deal: Deal | None = None
     short: tuple[int, ...] = ()  # Their bet left too little for insurance.
@@ -148,7 +148,7 @@ class BlackjackTable(BettingTable):
         return replace(self, short=(including if short else excluding)(self.short, mover.id))
 
     def _act(self, deal: Deal, player: int, action: str, dealer: Dealer) -> Self:
-        shoe: Shoe = islice(new_shoe(dealer()), len(deal.dealt), None)
+        shoe: Shoe = islice(new_shoe(dealer.chance()), len(deal.dealt), None)
         if deal.asked:
             return self._with(deal.insure(player, action == "insure", shoe))
         return self._with(deal.play(action, shoe))
@@ -163,7 +163,7 @@ class BlackjackTable(BettingTable):
     def _start(self, dealer: Dealer) -> Self:
         stakes = self.stakes()
         bets = {player: stakes[player] for player in self.players if player in stakes}
-        return self._with(Deal.start(bets, new_shoe(dealer()), unasked=self.short))
+        return self._with(Deal.start(bets, new_shoe(dealer.chance()), unasked=self.short))
 
     def _play_for_absent(self, dealer: Dealer) -> Self:
         """Stand, and decline insurance."""
@@ -214,7 +214,7 @@ class BlackjackTable(BettingTable):
             return Felt((Text("Blackjack pays 3:2"), self.tap_words()), self.places())
         places = tuple(_place(deal, p) if p in self.bets else Place(p) for p in self.players)
         facts = []
-        if deal.asked and not self.solo:
+        if deal.asked and self.max_players > 1:
             facts.append(Text("Whoever does not answer in time also stands."))
         elif any(hand.in_play and hand.player in self.away for hand in deal.hands):
             facts.append(Text("Out of time? Press Join before your turn to play your hand."))

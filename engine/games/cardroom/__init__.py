@@ -1,8 +1,10 @@
 """No-limit hold'em, as a cash game and against computers."""
 
-from engine.games.cards import card_words
 from engine.games.cardroom.practice import PracticeTable
+from engine.games.cardroom.retelling import retell
+from engine.games.cardroom.rules import load_rules
 from engine.games.cardroom.table import HoldemTable
+from engine.games.cards import card_words
 from engine.games.kinds.game import Game, Recipe
 from engine.words.text import Text
 
@@ -14,4 +16,6 @@ GAME = Game(
     recipes=(Recipe("holdem", None, words=card_words),),
     table=HoldemTable,
     more_tables=(PracticeTable,),
+    warm_up=load_rules,
+    retell=retell,
 )

@@ -4,8 +4,10 @@ The big blind moves on by one player each hand. The small blind and the button f
 even onto one that has emptied, so nobody gains or loses a blind when someone comes or goes.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
+
+from engine.games.cardroom.history import Forced, ForcedBet
 
 
 class Marks(NamedTuple):
@@ -20,9 +22,23 @@ class Lineup(NamedTuple):
     """One hand's players, from left of the button round to it."""
 
     players: tuple[int, ...]
-    blinds: tuple[int, ...]  # Negative where a player posts to come in.
+    forced_bets: tuple[ForcedBet, ...]
     marks: Marks
     dead_button: bool = False
+
+    @property
+    def big(self) -> int:
+        """The player who pays the big blind."""
+        return next(self.players[b.seat] for b in self.forced_bets if b.kind is Forced.BIG_BLIND)
+
+
+def _owed(kinds: Iterable[Forced | None], big_blind: int) -> tuple[ForcedBet, ...]:
+    """`kinds` is by seat."""
+    return tuple(
+        ForcedBet(seat, kind, big_blind // 2 if kind is Forced.SMALL_BLIND else big_blind)
+        for seat, kind in enumerate(kinds)
+        if kind
+    )
 
 
 def _clockwise(seats: Mapping[int, int], after: int) -> list[int]:
@@ -40,7 +56,7 @@ def first_lineup(seats: Mapping[int, int], button: int, big_blind: int) -> Lineu
     order = _clockwise(seats, button)
     if len(order) == 2:
         return _heads_up(seats, order[0], big_blind)
-    blinds = (big_blind // 2, big_blind) + (0,) * (len(order) - 2)
+    blinds = _owed((Forced.SMALL_BLIND, Forced.BIG_BLIND), big_blind)
     return Lineup(tuple(order), blinds, Marks(button, seats[order[0]], seats[order[1]]))
 
 
@@ -67,19 +83,20 @@ def next_lineup(
         button = dealt[unblinded[-1]]
         order = _clockwise(dealt, button)
 
-    def blind(player: int) -> int:
+    def blind(player: int) -> Forced | None:
         if player == big:
-            return big_blind
+            return Forced.BIG_BLIND
         if player not in free:
-            return -big_blind
-        return big_blind // 2 if dealt[player] == small else 0
+            return Forced.POST
+        return Forced.SMALL_BLIND if dealt[player] == small else None
 
     marks = Marks(button, small, dealt[big])
-    return Lineup(tuple(order), tuple(map(blind, order)), marks, dealt[order[-1]] != button)
+    blinds = _owed(map(blind, order), big_blind)
+    return Lineup(tuple(order), blinds, marks, dealt[order[-1]] != button)
 
 
 def _heads_up(seats: Mapping[int, int], big: int, big_blind: int) -> Lineup:
     """The button is the small blind."""
     [small] = (player for player in seats if player != big)
     marks = Marks(seats[small], seats[small], seats[big])
-    return Lineup((big, small), (big_blind, big_blind // 2), marks)
+    return Lineup((big, small), _owed((Forced.BIG_BLIND, Forced.SMALL_BLIND), big_blind), marks)

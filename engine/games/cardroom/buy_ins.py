@@ -1,8 +1,8 @@
 """How many chips a player may bring to a cash table."""
 
+from engine.games.kinds.terms import RETURN_MINUTES, Mover
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal, WrongPrice
-from engine.games.kinds.terms import RETURN_MINUTES, Mover
 from engine.words.text import Chips, Text
 
 MIN_BLINDS, MAX_BLINDS = 20, 200

@@ -4,27 +4,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from engine.games.chance import Chance
 from engine.games.cardroom.computer import decide
 from engine.games.cardroom.dealing import DealingTable
+from engine.games.chance import Chance
+from engine.games.dealer import Dealer
+from engine.games.kinds.capabilities import SeatsComputers
 from engine.games.kinds.table import A_MOVE
-from engine.games.kinds.terms import (
-    Dealer,
-    Pace,
-    Wait,
-    is_computer,
-)
+from engine.games.kinds.terms import Pace, Wait, is_computer
 
 THINKING_SECONDS = 1
 
 
 @dataclass(frozen=True, kw_only=True)
-class ComputerSeats(DealingTable):
+class ComputerSeats(DealingTable, SeatsComputers):
     level: str = "easy"
 
     def computer_moves(self, dealer: Dealer, chance: Chance) -> Iterator[int]:
         """Up to a person's turn, or to a new street that a person still has a hand for."""
-        hand, deck = self.hand, self.sealed_deck(dealer())
+        hand, deck = self.hand, self.deck(dealer)
         while hand and hand.actor and is_computer(hand.actor):
             yield (action := decide(self.level, hand.sight(deck), chance))
             board, hand = hand.board, hand.after(action, deck)
@@ -33,7 +30,7 @@ class ComputerSeats(DealingTable):
 
     def play_computers(self, moves: Sequence[int], dealer: Dealer) -> Self:
         assert self.hand
-        deck = self.sealed_deck(dealer())
+        deck = self.deck(dealer)
         return self._with(self.hand.after_all(moves, deck), deck)
 
     def wait(self) -> Wait:

@@ -1,19 +1,19 @@
 """What every hold'em table has in common: seats, stacks, and one hand after another."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Self
 
-from engine.words.errors import Refusal, Stale
-from engine.games.chance import Chance, shuffled
-from engine.games.cards import DECK_SIZE
-from engine.games.cardroom import record
-from engine.games.cardroom import wording
+from engine.games.cardroom import record, wording
 from engine.games.cardroom.blinds import Lineup, Marks, first_lineup, next_lineup
 from engine.games.cardroom.hand import HoldemHand
-from engine.games.cardroom.rules import load_rules
+from engine.games.cardroom.history import Deal
+from engine.games.cards import DECK_SIZE
+from engine.games.chance import Chance, shuffled
+from engine.games.dealer import Dealer, Deck
+from engine.games.kinds.capabilities import HasPanels, SealsDeck
 from engine.games.kinds.table import (
     A_MOVE,
     NOT_YOUR_TURN,
@@ -24,17 +24,17 @@ from engine.games.kinds.table import (
     omitting,
 )
 from engine.games.kinds.terms import (
-    Dealer,
     Felt,
     Move,
+    MoveIs,
     Mover,
     Pace,
     Place,
     Replay,
-    Retold,
     Wait,
     is_computer,
 )
+from engine.words.errors import Refusal, Stale
 from engine.words.text import NOTHING, Text, joined
 
 MAX_TIMEOUTS = 2
@@ -48,10 +48,10 @@ _TO_COME = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class DealingTable(Table):
+class DealingTable(SealsDeck, HasPanels):
     counts_as = "holdem"
     max_players = 9
-    deals_cards = seals_deck = has_panels = True
+    moves = {**Table.moves, "queue": MoveIs.TIMELESS, "unqueue": MoveIs.TIMELESS}
 
     big_blind: int
     stacks: dict[int, int] = field(default_factory=dict)  # As the hand began, plus any top-up.
@@ -74,12 +74,8 @@ class DealingTable(Table):
     def _between_hands(self) -> Wait: ...
 
     @staticmethod
-    def sealed_deck(chance: Chance) -> list[int]:
-        return list(shuffled(DECK_SIZE, chance))
-
-    @staticmethod
-    def warm_up() -> None:
-        load_rules()
+    def shuffle(chance: Chance) -> Iterator[int]:
+        return shuffled(DECK_SIZE, chance)
 
     @property
     def under_way(self) -> bool:
@@ -123,11 +119,11 @@ class DealingTable(Table):
         return {p: self.seats[p] if p in self.seats else next(empty) for p in self.players}
 
     def _act(self, hand: HoldemHand, action: int, dealer: Dealer) -> Self:
-        deck = self.sealed_deck(dealer())
+        deck = self.deck(dealer)
         table = replace(self, queued=excluding(self.queued, hand.actor or 0))
         return table._with(hand.after(action, deck), deck)
 
-    def _with(self, hand: HoldemHand, deck: list[int]) -> Self:
+    def _with(self, hand: HoldemHand, deck: Deck) -> Self:
         same_street = hand.actor is not None and self.hand and self.hand.board == hand.board
         table = replace(self, queued=self.queued if same_street else ())
         if not hand.over:
@@ -138,7 +134,9 @@ class DealingTable(Table):
             stack = self.stacks[share.player] + share.payout - share.stake
             table = table.with_stack(share.player, stack)
         seated = tuple(sorted(ending.shares, key=lambda share: self.players.index(share.player)))
-        replay = Replay(hand.players, record.record(hand))
+        computers = tuple(player if is_computer(player) else 0 for player in hand.players)
+        kept = record.Record(hand.deal, hand.actions, computers, hand.own_chips)
+        replay = Replay(hand.players, record.write(kept))
         return table.finish(replace(ending, shares=seated, replay=replay))
 
     def _lineup(self) -> Lineup:
@@ -151,21 +149,19 @@ class DealingTable(Table):
         return first_lineup(seats, seats[button], self.big_blind)
 
     def _deal(self, dealer: Dealer) -> Self:
-        players, blinds, marks, dead_button = self._lineup()
+        lineup = self._lineup()
         table = replace(
             self,
             seats=self._seats(),
-            marks=marks,
-            last_big=players[blinds.index(self.big_blind)],
-            regulars=players,
+            marks=lineup.marks,
+            last_big=lineup.big,
+            regulars=lineup.players,
             posting=(),
             hands_dealt=self.hands_dealt + 1,
         )
-        deck, stacks = self.sealed_deck(dealer()), {p: self.stacks[p] for p in players}
-        hand = HoldemHand.dealt(
-            stacks, self.big_blind, deck, blinds, dead_button=dead_button, own_chips=self.own_chips
-        )
-        return table._with(hand, deck)
+        deck, stacks = self.deck(dealer), tuple(self.stacks[p] for p in lineup.players)
+        deal = Deal("holdem", stacks, self.big_blind, lineup.forced_bets)
+        return table._with(HoldemHand.dealt(lineup, deal, deck, own_chips=self.own_chips), deck)
 
     def proceed(self, dealer: Dealer) -> Self:
         table = self
@@ -181,7 +177,7 @@ class DealingTable(Table):
         if not (hand := self.hand):
             return self._deal(dealer)
         if not (player := hand.actor):
-            return self._with(hand.next_street(), self.sealed_deck(dealer()))
+            return self._with(hand.next_street(), self.deck(dealer))
         missed = 0 if is_computer(player) else self.timeouts.get(player, 0) + 1
         table = replace(self, timeouts=self.timeouts | {player: missed})
         table = table._walked_away(player) if missed >= MAX_TIMEOUTS else table
@@ -213,7 +209,7 @@ class DealingTable(Table):
         return Wait(_TO_COME[len(self.hand.board)], Pace.PAUSE, seconds=STREET_SECONDS)
 
     def _felt(self, places: tuple[Place, ...], between_hands: Text) -> Felt:
-        big = (self.hand or self).big_blind
+        big = (self.hand.deal if self.hand else self).big_blind
         blinds = Text("Blinds: {small}/{big}", small=self.chips(big // 2), big=self.chips(big))
         if not (hand := self.hand):
             return Felt((joined(" · ", (blinds, between_hands)),), places)
@@ -221,12 +217,3 @@ class DealingTable(Table):
         dead = Text("dead button") if hand.dead_button else NOTHING
         facts = (joined(" · ", (pot, blinds, dead)), *side_pots)
         return Felt(facts, places, hand.board, hand.pot, hand_number=self.hands_dealt)
-
-    def _deck_in_play(self, dealer: Dealer) -> list[int]:
-        return self.sealed_deck(dealer()) if self.hand else []
-
-    @classmethod
-    def retell(
-        cls, stored: str, chance: Chance, people: Mapping[int, object], own_seat: int | None
-    ) -> Retold:
-        return record.retell(stored, cls.sealed_deck(chance), people, own_seat)

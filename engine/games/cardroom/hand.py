@@ -4,27 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from engine.games.cardroom import showdown, wording
+from engine.games.cardroom.blinds import Lineup
+from engine.games.cardroom.history import BOARD_SIZES, CALL, FOLD, Deal, Forced, History, Position
+from engine.games.cardroom.naming import made_hand, named
+from engine.games.cardroom.rules import history_of, replay
+from engine.games.cardroom.sight import Sight
+from engine.games.cards import card_names, faces
+from engine.games.dealer import Deck
+from engine.games.kinds.table import not_now
+from engine.games.kinds.terms import Cards, Ending, Move, Option, Place, Tone
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal
-from engine.games.cards import card_names, faces
-from engine.games.cardroom import wording
-from engine.games.cardroom.naming import made_hand, named
-from engine.games.cardroom.rules import (
-    BOARD_SIZES,
-    CALL,
-    FOLD,
-    Position,
-    board_positions,
-    hole_positions,
-    replay,
-)
-from engine.games.cardroom.sight import Sight
-from engine.games.kinds.table import not_now
-from engine.games.kinds.terms import Cards, Ending, Move, Option, Place, Share, Tone
-from engine.words.phrases import parts
 from engine.words.text import NOTHING, Strong, Text, joined
 
-Deck = Sequence[int]
 _RAISES = Text("Raise…")
 _BETS = Text("Bet…")
 
@@ -32,11 +25,9 @@ _BETS = Text("Bet…")
 @dataclass(frozen=True)
 class HoldemHand:
     players: tuple[int, ...]  # The button is last.
-    stacks: tuple[int, ...]  # As the hand began.
-    big_blind: int
+    deal: Deal
     actions: tuple[int, ...]
-    position: Position
-    blinds: tuple[int, ...] = ()  # As `replay` takes them.
+    position: Position  # As `replay` gives it, so that showing the hand needs no replay.
     dead_button: bool = False
     own_chips: bool = False
     # After an all-in the hands are on show, and so many cards of the board. `position` has all.
@@ -44,37 +35,27 @@ class HoldemHand:
     face_up: tuple[Cards, ...] = ()  # By seat.
 
     @classmethod
-    def dealt(
-        cls,
-        stacks: dict[int, int],
-        big_blind: int,
-        deck: Deck,
-        blinds: tuple[int, ...] = (),
-        *,
-        dead_button: bool = False,
-        own_chips: bool = False,
-    ) -> Self:
-        chips = tuple(stacks.values())
-        position = replay(deck, chips, big_blind, (), blinds)
-        hand = cls(tuple(stacks), chips, big_blind, (), position, blinds, dead_button, own_chips)
-        return hand._turned_up(deck)
+    def dealt(cls, lineup: Lineup, deal: Deal, deck: Deck, *, own_chips: bool) -> Self:
+        history = replay(deck, deal, ())
+        hand = cls(lineup.players, deal, (), history.position, lineup.dead_button, own_chips)
+        return hand._turned_up(history)
 
     def after(self, action: int, deck: Deck) -> Self:
         return self.after_all((action,), deck)
 
     def after_all(self, actions: Sequence[int], deck: Deck) -> Self:
         actions = (*self.actions, *actions)
-        position = replay(deck, self.stacks, self.big_blind, actions, self.blinds)
-        return replace(self, actions=actions, position=position)._turned_up(deck)
+        history = replay(deck, self.deal, actions)
+        return replace(self, actions=actions, position=history.position)._turned_up(history)
 
-    def _turned_up(self, deck: Deck) -> Self:
+    def _turned_up(self, history: History) -> Self:
         """When no more can be bet and cards are still to come, the hands are shown first."""
         acts, board = self.position.acts, self.position.board
         seen = board[: BOARD_SIZES[acts[-1].street if acts else 0]]
         if self.actor is not None or seen == board:
             return self
-        holes = (self.hole(p, deck) if self.is_live(p) else () for p in self.players)
-        return replace(self, showing=seen, face_up=tuple(holes))
+        face_up = (history.shown.get(seat, ()) for seat in range(len(self.players)))
+        return replace(self, showing=seen, face_up=tuple(face_up))
 
     def next_street(self) -> Self:
         """Of an all-in. The river comes with the result."""
@@ -107,7 +88,7 @@ class HoldemHand:
         assert self.actor is not None
         put_in = {
             player: stack - self.behind(player)
-            for player, stack in zip(self.players, self.stacks, strict=True)
+            for player, stack in zip(self.players, self.deal.stacks, strict=True)
             if self.is_live(player)
         }
         own = put_in.pop(self.actor)
@@ -118,20 +99,19 @@ class HoldemHand:
 
     def behind(self, player: int) -> int:
         """What they have not put in."""
-        seat = self.players.index(player)
-        return self.position.stacks[seat] - sum(award[seat] for award in self.position.awards)
+        return self.position.behind(self.players.index(player))
 
     def chips(self, chips: int) -> int:
         return wording.amount(chips, self.own_chips)
 
     def hole(self, player: int, deck: Deck) -> Cards:
         seat = self.players.index(player)
-        return card_names(deck[at] for at in hole_positions(seat, len(self.players)))
+        return card_names(deck[at] for at in self.deal.hole_positions(seat))
 
     def sight(self, deck: Deck) -> Sight:
         """What the player to act may see."""
         assert self.actor is not None
-        return Sight(self.hole(self.actor, deck), self.big_blind, self.position)
+        return Sight(self.hole(self.actor, deck), self.deal.big_blind, self.position)
 
     def action_for(self, move: Move) -> int:
         position = self.position
@@ -207,9 +187,10 @@ class HoldemHand:
             )
 
         code, bet = position.last_actions[seat], self.chips(position.bets[seat])
-        blind = wording.blind_name(self.blind(seat), self.big_blind)
-        if self.board and self.blind(seat) < 0:
-            blind = NOTHING
+        forced = next((owed.kind for owed in self.deal.forced_bets if owed.seat == seat), None)
+        blind = NOTHING
+        if forced and not (self.board and forced is Forced.POST):
+            blind = wording.FORCED[forced]
         if not (stack or out):
             action = joined(" ", (Text("all-in"), bet or ""))
         elif code or not bet:
@@ -218,10 +199,6 @@ class HoldemHand:
             blind, action = joined(" ", (blind, bet)), NOTHING
         note = joined(", ", (Text("button") if button else NOTHING, blind, action))
         return Place(player, stack, note, out=out, button=button)
-
-    def blind(self, seat: int) -> int:
-        usual = (self.big_blind // 2, self.big_blind, *[0] * (len(self.players) - 2))
-        return (self.blinds or (usual[::-1] if len(usual) == 2 else usual))[seat]
 
     def private(self, player: int, deck: Deck) -> Text:
         hole = self.hole(player, deck)
@@ -232,35 +209,9 @@ class HoldemHand:
         return joined("\n", (cards, best))
 
     def ending(self, deck: Deck) -> Ending:
-        """Every hand that reaches a showdown is shown. No other ever is."""
-        position, seats = self.position, len(self.players)
-        live = [player for player in self.players if self.is_live(player)]
-        shown = {player: self.hole(player, deck) for player in live if len(live) > 1}
-        made = {player: made_hand(hole, position.board) for player, hole in shown.items()}
-        names = {player: named(hand, made.values()) for player, hand in made.items()}
-        awards, shares = position.awards, []
-        for seat, player in enumerate(self.players):
-            wins = [
-                wording.award(n, len(awards), paid[seat], paid[seat] == sum(paid), self.own_chips)
-                for n, paid in enumerate(awards)
-                if paid[seat]
-            ]
-            told = [names.get(player, NOTHING if player in live else wording.folded()), *wins]
-            note = parts(" · ", *filter(None, told))
-            shares.append(
-                Share(
-                    player,
-                    stake=self.stacks[seat] - self.behind(player),
-                    payout=sum(paid[seat] for paid in awards),
-                    note=note,
-                    hands=(shown[player],) if player in shown else (),
-                    summary=note,
-                    winner=bool(awards[0][seat]) or live == [player],  # The pot may be empty.
-                )
-            )
-        winner = next(share.player for share in shares if share.winner)
-        public = [at for p in shown for at in hole_positions(self.players.index(p), seats)]
-        public += board_positions(seats)[: len(position.board)]
+        history = history_of(deck, self.deal, self.position)
+        headline, shares = showdown.results(history, self.players, self.own_chips)
+        public = [at for seat in history.shown for at in self.deal.hole_positions(seat)]
+        public += self.deal.board_positions()[: len(self.position.board)]
         drawn = tuple(n for at in public for n in (at, deck[at]))
-        headline = names.get(winner) or wording.no_showdown()
-        return Ending(headline, "holdem", drawn, tuple(shares), position.board)
+        return Ending(headline, self.deal.variant, drawn, shares, self.position.board)

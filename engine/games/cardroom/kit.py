@@ -3,14 +3,17 @@
 from collections import deque
 from collections.abc import Sequence
 
-from pokerkit import Automation, Card, Mode, NoLimitTexasHoldem, State
+import pokerkit
+from pokerkit import Automation, Card, ChipsPushing, Mode, State
 
+from engine.games.cardroom.history import CALL, FOLD, VARIANTS, Act, Deal, Forced, Position
 from engine.games.cards import card_names
+from engine.games.dealer import Deck
 
 _AUTOMATIC = tuple(step for step in Automation if step is not Automation.HOLE_DEALING)
 
 
-class Hand(State):
+class _CardRoomState(State):
     """In a card room the others pay the whole big blind, even if its own player cannot."""
 
     big_blind = 0
@@ -47,14 +50,86 @@ class Hand(State):
             self.completion_betting_or_raising_amount -= unposted
 
 
-def deal(deck: Sequence[int], stacks: Sequence[int], big_blind: int, blinds: Sequence[int]) -> Hand:
-    # Heads-up, PokerKit swaps the two blinds round.
-    posted = tuple(blinds[::-1] if len(blinds) == 2 else blinds) or (big_blind // 2, big_blind)
-    game = NoLimitTexasHoldem(_AUTOMATIC, True, 0, posted, big_blind)
+def _dealt(deck: Deck, deal: Deal) -> _CardRoomState:
+    # PokerKit takes a post as a negative blind, and heads-up it swaps the two blinds round.
+    blinds = [0] * (seats := len(deal.stacks))
+    for seat, kind, chips in deal.forced_bets:
+        blinds[seat] = -chips if kind is Forced.POST else chips
+    posted = tuple(blinds[::-1] if seats == 2 else blinds)
+    kind_of_game = getattr(pokerkit, VARIANTS[deal.variant].kit_game)
+    game = kind_of_game(_AUTOMATIC, True, 0, posted, deal.big_blind)
     rules = (game.deck, game.hand_types, game.streets, game.betting_structure)
-    hand = Hand(_AUTOMATIC, *rules, True, 0, posted, 0, stacks, len(stacks), mode=Mode.TOURNAMENT)
-    hand.big_blind = big_blind if blinds else 0
-    hand.deck_cards = deque(Card.parse("".join(card_names(deck))))
-    while hand.can_deal_hole():
-        hand.deal_hole()
-    return hand
+    state = _CardRoomState(
+        _AUTOMATIC, *rules, True, 0, posted, 0, deal.stacks, seats, mode=Mode.TOURNAMENT
+    )
+    state.big_blind = deal.big_blind if deal.whole_blind else 0
+    state.deck_cards = deque(Card.parse("".join(card_names(deck))))
+    while state.can_deal_hole():
+        state.deal_hole()
+    return state
+
+
+class Betting:
+    """One hand, as far as it has been played."""
+
+    def __init__(self, deck: Deck, deal: Deal) -> None:
+        self.actions: tuple[int, ...] = ()
+        self._deal = deal
+        self._state = _dealt(deck, deal)
+        self._acts: list[Act] = []
+        self._acted_at: dict[int, int] = {}  # The bet that each seat last matched on this street.
+
+    def act(self, action: int) -> None:
+        state = self._state
+        seat, street, facing = state.actor_index, state.street_index, max(state.bets)
+        assert seat is not None
+        assert street is not None
+        self._acted_at[seat] = max(facing + state.unposted, action)
+        behind, bet = state.stacks[seat], state.bets[seat]
+        if action == FOLD:
+            state.fold()
+            act = Act(seat, street, "folded", 0, False)
+        elif action == CALL:
+            paid = state.check_or_call().amount
+            act = Act(seat, street, "called" if paid else "checked", paid, paid == behind)
+        else:
+            state.raise_to(action)
+            act = Act(seat, street, "raised" if facing else "bet", action, action == behind + bet)
+        self._acts.append(act)
+        self.actions += (action,)
+        if state.street_index != street:
+            self._acted_at.clear()
+
+    def position(self) -> Position:
+        state, acts, acted_at, stacks = self._state, self._acts, self._acted_at, self._deal.stacks
+        actor = state.actor_index
+        folded = tuple(act.seat for act in acts if act.code == "folded")
+        said = {
+            a.seat: a.code for a in acts if a.street == state.street_index or a.code == "folded"
+        }
+        # PokerKit lets an all-in of less than a blind reopen the raising for those who have acted.
+        closed = actor in acted_at and max(state.bets) - acted_at[actor] < self._deal.big_blind
+        awards = tuple(op.amounts for op in state.operations if isinstance(op, ChipsPushing))
+        if len(folded) == len(stacks) - 1:
+            awards = (_uncontested(stacks, state.stacks, folded),)
+        return Position(
+            actor=actor,
+            stacks=tuple(state.stacks),
+            bets=tuple(state.bets),
+            folded=folded,
+            last_actions=tuple(said.get(seat, "") for seat in range(len(stacks))),
+            board=tuple(repr(card) for [card] in state.board_cards),
+            pots=tuple(state.pot_amounts),
+            to_call=state.checking_or_calling_amount or 0,
+            raises=None if closed else state.raises,
+            awards=awards,
+            acts=tuple(acts),
+        )
+
+
+def _uncontested(
+    before: Sequence[int], after: Sequence[int], folded: Sequence[int]
+) -> tuple[int, ...]:
+    """The pot has the winner's own chips in it, as far as they were matched."""
+    lost = [before[seat] - after[seat] for seat in folded]
+    return tuple(0 if seat in folded else sum(lost) + max(lost) for seat in range(len(before)))

@@ -36,9 +36,8 @@ class Made(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def made_hand(hole: tuple[str, ...], board: tuple[str, ...]) -> Made:
-    name, cards = best_hand(hole, board)
-    assert name.source
-    kind, counts = name.source[1], Counter(card[0] for card in cards)
+    kind, cards = best_hand(hole, board)
+    counts = Counter(card[0] for card in cards)
     ranks = "".join(sorted(counts, key=lambda r: (counts[r], _ORDER.index(r)), reverse=True))
     return Made(kind, "5432A" if ranks == "A5432" and "STRAIGHT" in kind else ranks)
 

@@ -4,35 +4,25 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from engine.words.errors import Refusal
 from engine.games.cardroom.computer import LEVELS
 from engine.games.cardroom.computer_seats import ComputerSeats
 from engine.games.cardroom.dealing import NEXT_HAND
-from engine.games.cardroom.table import HoldemTable
-from engine.games.kinds.table import JOIN, Full, Table, excluding, including
-from engine.games.kinds.terms import (
-    Dealer,
-    Felt,
-    Move,
-    Mover,
-    Option,
-    Pace,
-    Tone,
-    Wait,
-    is_computer,
-)
+from engine.games.cardroom.ring import RingTable
+from engine.games.dealer import Dealer
+from engine.games.kinds.table import JOIN, excluding, including
+from engine.games.kinds.terms import Felt, Move, Mover, Option, Pace, Tone, Wait, is_computer
+from engine.words.errors import Refusal
 from engine.words.text import Code, Number, Text, either
 
 BIG_BLIND, STACK = 2, 200
-MAX_OPPONENTS = HoldemTable.max_players - 1
+MAX_OPPONENTS = RingTable.max_players - 1
 BETWEEN_HANDS_SECONDS = 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class PracticeTable(ComputerSeats, HoldemTable):
+class PracticeTable(ComputerSeats, RingTable):
     key = "practice"
     own_chips = True
-    takes_chips = keeps_stacks = False
 
     big_blind: int = BIG_BLIND
     opponents: int = 0  # As many as were asked for. Some may have given their seats to people.
@@ -67,9 +57,7 @@ class PracticeTable(ComputerSeats, HoldemTable):
     def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
         if move.action in ("join", "bet") and mover.id not in self.players:
             return self._join(mover.id)
-        return super().play(
-            mover, move._replace(amount=None) if move.action == "bet" else move, dealer
-        )
+        return super().play(mover, move, dealer)
 
     def _join(self, player: int) -> Self:
         """They post rather than wait. At a full table, a computer gives up its seat."""
@@ -92,9 +80,6 @@ class PracticeTable(ComputerSeats, HoldemTable):
         if self.can_deal:
             return NEXT_HAND._replace(seconds=BETWEEN_HANDS_SECONDS)
         return Wait(Text("Waiting for someone to sit in"), Pace.IDLE)
-
-    def _when_full(self) -> Full:
-        return Table._when_full(self)
 
     def way_in(self, mover: Mover | None = None) -> Option:
         return JOIN

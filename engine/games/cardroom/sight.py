@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.games.cardroom.rules import Position
+from engine.games.cardroom.history import Position
 
 
 class Sight(NamedTuple):

@@ -1,5 +1,6 @@
 """How hold'em's pots, actions and results are told."""
 
+from engine.games.cardroom.history import Forced
 from engine.words.phrases import phrase
 from engine.words.text import NOTHING, Chips, Number, Text
 
@@ -30,10 +31,11 @@ def did(code: str, chips: int, all_in: bool = False) -> Text:
     return Text("{action}, all-in", action=told) if all_in else told
 
 
-def blind_name(blind: int, big_blind: int) -> Text:
-    if blind < 0:
-        return Text("posted")
-    return Text("big blind") if blind == big_blind else Text("small blind") if blind else NOTHING
+FORCED = {
+    Forced.SMALL_BLIND: Text("small blind"),
+    Forced.BIG_BLIND: Text("big blind"),
+    Forced.POST: Text("posted"),
+}
 
 
 def pot_name(index: int, pots: int) -> Text:
@@ -70,3 +72,21 @@ def no_showdown() -> Text:
 @phrase("holdem.won")
 def won(hand: Text | None) -> Text:
     return Text("{hand} wins", hand=hand) if hand else Text("Won without a showdown")
+
+
+_HAND_NAMES = {
+    "HIGH_CARD": Text("High card"),
+    "ONE_PAIR": Text("One pair"),
+    "TWO_PAIR": Text("Two pair"),
+    "THREE_OF_A_KIND": Text("Three of a kind"),
+    "STRAIGHT": Text("Straight"),
+    "FLUSH": Text("Flush"),
+    "FULL_HOUSE": Text("Full house"),
+    "FOUR_OF_A_KIND": Text("Four of a kind"),
+    "STRAIGHT_FLUSH": Text("Straight flush"),
+}
+
+
+@phrase("holdem.hand")
+def hand_name(kind: str) -> Text:
+    return _HAND_NAMES[kind]

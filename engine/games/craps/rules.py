@@ -2,18 +2,14 @@
 
 from fractions import Fraction
 from itertools import chain, product
-from typing import TYPE_CHECKING
 
 from engine.games.chance import Chance
-from engine.games.kinds.solo import Draw, Outcome, SoloGame
+from engine.games.kinds.solo import Draw, HouseRules, Outcome, SoloGame
 from engine.words.phrases import phrase
 from engine.words.text import (
     NOTHING,
     Text,
 )
-
-if TYPE_CHECKING:
-    from engine.settings import Settings
 
 Dice = tuple[int, int]
 Rolls = tuple[Dice, ...]
@@ -74,7 +70,7 @@ def win_chance() -> Fraction:
 class Craps(SoloGame[Rolls]):
     key = "craps"
 
-    def play(self, stake: int, chance: Chance, settings: "Settings") -> Outcome[Rolls]:
+    def play(self, stake: int, chance: Chance, house: HouseRules) -> Outcome[Rolls]:
         rolls = roll_out(chance)
         total, point = sum(rolls[-1]), sum(rolls[0]) if len(rolls) > 1 else None
         paid = 2 * stake if passes(total, point) else 0

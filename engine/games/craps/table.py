@@ -4,24 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from engine.words.amounts import tidy
-from engine.words.errors import Refusal
 from engine.games.craps import rules
+from engine.games.dealer import Dealer
 from engine.games.kinds.betting import Bets, BettingTable
 from engine.games.kinds.betting_options import any_amount, laid_out, tap
 from engine.games.kinds.table import READY, excluding
-from engine.games.kinds.terms import (
-    Dealer,
-    Ending,
-    Felt,
-    Move,
-    Mover,
-    Option,
-    Pace,
-    Share,
-    Tone,
-    Wait,
-)
+from engine.games.kinds.terms import Ending, Felt, Move, Mover, Option, Pace, Share, Tone, Wait
+from engine.words.amounts import tidy
+from engine.words.errors import Refusal
 from engine.words.phrases import parts, phrase
 from engine.words.text import (
     NOTHING,
@@ -137,7 +127,7 @@ class CrapsTable(BettingTable):
         return (table if self.under_way else table.without_idlers())._roll(dealer)
 
     def _roll(self, dealer: Dealer) -> Self:
-        dice = rules.roll(dealer())
+        dice = rules.roll(dealer.chance())
         total = sum(dice)
         rolled = _roll_words(*dice, not self.under_way)
         riding: dict[int, Bets] = {}

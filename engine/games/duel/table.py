@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from engine.words.amounts import Amount
-from engine.words.errors import Refusal
+from engine.games.dealer import Dealer
 from engine.games.duel.throws import THROWS, Throw
 from engine.games.kinds.host import (
     ACCEPTED,
@@ -18,10 +17,10 @@ from engine.games.kinds.host import (
 )
 from engine.games.kinds.table import not_now
 from engine.games.kinds.terms import (
-    Dealer,
     Ending,
     Felt,
     Move,
+    MoveIs,
     Mover,
     Option,
     Pace,
@@ -29,12 +28,13 @@ from engine.games.kinds.terms import (
     Share,
     Tone,
     Wait,
-    Why,
 )
 from engine.games.tournament import structure
 from engine.games.tournament.field import Field
 from engine.games.tournament.seating import Tables, draw_seats
 from engine.games.tournament.wording import LEFT_IN_PLAY
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal
 from engine.words.phrases import phrase
 from engine.words.text import NOTHING, Chips, Code, Strong, Text, either
 
@@ -62,10 +62,11 @@ def _heads_up() -> Text:
 @dataclass(frozen=True, kw_only=True)
 class Duel(Challenge):
     key = counts_as = "duel"
-    opening_moves = ("accept",)
-    unchecked_moves = ("decline", "withdraw")
-    refunding_moves = ("withdraw",)
-    why_closed = Why.CALLED_OFF
+    moves = {
+        "accept": MoveIs.OPENING,
+        "decline": MoveIs.NO_PLAY,
+        "withdraw": MoveIs.NO_PLAY | MoveIs.REFUND,
+    }
 
     game: str
     stake: int
@@ -105,9 +106,6 @@ class Duel(Challenge):
     def announces_its_end(self) -> bool:
         return bool(self.field)
 
-    def rival_of(self, player: int) -> int:
-        return self.challenged if player == self.challenger else self.challenger
-
     def in_round(self, player: int) -> bool:
         return self.answer == ACCEPTED and player in self.players
 
@@ -138,8 +136,10 @@ class Duel(Challenge):
         mover.limits.stake(Amount(self.stake), mover.free)
         duel = replace(self.seat(mover.id).next_turn(), answer=ACCEPTED)
         if self.game in THROWS:
-            return duel._won(THROWS[self.game](dealer()))
-        return replace(duel, field=Field.drawn("duel", duel.players, draw_seats(dealer(), 2)))
+            return duel._won(THROWS[self.game](dealer.chance()))
+        return replace(
+            duel, field=Field.drawn("duel", duel.players, draw_seats(dealer.chance(), 2))
+        )
 
     def _won(self, throw: Throw) -> Self:
         winner = self.players[throw.winner]
@@ -185,7 +185,7 @@ class Duel(Challenge):
         if not field.over:
             return duel, tables
         winner = 0 if field.place(self.challenger) == 1 else 1
-        seats = tuple(draw_seats(dealer(), 2))
+        seats = tuple(draw_seats(dealer.chance(), 2))
         return duel._won(Throw("seats:2", seats, winner, _heads_up(), (NOTHING, NOTHING))), tables
 
     def wait(self) -> Wait:

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from engine.games.chance import Chance
+from engine.games.kinds.solo import Draw, HouseRules, Outcome, SoloGame
 from engine.words.amounts import parse_number, tidy
 from engine.words.errors import Refusal
-from engine.games.chance import Chance
-from engine.games.kinds.solo import Draw, Outcome, SoloGame
 from engine.words.phrases import phrase
 from engine.words.text import (
     Number,
@@ -15,9 +14,6 @@ from engine.words.text import (
     shown,
 )
 from engine.words.typed import Vocabulary
-
-if TYPE_CHECKING:
-    from engine.settings import Settings
 
 Events = tuple[int, ...]
 
@@ -130,7 +126,7 @@ class Guess(SoloGame[Events]):
             if not 1 <= part <= outcomes:
                 raise Refusal(Text("Guess a number from 1 to {most}.", most=Number(outcomes)))
 
-    def play(self, stake: int, chance: Chance, settings: "Settings") -> Outcome[Events]:
+    def play(self, stake: int, chance: Chance, house: HouseRules) -> Outcome[Events]:
         thrown = self.prop.throw(chance)
         events = tuple(game.last_event for game in thrown)
         points = self.prop.score(thrown, self.guess)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from engine.words.errors import Refusal
+from engine.games.dealer import Dealer
 from engine.games.guess.rules import Events, Prop
 from engine.games.kinds.gathering import LAST_CALL, GatheringTable
 from engine.games.kinds.table import (
@@ -12,15 +12,16 @@ from engine.games.kinds.table import (
     JOIN,
     LEAVE,
     READY,
+    Table,
     excluding,
     not_now,
     omitting,
 )
 from engine.games.kinds.terms import (
-    Dealer,
     Ending,
     Felt,
     Move,
+    MoveIs,
     Mover,
     Option,
     Pace,
@@ -28,6 +29,7 @@ from engine.games.kinds.terms import (
     Share,
     Wait,
 )
+from engine.words.errors import Refusal
 from engine.words.phrases import phrase
 from engine.words.text import (
     NOTHING,
@@ -60,8 +62,7 @@ def _task(prop: Prop) -> Text:
 class GuessTable(GatheringTable):
     key = counts_as = "guess"
     max_players = 25
-    takes_chips = False
-    secret_moves = ("guess",)
+    moves = {**Table.moves, "guess": MoveIs.SECRET}
 
     prop: Prop
     draws: int
@@ -127,7 +128,7 @@ class GuessTable(GatheringTable):
         return replace(self.next_turn(), draw=1, scores={}, winning_score=0)
 
     def _reveal(self, dealer: Dealer) -> Self:
-        thrown = self.prop.throw(dealer())
+        thrown = self.prop.throw(dealer.chance())
         events = tuple(game.last_event for game in thrown)
         earned = {player: self.prop.score(thrown, guess) for player, guess in self.guesses.items()}
         over = self.draw == self.draws or self.closing or not self.guesses

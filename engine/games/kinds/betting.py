@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from engine.words.amounts import Amount, Limits, parse_amount
-from engine.words.errors import Broke, Refusal
-from engine.games.kinds.betting_options import REPEAT as REPEAT
+from engine.games.dealer import Dealer
 from engine.games.kinds.betting_options import TAKE_BACK, USUAL_STAKE, within
+from engine.games.kinds.capabilities import TakesBets
 from engine.games.kinds.gathering import LAST_CALL, GatheringTable
 from engine.games.kinds.table import Table, excluding, including, not_now, omitting
-from engine.games.kinds.terms import Dealer, Ending, Move, Mover, Pace, Place, Wait
+from engine.games.kinds.terms import Ending, Move, MoveIs, Mover, Pace, Place, Wait
+from engine.words.amounts import Amount, Limits, parse_amount
+from engine.words.errors import Broke, Refusal
 from engine.words.phrases import parts
 from engine.words.text import (
     NOTHING,
@@ -39,10 +40,8 @@ def describe(bets: Bets, name: Callable[[str], Text] = shown) -> Text:
 
 
 @dataclass(frozen=True, kw_only=True)
-class BettingTable(GatheringTable):
-    opening_moves = (*Table.opening_moves, "stake")
-    timeless_moves = (*Table.timeless_moves, "stake")
-    refunding_moves = ("take",)
+class BettingTable(GatheringTable, TakesBets):
+    moves = {**Table.moves, "stake": MoveIs.OPENING | MoveIs.TIMELESS, "take": MoveIs.REFUND}
 
     bets: dict[int, Bets] = field(default_factory=dict)
     last_bets: dict[int, Bets] = field(default_factory=dict)
@@ -62,6 +61,10 @@ class BettingTable(GatheringTable):
 
     def spot_names(self, spots: Iterable[str]) -> Text:
         return parts(", ", *map(self.spot_name, spots))
+
+    def open_spots(self) -> tuple[str, ...]:
+        """What can be bet on just now, to be suggested."""
+        return ()
 
     def is_open(self, spot: str) -> bool:
         return not self.under_way
@@ -192,7 +195,7 @@ class BettingTable(GatheringTable):
             return Wait(Text("Waiting for bets"), Pace.TURN, self.awaited)
         return Wait(Text("Waiting for a first bet"), Pace.IDLE)
 
-    def takes_bet(self, on: str) -> bool:
+    def has_spot(self, on: str) -> bool:
         try:
             self.parse_spot(on)
         except Refusal:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from engine.words.amounts import Limits
 from engine.games.kinds.table import JOIN, LEAVE, READY
 from engine.games.kinds.terms import Option, Tone
+from engine.words.amounts import Limits
 from engine.words.text import Chips, Text
 
 ACROSS = 3

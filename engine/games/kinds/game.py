@@ -1,14 +1,16 @@
 """What a game declares about itself, once."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from engine.words.errors import Refusal
 from engine.games.chance import Chance
+from engine.games.dealer import Dealer
 from engine.games.kinds.hand import SoloHand
 from engine.games.kinds.host import Host, HostedTable
 from engine.games.kinds.solo import SoloGame
 from engine.games.kinds.table import Table
+from engine.games.kinds.terms import Retold
+from engine.words.errors import Refusal
 from engine.words.text import NOTHING, Code, Text, spaced
 
 
@@ -39,6 +41,7 @@ class Game(NamedTuple):
     title: Text
     for_chips: bool = True
     against_house: bool = True
+    middle: Text = Text("Board")  # What the cards that are nobody's are called.
     short: Text = NOTHING  # For where the title would not fit.
     key: str = ""  # What tallies, boards and the `games` setting call it. It is stored.
     recipes: tuple[Recipe, ...] = ()
@@ -51,3 +54,7 @@ class Game(NamedTuple):
     hosted: type[HostedTable] | None = None
     gives_places: bool = False
     contest: InContest | None = None
+    # Slow set-up, which the frame runs on a thread before the first move.
+    warm_up: Callable[[], None] | None = None
+    # For `/hand`: given a `Replay`'s record, its dealer, each seat's name and the asker's seat.
+    retell: Callable[[str, Dealer, Mapping[int, object], int | None], Retold] | None = None

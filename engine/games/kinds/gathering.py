@@ -4,7 +4,7 @@ from abc import abstractmethod
 from dataclasses import dataclass, replace
 from typing import Self
 
-from engine.games.kinds.table import Table
+from engine.games.kinds.table import Table, excluding
 from engine.games.kinds.terms import Pace, Wait
 from engine.words.text import Text
 
@@ -25,6 +25,10 @@ class GatheringTable(Table):
         """Whether there is enough on the table for a round."""
 
     @property
+    def unready(self) -> tuple[int, ...]:
+        return excluding(self.players, *self.ready)
+
+    @property
     def awaited(self) -> tuple[int, ...]:
         """Who keeps the last call from being made."""
         return self.unready
@@ -38,8 +42,14 @@ class GatheringTable(Table):
         return self if self.awaited else replace(self, last_call=True, calls=self.calls + 1)
 
     def without_idlers(self) -> Self:
-        """Whoever sat down during the last call has had no time to be idle."""
-        return self if self.last_call else super().without_idlers()
+        """Whoever sat a window out in silence gives up their seat, so as not to slow the next.
+
+        Someone who sat down during the last call has had no time to be idle.
+        """
+        table = self
+        for player in () if self.last_call else excluding(self.unready, *self.stakes()):
+            table = table.unseat(player)
+        return table
 
     def next_turn(self) -> Self:
         return replace(super().next_turn(), last_call=False, calls=0)

@@ -4,16 +4,16 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Self
 
-from engine.words.amounts import Amount
 from engine.games.kinds.table import Table
 from engine.games.kinds.terms import Mover
+from engine.words.amounts import Amount
 
 
 @dataclass(frozen=True, kw_only=True)
 class SoloHand(Table):
     """Stored and timed like a table. Its `key` is also the slash command that deals it."""
 
-    solo = deals_cards = True
+    deals_cards = True
     max_players = 1
 
     @abstractmethod

@@ -7,24 +7,21 @@ pays the one round. Its tables play with chips of their own.
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
+from engine.games.dealer import Dealer
 from engine.games.kinds.table import Table
-from engine.games.kinds.terms import Dealer, Mover, Option, Tone
+from engine.games.kinds.terms import Mover, Option, Tone
 from engine.words.text import Text
 
 MY_SEAT = Option("seat", Text("My seat"), tone=Tone.QUIET, to_host=True)
-PATIENCE_SECONDS = 30 * 60  # An evening's play is not given up as soon as one round is.
 
 
 @dataclass(frozen=True, kw_only=True)
 class HostedTable(Table):
     """Its host alone seats and unseats people at it, and closes it."""
 
-    hosted = own_chips = True
-    takes_chips = False
-    opening_moves = ()
-    patience_seconds = PATIENCE_SECONDS
+    own_chips = True
 
     number: int = 0  # Table 0 plays beside its host. Any other would like a thread.
 
@@ -38,11 +35,6 @@ class HostedTable(Table):
 
 @dataclass(frozen=True, kw_only=True)
 class Host(Table):
-    takes_chips = False
-    patience_seconds = PATIENCE_SECONDS
-    timeless_moves: ClassVar[tuple[str, ...]] = ()
-    running_moves: ClassVar[tuple[str, ...]] = ()  # For whoever runs it, which a ban stops.
-
     @property
     @abstractmethod
     def opener(self) -> int: ...
@@ -103,6 +95,9 @@ class Challenge(Host):
     @property
     def opener(self) -> int:
         return self.challenger
+
+    def rival_of(self, player: int) -> int:
+        return self.challenged if player == self.challenger else self.challenger
 
 
 ACCEPTED, DECLINED, WITHDRAWN, LAPSED = "accepted", "declined", "withdrawn", "lapsed"

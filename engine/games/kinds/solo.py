@@ -2,16 +2,21 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
-from engine.words.amounts import Amount
 from engine.games.chance import Chance
+from engine.words.amounts import Amount, Limits
 from engine.words.text import NOTHING, Text
 
-if TYPE_CHECKING:  # The settings list the games.
-    from engine.settings import Settings
-
 D = TypeVar("D")
+
+
+class HouseRules(NamedTuple):
+    """All of a server's settings that a solo game may read."""
+
+    limits: Limits = Limits()
+    poker_payouts: str = "classic"
+    slots_stakes: str = "fixed"
 
 
 class Draw(NamedTuple):
@@ -37,12 +42,12 @@ class SoloGame(ABC, Generic[D]):
     key: ClassVar[str]
     price: ClassVar[int | None] = None  # A fixed stake, which the bet limits do not bind.
 
-    def stake(self, bet: Amount | None, free: int, settings: "Settings") -> int:
+    def stake(self, bet: Amount | None, free: int, house: HouseRules) -> int:
         if self.price is None:
             assert bet, "a game without a fixed price needs a bet"
-            return settings.limits.stake(bet, free)
-        settings.limits.require_price(self.price, free)
+            return house.limits.stake(bet, free)
+        house.limits.require_price(self.price, free)
         return self.price
 
     @abstractmethod
-    def play(self, stake: int, chance: Chance, settings: "Settings") -> Outcome[D]: ...
+    def play(self, stake: int, chance: Chance, house: HouseRules) -> Outcome[D]: ...

@@ -1,31 +1,29 @@
 """What every table game has in common: seats, readiness, leaving and closing.
 
 A game never moves chips. It says in `stakes` what each seat should be holding and in `ending` what
-a round paid, and the frame (`engine.tables`) makes the ledger agree.
+a round paid, and the frame (`engine.tables`) makes the ledger agree. What only some games can do is
+in `capabilities`.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self, TypeVar
 
-from engine.words.amounts import Amount
-from engine.words.errors import Refusal, Stale
-from engine.games.chance import Chance
+from engine.games.dealer import Dealer
 from engine.games.kinds.terms import (
-    Dealer,
     Ending,
     Felt,
     Move,
+    MoveIs,
     Mover,
     Option,
-    Panel,
-    Retold,
     Tone,
     Wait,
     Why,
     is_computer,
 )
+from engine.words.errors import Refusal, Stale
 from engine.words.text import (
     Text,
 )
@@ -75,25 +73,16 @@ class Table(ABC):
     key: ClassVar[str]
     counts_as: ClassVar[str]  # The entry in `GAMES` that its rounds count under.
     max_players: ClassVar[int]
-    solo: ClassVar[bool] = False  # See `SoloHand`.
-    hosted: ClassVar[bool] = False  # See `HostedTable`.
-    middle: ClassVar[Text] = Text("Board")  # What the cards that are nobody's are called.
-    # These start something new, so they face today's settings. Other moves finish what was begun.
-    opening_moves: ClassVar[tuple[str, ...]] = ("join", "bet", "repeat", "ready")
-    timeless_moves: ClassVar[tuple[str, ...]] = ("join", "bet")  # Their buttons never go stale.
-    unchecked_moves: ClassVar[tuple[str, ...]] = ()  # These are no play, so no break bars them.
-    refunding_moves: ClassVar[tuple[str, ...]] = ()  # These ask for chips back, so that is no news.
-    secret_moves: ClassVar[tuple[str, ...]] = ()  # These are answered in private.
-    private_looks: ClassVar[tuple[str, ...]] = ("look",)  # No move: they only ask for `private`.
-    takes_chips: ClassVar[bool] = True
+    moves: ClassVar[Mapping[str, MoveIs]] = {  # Any other is `PLAIN`.
+        "join": MoveIs.OPENING | MoveIs.TIMELESS,
+        "bet": MoveIs.OPENING | MoveIs.TIMELESS,
+        "repeat": MoveIs.OPENING,
+        "ready": MoveIs.OPENING,
+        "look": MoveIs.LOOK,
+    }
     deals_cards: ClassVar[bool] = False
-    seals_deck: ClassVar[bool] = False  # Folded cards stay hidden, so the secret is never shown.
-    keeps_stacks: ClassVar[bool] = False  # Winnings stay on the table.
     # It plays with chips of its own, outside `stakes`: no round touches a bankroll, tally or board.
     own_chips: ClassVar[bool] = False
-    has_panels: ClassVar[bool] = False  # See `panel`.
-    patience_seconds: ClassVar[int] = 0  # For a message that cannot be shown, if not the usual.
-    why_closed: ClassVar[Why] = Why.CLOSED  # What its players are told if it closes unplayed.
 
     # Names the decision. Raising it makes older buttons stale and restarts the clock.
     turn: int = 0
@@ -131,28 +120,12 @@ class Table(ABC):
     def private(self, mover: Mover, dealer: Dealer) -> Text:
         """Where a seated player stands, for their eyes only."""
 
-    def panel(self, mover: Mover, dealer: Dealer) -> Panel:
-        """In a game that has panels: a player's own, whether or not they are seated."""
-        raise NotImplementedError
-
-    @classmethod
-    def retell(
-        cls, stored: str, chance: Chance, people: Mapping[int, object], own_seat: int | None
-    ) -> Retold:
-        """In a game whose rounds leave a `Replay`: one of them, as this seat may see it."""
-        raise NotImplementedError
+    def kind_of(self, action: str) -> MoveIs:
+        return self.moves.get(action, MoveIs.PLAIN)
 
     def once_closed(self) -> tuple[Option, ...]:
         """What a closed table offers. Each action names a control, and its word the arguments."""
         return ()
-
-    def computer_moves(self, dealer: Dealer, chance: Chance) -> Iterator[int]:
-        """While a computer is awaited: what the computers do next. The frame asks outside any
-        transaction, with a chance that has nothing to do with the cards."""
-        raise NotImplementedError
-
-    def play_computers(self, moves: Sequence[int], dealer: Dealer) -> Self:
-        raise NotImplementedError
 
     @property
     def people(self) -> tuple[int, ...]:
@@ -167,15 +140,6 @@ class Table(ABC):
     def needs(self) -> tuple[str, ...]:
         """The games that must be switched on for it."""
         return (self.counts_as,)
-
-    def rival_of(self, player: int) -> int | None:
-        """In a game for two, whose ledger keeps the pair's record."""
-        return None
-
-    @property
-    def deserted(self) -> bool:
-        """Whether only computers would play on, so that the table is to close at once."""
-        return False
 
     @property
     def under_way(self) -> bool:
@@ -196,30 +160,6 @@ class Table(ABC):
 
     def why_leaving(self, player: int) -> Why:
         return Why.LEFT
-
-    def price(self, mover: Mover, amount: Amount) -> int:
-        """In a game that takes chips: what a bet of this amount comes to."""
-        raise NotImplementedError
-
-    def open_spots(self) -> tuple[str, ...]:
-        return ()
-
-    def takes_bet(self, on: str) -> bool:
-        """Whether `/table bet` with this `on` could be meant for this table."""
-        return not on
-
-    @staticmethod
-    def sealed_deck(chance: Chance) -> list[int]:
-        """In a game that seals its deck: the whole deck, from the top."""
-        raise NotImplementedError
-
-    @staticmethod
-    def warm_up() -> None:
-        """Slow set-up. The frame runs it in a thread before the first move."""
-
-    def with_stack(self, player: int, chips: int) -> Self:
-        """In a game that keeps stacks: this one was cut short by the bankroll cap."""
-        raise NotImplementedError
 
     def unseat(self, player: int) -> Self:
         """A game extends this to forget all it knows of the player."""
@@ -281,17 +221,6 @@ class Table(ABC):
             if not table.in_round(player):
                 table = table.unseat(player)
         return table
-
-    def without_idlers(self) -> Self:
-        """Whoever sat a window out in silence gives up their seat, so as not to slow the next."""
-        table = self
-        for player in excluding(self.unready, *self.stakes()):
-            table = table.unseat(player)
-        return table
-
-    @property
-    def unready(self) -> tuple[int, ...]:
-        return excluding(self.players, *self.ready)
 
     def next_turn(self) -> Self:
         return replace(self, turn=self.turn + 1, ready=())

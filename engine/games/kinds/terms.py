@@ -2,18 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, StrEnum, auto
+from enum import Enum, Flag, StrEnum, auto
 from typing import NamedTuple
 
 from engine.words.amounts import Amount, Limits
-from engine.games.chance import Chance
 from engine.words.phrases import Phrase
 from engine.words.text import NOTHING, Moment, Text
 
 Cards = tuple[str, ...]
 HIDDEN = "??"
-Dealer = Callable[[], Chance]
-"""Gives this round's chance from its beginning, so a state never has to hold undealt cards."""
 RETURN_MINUTES = 30
 
 
@@ -37,6 +34,19 @@ class Move(NamedTuple):
         """Its one word, as it came: joining would lose the language that it was typed in."""
         given = [word for word in self.words if word]
         return given[0] if len(given) == 1 else "".join(given)
+
+
+class MoveIs(Flag):
+    """How the frame treats a kind of move. A table declares it in `moves`."""
+
+    PLAIN = 0  # It finishes what was begun, and its button goes stale with its turn.
+    OPENING = auto()  # It starts something new, so it faces today's settings.
+    TIMELESS = auto()  # Its button never goes stale.
+    NO_PLAY = auto()  # A break does not bar it.
+    DIRECTING = auto()  # It is for whoever runs the game, whom a ban stops.
+    REFUND = auto()  # It asks for chips back, so no letter says that they came.
+    SECRET = auto()  # It is answered in private.
+    LOOK = auto()  # It changes nothing, and only asks for `private`.
 
 
 class Mover(NamedTuple):
@@ -123,7 +133,7 @@ class Share:
 
 
 class Replay(NamedTuple):
-    """What `Table.retell` needs of a finished round."""
+    """What `Game.retell` needs of a finished round."""
 
     players: tuple[int, ...]  # By seat.
     record: str  # It names nobody.

@@ -7,18 +7,14 @@ from fractions import Fraction
 from functools import cache
 from itertools import combinations_with_replacement
 from math import comb, prod
-from typing import TYPE_CHECKING
 
 from engine.games.chance import Chance
-from engine.games.kinds.solo import Draw, Outcome, SoloGame
+from engine.games.kinds.solo import Draw, HouseRules, Outcome, SoloGame
 from engine.words.phrases import phrase
 from engine.words.text import (
     Text,
     spaced,
 )
-
-if TYPE_CHECKING:
-    from engine.settings import Settings
 
 Hand = tuple[int, ...]
 
@@ -154,8 +150,8 @@ def deal(chance: Chance) -> Hand:
 class Poker(SoloGame[Hand]):
     key = "poker"
 
-    def play(self, stake: int, chance: Chance, settings: "Settings") -> Outcome[Hand]:
+    def play(self, stake: int, chance: Chance, house: HouseRules) -> Outcome[Hand]:
         hand = deal(chance)
         rank = classify(hand)
-        odds = PAYTABLES[settings.poker_payouts][rank]
+        odds = PAYTABLES[house.poker_payouts][rank]
         return Outcome(hand, Draw("poker", hand), _rank_name(rank.name), payout=stake * (odds + 1))

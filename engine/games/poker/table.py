@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from engine.words.amounts import Amount
-from engine.words.errors import Refusal, Stale
 from engine.games.chance import Chance
+from engine.games.dealer import Dealer, Deck
+from engine.games.kinds.capabilities import SealsDeck, TakesBets
 from engine.games.kinds.gathering import LAST_CALL, GatheringTable
 from engine.games.kinds.table import (
     EVERYONE_READY,
@@ -16,15 +16,16 @@ from engine.games.kinds.table import (
     LOOK,
     SECOND_PLAYER,
     TWO_PLAYERS,
+    Table,
     excluding,
     including,
     not_now,
 )
 from engine.games.kinds.terms import (
-    Dealer,
     Ending,
     Felt,
     Move,
+    MoveIs,
     Mover,
     Option,
     Pace,
@@ -35,6 +36,9 @@ from engine.games.kinds.terms import (
 )
 from engine.games.poker import rules
 from engine.games.poker.rules import HAND_SIZE, Hand, Rank
+from engine.games.splitting import split
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal, Stale
 from engine.words.phrases import phrase
 from engine.words.text import (
     NOTHING,
@@ -49,12 +53,6 @@ def strength(hand: Hand) -> tuple[int, list[int]]:
     """Greater is better: the rank, then the values that make it, then the rest."""
     values = sorted(hand, key=lambda value: (hand.count(value), value), reverse=True)
     return -list(Rank).index(rules.classify(hand)), values
-
-
-def split(pot: int, winners: list[int]) -> dict[int, int]:
-    """Odd chips go one each, in seat order."""
-    each, odd = divmod(pot, len(winners))
-    return {player: each + (place < odd) for place, player in enumerate(winners)}
 
 
 @phrase("poker.pot")
@@ -81,11 +79,10 @@ def _folded() -> Text:
 
 
 @dataclass(frozen=True, kw_only=True)
-class PokerTable(GatheringTable):
+class PokerTable(GatheringTable, TakesBets, SealsDeck):
     key, counts_as = "poker", "table poker"
     max_players = 9
-    deals_cards = seals_deck = True
-    secret_moves = ("stay", "fold")
+    moves = {**Table.moves, "stay": MoveIs.SECRET, "fold": MoveIs.SECRET}
 
     ante: int
     anted: tuple[int, ...] = ()  # In seat order once dealt.
@@ -115,7 +112,7 @@ class PokerTable(GatheringTable):
         return cls(ante=chips)
 
     @staticmethod
-    def sealed_deck(chance: Chance) -> list[int]:
+    def shuffle(chance: Chance) -> list[int]:
         return rules.shuffle_deck(rules.init_deck(), chance)
 
     @property
@@ -192,11 +189,11 @@ class PokerTable(GatheringTable):
         top = HAND_SIZE * self.anted.index(player)
         return range(top, top + HAND_SIZE)
 
-    def _hand(self, player: int, deck: list[int]) -> Hand:
+    def _hand(self, player: int, deck: Deck) -> Hand:
         return tuple(deck[position] for position in self._positions(player))
 
     def _showdown(self, dealer: Dealer) -> Self:
-        deck, stake = self.sealed_deck(dealer()), 2 * self.ante
+        deck, stake = self.deck(dealer), 2 * self.ante
         shown = {p: self._hand(p, deck) for p in self.anted if self.stays.get(p)}
         headline, won = _nobody_stayed(), {}
         if shown:
@@ -267,7 +264,7 @@ class PokerTable(GatheringTable):
                 held = Chips(2 * self.ante)
                 return Text("You have a seat for the next hand, with {held} held.", held=held)
             return Text("You have a seat for the next hand.")
-        hand = self._hand(mover.id, self.sealed_deck(dealer()))
+        hand = self._hand(mover.id, self.deck(dealer))
         lines = [Strong(rules.rank_name(hand)), *rules.hand_lines(hand)]
         if mover.id in self.stays:
             stays = self.stays[mover.id]

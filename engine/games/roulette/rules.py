@@ -3,21 +3,17 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
+from engine.games.chance import Chance
+from engine.games.kinds.solo import Draw, HouseRules, Outcome, SoloGame
 from engine.words.amounts import tidy
 from engine.words.errors import Refusal
-from engine.games.chance import Chance
-from engine.games.kinds.solo import Draw, Outcome, SoloGame
 from engine.words.phrases import phrase
 from engine.words.text import (
     Text,
     shown,
 )
 from engine.words.typed import Vocabulary
-
-if TYPE_CHECKING:
-    from engine.settings import Settings
 
 POCKETS = 37
 SPOTS = {
@@ -86,7 +82,7 @@ class Roulette(SoloGame[int]):
     key = "roulette"
     spot: str
 
-    def play(self, stake: int, chance: Chance, settings: "Settings") -> Outcome[int]:
+    def play(self, stake: int, chance: Chance, house: HouseRules) -> Outcome[int]:
         number = spin(chance)
         paid = payout(self.spot, stake, number)
         return Outcome(number, Draw("roulette", (number,)), pocket(number), payout=paid)

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
+from engine.games.dealer import Dealer
 from engine.games.kinds.betting import BettingTable
 from engine.games.kinds.betting_options import any_amount, laid_out, tap
-from engine.games.kinds.terms import Dealer, Ending, Felt, Option, Share, Tone
+from engine.games.kinds.terms import Ending, Felt, Option, Share, Tone
 from engine.games.roulette import rules
 from engine.words.text import (
     Text,
@@ -48,7 +49,7 @@ class RouletteTable(BettingTable):
         return self.without_idlers()._spin(dealer)
 
     def _spin(self, dealer: Dealer) -> Self:
-        number = rules.spin(dealer())
+        number = rules.spin(dealer.chance())
         shares = tuple(
             Share(
                 player,

@@ -1,5 +1,6 @@
 """No-limit hold'em tournaments, at up to ten tables."""
 
+from engine.games.cardroom.rules import load_rules
 from engine.games.kinds.game import Game, Recipe
 from engine.games.tournament.lobby import Tournament
 from engine.games.tournament.seating import MAX_ENTRANTS, draw_seats
@@ -12,6 +13,7 @@ GAME = Game(
     key=Tournament.counts_as,
     recipes=(Recipe("seats", draw_seats, MAX_ENTRANTS),),
     host=Tournament,
+    warm_up=load_rules,
     hosted=TournamentTable,
     gives_places=True,
 )

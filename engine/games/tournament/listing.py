@@ -1,17 +1,28 @@
 """What a tournament's lobby says, to everyone and to one player."""
 
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from engine.games.kinds.terms import Felt, Place
 from engine.games.tournament import structure, wording
 from engine.games.tournament.field import Field
 from engine.words.text import NOTHING, Chips, Moment, Number, Strong, Text, counted, joined
 
-if TYPE_CHECKING:
-    from engine.games.tournament.lobby import Tournament
-
 NOT_IN = Text("You are not in this tournament.")
+
+
+class Listed(NamedTuple):
+    """All of a tournament that these words depend on."""
+
+    buy_in: int
+    speed: str
+    starts_in: int
+    rebuys: bool
+    due_at: int
+    entrants: tuple[int, ...]
+    rebought: tuple[int, ...]
+    pool: int
+    field: Field | None
 
 
 class CalledOff(StrEnum):
@@ -23,7 +34,7 @@ class CalledOff(StrEnum):
     MISSED = "missed"
 
 
-_CALLED_OFF = {
+CALLED_OFF = {
     CalledOff.CANCELLED: Text("It was cancelled."),
     CalledOff.TOO_FEW: Text("Too few had joined when it was due to start."),
     CalledOff.UNSTARTED: Text("Nobody started it."),
@@ -31,17 +42,15 @@ _CALLED_OFF = {
 }
 
 
-def felt(lobby: "Tournament") -> Felt:
+def felt(lobby: Listed) -> Felt:
     """A place that is `out` is out of the tournament."""
-    if lobby.closing:
-        return Felt((_CALLED_OFF[lobby.called_off],) if lobby.called_off else (), ())
     field = lobby.field
     places = tuple(Place(p, out=bool(field and p in field.outs)) for p in lobby.entrants)
     progress = _progress(lobby, field) if field else _terms(lobby)
     return Felt(tuple(filter(None, (*progress, _prizes(lobby)))), places)
 
 
-def _terms(lobby: "Tournament") -> list[Text]:
+def _terms(lobby: Listed) -> list[Text]:
     speed, when = structure.SPEEDS[lobby.speed], Moment(lobby.due_at)
     price = Text("Buy-in: {chips}", chips=Strong(Chips(lobby.buy_in)))
     pace = Text("Turbo") if lobby.speed == "turbo" else Text("Normal speed")
@@ -61,7 +70,7 @@ def _terms(lobby: "Tournament") -> list[Text]:
     ]
 
 
-def _progress(lobby: "Tournament", field: Field) -> list[Text]:
+def _progress(lobby: Listed, field: Field) -> list[Text]:
     level = Text(
         "**Level {level}** · Blinds {blinds}, up {when}",
         level=field.level,
@@ -81,7 +90,7 @@ def _progress(lobby: "Tournament", field: Field) -> list[Text]:
     ]
 
 
-def _prizes(lobby: "Tournament") -> Text:
+def _prizes(lobby: Listed) -> Text:
     if not lobby.pool:
         return NOTHING
     ladder = enumerate(structure.prizes(len(lobby.entrants), lobby.pool), start=1)
@@ -93,10 +102,8 @@ def _prizes(lobby: "Tournament") -> Text:
     return Text("Prizes so far: {prizes}", prizes=prizes)
 
 
-def standing(lobby: "Tournament", player: int) -> Text:
-    if lobby.called_off:
-        return Text("The tournament is called off, and every buy-in has gone back.")
-    if player not in lobby.players:
+def standing(lobby: Listed, player: int) -> Text:
+    if player not in lobby.entrants:
         return NOT_IN
     if not (field := lobby.field):
         if not lobby.buy_in:
@@ -119,8 +126,8 @@ def standing(lobby: "Tournament", player: int) -> Text:
     return Text("You finished {place}. Buy-ins and prizes are settled at the end.", place=place)
 
 
-def no_rebuy(lobby: "Tournament", field: Field, player: int) -> Text:
-    if player not in lobby.players:
+def no_rebuy(lobby: Listed, field: Field, player: int) -> Text:
+    if player not in lobby.entrants:
         return NOT_IN
     if not lobby.rebuys:
         return Text("This tournament has no rebuys.")

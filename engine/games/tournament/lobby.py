@@ -4,28 +4,27 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from engine.words.errors import Refusal
-from engine.games.cardroom.rules import load_rules
+from engine.games.dealer import Dealer
 from engine.games.kinds.host import MY_SEAT, Host
 from engine.games.kinds.table import JOIN, LEAVE, Full, including, not_now
 from engine.games.kinds.terms import (
-    Dealer,
     Ending,
     Felt,
     Move,
+    MoveIs,
     Mover,
     Option,
     Pace,
     Share,
     Wait,
-    Why,
     is_computer,
 )
 from engine.games.tournament import listing, structure, wording
 from engine.games.tournament.field import Field
-from engine.games.tournament.listing import CalledOff
+from engine.games.tournament.listing import CalledOff, Listed
 from engine.games.tournament.seating import MAX_ENTRANTS, Tables, draw_seats, tables_for
 from engine.games.tournament.table import rebuy
+from engine.words.errors import Refusal
 from engine.words.text import Chips, Code, Text, either
 
 SPEEDS = ("normal", "turbo")
@@ -40,11 +39,12 @@ LATE_SECONDS = 15 * 60  # Later than this, as after an outage, its players will 
 class Tournament(Host):
     key = counts_as = "tournament"
     max_players = MAX_ENTRANTS
-    opening_moves = ("join", "rebuy")
-    unchecked_moves = running_moves = ("start", "cancel")
-    timeless_moves = (*opening_moves, *unchecked_moves)
-    refunding_moves = ("cancel",)
-    why_closed = Why.CALLED_OFF
+    moves = {
+        "join": MoveIs.OPENING | MoveIs.TIMELESS,
+        "rebuy": MoveIs.OPENING | MoveIs.TIMELESS,
+        "start": MoveIs.DIRECTING | MoveIs.NO_PLAY | MoveIs.TIMELESS,
+        "cancel": MoveIs.DIRECTING | MoveIs.NO_PLAY | MoveIs.TIMELESS | MoveIs.REFUND,
+    }
 
     creator: int  # 0 once they have had their data erased.
     buy_in: int
@@ -85,10 +85,6 @@ class Tournament(Host):
             rebuys=rebuys,
             computers=computers,
         )
-
-    @staticmethod
-    def warm_up() -> None:
-        load_rules()
 
     @property
     def needs(self) -> tuple[str, ...]:
@@ -180,7 +176,7 @@ class Tournament(Host):
 
     def _rebuy(self, field: Field, mover: Mover) -> Self:
         if mover.id not in field.may_rebuy:
-            raise Refusal(listing.no_rebuy(self, field, mover.id))
+            raise Refusal(listing.no_rebuy(self._listed(), field, mover.id))
         mover.limits.require_price(self.buy_in, mover.free)
         return replace(self, field=field.with_rebuy(mover.id), rebought=(*self.rebought, mover.id))
 
@@ -221,7 +217,9 @@ class Tournament(Host):
             return replace(self, starting="") if by_hand else self._call_off(CalledOff.TOO_FEW), {}
         if self.starting == "by the clock" and now > self.due_at + LATE_SECONDS:
             return self._call_off(CalledOff.MISSED), {}
-        field = Field.drawn(self.speed, self.entrants, draw_seats(dealer(), len(self.entrants)))
+        field = Field.drawn(
+            self.speed, self.entrants, draw_seats(dealer.chance(), len(self.entrants))
+        )
         field = replace(field, rebuys=self.players if self.rebuys else (), rebuy_price=self.buy_in)
         return replace(self.next_turn(), field=field, starting=""), {}
 
@@ -240,7 +238,7 @@ class Tournament(Host):
             )
             for player, place in sorted(places.items(), key=lambda item: item[1])
         )
-        seats = tuple(draw_seats(dealer(), len(places)))
+        seats = tuple(draw_seats(dealer.chance(), len(places)))
         ending = Ending(wording.over(len(places)), f"seats:{len(places)}", seats, shares)
         return replace(self.finish(ending), closing=True)
 
@@ -261,11 +259,19 @@ class Tournament(Host):
         return (Option("tournament", Text("Another tournament"), terms),)
 
     def felt(self) -> Felt:
-        return listing.felt(self)
+        if self.closing:
+            return Felt((listing.CALLED_OFF[self.called_off],) if self.called_off else (), ())
+        return listing.felt(self._listed())
 
     def on_leaving(self, player: int) -> Text:
         in_play = self.field and player in self.field.left
         return wording.LEFT_IN_PLAY if in_play else self.standing(player)
 
     def standing(self, player: int) -> Text:
-        return listing.standing(self, player)
+        if self.called_off:
+            return Text("The tournament is called off, and every buy-in has gone back.")
+        return listing.standing(self._listed(), player)
+
+    def _listed(self) -> Listed:
+        terms = (self.buy_in, self.speed, self.starts_in, self.rebuys, self.due_at)
+        return Listed(*terms, self.entrants, self.rebought, self.pool, self.field)

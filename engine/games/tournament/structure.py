@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
+from engine.games.splitting import split
+
 REBUY_LEVELS = 3
 LAST_LEVEL = 32  # Its small blind is more than all the chips that 90 players can have.
 
@@ -49,6 +51,5 @@ def paid(places: Mapping[int, int], pool: int) -> dict[int, int]:
     won: dict[int, int] = {}
     for place in set(places.values()):
         tied = [player for player in places if places[player] == place]
-        each, odd = divmod(sum(ladder[place - 1 : place - 1 + len(tied)]), len(tied))
-        won |= {player: each + 1 if n < odd else each for n, player in enumerate(tied)}
+        won |= split(sum(ladder[place - 1 : place - 1 + len(tied)]), tied)
     return won

@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from engine.words.errors import Refusal
 from engine.games.cardroom import panel
 from engine.games.cardroom.blinds import Marks
 from engine.games.cardroom.computer_seats import ComputerSeats
 from engine.games.cardroom.dealing import NEXT_HAND
 from engine.games.cardroom.hand import HoldemHand
+from engine.games.dealer import Dealer, Deck
 from engine.games.kinds.host import MY_SEAT, HostedTable
 from engine.games.kinds.table import LOOK, NOT_SEATED, excluding, including, omitting
 from engine.games.kinds.terms import (
-    Dealer,
     Felt,
     Move,
+    MoveIs,
     Mover,
     Option,
     Pace,
@@ -26,6 +26,7 @@ from engine.games.kinds.terms import (
 )
 from engine.games.tournament import wording
 from engine.games.tournament.wording import Gone, Hold
+from engine.words.errors import Refusal
 from engine.words.text import NOTHING, Chips, Moment, Text, joined
 
 FIRST_HAND_SECONDS, BETWEEN_HANDS_SECONDS = 15, 6
@@ -49,7 +50,7 @@ def rebuy(price: int) -> Option:
 @dataclass(frozen=True, kw_only=True)
 class TournamentTable(ComputerSeats, HostedTable):
     key = "tournament table"
-    timeless_moves = ("back", "queue", "unqueue")
+    moves = dict.fromkeys(("back", "queue", "unqueue"), MoveIs.TIMELESS)
 
     name: str = "table"  # See `wording.table_title`.
     hold: Hold | None = None  # Why it may not deal. Each deal sets it, and only the host lifts it.
@@ -71,8 +72,7 @@ class TournamentTable(ComputerSeats, HostedTable):
         return Entrant(player, self.stacks[player], player in self.away)
 
     def due_the_big_blind(self) -> int:
-        lineup = self._lineup()
-        return lineup.players[lineup.blinds.index(self.big_blind)]
+        return self._lineup().big
 
     def with_entrant(self, entrant: Entrant) -> Self:
         """They take the seat that is next for the big blind, so that a move dodges nothing."""
@@ -125,9 +125,9 @@ class TournamentTable(ComputerSeats, HostedTable):
     def _deal(self, dealer: Dealer) -> Self:
         return super(TournamentTable, replace(self, hold=Hold.DEALT, gone={}))._deal(dealer)
 
-    def _with(self, hand: HoldemHand, deck: list[int]) -> Self:
+    def _with(self, hand: HoldemHand, deck: Deck) -> Self:
         table = super()._with(hand, deck)
-        began = zip(hand.players, hand.stacks, strict=True)
+        began = zip(hand.players, hand.deal.stacks, strict=True)
         return replace(table, busted={p: stack for p, stack in began if not table.stacks[p]})
 
     def _walked_away(self, player: int) -> Self:
@@ -171,7 +171,7 @@ class TournamentTable(ComputerSeats, HostedTable):
         gone = (Place(p, note=wording.went(gone), out=True) for p, gone in self.gone.items())
         felt = self._felt((*map(self._place, self.players), *gone), NOTHING)
         rise = Text("Blinds go up {when}", when=Moment(self.level_ends))
-        if self.hand and self.hand.big_blind != self.big_blind:
+        if self.hand and self.hand.deal.big_blind != self.big_blind:
             rise = Text("Next hand: {blinds}", blinds=wording.blinds(self.big_blind))
         return felt._replace(facts=(*felt.facts, rise))
 
@@ -183,7 +183,7 @@ class TournamentTable(ComputerSeats, HostedTable):
             next_ = panel.QUEUED
         elif self.hand and not self.in_round(player):
             next_ = Text("You are dealt in from the next hand.")
-        return joined("\n", (panel.holding(self, player, self._deck_in_play(dealer)), next_))
+        return joined("\n", (panel.holding(self, player, self.deck(dealer)), next_))
 
     def panel(self, mover: Mover, dealer: Dealer) -> Panel:
         if (player := mover.id) not in self.players:
@@ -195,4 +195,4 @@ class TournamentTable(ComputerSeats, HostedTable):
             )
         options = [BACK] if player in self.away else panel.in_hand(self, player)
         bare = Panel(self.private(mover, dealer), tuple(options))
-        return panel.with_cards(self, player, self._deck_in_play(dealer), bare)
+        return panel.with_cards(self, player, self.deck(dealer), bare)

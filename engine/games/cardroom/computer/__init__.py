@@ -1,10 +1,9 @@
 """Computer opponents. A move depends on the seat's sight and its chance, and on nothing else."""
 
-from engine.games.chance import Chance
-from engine.games.cardroom.computer import easy
-from engine.games.cardroom.computer import sharp
+from engine.games.cardroom.computer import easy, sharp
 from engine.games.cardroom.computer.spot import Spot
 from engine.games.cardroom.sight import Sight
+from engine.games.chance import Chance
 
 _PLAYERS = {"easy": easy.decide, "sharp": sharp.decide}
 LEVELS = tuple(_PLAYERS)

@@ -1,11 +1,11 @@
 """A friendly regular, who likes to see a flop and plays their own cards rather than yours."""
 
-from engine.games.chance import Chance
 from engine.games.cardroom.computer.equity import showdowns
 from engine.games.cardroom.computer.ranges import possible_holdings
 from engine.games.cardroom.computer.spot import Spot, sometimes
 from engine.games.cardroom.computer.starting import SHORT_BLINDS, pushing_share, standing
-from engine.games.cardroom.rules import CALL
+from engine.games.cardroom.history import CALL
+from engine.games.chance import Chance
 
 
 def decide(spot: Spot, chance: Chance) -> int:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.games.chance import Chance
 from engine.games.cardroom.computer.equity import equities
 from engine.games.cardroom.computer.ranges import read_ranges
 from engine.games.cardroom.computer.spot import Spot, sometimes
@@ -13,7 +12,8 @@ from engine.games.cardroom.computer.starting import (
     pushing_share,
     standing,
 )
-from engine.games.cardroom.rules import CALL, FOLD
+from engine.games.cardroom.history import CALL, FOLD
+from engine.games.chance import Chance
 
 _FLOP, _RIVER = 3, 5  # Cards on the board.
 

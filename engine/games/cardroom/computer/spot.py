@@ -1,9 +1,9 @@
 """A decision as a player thinks of it, and the legal move for each thing they may want to do."""
 
-from engine.games.chance import Chance
 from engine.games.cardroom.computer.ranking import card_set
-from engine.games.cardroom.rules import CALL, FOLD
+from engine.games.cardroom.history import CALL, FOLD
 from engine.games.cardroom.sight import Sight
+from engine.games.chance import Chance
 
 _COMMITTED = 0.45  # Whoever bets this share of a stack cannot fold, so it all goes in.
 

@@ -1,21 +1,13 @@
 """A server's bankrolls as CSV, and as a workbook."""
 
-import asyncio
 import csv
 import io
 import re
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import Iterable
 from html import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from data.needs import Needs
 from data.records import ExportRow
-from data.rows import Guild
-from data.storage import Storage
-from engine.words.errors import Refusal
-from engine.ledger.jobs import require_no_import
-from engine.words.text import Text
 
 FORMULA_STARTS = ("=", "+", "-", "@", "'")
 NOT_IN_XML = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -30,7 +22,11 @@ def _as_text(name: str) -> str:
 
 
 def to_csv(rows: Iterable[ExportRow]) -> str:
-    return _lines([ExportRow._fields]) + _players(rows)
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(ExportRow._fields)
+    writer.writerows(row._replace(name=_as_text(row.name)) for row in rows)
+    return out.getvalue()
 
 
 def to_xlsx(rows: Iterable[ExportRow]) -> bytes:
@@ -72,36 +68,3 @@ def _xml(number: int, row: ExportRow, text_style: int) -> str:
         for column, figure in zip("CDEFGHIJ", figures, strict=True)
     )
     return f'<row r="{number}">{"".join(texts)}{"".join(numbers)}</row>'
-
-
-async def bankrolls(store: Storage, guild_id: int) -> str:
-    """Written a page at a time, so that a large server holds nobody up."""
-    async with _pages(store, guild_id) as pages:
-        return "".join([to_csv([]), *[_players(page) async for page in pages]])
-
-
-async def workbook(store: Storage, guild_id: int) -> bytes:
-    """Writing takes far longer than reading, so the database is let go first."""
-    async with _pages(store, guild_id) as pages:
-        rows = [row async for page in pages for row in page]
-    return await asyncio.to_thread(to_xlsx, rows)
-
-
-@asynccontextmanager
-async def _pages(store: Storage, guild_id: int) -> AsyncIterator[AsyncIterator[list[ExportRow]]]:
-    async with store.read(at_length=True) as records:
-        guild = (await records.load([Needs(guild_id)])).get(Guild, guild_id)
-        if not guild:
-            raise Refusal(Text("Nobody has played in server {id}.", id=guild_id))
-        require_no_import(await records.unfinished_jobs(), guild_id)
-        yield records.export_pages(guild_id, guild.season_id)
-
-
-def _players(rows: Iterable[ExportRow]) -> str:
-    return _lines(row._replace(name=_as_text(row.name)) for row in rows)
-
-
-def _lines(rows: Iterable[Iterable[object]]) -> str:
-    out = io.StringIO()
-    csv.writer(out).writerows(rows)
-    return out.getvalue()

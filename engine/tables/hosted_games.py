@@ -4,55 +4,65 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from data.needs import TableFilter
-from engine.ledger.admission import require_member
-from engine.ledger.draft import Draft
-from engine.ledger.runner import Books
-from engine.words.errors import Refusal, Stale
 from engine.games.catalogue import GAMES
 from engine.games.kinds.host import Challenge, Host
 from engine.games.kinds.terms import Move, Mover
+from engine.ledger.admission import admit, require_member, require_no_break_or_ban
+from engine.ledger.draft import Draft
+from engine.ledger.runner import Ledger
 from engine.request import Person, Request
-from engine.tables.choosing import shared
-from engine.tables.service import Moved, TableService
+from engine.tables.live import LiveTable, LiveTables
+from engine.tables.playing import Moved, Tables
+from engine.tables.running import RunningTables
 from engine.tables.step import TableStep
-from engine.tables.view import TableView
-from engine.words.text import Channel, Command, Moment, Name, Text
+from engine.tables.view import TableView, view_of
 from engine.words.durations import DAY
+from engine.words.errors import Refusal, Stale
+from engine.words.text import Channel, Command, Moment, Name, Text
 
 
-class Status(NamedTuple):
+class HostStatus(NamedTuple):
     host: TableView
     tables: list[TableView]
     user_id: int
     standing: Text
 
 
-class Hosts:
-    def __init__(self, books: Books, tables: TableService) -> None:
-        self._books = books
+class HostedGames:
+    def __init__(self, ledger: Ledger, tables: Tables, running: RunningTables) -> None:
+        self._ledger = ledger
         self._tables = tables
+        self._running = running
+        self._live = running.live
 
     async def move(self, request: Request, game: str, move: Move) -> Moved:
         anywhere = move.action == "leave"
         return await self._tables.move_at(
-            request, TableFilter(), lambda draft: choose(draft, request, game, anywhere), move
+            request,
+            TableFilter(),
+            lambda draft: _choose(self._live, draft, request, game, anywhere),
+            move,
         )
 
     async def check(self, request: Request, game: str, move: Move) -> TableView:
         """The host as it stands, if the move would be allowed. Nothing is done."""
-        async with self._books.look(request, tables=TableFilter()) as (draft, _):
-            view = (step := choose(draft, request, game)).view()
-            step.move(request, move)
+        async with self._ledger.read_for(request, tables=TableFilter()) as (draft, _):
+            view = view_of(host := _choose(self._live, draft, request, game), self._live)
+            TableStep(host).move(request, move)
             return view
 
-    async def status(self, request: Request, game: str) -> Status:
-        async with self._books.look(request, tables=TableFilter()) as (draft, _):
-            return _status(choose(draft, request, game, anywhere=True), request.user.id)
+    async def status(self, request: Request, game: str) -> HostStatus:
+        async with self._ledger.read_for(request, tables=TableFilter()) as (draft, _):
+            return _status(
+                self._live,
+                _choose(self._live, draft, request, game, anywhere=True),
+                request.user.id,
+            )
 
-    async def status_of(self, request: Request, host_id: int) -> Status:
-        async with self._books.look(request, tables=TableFilter(id=host_id)) as (draft, _):
+    async def status_of(self, request: Request, host_id: int) -> HostStatus:
+        async with self._ledger.read_for(request, tables=TableFilter(id=host_id)) as (draft, _):
             try:
-                return _status(TableStep.find(draft, host_id), request.user.id)
+                return _status(self._live, self._live.find(draft, host_id), request.user.id)
             except Stale:
                 raise Stale(Text("That game has ended, or was called off.")) from None
 
@@ -68,13 +78,13 @@ class Hosts:
             raise Refusal(Text("You cannot challenge yourself. Pick someone else."))
         if isinstance(rival, Person):
             require_member(rival)
-        async with self._books.look(request) as (draft, records):
+        async with self._ledger.read_for(request) as (draft, records):
             past = await records.rivalry(request.guild_id, draft.season.id, user_id, rival_id)
 
-        def issue(draft: Draft) -> TableView:
-            draft.require_no_break(user_id)
+        def issue(draft: Draft) -> tuple[TableView, tuple[str, ...]]:
+            require_no_break_or_ban(draft, user_id)
             name = _meet(draft, rival)
-            _require_no_challenge(draft, user_id, rival_id)
+            _require_no_challenge(self._live, draft, user_id, rival_id)
             if draft.now < past.wait_until <= draft.now + DAY:  # Or the clock was wrong.
                 raise Refusal(
                     Text(
@@ -87,20 +97,22 @@ class Hosts:
             mover = Mover(user_id, draft.account(user_id).free, draft.settings.limits)
             table = build(mover, rival_id, (past.won, past.lost))
             for game in table.needs:
-                draft.admit(request, game)
-            return self._tables.create(draft, request, table)
+                admit(draft, request, game)
+            return self._tables.create(draft, request, table), table.needs
 
-        view = await self._books.act(request, issue, rival_id, tables=TableFilter())
-        await self._tables.warm_up(*view.needs)
+        view, games = await self._ledger.write_for(request, issue, rival_id, tables=TableFilter())
+        await self._running.warm_up(*games)
         return view
 
 
-def choose(draft: Draft, request: Request, game: str, anywhere: bool = False) -> TableStep:
+def _choose(
+    live: LiveTables, draft: Draft, request: Request, game: str, anywhere: bool = False
+) -> LiveTable:
     """The one that is here, or whose thread this is. With `anywhere`, or else the caller's own."""
-    found = shared(draft, TableFilter(), game)
-    here = [step for step in found if step.row.channel_id == request.channel_id]
-    above = [step for step in found if step.row.channel_id == request.parent_id]
-    own = [step for step in found if anywhere and request.user.id in step.table.players]
+    found = live.shared(draft, TableFilter(), game)
+    here = [each for each in found if each.row.channel_id == request.channel_id]
+    above = [each for each in found if each.row.channel_id == request.parent_id]
+    own = [each for each in found if anywhere and request.user.id in each.table.players]
     if chosen := next(iter(here or above or own), None):
         return chosen
     facts = {"game": GAMES[game].title, "create": Command(f"{game} create")}
@@ -115,11 +127,10 @@ def choose(draft: Draft, request: Request, game: str, anywhere: bool = False) ->
     )
 
 
-def _status(host: TableStep, user_id: int) -> Status:
+def _status(live: LiveTables, host: LiveTable, user_id: int) -> HostStatus:
     assert isinstance(host.table, Host)
-    rows = (row for row in host.group_rows() if row.id != host.row.id)
-    tables = [TableStep(host.draft, row).view() for row in rows]
-    return Status(host.view(), tables, user_id, host.table.standing(user_id))
+    tables = [view_of(each, live) for each in live.beside(host)]
+    return HostStatus(view_of(host, live), tables, user_id, host.table.standing(user_id))
 
 
 def _meet(draft: Draft, rival: Person | int) -> Name:
@@ -131,10 +142,10 @@ def _meet(draft: Draft, rival: Person | int) -> Name:
     return Name((player if isinstance(rival, int) else draft.meet(rival)).name)
 
 
-def _require_no_challenge(draft: Draft, user_id: int, rival_id: int) -> None:
-    for step in shared(draft, TableFilter(), None):
-        if isinstance(table := step.table, Challenge) and not table.answer:
-            where = Channel(step.row.channel_id)
+def _require_no_challenge(live: LiveTables, draft: Draft, user_id: int, rival_id: int) -> None:
+    for each in live.shared(draft, TableFilter(), None):
+        if isinstance(table := each.table, Challenge) and not table.answer:
+            where = Channel(each.row.channel_id)
             if table.challenger == user_id:
                 raise Refusal(
                     Text(

@@ -4,23 +4,26 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from data.needs import TableFilter
-from data.rows import Seat, TableRow
-from engine.words.amounts import Amount
-from engine.ledger.draft import Draft
-from engine.ledger.notices import SeatLost
-from engine.words.errors import Refusal, Stale
+from data.rows import TableRow
 from engine.games.catalogue import HOSTS, KINDS
 from engine.games.kinds.host import Host
 from engine.games.kinds.table import Table
-from engine.games.kinds.terms import Move, Mover, Why
+from engine.games.kinds.terms import Move, MoveIs, Mover, Why
+from engine.ledger.admission import admit
+from engine.ledger.draft import Draft
+from engine.ledger.letters import tell_unless_shown
+from engine.ledger.notices import SeatLost
+from engine.ledger.runner import Ledger
 from engine.request import Request
-from engine.tables.choosing import for_bet, shared, to_leave
-from engine.tables.clocks import RETRY_SECONDS as RETRY_SECONDS
-from engine.tables.loaded import open_rows
+from engine.tables.choosing import for_bet, to_leave
+from engine.tables.display import Display
+from engine.tables.live import LiveTable, open_rows
 from engine.tables.replays import Replayed, find_hand
-from engine.tables.running import RunningTables, counts_as
-from engine.tables.step import TableStep
-from engine.tables.view import TableView
+from engine.tables.running import RunningTables
+from engine.tables.step import TableStep, is_deserted
+from engine.tables.view import TableView, view_of
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal, Stale
 from engine.words.text import NOTHING, Chips, Command, Text, joined
 
 
@@ -34,40 +37,49 @@ class Moved:
     user_id: int = 0
 
 
-class TableService(RunningTables):
+class Tables:
+    def __init__(self, ledger: Ledger, running: RunningTables, display: Display) -> None:
+        self._ledger = ledger
+        self._running = running
+        self._live = running.live
+        self._display = display
+
     async def open(
         self, request: Request, game: str, build: Callable[[Mover], Table]
     ) -> tuple[TableView, bool]:
         """This channel's table of a game, and whether it is as `build` asks."""
         here = TableFilter(channel_id=request.channel_id)
-        await self.warm_up(game)
+        await self._running.warm_up(game)
 
         def open_or_find(draft: Draft) -> tuple[TableView, bool]:
-            found = shared(draft, here, game)
+            found = self._live.shared(draft, here, game)
             if not (found and found[0].table.in_round(request.user.id)):
-                draft.admit(request, KINDS[game].counts_as, playing=False)
+                admit(draft, request, KINDS[game].counts_as, playing=False)
             user_id = request.user.id
             free = 0 if KINDS[game].own_chips or game in HOSTS else draft.account(user_id).free
             opener = Mover(user_id, free, draft.settings.limits)
             if found:
-                changed = found[0].reopen(user_id, lambda: build(opener))
-                return self._save(found[0]), changed
+                changed = (step := TableStep(found[0])).reopen(user_id, lambda: build(opener))
+                return self._running.save(step), changed
             return self.create(draft, request, build(opener)), True
 
-        return await self._books.act(request, open_or_find, tables=here)
+        return await self._ledger.write_for(request, open_or_find, tables=here)
 
     def create(self, draft: Draft, request: Request, table: Table) -> TableView:
         """For use inside an action."""
         for game in table.needs:
-            draft.admit(request, game, playing=False)
+            admit(draft, request, game, playing=False)
         hosted = table.hosted_tables if isinstance(table, Host) else 0
-        self._open.require_room(request.guild_id, request.user.id, 1 + hosted)
-        step = TableStep.create(draft, request, table)
-        step.begin()
-        view = self._save(step)
-        self._open.note(view, request.user.id)  # Now, for the rest of this commit to count.
-        if self.clocks.watched:
-            draft.after_commit.append(lambda: self._hidden.add(view.id))
+        self._running.limits.require_room(request.guild_id, request.user.id, 1 + hosted)
+        step = TableStep.create(draft, table, request.channel_id, request.parent_id)
+        if table.players:  # One that opens with its players seated may deal at once.
+            step.become(table)
+        view = self._running.save(step)
+        self._running.limits.note(
+            view, request.user.id
+        )  # Now, for the rest of this commit to count.
+        if self._running.clocks.watched:
+            draft.after_commit.append(lambda: self._display.hidden.add(view.id))
         return view
 
     async def deal_alone(self, request: Request, table: Table, bet: Amount) -> TableView:
@@ -77,32 +89,32 @@ class TableService(RunningTables):
         def deal_or_find(draft: Draft) -> TableView:
             for row in (row for row in open_rows(draft, mine) if row.game == table.key):
                 if row.channel_id != request.channel_id:
-                    draft.admit(request, table.counts_as)
+                    admit(draft, request, table.counts_as)
                 here = row._replace(channel_id=request.channel_id, parent_id=request.parent_id)
-                return self._save(TableStep(draft, here))
-            step = TableStep.create(draft, request, table, owner_id=request.user.id)
+                return self._running.save(TableStep(self._live.of(draft, here)))
+            step = TableStep.create(draft, table, request.channel_id, request.parent_id)
             step.deal_alone(request, bet)
-            return self._save(step)
+            return self._running.save(step)
 
-        return await self._books.act(request, deal_or_find, tables=mine)
+        return await self._ledger.write_for(request, deal_or_find, tables=mine)
 
     async def move(self, request: Request, table_id: int, move: Move, turn: int | None) -> Moved:
         pick = TableFilter(id=table_id)
         try:
             return await self.move_at(
-                request, pick, lambda draft: TableStep.find(draft, table_id), move, turn
+                request, pick, lambda draft: self._live.find(draft, table_id), move, turn
             )
         except Stale:  # Its message may have missed the last change before a restart.
-            await self._resume(table_id)
+            await self._running.resume_now(table_id)
             raise
 
     async def bet(self, request: Request, amount: Amount, on: str, game: str | None) -> Moved:
         """Bet at whichever of this channel's tables is meant."""
         here = TableFilter(channel_id=request.channel_id)
 
-        def choose(draft: Draft) -> TableStep:
-            chosen = for_bet(draft, request, on, game)
-            if chosen.row.id in self._hidden:
+        def choose(draft: Draft) -> LiveTable:
+            chosen = for_bet(self._live, draft, request, on, game)
+            if chosen.row.id in self._display.hidden:
                 raise Refusal(
                     Text(
                         "That table cannot be shown just now, so nothing was taken."
@@ -116,98 +128,79 @@ class TableService(RunningTables):
 
     async def leave(self, request: Request, game: str | None) -> Moved:
         return await self.move_at(
-            request, TableFilter(), lambda draft: to_leave(draft, request, game), Move("leave")
+            request,
+            TableFilter(),
+            lambda draft: to_leave(self._live, draft, request, game),
+            Move("leave"),
         )
 
     async def look(self, request: Request, table_id: int) -> Text:
         """What only this player may see."""
-        async with self._books.look(request, tables=TableFilter(id=table_id)) as (draft, _):
-            return TableStep.find(draft, table_id).private(request.user.id)
+        async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):
+            return self._live.find(draft, table_id).private(request.user.id)
 
     async def replay(self, request: Request, round_id: int | None) -> Replayed:
         """A finished hand, or the caller's last one, as the caller may see it."""
-        found = await find_hand(self._books, request, round_id)
-        await self.warm_up(found.kind.key)
-        return found.told_to(request.user.id, self._books.entropy)
+        found = await find_hand(self._ledger, request, round_id)
+        await self._running.warm_up(found.round.game)
+        return found.told_to(request.user.id, self._ledger.entropy)
 
     async def listing(self, request: Request) -> list[TableView]:
-        async with self._books.look(request, tables=TableFilter()) as (draft, _):
+        async with self._ledger.read_for(request, tables=TableFilter()) as (draft, _):
             rows = (
                 r for r in open_rows(draft, TableFilter()) if r.owner_id in (0, request.user.id)
             )
-            return [TableStep(draft, row).view() for row in rows]
+            return [view_of(self._live.of(draft, row), self._live) for row in rows]
 
     async def find(self, request: Request, table_id: int) -> TableView | None:
         """A table as it stands. A closed one is kept until its message says that it is."""
-        async with self._books.look(request, tables=TableFilter(id=table_id)) as (draft, _):
+        async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):
             row = draft.book.get(TableRow, table_id)
-            return TableStep(draft, row).view() if row else None
-
-    def close_unwelcome(self, draft: Draft) -> None:
-        """For use inside a change of settings. A round that has begun is played first."""
-        for row in open_rows(draft, TableFilter()):
-            if row.host_id or draft.objection_to(counts_as(row), row.channel_id, row.parent_id):
-                step = TableStep(draft, row)
-                if step.is_unwelcome() and not (step.table.begun or step.table.hosted):
-                    step.void()
-                    self._save(step)
-
-    def forget_player(self, desk: Draft, user_id: int) -> list[TableView]:
-        """For use inside an erasure. Refuses if they are seated."""
-        views = []
-        for row in sorted(desk.book.all(TableRow)):
-            if desk.book.get(Seat, row.id, user_id):
-                step = TableStep(desk, row)
-                if row.closed:
-                    step.discard()
-                else:
-                    step.forget(user_id)
-                    views.append(self._save(step))
-        return views
+            return view_of(self._live.of(draft, row), self._live) if row else None
 
     async def move_at(
         self,
         request: Request,
         pick: TableFilter,
-        choose: Callable[[Draft], TableStep],
+        choose: Callable[[Draft], LiveTable],
         move: Move,
         turn: int | None = None,
     ) -> Moved:
         """`choose` finds the table among those that `pick` loads."""
-        return await self._books.act(
+        return await self._ledger.write_for(
             request, lambda draft: self.make(choose(draft), request, move, turn), tables=pick
         )
 
-    def make(self, step: TableStep, request: Request, move: Move, turn: int | None = None) -> Moved:
+    def make(self, live: LiveTable, request: Request, move: Move, turn: int | None = None) -> Moved:
         """For use inside an action."""
         user_id = request.user.id
-        step.move(request, move, turn)
-        view, table = self._save(step), step.table
-        self._open.grow(view)
-        secret = move.action in table.secret_moves and not step.finished_a_round
-        returned = step.returned[user_id] if move.action == "leave" else 0
+        (step := TableStep(live)).move(request, move, turn)
+        view, table = self._running.save(step), live.table
+        self._running.limits.grow(view)
+        secret = MoveIs.SECRET in table.kind_of(move.action) and not step.cashier.paid_a_round
+        returned = step.cashier.returned[user_id] if move.action == "leave" else 0
         if returned:
-            left = SeatLost(view.tally, view.channel_id, Why.LEFT, returned)
-            step.draft.tell_unless_shown(user_id, left)
+            left = SeatLost(view.counts_as, view.channel_id, Why.LEFT, returned)
+            tell_unless_shown(live.draft, user_id, left)
         return Moved(
             view, _standing(step, user_id, move), secret, returned, table.hides(move), user_id
         )
 
 
 def _standing(step: TableStep, user_id: int, move: Move) -> Text:
-    returned = step.returned[user_id]
-    if isinstance(step.table, Host):
+    table, returned = step.live.table, step.cashier.returned[user_id]
+    if isinstance(table, Host):
         back = Text("{chips} is back in your bankroll.", chips=Chips(returned))
-        told = step.table.on_leaving if move.action == "leave" else step.table.standing
+        told = table.on_leaving if move.action == "leave" else table.standing
         return joined(" ", (told(user_id), back if returned else NOTHING))
-    if user_id not in step.table.players and returned:
+    if user_id not in table.players and returned:
         return Text(
             "You have left the table. {chips} is back in your bankroll.", chips=Chips(returned)
         )
-    if step.finished_a_round:
+    if step.cashier.paid_a_round:
         return Text("That finished the round. The table has the result.")
-    if user_id not in step.table.players or step.table.deserted:
+    if user_id not in table.players or is_deserted(table):
         return Text("You have left the table.")
-    if user_id in step.table.leaving:
+    if user_id in table.leaving:
         return Text("You will leave after this round. What you have staked stays in it.")
-    return step.private(user_id)
+    return step.live.private(user_id)

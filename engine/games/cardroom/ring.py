@@ -1,0 +1,203 @@
+"""A poker table at which people come and go: sitting out, posting to come in, and leaving."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from engine.games.cardroom import panel
+from engine.games.cardroom.blinds import without_waiting
+from engine.games.cardroom.dealing import MAX_TIMEOUTS, DealingTable
+from engine.games.cardroom.hand import HoldemHand
+from engine.games.dealer import Dealer
+from engine.games.kinds.table import (
+    FREE,
+    JOIN,
+    LEAVE,
+    LOOK,
+    NOT_SEATED,
+    excluding,
+    including,
+    omitting,
+)
+from engine.games.kinds.terms import (
+    Felt,
+    Move,
+    MoveIs,
+    Mover,
+    Option,
+    Panel,
+    Place,
+    Tone,
+    Why,
+    is_computer,
+)
+from engine.words.errors import Refusal
+from engine.words.text import NOTHING, Text, joined
+
+MAX_HANDS_OUT = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class RingTable(DealingTable):
+    moves = {**DealingTable.moves, **dict.fromkeys(("sit", "post", "wait"), MoveIs.TIMELESS)}
+
+    sitting_out: dict[int, int] = field(default_factory=dict)  # For how many hands so far.
+
+    @abstractmethod
+    def way_in(self, mover: Mover | None = None) -> Option:
+        """The button that seats someone."""
+
+    @abstractmethod
+    def _terms(self) -> Text: ...
+
+    @property
+    def playing(self) -> tuple[int, ...]:
+        return excluding(self.players, *self.sitting_out)
+
+    @property
+    def can_deal(self) -> bool:
+        return len(self.playing) > 1
+
+    def must_wait(self, player: int) -> bool:
+        """Whether it would take a big blind for them to be dealt the next hand."""
+        willing = including(excluding(self.playing, *self.leaving), player)
+        return bool(self.marks) and player not in without_waiting(willing, self.regulars)
+
+    def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
+        player, hand = mover.id, self.hand
+        match move.action:
+            case _ if player not in self.players:
+                raise Refusal(Text("You are not at this table. Press Join to play."))
+            case "join":
+                return self._sit_in(player)
+            case "ready" if not hand:
+                return self._sit_in(player).set_ready(player)
+            case "sit":
+                sitting_out, posting = (
+                    {player: 0} | self.sitting_out,
+                    excluding(self.posting, player),
+                )
+                return replace(self, sitting_out=sitting_out, posting=posting)
+            case "post":
+                return replace(self._sit_in(player), posting=including(self.posting, player))
+            case "wait":
+                return replace(self, posting=excluding(self.posting, player))
+        return super().play(mover, move, dealer)
+
+    def _sit_in(self, player: int) -> Self:
+        table = self.seat(player)
+        seats = table._seats()
+        return replace(
+            table,
+            players=tuple(sorted(seats, key=seats.__getitem__)),
+            seats=seats,
+            sitting_out=omitting(self.sitting_out, player),
+            timeouts=omitting(self.timeouts, player),
+        )
+
+    def _cash_out(self, player: int) -> Self:
+        return replace(self, leaving=including(self.leaving, player))
+
+    def _walked_away(self, player: int) -> Self:
+        return self._cash_out(player)
+
+    def _deal(self, dealer: Dealer) -> Self:
+        table = replace(self, sitting_out={p: hands + 1 for p, hands in self.sitting_out.items()})
+        for player, hands in table.sitting_out.items():
+            table = table._cash_out(player) if hands > MAX_HANDS_OUT else table
+        return super(RingTable, table)._deal(dealer)
+
+    def proceed(self, dealer: Dealer) -> Self:
+        if not self.hand and self.can_deal and not excluding(self.playing, *self.ready):
+            return self._deal(dealer)
+        return super().proceed(dealer)
+
+    def _unasked_action(self, hand: HoldemHand) -> int | None:
+        if hand.actor in self.leaving and not is_computer(hand.actor or 0):
+            return hand.idle_action
+        return super()._unasked_action(hand)
+
+    def hides(self, move: Move) -> bool:
+        return bool(self.hand or self.marks) and move.action in ("bet", "sit", "join")
+
+    def why_leaving(self, player: int) -> Why:
+        if not self.stacks[player]:
+            return Why.BROKE
+        if self.timeouts.get(player, 0) >= MAX_TIMEOUTS:
+            return Why.IDLE
+        return Why.SAT_OUT if self.sitting_out.get(player, 0) > MAX_HANDS_OUT else Why.LEFT
+
+    def unseat(self, player: int) -> Self:
+        return replace(super().unseat(player), sitting_out=omitting(self.sitting_out, player))
+
+    def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
+        always = (option._replace(row=panel.SEAT_ROW) for option in (LOOK, self.way_in()))
+        return *(self.hand.options() if self.hand else ()), *always
+
+    def _place(self, player: int) -> Place:
+        if self.hand and player in self.hand.players:
+            return self.hand.place(player)
+        note = Text("next hand") if self.hand else NOTHING
+        if player in self.sitting_out:
+            note = Text("sitting out")
+        elif self.must_wait(player) and player not in self.posting:
+            note = Text("waits for the blind")
+        return Place(player, self.stacks[player], note, out=True)
+
+    def felt(self) -> Felt:
+        return self._felt(tuple(map(self._place, self.players)), self._terms())
+
+    def private(self, mover: Mover, dealer: Dealer) -> Text:
+        holding = panel.holding(self, mover.id, self.deck(dealer))
+        return joined("\n", (holding, self._what_next(mover.id)))
+
+    def panel(self, mover: Mover, dealer: Dealer) -> Panel:
+        if (player := mover.id) not in self.players:
+            return Panel(NOT_SEATED, (self.way_in(mover),))
+        first = panel.in_hand(self, player) or self._way_into_a_hand(player)
+        bare = Panel(self.private(mover, dealer), (*first, *self._seat_options(player)))
+        return panel.with_cards(self, player, self.deck(dealer), bare)
+
+    def _what_next(self, player: int) -> Text:
+        dealt_in, blind = self.in_round(player), self.chips(self.big_blind)
+        if player in self.leaving:
+            return Text(
+                "You leave after this hand. Until then you check if it is free, or else fold."
+            )
+        if player in self.sitting_out:
+            if dealt_in:
+                return Text("After this hand you sit out, until you press Sit in.")
+            return Text("You sit out until you press Sit in.")
+        if player in self.queued:
+            return panel.QUEUED
+        if self.must_wait(player) and player in self.posting:
+            return Text("You post {blind}, and are dealt in from the next hand.", blind=blind)
+        if self.must_wait(player):
+            return Text(
+                "You are dealt in when the big blind reaches you."
+                " Or post {blind}, and play from the next hand.",
+                blind=blind,
+            )
+        return (
+            Text("You are dealt in from the next hand.") if self.hand and not dealt_in else NOTHING
+        )
+
+    def _way_into_a_hand(self, player: int) -> list[Option]:
+        if player in self.sitting_out or not self.must_wait(player):
+            return []
+        if player in self.posting:
+            return [Option("wait", Text("Wait for the blind"), tone=Tone.QUIET)]
+        return [
+            Option("post", Text("Post {blind}", blind=self.chips(self.big_blind)), tone=Tone.GO)
+        ]
+
+    def _seat_options(self, player: int) -> list[Option]:
+        if player in self.leaving:
+            return [JOIN._replace(label=Text("Stay"), word=FREE, row=panel.SEAT_ROW)]
+        options = [Option("sit", Text("Sit out"), tone=Tone.QUIET), LEAVE]
+        if player in self.sitting_out:
+            options[0] = JOIN._replace(label=Text("Sit in"), word=FREE)
+        if not self.own_chips:
+            options.insert(0, Option("bet", Text("Top up"), asks=("top_up",), tone=Tone.QUIET))
+        return [option._replace(row=panel.SEAT_ROW) for option in options]

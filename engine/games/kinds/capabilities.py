@@ -1,0 +1,72 @@
+"""What only some tables can do. A table inherits each that it has, and the frame asks which."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from engine.games.chance import Chance
+from engine.games.dealer import Dealer, Deck
+from engine.games.kinds.table import Table
+from engine.games.kinds.terms import Mover, Panel
+from engine.words.amounts import Amount
+
+
+@dataclass(frozen=True, kw_only=True)
+class TakesBets(Table):
+    """`/table bet` can be meant for it."""
+
+    @abstractmethod
+    def price(self, mover: Mover, amount: Amount) -> int:
+        """What a bet of this amount comes to."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SealsDeck(Table):
+    """Folded cards stay hidden, so its secret is never shown, and each card is proved by itself."""
+
+    deals_cards = True
+
+    @staticmethod
+    @abstractmethod
+    def shuffle(chance: Chance) -> Iterable[int]: ...
+
+    @classmethod
+    def deck(cls, dealer: Dealer) -> Deck:
+        return dealer.deck(cls.shuffle)
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeepsStacks(Table):
+    """Winnings stay on the table."""
+
+    @abstractmethod
+    def with_stack(self, player: int, chips: int) -> Self:
+        """The frame calls this when the bankroll cap has cut a stack short."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class HasPanels(Table):
+    """Each player can keep a private message open, which follows the play."""
+
+    @abstractmethod
+    def panel(self, mover: Mover, dealer: Dealer) -> Panel:
+        """A player's own, whether or not they are seated."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeatsComputers(Table):
+    @abstractmethod
+    def computer_moves(self, dealer: Dealer, chance: Chance) -> Iterator[int]:
+        """What the computers do next, while one is awaited.
+
+        The frame asks outside any transaction, with a chance that has nothing to do with the cards.
+        """
+
+    @abstractmethod
+    def play_computers(self, moves: Sequence[int], dealer: Dealer) -> Self: ...
+
+    @property
+    def deserted(self) -> bool:
+        """Whether only computers would play on, so that the table is to close at once."""
+        return False
