@@ -17,7 +17,7 @@ screenshots: $(VENV)/has-dev
 	$(BIN)/python -m bench.screenshots
 
 catalogues: $(VENV)/has-bot
-	$(BIN)/python -m bot.locales $(NEW)
+	$(BIN)/python -m bot.host.catalogues $(NEW)
 
 run: $(VENV)/has-bot
 	@$(BIN)/bubkiss run

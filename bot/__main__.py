@@ -6,7 +6,7 @@ def main() -> None:
     """Collecting garbage while it imports, and again at its exit, is a quarter of a start."""
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
-    from bot.host.cli import app
+    from bot.cli import app
 
     app(prog_name="bubkiss")
 

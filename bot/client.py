@@ -4,55 +4,62 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any
 
 import discord
-from discord import app_commands
+from discord import Interaction, app_commands
 from discord.ext import commands
 
 from bot.art.cache import PictureCache
 from bot.cogs.admin import AdminCommands
-from bot.cogs.base import CasinoCog, Tools
+from bot.cogs.base import Tools
 from bot.cogs.boards import BoardCommands
 from bot.cogs.confirm import Confirmations
 from bot.cogs.contest import ContestCommands
+from bot.cogs.duel import DuelCommands
 from bot.cogs.fair import FairCommands
-from bot.cogs.games.catalogue import GameCommands, TableCommands
 from bot.cogs.guide import GuideCommands
 from bot.cogs.guilds import GuildWatch
+from bot.cogs.holdem import HoldemCommands
 from bot.cogs.players import PlayerCommands
 from bot.cogs.privacy import PrivacyCommands
 from bot.cogs.shop import ShopCommands
+from bot.cogs.solo import SoloCommands
+from bot.cogs.table_controls import TableControls
+from bot.cogs.tables import TableCommands
+from bot.cogs.tournament import TournamentCommands
 from bot.delivery.announcer import Announcer
+from bot.delivery.clock import DiscordClock
 from bot.delivery.courier import Courier
+from bot.delivery.identifies import Identifies
 from bot.delivery.members import look_up_in_turn
+from bot.delivery.outlets import Outlets
 from bot.delivery.panels import Panels
 from bot.delivery.role_keeper import RoleKeeper
 from bot.delivery.routes import Allowance
+from bot.delivery.sync import sync_commands
 from bot.delivery.table_messages import EDIT_GAP_SECONDS, TableMessages
 from bot.delivery.threads import Threads
-from bot.host.identifies import Identifies
-from bot.host.sync import sync_commands
-from bot.inbound.clock import DiscordClock
-from bot.inbound.context import Interaction
 from bot.inbound.controls import Handler, controls_of, read_press
 from bot.inbound.door import Door
 from bot.inbound.gateway import Gateway
-from bot.inbound.suggestions import Reads
+from bot.inbound.table_play import TablePlay
 from bot.locales.choosing import Languages
 from engine.casino import BATCH_SIZE, Casino
 from engine.database import Claim, Location
 from engine.fairness.entropy import Entropy
 from engine.ledger import notices
 from engine.upkeep.housekeeping import Retention
-from engine.words.errors import Stale, Unavailable
-from engine.words.text import Text
+from engine.words.errors import Unavailable
 
 log = logging.getLogger(__name__)
 
 COGS = (
-    GameCommands,
+    SoloCommands,
     TableCommands,
+    TableControls,
+    HoldemCommands,
+    TournamentCommands,
+    DuelCommands,
     PlayerCommands,
     BoardCommands,
     ContestCommands,
@@ -77,12 +84,14 @@ _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_sub
 class Tree(app_commands.CommandTree["Bubkiss"]):
     async def interaction_check(self, interaction: Interaction, /) -> bool:
         if interaction.type is discord.InteractionType.autocomplete:
+            self.client.door.equip(interaction)
             return True
         try:
             await self.client.door.enter(interaction)
         except Exception as error:  # Raised from a check, it would reach no handler.
             await self.client.door.explain(interaction, error)
             return False
+        self.client.door.leave_when_done(interaction)
         return True
 
     async def on_error(
@@ -93,7 +102,8 @@ class Tree(app_commands.CommandTree["Bubkiss"]):
 
 class Bubkiss(commands.AutoShardedBot):
     casino: Casino
-    screens: TableMessages
+    door: Door
+    table_messages: TableMessages
     panels: Panels
     threads: Threads
     courier: Courier
@@ -134,14 +144,11 @@ class Bubkiss(commands.AutoShardedBot):
         self._entropy = entropy
         self._edit_gap = edit_gap
         self.retention = retention  # Without it there is no housekeeping.
-        self.languages = Languages(self)
+        self._rate_limit = rate_limit
         self._resumed = False
         self._controls: dict[str, Handler] = {}
         self._command_ids: dict[str, int] = {}
-        self.studio = PictureCache()
-        self.suggestion_reads = Reads()
-        self.door = Door(rate_limit)
-        self.confirmations = Confirmations(self.time.now)
+        self.pictures = PictureCache()
 
     @staticmethod
     def clock() -> float:
@@ -168,9 +175,13 @@ class Bubkiss(commands.AutoShardedBot):
             claim=self.claim,
         )
         allowance = Allowance(share := self.claim.shards.share if self.claim else 1)
-        tables, language = self.casino.display, self.languages.of_server
-        self.screens = TableMessages(self, tables, self.studio, self._edit_gap, language, allowance)
-        self.threads = Threads(self, tables, self.screens.show, allowance, language)
+        casino, languages = self.casino, Languages(self, self.casino.last_settings)
+        language = languages.of_server
+        outlets = Outlets(
+            self.time, languages, self.pictures, casino.mailbox, casino.replies, self.mention
+        )
+        self.table_messages = TableMessages(self, casino, outlets, allowance, self._edit_gap)
+        self.threads = Threads(self, casino.display, self.table_messages.show, allowance, language)
         announcer = Announcer(self, self.casino, allowance, language)
         roles = RoleKeeper(self, self.casino.granting, allowance)
         self.courier = Courier(
@@ -183,31 +194,24 @@ class Bubkiss(commands.AutoShardedBot):
                 notices.SyncRole: roles.run,
             },
         )
-        self.panels = Panels(self.casino.seats, self.studio, self._edit_gap)
+        self.panels = Panels(self.casino.seats, self.pictures, self._edit_gap)
         self.casino.display.watch(self.threads.show)
         self.gateway = Gateway(self, self.casino.running.clocks)
-        for cog in (self.confirmations, *(make(self.casino) for make in COGS)):
+        self.door = Door(self, casino, outlets, self.gateway, self._rate_limit)
+        tools = Tools(
+            TablePlay(self, casino, self.table_messages, self.panels, self.invite),
+            self.table_messages,
+            Confirmations(self.time.now),
+            self.courier,
+            self.mention,
+            self._invite_with(PERMISSIONS | discord.Permissions(manage_roles=True)),
+            self.retention,
+        )
+        for cog in (tools.confirmations, *(make(casino, tools) for make in COGS)):
             await self.add_cog(cog)
+            self._controls |= controls_of(cog)
         self._command_ids = await sync_commands(self.tree, self.casino, with_others=share < 1)
         log.info("Invite the bot to a server: %s", self.invite)
-
-    async def add_cog(self, cog: commands.Cog, /, **options: Any) -> None:
-        if isinstance(cog, CasinoCog):
-            cog.tools = Tools(
-                self.screens,
-                self.confirmations,
-                self.time.now,
-                lambda command: self.mention(command),
-                lambda guild_id: self.get_guild(guild_id) is not None,
-                self.invite,
-                self.retention,
-                self.languages,
-                self.panels,
-                self.courier,
-                self._invite_with(PERMISSIONS | discord.Permissions(manage_roles=True)),
-            )
-        await super().add_cog(cog, **options)
-        self._controls |= controls_of(cog)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         await self._identifies.wait(self.casino, shard_id or 0)
@@ -241,29 +245,16 @@ class Bubkiss(commands.AutoShardedBot):
             except Unavailable:
                 await asyncio.sleep(1)
 
-    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
-        """Every listener costs a task, which most commands have no use for."""
-        if event_name == "socket_event_type":  # One for every event, and nothing listens.
+    async def on_interaction(self, interaction: Interaction) -> None:
+        """A button, or a submitted form. Commands go through the tree."""
+        if interaction.type not in _PRESSES:
             return
-        if event_name == "interaction":
-            if args[0].type in _PRESSES:
-                super().dispatch("press", *args)
-        elif event_name != "app_command_completion" or self.door.has_news(args[0]):
-            super().dispatch(event_name, *args, **kwargs)
-        else:  # Its answer refers back to it. Freeing both now is 4% of a bet.
-            args[0].extras.clear()
-
-    async def on_app_command_completion(self, interaction: Interaction, _: object) -> None:
-        await self.door.leave(interaction)
-
-    async def on_press(self, interaction: Interaction) -> None:
-        """A button, or a submitted form."""
         name, *arguments = read_press(interaction.data or {})
         try:
             handler = self._controls.get(name)
             await self.door.enter(interaction, opens_form=getattr(handler, "opens_form", False))
             if not handler:
-                raise Stale(Text("That button no longer does anything."))
+                await self.table_messages.refuse_unknown(interaction)
             await handler(interaction, *arguments)
         except Exception as error:
             await self.door.explain(interaction, error)
@@ -274,13 +265,17 @@ class Bubkiss(commands.AutoShardedBot):
         """Finish what is under way and close the database."""
         if hasattr(self, "casino"):
             self.casino.stop_waiting()
-        await self.door.close()
-        if hasattr(self, "casino"):
+        if hasattr(self, "door"):
+            await self.door.close()
             await self.casino.running.stop()
             self.gateway.stop()
             await self.casino.calendar.stop()
             await asyncio.gather(
-                self.screens.stop(), self.panels.stop(), self.threads.stop(), self.courier.stop()
+                self.table_messages.stop(),
+                self.panels.stop(),
+                self.threads.stop(),
+                self.courier.stop(),
             )
+        if hasattr(self, "casino"):
             await self.casino.close()
-        self.studio.close()
+        self.pictures.close()

@@ -8,6 +8,7 @@ from itertools import count
 from bench.postgres import server_of
 from engine.database import Address
 from engine.request import Person, Request
+from engine.sheets import to_csv
 from engine.tables.clocks import Due, Step
 
 GUILD, CHANNEL = 900_000_000_000_000_001, 900_000_000_000_000_002
@@ -56,3 +57,7 @@ async def own_copy(casino, request):
     """All that `/privacy export` gives, as one file."""
     async with casino.privacy.copy(request, sys.maxsize) as copy:
         return (await copy.file(0)).content
+
+
+async def exported(casino, guild_id):
+    return to_csv(await casino.transfers.rows(guild_id))

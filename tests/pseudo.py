@@ -3,10 +3,12 @@
 import re
 from contextlib import contextmanager
 
-from bot.delivery import payloads, wording
-from bot.locales import catalogues, choosing
+import discord
+
+from bot.delivery import forms
+from bot.delivery import render as rendering
+from bot.locales import catalogues, choosing, wording
 from bot.locales.language import language_of
-from bot.ui import forms
 from engine.games.catalogue import GAMES
 from engine.settings import PAYTABLE_NAMES, SLOTS_STAKES
 from engine.words.text import Code, Command, Verbatim
@@ -19,7 +21,7 @@ _NAMES = {*GAMES, *PAYTABLE_NAMES, *SLOTS_STAKES, "CSV", "XLSX", "JSON", "Unbeli
 
 class Pseudo(wording.Language):
     def gettext(self, message):
-        return re.sub(r"(\{\w+\})|[^{]+", lambda m: m[1] or m[0].translate(_WIDE), message)
+        return re.sub(r"(\{\w+\})|[^{]+", lambda m: m[1] or m[0].translate(_WIDE), str(message))
 
     def ngettext(self, msgid1, msgid2, n):
         return self.gettext(msgid1 if n == 1 else msgid2)
@@ -69,8 +71,9 @@ def speak(monkeypatch):
 
 def _fullness(said):
     """The largest share that any part takes of its limit in Discord."""
-    parts = [(said.content, 2000), ("." * sum(map(len, said.embeds)), 6000)]
-    for embed in said.embeds:
+    embeds = [*map(discord.Embed.from_dict, said.embeds)]
+    parts = [(said.content, 2000), ("." * sum(map(len, embeds)), 6000)]
+    for embed in embeds:
         parts += [(embed.title, 256), (embed.description, 4096), (embed.footer.text, 2048)]
     for item in (item for row in said.view.to_components() for item in row["components"]):
         parts += [(item.get("label"), 80), (item.get("placeholder"), 150)]
@@ -78,7 +81,7 @@ def _fullness(said):
     return max(len(text or "") / most for text, most in parts)
 
 
-def too_long(message, words=payloads.words):
+def too_long(message, words=rendering.rendered):
     """The languages in which it passes a limit."""
     return [tag for tag in catalogues.tags() if _fullness(words(message, language_of(tag))) > 1]
 
@@ -88,11 +91,12 @@ def watch(monkeypatch):
 
     A long one is also made in every real language, and reported if it passes a limit there.
     """
-    found, words, form = set(), payloads.words, forms.form
+    found, words, form = set(), rendering.rendered, forms.form
 
     def checked_words(message, language):
         with _facts_masked():
             content, embeds, view, alt = words(message, _MASKING)
+        embeds = map(discord.Embed.from_dict, embeds)
         cards = (text for e in embeds for text in (e.title, e.description, e.footer.text))
         found.update(_english([content, alt, *cards, *_labels(view.to_components())]))
         said = words(message, language)
@@ -105,6 +109,6 @@ def watch(monkeypatch):
         found.update(_english([modal["title"], *_labels(modal["components"])]))
         return form(title, control, asks, *language)
 
-    monkeypatch.setattr(payloads, "words", checked_words)
+    monkeypatch.setattr(rendering, "rendered", checked_words)
     monkeypatch.setattr(forms, "form", checked_form)
     return found

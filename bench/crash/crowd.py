@@ -12,7 +12,7 @@ from bench.interactions import MODAL, Interaction
 from bench.messages import is_private
 from bench.payloads import Json, buttons_of
 from bench.standin import Answer, Player, StandIn
-from bot.ui.looks import looks
+from bot.games.catalogue import LOOKS
 from engine.games.slots import Slots
 
 Bet = tuple[int, str, int]  # Who, at which game, for how much.
@@ -68,7 +68,7 @@ class Crowd:
         ):
             return
         title = message["embeds"][-1].get("title", "")
-        shown = (look.game.table for look in looks().values() if title.startswith(look.icon))
+        shown = (look.game.table for look in LOOKS.values() if title.startswith(look.icon))
         if table := next(filter(None, shown), None):
             self._tables[table.key] = message
         elif answered := self._discord.interactions.get(interaction_id or 0):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bench.crash.rivals import is_theirs
 from bench.payloads import Json, embeds_of
-from bot.cogs.games.slots import REEL_EMOJI
+from bot.games.slots import REEL_EMOJI
 
 _ROUND = re.compile(r"(?:(?P<game>.+) · )?Round (?P<id>\d+)")
 _NET = re.compile(r"^(?:Net change this game|Points earned): (\S+)$", re.MULTILINE)

@@ -14,7 +14,7 @@ from statistics import median
 from bench.load.population import SERVERS, player
 from bench.load.rig import Rig, expect, progress, target
 from bench.standin import Answer, Player
-from bot.inbound.controls import custom_id
+from bot.ui.message import custom_id
 from data.records import BOARDS
 from engine.games.catalogue import GAMES
 from engine.players.board_cache import KEPT_SECONDS

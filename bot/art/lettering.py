@@ -12,8 +12,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from bot.art.palette import Colour
-from bot.delivery.wording import render
 from bot.locales.language import ENGLISH
+from bot.locales.wording import render
 from engine.words.text import Text
 
 LANGUAGE = ContextVar("LANGUAGE", default=ENGLISH)

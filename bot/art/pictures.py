@@ -4,7 +4,6 @@ A card is its name (`As`, `Td`), a four-card poker value (`7`), or `??` for one 
 """
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 from bot.art.alphabet import for_pictures
 from bot.locales.language import ENGLISH, Language
@@ -14,10 +13,9 @@ Cards = tuple[str, ...]
 
 
 class Picture:
-    """A subclass is a frozen dataclass of all that is drawn."""
+    """A subclass is a frozen dataclass of all that is drawn. `render` has its painter."""
 
     __slots__ = ()
-    painter: ClassVar[str]  # As `module:function`, so that Pillow is loaded only to draw.
 
     def phone_height(self) -> int:
         """About how many pixels it adds to a message on a phone."""
@@ -28,7 +26,6 @@ class Picture:
 class Captioned(Picture):
     """Another picture, with any `Text` that its painter writes put into a language."""
 
-    painter = "bot.art.render:draw_captioned"
     picture: Picture
     language: Language
 
@@ -39,52 +36,44 @@ def captioned(picture: Picture, language: Language) -> Picture:
 
 @dataclass(frozen=True, slots=True)
 class FourCards(Picture):
-    painter = "bot.art.cards:draw_four_cards"
     values: tuple[int, ...]  # High to low.
     matched: tuple[int, ...]  # The values that make the hand.
 
 
 @dataclass(frozen=True, slots=True)
 class Reels(Picture):
-    painter = "bot.art.slots:draw_reels"
     symbols: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Wheel(Picture):
-    painter = "bot.art.wheel:draw_wheel"
     number: int
 
 
 @dataclass(frozen=True, slots=True)
 class Dice(Picture):
-    painter = "bot.art.dice:draw_dice"
     dice: tuple[int, int]
     point: int | None  # The point that this roll was for, or has set.
 
 
 @dataclass(frozen=True, slots=True)
 class Coin(Picture):
-    painter = "bot.art.coin:draw_coin"
     side: str
 
 
 @dataclass(frozen=True, slots=True)
 class Die(Picture):
-    painter = "bot.art.dice:draw_die"
     faces: int
     face: int
 
 
 @dataclass(frozen=True, slots=True)
 class OneCard(Picture):
-    painter = "bot.art.cards:draw_one_card"
     card: str
 
 
 @dataclass(frozen=True, slots=True)
 class OwnCards(Picture):
-    painter = "bot.art.cards:draw_own_cards"
     hole: Cards
     board: Cards
 
@@ -102,7 +91,6 @@ class SeatPicture:
 
 @dataclass(frozen=True, slots=True)
 class BlackjackFelt(Picture):
-    painter = "bot.art.felts:draw_blackjack"
     dealer: Cards
     seats: tuple[SeatPicture, ...]  # 1 to 7, with up to four hands each.
 
@@ -112,7 +100,6 @@ class BlackjackFelt(Picture):
 
 @dataclass(frozen=True, slots=True)
 class HoldemFelt(Picture):
-    painter = "bot.art.felts:draw_holdem"
     board: Cards
     pot: Text | str  # Or empty.
     seats: tuple[SeatPicture, ...]  # 2 to 9, with at most one hand each.
@@ -123,5 +110,10 @@ class HoldemFelt(Picture):
 
 @dataclass(frozen=True, slots=True)
 class Chart(Picture):
-    painter = "bot.art.chart:draw_chart"
     points: tuple[tuple[int, int], ...]  # 2 to 200 of (Unix time, bankroll), oldest first.
+
+
+@dataclass(frozen=True, slots=True)
+class Track(Picture):
+    lengths: tuple[int, ...]
+    finish: int

@@ -1,15 +1,12 @@
 """Six lanes, a chequered line, and a numbered horse in each."""
 
 from functools import cache
-from typing import TYPE_CHECKING
 
 from PIL import Image
 
 from bot.art.canvas import SOLO, Pen, felt, put
 from bot.art.palette import FELT_DARK, GOLD, INK, IVORY, RED, WOOD
-
-if TYPE_CHECKING:
-    from bot.cogs.games.race import Track
+from bot.art.pictures import Track
 
 _TOP, _LANE = 12, 36
 _START, _LINE = 48, 560
@@ -47,7 +44,7 @@ def _horse(number: int, won: bool) -> Image.Image:
     return pen.finish()
 
 
-def draw_track(picture: "Track") -> Image.Image:
+def draw_track(picture: Track) -> Image.Image:
     image = _course(len(picture.lengths)).copy()
     for lane, length in enumerate(picture.lengths):
         won = length == picture.finish

@@ -1,11 +1,24 @@
 """From a picture to its PNG."""
 
-from pkgutil import resolve_name
+from collections.abc import Callable
 from threading import Lock
+from typing import Any
 
 from PIL import Image
 
-from bot.art import lettering, palette
+from bot.art import (
+    cards,
+    chart,
+    coin,
+    dice,
+    felts,
+    lettering,
+    palette,
+    pictures,
+    race,
+    slots,
+    wheel,
+)
 from bot.art.pictures import Captioned, Picture
 
 # Pillow fills the shared palette's lookup table as it goes, with the GIL released. Drawing mostly
@@ -13,17 +26,37 @@ from bot.art.pictures import Captioned, Picture
 _EASEL = Lock()
 
 
-def draw_captioned(captioned: Captioned) -> Image.Image:
+def _draw_captioned(captioned: Captioned) -> Image.Image:
     before = lettering.LANGUAGE.set(captioned.language)
     try:
-        image: Image.Image = resolve_name(captioned.picture.painter)(captioned.picture)
+        return _paint(captioned.picture)
     finally:
         lettering.LANGUAGE.reset(before)
-    return image
+
+
+PAINTERS: dict[type[Picture], Callable[[Any], Image.Image]] = {
+    pictures.Captioned: _draw_captioned,
+    pictures.FourCards: cards.draw_four_cards,
+    pictures.Reels: slots.draw_reels,
+    pictures.Wheel: wheel.draw_wheel,
+    pictures.Dice: dice.draw_dice,
+    pictures.Coin: coin.draw_coin,
+    pictures.Die: dice.draw_die,
+    pictures.OneCard: cards.draw_one_card,
+    pictures.OwnCards: cards.draw_own_cards,
+    pictures.BlackjackFelt: felts.draw_blackjack,
+    pictures.HoldemFelt: felts.draw_holdem,
+    pictures.Chart: chart.draw_chart,
+    pictures.Track: race.draw_track,
+}
+
+
+def _paint(picture: Picture) -> Image.Image:
+    return PAINTERS[type(picture)](picture)
 
 
 def render(picture: Picture) -> bytes:
     """The same bytes for the same picture, from any thread."""
     with _EASEL:
-        image = palette.indexed(resolve_name(picture.painter)(picture))
+        image = palette.indexed(_paint(picture))
     return palette.png(image)

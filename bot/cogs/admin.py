@@ -4,16 +4,17 @@ import asyncio
 from contextlib import suppress
 
 import discord
-from discord import app_commands
+from discord import Interaction, app_commands
 
 from bot.cogs.setup import SetupScreen
 from bot.delivery import members
-from bot.delivery.payloads import FAILURES
+from bot.delivery.failures import FAILURES
 from bot.delivery.replies import acknowledge, reply
-from bot.inbound.context import Interaction, person, request, typed_in
+from bot.delivery.roles import require_grantable
+from bot.games.catalogue import LOOKS
+from bot.inbound.context import person, request, typed_in
 from bot.inbound.controls import control
 from bot.inbound.converters import BanLength, Price, SettingName, SettingValue, SignedAmount
-from bot.inbound.roles import require_grantable
 from bot.ui import admin as views
 from bot.ui import moderation, transfers
 from bot.ui.history import statement
@@ -84,7 +85,9 @@ class AdminCommands(SetupScreen):
             for _ in range(members.MAX_LOOKUPS):
                 choice = BoardChoice(season=ended.season.number)
                 top = await boards.page(asked, choice, members.MAX_IDS)
-                if not winners or not await members.refresh(self.casino.membership, guild, winners + top.standings):
+                if not winners or not await members.refresh(
+                    self.casino.membership, guild, winners + top.standings
+                ):
                     break
                 winners = await boards.winners(asked, ended.season.id)
         return winners
@@ -114,7 +117,7 @@ class AdminCommands(SetupScreen):
     async def close(self, interaction: Interaction) -> None:
         """Close this channel's tables. A round under way finishes first."""
         _, tables = await self.casino.admin.close_tables(request(interaction))
-        await reply(interaction, views.closed(tables))
+        await reply(interaction, views.closed(LOOKS, tables))
 
     @admin.command()
     async def setup(self, interaction: Interaction) -> None:
@@ -194,7 +197,8 @@ class AdminCommands(SetupScreen):
     async def settings(self, interaction: Interaction) -> None:
         """Show this server's settings."""
         await reply(
-            interaction, views.settings(await self.casino.admin.settings(request(interaction)))
+            interaction,
+            views.settings(LOOKS, await self.casino.admin.settings(request(interaction))),
         )
 
     @admin.command(name="set")

@@ -7,32 +7,26 @@ from discord.ext import commands
 
 from bot.cogs.confirm import Confirmations
 from bot.delivery.courier import Courier
-from bot.delivery.panels import Panels
 from bot.delivery.table_messages import TableMessages
-from bot.locales.choosing import Languages
+from bot.inbound.table_play import TablePlay
 from engine.casino import Casino
 from engine.upkeep.housekeeping import Retention
 
 
 @dataclass(frozen=True)
 class Tools:
-    """All that a cog may use besides the casino. The bot hands them over as it adds the cog."""
+    """All that a cog may use besides the casino."""
 
+    tables: TablePlay
     table_messages: TableMessages
     confirmations: Confirmations
-    now: Callable[[], float]
-    mention: Callable[[str], str]  # Makes a command clickable.
-    is_in: Callable[[int], bool]  # Whether the bot user is in a guild.
-    invite: str
-    retention: Retention | None
-    languages: Languages
-    panels: Panels
     courier: Courier
-    invite_for_roles: str  # It also grants Manage Roles.
+    mention: Callable[[str], str]  # Makes a command clickable.
+    invite_for_roles: str  # The link that also grants Manage Roles.
+    retention: Retention | None
 
 
 class CasinoCog(commands.Cog):
-    tools: Tools
-
-    def __init__(self, casino: Casino) -> None:
+    def __init__(self, casino: Casino, tools: Tools) -> None:
         self.casino = casino
+        self.tools = tools

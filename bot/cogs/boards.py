@@ -5,12 +5,12 @@ from contextlib import suppress
 from weakref import WeakValueDictionary
 
 import discord
-from discord import app_commands
+from discord import Interaction, app_commands
 
-from bot.cogs.base import CasinoCog
+from bot.cogs.base import CasinoCog, Tools
 from bot.delivery import members
 from bot.delivery.replies import reply
-from bot.inbound.context import Interaction, request
+from bot.inbound.context import request
 from bot.inbound.controls import control
 from bot.inbound.converters import choices
 from bot.ui import boards
@@ -24,8 +24,8 @@ from engine.words.text import Text
 
 
 class BoardCommands(CasinoCog):
-    def __init__(self, casino: Casino) -> None:
-        super().__init__(casino)
+    def __init__(self, casino: Casino, tools: Tools) -> None:
+        super().__init__(casino, tools)
         # By guild, since the gateway rations lookups.
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 

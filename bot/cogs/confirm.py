@@ -1,18 +1,17 @@
 """Asks before anything drastic. A question lapses with time or a restart, and then does nothing."""
 
 import secrets
-import time
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-import discord
-from discord import ButtonStyle
+from discord import Interaction
 from discord.ext import commands
 
 from bot.delivery.replies import acknowledge, reply
-from bot.inbound.context import Interaction, request
+from bot.inbound.context import request
 from bot.inbound.controls import control
-from bot.ui.message import Button, Message, note
+from bot.ui.message import Button, Card, Message, note
+from engine.games.kinds.terms import Tone
 from engine.request import Request
 from engine.words.errors import Refusal, Stale
 from engine.words.text import Text
@@ -28,17 +27,17 @@ class Question(NamedTuple):
 
 
 class Confirmations(commands.Cog):
-    def __init__(self, now: Callable[[], float] = time.time) -> None:
+    def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self._open: dict[tuple[int | None, int], Question] = {}  # One per member.
 
-    async def ask(self, interaction: Interaction, question: discord.Embed, action: Action) -> None:
+    async def ask(self, interaction: Interaction, question: Card, action: Action) -> None:
         """On `Confirm`, `action` gets a fresh request, so permissions are checked again."""
         now, token = self._now(), secrets.token_hex(8)
         self._open = {k: q for k, q in self._open.items() if now - q.asked_at < LAPSE_SECONDS}
         self._open[interaction.guild_id, interaction.user.id] = Question(token, now, action)
         buttons = [
-            Button(Text("Confirm"), ("confirm", interaction.user.id, token), ButtonStyle.danger),
+            Button(Text("Confirm"), ("confirm", interaction.user.id, token), Tone.DANGER),
             Button(Text("Cancel"), ("cancel", interaction.user.id, token)),
         ]
         await reply(interaction, Message([question], buttons, private=True))

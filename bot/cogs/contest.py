@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from discord import app_commands
+from discord import Interaction, app_commands
 from discord.app_commands import Transform, Transformer
 
 from bot.cogs.base import CasinoCog
 from bot.delivery.replies import reply
-from bot.inbound.context import Interaction, request, typed_in
+from bot.games.catalogue import LOOKS
+from bot.inbound.context import intake, request, typed_in
 from bot.inbound.controls import control
 from bot.inbound.converters import SPOT_KINDS, Amounts, choices, in_their_words, suggest
 from bot.inbound.suggestions import Suggestions
@@ -21,7 +22,7 @@ class ContestBets(Amounts):
     unit = Number
 
     async def quote(self, interaction: Interaction) -> Quote:
-        return await interaction.client.casino.contest.quote(request(interaction))
+        return await intake(interaction).contest.quote(request(interaction))
 
 
 class ContestSpots(Transformer[Any]):
@@ -89,4 +90,4 @@ class ContestCommands(CasinoCog):
     ) -> None:
         game = IN_CONTEST[key].game(on)
         played = await self.casino.contest.play(request(interaction), game, bet, after)
-        await reply(interaction, views.result(game, played), in_place=after is not None)
+        await reply(interaction, views.result(LOOKS, game, played), in_place=after is not None)

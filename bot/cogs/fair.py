@@ -1,11 +1,12 @@
 """`/fair`."""
 
-from discord import app_commands
+from discord import Interaction, app_commands
 
 from bot.cogs.base import CasinoCog
 from bot.delivery.answers import Answer
 from bot.delivery.replies import reply
-from bot.inbound.context import Interaction, request
+from bot.games.catalogue import LOOKS
+from bot.inbound.context import request
 from bot.inbound.controls import control
 from bot.ui import fair as views
 from bot.ui.message import Message
@@ -52,4 +53,6 @@ class FairCommands(CasinoCog):
 
     async def _verified(self, interaction: Interaction, round_id: int) -> Message:
         proof = await self.casino.fair.proof(request(interaction), round_id)
-        return views.verified(proof, await self.casino.fair.record(request(interaction), round_id))
+        return views.verified(
+            LOOKS, proof, await self.casino.fair.record(request(interaction), round_id)
+        )

@@ -6,7 +6,7 @@ import discord
 from discord.ext import commands
 
 from bot.cogs.base import CasinoCog
-from bot.delivery.payloads import FAILURES
+from bot.delivery.failures import FAILURES
 from engine.words.errors import Unavailable
 
 NOT_IN_IT = (10004, 50001)

@@ -1,11 +1,11 @@
 """A player's own bankroll."""
 
 import discord
-from discord import app_commands
+from discord import Interaction, app_commands
 
 from bot.cogs.base import CasinoCog
 from bot.delivery.replies import reply
-from bot.inbound.context import Interaction, person, request
+from bot.inbound.context import person, request
 from bot.inbound.controls import control
 from bot.inbound.converters import AMOUNT_HELP, Gift
 from bot.ui import players

@@ -1,10 +1,10 @@
 """`/privacy` and `/break`: a player's ways to step back."""
 
-from discord import app_commands
+from discord import Interaction, app_commands
 
 from bot.cogs.base import CasinoCog
 from bot.delivery.replies import acknowledge, reply, reply_with_file
-from bot.inbound.context import Interaction, request
+from bot.inbound.context import request
 from bot.inbound.converters import Duration
 from bot.ui import privacy as views
 from bot.ui.message import Message, Upload
@@ -56,7 +56,7 @@ class PrivacyCommands(CasinoCog):
         async def begin(confirmed: Request) -> Message:
             return views.on_break(await self.casino.bank.take_break(confirmed, duration))
 
-        until = int(self.tools.now()) + duration
+        until = int(self.casino.now()) + duration
         current = await self.casino.bank.break_end(request(interaction))
         question = views.ask_break(max(until, current), unchanged=current >= until)
         await self.tools.confirmations.ask(interaction, question, begin)

@@ -1,19 +1,27 @@
 """The menus of `/admin setup`."""
 
 import discord
+from discord import Interaction
 
 from bot.cogs.base import CasinoCog
 from bot.delivery.replies import reply
-from bot.inbound.context import Interaction, request
+from bot.delivery.roles import require_grantable
+from bot.inbound.context import request
 from bot.inbound.controls import control
 from bot.inbound.places import accepted
-from bot.inbound.roles import require_grantable
 from bot.ui import setup as views
 from bot.ui.setup import KEEP, Choices
 from engine.admin.configuring import preset_of
 from engine.settings import Settings
 from engine.words.errors import Refusal, Stale
 from engine.words.text import NOTHING, Text
+
+
+def _read(message: discord.Message) -> Choices:
+    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
+    preset, *others = (m for row in rows for m in row.children if isinstance(m, discord.SelectMenu))
+    picked = (tuple(value.id for value in menu.default_values) for menu in others)
+    return Choices(next(option.value for option in preset.options if option.default), *picked)
 
 
 class SetupScreen(CasinoCog):
@@ -24,7 +32,7 @@ class SetupScreen(CasinoCog):
             await self.casino.configuring.note_pointed(asked.guild_id)
             await self._show(interaction, _as_it_is(settings, interaction.guild))
             return
-        choices = shown = views.read(interaction.message)
+        choices = shown = _read(interaction.message)
         if what == "preset":
             choices = shown._replace(preset=picked[0])
         elif what != "save":

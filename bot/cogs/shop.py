@@ -1,12 +1,12 @@
 """`/shop`."""
 
-from discord import app_commands
+from discord import Interaction, app_commands
 
 from bot.cogs.base import CasinoCog
 from bot.delivery.replies import reply
-from bot.inbound.context import Interaction, request
+from bot.delivery.roles import require_grantable
+from bot.inbound.context import request
 from bot.inbound.controls import control
-from bot.inbound.roles import require_grantable
 from bot.ui import shop as views
 from bot.ui.message import Message
 from engine.league.shop import OFFER_CHANGED

@@ -6,8 +6,9 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from bot.delivery.payloads import FAILURES, is_final, payload
-from bot.delivery.routes import Allowance, Channel
+from bot.delivery.failures import FAILURES, is_final
+from bot.delivery.render import payload
+from bot.delivery.routes import Allowance, ChannelRoute
 from bot.locales.language import Language
 from bot.ui import admin, hosted
 from bot.ui import contest as views
@@ -85,5 +86,7 @@ class Announcer:
 
     async def post(self, errand: Errand, channel_id: int, message: Message) -> None:
         """For a few minutes, Discord takes a second post with the same nonce for the first."""
-        fields = await payload(message, language=self._language(errand.letters[0].guild_id))
-        await Channel(self._bot, channel_id, self._allowance).post(fields | {"nonce": errand.key})
+        fields = await payload(message, self._language(errand.letters[0].guild_id))
+        await ChannelRoute(self._bot, channel_id, self._allowance).post(
+            fields | {"nonce": errand.key}
+        )

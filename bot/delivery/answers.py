@@ -3,20 +3,24 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from enum import Enum, auto
 from typing import Any
 
 import discord
+from discord import Interaction
 
 from bot.art.cache import PictureCache
 from bot.delivery.callback import respond_unread
-from bot.delivery.payloads import FAILURES, blames_picture, code_of, describe, payload, was_refused
+from bot.delivery.clock import made_at
+from bot.delivery.failures import FAILURES, blames_picture, code_of, describe, was_refused
+from bot.delivery.outlets import Outlets
+from bot.delivery.render import payload, with_files
 from bot.delivery.routes import Token
-from bot.inbound.clock import made_at
-from bot.inbound.context import Interaction
+from bot.locales.language import Language
 from bot.ui.message import Message, note
+from engine.request import Request
 from engine.words.text import Text
 
 log = logging.getLogger(__name__)
@@ -37,14 +41,20 @@ class State(Enum):
 
 
 class Answer:
-    def __init__(self, interaction: Interaction) -> None:
+    def __init__(
+        self, interaction: Interaction, outlets: Outlets, request: Callable[[], Request]
+    ) -> None:
+        """From now on, `of` finds it."""
+        interaction.extras["answer"] = self
+        self.outlets = outlets
+        self.request = request
         self.state = State.WAITING
-        self.token = Token(interaction)
+        self.token = Token(interaction, outlets.clock)
         self.had_mail = False  # As the interaction arrived.
         self.at_table = False  # A live one, which the welcome would push off the screen.
         self.gave_up_an_edit = False  # Which may still land.
         self._interaction = interaction
-        self._clock, self._made_at = interaction.client.time, made_at(interaction.id)
+        self._clock, self._made_at = outlets.clock, made_at(interaction.id)
         self._arrived_at = asyncio.get_running_loop().time()
         self._message_id = 0  # What `in_place` replaces, if not the pressed message.
         # Nothing private ever takes the place of what everyone can see.
@@ -55,15 +65,15 @@ class Answer:
 
     @classmethod
     def of(cls, interaction: Interaction) -> "Answer":
-        if "answer" not in interaction.extras:
-            interaction.extras["answer"] = answer = cls(interaction)
-            interaction.extras["answerable"] = answer.is_possible
         found: Answer = interaction.extras["answer"]
         return found
 
     @property
     def _age(self) -> float:
         return self._clock.now() - self._made_at
+
+    def language(self, *, private: bool = True) -> Language:
+        return self.outlets.languages.of_reply(self._interaction, private=private)
 
     def is_possible(self) -> bool:
         if self.state is State.WAITING:
@@ -201,15 +211,17 @@ class Answer:
         self, message: Message, pictures: PictureCache | None, target: int | None
     ) -> int:
         edit, interaction = target is not None, self._interaction
-        language = interaction.client.languages.of_reply(interaction, private=message.private)
-        fields = await payload(message, pictures, edit=edit, language=language)
+        language = self.language(private=message.private)
+        unread = self.state is State.WAITING and message.is_result and not target
+        fields = {} if unread else await payload(message, language, pictures, edit=edit)
         if self.state is State.WAITING:
             try:
                 if target:
                     await self._respond(interaction.response.edit_message(**fields), False)
                     self.token.original_id = target
-                elif message.is_result:  # Nothing edits one.
-                    sending = respond_unread(interaction, fields, private=message.private)
+                elif unread:  # Nothing edits a result.
+                    said, files = await with_files(message, language, pictures)
+                    sending = respond_unread(interaction, said, files, private=message.private)
                     await self._respond(sending, False)
                     self.token.original_id = UNREAD
                 else:
@@ -222,9 +234,7 @@ class Answer:
                     self.state = State.OVER
                     return 0
                 self.state = State.ANSWERED
-                return await self.token.edit(
-                    0, await payload(message, edit=True, language=language)
-                )
+                return await self.token.edit(0, await payload(message, language, edit=True))
             self.state = State.ANSWERED
             return self.token.original_id
         if target is None:
@@ -258,7 +268,7 @@ class Answer:
         interaction = self._interaction
         if not (message.illustration and interaction.app_permissions.attach_files):
             return None
-        pictures = interaction.client.studio
+        pictures = self.outlets.pictures
         if self.state is State.WAITING:
             pictures.note_wait(since=self._arrived_at)
             if self._age > DEFER_SECONDS - LEAST_SECONDS:

@@ -1,23 +1,23 @@
 """A first response that does not ask Discord to send the message back.
 
 discord.py always asks, and then parses what it gets: a tenth of a bet's CPU, for a result that
-is never edited. This is the one use of its private parts, and why its minor version is pinned.
+is never edited. This uses its private parts, as docs/architecture.md lists.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import aiohttp
 import discord
 from discord.http import Route
-from discord.utils import MISSING
-from discord.webhook.async_ import async_context, interaction_message_response_params
+from discord.webhook.async_ import async_context
+from pydantic_core import to_json
 from yarl import URL
 
-from bot.delivery.payloads import Fields
-from bot.inbound.context import Interaction
+from bot.delivery.render import Fields, Rendered
 
 _NO_LIMIT = aiohttp.ClientTimeout()
-_PRIVATE = discord.MessageFlags(ephemeral=True)
+_PRIVATE = discord.MessageFlags(ephemeral=True).value
 
 
 class _Untimed:
@@ -30,13 +30,29 @@ class _Untimed:
         return self._session.request(method, URL(url, encoded=True), timeout=_NO_LIMIT, **options)
 
 
-async def respond_unread(interaction: Interaction, fields: Fields, *, private: bool) -> None:
-    body = interaction_message_response_params(
-        type=discord.InteractionResponseType.channel_message.value,
-        flags=_PRIVATE if private else MISSING,
-        previous_allowed_mentions=interaction.client.allowed_mentions,
-        **fields,
-    )
+@lru_cache(maxsize=1024)
+def _components(view: discord.ui.View) -> list[Fields]:
+    return view.to_components()
+
+
+async def respond_unread(
+    interaction: discord.Interaction, said: Rendered, files: list[discord.File], *, private: bool
+) -> None:
+    message = {
+        "content": said.content,
+        "embeds": said.embeds,
+        "components": _components(said.view),
+        "allowed_mentions": {"parse": []},
+        "flags": _PRIVATE if private else 0,
+        "attachments": [file.to_dict(index) for index, file in enumerate(files)],
+    }
+    body = {"type": discord.InteractionResponseType.channel_message.value, "data": message}
+    parts: list[Fields] = [
+        {"name": f"files[{index}]", "value": file.fp, "filename": file.filename}
+        for index, file in enumerate(files)
+    ]
+    if files:
+        parts.insert(0, {"name": "payload_json", "value": to_json(body).decode()})
     route = Route(
         "POST",
         "/interactions/{webhook_id}/{webhook_token}/callback",
@@ -45,9 +61,5 @@ async def respond_unread(interaction: Interaction, fields: Fields, *, private: b
     )
     session: Any = _Untimed(interaction._session)
     await async_context.get().request(
-        route,
-        session,
-        payload=body.payload,
-        multipart=body.multipart,
-        files=body.files,
+        route, session, payload=None if files else body, multipart=parts, files=files
     )

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from bot.delivery.payloads import FAILURES, describe, is_final
-from bot.delivery.table_message import Retry
+from bot.delivery.failures import FAILURES, describe, is_final
+from bot.delivery.tasks import Retry, Tasks
 from engine.errands import Errand, Errands
 from engine.words.errors import Unavailable
 
@@ -33,7 +33,7 @@ class Courier:
     def __init__(self, errands: Errands, runners: Mapping[type[Any], Runner]) -> None:
         self._errands = errands
         self._runners = runners
-        self._tasks: defaultdict[int, set[asyncio.Task[None]]] = defaultdict(set)  # By guild.
+        self._tasks = Tasks()  # By guild.
         self._woken: set[int] = set()  # Guilds that are about to be read.
         self._reading: set[int] = set()
         self._retries: dict[int, Retry] = {}
@@ -55,31 +55,18 @@ class Courier:
 
     async def wait_for(self, guild_id: int, seconds: float) -> None:
         """Until what is due there has been tried once, or for this long."""
-        end = time.monotonic() + seconds
-        while (tasks := self._tasks.get(guild_id)) and (left := end - time.monotonic()) > 0:
-            await asyncio.wait(tasks, timeout=left)
+        await self._tasks.wait_for(guild_id, seconds)
 
     async def stop(self) -> None:
         """Whatever is left is taken up at the next start."""
         self._stopped = True
         for timer in self._timers.values():
             timer.cancel()
-        if tasks := [task for tasks in self._tasks.values() for task in tasks]:
-            _, unfinished = await asyncio.wait(tasks, timeout=1)
-            for task in unfinished:
-                task.cancel()
+        await self._tasks.stop()
 
     def _start(self, guild_id: int, work: Callable[[int], Coroutine[None, None, None]]) -> None:
-        async def run() -> None:
-            try:
-                await work(guild_id)
-            finally:
-                self._tasks[guild_id].discard(task)
-                if not self._tasks[guild_id]:
-                    del self._tasks[guild_id]
-
         if not self._stopped:
-            self._tasks[guild_id].add(task := asyncio.create_task(run()))
+            self._tasks.start(work(guild_id), guild_id)
 
     async def _read(self, guild_id: int) -> None:
         """One read at a time, and never of what was in hand as it began, so nothing runs twice."""

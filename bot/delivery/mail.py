@@ -2,8 +2,10 @@
 
 from contextlib import suppress
 
+from discord import Interaction
+
 from bot.delivery.answers import Answer, State
-from bot.inbound.context import Interaction, request
+from bot.games.catalogue import LOOKS
 from bot.ui import mail
 from data.rows import Letter
 from engine.words.errors import Refusal
@@ -11,21 +13,20 @@ from engine.words.errors import Refusal
 
 async def deliver_mail(interaction: Interaction) -> None:
     """In private and in order. From the first that fails, they wait for the next interaction."""
-    bot, answer = interaction.client, Answer.of(interaction)
+    answer = Answer.of(interaction)
+    mailbox = answer.outlets.mailbox
     letters: list[Letter] = []
     if answer.state is not State.OVER:
         with suppress(Refusal):
-            letters = await bot.casino.mailbox.collect(
-                request(interaction), welcome=not answer.at_table
-            )
+            letters = await mailbox.collect(answer.request(), welcome=not answer.at_table)
     late, answer.had_mail, sent = answer.had_mail, False, []
     try:
         if letters and interaction.message:
             await answer.defer()  # Keeps the pressed message within the answer's reach.
-        for message, told in mail.messages(letters, bot.mention, late=late):
+        for message, told in mail.messages(LOOKS, letters, answer.outlets.mention, late=late):
             if not await answer.send(message, aside=True):
                 break
             sent += told
     finally:
-        bot.casino.mailbox.put_back(letters[len(sent) :])
-    await bot.casino.mailbox.delivered(sent)
+        mailbox.put_back(letters[len(sent) :])
+    await mailbox.delivered(sent)

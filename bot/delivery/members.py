@@ -5,14 +5,18 @@ from collections.abc import Collection, Iterable
 
 import discord
 
-from bot.delivery.payloads import FAILURES
-from bot.inbound.context import person
+from bot.delivery.failures import FAILURES
+from bot.locales.names import STAND_IN, plain
 from data.records import Standing
 from engine.ledger.membership import Membership
 
 MAX_IDS = 100  # Discord's limit for one lookup.
 MAX_LOOKUPS = 50  # For one message. The gateway takes about 110 requests a minute.
 PATIENCE_SECONDS = 2
+
+
+def name_of(user: discord.User | discord.Member) -> str:
+    return plain(user.display_name) or plain(user.name) or STAND_IN
 
 
 async def look_up(guild: discord.Guild | None, user_ids: Collection[int]) -> dict[int, str] | None:
@@ -24,7 +28,7 @@ async def look_up(guild: discord.Guild | None, user_ids: Collection[int]) -> dic
             members = await guild.query_members(user_ids=list(user_ids), limit=MAX_IDS, cache=False)
     except (*FAILURES, discord.ClientException, RuntimeError):
         return None
-    return {member.id: person(member).name for member in members}
+    return {member.id: name_of(member) for member in members}
 
 
 async def look_up_in_turn(

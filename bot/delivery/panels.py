@@ -6,16 +6,20 @@ A panel is an extra: the table's message is what the clocks go by, so a failure 
 import asyncio
 import logging
 import time
-from collections.abc import Coroutine, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from discord import Interaction
 
 from bot.art.cache import PictureCache
 from bot.delivery.answers import PICTURE_SECONDS, TEXT_SECONDS, Answer
-from bot.delivery.payloads import FAILURES, blames_picture, describe, is_final, payload
+from bot.delivery.failures import FAILURES, blames_picture, describe, is_final
+from bot.delivery.live import Drawing, LiveMessage
+from bot.delivery.render import payload
 from bot.delivery.routes import Token
-from bot.delivery.table_message import Retry
-from bot.inbound.context import Interaction, request
+from bot.delivery.tasks import Tasks
+from bot.locales.language import Language
 from bot.ui import panels as views
 from bot.ui.message import Message
 from engine.tables.panels import SeatViews
@@ -28,30 +32,18 @@ PAUSE_SECONDS = 30  # Before its token runs out, a panel says that it has stoppe
 
 
 @dataclass(eq=False)
-class _Sending:
-    message: Message
-    landed: bool = False
-    overlapped: bool = False  # Then either request may be the one that landed last.
-
-
-@dataclass(eq=False)
 class _Panel:
     key: tuple[int, int]  # The table and the player.
+    live: LiveMessage[Message]
+    language: Language
     seat: SeatView | None = None
     token: Token | None = None
     message_id: int = 0
     may_attach: bool = False
-    shown: Message | None = None  # If that is certain.
-    sending: list[_Sending] = field(default_factory=list)
-    next_edit_at: float = 0
-    retry: Retry = field(default_factory=Retry)
-    timer: asyncio.Handle | None = None
 
-    def begin(self, message: Message) -> _Sending:
-        self.sending.append(sending := _Sending(message))
-        for each in self.sending:
-            each.overlapped = each.overlapped or len(self.sending) > 1
-        return sending
+    def want(self, message: Message) -> None:
+        if message != self.live.content:
+            self.live.content, self.live.revision = message, self.live.revision + 1
 
 
 def is_on_panel(interaction: Interaction) -> bool:
@@ -64,32 +56,37 @@ class Panels:
         self._pictures = pictures
         self._edit_gap = edit_gap
         self._panels: dict[tuple[int, int], _Panel] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = Tasks()
         self._stopping = False
         seats.on_change = self._take
 
     async def answer(self, interaction: Interaction, table_id: int, note: Text = NOTHING) -> bool:
         """Answer with the player's panel, in place of any they had. False if there is none."""
-        key = (table_id, interaction.user.id)
-        panel = self._panels.setdefault(key, _Panel(key))
+        answer, key = Answer.of(interaction), (table_id, interaction.user.id)
+        if not (panel := self._panels.get(key)):
+            live = LiveMessage(Message(), 0, partial(self._tend, key))
+            panel = self._panels[key] = _Panel(key, live, answer.language())
         self._seats.watch(*key)  # Before the look, so that no change falls between the two.
         try:
-            if not panel.seat and (seat := await self._seats.look(request(interaction), table_id)):
+            if not panel.seat and (seat := await self._seats.look(answer.request(), table_id)):
                 self._take(seat)
         finally:
             if not panel.seat:
                 self._drop(panel)
         if not panel.seat:
             return False
-        answer, message = Answer.of(interaction), views.panel(panel.seat)
-        with self._noting(panel, sending := panel.begin(message)):
+        panel.want(message := views.panel(panel.seat))
+        drawing, message_id = panel.live.begin(answer.token), 0
+        try:
             noted = replace(message, content=note or message.content)
             if message_id := await answer.send(noted, in_place=is_on_panel(interaction)):
                 if panel.token and panel.message_id != message_id:
-                    self._start(self._delete(panel.token, panel.message_id))
+                    self._tasks.start(_delete(panel.token, panel.message_id))
                 panel.token, panel.message_id = answer.token, message_id
+                panel.language = answer.language()
                 panel.may_attach = interaction.app_permissions.attach_files
-                sending.landed = True
+        finally:
+            panel.live.end(drawing, landed=bool(message_id))
         return True
 
     def close(self, table_id: int, user_id: int) -> None:
@@ -97,15 +94,12 @@ class Panels:
         if panel := self._panels.get((table_id, user_id)):
             self._drop(panel)
 
-    async def stop(self, patience_seconds: float = 2) -> None:
+    async def stop(self) -> None:
         """Tokens are never stored, so each panel says that it needs a press."""
         self._stopping = True
-        for panel in list(self._panels.values()):
-            self._tend(panel)
-        if self._tasks:
-            _, unfinished = await asyncio.wait(self._tasks, timeout=patience_seconds)
-            for task in unfinished:
-                task.cancel()
+        for key in list(self._panels):
+            self._tend(key)
+        await self._tasks.stop(patience_seconds=2)
         for panel in list(self._panels.values()):
             self._drop(panel)
 
@@ -114,85 +108,54 @@ class Panels:
         if panel and not (panel.seat and panel.seat.table.revision > seat.table.revision):
             panel.seat = seat
             if panel.token:
-                self._tend_in(panel, panel.next_edit_at - time.monotonic())
+                panel.live.tend_in(panel.live.next_edit_at - time.monotonic())
 
-    def _tend_in(self, panel: _Panel, seconds: float) -> None:
-        if panel.timer:
-            panel.timer.cancel()
-        loop = asyncio.get_running_loop()
-        # Never at once: a press may be about to draw it.
-        panel.timer = (
-            loop.call_later(seconds, self._tend, panel)
-            if seconds > 0
-            else loop.call_soon(self._tend, panel)
-        )
-
-    def _tend(self, panel: _Panel) -> None:
-        if panel.sending or self._panels.get(panel.key) is not panel:
+    def _tend(self, key: tuple[int, int]) -> None:
+        if not (panel := self._panels.get(key)) or panel.live.drawings:
             return
-        seat, token = panel.seat, panel.token
-        if not (seat and token and token.good) or panel.retry.exhausted:
+        live, seat, token = panel.live, panel.seat, panel.token
+        if not (seat and token and token.good) or live.retry.exhausted:
             self._drop(panel)
             return
         ending = self._stopping or token.seconds_left <= PAUSE_SECONDS
-        message = views.paused(seat.table) if ending and seat.seated else views.panel(seat)
-        if message == panel.shown and (ending or not seat.seated):
+        panel.want(views.paused(seat.table) if ending and seat.seated else views.panel(seat))
+        if not live.behind and (ending or not seat.seated):
             self._drop(panel)
-        elif message == panel.shown:
-            self._tend_in(panel, token.seconds_left - PAUSE_SECONDS)
-        elif (
-            not self._stopping
-            and (wait := max(panel.next_edit_at, panel.retry.at) - time.monotonic()) > 0
-        ):
-            self._tend_in(panel, wait)
+        elif not live.behind:
+            live.tend_in(token.seconds_left - PAUSE_SECONDS)
+        elif (wait := live.draw_at - time.monotonic()) > 0 and not self._stopping:
+            live.tend_in(wait)
         else:
-            self._start(self._edit(panel, token, panel.begin(message)))
+            self._tasks.start(self._edit(panel, live.begin(token), seat.table.guild_id))
 
-    async def _edit(self, panel: _Panel, token: Token, sending: _Sending) -> None:
-        message = sending.message
-        guild_id = panel.seat.table.guild_id if panel.seat else 0
-        pictured = bool(message.illustration and panel.may_attach and not panel.retry.failures)
-        pictured = pictured and not self._pictures.is_paused(guild_id)
-        with self._noting(panel, sending):
-            try:
-                async with asyncio.timeout(PICTURE_SECONDS if pictured else TEXT_SECONDS):
-                    pictures = self._pictures if pictured else None
-                    fields = await payload(message, pictures, edit=True, language=token.language)
-                    await token.edit(panel.message_id, fields)
-                sending.landed = True
-            except FAILURES as failure:
-                log.info("A panel of table %d failed (%s)", panel.key[0], describe(failure))
-                panel.retry.failed()
-                if pictured and blames_picture(failure):
-                    self._pictures.pause(guild_id)
-                dismissed = is_final(failure)
-                if dismissed and not pictured and panel.token is token:
-                    panel.token = None
-            panel.next_edit_at = time.monotonic() + self._edit_gap
-
-    @contextmanager
-    def _noting(self, panel: _Panel, sending: _Sending) -> Iterator[None]:
+    async def _edit(self, panel: _Panel, drawing: Drawing[Message], guild_id: int) -> None:
+        live, message, landed = panel.live, drawing.content, False
+        pictured = bool(message.illustration and panel.may_attach and not live.retry.failures)
+        pictures = self._pictures if pictured and not self._pictures.is_paused(guild_id) else None
         try:
-            yield
+            async with asyncio.timeout(PICTURE_SECONDS if pictures else TEXT_SECONDS):
+                fields = await payload(message, panel.language, pictures, edit=True)
+                await drawing.route.edit(panel.message_id, fields)
+            landed = True
+        except FAILURES as failure:
+            log.info("A panel of table %d failed (%s)", panel.key[0], describe(failure))
+            live.retry.failed()
+            if pictures and blames_picture(failure):
+                pictures.pause(guild_id)
+            if is_final(failure) and not pictures and panel.token is drawing.route:
+                panel.token = None  # It has been dismissed.
         finally:
-            panel.sending.remove(sending)
-            panel.shown = sending.message if sending.landed and not sending.overlapped else None
-            if sending.landed:
-                panel.retry = Retry()
-            self._tend_in(panel, 0)
-
-    async def _delete(self, token: Token, message_id: int) -> None:
-        if token.good:
-            with suppress(*FAILURES):
-                await token.delete(message_id)
+            live.next_edit_at = time.monotonic() + self._edit_gap
+            live.end(drawing, landed)
 
     def _drop(self, panel: _Panel) -> None:
-        if panel.timer:
-            panel.timer.cancel()
+        panel.live.stop()
         if self._panels.get(panel.key) is panel:
             del self._panels[panel.key]
             self._seats.unwatch(*panel.key)
 
-    def _start(self, work: Coroutine[None, None, None]) -> None:
-        self._tasks.add(task := asyncio.create_task(work))
-        task.add_done_callback(self._tasks.discard)
+
+async def _delete(token: Token, message_id: int) -> None:
+    if token.good:
+        with suppress(*FAILURES):
+            await token.delete(message_id)

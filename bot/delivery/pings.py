@@ -6,9 +6,12 @@ from contextlib import suppress
 
 import discord
 
-from bot.delivery.payloads import FAILURES, describe, payload, was_refused
-from bot.delivery.routes import Channel, Route
-from bot.delivery.table_message import Retry, TableMessage
+from bot.delivery.failures import FAILURES, describe, was_refused
+from bot.delivery.posted_table import PostedTable
+from bot.delivery.render import payload
+from bot.delivery.routes import ChannelRoute, Route
+from bot.delivery.tasks import Retry
+from bot.games.catalogue import LOOKS
 from bot.locales.language import Language
 from bot.ui import tables
 from bot.ui.message import Message
@@ -19,7 +22,7 @@ log = logging.getLogger(__name__)
 PING_SECONDS = 5
 
 
-def due_at(message: TableMessage) -> float:
+def due_at(message: PostedTable) -> float:
     """When there is next a ping to post or to take down, on the monotonic clock."""
     turn, (shown_turn, shown_at) = message.turn_to_ping, message.turn_shown
     if message.pinging or message.pinged_turn == turn:
@@ -30,7 +33,7 @@ def due_at(message: TableMessage) -> float:
     return shown_at + PING_SECONDS if shown_turn == turn and can_post else math.inf
 
 
-async def tend(message: TableMessage, channel: Channel, language: Language) -> None:
+async def tend(message: PostedTable, channel: ChannelRoute, language: Language) -> None:
     if message.ping_id:
         await _take_down(message, channel)
         return
@@ -39,17 +42,17 @@ async def tend(message: TableMessage, channel: Channel, language: Language) -> N
     if message.pinged_turn is not None:
         players = view.wait.players
         who = joined(", ", map(User, players))
-        text = Text("{player}, your turn at {table}.", player=who, table=tables.title(view))
-        fields = await payload(Message(content=text, mentions=players), language=language)
+        text = Text("{player}, your turn at {table}.", player=who, table=tables.title(LOOKS, view))
+        fields = await payload(Message(content=text, mentions=players), language)
         with suppress(*FAILURES):  # The table itself says whose turn it is.
             message.ping_id = await (token or channel).post(fields)
 
 
-def _can_delete(message: TableMessage) -> bool:
+def _can_delete(message: PostedTable) -> bool:
     return not message.shut_out or bool(message.ping_token and message.ping_token.good)
 
 
-async def _take_down(message: TableMessage, channel: Channel) -> None:
+async def _take_down(message: PostedTable, channel: ChannelRoute) -> None:
     token, message.ping_token = message.ping_token, None  # A second try goes through the channel.
     route: Route = token if token and token.good else channel
     try:

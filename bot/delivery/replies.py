@@ -5,10 +5,10 @@ import gzip
 from dataclasses import replace
 
 import discord
+from discord import Interaction
 
 from bot.delivery.answers import Answer
 from bot.delivery.mail import deliver_mail
-from bot.inbound.context import Interaction
 from bot.ui.message import Message, Upload, note
 from engine.words.errors import Refusal
 from engine.words.text import Code, Text, joined
@@ -35,7 +35,7 @@ async def reply(interaction: Interaction, message: Message, *, in_place: bool = 
     if message.upload and not message_id:
         await answer.send(replace(message, upload=None, content=NO_FILE), in_place=in_place)
     if message.is_result:
-        replies = interaction.client.casino.replies
+        replies = answer.outlets.replies
         if message_id:
             await replies.arrived(interaction.id)
         elif message.if_lost:

@@ -6,9 +6,9 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from bot.delivery.payloads import is_final
+from bot.delivery.failures import is_final
+from bot.delivery.roles import objection, outranks
 from bot.delivery.routes import Allowance
-from bot.inbound.roles import objection, outranks
 from engine.errands import Errand
 from engine.league.granting import Granting, Owed
 from engine.ledger.notices import SyncRole, WhyNot

@@ -7,10 +7,10 @@ from abc import ABC, abstractmethod
 from collections import deque
 
 import discord
+from discord import Interaction
 
-from bot.delivery.payloads import Fields
-from bot.inbound.context import Interaction
-from bot.locales.language import Language
+from bot.delivery.clock import DiscordClock
+from bot.delivery.render import Fields
 
 TOKEN_SECONDS = 14 * 60 + 30  # Of Discord's 15 minutes.
 REQUESTS_PER_SECOND = 45  # Of Discord's 50.
@@ -30,25 +30,21 @@ class Route(ABC):
 class Token(Route):
     """Costs none of the bot's allowance, and needs no permission, but reaches only its own."""
 
-    def __init__(self, interaction: Interaction) -> None:
+    def __init__(self, interaction: Interaction, clock: DiscordClock) -> None:
         self.original_id = 0  # The first response, or the message that it updated.
         self.spent = False
         self.channel_id = interaction.channel_id
         self._interaction = interaction
+        self._clock = clock
         self._follow_ups: set[int] = set()
 
     @property
     def seconds_left(self) -> float:
-        return TOKEN_SECONDS - self._interaction.client.time.age(self._interaction.id)
+        return TOKEN_SECONDS - self._clock.age(self._interaction.id)
 
     @property
     def good(self) -> bool:
         return not self.spent and self.seconds_left > 0
-
-    @property
-    def language(self) -> Language:
-        """Of its private messages."""
-        return self._interaction.client.languages.of_reply(self._interaction)
 
     def reaches(self, message_id: int) -> bool:
         return message_id == self.original_id or message_id in self._follow_ups
@@ -76,7 +72,7 @@ class Token(Route):
 class Allowance:
     """Spaces out the bot's own requests. One over the limit would stop them all for a while."""
 
-    def __init__(self, share: float = 1) -> None:
+    def __init__(self, share: float) -> None:
         """The limit is the whole bot's, so each process keeps to its `share`."""
         at_once = max(1, int(REQUESTS_PER_SECOND * share))
         self._seconds = at_once / (REQUESTS_PER_SECOND * share)
@@ -89,7 +85,7 @@ class Allowance:
             await asyncio.sleep(slot - now)
 
 
-class Channel(Route):
+class ChannelRoute(Route):
     """Never cancel one of these: in a global rate limit, that would block all later requests."""
 
     def __init__(self, bot: discord.Client, channel_id: int, allowance: Allowance) -> None:

@@ -8,38 +8,34 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import NoReturn
 
 import discord
+from discord import Interaction
 
 from bot.art.cache import PictureCache
 from bot.delivery import pings
 from bot.delivery.answers import Answer, State
+from bot.delivery.clock import made_at
+from bot.delivery.failures import FAILURES, blames_picture, code_of, describe, is_final, was_refused
+from bot.delivery.live import Drawing, LiveMessage
 from bot.delivery.mail import deliver_mail
-from bot.delivery.payloads import (
-    FAILURES,
-    blames_picture,
-    code_of,
-    describe,
-    has_file,
-    is_final,
-    payload,
-    was_refused,
-)
-from bot.delivery.routes import Allowance, Channel, Route, Token
-from bot.delivery.table_message import Drawing, TableMessage
-from bot.inbound.clock import made_at
-from bot.inbound.context import Interaction, request
-from bot.locales.choosing import in_english
-from bot.locales.language import Language
+from bot.delivery.outlets import Outlets
+from bot.delivery.posted_table import PostedTable
+from bot.delivery.render import has_file, payload
+from bot.delivery.routes import Allowance, ChannelRoute, Route, Token
+from bot.delivery.tasks import Tasks
+from bot.games.catalogue import LOOKS
 from bot.ui import tables
 from bot.ui.message import Message
+from engine.casino import Casino
 from engine.games.stored import Thread
-from engine.tables.display import Display
 from engine.tables.view import TableView
-from engine.words.errors import Unavailable
+from engine.words.errors import Stale, Unavailable
 from engine.words.text import NOTHING, Text
 
 log = logging.getLogger(__name__)
@@ -57,40 +53,41 @@ class TableMessages:
     def __init__(
         self,
         bot: discord.Client,
-        service: Display,
-        studio: PictureCache,
+        casino: Casino,
+        outlets: Outlets,
+        allowance: Allowance,
         edit_gap: float,
-        language: Callable[[int], Language] = in_english,
-        allowance: Allowance | None = None,
     ) -> None:
         self._bot = bot
-        self._service = service
-        self._pictures = studio
+        self._casino = casino
+        self._display = casino.display
+        self._pictures = outlets.pictures
+        self._language = outlets.languages.of_server
+        self._allowance = allowance
         self._edit_gap = edit_gap
-        self._language = language
-        self._allowance = allowance or Allowance()
-        self._messages: dict[int, TableMessage] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._messages: dict[int, PostedTable] = {}
+        self._tasks = Tasks()
         self._stopped = False
 
-    def show(self, view: TableView) -> TableMessage:
+    def show(self, view: TableView) -> PostedTable:
         """Take a table's latest state. Bursts of them merge into few edits."""
         if not (message := self._messages.get(view.id)):
             pinged = view.turn if view.ping_id else None
-            message = TableMessage(view, view.channel_id, view.message_id, view.ping_id, pinged)
+            live = LiveMessage(view, view.revision, partial(self._tend, view.id))
+            message = PostedTable(live, view.channel_id, view.message_id, view.ping_id, pinged)
             self._messages[view.id] = message
         if view.revision > message.view.revision:
             if view.hosted and view.channel_id != message.view.channel_id:
                 message.start_over_in(view.channel_id)
-            message.view = view
-        self._tend_in(message, 0)  # Not at once: a press may be about to draw it.
+            message.live.content, message.live.revision = view, view.revision
+        message.live.tend_in(0)
         return message
 
     def wake(self, table_id: int) -> None:
         """Someone is using this table, so a channel that shut the bot out is worth a new try."""
         if (message := self._messages.get(table_id)) and message.shut_out:
             message.shut_out = False
-            self._tend_in(message, 0)
+            message.live.tend_in(0)
 
     def move_down(self, view: TableView) -> None:
         message = self.show(view)
@@ -129,7 +126,7 @@ class TableMessages:
         if not pressed or pressed.flags.ephemeral or pressed.channel.id != view.channel_id:
             return False
         if pressed.id < message.message_id:  # A copy that could not be deleted.
-            content = tables.table(message.view)
+            content = tables.table(LOOKS, message.view)
             return bool(await Answer.of(interaction).send(content, in_place=True))
         return await self._answer(interaction, message, NOTHING, SLOW_SECONDS, in_place=True)
 
@@ -138,10 +135,19 @@ class TableMessages:
         message = self._messages.get(table_id)
         if not message:
             with suppress(Unavailable):
-                if view := await self._bot.casino.tables.find(request(interaction), table_id):
+                if view := await self._casino.tables.find(
+                    Answer.of(interaction).request(), table_id
+                ):
                     message = self.show(view)
         if message and message.view.guild_id == interaction.guild_id and message.stuck:
             await self.answer_with_table(interaction, message.view)
+
+    async def refuse_unknown(self, interaction: Interaction) -> NoReturn:
+        """For a button that this version does not post. Its table is drawn as it is now."""
+        pressed_id = interaction.message.id if interaction.message else 0
+        for message in [m for m in self._messages.values() if m.message_id == pressed_id != 0]:
+            await self.answer_with_table(interaction, message.view)
+        raise Stale(Text("That button no longer does anything."))
 
     async def answer_as_table(
         self,
@@ -156,7 +162,7 @@ class TableMessages:
         if in_place and (pressed := interaction.message):
             # The last hand must not be drawn over this one, even by an edit that is on its way.
             for last in [m for m in self._messages.values() if m.message_id == pressed.id]:
-                if last is not message and last.drawings:
+                if last is not message and last.live.drawings:
                     in_place = False
                 elif last is not message:
                     self._finish(last, forget=True)
@@ -170,17 +176,13 @@ class TableMessages:
         """Every table is drawn again at the next start, so unfinished edits can be dropped."""
         self._stopped = True
         for message in self._messages.values():
-            if message.timer:
-                message.timer.cancel()
-        if self._tasks:
-            _, unfinished = await asyncio.wait(self._tasks, timeout=1)
-            for task in unfinished:
-                task.cancel()
+            message.live.stop()
+        await self._tasks.stop()
 
     async def _answer(
         self,
         interaction: Interaction,
-        message: TableMessage,
+        message: PostedTable,
         greeting: Text,
         patience_seconds: float,
         *,
@@ -189,136 +191,127 @@ class TableMessages:
     ) -> bool:
         answer, message_id = Answer.of(interaction), 0
         message.shut_out = False
-        drawing = message.begin(answer.token, patience_seconds)
+        drawing = message.live.begin(answer.token, patience_seconds)
         try:
             if answer.had_mail and not interaction.message and message.view.solo:
                 await deliver_mail(interaction)  # A new hand must not overtake an earlier one.
-            content = replace(tables.table(drawing.view), content=greeting, mentions=mentions)
+            content = replace(
+                tables.table(LOOKS, drawing.content), content=greeting, mentions=mentions
+            )
             if message_id := await answer.send(content, in_place=in_place):
                 message.tokens.append(answer.token)
-                self._adopt(message, drawing.view.channel_id, message_id, in_place=in_place)
+                self._adopt(message, drawing.content.channel_id, message_id, in_place=in_place)
         finally:
             self._ended(message, drawing, landed=bool(message_id))
             if answer.gave_up_an_edit:
                 self._allow_for_late_landing(message, drawing)
         return bool(message_id)
 
-    def _allow_for_late_landing(self, message: TableMessage, drawing: Drawing) -> None:
+    def _allow_for_late_landing(self, message: PostedTable, drawing: Drawing[TableView]) -> None:
         """Discord may yet act on a request that we stopped waiting for."""
         drawing.slow = True
-        message.drawings.append(drawing)
+        message.live.drawings.append(drawing)
         loop = asyncio.get_running_loop()
         loop.call_later(LANDING_SECONDS, self._ended, message, drawing, False)
 
-    def _tend_in(self, message: TableMessage, seconds: float) -> None:
-        if message.timer:
-            message.timer.cancel()
-        if seconds < math.inf and not self._stopped:
-            loop = asyncio.get_running_loop()
-            message.timer = (
-                loop.call_later(seconds, self._tend, message)
-                if seconds > 0
-                else loop.call_soon(self._tend, message)
-            )
-
-    def _tend(self, message: TableMessage) -> None:
+    def _tend(self, table_id: int) -> None:
         """Start whatever is due, and come back when the next thing is."""
-        view, now = message.view, time.monotonic()
-        if self._messages.get(view.id) is not message:
+        if self._stopped or not (message := self._messages.get(table_id)):
             return
-        for drawing in message.drawings:
+        view, now = message.view, time.monotonic()
+        for drawing in message.live.drawings:
             if drawing.slow_at <= now and not drawing.slow:
                 self._found_slow(message, drawing)
         if self._draw_at(message) <= now and (route := self._route(message)):
-            self._start(self._draw(message, message.begin(route, SLOW_SECONDS)))
+            self._tasks.start(self._draw(message, message.live.begin(route, SLOW_SECONDS)))
         if pings.due_at(message) <= now:
             message.pinging = True
-            self._start(self._ping(message))
-        slow_at = (drawing.slow_at for drawing in message.drawings if not drawing.slow)
+            self._tasks.start(self._ping(message))
+        slow_at = (drawing.slow_at for drawing in message.live.drawings if not drawing.slow)
         due = min(self._draw_at(message), pings.due_at(message), *slow_at)
-        if view.closed and due == math.inf and not (message.drawings or message.pinging):
+        if view.closed and due == math.inf and not (message.live.drawings or message.pinging):
             # If it could not be drawn, its row stays for a later press to show how it ended.
             self._finish(message, forget=not (message.message_id and message.behind))
         else:
-            self._tend_in(message, due - now)
+            message.live.tend_in(due - now)
 
-    def _draw_at(self, message: TableMessage) -> float:
+    def _draw_at(self, message: PostedTable) -> float:
         view = message.view
-        if not message.behind or any(not drawing.slow for drawing in message.drawings):
+        if not message.behind:
             return math.inf
         pointless = view.closed and (
-            message.retry.exhausted or not (message.message_id or view.recap)
+            message.live.retry.exhausted or not (message.message_id or view.recap)
         )
         if pointless or not self._route(message):
             return math.inf
-        return max(message.next_edit_at, message.retry.at)
+        return message.live.draw_at
 
-    def _route(self, message: TableMessage) -> Route | None:
+    def _route(self, message: PostedTable) -> Route | None:
         posting = not message.message_id or message.move_down
         if token := message.free_token(editing=not posting):
             return token
         # A slow picture is worth overtaking in text. Behind anything else, so is the channel.
-        blocked = any(isinstance(d.route, Channel) and not d.pictured for d in message.drawings)
+        blocked = any(
+            isinstance(d.route, ChannelRoute) and not d.pictured for d in message.live.drawings
+        )
         if message.shut_out or blocked:
             return None
         return self._channel(message.view.channel_id if posting else message.channel_id)
 
-    def _found_slow(self, message: TableMessage, drawing: Drawing) -> None:
+    def _found_slow(self, message: PostedTable, drawing: Drawing[TableView]) -> None:
         drawing.slow = True
         if drawing.pictured:
             self._pictures.pause(message.view.guild_id)
-        self._service.missed(message.view.id, message.shown, hidden=False)
+        self._display.missed(message.view.id, message.live.shown, hidden=False)
 
-    async def _draw(self, message: TableMessage, drawing: Drawing) -> None:
+    async def _draw(self, message: PostedTable, drawing: Drawing[TableView]) -> None:
         landed = False
         try:
-            pictures = self._pictures_for(drawing.view)
+            pictures = self._pictures_for(drawing.content)
             try:
                 await self._put(message, drawing, pictures)
             except FAILURES as failure:
                 if not (drawing.pictured and was_refused(failure)):
                     raise
                 if blames_picture(failure):
-                    self._pictures.pause(drawing.view.guild_id)
+                    self._pictures.pause(drawing.content.guild_id)
                 await self._put(message, drawing, None)
             landed = True
         except FAILURES as failure:
-            log.warning("Table %d was not shown (%s)", drawing.view.id, describe(failure))
+            log.warning("Table %d was not shown (%s)", drawing.content.id, describe(failure))
             self._failed(message, drawing.route, failure)
         except Exception:
-            log.exception("Table %d could not be drawn", drawing.view.id)
-            message.retry.failed()
+            log.exception("Table %d could not be drawn", drawing.content.id)
+            message.live.retry.failed()
         finally:
-            message.next_edit_at = time.monotonic() + self._edit_gap
+            message.live.next_edit_at = time.monotonic() + self._edit_gap
             self._ended(message, drawing, landed)
 
     async def _put(
-        self, message: TableMessage, drawing: Drawing, pictures: PictureCache | None
+        self, message: PostedTable, drawing: Drawing[TableView], pictures: PictureCache | None
     ) -> None:
-        view, route = drawing.view, drawing.route
+        view, route = drawing.content, drawing.route
         posted_at = made_at(message.message_id)
-        if self._bot.casino.now() - posted_at > MAX_MESSAGE_SECONDS or posted_at < view.news_at:
+        if self._casino.now() - posted_at > MAX_MESSAGE_SECONDS or posted_at < view.news_at:
             message.move_down = True
         edit = not message.move_down
-        content = tables.table(view)
+        content = tables.table(LOOKS, view)
         if (owed := message.ping_owed) and not (edit or view.turn):
             content = replace(content, content=owed.content, mentions=owed.mentions)
-        fields = await payload(
-            content, pictures, edit=edit, language=self._language(message.view.guild_id)
-        )
+        fields = await payload(content, self._language(view.guild_id), pictures, edit=edit)
         drawing.pictured = has_file(fields)
         if edit:
             await route.edit(message.message_id, fields)
             return
-        if view.news_at and isinstance(route, Channel):  # A crash is not to announce it twice.
+        if view.news_at and isinstance(route, ChannelRoute):  # A crash is not to announce it twice.
             fields["nonce"] = f"end-{view.id}-{view.news_at}"
         self._adopt(message, view.channel_id, await route.post(fields))
 
-    def _failed(self, message: TableMessage, route: Route, failure: Exception) -> None:
+    def _failed(self, message: PostedTable, route: Route, failure: Exception) -> None:
         """Choose the next thing to try: another route, a new message, or the same one later."""
         posting = message.move_down
         if not is_final(failure):
-            message.retry.failed()
+            message.live.retry.failed()
         elif code_of(failure) == UNKNOWN_MESSAGE and not posting:
             message.message_id = 0
         elif isinstance(route, Token):
@@ -328,31 +321,32 @@ class TableMessages:
         else:  # This message cannot be edited, but a new one might be posted.
             message.move_down = True
 
-    def _shut_out(self, message: TableMessage, failure: Exception) -> None:
+    def _shut_out(self, message: PostedTable, failure: Exception) -> None:
         view = message.view
         if view.thread is Thread.OWN:  # Deleted or locked, perhaps.
             message.shut_out = True
-            self._start(self._service.relocate(view, 0))
+            self._tasks.start(self._display.relocate(view, 0))
         elif view.hosted or (view.host_id and (message.message_id or view.message_id)):
             # A whole evening hangs on it, and perhaps nobody is there to press.
-            message.retry.failed()
+            message.live.retry.failed()
             message.move_down |= code_of(failure) == ARCHIVED  # A new post opens it again.
         else:
             message.shut_out = True
             if not message.message_id:
-                self._start(self._service.withdraw(view))
+                self._tasks.start(self._display.withdraw(view))
 
-    def _ended(self, message: TableMessage, drawing: Drawing, landed: bool) -> None:
-        message.end(drawing, landed)
+    def _ended(self, message: PostedTable, drawing: Drawing[TableView], landed: bool) -> None:
+        message.live.end(drawing, landed)
+        if landed and drawing.content.turn > message.turn_shown[0]:
+            message.turn_shown = (drawing.content.turn, time.monotonic())
         if not landed:
             hidden = not message.message_id or (message.shut_out and not self._route(message))
-            self._service.missed(message.view.id, message.shown, hidden=hidden)
-        elif tidying := self._service.shown(drawing.view, message.shown):
-            self._start(tidying)
-        self._tend_in(message, 0)
+            self._display.missed(message.view.id, message.live.shown, hidden=hidden)
+        elif tidying := self._display.shown(drawing.content, message.live.shown):
+            self._tasks.start(tidying)
 
     def _adopt(
-        self, message: TableMessage, channel_id: int, message_id: int, *, in_place: bool = False
+        self, message: PostedTable, channel_id: int, message_id: int, *, in_place: bool = False
     ) -> None:
         """Make this the table's message, and delete the one it had."""
         old = (message.channel_id, message.message_id)
@@ -360,19 +354,19 @@ class TableMessages:
         if message_id == message.message_id:
             return
         if message_id < message.message_id and not in_place:  # A slow post, since overtaken.
-            self._start(self._delete(message, channel_id, message_id))
+            self._tasks.start(self._delete(message, channel_id, message_id))
             return
         message.channel_id, message.message_id = channel_id, message_id
-        self._start(self._remember(message))
+        self._tasks.start(self._remember(message))
         if old[1]:
-            self._start(self._delete(message, *old))
+            self._tasks.start(self._delete(message, *old))
 
-    async def _delete(self, message: TableMessage, channel_id: int, message_id: int) -> None:
+    async def _delete(self, message: PostedTable, channel_id: int, message_id: int) -> None:
         token = next((t for t in message.tokens if t.good and t.reaches(message_id)), None)
         with suppress(*FAILURES):
             await (token or self._channel(channel_id)).delete(message_id)
 
-    async def _ping(self, message: TableMessage) -> None:
+    async def _ping(self, message: PostedTable) -> None:
         ping_id = message.ping_id
         try:
             await pings.tend(
@@ -380,30 +374,22 @@ class TableMessages:
             )
         finally:
             message.pinging = False
-            self._tend_in(message, 0)
+            message.live.tend_in(0)
         if message.ping_id != ping_id:
             await self._remember(message)
 
-    async def _remember(self, message: TableMessage) -> None:
+    async def _remember(self, message: PostedTable) -> None:
         """If the database refuses, the worst is that the next start posts the table afresh."""
-        await self._service.note_messages(message.view, message.message_id, message.ping_id)
+        await self._display.note_messages(message.view, message.message_id, message.ping_id)
 
-    def _finish(self, message: TableMessage, *, forget: bool) -> None:
-        del self._messages[message.view.id]
-        self._service.unwatch(message.view.id)
+    def _finish(self, message: PostedTable, *, forget: bool) -> None:
+        self._messages.pop(message.view.id).live.stop()
+        self._display.unwatch(message.view.id)
         if forget:
-            self._start(self._service.forget(message.view))
+            self._tasks.start(self._display.forget(message.view))
 
-    def _start(self, work: Coroutine[None, None, None]) -> None:
-        async def run() -> None:
-            with suppress(Unavailable):
-                await work
-
-        self._tasks.add(task := asyncio.create_task(run()))
-        task.add_done_callback(self._tasks.discard)
-
-    def _channel(self, channel_id: int) -> Channel:
-        return Channel(self._bot, channel_id, self._allowance)
+    def _channel(self, channel_id: int) -> ChannelRoute:
+        return ChannelRoute(self._bot, channel_id, self._allowance)
 
     def _pictures_for(self, view: TableView) -> PictureCache | None:
         guild = self._bot.get_guild(view.guild_id)

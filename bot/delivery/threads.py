@@ -7,10 +7,11 @@ from contextlib import suppress
 
 import discord
 
-from bot.delivery.payloads import FAILURES, describe
+from bot.delivery.failures import FAILURES, describe
 from bot.delivery.routes import Allowance
-from bot.delivery.wording import render
+from bot.delivery.tasks import Tasks
 from bot.locales.language import Language
+from bot.locales.wording import render
 from engine.games.stored import Thread
 from engine.tables.clocks import RETRY_SECONDS
 from engine.tables.display import Display
@@ -24,36 +25,32 @@ class Threads:
     def __init__(
         self,
         bot: discord.Client,
-        service: Display,
+        display: Display,
         show: Callable[[TableView], object],
         allowance: Allowance,
         language: Callable[[int], Language],
     ) -> None:
         self._bot = bot
-        self._service = service
+        self._display = display
         self._show = show
         self._allowance = allowance
         self._language = language
-        self._making: dict[int, asyncio.Task[None]] = {}  # By table.
+        self._making = Tasks()  # By table.
 
     def show(self, view: TableView) -> None:
         if view.thread is not Thread.WANTED or view.closed:
             self._show(view)
         elif view.id not in self._making:
-            self._making[view.id] = task = asyncio.create_task(self._house(view))
-            task.add_done_callback(lambda _: self._making.pop(view.id))
+            self._making.start(self._move_in(view), view.id)
 
     async def stop(self) -> None:
-        if self._making:
-            _, unfinished = await asyncio.wait(self._making.values(), timeout=1)
-            for task in unfinished:
-                task.cancel()
+        await self._making.stop()
 
-    async def _house(self, view: TableView) -> None:
+    async def _move_in(self, view: TableView) -> None:
         thread_id = await self._make(view)
         while True:
             with suppress(Unavailable):
-                return await self._service.relocate(view, thread_id)
+                return await self._display.relocate(view, thread_id)
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _make(self, view: TableView) -> int:

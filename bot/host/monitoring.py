@@ -55,7 +55,7 @@ class Readings(Collector):
             ("commits", "Transactions committed.", writes.commits),
             ("write_failures", "Transactions that the database refused.", writes.failures),
             ("write_retries", "Transactions that were decided twice.", writes.retries),
-            ("pictures_skipped", "Replies sent in text to be on time.", bot.studio.skipped),
+            ("pictures_skipped", "Replies sent in text to be on time.", bot.pictures.skipped),
         ):
             yield CounterMetricFamily(f"bubkiss_{name}", about, total)
         yield GaugeMetricFamily("bubkiss_tables", "Open tables.", len(bot.casino.running.clocks))

@@ -12,7 +12,7 @@ from contextlib import AsyncExitStack, contextmanager
 import discord
 
 from bot.client import Bubkiss
-from bot.delivery.payloads import FAILURES, describe
+from bot.delivery.failures import FAILURES, describe
 from bot.host.config import Config, SetupProblem, Unreachable
 from data.shards import EVERY
 from engine.database import Address, Claim, StorageError, UnusableDatabase, sole_use

@@ -1,36 +1,56 @@
 """Reads an interaction into the terms the casino uses."""
 
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Any, NamedTuple
 
 import discord
+from discord import Interaction
 
-from bot.delivery.names import STAND_IN, plain
+from bot.delivery.members import name_of
+from bot.inbound.suggestions import Reads
+from bot.locales.choosing import Languages
+from engine.league.contest import Contest
+from engine.players.quotes import Quotes
 from engine.request import Person, Request
 from engine.words.errors import Refusal
 from engine.words.text import Text
 
-if TYPE_CHECKING:
-    from bot.client import Bubkiss
 
-Interaction: TypeAlias = discord.Interaction["Bubkiss"]
+class Intake(NamedTuple):
+    """What reading an option or suggesting one needs. The door hands it to each interaction."""
+
+    languages: Languages
+    quotes: Quotes
+    contest: Contest
+    reads: Reads
+
+
+def intake(interaction: Interaction) -> Intake:
+    found: Intake = interaction.extras["intake"]
+    return found
 
 
 def person(user: discord.User | discord.Member) -> Person:
     """Discord hands over a user who is in the server as a member."""
-    name = plain(user.display_name) or plain(user.name) or STAND_IN
-    return Person(user.id, name, user.bot, is_member=isinstance(user, discord.Member))
+    return Person(user.id, name_of(user), user.bot, is_member=isinstance(user, discord.Member))
 
 
 def typed_in(interaction: Interaction, text: str) -> str:
     """The text, for a parser that may then read it in its writer's language."""
-    return interaction.client.languages.typed(interaction, text)
+    return intake(interaction).languages.typed(interaction, text)
+
+
+def typed_in_form(interaction: Interaction) -> dict[str, str]:
+    """What was typed in each field of a submitted form, in order."""
+    data: dict[str, Any] = dict(interaction.data or {})
+    boxes = (row.get("component") or row["components"][0] for row in data["components"])
+    return {box["custom_id"]: typed_in(interaction, box["value"]) for box in boxes}
 
 
 def request(interaction: Interaction) -> Request:
     user, channel = interaction.user, interaction.channel
     if not (interaction.guild_id and channel and isinstance(user, discord.Member)):
         raise Refusal(Text("The casino is open in servers only."))
-    permissions = interaction.permissions
+    permissions, answer = interaction.permissions, interaction.extras.get("answer")
     return Request(
         id=interaction.id,
         guild_id=interaction.guild_id,
@@ -39,5 +59,5 @@ def request(interaction: Interaction) -> Request:
         parent_id=channel.parent_id if isinstance(channel, discord.Thread) else 0,
         manages_guild=permissions.manage_guild or permissions.administrator,
         role_ids=frozenset(role.id for role in user.roles),
-        answerable=interaction.extras.get("answerable"),
+        answerable=answer.is_possible if answer else None,
     )

@@ -6,13 +6,10 @@ Messages already posted keep their ids for good: a control's name and arguments 
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypeVar
 
+from bot.ui.message import PICK
+
 Handler = Callable[..., Awaitable[None]]
 H = TypeVar("H", bound=Handler)
-PICK = "pick"  # A menu whose every value is the id of a button, and is routed as its press.
-
-
-def custom_id(*parts: object) -> str:
-    return ":".join(map(str, parts))
 
 
 def read_press(data: Mapping[str, Any]) -> list[str]:

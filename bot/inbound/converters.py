@@ -8,12 +8,13 @@ from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 import discord
+from discord import Interaction
 from discord.app_commands import Choice, Transform, Transformer
 
+from bot.delivery.roles import objection, outranks
 from bot.inbound import suggestions
-from bot.inbound.context import Interaction, request, typed_in
+from bot.inbound.context import intake, request, typed_in
 from bot.inbound.places import ChannelOrRole, as_ids, can_see, candidates
-from bot.inbound.roles import objection, outranks
 from bot.inbound.suggestions import Suggestions
 from bot.locales.catalogues import SOURCE, tags
 from bot.locales.choosing import habits_of_everyone, own_name
@@ -50,7 +51,7 @@ def suggest(options: Iterable[str], typed: str, local: Callable[[str], str] = st
 
 def in_their_words(interaction: Interaction, *kinds: str) -> Callable[[str], str]:
     """Names a word of these kinds, or a length of time, as the member would type it."""
-    language = interaction.client.languages.of_reply(interaction)
+    language = intake(interaction).languages.of_reply(interaction)
 
     def local(option: str) -> str:
         if isinstance(option, Span):
@@ -61,7 +62,7 @@ def in_their_words(interaction: Interaction, *kinds: str) -> Callable[[str], str
     return local
 
 
-class Words(Transformer[Any], Generic[T]):
+class Parsed(Transformer[Any], Generic[T]):
     """Text read by one of the engine's parsers. Suggestions do not bind, so it always runs."""
 
     def __init__(
@@ -87,24 +88,24 @@ class Amounts(Transformer[Any]):
         return parse_amount(typed_in(interaction, value))
 
     async def autocomplete(self, interaction: Interaction, value: str | float, /) -> Suggestions:
-        reads = interaction.client.suggestion_reads
+        reads = intake(interaction).reads
         quote = await reads.run(interaction.user.id, lambda: self.quote(interaction))
-        language = interaction.client.languages.of_reply(interaction).plain
+        language = intake(interaction).languages.of_reply(interaction).plain
         return suggestions.amounts(typed_in(interaction, str(value)), quote, language, self.unit)
 
     async def quote(self, interaction: Interaction) -> Quote:
-        return await interaction.client.casino.quotes.bet(request(interaction))
+        return await intake(interaction).quotes.bet(request(interaction))
 
 
 class Gifts(Amounts):
     async def quote(self, interaction: Interaction) -> Quote:
-        return await interaction.client.casino.quotes.gift(request(interaction))
+        return await intake(interaction).quotes.gift(request(interaction))
 
 
 class TableAmounts(Amounts):
     async def quote(self, interaction: Interaction) -> Quote:
         on, game = typed_in(interaction, interaction.namespace.on or ""), interaction.namespace.game
-        return await interaction.client.casino.quotes.table_bet(request(interaction), on, game)
+        return await intake(interaction).quotes.table_bet(request(interaction), on, game)
 
 
 class TableSpots(Transformer[Any]):
@@ -114,9 +115,9 @@ class TableSpots(Transformer[Any]):
         return typed_in(interaction, value)
 
     async def autocomplete(self, interaction: Interaction, value: str | float, /) -> Suggestions:
-        bot, game = interaction.client, interaction.namespace.game
-        spots = await bot.suggestion_reads.run(
-            interaction.user.id, lambda: bot.casino.quotes.spots(request(interaction), game)
+        handed, game = intake(interaction), interaction.namespace.game
+        spots = await handed.reads.run(
+            interaction.user.id, lambda: handed.quotes.spots(request(interaction), game)
         )
         named_first = sorted(spots or (), key=str.isdigit)
         return suggest(named_first, str(value), in_their_words(interaction, *SPOT_KINDS))
@@ -191,7 +192,7 @@ def led_by_typed(
     return (first + rest)[:MAX_SUGGESTIONS]
 
 
-class FreeText(Words[T]):
+class FreeText(Parsed[T]):
     async def autocomplete(self, interaction: Interaction, value: str | float, /) -> Suggestions:
         local = in_their_words(interaction, *self._kinds)
         return led_by_typed(self._options, typed_in(interaction, str(value)), self._parse, local)
@@ -211,7 +212,7 @@ _SPANS = (
 _DURATIONS = FreeText(parse_duration, _SPANS)
 _BANS = FreeText(parse_ban, _SPANS)
 _PRICES = FreeText(lambda text: parse_number(text, 1, MAX_SETTING), ("500", "1,000", "5,000"))
-_SETTING_NAMES = Words(lambda text: one_of(text, tuple(SETTINGS)), SETTINGS)
+_SETTING_NAMES = Parsed(lambda text: one_of(text, tuple(SETTINGS)), SETTINGS)
 
 Bet = Transform[Amount, Amounts]
 Gift = Transform[Amount, Gifts]

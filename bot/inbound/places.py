@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.delivery.names import plain
 from bot.locales.choosing import parse_language
+from bot.locales.names import plain
 from engine.settings import OFF, SETTINGS
 from engine.words.amounts import tidy
 from engine.words.errors import Refusal

@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from discord.app_commands import Choice
 
-from bot.delivery.wording import render
-from bot.locales.language import ENGLISH, Language
+from bot.locales.language import Language
+from bot.locales.wording import render
 from engine.words.amounts import MAX_LENGTH, SHARES, Quote, parse_amount, tidy
 from engine.words.errors import Refusal
-from engine.words.text import Chips, Text, Verbatim, shown
+from engine.words.text import Text, Verbatim, shown
 from engine.words.typed import fold, part_of
 
 T = TypeVar("T")
@@ -39,9 +39,7 @@ class Reads:
             self._users.remove(user_id)
 
 
-def amounts(
-    typed: str, quote: Quote | None, language: Language = ENGLISH, unit: type[int] = Chips
-) -> Suggestions:
+def amounts(typed: str, quote: Quote | None, language: Language, unit: type[int]) -> Suggestions:
     """Only what would be accepted, with what it comes to. What was typed is first."""
     given, typed, found = typed, tidy(typed)[:MAX_LENGTH], dict[str, str]()
     stock = {text: language.spellings(SHARES.kind, text)[0] for text in STOCK}

@@ -1,58 +1,52 @@
 """Which language a message goes out in, and which a member may type in."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+
+import discord
 
 from bot.locales.catalogues import SOURCE, tag_for, tags
 from bot.locales.language import ENGLISH, Language, babel_locale, language_of
-from engine.settings import AUTO
+from engine.settings import AUTO, Settings
 from engine.words import currency as currencies
 from engine.words.errors import Refusal
 from engine.words.text import Code, Text, either
 from engine.words.typed import VOCABULARY, Habits, Input, fold
 
-if TYPE_CHECKING:
-    from bot.client import Bubkiss
-    from bot.inbound.context import Interaction
-
 
 class Languages:
     """Known without a read, so that a refusal for a lost database is in the right one too."""
 
-    def __init__(self, bot: "Bubkiss") -> None:
+    def __init__(self, bot: discord.Client, settings: Callable[[int], Settings]) -> None:
         self._bot = bot
+        self._settings = settings
 
     def of_server(self, guild_id: int, told: str | None = None) -> Language:
         """For what everyone sees. `told` is its locale, if an interaction has just said so."""
-        settings = self._bot.casino.last_settings(guild_id)
+        settings = self._settings(guild_id)
         if settings.language != AUTO:
             return language_of(settings.language, settings.currency)
         guild = self._bot.get_guild(guild_id)
         locale = guild.preferred_locale.value if guild else told
         return language_of(locale or SOURCE, settings.currency)
 
-    def of_reply(self, interaction: "Interaction", *, private: bool = True) -> Language:
+    def of_reply(self, interaction: discord.Interaction, *, private: bool = True) -> Language:
         """A member whose own language has no catalogue gets the server's."""
         guild_id, own = interaction.guild_id or 0, interaction.locale.value
         if private and tag_for(own):
-            settings = self._bot.casino.last_settings(guild_id)
+            settings = self._settings(guild_id)
             if settings.language == AUTO:
                 return language_of(own, settings.currency)
         return self.of_server(guild_id, interaction.guild_locale and interaction.guild_locale.value)
 
-    def typed(self, interaction: "Interaction", text: str) -> str:
+    def typed(self, interaction: discord.Interaction, text: str) -> str:
         """Words may be their own language's or the server's. Numbers are as they read or write."""
         read, public = self.of_reply(interaction), self.of_reply(interaction, private=False)
         own = interaction.locale.value
         if read is public is ENGLISH and own.startswith(SOURCE):
             return text
         return Input(text, habits_of(own, read.locale, public.locale, read.currency))
-
-
-def in_english(guild_id: int) -> Language:
-    return ENGLISH
 
 
 def _words_of(locales: Iterable[str]) -> dict[tuple[str, str], set[str]]:

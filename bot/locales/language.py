@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
-from bot.delivery.names import isolated
 from bot.locales.catalogues import COLON, PUNCTUATION, SOURCE, tag_for, translations, typed_context
+from bot.locales.names import isolated
 from engine.words import currency as currencies
 from engine.words.text import Number, Percent, signed
 

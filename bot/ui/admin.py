@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 
-import discord
-
-from bot.delivery.wording import render
+from bot.locales.language import ENGLISH
+from bot.locales.wording import render
 from bot.ui.boards import standing_line
-from bot.ui.looks import looks
-from bot.ui.message import GOLD, LOSS, Message, card, note, pager
+from bot.ui.looks import Looks
+from bot.ui.message import GOLD, LOSS, Card, Message, card, note, pager
 from bot.ui.results import points
 from bot.ui.tables import title
 from data.records import LogLine, Standing
@@ -63,7 +62,7 @@ def bankroll_changed(heading: Text, change: Change) -> Message:
     return Message([card(heading, [*lines, *_reason(line)])], private=True)
 
 
-def ask_reset(preview: SeasonPreview) -> discord.Embed:
+def ask_reset(preview: SeasonPreview) -> Card:
     players = preview.size.players
     lines = [
         counted("This starts **{n} player** over.", "This starts **{n} players** over.", players),
@@ -103,7 +102,7 @@ def _also_dropped(preview: SeasonPreview) -> list[Text]:
     return [Text("With them go {others}.", others=all_of(map(Strong, others)))] if others else []
 
 
-def ask_undo(preview: SeasonPreview) -> discord.Embed:
+def ask_undo(preview: SeasonPreview) -> Card:
     size, season = preview.size, preview.season
     lines = [
         Text(
@@ -139,25 +138,25 @@ def undone(change: Change) -> Message:
     return Message([card(Text("Season {number} is back", number=change.season), lines)])
 
 
-def _closing(view: TableView) -> Text:
+def _closing(looks: Looks, view: TableView) -> Text:
     if view.closed:
-        return Text("{table}: closed, and its stakes returned.", table=title(view))
+        return Text("{table}: closed, and its stakes returned.", table=title(looks, view))
     if view.host_id:
         return Text(
             "{table}: plays on to its end. Only a tournament can be stopped, with {cancel}.",
-            table=title(view),
+            table=title(looks, view),
             cancel=Command("tournament cancel"),
         )
-    return Text("{table}: closes after this round.", table=title(view))
+    return Text("{table}: closes after this round.", table=title(looks, view))
 
 
-def closed(tables: list[TableView]) -> Message:
+def closed(looks: Looks, tables: list[TableView]) -> Message:
     hosts = {view.id for view in tables}
     listed = (view for view in tables if not (view.hosted and view.host_id in hosts))
-    return note(joined("\n", map(_closing, listed)))
+    return note(joined("\n", (_closing(looks, view) for view in listed)))
 
 
-def settings(current: Settings) -> Message:
+def settings(looks: Looks, current: Settings) -> Message:
     lines = [
         Text(
             "{name} **{value}**\n-# {about}",
@@ -167,7 +166,7 @@ def settings(current: Settings) -> Message:
         )
         for name, setting in SETTINGS.items()
     ]
-    for look in looks().values():
+    for look in looks.values():
         for warning in look.warnings(current):
             lines += [NOTHING, Text("⚠️ {warning}", warning=warning)]
     footer = Text("Change one with /admin set, or the main ones with /admin setup")
@@ -210,12 +209,14 @@ def mirrored(line: LogLine) -> Message:
 def _shortened(stored: str) -> Text:
     """A long list, such as of channels, loses its last items."""
     value = from_row(stored)
-    if len(render(value)) <= MAX_LOGGED:
+    if len(render(value, ENGLISH)) <= MAX_LOGGED:
         return value
     match value:
         case Text(source=(_, str(name), tuple(items))):
             starts = (changes.setting(name, items[:n]) for n in range(len(items), 0, -1))
-            return joined(", ", (next(s for s in starts if len(render(s)) < MAX_LOGGED), "…"))
+            return joined(
+                ", ", (next(s for s in starts if len(render(s, ENGLISH)) < MAX_LOGGED), "…")
+            )
         case Text(facts={"fact": Verbatim(words)}):  # An old row has only its finished words.
             return joined(", ", (Verbatim(words[:MAX_LOGGED].rpartition(",")[0]), "…"))
     return value

@@ -3,16 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-import discord
-from discord import ButtonStyle
-
 from bot.ui.boards import MEDALS
-from bot.ui.message import GOLD, LOSS, PUSH, WIN, Button, Illustration, Message, card, pager
+from bot.ui.looks import Looks, solo_view
+from bot.ui.message import GOLD, LOSS, PUSH, WIN, Button, Card, Illustration, Message, card, pager
 from bot.ui.results import points, round_footer
-from bot.ui.solo import view_of
 from data.records import Standing
 from engine.games.catalogue import GAMES
 from engine.games.kinds.solo import SoloGame
+from engine.games.kinds.terms import Tone
 from engine.league.contest import ContestPlay, Overview, Week
 from engine.league.scoring import BEST_DAYS, CHIPS, ROUNDS, week_of
 from engine.league.standings import Places
@@ -63,7 +61,7 @@ def rules(settings: Settings, link: Callable[[str], object]) -> list[object]:
     ]
 
 
-def _card(told: ContestResult, lines: list[Text]) -> discord.Embed:
+def _card(told: ContestResult, lines: list[Text]) -> Card:
     verdict, colour = Text("➖ Push"), PUSH
     if told.net > 0:
         verdict, colour = Text("✅ Won {chips}", chips=Number(told.net)), WIN
@@ -90,15 +88,15 @@ def _rest_of_day(chips: int, rounds: int, day: int) -> Text:
     return Text("That is your day. It is scored {when}, and you get new chips.", when=when)
 
 
-def result(game: SoloGame[Any], played: ContestPlay) -> Message:
-    view, outcome, stack = view_of(game.key), played.outcome, played.stack
+def result(looks: Looks, game: SoloGame[Any], played: ContestPlay) -> Message:
+    view, outcome, stack = solo_view(looks, game.key), played.outcome, played.stack
     told, drawn = played.result, view.lines(game, outcome.detail)
     lines = [*drawn, _stack(stack.chips), _rest_of_day(stack.chips, stack.rounds, stack.day)]
     buttons = [STANDINGS]
     if stack.rounds < ROUNDS and (stake := min(played.stake, stack.chips)):
         control = ("contest", played.position, stake, game.key, *view.choices(game))
         label = Text("Play again ({stake})", stake=Number(stake))
-        buttons.insert(0, Button(label, control, ButtonStyle.primary))
+        buttons.insert(0, Button(label, control, Tone.MAIN))
     illustration = None
     if played.settings.pictures and view.picture:
         illustration = Illustration(view.picture(game, outcome.detail), joined(". ", drawn))
@@ -107,7 +105,7 @@ def result(game: SoloGame[Any], played: ContestPlay) -> Message:
     )
 
 
-def missed(told: ContestResult) -> discord.Embed:
+def missed(told: ContestResult) -> Card:
     return _card(told, [_stack(told.stack)])
 
 

@@ -2,20 +2,11 @@
 
 from collections.abc import Iterable
 
-from discord import ButtonStyle
-
-from bot.inbound.controls import PICK, custom_id
-from bot.ui.message import Button, Menu
-from engine.games.kinds.terms import Option, Tone
+from bot.ui.message import PICK, Button, Menu, custom_id
+from engine.games.kinds.terms import Option
 from engine.tables.view import TableView
 from engine.words.text import NOTHING, Text, Verbatim
 
-TONES = {
-    Tone.MAIN: ButtonStyle.primary,
-    Tone.QUIET: ButtonStyle.secondary,
-    Tone.GO: ButtonStyle.success,
-    Tone.DANGER: ButtonStyle.danger,
-}
 FINGERPRINT_DIGITS = 12
 
 
@@ -32,7 +23,7 @@ def _control(view: TableView, option: Option) -> tuple[object, ...]:
 
 def buttons(view: TableView, options: Iterable[Option]) -> list[Button]:
     return [
-        Button(o.label, _control(view, o), TONES[o.tone], not o.enabled, o.row)
+        Button(o.label, _control(view, o), o.tone, not o.enabled, o.row)
         for o in options
         if not o.menu
     ]

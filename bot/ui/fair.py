@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.ui.looks import draw_lines
+from bot.ui.looks import Looks, draw_lines
 from bot.ui.message import LOSS, WIN, Message, Upload, card
 from bot.ui.results import points, verdict
 from engine.fairness.proofs import Proof, verify
@@ -86,17 +86,17 @@ def sealed(seal: str, last: Message | None) -> Message:
         Text("Once the round is over, **Verify** gives its proof, which must have the same hash."),
     ]
     now = [card(Text("The round in play, or the next"), lines)] if seal else []
-    return replace(last, embeds=[*last.embeds, *now]) if last else Message(now, private=True)
+    return replace(last, cards=[*last.cards, *now]) if last else Message(now, private=True)
 
 
-def verified(proof: Proof, record: Record | None = None) -> Message:
+def verified(looks: Looks, proof: Proof, record: Record | None = None) -> Message:
     upload = Upload(f"round-{proof.round}.json", proof.to_json().encode())
     try:
         hash_, drawn = verify(proof)
     except Refusal as mismatch:
         title = Text("❌ Round {round} does not verify", round=proof.round)
         return Message([card(title, [mismatch.text], colour=LOSS)], private=True, upload=upload)
-    lines = [*(_played(record) if record else ()), *draw_lines(proof.recipe, drawn), NOTHING]
+    lines = [*(_played(record) if record else ()), *draw_lines(looks, proof.recipe, drawn), NOTHING]
     lines.append(
         Text("**Hash**, which should be the one shown before the round\n{hash}", hash=Code(hash_))
     )

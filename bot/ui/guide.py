@@ -1,11 +1,11 @@
 """The guide and the welcome. Each game brings its own page and its own lines."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import partial
 from typing import NamedTuple
 
 from bot.ui import contest
-from bot.ui.looks import Link, looks
+from bot.ui.looks import Link, Looks
 from bot.ui.message import GOLD, Button, Menu, Message, card
 from engine.games.catalogue import HANDS
 from engine.settings import Settings
@@ -24,15 +24,15 @@ def _offer(link: Link, command: str, words: Text, icon: str = "") -> Text:
     return joined(" ", (icon, link(command), words))
 
 
-def _games(link: Link) -> list[object]:
+def _games(looks: Looks, link: Link) -> list[object]:
     pitches = [
-        p._replace(icon=p.icon or look.icon) for look in looks().values() for p in look.pitches
+        p._replace(icon=p.icon or look.icon) for look in looks.values() for p in look.pitches
     ]
     pitches.sort(key=lambda pitch: pitch.command.startswith(("table ", "tournament ")))
     return [_offer(link, *pitch) for pitch in pitches]
 
 
-def _start(settings: Settings, link: Link) -> list[object]:
+def _start(looks: Looks, settings: Settings, link: Link) -> list[object]:
     low = Chips(settings.min_bet)
     thousands = joined("", ("`", Decimals("1.5"), "k`"))
     examples = either((Code("50"), thousands, SHARES.example("half"), SHARES.example("all")))
@@ -42,7 +42,7 @@ def _start(settings: Settings, link: Link) -> list[object]:
     return [
         Text("You start with {chips} in play money.", chips=Chips(settings.starting_bankroll)),
         NOTHING,
-        *_games(link),
+        *_games(looks, link),
         *([_offer(link, "contest play", Text("Win the week"), "🏅")] if settings.contest else []),
         NOTHING,
         limits,
@@ -50,14 +50,14 @@ def _start(settings: Settings, link: Link) -> list[object]:
     ]
 
 
-def _tables(settings: Settings, link: Link) -> list[object]:
+def _tables(looks: Looks, settings: Settings, link: Link) -> list[object]:
     typed = joined(", ", map(link, ("table bet", "table leave", "table list")))
     return [
         Text("Open a table, and anyone here can join with its buttons."),
         NOTHING,
         *(
             _offer(link, f"table {look.game.table.key}", look.table_pitch)
-            for look in looks().values()
+            for look in looks.values()
             if look.game.table
         ),
         NOTHING,
@@ -117,12 +117,13 @@ def _fair(_: Settings, link: Link) -> list[object]:
     ]
 
 
-@cache
-def pages() -> dict[str, Page]:
+def pages(
+    looks: Looks,
+) -> dict[str, Page]:
     return {
-        "start": Page(Text("Welcome to Bubkiss"), _start),
-        **{key: Page(look.game.title, look.page) for key, look in looks().items()},
-        "tables": Page(Text("Shared tables"), _tables),
+        "start": Page(Text("Welcome to Bubkiss"), partial(_start, looks)),
+        **{key: Page(look.game.title, look.page) for key, look in looks.items()},
+        "tables": Page(Text("Shared tables"), partial(_tables, looks)),
         "contest": Page(Text("The weekly contest"), contest.rules),
         "chips": Page(Text("Your chips"), _chips),
         "fair": Page(Text("Fair play"), _fair),
@@ -133,15 +134,26 @@ def _linking(mention: Mention) -> Link:
     return lambda command: Verbatim(mention(command))
 
 
-def page(topic: str, settings: Settings, link: Mention) -> Message:
-    title, lines = pages()[topic]
-    menu = Menu(("help",), tuple((page.title, name) for name, page in pages().items()), topic)
+def page(looks: Looks, topic: str, settings: Settings, link: Mention) -> Message:
+    title, lines = pages(
+        looks,
+    )[topic]
+    menu = Menu(
+        ("help",),
+        tuple(
+            (page.title, name)
+            for name, page in pages(
+                looks,
+            ).items()
+        ),
+        topic,
+    )
     return Message([card(title, lines(settings, _linking(link)))], private=True, menus=[menu])
 
 
-def welcome(starting_bankroll: int, link: Mention) -> Message:
+def welcome(looks: Looks, starting_bankroll: int, link: Mention) -> Message:
     started = Text("You started with {chips} in play money.", chips=Chips(starting_bankroll))
     embed = card(
-        Text("Welcome to Bubkiss!"), [started, NOTHING, *_games(_linking(link))], colour=GOLD
+        Text("Welcome to Bubkiss!"), [started, NOTHING, *_games(looks, _linking(link))], colour=GOLD
     )
     return Message([embed], [Button(Text("How to play"), ("help", "start"))], private=True)

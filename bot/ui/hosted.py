@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from discord import ButtonStyle
-
 from bot.ui import controls
 from bot.ui.message import Button, Message, note
 from engine.games.kinds.table import LOOK
+from engine.games.kinds.terms import Tone
 from engine.games.stored import Thread
 from engine.tables.view import TableView, Whereabouts
 from engine.words.text import NOTHING, Text, User, Verbatim, joined
@@ -23,7 +22,7 @@ def link(guild_id: int, table: TableView | Whereabouts) -> Text:
 
 
 def _my_cards(table_id: int) -> Button:
-    return Button(LOOK.label, ("move", table_id, 0, LOOK.action, ""), ButtonStyle.primary)
+    return Button(LOOK.label, ("move", table_id, 0, LOOK.action, ""), Tone.MAIN)
 
 
 def call(table: TableView, players: Sequence[int], *, moved: bool) -> Message:

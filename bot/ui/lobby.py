@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-import discord
-
 from bot.ui import controls, hosted, seats
 from bot.ui.boards import MEDALS
-from bot.ui.message import FELT, GOLD, LOSS, PUSH, Message, card
+from bot.ui.message import FELT, GOLD, LOSS, PUSH, Card, Message, card
 from engine.games.kinds.terms import Share
 from engine.games.stored import Recap
 from engine.tables.hosted_games import HostStatus
@@ -66,7 +64,7 @@ def _tables(view: TableView) -> list[Text]:
     ]
 
 
-def _result(view: TableView, recap: Recap) -> discord.Embed:
+def _result(view: TableView, recap: Recap) -> Card:
     """Everyone is named, since this is all that tells them how it ended."""
     shares = recap.ending.shares
     winners = all_of(seats.name(view, share.player) for share in shares if share.winner)
@@ -124,7 +122,7 @@ def status(found: HostStatus) -> Message:
     return Message([card(TITLE, lines, footer=footer)], buttons, private=True)
 
 
-def ask_cancel(host: TableView) -> discord.Embed:
+def ask_cancel(host: TableView) -> Card:
     people = counted("{n} player", "{n} players", len(host.seated))
     lines = [Text("It has {players}. Every buy-in and rebuy goes back.", players=people)]
     if host.hosted_tables:

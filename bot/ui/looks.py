@@ -1,9 +1,7 @@
-"""What a game's cog module declares: how the game looks and reads in Discord."""
+"""What a game's module in `bot.games` declares: how the game looks and reads in Discord."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
-from importlib import import_module
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from bot.art.pictures import Picture
@@ -60,15 +58,18 @@ class Look:
     message: Callable[[TableView], Message] | None = None  # A host's, which is no felt.
     fields: Mapping[str, Field] = field(default_factory=dict)  # By the name that an option asks.
     warnings: Callable[[Settings], list[Text]] = lambda settings: []  # For `/admin settings`.
-    commands: tuple[type, ...] = ()  # Subclasses of `RoundPlay` or `TablePlay`.
 
 
-@cache
-def looks() -> dict[str, Look]:
-    """By game. They are looked up late, since the games' modules are built on the views."""
-    return {look.game.key: look for look in import_module("bot.cogs.games.catalogue").CATALOGUE}
+Looks = Mapping[str, Look]
+"""By game. `bot.games.catalogue` has them, and a view that needs them is handed them."""
 
 
-def draw_lines(recipe: str, drawn: list[int]) -> list[Text]:
+def solo_view(looks: Looks, key: str) -> SoloView[Any, Any]:
+    view = looks[key].solo
+    assert view, f"{key} is not played in one round"
+    return view
+
+
+def draw_lines(looks: Looks, recipe: str, drawn: list[int]) -> list[Text]:
     name = recipe.partition(":")[0]
-    return next(look.draws[name] for look in looks().values() if name in look.draws)(drawn)
+    return next(look.draws[name] for look in looks.values() if name in look.draws)(drawn)

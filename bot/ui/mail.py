@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import assert_never
 
-import discord
-
 from bot.ui import contest, guide, hands, players, shop, solo
-from bot.ui.message import GOLD, PUSH, Button, Message, card
+from bot.ui.looks import Looks
+from bot.ui.message import GOLD, PUSH, Button, Card, Message, card
 from bot.ui.results import bankroll_lines, chip_lines, points_verdict, round_footer, verdict
 from data.rows import Letter
 from engine.games.catalogue import GAMES
@@ -14,10 +13,10 @@ from engine.games.kinds.terms import Why
 from engine.ledger import notices
 from engine.words.text import NOTHING, Channel, Chips, Command, Moment, Text
 
-PER_MESSAGE = 4  # A letter has at most two embeds, and a message at most ten.
+PER_MESSAGE = 4  # A letter has at most two cards, and a message at most ten.
 
 
-def _table_result(told: notices.TableResult) -> discord.Embed:
+def _table_result(told: notices.TableResult) -> Card:
     share, game = told.share, GAMES[told.game]
     lines = [Text("At the table: {headline}", headline=told.headline)]
     if share.place:
@@ -59,14 +58,14 @@ def _why(why: Why, channel: Channel) -> Text:
     }[why]
 
 
-def _seat_lost(told: notices.SeatLost) -> discord.Embed:
+def _seat_lost(told: notices.SeatLost) -> Card:
     lines = [_why(told.why, Channel(told.channel_id))]
     if told.returned:
         lines.append(Text("{chips} went back to your bankroll.", chips=Chips(told.returned)))
     return card(GAMES[told.game].title if told.game in GAMES else NOTHING, lines, colour=PUSH)
 
 
-def _chips_moved(told: notices.ChipsMoved) -> discord.Embed:
+def _chips_moved(told: notices.ChipsMoved) -> Card:
     if told.reason == "prize" and not told.chips:
         more = Text("{champions} has the winners.", champions=Command("contest champions"))
         return card(Text("🏅 You won the week"), [more], colour=GOLD)
@@ -79,18 +78,18 @@ def _chips_moved(told: notices.ChipsMoved) -> discord.Embed:
     return card(title, bankroll_lines(told.free, told.held), colour=GOLD)
 
 
-def _told(notice: notices.Notice, link: guide.Mention) -> Message:
+def _told(looks: Looks, notice: notices.Notice, link: guide.Mention) -> Message:
     match notice:
         case notices.Welcome():
-            return guide.welcome(notice.starting_bankroll, link)
+            return guide.welcome(looks, notice.starting_bankroll, link)
         case notices.VisitEnded(broke=True):
             return players.out_of_chips(notice.visit)
         case notices.VisitEnded():
             return Message([players.report(notice.visit, Text("Thanks for playing"))])
         case notices.SoloResult():
-            return solo.missed(notice)
+            return solo.missed(looks, notice)
         case notices.StoredResult():
-            return solo.from_its_rows(notice)
+            return solo.from_its_rows(looks, notice)
         case notices.TableResult():
             return Message([_table_result(notice)])
         case notices.SeatLost():
@@ -124,15 +123,15 @@ def _bundles(letters: Sequence[Letter]) -> Iterator[list[Letter]]:
 
 
 def messages(
-    letters: Sequence[Letter], link: guide.Mention, *, late: bool
+    looks: Looks, letters: Sequence[Letter], link: guide.Mention, *, late: bool
 ) -> Iterator[tuple[Message, list[Letter]]]:
     """Each message, with the letters that it tells. `late` ones are from before this moment."""
     for bundle in _bundles(letters):
         told = [notices.decode(letter.notice) for letter in bundle]
-        parts = [_told(notice, link) for notice in told]
+        parts = [_told(looks, notice, link) for notice in told]
         buttons: dict[Button, None] = dict.fromkeys(b for part in parts for b in part.buttons)
         content = NOTHING
         if late and not isinstance(told[0], notices.Welcome):
             content = Text("You may have missed this, from {when}:", when=Moment(bundle[0].at))
-        embeds = [embed for part in parts for embed in part.embeds]
-        yield Message(embeds, list(buttons), content, private=True), bundle
+        cards = [embed for part in parts for embed in part.cards]
+        yield Message(cards, list(buttons), content, private=True), bundle

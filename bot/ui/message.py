@@ -3,24 +3,23 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any, NamedTuple
-
-import discord
-from discord import ButtonStyle
+from typing import NamedTuple
 
 from bot.art.pictures import Picture
-from bot.delivery.wording import render
-from bot.locales.language import ENGLISH, Language
+from engine.games.kinds.terms import Tone
 from engine.ledger.notices import Notice
 from engine.words.text import NOTHING, Text
 
 FELT, GOLD, WIN, LOSS, PUSH = 0x1F7A55, 0xE3B341, 0x3BA55D, 0xED4245, 0x99AAB5
 
 
+PICK = "pick"  # A menu whose every value is the id of a button, and is routed as its press.
+
+
 class Button(NamedTuple):
     label: Text
     control: tuple[object, ...]  # The name of the `@control` that handles it, then its arguments.
-    style: ButtonStyle = ButtonStyle.secondary
+    tone: Tone = Tone.QUIET
     disabled: bool = False
     row: int = 0
 
@@ -45,6 +44,16 @@ class Menu(NamedTuple):
     chosen: tuple[int, ...] = ()  # Of those.
 
 
+class Card(NamedTuple):
+    """The one shape that everything is shown in. An author or footer is never read as markup."""
+
+    title: Text
+    lines: tuple[object, ...]
+    colour: int
+    author: str
+    footer: Text
+
+
 class Upload(NamedTuple):
     filename: str
     content: bytes
@@ -55,12 +64,12 @@ class Illustration(NamedTuple):
 
     picture: Picture
     alt: Text
-    embed: int = 0  # Which embed it goes in.
+    card: int = 0  # Which card it goes in.
 
 
 @dataclass(frozen=True, slots=True)
 class Message:
-    embeds: Sequence[discord.Embed] = ()
+    cards: Sequence[Card] = ()
     buttons: Sequence[Button] = ()
     content: Text = NOTHING
     private: bool = False
@@ -77,35 +86,6 @@ class Message:
         return [self.upload, *self.more_uploads] if self.upload else []
 
 
-class Card(discord.Embed):
-    """An embed in English that keeps its wording, so that it can be made again in any language."""
-
-    __slots__ = ("_wording",)
-
-    def __init__(
-        self, wording: tuple[Text, list[object], int, str, Text], language: Language = ENGLISH
-    ) -> None:
-        title, lines, colour, author, footer = self._wording = wording
-        text = "\n".join([render(line, language) for line in lines])
-        text = text.replace("\n\n", "\n\u200b\n")  # Not every client keeps an empty line.
-        super().__init__(title=render(title, language), description=text, colour=colour)
-        if author:
-            self.set_author(name=author)
-        if footer:
-            self.set_footer(text=render(footer, language.plain))
-
-    def to_dict(self) -> Any:
-        """`Embed`'s own searches every slot, which is 2% of a bet."""
-        fields = {"title": self.title, "description": self.description, "color": self._wording[2]}
-        for part in ("author", "footer", "image"):
-            if found := getattr(self, f"_{part}", None):
-                fields[part] = found
-        return fields
-
-    def in_language(self, language: Language) -> "Card":
-        return self if language is ENGLISH else Card(self._wording, language)
-
-
 def card(
     title: Text,
     lines: Iterable[object],
@@ -113,9 +93,12 @@ def card(
     colour: int = FELT,
     author: str = "",
     footer: Text = NOTHING,
-) -> discord.Embed:
-    """The one shape that everything is shown in. An author or footer is never read as markup."""
-    return Card((title, list(lines), colour, author, footer))
+) -> Card:
+    return Card(title, tuple(lines), colour, author, footer)
+
+
+def custom_id(*control: object) -> str:
+    return ":".join(map(str, control))
 
 
 def note(text: Text, *buttons: Button) -> Message:

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from math import ceil
 
-import discord
-
-from bot.ui.message import Message
+from bot.locales.language import ENGLISH
+from bot.locales.wording import render
+from bot.ui.message import Card, Message
 
 SCREEN = 670  # From the first embed to the last button. An estimate can be 50 short.
 FRAME, LINE, TITLE_LINE, BUTTON_ROW, MENU = 36, 19.3, 22, 40, 46
@@ -27,16 +27,17 @@ def height(message: Message) -> float:
     rows = sum(ceil(buttons / buttons_per_row(buttons)) for buttons in groups)
     controls = BUTTON_ROW * rows + MENU * len(message.menus)
     picture = message.illustration.picture.phone_height() if message.illustration else 0
-    return sum(map(_embed_height, message.embeds)) + picture + controls
+    return sum(map(_card_height, message.cards)) + picture + controls
 
 
-def _embed_height(embed: discord.Embed) -> float:
-    lines = _lines(embed.description, LINE_LETTERS) + _lines(embed.footer.text, FOOTER_LETTERS)
-    return FRAME + TITLE_LINE * _lines(embed.title, TITLE_LETTERS) + LINE * lines
+def _card_height(card: Card) -> float:
+    lines = sum(_lines(line, LINE_LETTERS) or 1 for line in card.lines)
+    lines += _lines(card.footer, FOOTER_LETTERS)
+    return FRAME + TITLE_LINE * _lines(card.title, TITLE_LETTERS) + LINE * lines
 
 
-def _lines(text: str | None, letters: int) -> int:
-    seen = _WIDE.sub("mm", _UNSEEN.sub("", _MOMENT.sub("in 30 seconds", text or "")))
+def _lines(text: object, letters: int) -> int:
+    seen = _WIDE.sub("mm", _UNSEEN.sub("", _MOMENT.sub("in 30 seconds", render(text, ENGLISH))))
     return sum(_wrapped(line, letters) if len(line) > letters else 1 for line in seen.splitlines())
 
 

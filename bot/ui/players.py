@@ -1,13 +1,11 @@
 """Balances, statistics and visit reports."""
 
-import discord
-from discord import ButtonStyle
-
 from bot.art.pictures import Chart
-from bot.ui.message import GOLD, Button, Illustration, Message, card
+from bot.ui.message import GOLD, Button, Card, Illustration, Message, card
 from bot.ui.results import bankroll_lines, points
 from data.rows import Account, Tally
 from engine.games.catalogue import GAMES
+from engine.games.kinds.terms import Tone
 from engine.ledger.tallies import Visit
 from engine.players.bank import Payment, Status
 from engine.request import Person
@@ -24,7 +22,7 @@ from engine.words.text import (
     joined,
 )
 
-REBUY = Button(Text("Rebuy"), ("rebuy",), ButtonStyle.success)
+REBUY = Button(Text("Rebuy"), ("rebuy",), Tone.GO)
 
 
 def _holdings(account: Account) -> list[Text]:
@@ -117,7 +115,7 @@ def _how_it_went(net: int) -> Text:
     return Text("You lost: {chips}", chips=Chips(-net)) if net else Text("You broke even.")
 
 
-def report(visit: Visit, title: Text, author: str = "") -> discord.Embed:
+def report(visit: Visit, title: Text, author: str = "") -> Card:
     outcomes = _outcomes(visit.won, visit.lost, visit.pushed)
     lines = [
         Text("Hands played: {hands}", hands=Number(visit.hands)),

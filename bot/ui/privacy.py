@@ -1,8 +1,6 @@
 """The privacy policy, erasure and breaks."""
 
-import discord
-
-from bot.ui.message import LOSS, Message, card, note
+from bot.ui.message import LOSS, Card, Message, card, note
 from data.rows import FOREVER
 from engine.ledger.draft import MARKER_DAYS
 from engine.upkeep.housekeeping import GUILD_DAYS
@@ -90,7 +88,7 @@ def copy_part(index: int, parts: int) -> Text:
     )
 
 
-def ask_erase() -> discord.Embed:
+def ask_erase() -> Card:
     lines = [
         Text("Your chips, rounds and standings in this server go for good, past seasons too."),
         Text("So do any roles that you bought or won here."),
@@ -119,7 +117,7 @@ def still_erasing() -> Message:
     )
 
 
-def ask_break(until: int, *, unchanged: bool = False) -> discord.Embed:
+def ask_break(until: int, *, unchanged: bool = False) -> Card:
     lines = [
         Text("You will not be able to play in this server until {date}.", date=Date(until)),
         Text(

@@ -2,9 +2,8 @@
 
 from functools import lru_cache
 
-from discord import ButtonStyle
-
 from bot.ui.message import LOSS, PUSH, WIN, Button
+from engine.games.kinds.terms import Tone
 from engine.words.text import Chips, Signed, Text, counted
 
 
@@ -52,4 +51,4 @@ def round_footer(title: Text, round_id: int) -> Text:
 @lru_cache(maxsize=1024)
 def play_again(stake: int, *control: object) -> Button:
     label = Text("Play again ({stake})", stake=Chips(stake)) if stake else Text("Play again (free)")
-    return Button(label, control, ButtonStyle.primary)
+    return Button(label, control, Tone.MAIN)

@@ -2,12 +2,10 @@
 
 from typing import NamedTuple
 
-import discord
-from discord import ButtonStyle
-
 from bot.ui.message import GOLD, Button, Menu, Message, Picks, card, note
 from engine.admin.configuring import PRESETS, Preview
 from engine.games.chance import fingerprint
+from engine.games.kinds.terms import Tone
 from engine.settings import Settings
 from engine.words.text import NOTHING, Code, Command, Text
 
@@ -17,7 +15,7 @@ _PRESETS = {
     "league": Text("League: fair odds and limits"),
     KEEP: Text("Keep the present rules"),
 }
-_OPEN = Button(Text("Set it up"), ("setup", "open"), ButtonStyle.primary)
+_OPEN = Button(Text("Set it up"), ("setup", "open"), Tone.MAIN)
 
 
 class Choices(NamedTuple):
@@ -31,13 +29,6 @@ class Choices(NamedTuple):
         """As an admin would type them."""
         picked = {name: " ".join(map(str, getattr(self, name))) for name in self._fields[1:]}
         return PRESETS.get(self.preset, {}) | {name: ids or "none" for name, ids in picked.items()}
-
-
-def read(message: discord.Message) -> Choices:
-    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
-    preset, *others = (m for row in rows for m in row.children if isinstance(m, discord.SelectMenu))
-    picked = (tuple(value.id for value in menu.default_values) for menu in others)
-    return Choices(next(option.value for option in preset.options if option.default), *picked)
 
 
 def stamp(settings: Settings) -> str:
@@ -88,7 +79,7 @@ def screen(choices: Choices, preview: Preview, problem: Text = NOTHING) -> Messa
     ]
     return Message(
         [card(Text("Set up the casino"), lines, colour=GOLD)],
-        [Button(Text("Save"), ("setup", "save", stamp(preview.now)), ButtonStyle.success)],
+        [Button(Text("Save"), ("setup", "save", stamp(preview.now)), Tone.GO)],
         private=True,
         menus=[Menu(("setup", "preset"), presets, choices.preset), *menus],
     )

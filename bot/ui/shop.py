@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping
 
-import discord
-
-from bot.ui.message import GOLD, PUSH, Menu, Message, card, note
+from bot.ui.message import GOLD, PUSH, Card, Menu, Message, card, note
 from bot.ui.results import bankroll_lines
 from data.rows import FOREVER, ShopItem
 from engine.league.shop import MAX_ITEMS, Bought, Progress, Shelf
@@ -38,7 +36,7 @@ def shelf(found: Shelf, names: Mapping[int, str]) -> Message:
     return Message([embed], private=True, menus=[Menu(("shop",), options, prompt=Text("Buy…"))])
 
 
-def ask_buy(item: ShopItem, found: Shelf, offer: Bought) -> discord.Embed:
+def ask_buy(item: ShopItem, found: Shelf, offer: Bought) -> Card:
     lines = [for_sale(*item[1:]), *bankroll_lines(found.free, 0)]
     if not offer.price:
         lines = [Text("You have paid for {role}, so it comes back free.", role=Role(item.role_id))]
@@ -66,12 +64,12 @@ def bought(done: Bought, progress: Progress) -> Message:
     return Message([embed], private=True, is_result=True)
 
 
-def missed(told: RoleBought) -> discord.Embed:
+def missed(told: RoleBought) -> Card:
     line = Text("You bought {role}.", role=Role(told.role_id))
     return card(Text("🛍️ Paid {price}", price=Chips(told.price)), [line], colour=GOLD)
 
 
-def refused(told: RoleRefused) -> discord.Embed:
+def refused(told: RoleRefused) -> Card:
     lines = [why_not(told.why, told.role_id)]
     if told.refund:
         lines.append(Text("{chips} went back to your bankroll.", chips=Chips(told.refund)))

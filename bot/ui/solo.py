@@ -1,11 +1,9 @@
 """The result of a solo round."""
 
-from typing import Any, TypeVar
+from typing import TypeVar
 
-import discord
-
-from bot.ui.looks import SoloView, draw_lines, looks
-from bot.ui.message import Illustration, Message, card
+from bot.ui.looks import Looks, draw_lines, solo_view
+from bot.ui.message import Card, Illustration, Message, card
 from bot.ui.players import REBUY, report
 from bot.ui.results import (
     chip_lines,
@@ -27,15 +25,9 @@ from engine.words.text import Number, Text, joined
 D = TypeVar("D")
 
 
-def view_of(key: str) -> SoloView[Any, Any]:
-    view = looks()[key].solo
-    assert view, f"{key} is not played in one round"
-    return view
-
-
 def _card(
     key: str, result: Result, note: Text, drawn: list[Text], figures: list[Text], author: str = ""
-) -> discord.Embed:
+) -> Card:
     if (game := GAMES[key]).for_chips:
         headline, colour = verdict(result.stake, result.payout)
         headline = Text("{verdict} · {note}", verdict=headline, note=note)
@@ -46,7 +38,7 @@ def _card(
     return card(headline, drawn + figures, colour=colour, author=author, footer=footer)
 
 
-def _embeds(told: SoloResult, drawn: list[Text], author: str) -> list[discord.Embed]:
+def _cards(told: SoloResult, drawn: list[Text], author: str) -> list[Card]:
     result = told.result
     if GAMES[told.game].for_chips:
         figures = chip_lines(result.net, result.excess, told.free, told.held)
@@ -56,8 +48,8 @@ def _embeds(told: SoloResult, drawn: list[Text], author: str) -> list[discord.Em
     return [embed, report(told.ended_visit, Text("Out of chips"))] if told.ended_visit else [embed]
 
 
-def result(player: Person, game: SoloGame[D], played: Played[D]) -> Message:
-    view, account, stake = view_of(game.key), played.account, played.result.stake
+def result(looks: Looks, player: Person, game: SoloGame[D], played: Played[D]) -> Message:
+    view, account, stake = solo_view(looks, game.key), played.account, played.result.stake
     holdings = (account.free, account.held, account.points)
     drawn, choices = view.lines(game, played.detail), view.choices(game)
     told = SoloResult(
@@ -69,21 +61,21 @@ def result(player: Person, game: SoloGame[D], played: Played[D]) -> Message:
     buttons = [play_again(stake, "again", player.id, stake, game.key, *choices)]
     if account.total < played.settings.min_bet:
         buttons.insert(0, REBUY)
-    embeds = _embeds(told, drawn, player.name)
-    return Message(embeds, buttons, illustration=illustration, is_result=True, if_lost=told)
+    cards = _cards(told, drawn, player.name)
+    return Message(cards, buttons, illustration=illustration, is_result=True, if_lost=told)
 
 
-def missed(told: SoloResult) -> Message:
-    view = view_of(told.game)
+def missed(looks: Looks, told: SoloResult) -> Message:
+    view = solo_view(looks, told.game)
     drawn = view.lines(view.revive(*map(str, told.choices)), told.detail)
-    return Message(_embeds(told, drawn, ""), [REBUY] if told.ended_visit else [])
+    return Message(_cards(told, drawn, ""), [REBUY] if told.ended_visit else [])
 
 
-def from_its_rows(told: StoredResult) -> Message:
+def from_its_rows(looks: Looks, told: StoredResult) -> Message:
     result, figures = told.result, []
     if GAMES[told.game].for_chips:
         figures = [net_line(result.net)]
         if told.chips:
             figures = chip_lines(result.net, result.excess, *told.chips)
-    drawn = draw_lines(told.recipe, list(told.drawn))
+    drawn = draw_lines(looks, told.recipe, list(told.drawn))
     return Message([_card(told.game, result, from_row(result.note), drawn, figures)])

@@ -3,11 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-import discord
-
 from bot.ui import controls, hands, hosted, panels, phone, seats
-from bot.ui.looks import looks
-from bot.ui.message import FELT, GOLD, PUSH, Illustration, Message, card
+from bot.ui.looks import Looks
+from bot.ui.message import FELT, GOLD, PUSH, Card, Illustration, Message, card
 from bot.ui.seats import Cut
 from engine.games.catalogue import GAMES
 from engine.games.kinds.betting import WINDOW_MOVES
@@ -39,12 +37,12 @@ class _Part(NamedTuple):
     colour: int
     footer: Text = NOTHING
 
-    def embed(self) -> discord.Embed:
+    def card(self) -> Card:
         return card(self.heading, self.lines, colour=self.colour, footer=self.footer)
 
 
-def title(view: TableView) -> Text:
-    return joined(" ", (looks()[view.counts_as].icon, view.title or GAMES[view.counts_as].title))
+def title(looks: Looks, view: TableView) -> Text:
+    return joined(" ", (looks[view.counts_as].icon, view.title or GAMES[view.counts_as].title))
 
 
 def _result(view: TableView, recap: Recap, cut: Cut) -> _Part:
@@ -72,74 +70,74 @@ def _waiting(view: TableView) -> list[Text]:
     return [*lines, Text("The table closes after this round.")] if view.closing else lines
 
 
-def _table(view: TableView, cut: Cut) -> _Part:
+def _table(looks: Looks, view: TableView, cut: Cut) -> _Part:
     if view.closed:
         over = Text("This table has closed, and holds no more chips.")
         gone = (place for place in view.felt.places if place.player not in view.seated)
         lines = [panels.closed(view) if view.own_chips else over, *seats.places(view, gone, cut)]
-        return _Part(title(view), lines, PUSH)
+        return _Part(title(looks, view), lines, PUSH)
     felt = view.felt
     facts = [*felt.facts, *hands.middle(view.counts_as, felt.cards)]
     places = seats.places(view, felt.places, cut) or [Text("Nobody is seated yet.")]
     gap = [NOTHING] if len(felt.places) <= seats.FEW and cut is Cut.NOTHING else []
     lines = [*facts, *gap, *places] if facts else places
     footer = joined(" · ", (controls.hand_number(felt.hand_number), controls.fingerprint(view)))
-    return _Part(title(view), [*lines, *gap, *_waiting(view)], FELT, footer)
+    return _Part(title(looks, view), [*lines, *gap, *_waiting(view)], FELT, footer)
 
 
-def _embeds(view: TableView, cut: Cut) -> list[discord.Embed]:
-    now = _table(view, cut)
+def _cards(looks: Looks, view: TableView, cut: Cut) -> list[Card]:
+    now = _table(looks, view, cut)
     if not view.recap:
-        return [now.embed()]
+        return [now.card()]
     last = _result(view, view.recap, cut)
     if cut < Cut.SECOND_EMBED:
-        return [last.embed(), now.embed()]
+        return [last.card(), now.card()]
     lines = [shown(Strong(last.heading)), *last.lines, NOTHING, *now.lines]
-    return [now._replace(lines=lines, footer=joined(" · ", (last.footer, now.footer))).embed()]
+    return [now._replace(lines=lines, footer=joined(" · ", (last.footer, now.footer))).card()]
 
 
-def _fitted(view: TableView) -> tuple[Message, Cut]:
+def _fitted(looks: Looks, view: TableView) -> tuple[Message, Cut]:
     """The fullest drawing that fits a phone's screen, or else the barest."""
-    frame = _framed(view, Message([], controls.buttons(view, view.options)))
+    frame = _framed(looks, view, Message([], controls.buttons(view, view.options)))
     for cut in Cut:
         picture = frame.illustration if cut < Cut.PICTURE else None
-        message = replace(frame, embeds=_embeds(view, cut), illustration=picture)
+        message = replace(frame, cards=_cards(looks, view, cut), illustration=picture)
         if phone.height(message) <= phone.SCREEN:
             break
     return message, cut
 
 
-def leaves_out(view: TableView, action: str) -> bool:
+def leaves_out(looks: Looks, view: TableView, action: str) -> bool:
     """Whether the table is too crowded to show a player their own move."""
     if view.solo or action not in WINDOW_MOVES:
         return False
     if action == "stake":
-        return _fitted(view)[1] >= Cut.ASIDES
-    return len(view.felt.places) > seats.CROWD and _fitted(view)[1] is Cut.NAMES
+        return _fitted(looks, view)[1] >= Cut.ASIDES
+    return len(view.felt.places) > seats.CROWD and _fitted(looks, view)[1] is Cut.NAMES
 
 
-def illustration(view: TableView) -> Illustration | None:
+def illustration(looks: Looks, view: TableView) -> Illustration | None:
     """It is made from the public view alone, so it cannot depend on a hidden card."""
-    return looks()[view.counts_as].picture(view) if view.settings.pictures else None
+    return looks[view.counts_as].picture(view) if view.settings.pictures else None
 
 
-def table(view: TableView) -> Message:
-    if own := looks()[view.counts_as].message:
-        return _framed(view, own(view))
+def table(looks: Looks, view: TableView) -> Message:
+    if own := looks[view.counts_as].message:
+        return _framed(looks, view, own(view))
     if view.solo and view.recap:
-        return _framed(view, hands.finished(view, view.recap))
+        return _framed(looks, view, hands.finished(view, view.recap))
     if view.solo and not view.closed:
-        return _framed(view, hands.in_play(view, controls.buttons(view, view.options)))
-    return _fitted(view)[0]
+        return _framed(looks, view, hands.in_play(view, controls.buttons(view, view.options)))
+    return _fitted(looks, view)[0]
 
 
-def _framed(view: TableView, message: Message) -> Message:
+def _framed(looks: Looks, view: TableView, message: Message) -> Message:
     verify = [controls.verify_button(view)] if view.recap or not view.closed else []
     return replace(
         message,
         buttons=[*message.buttons, *verify],
         menus=controls.menus(view, view.options),
-        illustration=illustration(view),
+        illustration=illustration(looks, view),
     )
 
 
@@ -152,14 +150,14 @@ def standing(moved: Moved) -> Message:
     return Message([], again, moved.note, private=True, is_result=bool(moved.returned))
 
 
-def listing(views: list[TableView]) -> Message:
+def listing(looks: Looks, views: list[TableView]) -> Message:
     def line(view: TableView) -> Text:
         link = f"https://discord.com/channels/{view.guild_id}/{view.channel_id}/{view.message_id}"
         return counted(
             "[{title}]({link}) in {channel} · {n} player",
             "[{title}]({link}) in {channel} · {n} players",
             len(view.seated),
-            title=title(view),
+            title=title(looks, view),
             link=Verbatim(link),
             channel=Channel(view.channel_id),
         )

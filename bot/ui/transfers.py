@@ -4,10 +4,8 @@ from dataclasses import replace
 from heapq import nlargest
 from typing import NamedTuple
 
-import discord
-
-from bot.delivery.names import plain
-from bot.ui.message import LOSS, Message, Upload, card, note
+from bot.locales.names import plain
+from bot.ui.message import LOSS, Card, Message, Upload, card, note
 from engine.admin.transfers import Before, Imported, Sheets
 from engine.imports import Balance, Balances
 from engine.ledger.changes import Change
@@ -108,7 +106,7 @@ def _now_held(before: Before) -> Text:
 
 def ask_import(
     balances: Balances, before: Before | None = None, sample: Sample | None = None
-) -> discord.Embed:
+) -> Card:
     rows = balances.rows
     lines = [
         counted(

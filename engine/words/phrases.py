@@ -13,7 +13,7 @@ from typing import Annotated, Any, ParamSpec
 from pydantic import PlainSerializer, PlainValidator
 from pydantic_core import from_json, to_json
 
-from engine.words.text import Text, Verbatim, joined, shown
+from engine.words.text import NOTHING, Text, Verbatim, joined, shown
 
 P = ParamSpec("P")
 _PHRASES: dict[str, Callable[..., Text]] = {}
@@ -76,7 +76,7 @@ def _unpack(packed: Any) -> Text:
     if isinstance(packed, Text):
         return packed
     if isinstance(packed, str):
-        return shown(Verbatim(packed))
+        return shown(Verbatim(packed)) if packed else NOTHING
     name, *facts = packed
     if name not in _PHRASES:
         raise ValueError(f"unknown phrase {name}")

@@ -8,11 +8,11 @@ from string import Formatter
 import pytest
 from babel.messages import pofile
 
+from bot.delivery import forms
+from bot.host.template import template
 from bot.locales import catalogues
 from bot.locales.choosing import habits_of
 from bot.locales.language import language_of
-from bot.locales.template import template
-from bot.ui import forms
 from engine.games.craps.table import CrapsTable
 from engine.games.guess import rules as guess
 from engine.games.race import RaceTable

@@ -11,10 +11,10 @@ import pytest
 from typer.testing import CliRunner
 
 from bench.postgres import PASSWORD
-from bot.host.cli import app
+from bot.cli import app
 from bot.host.config import Config
 from engine.games.slots import Slots
-from tests.house import ANA, GUILD, ask, sql
+from tests.house import ANA, GUILD, ask, exported, sql
 
 ROOT = Path(__file__).parents[2]
 
@@ -166,7 +166,7 @@ async def test_every_tool_works_on_postgres_and_none_shows_the_password(
 ):
     monkeypatch.chdir(tmp_path)
     await casino.play(ask(), Slots())
-    sheet = await casino.export(GUILD)
+    sheet = await exported(casino, GUILD)
     await casino.close()
     for arguments, code, said in (
         (("move", db, pg.url), 0, f"Moved to {pg}."),

@@ -12,7 +12,7 @@ from playwright.async_api import expect
 from typer.testing import CliRunner
 
 from bench.browser import NO_BROWSER, Tab, chromium, find_browser
-from bot.host import cli
+from bot import cli
 
 expect.set_options(timeout=20_000)
 
@@ -22,7 +22,7 @@ MARKUP = r"-# |<[#@/]|<t:"
 @asynccontextmanager
 async def demo(*options):
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-c", "from bot.host.cli import app; app()"),
+        *(sys.executable, "-c", "from bot.cli import app; app()"),
         *("demo", "--web", "--seed", "1", *options),
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.PIPE,

@@ -2,8 +2,9 @@ from copy import copy
 
 import pytest
 
-from bot.delivery import payloads
-from bot.delivery.wording import render
+from bot.delivery import render as rendering
+from bot.locales.language import ENGLISH
+from bot.locales.wording import render
 from bot.ui.message import Button, Message, card
 from engine.games.cardroom.wording import award
 from engine.words.phrases import from_row, parts, phrase, to_row
@@ -27,8 +28,8 @@ def test_a_text_reads_as_english_and_gets_its_markup_on_the_way_out():
         "{who} won {chips} in {where}", who=Name("*A*"), chips=Strong(Chips(1000)), where=Channel(5)
     )
     assert text == "*A* won $1,000 in channel 5"
-    assert render(text) == r"\*A\* won **$1,000** in <#5>"
-    assert render(joined(" ", (Name("\u200b"), Moment(9)))) == "someone <t:9:R>"
+    assert render(text, ENGLISH) == r"\*A\* won **$1,000** in <#5>"
+    assert render(joined(" ", (Name("\u200b"), Moment(9))), ENGLISH) == "someone <t:9:R>"
 
 
 def test_braces_in_a_fact_are_not_a_template():
@@ -59,7 +60,7 @@ def test_a_phrase_is_stored_as_its_facts_and_an_old_row_shows_as_it_was():
 def test_the_pseudo_language_finds_english_wherever_it_is_bare(monkeypatch):
     found, won = pseudo.watch(monkeypatch), Text("Won")
     embed = card(won, [f"{won} again", Text("{what}", what="in a fact"), from_row("as stored")])
-    payloads.words(Message([embed], [Button("label", ("x",))], won), pseudo.wording.ENGLISH)
+    rendering.rendered(Message([embed], [Button("label", ("x",))], won), pseudo.wording.ENGLISH)
     assert found == {"Won again", "in a fact", "as stored", "label"}
 
 

@@ -24,8 +24,9 @@ from engine.ledger.notices import SyncRole, Welcome, decode
 from engine.request import Person
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal
+from engine.words.phrases import from_row
 from tests import house
-from tests.house import sql
+from tests.house import exported, sql
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("no_logged_errors")]
 
@@ -128,7 +129,7 @@ async def play_out(casino, table_id, *labels):
         if view is None or view.closed:
             return
         person = BY_ID.get(next(iter(view.wait.players), None))
-        offered = [o for label in labels for o in view.options if o.label.startswith(label)]
+        offered = [o for label in labels for o in view.options if str(o.label).startswith(label)]
         if person and offered:
             move = Move(offered[0].action, words=(offered[0].word,))
             await casino.tables.move(ask(person), table_id, move, view.turn)
@@ -156,7 +157,7 @@ async def test_the_bankrolls_and_the_settings_are_as_they_were_left(casino):
         "Max": (180, 20),
         "Ned": (180, 20),
     }
-    assert f"{ANA.id},Ana,522,0,4,6,3,3,0,-3" in await casino.export(GUILD)
+    assert f"{ANA.id},Ana,522,0,4,6,3,3,0,-3" in await exported(casino, GUILD)
     settings = await casino.settings(ask(ANA))
     assert (settings.announce_channel, settings.log_channel) == (NEWS, LOG)
     assert (settings.champion_role, settings.contest_prize) == (CHAMPION, 500)
@@ -200,7 +201,8 @@ async def test_the_admin_log_still_reads_and_new_rows_follow_the_old(casino):
         ("adjust", "Cat", "Quiz night"),
         ("shop add", "", ""),
     ]
-    assert (log[2].admin, log[2].entry.before, log[2].entry.after) == ("Admin", "$200", "$250")
+    before, after = (str(from_row(side)) for side in (log[2].entry.before, log[2].entry.after))
+    assert (log[2].admin, before, after) == ("Admin", "$200", "$250")
     assert (len(log), log[-1].entry.action) == (10, "set log_channel")
     assert (await casino.play(ask(BEN), Slots())).result.round_id > 32
 
@@ -287,7 +289,7 @@ async def test_a_role_that_discord_had_yet_to_give_is_still_on_its_way(casino):
 async def test_the_ban_the_break_the_erasure_and_the_daily_still_bind(casino):
     assert (await casino.moderation.dossier(ask(ADMIN), IVY.id)).banned_until == 1_770_379_200
     assert await casino.bank.break_end(ask(JON)) == 1_768_392_000
-    assert str(KIM.id) not in await casino.export(GUILD)
+    assert str(KIM.id) not in await exported(casino, GUILD)
     for person, why in ((IVY, "has banned you"), (JON, "on a break"), (KIM, "erased your data")):
         with pytest.raises(Refusal, match=why):
             await casino.contest.play(ask(person), Slots(), Amount(1))
@@ -300,7 +302,7 @@ async def test_the_mail_that_was_waiting_arrives_once(casino):
     letters = await casino.mailbox.collect(ask(LEE))
     welcome, spin = (decode(letter.notice) for letter in letters)
     assert welcome == Welcome(200)
-    assert (spin.game, spin.choices, spin.note) == ("roulette", ("black",), "23 red")
+    assert (spin.game, spin.choices, str(spin.note)) == ("roulette", ("black",), "23 red")
     assert (spin.result.stake, spin.result.payout, spin.free) == (10, 0, 190)
     await casino.mailbox.delivered(letters)
     assert await casino.mailbox.collect(ask(LEE)) == []
@@ -330,7 +332,7 @@ async def test_every_table_resumes_with_the_same_cards_and_the_same_player_to_ac
         assert (" ".join(felt.cards), felt.pot, wait.players) == (board, pot, (to_act.id,))
         for person, hole in holes.items():
             cards = faces(hole.split())
-            assert f"Your cards: {cards}" in await casino.tables.look(ask(person), table_id)
+            assert f"Your cards: {cards}" in str(await casino.tables.look(ask(person), table_id))
     blackjack = resumed[BLACKJACK].felt
     assert (blackjack.cards, blackjack.places[0].hands) == (("8s", "??"), (("9c", "Ac"),))
 

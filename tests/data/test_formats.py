@@ -8,8 +8,9 @@ from pathlib import Path
 
 from engine.casino import Casino
 from engine.games.kinds.terms import Move
+from engine.ledger.notices import decode
 from engine.request import Person
-from tests.house import ask, run_out_the_clock, sql
+from tests.house import ask, exported, run_out_the_clock, sql
 from tests.rigging import ball
 
 GUILD, ANA = 1456074443980800022, Person(1456074443980800028, "Ana")
@@ -27,7 +28,7 @@ async def test_a_format_1_database_opens_whole(db):
     casino = await Casino.open(db)
     try:
         assert await casino.check() == []
-        assert f"{ANA.id},Ana,1038,53,0,2,1,1,0,-2" in await casino.export(GUILD)
+        assert f"{ANA.id},Ana,1038,53,0,2,1,1,0,-2" in await exported(casino, GUILD)
         settings = await casino.settings(ask(ANA, GUILD))
         assert (settings.max_bet, settings.pictures, "slots" in settings.games) == (
             500,
@@ -44,7 +45,8 @@ async def test_a_format_1_database_opens_whole(db):
             casino.tables.look(ask(ANA, GUILD), v.id) for v in resumed if "look" in str(v.options)
         )
         assert [
-            "Dealt" in text or "Your cards" in text for text in await asyncio.gather(*looks)
+            "Dealt" in str(text) or "Your cards" in str(text)
+            for text in await asyncio.gather(*looks)
         ] == [True] * 2
         assert sql(db, "SELECT sum(held) FROM seats") == [(167,)]
     finally:
@@ -59,7 +61,7 @@ async def test_the_rounds_that_format_1_left_open_play_to_their_end(db):
         fold, raised = Move("fold"), Move("raise", words=("4",))
         for person, move in ((BEN, fold), (CAT, raised), (ANA, fold)):
             await casino.tables.move(ask(person, GUILD), HOLDEM, move, None)
-        assert "You have $43" in await casino.tables.look(ask(CAT, GUILD), HOLDEM)
+        assert "You have $43" in str(await casino.tables.look(ask(CAT, GUILD), HOLDEM))
         for table_id in range(1, len(FIRST_TABLES) + 1):
             for _ in range(50):
                 await run_out_the_clock(casino, table_id, GUILD)
@@ -76,7 +78,8 @@ async def test_a_report_that_format_1_had_yet_to_deliver_still_arrives(db):
     casino = await Casino.open(db)
     try:
         assert casino.mailbox.has_mail(GUILD, ANA.id)
-        assert (await casino.bank.take_report(GUILD, ANA.id))._asdict() == visit
+        [letter] = await casino.mailbox.collect(ask(ANA, GUILD))
+        assert decode(letter.notice).visit._asdict() == visit
         assert not casino.mailbox.has_mail(GUILD, ANA.id)
     finally:
         await casino.close()
@@ -90,11 +93,19 @@ async def test_posted_buttons_keep_their_meaning(floor):
         "again:1:10:roulette:red": "Net change this game: +10",
         "again:1:0:guess:die:6:4": "Your guess: 4",
         "again:1:5:slots": "Reels",
-        "blackjack:1:2": "Dealer",
+        "hand:1:2:blackjack": "Dealer",
         "board:1:wins:roulette:1:0": "1 win",
         "help:holdem": "no rake",
         "rebuy": "A rebuy is for",
         "move:1:0:join:": "▫️ Ana",
-        "gone:1": "no longer does anything",
     }.items():
         (await ana.press_id(table, custom_id)).says(answer)
+
+
+async def test_a_button_that_is_no_longer_posted_has_its_table_drawn_afresh(floor):
+    ana, table = floor.join("Ana"), await floor.open("holdem")
+    for custom_id in ("gone:1", "ask:1:0:bet:buy_in"):
+        floor.env.backend.get_message(floor.channel.id, table.id).embeds.clear()
+        await ana.press_id(table, custom_id)
+        ana.followups[-1].says("no longer does anything")
+        floor.table().says("Waiting for two players")

@@ -3,15 +3,14 @@
 import json
 
 from engine.admin.actions import Adjustment
-from engine.words.text import Text
+from engine.words.phrases import from_row
 from tests.house import BEN, ask, own_copy, sql
 
 
 async def logged(casino):
     lines, _ = await casino.admin_log.page(ask())
-    sides = [(line.entry.before, line.entry.after) for line in reversed(lines)]
-    assert all(isinstance(side, Text) for pair in sides for side in pair)
-    return sides
+    entries = (line.entry for line in reversed(lines))
+    return [(str(from_row(entry.before)), str(from_row(entry.after))) for entry in entries]
 
 
 async def test_facts_are_stored_and_words_are_read(casino, db):
@@ -19,7 +18,7 @@ async def test_facts_are_stored_and_words_are_read(casino, db):
     await casino.admin.reset_player(ask(), BEN)
     season = (await casino.seasons.preview_reset(ask())).season
     change, _ = await casino.seasons.reset_server(ask(), season.id)
-    assert (change.former_season, change.season, change.line.entry.after) == (1, 2, "season 2")
+    assert (change.former_season, change.season, str(change.after)) == (1, 2, "season 2")
 
     assert [json.loads(before) for (before,) in sql(db, "SELECT before FROM admin_log")] == [
         ["log.setting", "daily", 100],

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import pytest
 
+from engine.games.cardroom.history import Forced
 from engine.games.cardroom.table import HoldemTable
-from engine.games.chance import Stream
+from engine.games.dealer import Dealer
 from engine.games.kinds.terms import Move, Mover
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal
@@ -24,8 +25,9 @@ class Room:
         for player in players:
             self.do(player, BUY_IN)
 
+    @property
     def dealer(self):
-        return Stream(f"hand {self.table.hands_dealt}")
+        return Dealer(f"hand {self.table.hands_dealt}")
 
     def become(self, table):
         table = table if table.ending else table.proceed(self.dealer)
@@ -42,7 +44,8 @@ class Room:
         """Gives what each player posts."""
         self.become(self.table.timeout(self.dealer))
         hand = self.table.hand
-        return {player: abs(blind) for player, blind in zip(hand.players, hand.blinds, strict=True)}
+        owed = {hand.players[bet.seat]: bet.chips for bet in hand.deal.forced_bets}
+        return dict.fromkeys(hand.players, 0) | owed
 
     def finish(self, shoving=()):
         while hand := self.table.hand:
@@ -73,7 +76,7 @@ def test_nobody_is_skipped_when_the_big_blind_leaves_five_players():
     room.do(3, "leave")
     assert room.play() == {1: 0, 2: 0, 4: 4, 5: 0}
     assert room.deal() == {1: 0, 2: 0, 4: 2, 5: 4}
-    assert "dead button" in room.table.felt().facts[0]
+    assert "dead button" in str(room.table.felt().facts[0])
 
 
 def test_the_big_blind_is_not_paid_twice_by_someone_who_comes_back_to_the_next_seat():
@@ -118,7 +121,7 @@ def test_a_short_big_blind_is_still_called_in_full():
     room = Room(1, 2, 3)
     room.table = room.table.with_stack(3, 1)
     room.deal()
-    assert {"Call $4", "Minimum $8"} <= {option.label for option in room.table.options({})}
+    assert {"Call $4", "Minimum $8"} <= {str(option.label) for option in room.table.options({})}
 
 
 def meddle(room, dice):
@@ -143,7 +146,8 @@ def test_everyone_pays_their_share_whoever_comes_and_goes(seed):
         seats, willing = room.table.seats, room.table.playing
         posted = room.deal()
         hand = room.table.hand
-        big = hand.players[hand.blinds.index(BIG)]
+        forced = {bet.kind: hand.players[bet.seat] for bet in hand.deal.forced_bets}
+        big = forced[Forced.BIG_BLIND]
 
         if last_big:
             in_turn = sorted(willing, key=lambda p: (seats[p] <= last_seat, seats[p]))
@@ -155,8 +159,8 @@ def test_everyone_pays_their_share_whoever_comes_and_goes(seed):
                 assert posted[newcomer] == BIG
             if last_big in stayed and last_big in posted:
                 assert posted[last_big] == BIG // 2
-            seen.update(waited=set(posted) != set(willing), posted=min(hand.blinds) < 0)
-            seen.update(dead_button=hand.dead_button, dead_small=BIG // 2 not in hand.blinds)
+            seen.update(waited=set(posted) != set(willing), posted=Forced.POST in forced)
+            seen.update(dead_button=hand.dead_button, dead_small=Forced.SMALL_BLIND not in forced)
 
         last_big, last_seat = big, seats[big]
         room.finish(shoving=dice.sample(hand.players, 2) if dice.random() < 0.1 else ())

@@ -12,12 +12,13 @@ from pokerkit import StandardHighHand
 from bench.computers import __main__ as benchmark
 from bench.computers.match import BIG_BLIND, STACK, play_set, summarise
 from bench.computers.opponents import OPPONENTS, always_all_in, always_call
+from engine.games.cardroom.blinds import first_lineup
 from engine.games.cardroom.computer import LEVELS, decide
 from engine.games.cardroom.computer.ranking import RANKS, SUITS, card_set, score
 from engine.games.cardroom.computer.spot import Spot
 from engine.games.cardroom.hand import HoldemHand
-from engine.games.cardroom.history import CALL, FOLD
-from engine.games.cardroom.rules import board_positions, hole_positions, replay
+from engine.games.cardroom.history import CALL, FOLD, Deal, Forced, ForcedBet
+from engine.games.cardroom.rules import replay
 from engine.games.cards import DECK_SIZE, card_number
 from engine.games.chance import Stream
 
@@ -28,14 +29,12 @@ class Turn(NamedTuple):
     """The arguments of `replay`, for a hand in which somebody has to act."""
 
     deck: tuple[int, ...]
-    stacks: tuple[int, ...]
-    big_blind: int
+    deal: Deal
     actions: tuple[int, ...]
-    blinds: tuple[int, ...]
 
     def sight(self):
-        position, players = replay(*self), tuple(range(1, len(self.stacks) + 1))
-        hand = HoldemHand(players, self.stacks, self.big_blind, self.actions, position, self.blinds)
+        position, players = replay(*self).position, tuple(range(1, len(self.deal.stacks) + 1))
+        hand = HoldemHand(players, self.deal, self.actions, position)
         return None if position.actor is None else hand.sight(self.deck)
 
 
@@ -44,10 +43,14 @@ def random_deal(seats, random):
     big_blind = random.choice((2, 3, 10, 25, 1_000_000_000))
     depths = random.choice(((1, 3), (1, 12, 200), (40, 200), (200,)))
     stacks = tuple(random.randint(1, random.choice(depths) * big_blind) for _ in range(seats))
-    posts = (random.choice((0, 0, 0, -big_blind)) for _ in range(seats - 2))
-    blinds = (big_blind, big_blind // 2) if seats == 2 else (big_blind // 2, big_blind, *posts)
+    posts = [
+        ForcedBet(s, Forced.POST, big_blind) for s in range(2, seats) if random.random() < 0.25
+    ]
+    blinds = first_lineup(dict(enumerate(range(seats))), seats - 1, big_blind).forced_bets
     deck = tuple(random.sample(range(DECK_SIZE), DECK_SIZE))
-    return Turn(deck, stacks, big_blind, (), random.choice(((), blinds, blinds)))
+    if random.random() < 1 / 3:  # As the first release dealt.
+        return Turn(deck, Deal("holdem", stacks, big_blind, blinds, whole_blind=False), ())
+    return Turn(deck, Deal("holdem", stacks, big_blind, (*blinds, *posts)), ())
 
 
 def random_move(position, random):
@@ -124,9 +127,8 @@ def test_the_random_turns_include_the_awkward_ones():
 
 
 def with_unseen_cards_shuffled(turn, sight, random):
-    seats = len(turn.stacks)
-    seen = hole_positions(sight.position.actor, seats)
-    seen += board_positions(seats)[: len(sight.position.board)]
+    seen = tuple(turn.deal.hole_positions(sight.position.actor))
+    seen += turn.deal.board_positions()[: len(sight.position.board)]
     unseen = [card for place, card in enumerate(turn.deck) if place not in seen]
     random.shuffle(unseen)
     deck = (card if place in seen else unseen.pop() for place, card in enumerate(turn.deck))
@@ -149,7 +151,8 @@ def facing_an_all_in(hole):
     """Heads-up in the big blind, 100 blinds deep."""
     first, second = map(card_number, hole.split())
     theirs, *rest = (card for card in range(DECK_SIZE) if card not in (first, second))
-    return Turn((first, theirs, second, *rest), (1000, 1000), 10, (1000,), ()).sight()
+    deal = Deal("holdem", (1000, 1000), 10, first_lineup({0: 0, 1: 1}, 1, 10).forced_bets)
+    return Turn((first, theirs, second, *rest), deal, (1000,)).sight()
 
 
 @pytest.mark.parametrize("level", LEVELS)

@@ -9,6 +9,7 @@ from data.records import ExportRow
 from data.rows import MAX_CHIPS
 from engine.fairness.proofs import Proof, read_proof
 from engine.imports import MAX_BYTES, MAX_PLAYERS, Balance, parse_scale, read_balances
+from engine.imports.balances import Balances
 from engine.imports.documents import MAX_DEPTH
 from engine.sheets import to_csv
 from engine.words.errors import Refusal
@@ -21,7 +22,8 @@ PLAYERS = [Balance(ANA, "Zoë", 1500), Balance(BO, "Bo", 20)]
 
 def read(content, scale="1"):
     raw = content if isinstance(content, bytes) else content.encode()
-    return read_balances(raw, GUILD, parse_scale(scale))
+    found = read_balances(raw, GUILD, parse_scale(scale))
+    return Balances(str(found.source), found.rows, [*map(str, found.notes)])
 
 
 def chips(content, scale="1"):

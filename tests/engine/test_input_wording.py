@@ -8,6 +8,7 @@ import pytest
 
 from engine.fairness.proofs import MAX_PROOF_BYTES, read_proof, verify
 from engine.imports import parse_scale
+from engine.imports.formats import read_balances
 from engine.settings import SETTINGS, Settings, change_setting
 from engine.words.amounts import Amount, Limits, parse_amount
 from engine.words.errors import Refusal
@@ -124,9 +125,10 @@ def test_a_refusal_has_no_bare_words(cause):
 
 @pytest.mark.parametrize("words", NOTED)
 def test_a_note_has_no_bare_words(words):
-    found = read(NOTED[words])
+    content = NOTED[words]
+    found = read_balances(content if isinstance(content, bytes) else content.encode(), GUILD)
 
-    assert words in " ".join(found.notes)
+    assert words in " ".join(map(str, found.notes))
     for text in (found.source, *found.notes):
         assert_worded(text)
 
@@ -143,9 +145,9 @@ def test_a_setting_is_worded_and_its_value_is_stored_as_facts(name):
 
 
 def test_the_source_is_stored_as_a_phrase():
-    stored = to_row(read(SHEET).source)
+    stored = to_row(read_balances(SHEET.encode(), GUILD).source)
 
-    assert (stored, from_row(stored)) == ('["import source","CSV"]', "CSV")
+    assert (stored, str(from_row(stored))) == ('["import source","CSV"]', "CSV")
 
 
 @pytest.mark.parametrize(
@@ -160,8 +162,8 @@ def test_the_source_is_stored_as_a_phrase():
     ids=["csv", "xlsx", "red", "unbelievaboat", "accounts"],
 )
 def test_a_good_row_is_never_worded(make, monkeypatch):
-    made, new = [], Text.__new__
-    monkeypatch.setattr(Text, "__new__", lambda *a, **facts: made.append(1) or new(*a, **facts))
+    made, new = [], Text.__init__
+    monkeypatch.setattr(Text, "__init__", lambda *a, **facts: made.append(1) or new(*a, **facts))
 
     def texts_for(user_ids):
         made.clear()

@@ -21,7 +21,7 @@ from engine.games.roulette.rules import Roulette
 from engine.games.slots import Slots
 from engine.imports import Balance, Balances
 from engine.ledger import jobs as engine_jobs
-from engine.ledger.jobs import MAX_AT_ONCE, Unfinished
+from engine.ledger.jobs import MAX_AT_ONCE
 from engine.ledger.notices import Welcome
 from engine.players import copies
 from engine.players.boards import BoardChoice
@@ -29,13 +29,14 @@ from engine.request import Person
 from engine.upkeep.restoring import back_up, restore
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal
+from engine.words.text import Text
 from tests.engine.test_upkeep import DAY, NO_BACKUPS, an_evening, bet_at_a_table
-from tests.house import ANA, BEN, CAT, GUILD, ask, dump, own_copy, run_out_the_clock, sql
+from tests.house import ANA, BEN, CAT, GUILD, ask, dump, exported, own_copy, run_out_the_clock, sql
 from tests.rigging import ball
 
 STRANGERS = [Balance(10**17 + n, f"p{n}", 1000 + n) for n in range(9)]
 """Their ids come before Ana's, Ben's and Cat's, and so do their turns in an import."""
-SHEET = Balances("CSV", [*STRANGERS, Balance(BEN.id, "", 500), Balance(CAT.id, "", 700)], [])
+SHEET = Balances(Text("CSV"), [*STRANGERS, Balance(BEN.id, "", 500), Balance(CAT.id, "", 700)], [])
 IMPORTED = {row.user_id: row.chips for row in SHEET.rows}
 
 
@@ -131,7 +132,7 @@ async def test_an_erasure_balances_after_every_step_and_lets_only_others_play(
                 await attempt
         board = await casino.boards.page(ask(), BoardChoice())
         assert {line.user_id for line in board.standings} == {ANA.id, CAT.id}
-        assert str(BEN.id) not in await casino.export(GUILD)
+        assert str(BEN.id) not in await exported(casino, GUILD)
 
     steps = between_steps(visit)
     await casino.privacy.erase(ask(BEN))
@@ -321,8 +322,7 @@ async def test_a_job_that_meets_a_locked_database_says_so_and_finishes_by_itself
                 other.execute("BEGIN IMMEDIATE")
 
         between_steps(visit)
-        with pytest.raises(Unfinished):
-            await casino.transfers.bring_in(ask(), SHEET)
+        assert not (await casino.transfers.bring_in(ask(), SHEET)).finished
         assert len(bankrolls(db)) == 2
     await jobs_end(db)
     assert bankrolls(db) == IMPORTED
@@ -419,4 +419,4 @@ async def test_jobs_run_in_a_database_from_the_first_release(db, clock):
         await casino.privacy.erase(ask(ana, guild))
         await casino.transfers.bring_in(ask(guild=guild), SHEET)
         assert rows_naming(db, ana) == ["players"]
-        assert f"{CAT.id},,700" in await casino.export(guild)
+        assert f"{CAT.id},,700" in await exported(casino, guild)

@@ -41,7 +41,7 @@ def test_exact_returns():
 
 
 def test_odd_is_red_and_zero_loses_both_colours():
-    assert [roulette.pocket(n) for n in (0, 17, 18)] == ["0 green", "17 red", "18 black"]
+    assert [str(roulette.pocket(n)) for n in (0, 17, 18)] == ["0 green", "17 red", "18 black"]
     assert [roulette.payout(spot, 10, 0) for spot in ("red", "black", "low", "0")] == [0, 0, 0, 360]
 
 

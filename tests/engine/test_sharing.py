@@ -27,9 +27,10 @@ from engine.upkeep.housekeeping import Retention
 from engine.upkeep.restoring import back_up, move, restore
 from engine.words.amounts import Amount
 from engine.words.errors import Unavailable
+from engine.words.text import Text
 from tests.data import test_formats as released
 from tests.engine.test_upkeep import DAY, an_evening, bet_at_a_table
-from tests.house import ANA, BEN, GUILD, ask, run_out_the_clock, sql
+from tests.house import ANA, BEN, GUILD, ask, exported, run_out_the_clock, sql
 
 GUILDS = (2 << 22, 3 << 22)
 
@@ -73,8 +74,8 @@ async def test_each_process_resumes_times_and_tidies_only_its_own_servers(
 
     before, resumed = the_firsts_rows(), []
     assert all(before)
-    second.tables.on_change = resumed.append
-    await second.tables.resume()
+    second.display.on_change = resumed.append
+    await second.running.resume()
     await second.calendar.run()
     await second.upkeep.run(keep := Retention(backup_dir=tmp_path / "daily"))
     assert [view.guild_id for view in resumed] == [GUILDS[1]]
@@ -159,7 +160,7 @@ async def test_a_released_casino_moves_there_and_back_and_plays_on(pg, tmp_path)
     casino = await Casino.open(pg)
     try:
         await casino.running.resume()
-        assert "Your cards" in await casino.tables.look(ask(released.ANA, released.GUILD), 5)
+        assert "Your cards" in str(await casino.tables.look(ask(released.ANA, released.GUILD), 5))
         [channel] = (await casino.settings(ask(guild=released.GUILD))).channels
         await casino.play(ask(released.ANA, released.GUILD, channel), Poker(), Amount(1))
         await casino.admin.adjust(ask(guild=released.GUILD), released.BEN, Adjustment("+", 1))
@@ -225,8 +226,10 @@ async def test_a_nul_in_a_name_or_a_reason_stops_nothing(casino, db, pg, clock):
     there = await Casino.open(pg, clock=clock)
     try:
         await there.admin.adjust(ask(), ANA, Adjustment("+", 1), "c\0d")
-        await there.transfers.bring_in(ask(), Balances("CSV", [Balance(BEN.id, "B\0en", 5)], []))
-        assert f"{BEN.id},Ben,5" in await there.export(GUILD)
+        await there.transfers.bring_in(
+            ask(), Balances(Text("CSV"), [Balance(BEN.id, "B\0en", 5)], [])
+        )
+        assert f"{BEN.id},Ben,5" in await exported(there, GUILD)
     finally:
         await there.close()
     assert sql(pg, "SELECT reason FROM admin_log ORDER BY id LIMIT 2") == [("ab",), ("cd",)]

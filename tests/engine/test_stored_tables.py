@@ -5,6 +5,7 @@ import json
 import pytest
 
 from engine.games import stored
+from engine.games.kinds.hand import SoloHand
 from engine.games.stored import FORMAT, decode, encode
 
 SPLIT_HAND_OF_FORMAT_1 = {
@@ -31,8 +32,9 @@ SPLIT_HAND_OF_FORMAT_1 = {
 def test_format_1_keeps_its_words_and_gains_a_note_for_each_hand():
     upgraded = decode("blackjack", 1, json.dumps(SPLIT_HAND_OF_FORMAT_1), solo=True)
     ending = upgraded.recap.ending
-    assert (ending.headline, ending.shares[0].hand_notes) == ("Dealer has 19", ("18", "11"))
-    assert upgraded.table.solo
+    words = (ending.headline, *ending.shares[0].hand_notes)
+    assert [*map(str, words)] == ["Dealer has 19", "18", "11"]
+    assert isinstance(upgraded.table, SoloHand)
     assert decode("blackjack", FORMAT, encode(upgraded), solo=True) == upgraded
 
 

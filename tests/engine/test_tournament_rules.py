@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from engine.games.dealer import Dealer
 from engine.games.tournament import structure
 from engine.games.tournament.field import Field
 from engine.games.tournament.seating import in_play
@@ -45,7 +46,9 @@ class Room:
     def deal(self, *numbers):
         for number in numbers:
             assert not self.tables[number].hold
-            self.tables[number] = self.tables[number].timeout(lambda: Stacked([0] * 52))
+            self.tables[number] = self.tables[number].timeout(
+                Dealer("", source=lambda *_: Stacked([0] * 52))
+            )
 
     def finish(self, number, *stacks):
         """End the table's hand. Its first players go out, having begun with these stacks."""

@@ -14,7 +14,7 @@ from engine.ledger.tallies import add_to_tally
 from engine.upkeep.housekeeping import Retention
 from engine.upkeep.restoring import back_up, restore
 from engine.words.amounts import Amount
-from tests.house import ANA, BEN, CAT, GUILD, ask, run_out_the_clock, sql
+from tests.house import ANA, BEN, CAT, GUILD, ask, exported, run_out_the_clock, sql
 
 DAY = 86_400
 NO_BACKUPS = Retention(backups_kept=0)
@@ -46,7 +46,7 @@ async def test_history_folds_away_in_steps_that_each_leave_the_books_balanced(
     await bet_at_a_table(casino, CAT)
     clock.now += 91 * DAY
     await casino.play(ask(), Slots())
-    before = await casino.export(GUILD)
+    before = await exported(casino, GUILD)
 
     steps, cutoff = 0, clock.now - 90 * DAY
     while await casino._ledger.store.edit(
@@ -57,7 +57,7 @@ async def test_history_folds_away_in_steps_that_each_leave_the_books_balanced(
     assert steps > 10
     assert sql(db, "SELECT game FROM rounds") == [("slots",)]
     assert sql(db, "SELECT count(*) FROM ledger") == [(1,)]
-    assert await casino.export(GUILD) == before
+    assert await exported(casino, GUILD) == before
 
     await casino.admin.reset_player(ask(), ANA)
     await casino.play(ask(), Poker(), Amount(1))

@@ -13,6 +13,7 @@ from data.records import ExportRow
 from engine import sheets as export
 from engine.imports import Balance, read_balances
 from engine.words.errors import Refusal
+from tests.house import ask
 
 ANA, BO = 203040506070809123, 1203040506070809456
 HEADINGS = ["User ID", "Name", "Balance"]
@@ -77,7 +78,7 @@ def test_an_export_leaves_out_what_xml_cannot_hold():
 
 async def test_the_bot_imports_its_own_workbook(floor):
     ana = await floor.welcome("Ana", 345)
-    content = await export.workbook(floor.bot.casino._ledger.store, floor.guild.id)
+    content = (await floor.bot.casino.transfers.export(ask(guild=floor.guild.id))).xlsx
     await floor.admin.slash("admin adjust", player=ana, amount="+9")
 
     await floor.confirm("admin import", file=("bankrolls.xlsx", content))
@@ -113,13 +114,13 @@ def test_hidden_rows_count_and_the_preview_says_so():
     found = read(book(ROWS, change=lambda b: setattr(b["S1"].row_dimensions[2], "hidden", True)))
 
     assert found.rows == PLAYERS
-    assert "1 row that the sheet hides" in found.notes[-1]
+    assert "1 row that the sheet hides" in str(found.notes[-1])
 
 
 def test_a_formula_saved_as_zero_is_warned_of():
     content = rewritten(book(ROWS), b"<v>1500</v>", b"<f>1000+500</f><v>0</v>")
 
-    assert "result 0 in 1 row" in read(content).notes[-1]
+    assert "result 0 in 1 row" in str(read(content).notes[-1])
 
 
 REFUSED = {

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.ui.looks import looks
+from bot.games.catalogue import LOOKS
 from engine.words.text import Text
 from tests.floor import open_floor
 from tests.house import sql
@@ -33,7 +33,7 @@ async def test_any_game_can_warn_about_the_settings(floor, monkeypatch):
     def warnings(settings):
         return [Text("Slots run hot.")] if settings.daily > 500 else []
 
-    monkeypatch.setitem(looks(), "slots", replace(looks()["slots"], warnings=warnings))
+    monkeypatch.setitem(LOOKS, "slots", replace(LOOKS["slots"], warnings=warnings))
     (await floor.admin.slash("admin settings")).says("⚠️ The classic poker paytable")
     await floor.set("poker_payouts", "balanced")
     assert "⚠️" not in (await floor.admin.slash("admin settings")).text

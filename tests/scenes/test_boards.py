@@ -5,9 +5,10 @@ import io
 import pytest
 
 from bot.delivery import members
-from bot.delivery.names import plain, shown
+from bot.locales.names import plain, shown
 from engine.admin.actions import Adjustment
 from engine.request import Person
+from tests.house import exported
 from tests.rigging import ball, dice
 
 
@@ -72,7 +73,7 @@ async def test_names_stay_text_everywhere(floor):
     assert not board.stored.mention_everyone
     assert board.stored.mention_user_ids == []
 
-    sheet = csv.DictReader(io.StringIO(await floor.bot.casino.export(floor.guild.id)))
+    sheet = csv.DictReader(io.StringIO(await exported(floor.bot.casino, floor.guild.id)))
     assert [row["name"] for row in sheet][:4] == ["_a_b_", "'@everyone", "[x](y)", "'=1+1"]
 
 

@@ -12,7 +12,7 @@ import pytest
 from discord import AppCommandOptionType
 
 from bot.demo.transcript import components
-from bot.ui.looks import looks
+from bot.games.catalogue import LOOKS
 from engine.fairness import proofs
 from engine.games.catalogue import CATALOGUE, GAMES, RECIPES
 from engine.games.kinds.terms import HIDDEN
@@ -74,7 +74,7 @@ def commands(floor, name):
 @pytest.mark.parametrize(("key", "way"), WAYS)
 async def test_a_game_is_whole(db, no_logged_errors, monkeypatch, key, way):
     speak(monkeypatch)
-    game, look = GAMES[key], looks()[key]
+    game, look = GAMES[key], LOOKS[key]
     async with open_floor(db, pictures=True) as floor:
         ana, ben = floor.join("Ana"), floor.join("Ben")
         await floor.admin.slash("admin set", name="starting_bankroll", value="10k")
@@ -117,25 +117,25 @@ async def test_a_game_is_whole(db, no_logged_errors, monkeypatch, key, way):
 
 
 def test_both_catalogues_list_the_same_games():
-    assert [look.game for look in looks().values()] == list(CATALOGUE)
+    assert [look.game for look in LOOKS.values()] == list(CATALOGUE)
     assert len(GAMES) == len(CATALOGUE)
     assert len(RECIPES) == sum(len(game.recipes) for game in CATALOGUE)
 
 
 @pytest.mark.parametrize("key", GAMES)
 async def test_a_game_is_explained(floor, key):
-    game, look, ana = GAMES[key], looks()[key], floor.join("Ana")
+    game, look, ana = GAMES[key], LOOKS[key], floor.join("Ana")
     guide = await ana.slash("help")
     for pitch in look.pitches:
         assert f"</{pitch.command}:" in guide.text
     assert look.pitches or look.table_pitch
     if game.table:
-        tables = (await ana.pick(guide, "Shared tables")).says(look.table_pitch)
+        tables = (await ana.pick(guide, "Shared tables")).says(str(look.table_pitch))
         assert f"</table {game.table.key}:" in tables.text
         assert look.table_pitch
-    page = (await ana.pick(guide, game.title)).text
+    page = (await ana.pick(guide, str(game.title))).text
     assert page == (await ana.slash("help", game=key)).text
-    assert page.startswith(f"{game.title}\n")
+    assert page.startswith(f"{game.title!s}\n")
 
     assert set(look.draws) == {recipe.name for recipe in game.recipes}
     manual = {
@@ -156,6 +156,7 @@ def test_no_shared_code_imports_one_game():
         file
         for layer in ("bot", "engine", "data")
         for file in (ROOT / layer).rglob("*.py")
-        if file.parent.name == "kinds" or not {"games", "art"} & set(file.relative_to(ROOT).parts)
+        if file.parent.name == "kinds"
+        or not {"games", "art", "cogs"} & set(file.relative_to(ROOT).parts)
     )
     assert [str(file) for file in shared if one_game.search(file.read_text("utf-8"))] == []

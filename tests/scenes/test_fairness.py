@@ -13,6 +13,7 @@ from engine.fairness.recipes import SEALED, redraw
 from engine.games.catalogue import RECIPES, TABLES
 from engine.games.chance import Stream, fingerprint
 from engine.games.craps.rules import Craps
+from engine.games.dealer import Dealer
 from engine.games.guess.rules import Guess, Prop
 from engine.games.kinds.terms import Move, Pace
 from engine.games.poker.rules import Poker
@@ -164,7 +165,7 @@ def test_the_published_vectors_hold():
     assert len(vectors) == len(RECIPES)
     for recipe, numbers, hash_ in vectors:
         if hash_:
-            deck = SEALED[recipe].sealed_deck(Stream(secret))
+            deck = list(SEALED[recipe].deck(Dealer(secret)))
             assert seal(secret, deck) == hash_ == verifier.deck_hash(secret, deck)
             ours, theirs = deck[:4], verifier.sealed_deck(recipe, secret)[:4]
         else:

@@ -3,16 +3,17 @@
 import json
 import shutil
 
+import discord
 import pytest
 from PIL import ImageFont
 
 from bot.art import alphabet, lettering, pictures
 from bot.art.render import render as draw
-from bot.delivery.payloads import words
-from bot.delivery.wording import render
+from bot.delivery.render import rendered
 from bot.locales import catalogues
 from bot.locales.choosing import habits_of
-from bot.locales.language import language_of
+from bot.locales.language import ENGLISH, language_of
+from bot.locales.wording import render
 from bot.ui.message import Message, card
 from engine.games.roulette.rules import parse_spot
 from engine.words.amounts import Amount, parse_amount
@@ -43,7 +44,7 @@ EMOJI = f"<:gold_coin_2:{10**18}>"
 
 def say(tag, english, **facts):
     said = render(Text(english, **facts), language_of(tag))
-    assert said != render(Text(english, **facts))
+    assert said != render(Text(english, **facts), ENGLISH)
     return said
 
 
@@ -343,7 +344,7 @@ async def test_a_currency_that_could_be_more_than_text_is_refused(floor, text):
 def test_a_currency_gives_way_where_it_would_make_a_message_too_long():
     def last_line(lines):
         message = Message([card(Text("Won"), [shown(Chips(5))] * lines)])
-        [embed] = words(message, language_of("de", EMOJI)).embeds
+        [embed] = map(discord.Embed.from_dict, rendered(message, language_of("de", EMOJI)).embeds)
         return embed.description.splitlines()[-1]
 
     assert [last_line(n) for n in (10, 200, 500)] == [f"5\xa0{EMOJI}", "5\xa0gold coin", "5"]

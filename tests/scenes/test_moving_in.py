@@ -18,6 +18,7 @@ from engine.games.slots import Slots
 from engine.imports import MAX_BYTES, Balance, Balances
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal
+from engine.words.text import Text
 from tests.house import BEN, ask, sql
 from tests.rigging import ball
 
@@ -69,7 +70,7 @@ async def test_a_bad_file_changes_nothing(floor):
 
 async def test_bets_that_arrive_during_a_large_import_are_all_played(casino):
     rows = [Balance(10**17 + n, f"p{n}", n) for n in range(20_000)]
-    importing = casino.transfers.bring_in(ask(), Balances("CSV", rows, []))
+    importing = casino.transfers.bring_in(ask(), Balances(Text("CSV"), rows, []))
     _, *played = await asyncio.gather(importing, *(casino.play(ask(), Slots()) for _ in range(10)))
     assert [round_.result.round_id for round_ in played] == list(range(1, 11))
     assert await casino.check() == []
@@ -140,9 +141,11 @@ async def test_the_old_balances_are_those_of_the_moment_of_the_import(casino, ri
         return after_a_bet
 
     house = casino._ledger
-    monkeypatch.setattr(house, "write_alone_for", betting_first(BEN, house.act_alone))
+    monkeypatch.setattr(house, "write_alone_for", betting_first(BEN, house.write_alone_for))
     monkeypatch.setattr(SqliteRecords, "listed", betting_first(BEN, SqliteRecords.listed))
-    done = await casino.transfers.bring_in(ask(), Balances("CSV", [Balance(BEN.id, "", 500)], []))
+    done = await casino.transfers.bring_in(
+        ask(), Balances(Text("CSV"), [Balance(BEN.id, "", 500)], [])
+    )
     assert done.sheets.csv.decode().splitlines()[1].startswith(f"{BEN.id},Ben,110,0,")
     assert (await casino.bank.status(ask(BEN))).account.free == 510
 
@@ -197,7 +200,9 @@ async def test_the_manager_is_checked_again_as_the_import_is_accepted(casino, db
     monkeypatch.setattr(casino._ledger, "write_alone_for", after_losing_the_role)
     manager = ask(BEN, admin=False)._replace(role_ids=frozenset({role}))
     with pytest.raises(Refusal, match="Manage Server"):
-        await casino.transfers.bring_in(manager, Balances("CSV", [Balance(BEN.id, "", 5)], []))
+        await casino.transfers.bring_in(
+            manager, Balances(Text("CSV"), [Balance(BEN.id, "", 5)], [])
+        )
     assert sql(db, "SELECT 1 FROM ledger UNION SELECT 1 FROM import_rows") == []
 
 

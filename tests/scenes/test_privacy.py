@@ -9,7 +9,7 @@ from data.sql import history
 from engine.games.poker.rules import Poker
 from engine.upkeep.housekeeping import Retention
 from engine.words.amounts import Amount
-from tests.house import dump, sql
+from tests.house import dump, exported, sql
 from tests.scenes import positions
 
 DAY = 86_400
@@ -103,7 +103,7 @@ async def test_an_erased_player_is_gone_from_the_files_and_stays_gone(floor):
 @pytest.mark.both_databases
 async def test_an_old_export_does_not_bring_an_erased_player_back(floor):
     ana, ben = await floor.welcome("Anastasia", 5), await floor.welcome("Ben", 7)
-    export = ("x.csv", (await floor.bot.casino.export(floor.guild.id)).encode())
+    export = ("x.csv", (await exported(floor.bot.casino, floor.guild.id)).encode())
     question = await floor.admin.slash("admin import", file=export)
     await floor.confirm("privacy delete", by=ana)
     (await floor.admin.press(question, "Confirm")).says("Imported 1 player with $7")

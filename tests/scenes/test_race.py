@@ -2,8 +2,8 @@ from collections import Counter
 from fractions import Fraction
 
 from bot.art.render import render
-from bot.cogs.games.race import Track
-from engine.games.race import CHANCES, draw_winner, multiple
+from bot.games.race import Track
+from engine.games.race import CHANCES, FINISH, draw_winner, multiple
 from tests.floor import open_floor
 from tests.rigging import Stacked
 from tests.scenes.positions import everyone, start
@@ -77,7 +77,7 @@ async def test_twenty_five_can_back_runners_and_repeat_their_bets(floor):
 
 def test_the_picture_shows_where_each_runner_is():
     places = [tuple(12 if n == leader else 5 for n in range(6)) for leader in range(6)]
-    assert len({render(Track(lengths)) for lengths in places}) == 6
+    assert len({render(Track(lengths, FINISH)) for lengths in places}) == 6
 
 
 async def test_a_race_voided_by_a_reset_no_longer_shows_runners(db):

@@ -65,7 +65,7 @@ async def test_the_pot_counts_the_winners_matched_chips(floor, friends):
 )
 def test_a_hand_is_named_as_far_as_it_takes_to_tell_it_apart(holes, board, words):
     made = [made_hand(tuple(hole.split()), tuple(board.split())) for hole in holes]
-    assert named(made[0], made) == words
+    assert str(named(made[0], made)) == words
 
 
 async def test_a_replay_has_the_callers_cards_and_the_shown_ones_only(floor, friends):

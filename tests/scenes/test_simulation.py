@@ -10,6 +10,7 @@ from bot.demo.transcript import components
 from engine.games.cards import card_name, faces
 from engine.games.catalogue import TABLES
 from engine.games.chance import Stream, shuffled
+from engine.games.kinds.capabilities import SealsDeck
 from engine.games.kinds.gathering import LAST_CALL_SECONDS
 from engine.games.poker import rules as poker
 from engine.words.text import spaced
@@ -150,7 +151,9 @@ class Simulation:
         messages = {message.id: message for message in self.floor.messages()}
         live_secrets = set()
         for game, table, secret, message_id in self.tables():
-            (self.sealed_secrets if TABLES[game].seals_deck else live_secrets).add(secret)
+            (self.sealed_secrets if issubclass(TABLES[game], SealsDeck) else live_secrets).add(
+                secret
+            )
             message = messages.get(message_id)
             if message and f":{table['turn']}:" in "".join(message.buttons.values()):
                 shown = f"{message.stored.embeds[-1]['description']} {list(message.buttons)}"

@@ -3,6 +3,7 @@
 import discord
 import pytest
 
+from bot.games.catalogue import LOOKS
 from bot.ui import tables
 from engine.games.roulette.table import RouletteTable
 from tests.floor import open_floor
@@ -161,7 +162,7 @@ async def test_the_largest_table_with_the_longest_names_fits(floor, game, option
     assert len(embed.description) <= 4096
     assert len(embed) <= 6000
     [view] = await floor.bot.casino.tables.listing(crowd[0].request())
-    assert too_long(tables.table(view)) == []
+    assert too_long(tables.table(LOOKS, view)) == []
 
 
 async def test_a_table_that_cannot_be_read_gives_its_stakes_back(floor, friends, caplog):

@@ -3,6 +3,8 @@ from dataclasses import replace
 import discord
 import pytest
 
+from bot.delivery.render import rendered
+from bot.locales.language import ENGLISH
 from bot.ui import lobby as views
 from engine.games.kinds.terms import Ending, Share
 from engine.games.stored import Recap
@@ -356,7 +358,8 @@ async def test_ninety_of_the_longest_names_fit_the_lobby_and_the_result(floor):
         Share(p.id, 10**9, prizes[p.id], place=n, winner=n == 1) for n, p in enumerate(players, 1)
     )
     recap = Recap(1, Ending(NOTHING, "seats:90", (), tuple(shares)), {}, "")
-    [result] = views.message(replace(host, recap=recap, closed=True)).embeds
+    said = rendered(views.message(replace(host, recap=recap, closed=True)), ENGLISH)
+    [result] = map(discord.Embed.from_dict, said.embeds)
     assert "#90" in result.description
     assert len(result.description) <= 4096
 

@@ -4,7 +4,7 @@ import asyncio
 
 import discord
 
-from bot.delivery.payloads import FAILURES
+from bot.delivery.failures import FAILURES
 from engine.casino import Casino
 from engine.database import StorageError
 

@@ -1,17 +1,9 @@
-"""`/roulette` and `/table roulette`."""
-
-from discord import app_commands
-from discord.app_commands import Transform
+"""How roulette looks and reads."""
 
 from bot.art import pictures
-from bot.cogs.rounds import RoundPlay
-from bot.cogs.tables import TablePlay, table_group
-from bot.inbound.context import Interaction
-from bot.inbound.converters import AMOUNT_HELP, Bet, Words
 from bot.ui.illustrations import last_result
 from bot.ui.looks import Field, Link, Look, Pitch, SoloView
 from engine.games.roulette import GAME, rules
-from engine.games.roulette.table import RouletteTable
 from engine.settings import Settings
 from engine.words.text import (
     NOTHING,
@@ -23,23 +15,6 @@ from engine.words.text import (
 )
 
 POCKET_EMOJI = {"red": "🔴", "black": "⚫", "green": "🟢"}
-_SPOTS = Words(rules.parse_spot, rules.SPOTS, rules.WORDS)
-Spot = Transform[str, _SPOTS]
-
-
-class Alone(RoundPlay):
-    @app_commands.command()
-    @app_commands.describe(bet=AMOUNT_HELP, on="red, black, low, high, a dozen, or 0 to 36")
-    async def roulette(self, interaction: Interaction, bet: Bet, on: Spot) -> None:
-        """Bet on a colour, a range or a number."""
-        await self.play(interaction, rules.Roulette(on), bet)
-
-
-class Together(TablePlay):
-    @table_group.command()
-    async def roulette(self, interaction: Interaction) -> None:
-        """Open a roulette table for up to 25."""
-        await self.open(interaction, "roulette", lambda opener: RouletteTable(posted=opener.limits))
 
 
 def _ball(number: int) -> Text:
@@ -107,5 +82,4 @@ LOOK = Look(
         ),
         "number": Field("on", Text("Number"), Text("0 to 36"), title=Text("Bet your stake")),
     },
-    commands=(Alone, Together),
 )

@@ -1,21 +1,12 @@
-"""`/poker` and `/table poker`."""
-
-from discord import app_commands
-from discord.app_commands import Transform
+"""How four-card poker looks and reads."""
 
 from bot.art import pictures
-from bot.cogs.rounds import RoundPlay
-from bot.cogs.tables import TablePlay, table_group
-from bot.inbound.context import Interaction, request
-from bot.inbound.converters import AMOUNT_HELP, Amounts, Bet
 from bot.ui.illustrations import last_result
 from bot.ui.looks import Link, Look, Pitch, SoloView
 from engine.games.cards import faces
 from engine.games.kinds.terms import Ending
 from engine.games.poker import GAME, TABLE_GAME, rules
-from engine.games.poker.table import PokerTable
 from engine.settings import Settings
-from engine.words.amounts import Amount, Quote
 from engine.words.text import (
     NOTHING,
     Code,
@@ -31,29 +22,6 @@ CLASSIC_WARNING = Text(
     " {command}.",
     command=Code("/admin set poker_payouts balanced"),
 )
-
-
-class Antes(Amounts):
-    async def quote(self, interaction: Interaction) -> Quote:
-        return await interaction.client.casino.quotes.opening(
-            request(interaction), PokerTable.key, lambda *asked: PokerTable.opened(*asked).ante
-        )
-
-
-class Alone(RoundPlay):
-    @app_commands.command()
-    @app_commands.describe(bet=AMOUNT_HELP)
-    async def poker(self, interaction: Interaction, bet: Bet) -> None:
-        """Four cards. A pair or better beats Bubkiss."""
-        await self.play(interaction, rules.Poker(), bet)
-
-
-class Together(TablePlay):
-    @table_group.command()
-    @app_commands.describe(ante="What each hand costs. Staying in costs as much again")
-    async def poker(self, interaction: Interaction, ante: Transform[Amount, Antes]) -> None:
-        """Open a four-card poker table for 2 to 9."""
-        await self.open(interaction, "poker", lambda opener: PokerTable.opened(opener, ante))
 
 
 def four_cards(hand: rules.Hand) -> pictures.Picture:
@@ -123,7 +91,6 @@ LOOK = Look(
         lambda _, hand: rules.hand_lines(hand), lambda _, hand: four_cards(hand), rules.Poker
     ),
     warnings=lambda settings: [CLASSIC_WARNING] if settings.poker_payouts == "classic" else [],
-    commands=(Alone,),
 )
 TABLE_LOOK = Look(
     game=TABLE_GAME,
@@ -132,5 +99,4 @@ TABLE_LOOK = Look(
     draws={"table poker": _shown},
     table_pitch=Text("Look, then stay or fold in secret"),
     picture=lambda view: last_result(view, _winning_hand),
-    commands=(Together,),
 )

@@ -14,7 +14,7 @@ from bot.locales.catalogues import CHOICE, COLON, PUNCTUATION, typed_context
 from engine.words.typed import VOCABULARY
 
 ROOT = Path(__file__).parents[2]
-_LEFT_TO_BABEL = ROOT / "engine" / "text.py"
+_LEFT_TO_BABEL = ROOT / "engine" / "words" / "text.py"
 _TYPED = "All the ways to type this, with commas between. The first is the one that is suggested."
 
 

@@ -1,18 +1,11 @@
-"""`/slots`."""
+"""How the slots look and read."""
 
 from collections.abc import Sequence
 
-from discord import app_commands
-from discord.app_commands import Transform
-
 from bot.art import pictures
-from bot.cogs.rounds import RoundPlay
-from bot.inbound.context import Interaction, request
-from bot.inbound.converters import Amounts
 from bot.ui.looks import Link, Look, Pitch, SoloView
 from engine.games import slots
 from engine.settings import Settings
-from engine.words.amounts import Amount, Quote
 from engine.words.text import (
     NOTHING,
     Chips,
@@ -24,25 +17,6 @@ from engine.words.text import (
 )
 
 REEL_EMOJI = dict(zip(slots.SYMBOLS, ("🍒", "🍋", "🔔", "7️⃣"), strict=True))
-
-
-def _slots() -> slots.Slots:
-    return slots.Slots(exact=True)
-
-
-class Stakes(Amounts):
-    async def quote(self, interaction: Interaction) -> Quote:
-        return await interaction.client.casino.quotes.solo(request(interaction), _slots())
-
-
-class Alone(RoundPlay):
-    @app_commands.command()
-    @app_commands.describe(bet="Only where this server allows other stakes than 5 chips")
-    async def slots(
-        self, interaction: Interaction, bet: Transform[Amount | None, Stakes] = None
-    ) -> None:
-        """Spin three reels."""
-        await self.play(interaction, _slots(), bet)
 
 
 def _lines(reels: Sequence[int]) -> list[Text]:
@@ -88,6 +62,5 @@ LOOK = Look(
     page=_page,
     draws={"slots": _lines},
     pitches=(Pitch("slots", Text("Three reels")),),
-    solo=SoloView(lambda _, reels: _lines(reels), _picture, _slots),
-    commands=(Alone,),
+    solo=SoloView(lambda _, reels: _lines(reels), _picture, lambda: slots.Slots(exact=True)),
 )

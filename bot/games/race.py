@@ -1,10 +1,6 @@
-"""`/table race`."""
+"""How the race looks and reads."""
 
-from dataclasses import dataclass
-
-from bot.art.pictures import Picture
-from bot.cogs.tables import TablePlay, table_group
-from bot.inbound.context import Interaction
+from bot.art.pictures import Track
 from bot.ui.illustrations import last_result
 from bot.ui.looks import Field, Link, Look, Pitch
 from bot.ui.message import Illustration
@@ -14,7 +10,6 @@ from engine.games.race import (
     GAME,
     RETURN,
     RUNNING,
-    RaceTable,
     odds_words,
     winner_words,
 )
@@ -23,24 +18,10 @@ from engine.tables.view import TableView
 from engine.words.text import NOTHING, Percent, Text
 
 
-@dataclass(frozen=True, slots=True)
-class Track(Picture):
-    painter = "bot.art.race:draw_track"
-    lengths: tuple[int, ...]
-    finish: int = FINISH
-
-
-class Together(TablePlay):
-    @table_group.command()
-    async def race(self, interaction: Interaction) -> None:
-        """Open a race for up to 25: back one of six runners."""
-        await self.open(interaction, "race", lambda opener: RaceTable(posted=opener.limits))
-
-
 def _picture(view: TableView) -> Illustration | None:
-    track = Track(view.felt.numbers)
+    track = Track(view.felt.numbers, FINISH)
     if view.wait == RUNNING:
-        return None if view.closed else Illustration(track, view.wait.what, embed=-1)
+        return None if view.closed else Illustration(track, view.wait.what, card=-1)
     return last_result(view, lambda _: track)
 
 
@@ -73,5 +54,4 @@ LOOK = Look(
     table_pitch=Text("Back one of six runners"),
     picture=_picture,
     fields={"runner": Field("on", Text("Runner"), Text("1 to {last}", last=len(CHANCES)))},
-    commands=(Together,),
 )

@@ -1,20 +1,18 @@
 """`/tournament`."""
 
-from discord import app_commands
+from discord import Interaction, app_commands
 from discord.app_commands import Transform
 
-from bot.cogs.tables import TablePlay
+from bot.cogs.base import CasinoCog
 from bot.delivery.answers import Answer
 from bot.delivery.replies import reply
-from bot.inbound.context import Interaction, request
+from bot.inbound.context import request
 from bot.inbound.controls import control
 from bot.inbound.converters import FreeText, choices
 from bot.ui import lobby, tables
-from bot.ui.looks import Link, Look, Pitch
 from bot.ui.message import Message, note
 from engine.games.kinds.terms import Move, Mover
-from engine.games.tournament import GAME, structure
-from engine.games.tournament.field import REBUY_SECONDS
+from engine.games.tournament import GAME
 from engine.games.tournament.lobby import (
     MAX_BUY_IN,
     MAX_COMPUTERS,
@@ -23,10 +21,9 @@ from engine.games.tournament.lobby import (
     Tournament,
 )
 from engine.request import Request
-from engine.settings import Settings
 from engine.words.amounts import parse_number
 from engine.words.durations import parse_wait
-from engine.words.text import NOTHING, Code, Number, Span, Text, joined
+from engine.words.text import NOTHING, Span, Text
 
 _BUY_INS = FreeText(lambda text: parse_number(text, 0, MAX_BUY_IN), ("0", "10", "50", "100"))
 _WAITS = FreeText(
@@ -42,10 +39,10 @@ BuyIn = Transform[int, _BUY_INS]
 StartsIn = Transform[int, _WAITS]
 
 
-class Together(TablePlay):
+class TournamentCommands(CasinoCog):
     tournament = app_commands.Group(name="tournament", description="No-limit hold'em for 2 to 90.")
 
-    @tournament.command(name="create")
+    @tournament.command()
     @app_commands.describe(
         buy_in="What each player puts into the prizes. 0 is a free game",
         speed="Nine players take about 75 minutes at normal, and 30 at turbo",
@@ -54,7 +51,7 @@ class Together(TablePlay):
         computers="How many computers join a free game",
     )
     @app_commands.choices(speed=choices(SPEEDS))
-    async def tournament_create(
+    async def create(
         self,
         interaction: Interaction,
         buy_in: BuyIn,
@@ -67,7 +64,7 @@ class Together(TablePlay):
         await self._create(interaction, buy_in, speed, starts_in, rebuys, computers)
 
     @control("tournament")
-    async def tournament_again(
+    async def again(
         self,
         interaction: Interaction,
         buy_in: str,
@@ -77,37 +74,37 @@ class Together(TablePlay):
     ) -> None:
         await self._create(interaction, int(buy_in), speed, 0, rebuys == "rebuys", int(computers))
 
-    @tournament.command(name="join")
-    async def tournament_join(self, interaction: Interaction) -> None:
+    @tournament.command()
+    async def join(self, interaction: Interaction) -> None:
         """Sign up for this channel's tournament."""
         await self._ask(interaction, "join")
 
-    @tournament.command(name="leave")
-    async def tournament_leave(self, interaction: Interaction) -> None:
+    @tournament.command()
+    async def leave(self, interaction: Interaction) -> None:
         """Take your buy-in back or, once play has begun, sit out."""
         await self._ask(interaction, "leave")
 
-    @tournament.command(name="start")
-    async def tournament_start(self, interaction: Interaction) -> None:
+    @tournament.command()
+    async def start(self, interaction: Interaction) -> None:
         """Start the tournament now, if you created it or manage the casino."""
         await self._ask(interaction, "start")
 
-    @tournament.command(name="status")
-    async def tournament_status(self, interaction: Interaction) -> None:
+    @tournament.command()
+    async def status(self, interaction: Interaction) -> None:
         """The level, the stacks, and where your seat is."""
         Answer.of(interaction).at_table = True
         status = await self.casino.hosts.status(request(interaction), GAME.key)
         await reply(interaction, lobby.status(status))
 
-    @tournament.command(name="cancel")
-    async def tournament_cancel(self, interaction: Interaction) -> None:
+    @tournament.command()
+    async def cancel(self, interaction: Interaction) -> None:
         """Call the tournament off, and return every buy-in."""
         host = await self.casino.hosts.check(request(interaction), GAME.key, Move("cancel"))
 
-        async def cancel(confirmed: Request) -> Message:
+        async def call_off(confirmed: Request) -> Message:
             return note((await self.casino.admin.call_off(confirmed, GAME.key, host.id)).note)
 
-        await self.tools.confirmations.ask(interaction, lobby.ask_cancel(host), cancel)
+        await self.tools.confirmations.ask(interaction, lobby.ask_cancel(host), call_off)
 
     async def _create(
         self,
@@ -121,7 +118,7 @@ class Together(TablePlay):
         def build(mover: Mover) -> Tournament:
             return Tournament.create(mover, buy_in, speed, starts_in, rebuys, computers)
 
-        self.require_channel(interaction)
+        self.tools.tables.require_channel(interaction)
         view, new = await self.casino.tables.open(request(interaction), GAME.key, build)
         Answer.of(interaction).at_table = True
         greeting = Text("This channel already has a tournament, so here it is.")
@@ -134,60 +131,3 @@ class Together(TablePlay):
         moved = await self.casino.hosts.move(request(interaction), GAME.key, Move(action))
         self.tools.table_messages.wake(moved.view.id)
         await reply(interaction, tables.standing(moved))
-
-
-def _page(_: Settings, link: Link) -> list[object]:
-    normal, turbo = (structure.SPEEDS[name] for name in SPEEDS)
-    return [
-        Text(
-            "{create} opens no-limit hold'em for 2 to 90. Press **Join**; its creator presses"
-            " **Start**, or it starts at a set time.",
-            create=link("tournament create"),
-        ),
-        Text(
-            "Buy-ins are held until the end, and all of them are paid out. A buy-in of 0 is a free"
-            " game, which may have {computers}.",
-            computers=Code("computers"),
-        ),
-        NOTHING,
-        Text("2 to 4 entrants: the winner takes all. 5 to 7: 65/35. 8 to 19: 50/30/20."),
-        Text("With more, about the top sixth are paid."),
-        NOTHING,
-        *(
-            Text(
-                "{speed}: {stack} chips, and the blinds go up every {minutes} minutes.",
-                speed=Code(name),
-                stack=Number(speed.stack),
-                minutes=speed.level_seconds // 60,
-            )
-            for name, speed in zip(SPEEDS, (normal, turbo), strict=True)
-        ),
-        Text(
-            "With {rebuys}, you have {seconds} seconds to buy back in, once,"
-            " in the first three levels.",
-            rebuys=Code("rebuys"),
-            seconds=REBUY_SECONDS,
-        ),
-        Text("Tournament chips never touch your bankroll."),
-        Text(
-            "Run out of time twice running and you are away: you post your blinds and are folded,"
-            " until you press **I'm back**."
-        ),
-        Text("{status} shows the stacks, and your seat.", status=link("tournament status")),
-    ]
-
-
-def _seats(drawn: list[int]) -> list[Text]:
-    order = joined(" ", (entrant + 1 for entrant in drawn))
-    return [Text("The draw for seats, by order of signing up: {order}", order=order)]
-
-
-LOOK = Look(
-    game=GAME,
-    icon="🏆",
-    page=_page,
-    draws={"seats": _seats},
-    pitches=(Pitch("tournament create", Text("A poker night")),),
-    message=lobby.message,
-    commands=(Together,),
-)

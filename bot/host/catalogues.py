@@ -1,11 +1,11 @@
-"""`python -m bot.locales [TAG]` brings every catalogue up to date, and begins a new one for TAG."""
+"""`make catalogues [NEW=TAG]` brings every catalogue up to date, and begins a new one for TAG."""
 
 import sys
 
 from babel.messages import Catalog, pofile
 
+from bot.host.template import template
 from bot.locales.catalogues import FOLDER, tags
-from bot.locales.template import template
 
 
 def main() -> None:

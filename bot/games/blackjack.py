@@ -1,17 +1,10 @@
-"""`/blackjack` and `/table blackjack`."""
-
-from discord import app_commands
+"""How blackjack looks and reads."""
 
 from bot.art import pictures
-from bot.cogs.tables import TablePlay, table_group
-from bot.inbound.context import Interaction
-from bot.inbound.controls import control
-from bot.inbound.converters import AMOUNT_HELP, Bet
 from bot.ui.illustrations import of_felt, seats_in_play, seats_paid
 from bot.ui.looks import Link, Look, Pitch
 from bot.ui.message import Illustration
 from engine.games.blackjack import GAME, rules
-from engine.games.blackjack.table import BlackjackTable
 from engine.games.cards import card_names, faces
 from engine.settings import Settings
 from engine.tables.view import TableView
@@ -19,26 +12,6 @@ from engine.words.text import (
     NOTHING,
     Text,
 )
-
-
-class Commands(TablePlay):
-    @app_commands.command()
-    @app_commands.describe(bet=AMOUNT_HELP)
-    async def blackjack(self, interaction: Interaction, bet: Bet) -> None:
-        """Get closer to 21 than the dealer."""
-        await self.deal(interaction, "blackjack", bet)
-
-    @table_group.command(name="blackjack")
-    async def shared_blackjack(self, interaction: Interaction) -> None:
-        """Open a blackjack table for up to 7."""
-        await self.open(
-            interaction, "blackjack", lambda opener: BlackjackTable(posted=opener.limits)
-        )
-
-    @control("blackjack")
-    async def blackjack_again(self, interaction: Interaction, owner: str, stake: str) -> None:
-        """The `Play again` of messages that were posted before there were other hands."""
-        await self.hand_again(interaction, owner, stake, "blackjack")
 
 
 def _picture(view: TableView) -> Illustration | None:
@@ -103,5 +76,4 @@ LOOK = Look(
     pitches=(Pitch("blackjack", Text("Beat the dealer")),),
     table_pitch=Text("Up to seven against the dealer"),
     picture=_picture,
-    commands=(Commands,),
 )

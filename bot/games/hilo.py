@@ -1,11 +1,6 @@
-"""`/hilo`."""
-
-from discord import app_commands
+"""How higher or lower looks and reads."""
 
 from bot.art.pictures import OneCard
-from bot.cogs.tables import TablePlay
-from bot.inbound.context import Interaction
-from bot.inbound.converters import AMOUNT_HELP, Bet
 from bot.ui.illustrations import last_result
 from bot.ui.looks import Link, Look, Pitch
 from bot.ui.message import Illustration
@@ -14,14 +9,6 @@ from engine.games.hilo import GAME, MAX_WINS, RETURN
 from engine.settings import Settings
 from engine.tables.view import TableView
 from engine.words.text import NOTHING, Percent, Text
-
-
-class Commands(TablePlay):
-    @app_commands.command()
-    @app_commands.describe(bet=AMOUNT_HELP)
-    async def hilo(self, interaction: Interaction, bet: Bet) -> None:
-        """Is the next card higher or lower? Cash out before you are wrong."""
-        await self.deal(interaction, "hilo", bet)
 
 
 def _picture(view: TableView) -> Illustration | None:
@@ -58,5 +45,4 @@ LOOK = Look(
     draws={"hilo": _drawn},
     pitches=(Pitch("hilo", Text("Higher or lower")),),
     picture=_picture,
-    commands=(Commands,),
 )

@@ -1,17 +1,10 @@
-"""`/craps` and `/table craps`."""
-
-from discord import app_commands
+"""How craps looks and reads."""
 
 from bot.art import pictures
-from bot.cogs.rounds import RoundPlay
-from bot.cogs.tables import TablePlay, table_group
-from bot.inbound.context import Interaction
-from bot.inbound.converters import AMOUNT_HELP, Bet
 from bot.ui.illustrations import last_result
 from bot.ui.looks import Field, Link, Look, Pitch, SoloView
 from bot.ui.message import Illustration
 from engine.games.craps import GAME, rules
-from engine.games.craps.table import CrapsTable
 from engine.settings import Settings
 from engine.tables.view import TableView
 from engine.words.text import (
@@ -24,21 +17,6 @@ from engine.words.text import (
 )
 
 MAX_ROLLS_SHOWN = 60
-
-
-class Alone(RoundPlay):
-    @app_commands.command()
-    @app_commands.describe(bet=AMOUNT_HELP)
-    async def craps(self, interaction: Interaction, bet: Bet) -> None:
-        """Roll 7 or 11, or make your point before a 7."""
-        await self.play(interaction, rules.Craps(), bet)
-
-
-class Together(TablePlay):
-    @table_group.command()
-    async def craps(self, interaction: Interaction) -> None:
-        """Open a craps table for up to 12."""
-        await self.open(interaction, "craps", lambda opener: CrapsTable(posted=opener.limits))
 
 
 def _lines(rolls: rules.Rolls) -> list[Text]:
@@ -95,5 +73,4 @@ LOOK = Look(
             "on", Text("Bet on"), Text("Only the field is open while a point is on"), "field"
         ),
     },
-    commands=(Alone, Together),
 )

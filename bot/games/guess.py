@@ -1,22 +1,14 @@
-"""`/guess` and `/table guess`."""
+"""How the guessing games look and read."""
 
 from collections.abc import Sequence
 
-from discord import app_commands
-from discord.app_commands import Transform
-
 from bot.art import pictures
-from bot.cogs.rounds import RoundPlay
-from bot.cogs.tables import TablePlay, table_group
-from bot.inbound.context import Interaction
-from bot.inbound.converters import FreeText, Words, choices
 from bot.ui.illustrations import last_result
 from bot.ui.looks import Field, Link, Look, Pitch, SoloView
 from bot.ui.results import points
 from engine.games.cards import RANKS, SUITS
 from engine.games.guess import GAME, rules
 from engine.games.guess.rules import Guess, Prop
-from engine.games.guess.table import GuessTable
 from engine.games.kinds.terms import Ending
 from engine.settings import Settings
 from engine.words.text import (
@@ -26,49 +18,7 @@ from engine.words.text import (
     joined,
 )
 
-_SIDES = Words(rules.parse_side, rules.SIDES, rules.SIDE_WORDS)
-_SUITS = Words(rules.parse_suit, rules.SUITS, rules.SUIT_WORDS)
-_RANKS = FreeText(rules.parse_rank, rules.RANKS, rules.RANK_WORDS)
-Side = Transform[int, _SIDES]
-Suit = Transform[int, _SUITS]
-Rank = Transform[int, _RANKS]
 YOUR_GUESS = Text("Your guess")
-
-
-class Alone(RoundPlay):
-    guess = app_commands.Group(name="guess", description="Free guessing games, for points.")
-
-    @guess.command()
-    @app_commands.describe(side="heads or tails")
-    async def coin(self, interaction: Interaction, side: Side) -> None:
-        """Call a coin toss."""
-        await self.play(interaction, Guess(Prop("coin"), (side,)))
-
-    @guess.command()
-    @app_commands.describe(faces="How many faces the die has", guess="The face it will land on")
-    async def die(self, interaction: Interaction, faces: int, guess: int) -> None:
-        """Guess a die. More faces, more points."""
-        await self.play(interaction, Guess(Prop("die", faces), (guess,)))
-
-    @guess.command()
-    @app_commands.describe(suit="spades, clubs, diamonds or hearts", rank="1 to 13, or ace to king")
-    async def card(self, interaction: Interaction, suit: Suit, rank: Rank) -> None:
-        """Guess a card's suit and rank."""
-        await self.play(interaction, Guess(Prop("card"), (suit, rank)))
-
-
-class Together(TablePlay):
-    @table_group.command()
-    @app_commands.describe(
-        game="What to guess", rounds="1 to 10 draws", faces="For a die: its faces"
-    )
-    @app_commands.choices(game=choices(rules.KINDS))
-    async def guess(
-        self, interaction: Interaction, game: str, rounds: int = 3, faces: int = 6
-    ) -> None:
-        """Start a guessing match for up to 25."""
-        match = GuessTable(prop=Prop(game, faces), draws=rounds)
-        await self.open(interaction, "guess", lambda _: match)
 
 
 def thrown(prop: Prop, events: Sequence[int]) -> pictures.Picture:
@@ -147,5 +97,4 @@ LOOK = Look(
         ),
         "rank": Field("rank", Text("Rank"), Text("1 to 13, or ace, jack, queen, king")),
     },
-    commands=(Alone, Together),
 )

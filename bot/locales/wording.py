@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from bot.delivery import names
+from bot.locales import names
 from bot.locales.language import ENGLISH, Language
 from engine.words.text import (
     Channel,
@@ -56,13 +56,15 @@ _BY_LANGUAGE: dict[type, Callable[[Language, Any], str]] = {
     Decimals: lambda language, figure: figure.replace(".", language.decimal_mark),
     Day: lambda language, at: language.day(at),
     ShortDay: lambda language, at: language.short_day(at),
-    Word: lambda language, word: render(Code(language.spellings(word.kind, word)[0])),
-    Span: lambda language, span: render(Code(language.span(*span.count_and_unit) or span)),
+    Word: lambda language, word: render(Code(language.spellings(word.kind, word)[0]), language),
+    Span: lambda language, span: render(
+        Code(language.span(*span.count_and_unit) or span), language
+    ),
 }
 """Any fact that is in neither is shown in its plain form."""
 
 
-def render(fact: object, language: Language = ENGLISH) -> str:
+def render(fact: object, language: Language) -> str:
     if isinstance(fact, Text):
         if fact.listing and language is not ENGLISH:
             style, parts = fact.listing

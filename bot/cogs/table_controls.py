@@ -1,0 +1,73 @@
+"""The buttons and forms of every table and solo hand."""
+
+from discord import Interaction
+
+from bot.cogs.base import CasinoCog
+from bot.delivery import forms
+from bot.delivery.answers import Answer
+from bot.delivery.panels import is_on_panel
+from bot.delivery.replies import offer, reply
+from bot.inbound.context import request, typed_in_form
+from bot.inbound.controls import control
+from bot.ui import hosted, tables
+from bot.ui.message import note
+from engine.games.catalogue import may_be
+from engine.games.kinds.host import MY_SEAT
+from engine.games.kinds.terms import Move, MoveIs
+from engine.words.amounts import parse_amount
+from engine.words.errors import Stale
+from engine.words.text import Text
+
+
+class TableControls(CasinoCog):
+    @control("move")
+    async def press(
+        self, interaction: Interaction, table: str, turn: str, action: str, word: str
+    ) -> None:
+        async with self.tools.tables.catching_up(interaction, int(table)):
+            if not may_be(action, MoveIs.LOOK):
+                await self.tools.tables.move(
+                    interaction, int(table), int(turn), Move(action, words=(word,))
+                )
+                return
+            await self.tools.table_messages.catch_up(interaction, int(table))
+            if not await self.tools.tables.show_panel(interaction, int(table)):
+                private = await self.casino.tables.look(request(interaction), int(table))
+                await reply(interaction, note(private))
+
+    @control("ask", opens_form=True)
+    async def ask(
+        self, interaction: Interaction, table: str, turn: str, action: str, *asks: str
+    ) -> None:
+        Answer.of(interaction).at_table = True
+        messages = self.tools.table_messages
+        if not is_on_panel(interaction) and messages.is_stuck_past(int(table), int(turn)):
+            await messages.catch_up(interaction, int(table))
+            raise Stale(Text("The table had moved on, and is now up to date. Nothing was done."))
+        if not forms.FIELDS.keys() >= set(asks):
+            await messages.refuse_unknown(interaction)
+        title, then = forms.FIELDS[asks[0]].title, ("told", table, turn, action)
+        language = Answer.of(interaction).language()
+        await offer(interaction, forms.form(title, then, asks, language))
+
+    @control("told")
+    async def told(self, interaction: Interaction, table: str, turn: str, action: str) -> None:
+        """`action` may carry the button's own word, as in `bet=3`."""
+        typed, (action, *word) = typed_in_form(interaction), action.split("=")
+        async with self.tools.tables.catching_up(interaction, int(table)):
+            amount = parse_amount(typed.pop("amount")) if "amount" in typed else None
+            move = Move(action, amount, (*word, *typed.values()))
+            await self.tools.tables.move(interaction, int(table), int(turn), move)
+
+    @control("host")
+    async def at_host(self, interaction: Interaction, host: str, action: str) -> None:
+        """A press that is for a host, wherever its button is. It is answered in private."""
+        Answer.of(interaction).at_table, asked = True, request(interaction)
+        if action == MY_SEAT.action:
+            status = await self.casino.hosts.status_of(asked, int(host))
+            told = hosted.standing(status.host, status.user_id, status.standing)
+        else:
+            told = tables.standing(
+                await self.casino.tables.move(asked, int(host), Move(action), None)
+            )
+        await reply(interaction, told, in_place=is_on_panel(interaction))

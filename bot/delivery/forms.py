@@ -1,0 +1,34 @@
+"""The modals in which a player types what a button cannot carry."""
+
+import discord
+
+from bot.games.catalogue import LOOKS
+from bot.locales.language import Language
+from bot.locales.wording import render
+from bot.ui.looks import Field
+from bot.ui.message import custom_id
+from engine.words.amounts import MAX_LENGTH
+from engine.words.text import Text
+
+AMOUNT = Field("amount", Text("Amount"), Text("50, 1.5k, half, 25% or all"), "10", Text("Your bet"))
+STAKE = AMOUNT._replace(label=Text("What a tap bets"), title=Text("Your stake"))
+
+
+FIELDS = {"amount": AMOUNT, "stake": STAKE} | {
+    name: field for look in LOOKS.values() for name, field in look.fields.items()
+}
+"""By name. A posted button has the names of its form, so they are never changed."""
+
+
+def form(
+    title: Text, control: tuple[object, ...], asks: tuple[str, ...], language: Language
+) -> discord.ui.Modal:
+    modal = discord.ui.Modal(title=render(title, language), custom_id=custom_id(*control))
+    for field in (FIELDS[name] for name in asks):
+        box = discord.ui.TextInput[discord.ui.Modal](
+            custom_id=field.id, default=field.default, max_length=MAX_LENGTH
+        )
+        label, hint = render(field.label, language), render(field.hint, language)
+        modal.add_item(discord.ui.Label(text=label, description=hint, component=box))
+    modal.stop()  # Like a button, it is routed by its id and kept nowhere.
+    return modal

@@ -1,0 +1,80 @@
+"""A message that is kept on the newest of a series of contents, as a table's and a panel's are."""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from bot.delivery.routes import Route
+from bot.delivery.tasks import Retry
+
+C = TypeVar("C")
+
+
+@dataclass(eq=False)
+class Drawing(Generic[C]):
+    """A request under way that puts one content on the message."""
+
+    content: C
+    revision: int
+    route: Route
+    slow_at: float
+    oldest: int  # The oldest revision that the message could have once this has landed.
+    pictured: bool = False
+    slow: bool = False
+
+
+class LiveMessage(Generic[C]):
+    """It knows what the message has and when to draw next. Its owner's `tend` does the drawing."""
+
+    def __init__(self, content: C, revision: int, tend: Callable[[], None]) -> None:
+        self.content, self.revision = content, revision
+        self.shown = -1
+        self.drawings: list[Drawing[C]] = []
+        self.retry = Retry()
+        self.next_edit_at = 0.0
+        self._tend = tend
+        self._timer: asyncio.Handle | None = None
+        self._stopped = False
+
+    @property
+    def behind(self) -> bool:
+        return self.shown < self.revision
+
+    @property
+    def draw_at(self) -> float:
+        """When the next drawing may begin. It does not wait for one that has been found slow."""
+        if any(not drawing.slow for drawing in self.drawings):
+            return math.inf
+        return max(self.next_edit_at, self.retry.at)
+
+    def begin(self, route: Route, patience_seconds: float = math.inf) -> Drawing[C]:
+        slow_at = time.monotonic() + patience_seconds
+        self.drawings.append(Drawing(self.content, self.revision, route, slow_at, self.revision))
+        return self.drawings[-1]
+
+    def end(self, drawing: Drawing[C], landed: bool) -> None:
+        """Requests that overlap can land in any order, so the oldest of them is what counts."""
+        self.drawings.remove(drawing)
+        for other in self.drawings:
+            other.oldest = min(other.oldest, drawing.revision)
+        self.shown = drawing.oldest if landed else min(self.shown, drawing.oldest)
+        if landed:
+            self.retry = Retry()
+        self.tend_in(0)
+
+    def tend_in(self, seconds: float) -> None:
+        """Never at once, since a press may be about to draw it."""
+        if self._timer:
+            self._timer.cancel()
+        if seconds < math.inf and not self._stopped:
+            loop = asyncio.get_running_loop()
+            self._timer = (
+                loop.call_later(seconds, self._tend) if seconds > 0 else loop.call_soon(self._tend)
+            )
+
+    def stop(self) -> None:
+        self._stopped = True
+        self.tend_in(math.inf)

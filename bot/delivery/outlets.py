@@ -1,0 +1,20 @@
+"""What is needed to answer any interaction."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.art.cache import PictureCache
+from bot.delivery.clock import DiscordClock
+from bot.locales.choosing import Languages
+from engine.mail.mailbox import Mailbox
+from engine.mail.replies import Replies
+
+
+@dataclass(frozen=True)
+class Outlets:
+    clock: DiscordClock
+    languages: Languages
+    pictures: PictureCache
+    mailbox: Mailbox
+    replies: Replies
+    mention: Callable[[str], str]  # Makes a command clickable.

@@ -1,0 +1,1 @@
+"""Each game's look: its lines, its help page and its picture."""

@@ -1,0 +1,81 @@
+"""How hold'em looks and reads."""
+
+from bot.art import pictures
+from bot.ui.illustrations import amount, of_felt, seats_in_play, seats_paid
+from bot.ui.looks import Field, Link, Look, Pitch
+from bot.ui.message import Illustration
+from engine.games.cardroom import GAME
+from engine.games.cardroom.buy_ins import MAX_BLINDS, MIN_BLINDS
+from engine.games.cards import card_names, faces
+from engine.settings import Settings
+from engine.tables.view import TableView
+from engine.words.text import NOTHING, Text
+
+
+def _picture(view: TableView) -> Illustration | None:
+    if view.hand_in_play:
+        cards, pot, seats = view.felt.cards, view.felt.pot, seats_in_play(view, face_down=2)
+    elif view.recap and len(view.recap.ending.shares) > 1:  # Someone may have been erased.
+        ending = view.recap.ending
+        cards, seats = ending.cards, seats_paid(view, ending)
+        pot = sum(share.payout for share in ending.shares)
+    else:
+        return None
+    picture = pictures.HoldemFelt(cards, amount(view, pot) if pot else "", seats)
+    return of_felt(view, picture, cards, seats)
+
+
+def _shown(drawn: list[int]) -> list[Text]:
+    cards = faces(card_names(drawn[1::2]))
+    return [Text("Cards shown: {cards}", cards=cards) if drawn else Text("No card was shown.")]
+
+
+def _page(_: Settings, link: Link) -> list[object]:
+    return [
+        Text("{table} opens a cash game for 2 to 9, with no rake.", table=link("table holdem")),
+        Text(
+            "{practice} deals you in against computers, for practice chips.",
+            practice=link("practice"),
+        ),
+        NOTHING,
+        Text("You get two cards, and five more are dealt face up for everyone. The best five win."),
+        Text("Bet before the flop, then after three cards, four and five: call, raise or fold."),
+        NOTHING,
+        Text(
+            "**Join** brings {least} big blinds; top up to {most}.",
+            least=MIN_BLINDS,
+            most=MAX_BLINDS,
+        ),
+        Text("Once a game is running, you wait for the big blind or post one."),
+        Text("**My cards** opens your own panel: your hand, your moves, **Top up** and **Leave**."),
+        Text("Run out of time and you check, or else fold. Twice running, and you are cashed out."),
+        Text("{hand} replays a hand.", hand=link("hand")),
+    ]
+
+
+LOOK = Look(
+    game=GAME,
+    icon="♦️",
+    page=_page,
+    draws={"holdem": _shown},
+    pitches=(
+        Pitch("practice", Text("Hold'em against computers"), "🤖"),
+        Pitch("table holdem", Text("No-limit")),
+    ),
+    table_pitch=Text("A no-limit cash game"),
+    picture=_picture,
+    fields={
+        "top_up": Field(
+            "amount",
+            Text("Chips to add"),
+            Text("Up to a stack of 200 big blinds; or max"),
+            title=Text("Your top-up"),
+        ),
+        "raise": Field(
+            "amount",
+            Text("Raise to"),
+            Text("Your whole bet on this street, or all"),
+            title=Text("Your raise"),
+        ),
+    },
+)

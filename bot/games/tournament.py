@@ -1,0 +1,67 @@
+"""How a tournament looks and reads."""
+
+from bot.ui import lobby
+from bot.ui.looks import Link, Look, Pitch
+from engine.games.tournament import GAME, structure
+from engine.games.tournament.field import REBUY_SECONDS
+from engine.games.tournament.lobby import (
+    SPEEDS,
+)
+from engine.settings import Settings
+from engine.words.text import NOTHING, Code, Number, Text, joined
+
+
+def _page(_: Settings, link: Link) -> list[object]:
+    normal, turbo = (structure.SPEEDS[name] for name in SPEEDS)
+    return [
+        Text(
+            "{create} opens no-limit hold'em for 2 to 90. Press **Join**; its creator presses"
+            " **Start**, or it starts at a set time.",
+            create=link("tournament create"),
+        ),
+        Text(
+            "Buy-ins are held until the end, and all of them are paid out. A buy-in of 0 is a free"
+            " game, which may have {computers}.",
+            computers=Code("computers"),
+        ),
+        NOTHING,
+        Text("2 to 4 entrants: the winner takes all. 5 to 7: 65/35. 8 to 19: 50/30/20."),
+        Text("With more, about the top sixth are paid."),
+        NOTHING,
+        *(
+            Text(
+                "{speed}: {stack} chips, and the blinds go up every {minutes} minutes.",
+                speed=Code(name),
+                stack=Number(speed.stack),
+                minutes=speed.level_seconds // 60,
+            )
+            for name, speed in zip(SPEEDS, (normal, turbo), strict=True)
+        ),
+        Text(
+            "With {rebuys}, you have {seconds} seconds to buy back in, once,"
+            " in the first three levels.",
+            rebuys=Code("rebuys"),
+            seconds=REBUY_SECONDS,
+        ),
+        Text("Tournament chips never touch your bankroll."),
+        Text(
+            "Run out of time twice running and you are away: you post your blinds and are folded,"
+            " until you press **I'm back**."
+        ),
+        Text("{status} shows the stacks, and your seat.", status=link("tournament status")),
+    ]
+
+
+def _seats(drawn: list[int]) -> list[Text]:
+    order = joined(" ", (entrant + 1 for entrant in drawn))
+    return [Text("The draw for seats, by order of signing up: {order}", order=order)]
+
+
+LOOK = Look(
+    game=GAME,
+    icon="🏆",
+    page=_page,
+    draws={"seats": _seats},
+    pitches=(Pitch("tournament create", Text("A poker night")),),
+    message=lobby.message,
+)

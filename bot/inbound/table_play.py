@@ -1,0 +1,147 @@
+"""What every command and button of a table goes through: act, then draw the answer."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+
+import discord
+from discord import Interaction
+
+from bot.delivery.answers import Answer
+from bot.delivery.panels import Panels, is_on_panel
+from bot.delivery.replies import acknowledge, reply
+from bot.delivery.table_messages import TableMessages
+from bot.games.catalogue import LOOKS
+from bot.inbound.context import request
+from bot.ui import tables
+from engine.casino import Casino
+from engine.games.catalogue import HANDS, may_be
+from engine.games.kinds.table import Table
+from engine.games.kinds.terms import Move, MoveIs, Mover
+from engine.tables.playing import Moved
+from engine.words.amounts import Amount
+from engine.words.errors import Refusal, WrongPrice
+from engine.words.text import NOTHING, Strong, Text, Verbatim, all_of
+
+
+def _require_table_permissions(interaction: Interaction) -> None:
+    """A table's clock may have no interaction to answer, so it needs the channel itself."""
+    has, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
+    needed = {
+        Text("View Channel"): has.view_channel,
+        Text("Send Messages in Threads") if in_thread else Text("Send Messages"): (
+            has.send_messages_in_threads if in_thread else has.send_messages
+        ),
+        Text("Embed Links"): has.embed_links,
+    }
+    if missing := [Strong(name) for name, granted in needed.items() if not granted]:
+        raise Refusal(
+            Text("To run a table here I need {missing}. Ask an admin.", missing=all_of(missing))
+        )
+
+
+class TablePlay:
+    def __init__(
+        self,
+        bot: discord.Client,
+        casino: Casino,
+        messages: TableMessages,
+        panels: Panels,
+        invite: str,
+    ) -> None:
+        self._bot = bot
+        self._casino = casino
+        self._messages = messages
+        self._panels = panels
+        self._invite = invite
+
+    async def open(
+        self, interaction: Interaction, key: str, build: Callable[[Mover], Table]
+    ) -> None:
+        """Open a shared table, or move the one that is open down here."""
+        self.require_channel(interaction)
+        view, new = await self._casino.tables.open(request(interaction), key, build)
+        Answer.of(interaction).at_table = True
+        greeting = Text("The table is open. Take a seat!")
+        if not new:
+            greeting = Text("That table was already open, so it has moved down here as it was.")
+        seated = any(place.player == interaction.user.id for place in view.felt.places)
+        if new and view.hand_in_play:
+            greeting = NOTHING
+        await self._messages.answer_as_table(interaction, view, False, greeting)
+        if view.has_panels and seated:
+            with suppress(Refusal):
+                await self._panels.answer(interaction, view.id)
+
+    async def deal(
+        self, interaction: Interaction, key: str, bet: Amount, in_place: bool = False
+    ) -> None:
+        """Deal a solo hand, or bring back the one that is under way."""
+        self.require_channel(interaction)
+        view = await self._casino.tables.deal_alone(request(interaction), HANDS[key](), bet)
+        Answer.of(interaction).at_table = not view.closed
+        await self._messages.answer_as_table(interaction, view, in_place)
+
+    async def move(self, interaction: Interaction, table_id: int, turn: int, move: Move) -> None:
+        if may_be(move.action, MoveIs.OPENING):
+            self.require_channel(interaction)
+        moved = await self._casino.tables.move(request(interaction), table_id, move, turn)
+        messages, on_panel = self._messages, is_on_panel(interaction)
+        Answer.of(interaction).at_table = not moved.view.closed
+        only_told = moved.secret and messages.keeps_up(table_id)
+        drawn = not only_told and await messages.answer_with_table(interaction, moved.view)
+        seat_changed = move.action == "leave" or may_be(move.action, MoveIs.OPENING)
+        unshown = moved.unshown or tables.leaves_out(LOOKS, moved.view, move.action)
+        private = moved.secret or unshown or moved.returned or (seat_changed and not drawn)
+        if private or (moved.view.has_panels and (on_panel or move.action == "join")):
+            await self.tell(interaction, moved)
+        elif not drawn:
+            await acknowledge(interaction)
+
+    async def tell(self, interaction: Interaction, moved: Moved) -> None:
+        """In private, where a move has left its player: on their panel, if they have a seat."""
+        view, user_id = moved.view, interaction.user.id
+        if (
+            view.has_panels
+            and not view.closed
+            and any(p.player == user_id for p in view.felt.places)
+        ):
+            with suppress(Refusal):  # The move was made, whatever becomes of its panel.
+                if await self.show_panel(interaction, view.id):
+                    await self._casino.replies.arrived(interaction.id)
+                    return
+        if in_place := view.has_panels and is_on_panel(interaction):
+            self._panels.close(view.id, user_id)
+        await reply(interaction, tables.standing(moved), in_place=in_place)
+
+    async def show_panel(
+        self, interaction: Interaction, table_id: int, said: Text = NOTHING
+    ) -> bool:
+        shown = await self._panels.answer(interaction, table_id, said)
+        if shown and is_on_panel(interaction):
+            self._messages.lend_token(interaction, table_id)
+        return shown
+
+    def require_channel(self, interaction: Interaction) -> None:
+        if not self._bot.get_guild(interaction.guild_id or 0):
+            raise Refusal(
+                Text(
+                    "This server has my commands but not my bot user, and a table needs both."
+                    " An admin can add it with this link: <{invite}>",
+                    invite=Verbatim(self._invite),
+                )
+            )
+        _require_table_permissions(interaction)
+
+    @asynccontextmanager
+    async def catching_up(self, interaction: Interaction, table_id: int) -> AsyncIterator[None]:
+        """A refused press, above all, is a sign that the message it was made on is behind."""
+        Answer.of(interaction).at_table = True
+        try:
+            yield
+        except Refusal as refusal:
+            await self._messages.catch_up(interaction, table_id)
+            if is_on_panel(interaction) or isinstance(refusal, WrongPrice):
+                with suppress(Refusal):
+                    if await self.show_panel(interaction, table_id, refusal.text):
+                        return
+            raise
