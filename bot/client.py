@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import Any
 
 import discord
 from discord import Interaction, app_commands
@@ -178,7 +179,13 @@ class Bubkiss(commands.AutoShardedBot):
         casino, languages = self.casino, Languages(self, self.casino.last_settings)
         language = languages.of_server
         outlets = Outlets(
-            self.time, languages, self.pictures, casino.mailbox, casino.replies, self.mention
+            asyncio.get_running_loop(),
+            self.time,
+            languages,
+            self.pictures,
+            casino.mailbox,
+            casino.replies,
+            self.mention,
         )
         self.table_messages = TableMessages(self, casino, outlets, allowance, self._edit_gap)
         self.threads = Threads(self, casino.display, self.table_messages.show, allowance, language)
@@ -245,10 +252,15 @@ class Bubkiss(commands.AutoShardedBot):
             except Unavailable:
                 await asyncio.sleep(1)
 
-    async def on_interaction(self, interaction: Interaction) -> None:
-        """A button, or a submitted form. Commands go through the tree."""
-        if interaction.type not in _PRESSES:
-            return
+    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
+        """A command raises three events that nothing here wants, and a listener costs a task."""
+        if event_name == "interaction" and args[0].type in _PRESSES:
+            super().dispatch("press", *args)
+        elif event_name not in ("interaction", "socket_event_type", "app_command_completion"):
+            super().dispatch(event_name, *args, **kwargs)
+
+    async def on_press(self, interaction: Interaction) -> None:
+        """A button, or a submitted form."""
         name, *arguments = read_press(interaction.data or {})
         try:
             handler = self._controls.get(name)

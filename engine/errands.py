@@ -10,7 +10,7 @@ from data.needs import Needs, TableFilter
 from data.rows import Letter, TableRow
 from engine.ledger.draft import Draft
 from engine.ledger.notices import Task, decode_task
-from engine.ledger.runner import Ledger, storage_errors
+from engine.ledger.runner import Ledger
 from engine.tables.live import LiveTables
 from engine.tables.view import TableView, view_of
 
@@ -42,9 +42,8 @@ class Errands:
         )
 
     async def guilds(self) -> set[int]:
-        with storage_errors():
-            async with self._ledger.store.read() as records:
-                return await records.errand_guilds()
+        async with self._ledger.records() as records:
+            return await records.errand_guilds()
 
     async def due(self, guild_id: int, in_hand: Collection[int] = ()) -> list[Errand]:
         """Oldest first. One about a table waits for its message, and lapses with the seat."""
@@ -73,14 +72,13 @@ class Errands:
     async def _stored(self, guild_id: int, but: Collection[int]) -> list[Errand]:
         """A page at a time, since a week's winners may leave thousands of roles to give."""
         alike: dict[tuple[int, int, str], Errand] = {}
-        with storage_errors():
-            async with self._ledger.store.read() as records:
-                ids = sorted((await records.errand_ids(guild_id)).difference(but))
-                for start in range(0, len(ids), PAGE):
-                    for letter in await records.find(Letter, id=ids[start : start + PAGE]):
-                        if (key := (letter.at, letter.table_id, letter.notice)) not in alike:
-                            alike[key] = Errand(decode_task(letter.notice), [], None)
-                        alike[key].letters.append(letter)
+        async with self._ledger.records() as records:
+            ids = sorted((await records.errand_ids(guild_id)).difference(but))
+            for start in range(0, len(ids), PAGE):
+                for letter in await records.find(Letter, id=ids[start : start + PAGE]):
+                    if (key := (letter.at, letter.table_id, letter.notice)) not in alike:
+                        alike[key] = Errand(decode_task(letter.notice), [], None)
+                    alike[key].letters.append(letter)
         return list(alike.values())
 
     async def _table(self, guild_id: int, table_id: int) -> TableView | None:

@@ -106,7 +106,7 @@ def _word(text: str) -> str:
 def _language(text: str) -> str:
     """The bot knows which there are. One that it no longer has is read as English."""
     if not re.fullmatch(rf"{AUTO}|[a-z]{{2,3}}(_\w+)?", text):
-        raise Refusal(Text("Name one, as suggested."))
+        raise Refusal("Name one, as suggested.")
     return str(text)
 
 
@@ -127,7 +127,7 @@ def _unless(
 
 def one_of(text: str, choices: tuple[str, ...]) -> str:
     if tidy(text) not in choices:
-        raise Refusal(Text("Choose {choices}.", choices=either(map(Code, choices))))
+        raise Refusal("Choose {choices}.", choices=either(map(Code, choices)))
     return tidy(text)
 
 
@@ -150,8 +150,8 @@ def _ids(text: str, most: int) -> list[int]:
     ids = list(dict.fromkeys(text.split()))
     if not 1 <= len(ids) <= most or not all(re.fullmatch("[1-9][0-9]{0,18}", id_) for id_ in ids):
         if most == 1:
-            raise Refusal(Text("Name one, as suggested."))
-        raise Refusal(Text("Name 1 to {most}, as suggested.", most=most))
+            raise Refusal("Name one, as suggested.")
+        raise Refusal("Name 1 to {most}, as suggested.", most=most)
     return list(map(int, ids))
 
 
@@ -332,11 +332,6 @@ def with_settings_from(stored: str, other: str, names: Collection[str]) -> str:
     return json.dumps(json.loads(stored) | taken) if taken else stored
 
 
-def change_setting(stored: str, name: str, text: str) -> str:
-    """The stored settings with one of them changed to what an admin typed."""
-    return change_settings(stored, {name: text})
-
-
 def change_settings(stored: str, typed: Mapping[str, str]) -> str:
     """They need to make sense only together."""
     values = {name: SETTINGS[name].parse(text) for name, text in typed.items()}
@@ -347,13 +342,11 @@ def change_settings(stored: str, typed: Mapping[str, str]) -> str:
     for ceiling in ("max_bet", "starting_bankroll"):
         if (limit := getattr(settings, ceiling)) and settings.min_bet > limit:
             raise Refusal(
-                Text(
-                    "{floor} ({low}) cannot be above {ceiling} ({high}), or nobody could bet."
-                    " Change the other one first.",
-                    floor=Code("min_bet"),
-                    low=Chips(settings.min_bet),
-                    ceiling=Code(ceiling),
-                    high=Chips(limit),
-                )
+                "{floor} ({low}) cannot be above {ceiling} ({high}), or nobody could bet."
+                " Change the other one first.",
+                floor=Code("min_bet"),
+                low=Chips(settings.min_bet),
+                ceiling=Code(ceiling),
+                high=Chips(limit),
             )
     return changed

@@ -3,7 +3,7 @@
 from collections import deque
 
 from engine.fairness.entropy import SeededEntropy
-from engine.games.cards import card_name
+from engine.games.cards import RANKS, SUITS, card_name
 from engine.games.dealer import Dealer
 from engine.games.poker import rules as poker
 
@@ -87,3 +87,7 @@ def deck(*holes, board):
     *flop, turn, river = board.split()
     spare = (name for name in map(card_name, range(52)) if name not in [*dealt, *board.split()])
     return _on_top([*dealt, next(spare), *flop, next(spare), turn, next(spare), river], 52, 52)
+
+
+def card_number(name: str) -> int:
+    return RANKS.index(name[0]) + len(RANKS) * SUITS.index(name[1])

@@ -3,6 +3,7 @@ import asyncio
 import platform
 import sqlite3
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -15,6 +16,7 @@ from bench.load.resets import resets
 from bench.load.scale import scale
 from bench.load.tables import tables
 from bench.load.tournament import tournament
+from bench.load.versus import bets_against
 from bench.load.weeks import weeks
 
 
@@ -40,6 +42,7 @@ parser.add_argument(
     "parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default"
 )
 parser.add_argument("--folder", help="where the databases go: a real disk with 2 GB free")
+parser.add_argument("--against", type=Path, help="another checkout, to run side by side instead")
 options = parser.parse_args()
 if unknown := set(options.parts) - set(PARTS):
     parser.error(f"no such part: {', '.join(unknown)}")
@@ -48,6 +51,8 @@ print(
     f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version},"
     f" {psutil.cpu_count()} cores, {platform.system()} {platform.machine()}"
 )
+if options.against:
+    PARTS = {"bets": partial(bets_against, other=options.against.resolve())}
 for part in options.parts or PARTS:
     # Not the system's temporary folder, which may be in memory, where a disk sync is free.
     with tempfile.TemporaryDirectory(prefix=".bench-", dir=options.folder or ".") as folder:

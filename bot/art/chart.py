@@ -6,16 +6,10 @@ from bot.art.canvas import felt, medal, put
 from bot.art.lettering import write
 from bot.art.palette import FELT_DARK, FELT_LIGHT, GOLD, IVORY, SAGE
 from bot.art.pictures import Chart
-from bot.locales.language import ENGLISH
 from engine.words.text import ShortChips, ShortDay, Text, shown
 
 _LEFT, _TOP, _RIGHT, _BOTTOM, _FLOOR = 124, 74, 608, 214, 230
 _MARGIN = 4
-
-
-def short(chips: int) -> str:
-    """`$950`, `$1.2k`, `$340M`: rounded down, so that it never shows more than there is."""
-    return ENGLISH.chips(chips, short=True)
 
 
 def _stroke(image: Image.Image, line: list[tuple[float, float]]) -> None:

@@ -236,7 +236,7 @@ class AdminCommands(SetupScreen):
         factor = parse_scale(typed_in(interaction, scale))
         if file.size > MAX_BYTES:
             limit = MAX_BYTES // 2**20
-            raise Refusal(Text("An import is at most {limit} MB. Split the file.", limit=limit))
+            raise Refusal("An import is at most {limit} MB. Split the file.", limit=limit)
         await acknowledge(interaction, thinking=True)
         with self.casino.jobs.slot(asked):
             try:

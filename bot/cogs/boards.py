@@ -20,7 +20,6 @@ from engine.games.catalogue import GAMES
 from engine.players.boards import BoardChoice, BoardPage
 from engine.request import Request
 from engine.words.errors import Refusal
-from engine.words.text import Text
 
 
 class BoardCommands(CasinoCog):
@@ -87,6 +86,4 @@ class BoardCommands(CasinoCog):
                 if checked.issuperset(standing.user_id for standing in page.standings):
                     return page
                 ahead = await service.page(asked, choice, members.MAX_IDS)
-        raise Refusal(
-            Text("I am still checking who on that board is a member. Ask again in a minute.")
-        )
+        raise Refusal("I am still checking who on that board is a member. Ask again in a minute.")

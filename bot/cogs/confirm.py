@@ -60,12 +60,10 @@ class Confirmations(commands.Cog):
 
     def _take(self, interaction: Interaction, asker: str, token: str) -> Question:
         if interaction.user.id != int(asker):
-            raise Refusal(Text("Only the person who asked can answer that."))
+            raise Refusal("Only the person who asked can answer that.")
         member = (interaction.guild_id, interaction.user.id)
         question = self._open.get(member)
         now = self._now()
         if not question or question.token != token or now - question.asked_at >= LAPSE_SECONDS:
-            raise Stale(
-                Text("That question has been answered or has lapsed. Run the command again.")
-            )
+            raise Stale("That question has been answered or has lapsed. Run the command again.")
         return self._open.pop(member)

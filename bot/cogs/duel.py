@@ -36,7 +36,7 @@ class DuelCommands(CasinoCog):
     ) -> None:
         rivals = {int(one): int(other), int(other): int(one)}
         if interaction.user.id not in rivals:
-            raise Refusal(Text("A rematch is for the two who played."))
+            raise Refusal("A rematch is for the two who played.")
         rival_id = rivals[interaction.user.id]
         if await members.look_up(interaction.guild, [rival_id]) == {}:
             raise Refusal(NOT_A_MEMBER)

@@ -44,7 +44,7 @@ class SetupScreen(CasinoCog):
                 await self._show(interaction, choices)
                 return
             if picked != (views.stamp(settings),):
-                raise Stale(Text("A setting has changed meanwhile. Check this, and press Save."))
+                raise Stale("A setting has changed meanwhile. Check this, and press Save.")
             done = await self.casino.configuring.set_up(asked, choices.values)
             await reply(interaction, views.saved(done), in_place=True)
         except Refusal as refusal:

@@ -16,7 +16,6 @@ from engine.games.kinds.host import MY_SEAT
 from engine.games.kinds.terms import Move, MoveIs
 from engine.words.amounts import parse_amount
 from engine.words.errors import Stale
-from engine.words.text import Text
 
 
 class TableControls(CasinoCog):
@@ -43,7 +42,7 @@ class TableControls(CasinoCog):
         messages = self.tools.table_messages
         if not is_on_panel(interaction) and messages.is_stuck_past(int(table), int(turn)):
             await messages.catch_up(interaction, int(table))
-            raise Stale(Text("The table had moved on, and is now up to date. Nothing was done."))
+            raise Stale("The table had moved on, and is now up to date. Nothing was done.")
         if not forms.FIELDS.keys() >= set(asks):
             await messages.refuse_unknown(interaction)
         title, then = forms.FIELDS[asks[0]].title, ("told", table, turn, action)

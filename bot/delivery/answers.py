@@ -55,7 +55,7 @@ class Answer:
         self.gave_up_an_edit = False  # Which may still land.
         self._interaction = interaction
         self._clock, self._made_at = outlets.clock, made_at(interaction.id)
-        self._arrived_at = asyncio.get_running_loop().time()
+        self._arrived_at = outlets.loop.time()
         self._message_id = 0  # What `in_place` replaces, if not the pressed message.
         # Nothing private ever takes the place of what everyone can see.
         self._public = bool(interaction.message and not interaction.message.flags.ephemeral)
@@ -86,8 +86,7 @@ class Answer:
         Where that is already in doubt, Discord is the judge: it refuses a late deferral.
         """
         if -AHEAD_SECONDS <= (age := self._age) < DEFER_SECONDS:
-            loop = asyncio.get_running_loop()
-            self._timer = loop.call_later(DEFER_SECONDS - max(0, age), self._ring)
+            self._timer = self.outlets.loop.call_later(DEFER_SECONDS - max(0, age), self._ring)
         else:
             await self._defer(thinking=False, first_word=True)
 
@@ -139,7 +138,7 @@ class Answer:
     def _ring(self) -> None:
         self._timer = None
         if self._first_try:
-            self._first_try.reschedule(asyncio.get_running_loop().time())
+            self._first_try.reschedule(self.outlets.loop.time())
         else:
             self._deferring = asyncio.create_task(self._defer(thinking=False))
 

@@ -4,7 +4,7 @@ discord.py always asks, and then parses what it gets: a tenth of a bet's CPU, fo
 is never edited. This uses its private parts, as docs/architecture.md lists.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import aiohttp
@@ -20,14 +20,22 @@ _NO_LIMIT = aiohttp.ClientTimeout()
 _PRIVATE = discord.MessageFlags(ephemeral=True).value
 
 
-class _Untimed:
-    """The session without its own timer, since `Answer` has one, or a second quoting of the URL."""
+class _Lean:
+    """The session without its own timer, since `Answer` has one, and with less to work out."""
 
-    def __init__(self, session: aiohttp.ClientSession) -> None:
+    def __init__(self, session: aiohttp.ClientSession, path: str) -> None:
         self._session = session
+        self._url = _api(Route.BASE).joinpath(path, encoded=True)
 
-    def request(self, method: str, url: str, **options: Any) -> Any:
-        return self._session.request(method, URL(url, encoded=True), timeout=_NO_LIMIT, **options)
+    def request(self, method: str, _: str, *, data: Any, headers: Any, **__: object) -> Any:
+        if isinstance(data, str):
+            data = aiohttp.BytesPayload(data.encode(), content_type="application/json")
+        return self._session.request(
+            method, self._url, data=data, headers=headers, timeout=_NO_LIMIT
+        )
+
+
+_api = cache(URL)
 
 
 @lru_cache(maxsize=1024)
@@ -53,13 +61,10 @@ async def respond_unread(
     ]
     if files:
         parts.insert(0, {"name": "payload_json", "value": to_json(body).decode()})
-    route = Route(
-        "POST",
-        "/interactions/{webhook_id}/{webhook_token}/callback",
-        webhook_id=interaction.id,
-        webhook_token=interaction.token,
-    )
-    session: Any = _Untimed(interaction._session)
+    path = f"interactions/{interaction.id}/{interaction.token}/callback"
+    route = Route("POST", f"/{path}")
+    route.webhook_id, route.webhook_token = interaction.id, interaction.token
+    session: Any = _Lean(interaction._session, path)
     await async_context.get().request(
         route, session, payload=None if files else body, multipart=parts, files=files
     )

@@ -1,5 +1,6 @@
 """What is needed to answer any interaction."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from engine.mail.replies import Replies
 
 @dataclass(frozen=True)
 class Outlets:
+    loop: asyncio.AbstractEventLoop  # Each `get_running_loop` would be a system call.
     clock: DiscordClock
     languages: Languages
     pictures: PictureCache

@@ -49,7 +49,7 @@ async def reply(interaction: Interaction, message: Message, *, in_place: bool = 
 async def reply_with_file(interaction: Interaction, text: Text, upload: Upload) -> bool:
     """In private, and compressed if it would not fit otherwise. Returns whether it was sent."""
     if not (fitted := await _fitted(upload, interaction.filesize_limit)):
-        raise Refusal(Text("The file is too large for Discord. Ask whoever hosts the bot for it."))
+        raise Refusal("The file is too large for Discord. Ask whoever hosts the bot for it.")
     return bool(await reply(interaction, Message(content=text, private=True, upload=fitted)))
 
 

@@ -51,10 +51,7 @@ def require_grantable(
         raise Refusal(why_not(why, role_id))
     if isinstance(offered_by, discord.Member) and not outranks(offered_by, role_id):
         raise Refusal(
-            Text(
-                "{role} is not below your own highest role, so you cannot offer it.",
-                role=Role(role_id),
-            )
+            "{role} is not below your own highest role, so you cannot offer it.", role=Role(role_id)
         )
 
 

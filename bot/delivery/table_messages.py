@@ -147,7 +147,7 @@ class TableMessages:
         pressed_id = interaction.message.id if interaction.message else 0
         for message in [m for m in self._messages.values() if m.message_id == pressed_id != 0]:
             await self.answer_with_table(interaction, message.view)
-        raise Stale(Text("That button no longer does anything."))
+        raise Stale("That button no longer does anything.")
 
     async def answer_as_table(
         self,

@@ -8,10 +8,7 @@ from engine.games.blackjack import GAME, rules
 from engine.games.cards import card_names, faces
 from engine.settings import Settings
 from engine.tables.view import TableView
-from engine.words.text import (
-    NOTHING,
-    Text,
-)
+from engine.words.text import NOTHING, Text
 
 
 def _picture(view: TableView) -> Illustration | None:

@@ -7,14 +7,7 @@ from bot.ui.message import Illustration
 from engine.games.craps import GAME, rules
 from engine.settings import Settings
 from engine.tables.view import TableView
-from engine.words.text import (
-    NOTHING,
-    Code,
-    Percent,
-    Text,
-    joined,
-    spaced,
-)
+from engine.words.text import NOTHING, Code, Percent, Text, joined, spaced
 
 MAX_ROLLS_SHOWN = 60
 

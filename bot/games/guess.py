@@ -11,12 +11,7 @@ from engine.games.guess import GAME, rules
 from engine.games.guess.rules import Guess, Prop
 from engine.games.kinds.terms import Ending
 from engine.settings import Settings
-from engine.words.text import (
-    NOTHING,
-    Number,
-    Text,
-    joined,
-)
+from engine.words.text import NOTHING, Number, Text, joined
 
 YOUR_GUESS = Text("Your guess")
 

@@ -7,14 +7,7 @@ from engine.games.cards import faces
 from engine.games.kinds.terms import Ending
 from engine.games.poker import GAME, TABLE_GAME, rules
 from engine.settings import Settings
-from engine.words.text import (
-    NOTHING,
-    Code,
-    Number,
-    Percent,
-    Text,
-    joined,
-)
+from engine.words.text import NOTHING, Code, Number, Percent, Text, joined
 
 CLASSIC_WARNING = Text(
     "The classic poker paytable favours the player so much that staking a fifth of the bankroll"

@@ -4,15 +4,7 @@ from bot.art.pictures import Track
 from bot.ui.illustrations import last_result
 from bot.ui.looks import Field, Link, Look, Pitch
 from bot.ui.message import Illustration
-from engine.games.race import (
-    CHANCES,
-    FINISH,
-    GAME,
-    RETURN,
-    RUNNING,
-    odds_words,
-    winner_words,
-)
+from engine.games.race import CHANCES, FINISH, GAME, RETURN, RUNNING, odds_words, winner_words
 from engine.settings import Settings
 from engine.tables.view import TableView
 from engine.words.text import NOTHING, Percent, Text

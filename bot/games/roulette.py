@@ -5,14 +5,7 @@ from bot.ui.illustrations import last_result
 from bot.ui.looks import Field, Link, Look, Pitch, SoloView
 from engine.games.roulette import GAME, rules
 from engine.settings import Settings
-from engine.words.text import (
-    NOTHING,
-    Code,
-    Percent,
-    Text,
-    either,
-    joined,
-)
+from engine.words.text import NOTHING, Code, Percent, Text, either, joined
 
 POCKET_EMOJI = {"red": "🔴", "black": "⚫", "green": "🟢"}
 

@@ -6,15 +6,7 @@ from bot.art import pictures
 from bot.ui.looks import Link, Look, Pitch, SoloView
 from engine.games import slots
 from engine.settings import Settings
-from engine.words.text import (
-    NOTHING,
-    Chips,
-    Percent,
-    Strong,
-    Text,
-    joined,
-    spaced,
-)
+from engine.words.text import NOTHING, Chips, Percent, Strong, Text, joined, spaced
 
 REEL_EMOJI = dict(zip(slots.SYMBOLS, ("🍒", "🍋", "🔔", "7️⃣"), strict=True))
 

@@ -11,10 +11,12 @@ from discord import app_commands
 
 from bot.client import COGS
 from bot.locales.catalogues import CHOICE, COLON, PUNCTUATION, typed_context
+from engine.words.errors import Refusal
 from engine.words.typed import VOCABULARY
 
 ROOT = Path(__file__).parents[2]
 _LEFT_TO_BABEL = ROOT / "engine" / "words" / "text.py"
+_WORDED = {"Text", "Refusal", *(kind.__name__ for kind in Refusal.__subclasses__())}
 _TYPED = "All the ways to type this, with commas between. The first is the one that is suggested."
 
 
@@ -51,7 +53,7 @@ def _wording_in(file: Path) -> Iterator[str | tuple[str, str]]:
     calls = (n for n in ast.walk(ast.parse(file.read_bytes())) if isinstance(n, ast.Call))
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         match call:
-            case ast.Call(ast.Name("Text"), [ast.Constant(str(words)), *_]):
+            case ast.Call(ast.Name(name), [ast.Constant(str(words)), *_]) if name in _WORDED:
                 yield words
             case ast.Call(
                 ast.Name("counted"), [ast.Constant(str(one)), ast.Constant(str(many)), *_]

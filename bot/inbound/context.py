@@ -12,7 +12,6 @@ from engine.league.contest import Contest
 from engine.players.quotes import Quotes
 from engine.request import Person, Request
 from engine.words.errors import Refusal
-from engine.words.text import Text
 
 
 class Intake(NamedTuple):
@@ -49,7 +48,7 @@ def typed_in_form(interaction: Interaction) -> dict[str, str]:
 def request(interaction: Interaction) -> Request:
     user, channel = interaction.user, interaction.channel
     if not (interaction.guild_id and channel and isinstance(user, discord.Member)):
-        raise Refusal(Text("The casino is open in servers only."))
+        raise Refusal("The casino is open in servers only.")
     permissions, answer = interaction.permissions, interaction.extras.get("answer")
     return Request(
         id=interaction.id,

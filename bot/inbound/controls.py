@@ -1,6 +1,6 @@
 """Routes buttons and modals by their `custom_id` alone, so they outlive any restart.
 
-Messages already posted keep their ids for good: a control's name and arguments never change.
+Messages already posted keep their ids for good, so a control whose arguments change is renamed.
 """
 
 from collections.abc import Awaitable, Callable, Mapping

@@ -99,7 +99,7 @@ class Door:
         if answer.state is State.OVER:
             raise TooLate
         if self._closing:
-            raise Refusal(Text("The casino is restarting. Try again in a moment."))
+            raise Refusal("The casino is restarting. Try again in a moment.")
         self._throttle.check(interaction.user.id, time.monotonic())
         if not opens_form:
             with suppress(Unavailable):
@@ -124,7 +124,7 @@ class Door:
             else:  # Its answer refers back to it. Freeing both now is 4% of a bet.
                 interaction.extras.clear()
 
-        if task := asyncio.current_task():
+        if task := asyncio.current_task(self._outlets.loop):
             task.add_done_callback(done)
 
     async def leave(self, interaction: Interaction) -> None:
@@ -187,7 +187,7 @@ class Door:
             await configuring.note_pointed(guild_id)
 
     def _note_task(self) -> None:
-        if task := asyncio.current_task():
+        if task := asyncio.current_task(self._outlets.loop):
             self._inside.add(task)
 
     async def _repeated(self, interaction: Interaction) -> None:

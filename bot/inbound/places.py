@@ -93,11 +93,11 @@ def _only(matches: list[ChannelOrRole], kind: str, word: str) -> ChannelOrRole:
 
 def _require_postable(channel: ChannelOrRole, me: discord.Member) -> None:
     if not isinstance(channel, discord.TextChannel | discord.Thread):
-        raise Refusal(Text("That needs a text channel or a thread."))
+        raise Refusal("That needs a text channel or a thread.")
     here = Channel(channel.id)
     if isinstance(channel, discord.Thread) and (channel.locked or not channel.parent):
         raise Refusal(
-            Text("{thread} is closed to new messages. Unlock it, or pick another.", thread=here)
+            "{thread} is closed to new messages. Unlock it, or pick another.", thread=here
         )
     has = channel.permissions_for(me)
     if isinstance(channel, discord.Thread):

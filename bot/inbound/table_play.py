@@ -35,7 +35,7 @@ def _require_table_permissions(interaction: Interaction) -> None:
     }
     if missing := [Strong(name) for name, granted in needed.items() if not granted]:
         raise Refusal(
-            Text("To run a table here I need {missing}. Ask an admin.", missing=all_of(missing))
+            "To run a table here I need {missing}. Ask an admin.", missing=all_of(missing)
         )
 
 
@@ -124,11 +124,9 @@ class TablePlay:
     def require_channel(self, interaction: Interaction) -> None:
         if not self._bot.get_guild(interaction.guild_id or 0):
             raise Refusal(
-                Text(
-                    "This server has my commands but not my bot user, and a table needs both."
-                    " An admin can add it with this link: <{invite}>",
-                    invite=Verbatim(self._invite),
-                )
+                "This server has my commands but not my bot user, and a table needs both."
+                " An admin can add it with this link: <{invite}>",
+                invite=Verbatim(self._invite),
             )
         _require_table_permissions(interaction)
 

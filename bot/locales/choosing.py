@@ -11,7 +11,7 @@ from bot.locales.language import ENGLISH, Language, babel_locale, language_of
 from engine.settings import AUTO, Settings
 from engine.words import currency as currencies
 from engine.words.errors import Refusal
-from engine.words.text import Code, Text, either
+from engine.words.text import Code, either
 from engine.words.typed import VOCABULARY, Habits, Input, fold
 
 
@@ -89,5 +89,5 @@ def parse_language(text: str) -> str:
             return tag
     if fold(text) != AUTO:
         choices = either(map(Code, (AUTO, SOURCE, *tags())))
-        raise Refusal(Text("Choose {choices}.", choices=choices))
+        raise Refusal("Choose {choices}.", choices=choices)
     return AUTO

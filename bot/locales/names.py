@@ -44,7 +44,3 @@ def literal(text: str, limit: int = MAX_NAME) -> str:
 
 def shortened(name: str) -> str:
     return literal(name) if len(plain(name)) <= MAX_SHORT else f"{literal(name, MAX_SHORT - 1)}…"
-
-
-def shown(name: str) -> str:
-    return literal(name) or STAND_IN

@@ -65,25 +65,29 @@ _BY_LANGUAGE: dict[type, Callable[[Language, Any], str]] = {
 
 
 def render(fact: object, language: Language) -> str:
+    kind = type(fact)
+    if kind is str or kind is int:
+        return str(fact)
     if isinstance(fact, Text):
-        if fact.listing and language is not ENGLISH:
-            style, parts = fact.listing
-            if listed := language.listing([render(part, language) for part in parts], style):
-                return listed
-        facts = {name: render(inner, language) for name, inner in fact.facts.items()}
-        return _filled(_template(fact, language), facts)
+        return _sentence(fact, language)
+    if in_language := _BY_LANGUAGE.get(kind):
+        return in_language(language, fact)
     if isinstance(fact, Strong):
         return f"**{render(fact.fact, language)}**"
-    if in_language := _BY_LANGUAGE.get(type(fact)):
-        return in_language(language, fact)
-    words = MARKUP.get(type(fact), format)(fact)
+    words = MARKUP.get(kind, format)(fact)
     return render(SOMEONE, language) if isinstance(fact, Name) and not words else words
 
 
-def _filled(template: str, facts: dict[str, str]) -> str:
-    """A fact that ends in a dot, as `10 Fr.` does, also ends its sentence."""
-    for name, words in facts.items():
-        if words.rstrip("*\N{POP DIRECTIONAL ISOLATE}").endswith("."):
+def _sentence(text: Text, language: Language) -> str:
+    if text.listing and language is not ENGLISH:
+        style, parts = text.listing
+        if listed := language.listing([render(part, language) for part in parts], style):
+            return listed
+    template, facts = _template(text, language), {}
+    for name, fact in text.facts.items():
+        facts[name] = words = render(fact, language)
+        # A fact that ends in a dot, as `10 Fr.` does, also ends its sentence.
+        if "." in words and words.rstrip("*\N{POP DIRECTIONAL ISOLATE}").endswith("."):
             template = re.sub(rf"(?<=\{{{name}\}})\.(?!\S)", "", template)
     return template.format_map(facts)
 
@@ -92,4 +96,6 @@ def _template(text: Text, language: Language) -> str:
     if text.plural:
         count: Any = text.facts["n"]
         return language.ngettext(text.template, text.plural, count)
-    return text.template and language.gettext(text.template)  # An empty one is gettext's header.
+    if language is ENGLISH or not text.template:  # An empty one is gettext's header.
+        return text.template
+    return language.gettext(text.template)

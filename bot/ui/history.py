@@ -2,7 +2,7 @@
 
 from bot.ui.message import Message, card, pager
 from bot.ui.results import points
-from data.records import Line, Movement
+from data.records import Line
 from engine.games.catalogue import GAMES
 from engine.words.phrases import from_row
 from engine.words.text import NOTHING, Chips, Moment, Name, Signed, Text, User, joined, shown
@@ -31,10 +31,10 @@ def _what(line: Line) -> Text:
     return Text("Gift to {name}", name=other)
 
 
-def _lines(line: Line, with_bankroll: bool) -> Text:
+def _lines(line: Line) -> Text:
     entry, round_, result = line.movement
     change, when = Signed(entry.free + entry.held), Moment(entry.at)
-    after = Text("Bankroll {chips}", chips=Chips(line.bankroll)) if with_bankroll else NOTHING
+    after = Text("Bankroll {chips}", chips=Chips(line.bankroll))
     if not (round_ and result):
         head = Text("**{change}** {what}", change=change, what=_what(line))
         return joined("\n", (head, after, Text("-# {when}", when=when)))
@@ -61,10 +61,4 @@ def _page(lines: list[Text], page: int, has_more: bool, of: int = 0) -> Message:
 
 def statement(lines: list[Line], page: int, has_more: bool, of: int = 0) -> Message:
     """An admin is shown that `of` another player."""
-    return _page([_lines(line, with_bankroll=True) for line in lines], page, has_more, of)
-
-
-def history(movements: list[Movement], page: int, has_more: bool) -> Message:
-    """A statement without its bankrolls and names."""
-    lines = [_lines(Line(movement, 0, ""), with_bankroll=False) for movement in movements]
-    return _page(lines, page, has_more)
+    return _page([*map(_lines, lines)], page, has_more, of)

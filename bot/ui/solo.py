@@ -5,14 +5,7 @@ from typing import TypeVar
 from bot.ui.looks import Looks, draw_lines, solo_view
 from bot.ui.message import Card, Illustration, Message, card
 from bot.ui.players import REBUY, report
-from bot.ui.results import (
-    chip_lines,
-    net_line,
-    play_again,
-    points_verdict,
-    round_footer,
-    verdict,
-)
+from bot.ui.results import chip_lines, net_line, play_again, points_verdict, round_footer, verdict
 from data.rows import Result
 from engine.games.catalogue import GAMES
 from engine.games.kinds.solo import SoloGame

@@ -26,7 +26,6 @@ from engine.words.text import (
     shown,
 )
 
-MAX_DESCRIPTION, MAX_EMBEDS = 4096, 6000  # Discord's limits, which the barest drawing is within.
 NAMES_AWAITED = 3
 TABLES_LISTED = 20
 

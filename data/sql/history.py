@@ -79,10 +79,6 @@ async def results_of(db: Connection, round_id: int) -> list[Result]:
     return [Result._make(row) for row in await db.execute_fetchall(query, [round_id])]
 
 
-async def everything(db: Connection, guild_id: int, user_id: int) -> list[Movement]:
-    return [movement async for page in pages(db, guild_id, user_id) for movement in page]
-
-
 async def pages(db: Connection, guild_id: int, user_id: int) -> AsyncIterator[list[Movement]]:
     """All of it, newest first, a page at a time."""
     bound = {"guild": guild_id, "user": user_id, "skip": 0, "size": LAST_ID}

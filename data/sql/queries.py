@@ -72,10 +72,6 @@ async def season_points(db: Connection, season_id: int) -> int:
     return int(points or 0)
 
 
-async def export_rows(db: Connection, guild_id: int, season_id: int) -> list[ExportRow]:
-    return [row async for page in export_pages(db, guild_id, season_id) for row in page]
-
-
 async def export_pages(
     db: Connection, guild_id: int, season_id: int
 ) -> AsyncIterator[list[ExportRow]]:

@@ -3,12 +3,7 @@
 from dataclasses import dataclass
 
 from data.needs import TableFilter
-from data.rows import (
-    MAX_CHIPS,
-    Account,
-    Purchase,
-    Round,
-)
+from data.rows import MAX_CHIPS, Account, Purchase, Round
 from data.storage import Editor
 from engine.games.kinds.terms import Move
 from engine.ledger import admin_log, changes
@@ -23,7 +18,7 @@ from engine.tables.running import RunningTables
 from engine.tables.view import TableView
 from engine.words.amounts import parse_number
 from engine.words.errors import Refusal
-from engine.words.text import Chips, Command, Text
+from engine.words.text import Chips, Command
 from engine.words.typed import part_of
 
 
@@ -36,7 +31,7 @@ class Adjustment:
 def parse_adjustment(text: str) -> Adjustment:
     sign, number = text.strip()[:1], text.strip()[1:]
     if sign not in ("+", "-", "="):
-        raise Refusal(Text("Start with + to add, - to take away or = to set: +500, -200 or =1k."))
+        raise Refusal("Start with + to add, - to take away or = to set: +500, -200 or =1k.")
     return Adjustment(sign, parse_number(part_of(text, number), 0 if sign == "=" else 1, MAX_CHIPS))
 
 
@@ -69,14 +64,12 @@ class Admin:
             ]
             if not 0 <= free <= MAX_CHIPS - account.held:
                 raise Refusal(
-                    Text(
-                        "They have {free} free, and that would make it {result}."
-                        " It must stay between {least} and {most}.",
-                        free=Chips(account.free),
-                        result=Chips(free),
-                        least=Chips(0),
-                        most=Chips(MAX_CHIPS - account.held),
-                    )
+                    "They have {free} free, and that would make it {result}."
+                    " It must stay between {least} and {most}.",
+                    free=Chips(account.free),
+                    result=Chips(free),
+                    least=Chips(0),
+                    most=Chips(MAX_CHIPS - account.held),
                 )
             draft.post(account, "adjust", free - account.free)
             had, has = changes.bankroll(account.free), changes.bankroll(free)
@@ -91,16 +84,14 @@ class Admin:
             if await records.find(
                 Purchase, guild_id=draft.guild.id, user_id=person.id, pending=True
             ):
-                raise Refusal(Text("A role that they bought is on its way. Try again in a moment."))
+                raise Refusal("A role that they bought is on its way. Try again in a moment.")
             account, tallies = draft.account(person.id), draft.tallies(person.id)
             if account.held:
                 raise Refusal(
-                    Text(
-                        "They have {held} at a table. Wait for them to leave it,"
-                        " or use {close} in its channel. A tournament or a duel has to end first.",
-                        held=Chips(account.held),
-                        close=Command("admin close"),
-                    )
+                    "They have {held} at a table. Wait for them to leave it,"
+                    " or use {close} in its channel. A tournament or a duel has to end first.",
+                    held=Chips(account.held),
+                    close=Command("admin close"),
                 )
             for tally in tallies:
                 draft.book.drop(tally)
@@ -121,7 +112,7 @@ class Admin:
         def change(draft: Draft) -> tuple[Change, list[TableView]]:
             require_manager(draft, request)
             if not (views := self._running.close_all(draft, here)):
-                raise Refusal(Text("No table is open in this channel."))
+                raise Refusal("No table is open in this channel.")
             before = changes.tables(len(views), request.channel_id)
             return admin_log.record(draft, request, "close", before, changes.closed()), views
 

@@ -16,7 +16,6 @@ from engine.request import Request
 from engine.settings import NEW_SERVER, SETTINGS, Settings, change_settings, load_settings, one_of
 from engine.tables.running import RunningTables
 from engine.words.errors import Refusal
-from engine.words.text import Text
 
 _CLASSIC = {
     "poker_payouts": "classic",
@@ -131,7 +130,7 @@ class Configuring:
         """Returns the settings as they were."""
         require_manager(draft, request)
         if "manager_role" in values and not request.manages_guild:
-            raise Refusal(Text("Only someone with Manage Server can choose the manager role."))
+            raise Refusal("Only someone with Manage Server can choose the manager role.")
         before = draft.settings
         draft.save_guild(
             draft.guild._replace(settings=change_settings(draft.guild.settings, values))
@@ -157,8 +156,6 @@ async def _require_roles_apart(
     sold = {item.role_id for item in await records.find(ShopItem, guild_id=guild_id)}
     given = manager and await records.find(RoleHolder, 1, guild_id=guild_id, role_id=manager)
     if manager != before.manager_role and manager and (given or manager in {champion, *sold}):
-        raise Refusal(Text("A role that is bought or won cannot be the manager role."))
+        raise Refusal("A role that is bought or won cannot be the manager role.")
     if champion != before.champion_role and champion and champion in {manager, *sold}:
-        raise Refusal(
-            Text("The champion role cannot be the manager role, or one that is for sale.")
-        )
+        raise Refusal("The champion role cannot be the manager role, or one that is for sale.")

@@ -2,9 +2,7 @@
 
 from data.needs import Needs
 from data.records import LogLine
-from data.rows import (
-    LogEntry,
-)
+from data.rows import LogEntry
 from engine.ledger import admin_log, changes
 from engine.ledger.admission import require_manager
 from engine.ledger.runner import Ledger

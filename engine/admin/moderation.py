@@ -18,7 +18,6 @@ from engine.ledger.runner import Ledger
 from engine.players.bank import statement_page
 from engine.request import Person, Request
 from engine.words.errors import Refusal
-from engine.words.text import Text
 
 GIFT, TABLE, DUEL = ("gift", "table", "duel")
 _BETWEEN_PLAYERS = {
@@ -60,7 +59,7 @@ class Moderation:
         async def ban(draft: Draft, records: Editor) -> Change:
             require_manager(draft, request)
             if person.id == request.user.id:
-                raise Refusal(Text("You cannot ban yourself. A break locks you out."))
+                raise Refusal("You cannot ban yourself. A break locks you out.")
             before = changes.ban(draft.banned_until(person.id))
             until = draft.now + seconds if seconds else FOREVER
             player = draft.player(person.id)
@@ -78,7 +77,7 @@ class Moderation:
         async def unban(draft: Draft, records: Editor) -> Change:
             require_manager(draft, request)
             if not (until := draft.banned_until(person.id)):
-                raise Refusal(Text("They are not banned."))
+                raise Refusal("They are not banned.")
             draft.book.put(draft.player(person.id)._replace(banned_until=0))
             (await Roles.of(draft, records, user_id=person.id)).sync_champions()
             return admin_log.record(

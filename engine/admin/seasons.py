@@ -8,11 +8,7 @@ from typing import TypeVar
 
 from data.needs import Needs
 from data.records import SeasonSize, Standing
-from data.rows import (
-    Player,
-    Season,
-    TableRow,
-)
+from data.rows import Player, Season, TableRow
 from data.storage import Editor
 from engine.league import roles
 from engine.ledger import admin_log, changes
@@ -25,7 +21,6 @@ from engine.players.boards import Boards
 from engine.request import Request
 from engine.tables.running import RunningTables
 from engine.words.errors import Refusal, Stale, Unavailable
-from engine.words.text import Text
 
 T = TypeVar("T")
 TABLES_A_STEP = 5
@@ -126,9 +121,7 @@ class Seasons:
         def check(draft: Draft) -> None:
             require_manager(draft, request)
             if draft.season.id != season_id:
-                raise Stale(
-                    Text("The season has changed since that was asked, so nothing was done.")
-                )
+                raise Stale("The season has changed since that was asked, so nothing was done.")
             require_no_import(self._ledger.store.jobs, request.guild_id)
 
         async def void(table_ids: list[int], draft: Draft, records: Editor) -> None:
@@ -168,4 +161,4 @@ async def _release_cooldowns(draft: Draft, records: Editor) -> None:
 
 def _require_earlier(season: Season) -> None:
     if not season.previous_id:
-        raise Refusal(Text("There is no server-wide reset to undo."))
+        raise Refusal("There is no server-wide reset to undo.")

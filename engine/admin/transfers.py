@@ -22,7 +22,7 @@ from engine.ledger.runner import Ledger, storage_errors
 from engine.request import Request
 from engine.sheets import to_csv, to_xlsx
 from engine.words.errors import Refusal, Unavailable
-from engine.words.text import Text, counted
+from engine.words.text import counted
 
 SNAPSHOT_SECONDS = 5  # Every bet waits for it.
 
@@ -80,13 +80,12 @@ class Transfers:
 
     async def rows(self, guild_id: int) -> list[ExportRow] | None:
         """None for an unknown server. It is read a page at a time, and so holds nobody up."""
-        with storage_errors():
-            async with self._ledger.store.read(at_length=True) as records:
-                if not (guild := (await records.load([Needs(guild_id)])).get(Guild, guild_id)):
-                    return None
-                require_no_import(await records.unfinished_jobs(), guild_id)
-                pages = records.export_pages(guild_id, guild.season_id)
-                return [row async for page in pages for row in page]
+        async with self._ledger.records(at_length=True) as records:
+            if not (guild := (await records.load([Needs(guild_id)])).get(Guild, guild_id)):
+                return None
+            require_no_import(await records.unfinished_jobs(), guild_id)
+            pages = records.export_pages(guild_id, guild.season_id)
+            return [row async for page in pages for row in page]
 
     async def without_erased(self, request: Request, balances: Balances) -> Balances:
         """An old export must not bring back someone who has had their data erased since."""
@@ -97,9 +96,7 @@ class Transfers:
         if not (left_out := len(balances.rows) - len(rows)):
             return balances
         if not rows:
-            raise Refusal(
-                Text("Everyone in that file has had their data erased, so nothing was done.")
-            )
+            raise Refusal("Everyone in that file has had their data erased, so nothing was done.")
         note = counted(
             "{n} player has had their data erased, and is left out.",
             "{n} players have had their data erased, and are left out.",

@@ -99,26 +99,22 @@ def verify(proof: Proof) -> tuple[str, list[int]]:
     hash_, drawn = _opened_cards(proof) if proof.recipe in SEALED else _redrawn(proof)
     if proof.hash not in (None, hash_):
         raise Refusal(
-            Text(
-                "MISMATCH: the hash works out as {real}, not {claimed}.",
-                real=Verbatim(hash_),
-                claimed=Verbatim(proof.hash),
-            )
+            "MISMATCH: the hash works out as {real}, not {claimed}.",
+            real=Verbatim(hash_),
+            claimed=Verbatim(proof.hash),
         )
     if proof.drawn not in (None, drawn):
         raise Refusal(
-            Text(
-                "MISMATCH: the secret draws {real}, not {claimed}.",
-                real=str(drawn),
-                claimed=str(proof.drawn),
-            )
+            "MISMATCH: the secret draws {real}, not {claimed}.",
+            real=str(drawn),
+            claimed=str(proof.drawn),
         )
     return hash_, drawn
 
 
 def _redrawn(proof: Proof) -> tuple[str, list[int]]:
     if not proof.secret:
-        raise Refusal(Text("This kind of round needs its secret."))
+        raise Refusal("This kind of round needs its secret.")
     chance = Stream(proof.secret, proof.seed, proof.counter)
     return fingerprint(proof.secret), redraw(proof.recipe, chance)
 
@@ -127,15 +123,13 @@ def _opened_cards(proof: Proof) -> tuple[str, list[int]]:
     drawn, salts, hashes = proof.drawn or [], proof.salts or [], proof.card_hashes
     if not hashes or len(drawn) != 2 * len(salts):
         raise Refusal(
-            Text("A poker table's round needs its card hashes, and a salt for each card shown.")
+            "A poker table's round needs its card hashes, and a salt for each card shown."
         )
     for position, card, salt in zip(drawn[::2], drawn[1::2], salts, strict=True):
         if not 0 <= position < len(hashes) or hashes[position] != seals.card_hash(salt, card):
             raise Refusal(
-                Text(
-                    "MISMATCH: card {card} was not sealed at position {position}.",
-                    card=card,
-                    position=position,
-                )
+                "MISMATCH: card {card} was not sealed at position {position}.",
+                card=card,
+                position=position,
             )
     return seals.deck_hash(hashes), drawn

@@ -5,7 +5,7 @@ from engine.games.chance import Chance
 from engine.games.kinds.capabilities import SealsDeck
 from engine.words.amounts import parse_number
 from engine.words.errors import Refusal
-from engine.words.text import Code, Text, either, spaced
+from engine.words.text import Code, either, spaced
 
 SEALED = {g.key: g.table for g in CATALOGUE if g.table and issubclass(g.table, SealsDeck)}
 """The recipes that are proved card by card, because their secret is never disclosed."""
@@ -17,10 +17,8 @@ def redraw(recipe: str, chance: Chance) -> list[int]:
         return list(found.draw(chance, parse_number(size, 1, found.most) if size else 0))
     known = (f"{r.name}:N" if r.most else r.name for r in RECIPES.values() if r.draw)
     raise Refusal(
-        Text(
-            "A round that is drawn again from its secret has the recipe {recipes}.",
-            recipes=either(map(Code, known)),
-        )
+        "A round that is drawn again from its secret has the recipe {recipes}.",
+        recipes=either(map(Code, known)),
     )
 
 

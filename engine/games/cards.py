@@ -18,10 +18,6 @@ def card_names(cards: Iterable[int]) -> tuple[str, ...]:
     return tuple(map(card_name, cards))
 
 
-def card_number(name: str) -> int:
-    return RANKS.index(name[0]) + len(RANKS) * SUITS.index(name[1])
-
-
 def card_words(cards: Iterable[int]) -> str:
     return " ".join(card_names(cards))
 

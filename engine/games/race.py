@@ -75,7 +75,7 @@ class RaceTable(BettingTable):
         word, _, number = tidy(text).rpartition(" ")
         spot = number if WORDS.meant(part_of(text, word)) else tidy(text).removeprefix("runner")
         if (spot := spot.strip(" #")) not in map(str, CHANCES):
-            raise Refusal(Text("Back a runner from 1 to {last}.", last=len(CHANCES)))
+            raise Refusal("Back a runner from 1 to {last}.", last=len(CHANCES))
         return spot
 
     @staticmethod
@@ -90,11 +90,9 @@ class RaceTable(BettingTable):
         if len(table.bets[player]) > 1:
             [backed] = self.bets[player]
             raise Refusal(
-                Text(
-                    "You have backed runner {number}, and can back only one."
-                    " Take that bet back to change.",
-                    number=int(backed),
-                )
+                "You have backed runner {number}, and can back only one."
+                " Take that bet back to change.",
+                number=int(backed),
             )
         return table
 

@@ -49,9 +49,7 @@ class Slots(SoloGame[Reels]):
             usual = max(house.limits.min_bet, min(PRICE, house.limits.max_bet or PRICE))
             return house.limits.stake(bet or Amount(usual), free)
         if self.exact and bet and bet.of(free, PRICE) != PRICE:
-            raise Refusal(
-                Text("Slots always cost {price} here. Leave out the bet.", price=Chips(PRICE))
-            )
+            raise Refusal("Slots always cost {price} here. Leave out the bet.", price=Chips(PRICE))
         return super().stake(bet, free, house)
 
     def play(self, stake: int, chance: Chance, house: HouseRules) -> Outcome[Reels]:

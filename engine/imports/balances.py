@@ -65,7 +65,7 @@ def _source(name: str) -> Text:
 
 def to_balances(reading: Reading, scale: Fraction) -> Balances:
     if not reading.entries:
-        raise Refusal(Text("That file lists no players. Upload one with at least one balance."))
+        raise Refusal("That file lists no players. Upload one with at least one balance.")
     places = _places(reading.entries)
     warnings = [*ids.check_length(places), *ids.check_rounding(places)]
     rows: list[Balance] = []

@@ -89,12 +89,10 @@ def of_server(found: Iterable[Row], guild: str, notes: list[Text]) -> list[Row]:
 
 def no_accounts_here(guild: str, other: str) -> Refusal:
     return Refusal(
-        Text(
-            "That file has no accounts for this server ({id}), only for others such as {other}."
-            " Import it in the server it came from, or change that server's id in the file.",
-            id=Code(guild),
-            other=quoted(other),
-        )
+        "That file has no accounts for this server ({id}), only for others such as {other}."
+        " Import it in the server it came from, or change that server's id in the file.",
+        id=Code(guild),
+        other=quoted(other),
     )
 
 
@@ -160,11 +158,9 @@ def _held(cell: str, place: Place, decimal_comma: bool) -> Decimal:
     held = _figure(cell, place, decimal_comma)
     if held < 0 or held.is_infinite():
         raise Refusal(
-            Text(
-                "{place}: {column} cannot be {cell}. Use a number from 0 up.",
-                place=label(place),
-                column=AT_TABLES,
-                cell=quoted(cell),
-            )
+            "{place}: {column} cannot be {cell}. Use a number from 0 up.",
+            place=label(place),
+            column=AT_TABLES,
+            cell=quoted(cell),
         )
     return held

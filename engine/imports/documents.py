@@ -34,13 +34,11 @@ def load(text: str) -> Any:
         )
     except json.JSONDecodeError as error:
         raise Refusal(
-            Text(
-                "Line {line}, column {column}: the JSON is broken or cut short ({detail})."
-                " Upload the file as the other bot wrote it.",
-                line=error.lineno,
-                column=error.colno,
-                detail=Verbatim(error.msg.removesuffix(" at")),
-            )
+            "Line {line}, column {column}: the JSON is broken or cut short ({detail})."
+            " Upload the file as the other bot wrote it.",
+            line=error.lineno,
+            column=error.colno,
+            detail=Verbatim(error.msg.removesuffix(" at")),
         ) from None
     except RecursionError:
         raise Refusal(TOO_DEEP) from None
@@ -49,10 +47,8 @@ def load(text: str) -> Any:
 def as_object(value: object, place: Place) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise Refusal(
-            Text(
-                "{place} should be a JSON object. Upload the file as the other bot wrote it.",
-                place=label(place),
-            )
+            "{place} should be a JSON object. Upload the file as the other bot wrote it.",
+            place=label(place),
         )
     return value
 
@@ -61,6 +57,6 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(record := dict(pairs)) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise Refusal(
-            Text("One JSON object has the key {key} twice. Keep one of the two.", key=quoted(key))
+            "One JSON object has the key {key} twice. Keep one of the two.", key=quoted(key)
         )
     return record

@@ -8,7 +8,7 @@ from functools import reduce
 from engine.imports.places import Place, label
 from engine.imports.wording import quoted
 from engine.words.errors import Refusal
-from engine.words.text import Code, Text, counted
+from engine.words.text import Code, counted
 
 MAX_LENGTH = 60
 EXACT = Context(prec=400)
@@ -47,10 +47,8 @@ def parse_plain(text: str, place: Place) -> Decimal:
 def add_up(amounts: list[Decimal], place: Place) -> Decimal:
     if len({amount for amount in amounts if amount.is_infinite()}) > 1:
         raise Refusal(
-            Text(
-                "{place}: an infinite balance and an infinite debt have no sum. Change one.",
-                place=label(place),
-            )
+            "{place}: an infinite balance and an infinite debt have no sum. Change one.",
+            place=label(place),
         )
     return reduce(EXACT.add, amounts)
 
@@ -80,14 +78,12 @@ def parse_cell(cell: str, place: Place, *, decimal_comma: bool) -> Decimal:
         )
     if unclear:
         raise Refusal(
-            Text(
-                "{place}: {cell} is ambiguous, as its mark could set off thousands or decimals."
-                " Write balances as plain numbers, such as {whole} or {decimal}.",
-                place=label(place),
-                cell=quoted(cell),
-                whole=Code("1000"),
-                decimal=Code("1.5"),
-            )
+            "{place}: {cell} is ambiguous, as its mark could set off thousands or decimals."
+            " Write balances as plain numbers, such as {whole} or {decimal}.",
+            place=label(place),
+            cell=quoted(cell),
+            whole=Code("1000"),
+            decimal=Code("1.5"),
         )
     return parse_plain(text if PLAIN.fullmatch(text) else cell, place)
 

@@ -9,7 +9,6 @@ from engine.imports.headings import ANY_ID, BALANCES, SERVERS, heading_key, name
 from engine.imports.ids import looks_like_id
 from engine.imports.wording import BALANCE_HEADING, ID_HEADING, quoted
 from engine.words.errors import Refusal
-from engine.words.text import Text
 
 Container = dict[str, Any] | list[Any]
 HOLDERS = {"users", "members", "players", "accounts", "balances", "economy"}
@@ -34,23 +33,19 @@ def find_accounts(document: Container, guild: str) -> Accounts:
             ours.members.update(found.members)
         else:
             raise Refusal(
-                Text(
-                    "That JSON has accounts under both {a} and {b}. If both are money, add them up"
-                    " in one list. Otherwise take the other list out.",
-                    a=quoted("/".join(ours.path[-2:])[-30:]),
-                    b=quoted("/".join(found.path[-2:])[-30:]),
-                )
+                "That JSON has accounts under both {a} and {b}. If both are money, add them up"
+                " in one list. Otherwise take the other list out.",
+                a=quoted("/".join(ours.path[-2:])[-30:]),
+                b=quoted("/".join(found.path[-2:])[-30:]),
             )
     if other and not (ours and ours.server):
         raise no_accounts_here(guild, other)
     if ours is None:
         raise Refusal(
-            Text(
-                "That JSON has no accounts that can be read. Each needs a field such as {balance},"
-                " and a user id as its key or in a field such as {id}.",
-                balance=BALANCE_HEADING,
-                id=ID_HEADING,
-            )
+            "That JSON has no accounts that can be read. Each needs a field such as {balance},"
+            " and a user id as its key or in a field such as {id}.",
+            balance=BALANCE_HEADING,
+            id=ID_HEADING,
         )
     return ours
 

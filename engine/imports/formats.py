@@ -33,10 +33,7 @@ def read_balances(content: bytes, guild_id: int, scale: Fraction = Fraction(1)) 
     """Every balance in the file, in chips, or a refusal that says what to fix."""
     if len(content) > MAX_BYTES:
         raise Refusal(
-            Text(
-                "That file is over {size} MB. Split it and import each part.",
-                size=MAX_BYTES // 2**20,
-            )
+            "That file is over {size} MB. Split it and import each part.", size=MAX_BYTES // 2**20
         )
     return to_balances(_read(content, str(guild_id)), scale)
 

@@ -66,13 +66,11 @@ def find_header(text: str) -> Header:
                 check_length(len(text[offset : found.end()].rstrip()), place)
                 return header._replace(offset=offset, separator=separator)
     raise Refusal(
-        Text(
-            "No row names both a user id column and a balance column; the file starts with"
-            " {start}. Head those two columns {id} and {balance}.",
-            start=quoted(text.lstrip().partition("\n")[0]),
-            id=ID_HEADING,
-            balance=BALANCE_HEADING,
-        )
+        "No row names both a user id column and a balance column; the file starts with"
+        " {start}. Head those two columns {id} and {balance}.",
+        start=quoted(text.lstrip().partition("\n")[0]),
+        id=ID_HEADING,
+        balance=BALANCE_HEADING,
     )
 
 

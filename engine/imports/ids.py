@@ -34,12 +34,10 @@ def parse_id(text: str, place: Place) -> int:
         )
         raise Refusal(joined(" ", (fault, KEEP_AS_TEXT)))
     raise Refusal(
-        Text(
-            "{place}: {cell} is not a Discord user id."
-            " Put in the number that Copy User ID gives, or remove this player.",
-            place=label(place),
-            cell=quoted(text),
-        )
+        "{place}: {cell} is not a Discord user id."
+        " Put in the number that Copy User ID gives, or remove this player.",
+        place=label(place),
+        cell=quoted(text),
     )
 
 
@@ -65,13 +63,11 @@ def check_length(places: Mapping[int, Place]) -> list[Text]:
 def refuse_row_numbers(found: Sequence[tuple[int, Place]]) -> None:
     if found and all(user_id < SMALLEST_ID for user_id, _ in found):
         raise Refusal(
-            Text(
-                "{place}: {id} is too short for a Discord user id, and so are the rest."
-                " Give the numbers that Copy User ID gives, under {heading}.",
-                place=label(found[0][1]),
-                id=Code(found[0][0]),
-                heading=ID_HEADING,
-            )
+            "{place}: {id} is too short for a Discord user id, and so are the rest."
+            " Give the numbers that Copy User ID gives, under {heading}.",
+            place=label(found[0][1]),
+            id=Code(found[0][0]),
+            heading=ID_HEADING,
         )
 
 

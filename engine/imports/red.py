@@ -18,12 +18,10 @@ def read(document: dict[str, Any], guild: str) -> Reading:
     is_global = _section(bank, "GLOBAL").get("is_global", False)
     if not isinstance(is_global, bool):
         raise Refusal(
-            Text(
-                "The bank's {key} is neither {yes} nor {no}. Set it to one.",
-                key=Code("is_global"),
-                yes=Code("true"),
-                no=Code("false"),
-            )
+            "The bank's {key} is neither {yes} nor {no}. Set it to one.",
+            key=Code("is_global"),
+            yes=Code("true"),
+            no=Code("false"),
         )
     found = find_accounts(_section(bank, "USER" if is_global else "MEMBER"), guild)
     reading = accounts.read("Red", found, guild)

@@ -120,11 +120,9 @@ def _check_quotes(cells: list[str], width: int, separator: str, place: Place) ->
 
 def _stray_quote(place: Place) -> Refusal:
     return Refusal(
-        Text(
-            "{place}: a quotation mark is out of place, or a cell is far too long."
-            " Remove it, or save the file again from a spreadsheet.",
-            place=label(place),
-        )
+        "{place}: a quotation mark is out of place, or a cell is far too long."
+        " Remove it, or save the file again from a spreadsheet.",
+        place=label(place),
     )
 
 
@@ -132,14 +130,12 @@ def _check_alignment(cells: list[str], width: int, place: Place) -> None:
     """An unquoted separator moves every later cell one column along."""
     if any(cells[width:]):
         raise Refusal(
-            Text(
-                "{place} has more cells than there are headings. Put quotes around a value that"
-                " holds the separator, write {plain} for {grouped},"
-                " or give every column a heading.",
-                place=label(place),
-                plain=Code("1000"),
-                grouped=Code("1,000"),
-            )
+            "{place} has more cells than there are headings. Put quotes around a value that"
+            " holds the separator, write {plain} for {grouped},"
+            " or give every column a heading.",
+            place=label(place),
+            plain=Code("1000"),
+            grouped=Code("1,000"),
         )
 
 

@@ -20,22 +20,17 @@ def read(content: bytes, guild: str) -> Reading:
     found = [(sheet, header) for sheet in _sheets(content) if (header := _header(sheet))]
     if not found:
         raise Refusal(
-            Text(
-                "No visible sheet has a row that names both a user id column and a balance column."
-                " Head those two columns {id} and {balance}.",
-                id=ID_HEADING,
-                balance=BALANCE_HEADING,
-            )
+            "No visible sheet has a row that names both a user id column and a balance column."
+            " Head those two columns {id} and {balance}.",
+            id=ID_HEADING,
+            balance=BALANCE_HEADING,
         )
     (sheet, header), *others = found
     if others:
         raise Refusal(
-            Text(
-                "The sheets {a} and {b} both list balances."
-                " Hide or delete all but the one to import.",
-                a=quoted(sheet.title),
-                b=quoted(others[0][0].title),
-            )
+            "The sheets {a} and {b} both list balances. Hide or delete all but the one to import.",
+            a=quoted(sheet.title),
+            b=quoted(others[0][0].title),
         )
     notes: list[Text] = []
     reading = columns.read("XLSX", header, _rows(sheet, header, notes), guild)
@@ -63,11 +58,9 @@ def _checked(items: Iterator[T]) -> Iterator[T]:
         raise
     except Exception:
         raise Refusal(
-            Text(
-                "That workbook is damaged or cut short. Open it in a spreadsheet and save it again"
-                " as {xlsx}.",
-                xlsx=XLSX,
-            )
+            "That workbook is damaged or cut short. Open it in a spreadsheet and save it again"
+            " as {xlsx}.",
+            xlsx=XLSX,
         ) from None
 
 
@@ -118,10 +111,8 @@ def _check_calculated(place: Place, *cells: str) -> None:
     for cell in cells:
         if isinstance(cell, xlsx.Uncalculated):
             raise Refusal(
-                Text(
-                    "{place}: the formula {formula} was saved without its result."
-                    " Open the workbook in a spreadsheet and save it again.",
-                    place=label(place),
-                    formula=quoted(cell),
-                )
+                "{place}: the formula {formula} was saved without its result."
+                " Open the workbook in a spreadsheet and save it again.",
+                place=label(place),
+                formula=quoted(cell),
             )

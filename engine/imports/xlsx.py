@@ -58,19 +58,15 @@ def visible_sheets(content: bytes) -> Iterator[Sheet]:
     archive = _Archive(content)
     if "content.xml" in archive.namelist():
         raise Refusal(
-            Text(
-                "That is an OpenDocument file ({ods}). Save it as {xlsx} and upload that.",
-                ods=Code(".ods"),
-                xlsx=XLSX,
-            )
+            "That is an OpenDocument file ({ods}). Save it as {xlsx} and upload that.",
+            ods=Code(".ods"),
+            xlsx=XLSX,
         )
     if "xl/workbook.xml" not in archive.namelist():
         raise Refusal(
-            Text(
-                "That is a zip archive, or a document that is not an {xlsx} workbook."
-                " Upload the file of balances itself.",
-                xlsx=XLSX,
-            )
+            "That is a zip archive, or a document that is not an {xlsx} workbook."
+            " Upload the file of balances itself.",
+            xlsx=XLSX,
         )
     reader: Any = ExcelReader(io.BytesIO(content), read_only=True, keep_links=False)
     reader.archive = archive

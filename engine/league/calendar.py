@@ -14,7 +14,7 @@ from engine.league import closing, roles, scoring
 from engine.league.standings import LeftOut, Ranked, ended_days, week_scores
 from engine.ledger.draft import Draft
 from engine.ledger.membership import Membership
-from engine.ledger.runner import Ledger, storage_errors
+from engine.ledger.runner import Ledger
 from engine.timing.alarms import Alarms
 from engine.words.durations import HOUR
 from engine.words.errors import Unavailable
@@ -55,13 +55,11 @@ class Calendar:
         """Returns when there will be more to do."""
         async with self._running:
             now = int(self._ledger.clock())
-            with storage_errors():
-                async with self._ledger.store.read() as records:
-                    due = await records.guilds_due(now)
+            async with self._ledger.records() as records:
+                due = await records.guilds_due(now)
             done = [await self._try(guild_id) for guild_id in sorted(due)]
-            with storage_errors():
-                async with self._ledger.store.read() as records:
-                    at = await records.next_due()
+            async with self._ledger.records() as records:
+                at = await records.next_due()
         return at if all(done) else self._ledger.clock() + RETRY_SECONDS
 
     def _note(self, draft: Draft) -> None:

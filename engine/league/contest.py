@@ -74,11 +74,8 @@ class Contest:
             stake = _stake(stack, day, bet)
             if after not in (None, _position(stack)):
                 raise Stale(
-                    Text(
-                        "Your stack has changed since that button, so nothing was done."
-                        " Use {play}.",
-                        play=Command("contest play"),
-                    )
+                    "Your stack has changed since that button, so nothing was done. Use {play}.",
+                    play=Command("contest play"),
                 )
             rules = draft.settings.house_rules._replace(poker_payouts="balanced")
             round_, outcome = draw_round(
@@ -141,7 +138,7 @@ class Contest:
 
 def _require_on(draft: Draft) -> None:
     if not draft.settings.contest:
-        raise Refusal(Text("The contest is switched off in this server."))
+        raise Refusal("The contest is switched off in this server.")
 
 
 def _admit(draft: Draft, request: Request, game: str) -> None:
@@ -163,11 +160,9 @@ def _require_eligible(draft: Draft, user_id: int) -> None:
     require_old_enough(draft, user_id)
     erased_until = draft.player(user_id).erased_until
     if erased_until and (erased_until - MARKER_SECONDS) // DAY == draft.now // DAY:
-        raise Refusal(  # Or erasing would be a way to a second stack.
-            Text(
-                "You erased your data today, so your next contest chips come {when}.",
-                when=Moment((draft.now // DAY + 1) * DAY),
-            )
+        raise Refusal(
+            "You erased your data today, so your next contest chips come {when}.",
+            when=Moment((draft.now // DAY + 1) * DAY),
         )
 
 
@@ -189,19 +184,17 @@ def _stake(stack: ContestStack, day: ContestDay, bet: Amount) -> int:
     tomorrow = Moment((stack.day + 1) * DAY)
     if stack.rounds >= ROUNDS or day.stage != PLAYING:
         raise Refusal(
-            Text(
-                "Your day is played, and your stack stands at {chips}. The next begins {when}.",
-                chips=Number(stack.chips),
-                when=tomorrow,
-            )
+            "Your day is played, and your stack stands at {chips}. The next begins {when}.",
+            chips=Number(stack.chips),
+            when=tomorrow,
         )
     if not stack.chips:
-        raise Refusal(Text("You are out of contest chips. The next come {when}.", when=tomorrow))
+        raise Refusal("You are out of contest chips. The next come {when}.", when=tomorrow)
     try:
         return Limits().stake(bet, stack.chips)
     except Refusal:
         raise Refusal(
-            Text("Bet between 1 and {chips} contest chips.", chips=Number(stack.chips))
+            "Bet between 1 and {chips} contest chips.", chips=Number(stack.chips)
         ) from None
 
 

@@ -100,23 +100,19 @@ class Shop:
             require_manager(draft, request)
             if not (1 <= price <= MAX_CHIPS and 0 <= days <= MAX_DAYS):
                 raise Refusal(
-                    Text(
-                        "A role costs at least {least}, and lasts up to {most} days.",
-                        least=Chips(1),
-                        most=MAX_DAYS,
-                    )
+                    "A role costs at least {least}, and lasts up to {most} days.",
+                    least=Chips(1),
+                    most=MAX_DAYS,
                 )
             if role_id in (draft.settings.manager_role, draft.settings.champion_role):
-                raise Refusal(Text("The manager role and the champion role cannot be sold."))
+                raise Refusal("The manager role and the champion role cannot be sold.")
             items = await records.find(ShopItem, guild_id=request.guild_id)
             for deleted in [item for item in items if item.role_id not in existing]:
                 items.remove(deleted)
                 draft.book.drop(deleted)
             was = next((item for item in items if item.role_id == role_id), None)
             if not was and len(items) >= MAX_ITEMS:
-                raise Refusal(
-                    Text("The shop holds {most} roles. Remove one first.", most=MAX_ITEMS)
-                )
+                raise Refusal("The shop holds {most} roles. Remove one first.", most=MAX_ITEMS)
             draft.book.put(ShopItem(request.guild_id, role_id, price, days))
             before = changes.for_sale(*was[1:]) if was else changes.not_for_sale(role_id)
             return admin_log.record(
@@ -131,7 +127,7 @@ class Shop:
         async def remove(draft: Draft, records: Editor) -> Change:
             require_manager(draft, request)
             if not (item := await _item(records, request.guild_id, role_id)):
-                raise Refusal(Text("{role} is not in the shop.", role=Role(role_id)))
+                raise Refusal("{role} is not in the shop.", role=Role(role_id))
             draft.book.drop(item)
             before, after = changes.for_sale(*item[1:]), changes.not_for_sale(role_id)
             return admin_log.record(draft, request, "shop remove", before, after)
@@ -148,7 +144,7 @@ async def _buy(draft: Draft, records: Records, request: Request, shown: ShopItem
     ours = pair in roles.holders and roles.holders[pair].ours
     has_it = role_id in request.role_ids
     if has_it and (until == FOREVER or not ours):
-        raise Refusal(Text("You already have {role}.", role=Role(role_id)))
+        raise Refusal("You already have {role}.", role=Role(role_id))
     if until > draft.now and not has_it:
         roles.sync(pair)
         return Bought(role_id, 0, until, account.free, account.held)

@@ -28,11 +28,9 @@ def objection_to(draft: Draft, game: str, channel_id: int, parent_id: int) -> Re
     games, channels = draft.settings.games, draft.settings.channels
     if games is not None and game not in games:
         return Refusal(
-            Text(
-                "{game} is switched off here. On: {games}.",
-                game=GAMES[game].title,
-                games=draft.settings.shown("games"),
-            )
+            "{game} is switched off here. On: {games}.",
+            game=GAMES[game].title,
+            games=draft.settings.shown("games"),
         )
     if channels is not None and channel_id not in channels and parent_id not in channels:
         return WrongChannel(channels)
@@ -41,13 +39,10 @@ def objection_to(draft: Draft, game: str, channel_id: int, parent_id: int) -> Re
 
 def require_no_ban(draft: Draft, user_id: int) -> None:
     if (until := draft.banned_until(user_id)) == FOREVER:
-        raise Refusal(Text("An admin has banned you from this casino."))
+        raise Refusal("An admin has banned you from this casino.")
     if until:
         raise Refusal(
-            Text(
-                "An admin has banned you from this casino. The ban ends {when}.",
-                when=Moment(until),
-            )
+            "An admin has banned you from this casino. The ban ends {when}.", when=Moment(until)
         )
 
 
@@ -77,10 +72,7 @@ def require_no_break_or_ban(draft: Draft, user_id: int) -> None:
     require_no_ban(draft, user_id)
     if draft.on_break(user_id):
         raise Refusal(
-            Text(
-                "You are on a break, which ends {when}.",
-                when=Moment(draft.player(user_id).break_until),
-            )
+            "You are on a break, which ends {when}.", when=Moment(draft.player(user_id).break_until)
         )
 
 
@@ -108,6 +100,6 @@ def require_manager(draft: Draft, request: Request) -> None:
     if role := draft.settings.manager_role:
         require_no_ban(draft, request.user.id)
         raise Refusal(
-            Text("That needs the Manage Server permission or the {role} role.", role=Role(role))
+            "That needs the Manage Server permission or the {role} role.", role=Role(role)
         )
-    raise Refusal(Text("That needs the Manage Server permission."))
+    raise Refusal("That needs the Manage Server permission.")

@@ -11,7 +11,6 @@ from engine.request import Person
 from engine.settings import NEW_SERVER, load_settings
 from engine.words.durations import DAY
 from engine.words.errors import Refusal
-from engine.words.text import Text
 
 MARKER_DAYS = 30
 """How long an erasure is remembered, so that it cannot be used for a fresh bankroll."""
@@ -53,7 +52,7 @@ class Draft:
     def meet(self, person: Person) -> Player:
         """Note someone's current name, and whether they are in the server."""
         if person.is_bot:
-            raise Refusal(Text("Bots do not have bankrolls. Pick a person."))
+            raise Refusal("Bots do not have bankrolls. Pick a person.")
         player = self.player(person.id)
         if player.name != person.name or bool(player.away) == person.is_member:
             self.book.put(player := player._replace(name=person.name, away=not person.is_member))

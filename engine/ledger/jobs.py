@@ -11,7 +11,7 @@ from engine.ledger.runner import Ledger
 from engine.request import Request
 from engine.timing.alarms import Alarms
 from engine.words.errors import Refusal
-from engine.words.text import Text, counted
+from engine.words.text import counted
 
 log = logging.getLogger(__name__)
 
@@ -27,10 +27,7 @@ def require_no_import(unfinished: Iterable[Job], guild_id: int) -> None:
     """For what needs all of a server's bankrolls at once."""
     if any(job.guild_id == guild_id and job.kind in jobs.IMPORTS for job in unfinished):
         raise Refusal(
-            Text(
-                "An import is under way in this server, so nothing was done."
-                " Try again when it ends."
-            )
+            "An import is under way in this server, so nothing was done. Try again when it ends."
         )
 
 
@@ -45,10 +42,7 @@ class Jobs:
         """Room for one export, erasure or import. Nobody queues for it."""
         if request.user.id in self._users:
             raise Refusal(
-                Text(
-                    "You already have an export, erasure or import under way."
-                    " Try again when it ends."
-                )
+                "You already have an export, erasure or import under way. Try again when it ends."
             )
         if len(self._users) >= MAX_AT_ONCE:
             raise Refusal(

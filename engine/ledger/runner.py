@@ -16,7 +16,6 @@ from engine.fairness.entropy import Entropy
 from engine.ledger.draft import Draft
 from engine.request import Request
 from engine.words.errors import InDoubt, Refusal, Repeated, TooLate, Unavailable
-from engine.words.text import Text
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -106,13 +105,18 @@ class Ledger:
         return value
 
     @asynccontextmanager
+    async def records(self, *, at_length: bool = False) -> AsyncIterator[Records]:
+        with storage_errors():
+            async with self.store.read(at_length=at_length) as records:
+                yield records
+
+    @asynccontextmanager
     async def read(
         self, needs: Needs, *, at_length: bool = False
     ) -> AsyncIterator[tuple[Draft, Records]]:
         """A draft and the records, at one moment. Nothing done in the draft is kept."""
-        with storage_errors():
-            async with self.store.read(at_length=at_length) as records:
-                yield self._draft(await records.load([needs]), needs), records
+        async with self.records(at_length=at_length) as records:
+            yield self._draft(await records.load([needs]), needs), records
 
     def read_for(
         self,
@@ -131,9 +135,9 @@ class Ledger:
         for job in self.store.jobs:
             if job.kind in ERASURES and job.guild_id == request.guild_id:
                 if job.user_id == request.user.id:
-                    raise Refusal(Text("Your data is being erased. Try again when that is done."))
+                    raise Refusal("Your data is being erased. Try again when that is done.")
                 if job.user_id in others:
-                    raise Refusal(Text("Their data is being erased, so nothing was done."))
+                    raise Refusal("Their data is being erased, so nothing was done.")
 
     def _take_receipt(self, draft: Draft, request: Request, others: tuple[int, ...]) -> None:
         """Refuses an interaction that has acted before, or can no longer be answered."""

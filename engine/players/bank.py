@@ -73,7 +73,7 @@ def _given_today(draft: Draft, giver: Player) -> int:
 
 def _require_gifts(draft: Draft) -> None:
     if not draft.settings.gift_limit:
-        raise Refusal(Text("Gifts are switched off in this server."))
+        raise Refusal("Gifts are switched off in this server.")
 
 
 def gift_chips(draft: Draft, giver_id: int, amount: Amount) -> int:
@@ -84,23 +84,18 @@ def gift_chips(draft: Draft, giver_id: int, amount: Amount) -> int:
     allowance = draft.settings.gift_limit - _given_today(draft, _cooldowns(draft, giver_id))
     if allowance < 1:
         raise Refusal(
-            Text(
-                "You have reached today's gift limit. It resets {when}.",
-                when=Moment(_midnight(draft)),
-            )
+            "You have reached today's gift limit. It resets {when}.", when=Moment(_midnight(draft))
         )
     if not (most := min(free, allowance)):
-        raise Refusal(Text("You have no free chips to give."))
+        raise Refusal("You have no free chips to give.")
     if not 1 <= (chips := amount.of(free, most)) <= most:
         limits = {"least": Chips(1), "most": Chips(most)}
         if allowance < free:
             raise Refusal(
-                Text(
-                    "Give between {least} and {most}, which is what today's gift limit leaves.",
-                    **limits,
-                )
+                "Give between {least} and {most}, which is what today's gift limit leaves.",
+                **limits,
             )
-        raise Refusal(Text("Give between {least} and {most}.", **limits))
+        raise Refusal("Give between {least} and {most}.", **limits)
     return chips
 
 
@@ -108,10 +103,10 @@ async def _require_no_purchase(draft: Draft, records: Records, user_id: int) -> 
     """Or a role that costs the starting bankroll would be free, and its refund would make chips."""
     for purchase in await records.find(Purchase, guild_id=draft.guild.id, user_id=user_id):
         if purchase.pending:
-            raise Refusal(Text("A role that you bought is on its way. Try again when it is yours."))
+            raise Refusal("A role that you bought is on its way. Try again when it is yours.")
         if purchase.at <= draft.now < purchase.at + DAY:
             when = Moment(purchase.at + DAY)
-            raise Refusal(Text("You bought a role, so your next rebuy is {when}.", when=when))
+            raise Refusal("You bought a role, so your next rebuy is {when}.", when=when)
 
 
 async def statement_page(
@@ -157,7 +152,7 @@ class Bank:
             if visit := end_visit(draft, request.user.id):
                 tell_unless_shown(draft, request.user.id, VisitEnded(visit, broke=False))
                 return visit
-            raise Refusal(Text("You have no visit to end. One starts with your next round."))
+            raise Refusal("You have no visit to end. One starts with your next round.")
 
         return await self._ledger.write_for(request, end, tables=own_hand)
 
@@ -169,23 +164,19 @@ class Bank:
             require_old_enough(draft, request.user.id)
             if account.total >= settings.min_bet:
                 raise Refusal(
-                    Text(
-                        "A rebuy is for when you have less than {least}."
-                        " You have {total}, counting chips at tables.",
-                        least=Chips(settings.min_bet),
-                        total=Chips(account.total),
-                    )
+                    "A rebuy is for when you have less than {least}."
+                    " You have {total}, counting chips at tables.",
+                    least=Chips(settings.min_bet),
+                    total=Chips(account.total),
                 )
             if player.rebuy_at and draft.now < (
                 due := player.rebuy_at + 60 * settings.rebuy_minutes
             ):
-                raise Refusal(Text("Your next rebuy is {when}.", when=Moment(due)))
+                raise Refusal("Your next rebuy is {when}.", when=Moment(due))
             if player.gift_at and draft.now < player.gift_at + DAY:
                 raise Refusal(
-                    Text(
-                        "You gave a gift, so your next rebuy is {when}.",
-                        when=Moment(player.gift_at + DAY),
-                    )
+                    "You gave a gift, so your next rebuy is {when}.",
+                    when=Moment(player.gift_at + DAY),
                 )
             await _require_no_purchase(draft, records, player.user_id)
             draft.book.put(player._replace(rebuy_at=draft.now))
@@ -200,16 +191,14 @@ class Bank:
             require_no_break_or_ban(draft, request.user.id)
             require_old_enough(draft, request.user.id)
             if not draft.settings.daily:
-                raise Refusal(Text("Daily chips are switched off in this server."))
+                raise Refusal("Daily chips are switched off in this server.")
             if player.daily_at // DAY >= draft.now // DAY:
                 raise Refusal(
-                    Text(
-                        "You have had today's chips. The next come {when}.",
-                        when=Moment(_midnight(draft)),
-                    )
+                    "You have had today's chips. The next come {when}.",
+                    when=Moment(_midnight(draft)),
                 )
             if not (chips := min(draft.settings.daily, MAX_CHIPS - account.total)):
-                raise Refusal(Text("Your bankroll is at the cap, so there is no room for more."))
+                raise Refusal("Your bankroll is at the cap, so there is no room for more.")
             draft.book.put(player._replace(daily_at=draft.now))
             account = _told(draft, draft.post(account, "daily", chips), "daily", chips)
             return Payment(chips, account, _midnight(draft))
@@ -220,13 +209,13 @@ class Bank:
         def transfer(draft: Draft) -> Payment:
             _require_gifts(draft)
             if to.id == request.user.id:
-                raise Refusal(Text("You cannot give to yourself. Pick someone else."))
+                raise Refusal("You cannot give to yourself. Pick someone else.")
             require_member(to)
             erased = draft.player(to.id).erased_until > draft.now and not draft.player(to.id).name
             if erased or draft.banned_until(to.id):
-                raise Refusal(Text("They are not taking gifts just now."))
+                raise Refusal("They are not taking gifts just now.")
             if is_too_new(draft, to.id):
-                raise Refusal(Text("Their Discord account is too new to take gifts here."))
+                raise Refusal("Their Discord account is too new to take gifts here.")
             draft.meet(to)
             giver, mine, theirs = (
                 _cooldowns(draft, request.user.id),
@@ -237,9 +226,7 @@ class Bank:
             if theirs.total + chips > MAX_CHIPS:
                 room = Chips(MAX_CHIPS - theirs.total)
                 raise Refusal(
-                    Text(
-                        "That would pass their bankroll cap. They have room for {room}.", room=room
-                    )
+                    "That would pass their bankroll cap. They have room for {room}.", room=room
                 )
             gifted = _given_today(draft, giver) + chips
             draft.book.put(giver._replace(gift_at=draft.now, gifted=gifted))

@@ -11,7 +11,7 @@ from engine.ledger.runner import Ledger
 from engine.players.board_cache import BoardCache, Lines, Order
 from engine.request import Person, Request
 from engine.words.errors import Refusal
-from engine.words.text import Code, Text
+from engine.words.text import Code
 
 PAGE_SIZE = 10
 PODIUM = 3
@@ -70,11 +70,9 @@ class Boards:
         board = choice.board or _default_board(game)
         if board == "bankroll" and game:
             raise Refusal(
-                Text(
-                    "A bankroll belongs to no one game. Leave out {game}, or try {board}.",
-                    game=Code("game"),
-                    board=Code("winnings"),
-                )
+                "A bankroll belongs to no one game. Leave out {game}, or try {board}.",
+                game=Code("game"),
+                board=Code("winnings"),
             )
         if page := await self._page(request, choice, board, lines, may_scan=False):
             return page
@@ -91,7 +89,7 @@ class Boards:
             season = draft.season
             if choice.season is not None and choice.season != season.number:
                 if not 1 <= choice.season < season.number:
-                    raise Refusal(Text("Choose a season from 1 to {last}.", last=season.number))
+                    raise Refusal("Choose a season from 1 to {last}.", last=season.number)
                 season = (await records.seasons(request.guild_id))[choice.season - 1]
             ranking = records.ranking(
                 request.guild_id, season.id, board, choice.game, _games_counted(board), draft.now

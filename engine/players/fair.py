@@ -91,11 +91,9 @@ class Fair:
             found = await records.round_in(request.guild_id, round_id)
         if not found:
             raise Refusal(
-                Text(
-                    "This server has no round {id}. {history} lists yours.",
-                    id=round_id,
-                    history=Command("history"),
-                )
+                "This server has no round {id}. {history} lists yours.",
+                id=round_id,
+                history=Command("history"),
             )
         async with self._ledger.read_for(request, found.owner_id) as (draft, _):
             if still_decides(found, draft.player(found.owner_id)):

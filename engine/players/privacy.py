@@ -22,7 +22,6 @@ from engine.request import Request
 from engine.tables.running import RunningTables
 from engine.words.errors import Refusal
 from engine.words.phrases import from_row
-from engine.words.text import Text
 
 log = logging.getLogger(__name__)
 
@@ -48,9 +47,7 @@ class Privacy:
                 await self._write(request, copy)
             except OSError as error:
                 log.warning("A player's copy could not be written in %s: %s", folder, error)
-                raise Refusal(
-                    Text("The host's disk would not take your copy. Try later.")
-                ) from error
+                raise Refusal("The host's disk would not take your copy. Try later.") from error
             yield copy
 
     async def check_erasable(self, request: Request) -> None:

@@ -40,18 +40,16 @@ def for_bet(
     here = live.shared(draft, TableFilter(channel_id=request.channel_id), game)
     if not (tables := [s for s in here if isinstance(s.table, TakesBets)]):
         raise Refusal(
-            Text("No such table takes bets here. Open one with {table}.", table=Command("table"))
+            "No such table takes bets here. Open one with {table}.", table=Command("table")
         )
     mine = [s for s in tables if request.user.id in s.table.players]
     fitting = [s for s in (tables if on else mine or tables) if _could_take(s, on)]
     chosen = _only([s for s in fitting if s in mine] or fitting or mine or tables)
     if on and not isinstance(chosen.table, BettingTable):
         raise Refusal(
-            Text(
-                "The {game} table takes only an amount. Leave out {on}.",
-                game=Code(chosen.row.game),
-                on=Code("on"),
-            )
+            "The {game} table takes only an amount. Leave out {on}.",
+            game=Code(chosen.row.game),
+            on=Code("on"),
         )
     return chosen
 
@@ -65,10 +63,8 @@ def to_leave(live: LiveTables, draft: Draft, request: Request, game: str | None)
         for row in open_rows(draft, TableFilter(owner_id=request.user.id)):
             raise Refusal(joined(" ", (Text("A hand of your own cannot be left."), way_out(row))))
         raise Refusal(
-            Text(
-                "You are not at such a table. {tables} shows the open ones.",
-                tables=Command("table list"),
-            )
+            "You are not at such a table. {tables} shows the open ones.",
+            tables=Command("table list"),
         )
     here = [s for s in mine if s.row.channel_id == request.channel_id]
     return _only(here) if here else mine[0]
@@ -78,7 +74,7 @@ def _only(tables: list[LiveTable]) -> LiveTable:
     if len({each.row.game for each in tables}) > 1:
         games = either(Code(each.row.game) for each in tables)
         raise Refusal(
-            Text("Which table? Add the {option} option: {games}.", option=Code("game"), games=games)
+            "Which table? Add the {option} option: {games}.", option=Code("game"), games=games
         )
     return tables[-1]
 

@@ -64,7 +64,7 @@ class HostedGames:
             try:
                 return _status(self._live, self._live.find(draft, host_id), request.user.id)
             except Stale:
-                raise Stale(Text("That game has ended, or was called off.")) from None
+                raise Stale("That game has ended, or was called off.") from None
 
     async def challenge(
         self,
@@ -75,7 +75,7 @@ class HostedGames:
         """`build` is given the rival's id and the pair's record. A bare id is a known player's."""
         user_id, rival_id = request.user.id, rival if isinstance(rival, int) else rival.id
         if rival_id == user_id:
-            raise Refusal(Text("You cannot challenge yourself. Pick someone else."))
+            raise Refusal("You cannot challenge yourself. Pick someone else.")
         if isinstance(rival, Person):
             require_member(rival)
         async with self._ledger.read_for(request) as (draft, records):
@@ -87,12 +87,10 @@ class HostedGames:
             _require_no_challenge(self._live, draft, user_id, rival_id)
             if draft.now < past.wait_until <= draft.now + DAY:  # Or the clock was wrong.
                 raise Refusal(
-                    Text(
-                        "{name} did not take up your last challenge. You can ask again {when},"
-                        " and they can challenge you at any time.",
-                        name=name,
-                        when=Moment(past.wait_until),
-                    )
+                    "{name} did not take up your last challenge. You can ask again {when},"
+                    " and they can challenge you at any time.",
+                    name=name,
+                    when=Moment(past.wait_until),
                 )
             mover = Mover(user_id, draft.account(user_id).free, draft.settings.limits)
             table = build(mover, rival_id, (past.won, past.lost))
@@ -117,13 +115,11 @@ def _choose(
         return chosen
     facts = {"game": GAMES[game].title, "create": Command(f"{game} create")}
     if not found:
-        raise Refusal(Text("{game}: none is open here. {create} opens one.", **facts))
+        raise Refusal("{game}: none is open here. {create} opens one.", **facts)
     raise Refusal(
-        Text(
-            "{game}: none is open here. There is one in {channel}, and {create} opens another.",
-            channel=Channel(found[0].row.channel_id),
-            **facts,
-        )
+        "{game}: none is open here. There is one in {channel}, and {create} opens another.",
+        channel=Channel(found[0].row.channel_id),
+        **facts,
     )
 
 
@@ -138,7 +134,7 @@ def _meet(draft: Draft, rival: Person | int) -> Name:
     player = draft.player(rival if isinstance(rival, int) else rival.id)
     erased = not player.name and (isinstance(rival, int) or player.erased_until > draft.now)
     if erased or draft.on_break(player.user_id) or draft.banned_until(player.user_id):
-        raise Refusal(Text("They are not taking challenges just now."))
+        raise Refusal("They are not taking challenges just now.")
     return Name((player if isinstance(rival, int) else draft.meet(rival)).name)
 
 
@@ -148,16 +144,12 @@ def _require_no_challenge(live: LiveTables, draft: Draft, user_id: int, rival_id
             where = Channel(each.row.channel_id)
             if table.challenger == user_id:
                 raise Refusal(
-                    Text(
-                        "You have a challenge out in {channel}. Wait for its answer,"
-                        " or press Withdraw.",
-                        channel=where,
-                    )
+                    "You have a challenge out in {channel}. Wait for its answer,"
+                    " or press Withdraw.",
+                    channel=where,
                 )
             if (table.challenger, table.challenged) == (rival_id, user_id):
                 raise Refusal(
-                    Text(
-                        "They have already challenged you, in {channel}. Answer that first.",
-                        channel=where,
-                    )
+                    "They have already challenged you, in {channel}. Answer that first.",
+                    channel=where,
                 )

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from engine.tables.view import TableView
 from engine.words.errors import Refusal
-from engine.words.text import Command, Text
+from engine.words.text import Command
 
 MAX_PER_PLAYER = 25
 MAX_PER_SERVER = 250
@@ -27,21 +27,17 @@ class OpenTables:
         facts = {"tables": Command("table list")}
         if not self._player_has_room(user_id, more):
             raise Refusal(
-                Text(
-                    "One player may have {most} tables open, counting those of their tournaments."
-                    " Join one from {tables}, or wait for an idle one to close.",
-                    most=MAX_PER_PLAYER,
-                    **facts,
-                )
+                "One player may have {most} tables open, counting those of their tournaments."
+                " Join one from {tables}, or wait for an idle one to close.",
+                most=MAX_PER_PLAYER,
+                **facts,
             )
         if not self._server_has_room(guild_id, more):
             raise Refusal(
-                Text(
-                    "A server may have {most} tables open, counting those of its tournaments."
-                    " Join one from {tables}, or wait for an idle one to close.",
-                    most=MAX_PER_SERVER,
-                    **facts,
-                )
+                "A server may have {most} tables open, counting those of its tournaments."
+                " Join one from {tables}, or wait for an idle one to close.",
+                most=MAX_PER_SERVER,
+                **facts,
             )
 
     def grow(self, view: TableView) -> None:
@@ -58,10 +54,8 @@ class OpenTables:
                 and self._server_has_room(was.guild_id, more)
             ):
                 raise Refusal(
-                    Text(
-                        "That would take another table, and no more can be opened just now."
-                        " Try again when one has closed."
-                    )
+                    "That would take another table, and no more can be opened just now."
+                    " Try again when one has closed."
                 )
             self.note(view)
 

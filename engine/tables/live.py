@@ -111,7 +111,7 @@ class LiveTables:
     def find(self, draft: Draft, table_id: int) -> LiveTable:
         row = draft.book.get(TableRow, table_id)
         if not row or row.closed or row.guild_id != draft.guild.id:
-            raise Stale(Text("That hand is over or its table has closed, so nothing was done."))
+            raise Stale("That hand is over or its table has closed, so nothing was done.")
         return self.of(draft, row)
 
     def open(self, draft: Draft, pick: TableFilter) -> Iterator[LiveTable]:

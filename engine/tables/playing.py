@@ -116,11 +116,9 @@ class Tables:
             chosen = for_bet(self._live, draft, request, on, game)
             if chosen.row.id in self._display.hidden:
                 raise Refusal(
-                    Text(
-                        "That table cannot be shown just now, so nothing was taken."
-                        " {command} brings it back.",
-                        command=Command(f"table {chosen.row.game}"),
-                    )
+                    "That table cannot be shown just now, so nothing was taken."
+                    " {command} brings it back.",
+                    command=Command(f"table {chosen.row.game}"),
                 )
             return chosen
 

@@ -9,7 +9,7 @@ from engine.games.kinds.terms import Retold
 from engine.ledger.runner import Ledger
 from engine.request import Request
 from engine.words.errors import Refusal
-from engine.words.text import Command, ShortName, Text
+from engine.words.text import Command, ShortName
 
 
 class Replayed(NamedTuple):
@@ -42,26 +42,20 @@ async def find_hand(ledger: Ledger, request: Request, round_id: int | None) -> F
             round_id := await records.last_hand(guild_id, request.user.id)
         ):
             raise Refusal(
-                Text(
-                    "You have no hold'em hand to replay yet. {practice} deals you one.",
-                    practice=Command("practice"),
-                )
+                "You have no hold'em hand to replay yet. {practice} deals you one.",
+                practice=Command("practice"),
             )
         if not (round_ := await records.round_in(guild_id, round_id)):
             raise Refusal(
-                Text(
-                    "This server has no round {id}. {history} lists yours.",
-                    id=round_id,
-                    history=Command("history"),
-                )
+                "This server has no round {id}. {history} lists yours.",
+                id=round_id,
+                history=Command("history"),
             )
         if not (hands := await records.hands_of(round_id)):
             raise Refusal(
-                Text(
-                    "Round {id} ({game}) has no replay. {verify} shows how it ended.",
-                    id=round_id,
-                    game=GAMES[round_.game].title,
-                    verify=Command("fair verify"),
-                )
+                "Round {id} ({game}) has no replay. {verify} shows how it ended.",
+                id=round_id,
+                game=GAMES[round_.game].title,
+                verify=Command("fair verify"),
             )
         return FoundHand(round_, hands, await records.names(guild_id, [h.user_id for h in hands]))

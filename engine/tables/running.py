@@ -14,7 +14,7 @@ from engine.ledger.admission import objection_to
 from engine.ledger.draft import Draft
 from engine.ledger.letters import tell
 from engine.ledger.notices import SeatLost
-from engine.ledger.runner import Ledger, storage_errors
+from engine.ledger.runner import Ledger
 from engine.tables.choosing import way_out
 from engine.tables.clocks import Clocks, Due, Step
 from engine.tables.computers import think
@@ -50,9 +50,8 @@ class RunningTables:
         They resume in waves, so that no move queues behind them all. A table that is played at
         does not wait for its wave.
         """
-        with storage_errors():
-            async with self._ledger.store.read() as records:
-                stored = await records.stored_tables()
+        async with self._ledger.records() as records:
+            stored = await records.stored_tables()
         self._to_resume = {id_: guild_id for id_, guild_id, _ in stored if id_ not in self.clocks}
         await self.warm_up(*{game for *_, game in stored})
         while self._to_resume and not self.clocks.stopped:

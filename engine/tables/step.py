@@ -26,7 +26,7 @@ from engine.tables.cashier import Cashier
 from engine.tables.live import LiveTable
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal, Stale
-from engine.words.text import Command, Text
+from engine.words.text import Command
 
 IDLE_SECONDS = 180
 PAUSE_SECONDS = 8
@@ -88,14 +88,14 @@ class TableStep:
         live, user_id, table = self.live, request.user.id, self.live.table
         if live.row.owner_id not in (0, user_id):
             own = Command(table.key)
-            raise Refusal(Text("That hand is someone else's. {own} deals you your own.", own=own))
+            raise Refusal("That hand is someone else's. {own} deals you your own.", own=own)
         if move.action == "leave":
             self.cashier.needs_no_letter(user_id)
             self.become(table.leave(user_id))
             return
         kind = table.kind_of(move.action)
         if turn not in (None, table.turn) and MoveIs.TIMELESS not in kind:
-            raise Stale(Text("The table has moved on since that button. Nothing was done."))
+            raise Stale("The table has moved on since that button. Nothing was done.")
         is_play = self._admit(request, kind)
         if MoveIs.REFUND in kind:
             self.cashier.needs_no_letter(user_id)

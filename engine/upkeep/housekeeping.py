@@ -88,14 +88,12 @@ class Upkeep:
             await self._ledger.store.edit(lambda records: records.note_botless(guild_id))
 
     async def botless_guilds(self) -> set[int]:
-        with storage_errors():
-            async with self._ledger.store.read() as records:
-                return await records.botless_guilds()
+        async with self._ledger.records() as records:
+            return await records.botless_guilds()
 
     async def present_guilds(self) -> set[int]:
-        with storage_errors():
-            async with self._ledger.store.read() as records:
-                return await records.present_guilds()
+        async with self._ledger.records() as records:
+            return await records.present_guilds()
 
     async def _ring(self, keep: Retention) -> None:
         try:

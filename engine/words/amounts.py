@@ -85,6 +85,8 @@ def _with_examples(fault: Text) -> Refusal:
 
 def parse_amount(text: str) -> Amount:
     """Zero and negative numbers parse, so that their refusal can name the range allowed."""
+    if text.isascii() and text.isdigit() and len(text) <= MAX_LENGTH:
+        return Amount(int(text))
     if len(text) > _MAX_WITH_CURRENCY:
         raise _too_long()
     if suggested := _SUGGESTION.fullmatch(text.strip()):  # Discord may submit a suggestion's name.
@@ -185,16 +187,16 @@ def _in_english(text: str) -> Amount:
         or (match["before"] and match["after"])
     ):
         if re.fullmatch(r"[$€£¥]?\d+(,\d+)+ ?[kmbt]? ?[$€£¥]?", text):
-            raise Refusal(Text("That comma is ambiguous: use it only for thousands, as in 1,500."))
+            raise Refusal("That comma is ambiguous: use it only for thousands, as in 1,500.")
         raise _with_examples(Text("That is not an amount."))
     whole, decimals, unit = re.sub("[, ]", "", match["whole"]), match["decimals"], match["unit"]
     number = Fraction(f"{match['sign']}0{whole}.{decimals or 0}")
     if unit == "%":
         if not 0 < number <= 100:
-            raise Refusal(Text("A percentage must be above 0% and at most 100%."))
+            raise Refusal("A percentage must be above 0% and at most 100%.")
         return Amount(share=number / 100)
     if decimals and len(decimals) == 3 and not unit:
-        raise Refusal(Text("That dot is ambiguous: write thousands as 1,000 or 1k."))
+        raise Refusal("That dot is ambiguous: write thousands as 1,000 or 1k.")
     chips = number * _SCALES[unit]
     if chips.denominator != 1:
         raise _with_examples(Text("Chips are never split, so the amount must be whole."))
@@ -204,7 +206,7 @@ def _in_english(text: str) -> Amount:
 def parse_number(text: str, low: int, high: int) -> int:
     """A plain number in a range, written in any of the ways an amount can be."""
     wanted = Refusal(
-        Text("Give a whole number from {low} to {high}.", low=Number(low), high=Number(high))
+        "Give a whole number from {low} to {high}.", low=Number(low), high=Number(high)
     )
     try:
         amount = parse_amount(text)
@@ -237,17 +239,13 @@ class Limits:
         high = free if self.max_bet is None else min(free, self.max_bet - already)
         if free < low:
             raise Broke(
-                Text(
-                    "You have {free} free, and the smallest bet is {low}.",
-                    free=Chips(free),
-                    low=Chips(low),
-                )
+                "You have {free} free, and the smallest bet is {low}.",
+                free=Chips(free),
+                low=Chips(low),
             )
         if high < low:
-            raise Refusal(
-                Text("You have bet {bet}, the most allowed in one round.", bet=Chips(already))
-            )
+            raise Refusal("You have bet {bet}, the most allowed in one round.", bet=Chips(already))
         stake = amount.of(free, high)
         if not low <= stake <= high:
-            raise Refusal(Text("Bet between {low} and {high}.", low=Chips(low), high=Chips(high)))
+            raise Refusal("Bet between {low} and {high}.", low=Chips(low), high=Chips(high))
         return stake

@@ -5,7 +5,7 @@ import unicodedata
 
 from engine.words.amounts import reads_as_amount
 from engine.words.errors import Refusal
-from engine.words.text import Code, Text
+from engine.words.text import Code
 from engine.words.typed import habits_in
 
 DEFAULT = "$"
@@ -18,11 +18,9 @@ def parse_currency(text: str) -> str:
     currency = _well_formed(text)
     if reads_as_amount(name := in_letters(currency), habits_in(text)):
         raise Refusal(
-            Text(
-                "{name} reads as part of an amount in one of the casino's languages, so a bet"
-                " could be misread. Choose another.",
-                name=Code(name),
-            )
+            "{name} reads as part of an amount in one of the casino's languages, so a bet"
+            " could be misread. Choose another.",
+            name=Code(name),
         )
     return currency
 
@@ -34,11 +32,9 @@ def _well_formed(text: str) -> str:
     seen = any(unicodedata.category(char)[0] in "LS" for char in text)
     if not seen or len(text) > MAX_LENGTH or not all(map(_is_harmless, text)):
         raise Refusal(
-            Text(
-                "Give a sign such as €, an emoji, or a word of up to {most} letters. It cannot have"
-                " digits or punctuation, apart from a dot.",
-                most=MAX_LENGTH,
-            )
+            "Give a sign such as €, an emoji, or a word of up to {most} letters. It cannot have"
+            " digits or punctuation, apart from a dot.",
+            most=MAX_LENGTH,
         )
     return text
 

@@ -80,11 +80,9 @@ def _unit(name: str) -> int:
 def parse_wait(text: str, most_seconds: int) -> int:
     if not 60 <= (seconds := _seconds(text)) <= most_seconds:
         raise Refusal(
-            Text(
-                "Give a wait of 1 minute to {days} days: try {examples}.",
-                days=most_seconds // DAY,
-                examples=_WAITS,
-            )
+            "Give a wait of 1 minute to {days} days: try {examples}.",
+            days=most_seconds // DAY,
+            examples=_WAITS,
         )
     return seconds
 

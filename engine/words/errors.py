@@ -1,17 +1,18 @@
 """The ways the casino says no."""
 
 from collections.abc import Sequence
+from typing import LiteralString
 
-from engine.words.text import Channel, Command, Text, joined
+from engine.words.text import NOTHING, Channel, Command, Text, joined
 
 
 class Refusal(Exception):
     """Nothing has changed. The message tells the player why, and what would be accepted."""
 
-    @property
-    def text(self) -> Text:
-        said = self.args[0] if self.args else ""
-        return said if isinstance(said, Text) else Text("{said}", said=str(said))
+    def __init__(self, text: Text | LiteralString = NOTHING, /, **facts: object) -> None:
+        """It takes a `Text`, or the template and facts of one."""
+        self.text = text if isinstance(text, Text) else Text(text, **facts)
+        super().__init__(self.text)
 
 
 class Broke(Refusal):

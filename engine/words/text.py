@@ -6,7 +6,6 @@ fact. `str(text)` gives the English, for the log and the command line.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache
 from typing import Any, Literal, NoReturn, Self
 
@@ -260,14 +259,5 @@ def signed(number: int) -> str:
     return f"{number:+,}" if number else "0"
 
 
-def percent(share: Fraction) -> str:
-    return format(Percent(share))
-
-
 def spaced(values: Iterable[object]) -> str:
     return " ".join(map(str, values))
-
-
-def grouped(digest: str) -> str:
-    """A hash or a secret in four pieces, so that it can wrap on a phone."""
-    return " ".join(digest[at : at + 16] for at in range(0, len(digest), 16))

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from engine.words.errors import Refusal
-from engine.words.text import Code, Text, Word, either
+from engine.words.text import Code, Word, either
 
 VOCABULARY: dict[str, tuple[str, ...]] = {}
 """The English words of each kind, for which a catalogue lists its own."""
@@ -77,10 +77,8 @@ class Vocabulary:
         meanings = sorted(text.habits.words.get((self.kind, fold(text)), ()))
         if len(meanings) > 1:
             raise Refusal(
-                Text(
-                    "{word} could mean {meanings}. Type one of those.",
-                    word=Code(text.strip()),
-                    meanings=either(map(Code, meanings)),
-                )
+                "{word} could mean {meanings}. Type one of those.",
+                word=Code(text.strip()),
+                meanings=either(map(Code, meanings)),
             )
         return meanings[0] if meanings else None

@@ -13,7 +13,6 @@ from PIL import Image, ImageDraw
 from bench.pictures import DECK, SOLO_KB, SOLOS, TABLES, measure
 from bot.art import wheel
 from bot.art.canvas import polar
-from bot.art.chart import short
 from bot.art.palette import GOLD, INK, IVORY, RED
 from bot.art.pictures import (
     BlackjackFelt,
@@ -30,6 +29,7 @@ from bot.art.pictures import (
     Wheel,
 )
 from bot.art.render import render
+from bot.locales.language import ENGLISH
 from engine.games.roulette.rules import colour
 
 ANA = SeatPicture("Ana", "$500", (("As", "Td"),))
@@ -156,7 +156,7 @@ def test_threads_draw_the_same_bytes():
     [(0, "$0"), (999, "$999"), (1_299, "$1.2k"), (999_999, "$999k"), (10**12, "$1T")],
 )
 def test_chart_labels_are_short_and_never_flatter(chips, text):
-    assert short(chips) == text
+    assert ENGLISH.chips(chips, short=True) == text
 
 
 def test_the_benchmark_covers_every_kind():

@@ -19,8 +19,9 @@ from engine.games.cardroom.computer.spot import Spot
 from engine.games.cardroom.hand import HoldemHand
 from engine.games.cardroom.history import CALL, FOLD, Deal, Forced, ForcedBet
 from engine.games.cardroom.rules import replay
-from engine.games.cards import DECK_SIZE, card_number
+from engine.games.cards import DECK_SIZE
 from engine.games.chance import Stream
+from tests.rigging import card_number
 
 SEATS = range(2, 10)
 

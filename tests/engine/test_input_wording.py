@@ -9,7 +9,7 @@ import pytest
 from engine.fairness.proofs import MAX_PROOF_BYTES, read_proof, verify
 from engine.imports import parse_scale
 from engine.imports.formats import read_balances
-from engine.settings import SETTINGS, Settings, change_setting
+from engine.settings import SETTINGS, Settings, change_settings
 from engine.words.amounts import Amount, Limits, parse_amount
 from engine.words.errors import Refusal
 from engine.words.phrases import from_row, to_row
@@ -85,11 +85,11 @@ REFUSED = {
     "smallest bet": partial(Limits().stake, Amount(1), 0),
     "most allowed": partial(Limits(1, 5).stake, Amount(1), 9, 5),
     "Bet between": partial(Limits().stake, Amount(10), 9),
-    "whole number .* Or give `off`": partial(change_setting, "{}", "daily", "x"),
-    "Choose .*`table poker`": partial(change_setting, "{}", "games", "table"),
-    "Name one": partial(change_setting, "{}", "log_channel", "x"),
-    "Name 1 to 25": partial(change_setting, "{}", "channels", "x"),
-    "nobody could bet": partial(change_setting, "{}", "min_bet", "101"),
+    "whole number .* Or give `off`": partial(change_settings, "{}", "daily", "x"),
+    "Choose .*`table poker`": partial(change_settings, "{}", "games", "table"),
+    "Name one": partial(change_settings, "{}", "log_channel", "x"),
+    "Name 1 to 25": partial(change_settings, "{}", "channels", "x"),
+    "nobody could bet": partial(change_settings, "{}", "min_bet", "101"),
 }
 NOTED = {
     "is a total": f"{SHEET}Total,,1520",

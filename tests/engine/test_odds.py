@@ -11,7 +11,7 @@ from engine.games.poker import rules as poker
 from engine.games.poker.rules import Rank
 from engine.games.roulette import rules as roulette
 from engine.settings import PAYTABLE_NAMES
-from engine.words.text import percent
+from engine.words.text import Percent
 from tests.rigging import Stacked
 
 
@@ -33,8 +33,8 @@ def test_straights_do_not_wrap():
 
 def test_exact_returns():
     assert tuple(poker.PAYTABLES) == PAYTABLE_NAMES
-    assert percent(poker.exact_return("classic")) == "436.15%"
-    assert percent(poker.exact_return("balanced")) == "97.54%"
+    assert format(Percent(poker.exact_return("classic"))) == "436.15%"
+    assert format(Percent(poker.exact_return("balanced"))) == "97.54%"
     assert {roulette.exact_return(spot) for spot in roulette.SPOTS} == {Fraction(36, 37)}
     assert slots.exact_return() == Fraction(15, 16)
     assert craps.win_chance() == Fraction(244, 495)

@@ -6,7 +6,7 @@ import pytest
 from engine import settings
 from engine.games.catalogue import GAMES
 from engine.games.kinds.game import Game
-from engine.settings import SETTINGS, change_setting, load_settings
+from engine.settings import SETTINGS, change_settings, load_settings
 from tests.rigging import ball
 
 
@@ -279,10 +279,10 @@ MOST = settings.FIRST_GAMES[:-1]
 @pytest.mark.parametrize(
     ("stored", "games"),
     [
-        (change_setting("{}", "games", "all but holdem"), (*MOST, "wheel")),
-        (change_setting("{}", "games", ", ".join(MOST)), MOST),
-        (change_setting("{}", "games", "none"), ()),
-        (change_setting(first_release(*MOST), "daily", "5"), (*MOST, "wheel")),
+        (change_settings("{}", {"games": "all but holdem"}), (*MOST, "wheel")),
+        (change_settings("{}", {"games": ", ".join(MOST)}), MOST),
+        (change_settings("{}", {"games": "none"}), ()),
+        (change_settings(first_release(*MOST), {"daily": "5"}), (*MOST, "wheel")),
         (first_release(*MOST[:5]), (*MOST[:5], "wheel")),
         (first_release(*MOST[:4]), MOST[:4]),
         (first_release(), ()),

@@ -3,8 +3,7 @@ import pytest
 from bench.blackjack import house_edge, play
 from engine.games.blackjack.rules import total
 from engine.games.blackjack.strategy import best_move
-from engine.games.cards import card_number
-from tests.rigging import shoe
+from tests.rigging import card_number, shoe
 from tests.scenes import positions
 
 ALL_MOVES = ["Hit", "Stand", "Double ($10)", "Split ($10)", "Surrender", "Hint"]

@@ -5,9 +5,12 @@ import io
 import pytest
 
 from bot.delivery import members
-from bot.locales.names import plain, shown
+from bot.locales.language import ENGLISH
+from bot.locales.names import plain
+from bot.locales.wording import render
 from engine.admin.actions import Adjustment
 from engine.request import Person
+from engine.words.text import Name
 from tests.house import exported
 from tests.rigging import ball, dice
 
@@ -108,12 +111,12 @@ async def test_a_name_that_cannot_be_seen_has_a_stand_in(floor, blank):
         await player.slash("daily")
     (await nameless.slash("leaderboard")).says("` ana ·", "` someone ·")
     (await nameless.slash("balance")).says("someone")
-    assert shown(blank) == "someone"  # As it may have been stored.
+    assert render(Name(blank), ENGLISH) == "someone"  # As it may have been stored.
 
 
 @pytest.mark.parametrize("name", ["👩\u200d🚀", "é", "한", "a\u3164b", "❤️"])
 def test_other_names_are_left_as_they_are(name):
-    assert plain(name) == shown(name) == name
+    assert plain(name) == render(Name(name), ENGLISH) == name
 
 
 @pytest.mark.parametrize("name", ["محمد", "דנה 7", "٤٢"])

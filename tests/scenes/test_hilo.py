@@ -3,9 +3,8 @@ from fractions import Fraction
 import pytest
 
 from data.rows import MAX_CHIPS
-from engine.games.cards import card_number
 from engine.games.hilo import HiLo, chance_of
-from tests.rigging import shoe
+from tests.rigging import card_number, shoe
 
 
 def cards(names):

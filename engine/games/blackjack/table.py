@@ -6,13 +6,7 @@ from itertools import islice
 from typing import Self
 
 from engine.games.blackjack import wording
-from engine.games.blackjack.rules import (
-    TIME_OUT,
-    Deal,
-    Shoe,
-    insurance_cost,
-    new_shoe,
-)
+from engine.games.blackjack.rules import TIME_OUT, Deal, Shoe, insurance_cost, new_shoe
 from engine.games.blackjack.strategy import best_move
 from engine.games.cards import card_name, card_names
 from engine.games.dealer import Dealer
@@ -44,12 +38,7 @@ from engine.games.kinds.terms import (
 )
 from engine.words.errors import Refusal
 from engine.words.phrases import parts
-from engine.words.text import (
-    Code,
-    Strong,
-    Text,
-    joined,
-)
+from engine.words.text import Code, Strong, Text, joined
 
 HINT = Option("hint", Text("Hint"), tone=Tone.QUIET, row=1)
 _SEATING = JOIN._replace(row=2), LEAVE._replace(row=2)
@@ -123,7 +112,7 @@ class BlackjackTable(BettingTable):
 
     def parse_spot(self, text: str) -> str:
         if text:
-            raise Refusal(Text("A blackjack bet is only an amount. Leave out {on}.", on=Code("on")))
+            raise Refusal("A blackjack bet is only an amount. Leave out {on}.", on=Code("on"))
         return ""
 
     def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:

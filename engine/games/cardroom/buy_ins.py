@@ -3,7 +3,7 @@
 from engine.games.kinds.terms import RETURN_MINUTES, Mover
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal, WrongPrice
-from engine.words.text import Chips, Text
+from engine.words.text import Chips
 
 MIN_BLINDS, MAX_BLINDS = 20, 200
 
@@ -16,32 +16,24 @@ def least(mover: Mover, big_blind: int) -> int:
 def price(mover: Mover, amount: Amount, big_blind: int, stack: int) -> int:
     most = MAX_BLINDS * big_blind
     if stack >= most:
-        raise Refusal(
-            Text("A stack can be topped up to {most}, and yours is there.", most=Chips(most))
-        )
+        raise Refusal("A stack can be topped up to {most}, and yours is there.", most=Chips(most))
     low = 1 if stack else least(mover, big_blind)
     high = min(mover.free, max(low, most - stack))
     if high < low:
         raise Refusal(
-            Text(
-                "You need at least {low}, and have {free} free.",
-                low=Chips(low),
-                free=Chips(mover.free),
-            )
+            "You need at least {low}, and have {free} free.", low=Chips(low), free=Chips(mover.free)
         )
     if low <= (chips := amount.of(mover.free, high)) <= high:
         return chips
     limits = {"low": Chips(low), "high": Chips(high)}
     if stack:
-        raise Refusal(Text("Top up for between {low} and {high}.", **limits))
+        raise Refusal("Top up for between {low} and {high}.", **limits)
     if MIN_BLINDS * big_blind < low and chips < low:
         raise WrongPrice(
-            Text(
-                "You left this table with {took} in the last {minutes} minutes,"
-                " so you come back with at least {low}.",
-                took=Chips(mover.took),
-                minutes=RETURN_MINUTES,
-                low=Chips(low),
-            )
+            "You left this table with {took} in the last {minutes} minutes,"
+            " so you come back with at least {low}.",
+            took=Chips(mover.took),
+            minutes=RETURN_MINUTES,
+            low=Chips(low),
         )
-    raise Refusal(Text("Buy in for between {low} and {high}.", **limits))
+    raise Refusal("Buy in for between {low} and {high}.", **limits)

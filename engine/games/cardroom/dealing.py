@@ -100,7 +100,7 @@ class DealingTable(SealsDeck, HasPanels):
                 timeouts = omitting(self.timeouts, player)
                 return replace(self, queued=including(self.queued, player), timeouts=timeouts)
             case "queue":
-                raise Stale(Text("There are new cards since that button. Nothing was done."))
+                raise Stale("There are new cards since that button. Nothing was done.")
             case "unqueue" if player in self.queued:
                 return replace(self, queued=excluding(self.queued, player))
             case "call" | "fold" | "raise" if hand:

@@ -125,7 +125,7 @@ class HoldemHand:
                 chips = (move.amount or Amount(int(move.words[0]))).of(most, most)
                 if not least <= chips <= most:
                     limits = {"low": self.chips(least), "high": self.chips(most)}
-                    raise Refusal(Text("Raise to between {low} and {high}.", **limits))
+                    raise Refusal("Raise to between {low} and {high}.", **limits)
                 return chips
         raise not_now()
 

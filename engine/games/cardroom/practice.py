@@ -32,7 +32,7 @@ class PracticeTable(ComputerSeats, RingTable):
         if not 1 <= opponents <= MAX_OPPONENTS or level not in LEVELS:
             levels = either(map(Code, LEVELS))
             raise Refusal(
-                Text("Choose 1 to {most} opponents, {levels}.", most=MAX_OPPONENTS, levels=levels)
+                "Choose 1 to {most} opponents, {levels}.", most=MAX_OPPONENTS, levels=levels
             )
         players = (player, *range(-1, -opponents - 1, -1))
         stacks = dict.fromkeys(players, STACK)

@@ -68,7 +68,7 @@ class RingTable(DealingTable):
         player, hand = mover.id, self.hand
         match move.action:
             case _ if player not in self.players:
-                raise Refusal(Text("You are not at this table. Press Join to play."))
+                raise Refusal("You are not at this table. Press Join to play.")
             case "join":
                 return self._sit_in(player)
             case "ready" if not hand:

@@ -10,20 +10,8 @@ from engine.games.cardroom.dealing import NEXT_HAND
 from engine.games.cardroom.ring import RingTable
 from engine.games.dealer import Dealer
 from engine.games.kinds.capabilities import KeepsStacks, TakesBets
-from engine.games.kinds.table import (
-    FREE,
-    JOIN,
-    SECOND_PLAYER,
-    TWO_PLAYERS,
-    Full,
-)
-from engine.games.kinds.terms import (
-    Move,
-    Mover,
-    Option,
-    Pace,
-    Wait,
-)
+from engine.games.kinds.table import FREE, JOIN, SECOND_PLAYER, TWO_PLAYERS, Full
+from engine.games.kinds.terms import Move, Mover, Option, Pace, Wait
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal
 from engine.words.text import Chips, Text, joined
@@ -38,11 +26,9 @@ class HoldemTable(RingTable, KeepsStacks, TakesBets):
     def __post_init__(self) -> None:
         if not 2 <= self.big_blind <= MAX_BIG_BLIND:
             raise Refusal(
-                Text(
-                    "The big blind is between {low} and {high}.",
-                    low=Chips(2),
-                    high=Chips(MAX_BIG_BLIND),
-                )
+                "The big blind is between {low} and {high}.",
+                low=Chips(2),
+                high=Chips(MAX_BIG_BLIND),
             )
 
     def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:

@@ -6,10 +6,7 @@ from itertools import chain, product
 from engine.games.chance import Chance
 from engine.games.kinds.solo import Draw, HouseRules, Outcome, SoloGame
 from engine.words.phrases import phrase
-from engine.words.text import (
-    NOTHING,
-    Text,
-)
+from engine.words.text import NOTHING, Text
 
 Dice = tuple[int, int]
 Rolls = tuple[Dice, ...]

@@ -13,11 +13,7 @@ from engine.games.kinds.terms import Ending, Felt, Move, Mover, Option, Pace, Sh
 from engine.words.amounts import tidy
 from engine.words.errors import Refusal
 from engine.words.phrases import parts, phrase
-from engine.words.text import (
-    NOTHING,
-    Text,
-    joined,
-)
+from engine.words.text import NOTHING, Text, joined
 from engine.words.typed import Vocabulary
 
 PASS, DONT_PASS, FIELD = SPOTS = ("pass", "don't pass", "field")
@@ -80,7 +76,7 @@ class CrapsTable(BettingTable):
         if spelling not in _SPELLINGS and (meant := WORDS.meant(text)):
             return self.parse_spot(meant)
         if spelling not in _SPELLINGS:
-            raise Refusal(Text("Bet on pass, don't pass or field."))
+            raise Refusal("Bet on pass, don't pass or field.")
         return _SPELLINGS[spelling]
 
     @staticmethod
@@ -97,9 +93,9 @@ class CrapsTable(BettingTable):
         if move.action != "roll":
             return super().play(mover, move, dealer)
         if not self.bets:
-            raise Refusal(Text("There is nothing to roll for yet. Place a bet first."))
+            raise Refusal("There is nothing to roll for yet. Place a bet first.")
         if mover.id != self.shooter:
-            raise Refusal(Text("Only the shooter rolls. The dice move on after a seven-out."))
+            raise Refusal("Only the shooter rolls. The dice move on after a seven-out.")
         table = replace(self, away=excluding(self.away, mover.id))
         return table._roll(dealer) if self.under_way else table.set_ready(mover.id)
 

@@ -78,7 +78,7 @@ class Duel(Challenge):
         cls, mover: Mover, rival: int, record: tuple[int, int], amount: Amount, game: str
     ) -> Self:
         if game not in GAMES:
-            raise Refusal(Text("Choose {choices}.", choices=either(map(Code, GAMES))))
+            raise Refusal("Choose {choices}.", choices=either(map(Code, GAMES)))
         return cls(
             players=(mover.id,),
             challenger=mover.id,
@@ -117,13 +117,13 @@ class Duel(Challenge):
             case _ if self.answer:
                 raise not_now()
             case "accept" | "decline" if mover.id != self.challenged:
-                raise Refusal(Text("Only the one who is challenged can answer."))
+                raise Refusal("Only the one who is challenged can answer.")
             case "accept":
                 return self._accept(mover, dealer)
             case "decline":
                 return self._unplayed(DECLINED)
             case "withdraw" if mover.id != self.challenger:
-                raise Refusal(Text("Only the challenger can withdraw."))
+                raise Refusal("Only the challenger can withdraw.")
             case "withdraw":
                 return self._unplayed(WITHDRAWN)
         raise not_now()

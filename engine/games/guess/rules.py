@@ -8,11 +8,7 @@ from engine.games.kinds.solo import Draw, HouseRules, Outcome, SoloGame
 from engine.words.amounts import parse_number, tidy
 from engine.words.errors import Refusal
 from engine.words.phrases import phrase
-from engine.words.text import (
-    Number,
-    Text,
-    shown,
-)
+from engine.words.text import Number, Text, shown
 from engine.words.typed import Vocabulary
 
 Events = tuple[int, ...]
@@ -81,7 +77,7 @@ class Prop:
 
     def __post_init__(self) -> None:
         if not 1 <= self.faces <= MAX_FACES:
-            raise Refusal(Text("A die has 1 to {most} faces.", most=Number(MAX_FACES)))
+            raise Refusal("A die has 1 to {most} faces.", most=Number(MAX_FACES))
 
     @property
     def parts(self) -> tuple[tuple[int, int], ...]:
@@ -124,7 +120,7 @@ class Guess(SoloGame[Events]):
     def __post_init__(self) -> None:
         for (outcomes, _), part in zip(self.prop.parts, self.guess, strict=True):
             if not 1 <= part <= outcomes:
-                raise Refusal(Text("Guess a number from 1 to {most}.", most=Number(outcomes)))
+                raise Refusal("Guess a number from 1 to {most}.", most=Number(outcomes))
 
     def play(self, stake: int, chance: Chance, house: HouseRules) -> Outcome[Events]:
         thrown = self.prop.throw(chance)

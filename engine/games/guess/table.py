@@ -31,13 +31,7 @@ from engine.games.kinds.terms import (
 )
 from engine.words.errors import Refusal
 from engine.words.phrases import phrase
-from engine.words.text import (
-    NOTHING,
-    Number,
-    Text,
-    counted,
-    joined,
-)
+from engine.words.text import NOTHING, Number, Text, counted, joined
 
 MAX_DRAWS = 10
 
@@ -74,7 +68,7 @@ class GuessTable(GatheringTable):
 
     def __post_init__(self) -> None:
         if not 1 <= self.draws <= MAX_DRAWS:
-            raise Refusal(Text("A match has 1 to {most} rounds.", most=MAX_DRAWS))
+            raise Refusal("A match has 1 to {most} rounds.", most=MAX_DRAWS)
 
     @property
     def under_way(self) -> bool:
@@ -102,9 +96,7 @@ class GuessTable(GatheringTable):
                 return replace(table.set_ready(mover.id), called=True)
             case "guess" if self.under_way:
                 if mover.id in self.guesses:
-                    raise Refusal(
-                        Text("You already guessed {guess}.", guess=self._guess_of(mover.id))
-                    )
+                    raise Refusal("You already guessed {guess}.", guess=self._guess_of(mover.id))
                 return replace(
                     table, guesses=self.guesses | {mover.id: self.prop.parse(move.words)}
                 )

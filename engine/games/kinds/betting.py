@@ -15,14 +15,7 @@ from engine.games.kinds.terms import Ending, Move, MoveIs, Mover, Pace, Place, W
 from engine.words.amounts import Amount, Limits, parse_amount
 from engine.words.errors import Broke, Refusal
 from engine.words.phrases import parts
-from engine.words.text import (
-    NOTHING,
-    Chips,
-    Strong,
-    Text,
-    joined,
-    shown,
-)
+from engine.words.text import NOTHING, Chips, Strong, Text, joined, shown
 
 Bets = dict[str, int]  # Chips by spot.
 
@@ -131,10 +124,10 @@ class BettingTable(GatheringTable, TakesBets):
 
     def _take_back(self, player: int) -> Self:
         if not (placed := self.bets.get(player)):
-            raise Refusal(Text("You have no bet down to take back."))
+            raise Refusal("You have no bet down to take back.")
         in_play = {spot: chips for spot, chips in placed.items() if not self.is_open(spot)}
         if in_play == placed:
-            raise Refusal(Text("Your bet is in play, so it cannot be taken back."))
+            raise Refusal("Your bet is in play, so it cannot be taken back.")
         return replace(
             self,
             bets=self.bets | {player: in_play} if in_play else omitting(self.bets, player),
@@ -144,22 +137,20 @@ class BettingTable(GatheringTable, TakesBets):
     def _repeat(self, mover: Mover) -> Self:
         placed, last = self.bets.get(mover.id, {}), self.last_bets.get(mover.id)
         if not last:
-            raise Refusal(Text("You have no earlier bet at this table to repeat yet."))
+            raise Refusal("You have no earlier bet at this table to repeat yet.")
         again = {spot: chips for spot, chips in last.items() if spot not in placed}
         again = {spot: chips for spot, chips in again.items() if self.is_open(spot)} or again
         if not again:
-            raise Refusal(
-                Text("You already have {bets} down.", bets=describe(placed, self.spot_name))
-            )
+            raise Refusal("You already have {bets} down.", bets=describe(placed, self.spot_name))
         mover.limits.stake(Amount(sum(again.values())), mover.free, sum(placed.values()))
         return self._place(mover.id, again)
 
     def _place(self, player: int, new: Bets) -> Self:
         if not all(map(self.is_open, new)):
-            raise Refusal(Text("It is too late for that bet in this round. Place it in the next."))
+            raise Refusal("It is too late for that bet in this round. Place it in the next.")
         bets = dict(Counter(self.bets.get(player, {})) + Counter(new))
         if len(bets) > MAX_SPOTS:
-            raise Refusal(Text("You can bet on at most {most} spots in one round.", most=MAX_SPOTS))
+            raise Refusal("You can bet on at most {most} spots in one round.", most=MAX_SPOTS)
         return replace(
             self.seat(player),
             bets=self.bets | {player: bets},

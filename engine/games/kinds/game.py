@@ -33,7 +33,7 @@ class InContest(NamedTuple):
         if self.spots:
             return self.build(on)
         if on:
-            raise Refusal(Text("That game takes only a bet. Leave out {on}.", on=Code("on")))
+            raise Refusal("That game takes only a bet. Leave out {on}.", on=Code("on"))
         return self.build()
 
 

@@ -24,9 +24,7 @@ from engine.games.kinds.terms import (
     is_computer,
 )
 from engine.words.errors import Refusal, Stale
-from engine.words.text import (
-    Text,
-)
+from engine.words.text import Text
 
 V = TypeVar("V")
 
@@ -63,7 +61,7 @@ def omitting(values: Mapping[int, V], player: int) -> dict[int, V]:
 
 
 def not_now() -> Stale:
-    return Stale(Text("That cannot be done just now. The table shows what it is waiting for."))
+    return Stale("That cannot be done just now. The table shows what it is waiting for.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -189,7 +187,7 @@ class Table(ABC):
 
     def seat(self, player: int) -> Self:
         if self.closing:
-            raise Refusal(Text("This table closes after this round."))
+            raise Refusal("This table closes after this round.")
         if player not in self.players and self.seats_taken() >= self.max_players:
             raise self._when_full()
         players, leaving = including(self.players, player), excluding(self.leaving, player)

@@ -11,10 +11,7 @@ from math import comb, prod
 from engine.games.chance import Chance
 from engine.games.kinds.solo import Draw, HouseRules, Outcome, SoloGame
 from engine.words.phrases import phrase
-from engine.words.text import (
-    Text,
-    spaced,
-)
+from engine.words.text import Text, spaced
 
 Hand = tuple[int, ...]
 

@@ -40,13 +40,7 @@ from engine.games.splitting import split
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal, Stale
 from engine.words.phrases import phrase
-from engine.words.text import (
-    NOTHING,
-    Chips,
-    Strong,
-    Text,
-    joined,
-)
+from engine.words.text import NOTHING, Chips, Strong, Text, joined
 
 
 def strength(hand: Hand) -> tuple[int, list[int]]:
@@ -96,18 +90,13 @@ class PokerTable(GatheringTable, TakesBets, SealsDeck):
         high = min(half, opener.limits.max_bet or half)
         if high < low:
             raise Refusal(
-                Text(
-                    "Twice the ante is held, so you need at least {least} free.",
-                    least=Chips(2 * low),
-                )
+                "Twice the ante is held, so you need at least {least} free.", least=Chips(2 * low)
             )
         if not low <= (chips := ante.of(half, high)) <= high:
             raise Refusal(
-                Text(
-                    "Twice the ante is held: ante between {low} and {high}.",
-                    low=Chips(low),
-                    high=Chips(high),
-                )
+                "Twice the ante is held: ante between {low} and {high}.",
+                low=Chips(low),
+                high=Chips(high),
             )
         return cls(ante=chips)
 
@@ -136,7 +125,7 @@ class PokerTable(GatheringTable, TakesBets, SealsDeck):
             case "join":
                 if self.repriced and str(self.ante) not in move.words:
                     ante = Chips(self.ante)
-                    raise Stale(Text("The ante is now {ante}. Nothing was done.", ante=ante))
+                    raise Stale("The ante is now {ante}. Nothing was done.", ante=ante)
                 return self._ante_up(mover)
             case "ready" if not self.dealt:
                 return self._ante_up(mover).set_ready(mover.id)
@@ -145,7 +134,7 @@ class PokerTable(GatheringTable, TakesBets, SealsDeck):
                 return self._ante_up(mover)
             case "stay" | "fold" if self.dealt:
                 if mover.id not in self.anted:
-                    raise Refusal(Text("You are not in this hand. Join for the next one."))
+                    raise Refusal("You are not in this hand. Join for the next one.")
                 if mover.id in self.stays:
                     raise Refusal(
                         Text("You have already chosen to stay.")
@@ -157,7 +146,7 @@ class PokerTable(GatheringTable, TakesBets, SealsDeck):
 
     def price(self, mover: Mover, amount: Amount) -> int:
         if amount != Amount(self.ante):
-            raise Refusal(Text("The ante at this table is {ante}.", ante=Chips(self.ante)))
+            raise Refusal("The ante at this table is {ante}.", ante=Chips(self.ante))
         return self.ante
 
     def _ante_up(self, mover: Mover) -> Self:
@@ -165,7 +154,7 @@ class PokerTable(GatheringTable, TakesBets, SealsDeck):
             if mover.free < 2 * self.ante:
                 chips = {"held": Chips(2 * self.ante), "free": Chips(mover.free)}
                 raise Refusal(
-                    Text("Twice the ante is held, which is {held}. You have {free} free.", **chips)
+                    "Twice the ante is held, which is {held}. You have {free} free.", **chips
                 )
             mover.limits.stake(Amount(self.ante), mover.free)
         return replace(self.seat(mover.id), anted=including(self.anted, mover.id))

@@ -9,10 +9,7 @@ from engine.games.kinds.solo import Draw, HouseRules, Outcome, SoloGame
 from engine.words.amounts import tidy
 from engine.words.errors import Refusal
 from engine.words.phrases import phrase
-from engine.words.text import (
-    Text,
-    shown,
-)
+from engine.words.text import Text, shown
 from engine.words.typed import Vocabulary
 
 POCKETS = 37
@@ -41,9 +38,7 @@ def parse_spot(text: str) -> str:
     if spot not in SPOTS and (meant := WORDS.meant(text)):
         return parse_spot(meant)
     if spot not in SPOTS:
-        raise Refusal(
-            Text("Bet on red, black, low, high, 1-12, 13-24, 25-36 or a number from 0 to 36.")
-        )
+        raise Refusal("Bet on red, black, low, high, 1-12, 13-24, 25-36 or a number from 0 to 36.")
     return spot
 
 

@@ -9,10 +9,7 @@ from engine.games.kinds.betting import BettingTable
 from engine.games.kinds.betting_options import any_amount, laid_out, tap
 from engine.games.kinds.terms import Ending, Felt, Option, Share, Tone
 from engine.games.roulette import rules
-from engine.words.text import (
-    Text,
-    spaced,
-)
+from engine.words.text import Text, spaced
 
 NUMBERS_SHOWN = 10
 _COLOURS = (

@@ -63,20 +63,18 @@ class Tournament(Host):
         cls, mover: Mover, buy_in: int, speed: str, starts_in: int, rebuys: bool, computers: int
     ) -> Self:
         if speed not in SPEEDS:
-            raise Refusal(Text("Choose {choices}.", choices=either(map(Code, SPEEDS))))
+            raise Refusal("Choose {choices}.", choices=either(map(Code, SPEEDS)))
         low, high = mover.limits.min_bet, min(mover.limits.max_bet or MAX_BUY_IN, MAX_BUY_IN)
         if buy_in and not low <= buy_in <= high:
             raise Refusal(
-                Text(
-                    "A buy-in is between {low} and {high}, or 0 for a free game.",
-                    low=Chips(low),
-                    high=Chips(high),
-                )
+                "A buy-in is between {low} and {high}, or 0 for a free game.",
+                low=Chips(low),
+                high=Chips(high),
             )
         if computers and buy_in:
-            raise Refusal(Text("Computers play only in a free game. Make the buy-in 0."))
+            raise Refusal("Computers play only in a free game. Make the buy-in 0.")
         if not 0 <= computers <= MAX_COMPUTERS:
-            raise Refusal(Text("There can be up to {most} computers.", most=MAX_COMPUTERS))
+            raise Refusal("There can be up to {most} computers.", most=MAX_COMPUTERS)
         return cls(
             creator=mover.id,
             buy_in=buy_in,
@@ -133,9 +131,9 @@ class Tournament(Host):
     def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
         match move.action:
             case "join" if mover.id in self.players:
-                raise Refusal(Text("You are already in this tournament."))
+                raise Refusal("You are already in this tournament.")
             case "join" | "start" if self.field:
-                raise Refusal(Text("This tournament has already begun."))
+                raise Refusal("This tournament has already begun.")
             case "join":
                 mover.limits.require_price(self.buy_in, mover.free)
                 return self.seat(mover.id)
@@ -157,18 +155,18 @@ class Tournament(Host):
 
     def _start(self, mover: Mover) -> Self:
         if not (mover.manages or mover.id == self.creator):
-            raise Refusal(Text("Only whoever created it, or a manager, can start it."))
+            raise Refusal("Only whoever created it, or a manager, can start it.")
         if not self.players:
-            raise Refusal(Text("Nobody has joined yet. Press Join first."))
+            raise Refusal("Nobody has joined yet. Press Join first.")
         if len(self.entrants) < 2:
-            raise Refusal(Text("It takes two. Wait for someone else to press Join."))
+            raise Refusal("It takes two. Wait for someone else to press Join.")
         return replace(self, starting="by hand")
 
     def _cancel(self, mover: Mover) -> Self:
         if self.field and not mover.manages:
-            raise Refusal(Text("Once play has begun, only a manager can cancel it."))
+            raise Refusal("Once play has begun, only a manager can cancel it.")
         if not (mover.manages or mover.id == self.creator):
-            raise Refusal(Text("Only whoever created it, or a manager, can cancel it."))
+            raise Refusal("Only whoever created it, or a manager, can cancel it.")
         return self._call_off(CalledOff.CANCELLED)
 
     def _call_off(self, why: CalledOff) -> Self:

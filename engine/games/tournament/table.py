@@ -107,11 +107,11 @@ class TournamentTable(ComputerSeats, HostedTable):
 
     def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
         if (player := mover.id) not in self.players:
-            raise Refusal(Text("You are not at this table. Press My seat to see where you stand."))
+            raise Refusal("You are not at this table. Press My seat to see where you stand.")
         if move.action != "back":
             return super().play(mover, move, dealer)
         if player not in self.away:
-            raise Refusal(Text("You were not away."))
+            raise Refusal("You were not away.")
         return replace(
             self, away=excluding(self.away, player), timeouts=omitting(self.timeouts, player)
         )
