@@ -273,12 +273,16 @@ class Bubkiss(commands.AutoShardedBot):
         else:
             await self.door.leave(interaction)
 
+    async def close_door(self, patience_seconds: float) -> None:
+        if hasattr(self, "door"):  # A start may have failed before there was one.
+            await self.door.close(patience_seconds)
+
     async def close_casino(self) -> None:
         """Finish what is under way and close the database."""
         if hasattr(self, "casino"):
             self.casino.stop_waiting()
+        await self.close_door(patience_seconds=5)
         if hasattr(self, "door"):
-            await self.door.close()
             await self.casino.running.stop()
             self.gateway.stop()
             await self.casino.calendar.stop()

@@ -68,7 +68,7 @@ def _differences(shown: Shown, played: Played) -> Iterator[tuple[str, object, ob
         yield "draw", draw, "a secret that draws otherwise"
     notes = [from_row(result.note) for result in results]
     if round_.game == "holdem":  # A player's note has their own hand, and the winner's heads it.
-        live = [str(note).partition(" · ")[0] for note in notes if note != folded()]
+        live = [str(note).partition(" · ")[0] for note in notes if str(note) != str(folded())]
         if shown.headline and shown.headline not in (
             live if len(live) > 1 else [str(no_showdown())]
         ):

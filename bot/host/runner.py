@@ -141,7 +141,7 @@ async def _run_once(config: Config, token: str, claim: Claim, stop: asyncio.Even
                 await _hang_up(bot)
             await bot.close_casino()
             await _hang_up(bot)
-            await bot.door.close(patience_seconds=2)  # Some are being told that it is restarting.
+            await bot.close_door(patience_seconds=2)  # Some are being told of the restart.
 
 
 async def _hang_up(bot: Bubkiss) -> None:

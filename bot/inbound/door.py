@@ -168,7 +168,7 @@ class Door:
         await reply(interaction, message)
         await self.leave(interaction)
 
-    async def close(self, patience_seconds: float = 5) -> None:
+    async def close(self, patience_seconds: float) -> None:
         """Let nobody else in, and give those inside time to get their answer."""
         self._closing = True
         if inside := list(self._inside):

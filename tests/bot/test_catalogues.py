@@ -112,8 +112,8 @@ def test_commands_and_forms_keep_to_discords_limits(tag):
         for m in wanted()
         if any(where.startswith("/") for where, _ in m.locations)
     ]
-    for name in forms.fields():
-        form = forms.form(forms.fields()[name].title, ("x",), (name,), language).to_dict()
+    for name in forms.FIELDS:
+        form = forms.form(forms.FIELDS[name].title, ("x",), (name,), language).to_dict()
         [box] = form["components"]
         limited += [(form["title"], MAX_FORM_LABEL), (box["label"], MAX_FORM_LABEL)]
         limited.append((box["description"], MAX_DESCRIPTION))

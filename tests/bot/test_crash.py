@@ -16,6 +16,7 @@ from bench.crash.trial import crash_test
 from bench.payloads import message, user
 from bench.process import ROOT
 from bench.standin import EPHEMERAL, TOKEN
+from bot.games.catalogue import LOOKS
 from bot.ui import solo
 from data.rows import Result, Round
 from engine.casino import Casino
@@ -45,7 +46,7 @@ async def play(db, stake):
         played = await casino.play(ask(ANA), Poker(), Amount(stake))
     finally:
         await casino.close()
-    embeds = solo.result(ANA, Poker(), played).embeds
+    embeds = solo.result(LOOKS, ANA, Poker(), played).embeds
     return list(results_in({"embeds": [embed.to_dict() for embed in embeds]}))
 
 
@@ -145,7 +146,9 @@ async def test_a_starts_letters_are_read_and_a_round_in_none_is_caught(db):
     await casino.close()
     await (await Casino.open(db)).close()
     notices = [decode(notice) for (notice,) in sql(db, "SELECT notice FROM mail ORDER BY id")]
-    letters = [solo.from_its_rows(told) for told in notices if isinstance(told, StoredResult)]
+    letters = [
+        solo.from_its_rows(LOOKS, told) for told in notices if isinstance(told, StoredResult)
+    ]
     embeds = [letter.embeds[0].to_dict() for letter in letters]
     seen, rounds = list(results_in({"embeds": embeds}, ANA.name)), stored.rounds(db)
 
@@ -173,7 +176,7 @@ async def test_a_private_copy_is_held_to_the_stored_round_and_its_reader(db):
         played = await casino.play(ask(ANA), Poker(), Amount(10))
     finally:
         await casino.close()
-    copy = solo.missed(solo.result(ANA, Poker(), played).if_lost)
+    copy = solo.missed(solo.result(LOOKS, ANA, Poker(), played).if_lost)
     sent = {"embeds": [embed.to_dict() for embed in copy.embeds]}
 
     def violations(reader):

@@ -107,5 +107,5 @@ async def test_a_button_that_is_no_longer_posted_has_its_table_drawn_afresh(floo
     for custom_id in ("gone:1", "ask:1:0:bet:buy_in"):
         floor.env.backend.get_message(floor.channel.id, table.id).embeds.clear()
         await ana.press_id(table, custom_id)
-        ana.followups[-1].says("no longer does anything")
+        floor.messages(public=False)[-1].says("no longer does anything")
         floor.table().says("Waiting for two players")

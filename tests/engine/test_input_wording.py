@@ -85,11 +85,11 @@ REFUSED = {
     "smallest bet": partial(Limits().stake, Amount(1), 0),
     "most allowed": partial(Limits(1, 5).stake, Amount(1), 9, 5),
     "Bet between": partial(Limits().stake, Amount(10), 9),
-    "whole number .* Or give `off`": partial(change_settings, "{}", "daily", "x"),
-    "Choose .*`table poker`": partial(change_settings, "{}", "games", "table"),
-    "Name one": partial(change_settings, "{}", "log_channel", "x"),
-    "Name 1 to 25": partial(change_settings, "{}", "channels", "x"),
-    "nobody could bet": partial(change_settings, "{}", "min_bet", "101"),
+    "whole number .* Or give `off`": partial(change_settings, "{}", {"daily": "x"}),
+    "Choose .*`table poker`": partial(change_settings, "{}", {"games": "table"}),
+    "Name one": partial(change_settings, "{}", {"log_channel": "x"}),
+    "Name 1 to 25": partial(change_settings, "{}", {"channels": "x"}),
+    "nobody could bet": partial(change_settings, "{}", {"min_bet": "101"}),
 }
 NOTED = {
     "is a total": f"{SHEET}Total,,1520",
