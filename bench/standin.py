@@ -92,6 +92,7 @@ class StandIn:
         self.on_shown: Callable[[Json, int | None], None] = lambda message, interaction_id: None
         """Called for every message that is posted or edited, with the interaction it answers."""
         self.bot_requests = 0  # Those that carry the bot's token, however they end.
+        self.uploads = 0
         self.statuses: Counter[int] = Counter()  # Of all requests.
         self.served: deque[Served] = deque(maxlen=1000)
         self._messages = Messages(self.clock, lambda *shown: self.on_shown(*shown))
@@ -186,6 +187,7 @@ class StandIn:
         except ConnectionError:  # The bot was killed in mid-request.
             return error(400)
         path = request.match_info["path"]
+        self.uploads += request.content_type == "multipart/form-data"
         if not path.startswith(BY_TOKEN):
             if request.headers.get("Authorization") != f"Bot {TOKEN}":
                 return error(401)

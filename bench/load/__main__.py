@@ -3,6 +3,7 @@ import asyncio
 import platform
 import sqlite3
 import tempfile
+from collections.abc import Callable, Coroutine
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import psutil
 from bench import pictures
 from bench.load.bets import memory, throughput
 from bench.load.heavy import heavy
+from bench.load.moves import moves
 from bench.load.postgres import postgres
 from bench.load.resets import resets
 from bench.load.scale import scale
@@ -24,10 +26,11 @@ async def drawing(_: Path) -> None:
     pictures.main()
 
 
-PARTS = {
+PARTS: dict[str, Callable[[Path], Coroutine[None, None, None]]] = {
     "bets": throughput,
     "scale": scale,
     "tables": tables,
+    "moves": moves,
     "tournament": tournament,
     "heavy": heavy,
     "resets": resets,
@@ -52,7 +55,10 @@ print(
     f" {psutil.cpu_count()} cores, {platform.system()} {platform.machine()}"
 )
 if options.against:
-    PARTS = {"bets": partial(bets_against, other=options.against.resolve())}
+    PARTS = {
+        name: partial(part, other=options.against.resolve())
+        for name, part in (("bets", bets_against), ("moves", moves))
+    }
 for part in options.parts or PARTS:
     # Not the system's temporary folder, which may be in memory, where a disk sync is free.
     with tempfile.TemporaryDirectory(prefix=".bench-", dir=options.folder or ".") as folder:

@@ -17,7 +17,7 @@ from bench.load.rig import FIRST_USER, Rig, progress, target
 from bench.load.seated import GAMES, Change, Party, Record
 from bench.messages import is_private
 from bench.payloads import Json, decision_of
-from bench.process import running
+from bench.process import ROOT, running
 from bench.standin import GUILD, Limits, Player, StandIn, standing_in
 
 TABLES, HOLDEM_TABLES, TABLES_EACH, SEATS = 1000, 50, 5, 3
@@ -42,7 +42,11 @@ class Hall:
 
     seconds = SECONDS
 
-    def __init__(self, discord: StandIn, db: Path, games: Iterable[str], idlers: bool) -> None:
+    def __init__(
+        self, discord: StandIn, db: Path, games: Iterable[str], idlers: bool, root: Path
+    ) -> None:
+        """`root` is the checkout whose bot it runs."""
+        self.root = root
         self.discord = discord
         self.db = db
         self.record = Record()
@@ -59,7 +63,9 @@ class Hall:
     @asynccontextmanager
     async def bot(self) -> AsyncIterator[Rig]:
         """Ends in `kill -9`."""
-        async with running(self.discord, self.db, BUBKISS_BACKUPS_KEPT="0") as process:
+        async with running(
+            self.discord, self.db, BUBKISS_BACKUPS_KEPT="0", PYTHONPATH=str(self.root)
+        ) as process:
             await process.connected()
             self.record.interactions.clear()
             self.record.changes.clear()
@@ -129,13 +135,15 @@ class Hall:
 
 
 @asynccontextmanager
-async def hall(db: Path, count: int, games: Iterable[str], idlers: bool) -> AsyncIterator[Hall]:
+async def hall(
+    db: Path, count: int, games: Iterable[str], idlers: bool, root: Path = ROOT
+) -> AsyncIterator[Hall]:
     guilds: dict[int, list[int]] = {}
     for n in range(count):
         guild_id = GUILD + 10 * (n // TABLES_EACH)
         guilds.setdefault(guild_id, []).append(guild_id + 1 + n % TABLES_EACH)
     async with standing_in(guilds, limits=Limits()) as discord:
-        yield Hall(discord, db, games, idlers)
+        yield Hall(discord, db, games, idlers, root)
 
 
 async def allowance(db: Path, count: int) -> None:

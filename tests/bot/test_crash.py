@@ -16,7 +16,9 @@ from bench.crash.trial import crash_test
 from bench.payloads import message, user
 from bench.process import ROOT
 from bench.standin import EPHEMERAL, TOKEN
+from bot.delivery.render import rendered
 from bot.games.catalogue import LOOKS
+from bot.locales.language import ENGLISH
 from bot.ui import solo
 from data.rows import Result, Round
 from engine.casino import Casino
@@ -149,7 +151,7 @@ async def test_a_starts_letters_are_read_and_a_round_in_none_is_caught(db):
     letters = [
         solo.from_its_rows(LOOKS, told) for told in notices if isinstance(told, StoredResult)
     ]
-    embeds = [letter.embeds[0].to_dict() for letter in letters]
+    embeds = [rendered(letter, ENGLISH).embeds[0] for letter in letters]
     seen, rounds = list(results_in({"embeds": embeds}, ANA.name)), stored.rounds(db)
 
     assert [shown.from_rows for shown in seen] == [True] * 7
@@ -176,8 +178,8 @@ async def test_a_private_copy_is_held_to_the_stored_round_and_its_reader(db):
         played = await casino.play(ask(ANA), Poker(), Amount(10))
     finally:
         await casino.close()
-    copy = solo.missed(solo.result(LOOKS, ANA, Poker(), played).if_lost)
-    sent = {"embeds": [embed.to_dict() for embed in copy.embeds]}
+    copy = solo.missed(LOOKS, solo.result(LOOKS, ANA, Poker(), played).if_lost)
+    sent = {"embeds": rendered(copy, ENGLISH).embeds}
 
     def violations(reader):
         return list(checks.lost_or_altered(results_in(sent, reader), stored.rounds(db)))
