@@ -96,7 +96,7 @@ SOLOS: dict[str, Callable[[Random], Picture]] = {
     "die": _die,
     "one card": lambda rng: pictures.OneCard(rng.choice(DECK)),
     "blackjack, one seat": lambda rng: _blackjack(rng, 1),
-    "own cards": lambda rng: pictures.OwnCards(_cards(rng, 2, 2), _cards(rng, 0, 5)),
+    "own cards": lambda rng: pictures.Strip(_cards(rng, 2, 2)),
     "chart": _chart,
 }
 TABLES: dict[str, Callable[[Random], Picture]] = {

@@ -41,7 +41,7 @@ def minutes(speed: str, entrants: int, seed: int) -> float:
     due: dict[int, tuple[object, int]] = {}  # By table: what it waits for, and until when.
     now = 0
     while True:
-        field, tables = field.direct(tables, now)
+        field, tables = field.direct(tables, now, "secret")
         if field.over:
             return now / 60
         tables = in_play(tables)

@@ -18,6 +18,7 @@ from bot.cogs.confirm import Confirmations
 from bot.cogs.contest import ContestCommands
 from bot.cogs.duel import DuelCommands
 from bot.cogs.fair import FairCommands
+from bot.cogs.front_door import FrontDoor
 from bot.cogs.guide import GuideCommands
 from bot.cogs.guilds import GuildWatch
 from bot.cogs.holdem import HoldemCommands
@@ -36,13 +37,14 @@ from bot.delivery.members import look_up_in_turn
 from bot.delivery.outlets import Outlets
 from bot.delivery.panels import Panels
 from bot.delivery.role_keeper import RoleKeeper
-from bot.delivery.routes import Allowance
+from bot.delivery.routes import Allowance, ChannelRoute
 from bot.delivery.sync import sync_commands
 from bot.delivery.table_messages import EDIT_GAP_SECONDS, TableMessages
 from bot.delivery.threads import Threads
 from bot.inbound.controls import Handler, controls_of, read_press
 from bot.inbound.door import Door
 from bot.inbound.gateway import Gateway
+from bot.inbound.posts import Posts
 from bot.inbound.table_play import TablePlay
 from bot.locales.choosing import Languages
 from engine.casino import BATCH_SIZE, Casino
@@ -55,6 +57,7 @@ from engine.words.errors import Unavailable
 log = logging.getLogger(__name__)
 
 COGS = (
+    FrontDoor,
     SoloCommands,
     TableCommands,
     TableControls,
@@ -185,9 +188,10 @@ class Bubkiss(commands.AutoShardedBot):
             self.pictures,
             casino.mailbox,
             casino.replies,
+            lambda channel_id: ChannelRoute(self, channel_id, allowance),
             self.mention,
         )
-        self.table_messages = TableMessages(self, casino, outlets, allowance, self._edit_gap)
+        self.table_messages = TableMessages(self, casino, outlets, self._edit_gap)
         self.threads = Threads(self, casino.display, self.table_messages.show, allowance, language)
         announcer = Announcer(self, self.casino, allowance, language)
         roles = RoleKeeper(self, self.casino.granting, allowance)
@@ -210,6 +214,7 @@ class Bubkiss(commands.AutoShardedBot):
             self.table_messages,
             Confirmations(self.time.now),
             self.courier,
+            Posts(self, allowance, language),
             self.mention,
             self._invite_with(PERMISSIONS | discord.Permissions(manage_roles=True)),
             self.retention,

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from data.rows import Entry, LogEntry, Result, Round
+from data.rows import Entry, LogEntry, Result, Round, Season
 
 BOARDS = ("bankroll", "winnings", "wins", "points", "best win")
 
@@ -31,6 +31,7 @@ class Line(NamedTuple):
     movement: Movement
     bankroll: int  # After it, counting chips at tables.
     other_name: str
+    then_reset: Season | None = None  # On their last line of a season: the one that followed.
 
 
 class Rivalry(NamedTuple):

@@ -70,6 +70,7 @@ class Account(NamedTuple):
     visit_pushed: int = 0
     visit_net: int = 0
     visit_points: int = 0
+    visit_place: int = 0  # Their best in a tournament, or 0.
 
     @property
     def total(self) -> int:
@@ -89,6 +90,7 @@ class Tally(NamedTuple):
     # Of the rounds that give places: how many paid, and how many were won outright.
     cashed: int = 0
     firsts: int = 0
+    best_place: int = 0
 
     @property
     def hands(self) -> int:

@@ -27,6 +27,7 @@ from engine.mail.mailbox import Mailbox
 from engine.mail.replies import Replies
 from engine.players.bank import Bank
 from engine.players.boards import Boards
+from engine.players.entrance import Entrance
 from engine.players.fair import Fair
 from engine.players.privacy import Privacy
 from engine.players.quotes import Quotes
@@ -71,6 +72,7 @@ class Casino:
         self.shop = Shop(ledger)
 
         self.bank = Bank(ledger)
+        self.entrance = Entrance(ledger)
         self.quotes = Quotes(ledger, running.live)
         self.boards = Boards(ledger)
         self.fair = Fair(ledger)

@@ -56,7 +56,8 @@ class Seen:
     @property
     def buttons(self):
         found = components(self.stored.components)
-        return {b["label"]: b["custom_id"] for b in found if "label" in b and not b.get("disabled")}
+        live = (b for b in found if "label" in b and not b.get("disabled"))
+        return {b["label"]: b.get("custom_id") or b["url"] for b in live}
 
     @property
     def moves(self):
@@ -87,6 +88,12 @@ class Seen:
         """The id that this turn's button for `action` had, on a table that no longer shows one."""
         _, table, turn, *_ = next(i for i in self.buttons.values() if "move:" in i).split(":")
         return f"move:{table}:{turn}:{action}:{word}"
+
+    @property
+    def places(self):
+        """Every button's label, row by row. One that cannot be pressed is in brackets."""
+        rows = ([b for b in row["components"] if "label" in b] for row in self.stored.components)
+        return [[f"[{b['label']}]" if b.get("disabled") else b["label"] for b in r] for r in rows]
 
     def says(self, *lines):
         """Asserts that each is there whole, so that `$14` does not pass for `$144`."""
@@ -120,9 +127,33 @@ class Player:
         result = await self.actor.click(message.handle, custom_id=message.button(label))
         return self._answer(result) or message
 
+    async def all_in(self, message):
+        """With its second tap, or by calling, if that is all that they can do."""
+        if "All-in" not in message.buttons:
+            return await self.press(message, "Call")
+        return await self.press(await self.press(message, "All-in"), "Confirm all-in")
+
+    async def details(self, table):
+        """The text of every page."""
+        page = await self.press(table, "Details")
+        pages = [page.text]
+        while "Next" in page.buttons:
+            pages.append((await self.press(page, "Next")).text)
+        return "\n".join(pages)
+
+    @property
+    def panel(self):
+        """The one that they have open, which may have taken the place of another."""
+        interactions = self.floor.env.backend.interactions.values()
+        own = (record for record in interactions if record.user_id == self.id)
+        ids = {id_ for record in own for id_ in (record.message_id, *record.followup_ids)}
+        shown = (m for m in self.floor.messages(self.channel, public=False) if m.id in ids)
+        return [m for m in shown if "Your seat\n" in m.text or "Your turn" in m.text][-1]
+
     async def pick(self, message, label):
         custom_id, value = message.option(label)
-        return self._answer(await self.actor.select(message.handle, [value], custom_id=custom_id))
+        self._answer(await self.actor.select(message.handle, [value], custom_id=custom_id))
+        return self.floor.note_or_answer(self.last)
 
     async def choose(self, message, menu, *picked):
         """Channels or roles, in the menu whose id ends so."""
@@ -263,8 +294,10 @@ class Floor:
     async def confirm(self, command, by=None, **options):
         """Run a command and press its `Confirm`. Returns what was announced, if anything."""
         by = by or self.admin
-        answer = await by.press(await by.slash(command, **options), "Confirm")
-        return next(iter(by.followups), answer)
+        asked = await by.slash(command, **options)
+        answer = await by.press(asked, "Confirm")
+        announced = (each for each in self.messages(by.channel) if each.id > asked.id)
+        return next(iter(by.followups), None) or next(announced, answer)
 
     async def open(self, game, /, by=None, **options):
         """Open a table, and return its message."""
@@ -300,6 +333,13 @@ class Floor:
     def answer(self, result):
         return self.seen(result.response) if result.response else None
 
+    def note_or_answer(self, result):
+        """A stale press redraws its message, and a pick is cleared, before the note comes."""
+        notes = [self.seen(each) for each in result.followups if each.ephemeral]
+        notes = [note for note in notes if not note.text.startswith("Welcome")]
+        updated = result.response and result.response.id == result._interaction.source_message_id
+        return notes[-1] if notes and updated else self.answer(result)
+
     def messages(self, channel=None, public=True):
         stored = self.env.backend.messages.get((channel or self.channel).id, {}).values()
         return [Seen(self, message) for message in stored if not (public and message.is_ephemeral)]
@@ -310,7 +350,8 @@ class Floor:
             self.env.backend.emit("INTERACTION_CREATE", event)
         await self.env.settle()
         assert all(record.responded for record, _ in events), "the bot did not answer"
-        return [self.answer(simcord.InteractionResult(self.env, record)) for record, _ in events]
+        results = (simcord.InteractionResult(self.env, record) for record, _ in events)
+        return list(map(self.note_or_answer, results))
 
     async def as_the_bot(self, call):
         """So that whatever it starts runs on the simulated clock, and is waited for."""

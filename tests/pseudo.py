@@ -75,7 +75,7 @@ def _fullness(said):
     parts = [(said.content, 2000), ("." * sum(map(len, embeds)), 6000)]
     for embed in embeds:
         parts += [(embed.title, 256), (embed.description, 4096), (embed.footer.text, 2048)]
-    for item in (item for row in said.view.to_components() for item in row["components"]):
+    for item in (item for row in said.components for item in row["components"]):
         parts += [(item.get("label"), 80), (item.get("placeholder"), 150)]
         parts += [(option["label"], 100) for option in item.get("options", ())]
     return max(len(text or "") / most for text, most in parts)
@@ -92,17 +92,23 @@ def watch(monkeypatch):
     A long one is also made in every real language, and reported if it passes a limit there.
     """
     found, words, form = set(), rendering.rendered, forms.form
+    alt_text = rendering.alt_text
 
     def checked_words(message, language):
         with _facts_masked():
-            content, embeds, view, alt = words(message, _MASKING)
+            content, embeds, components = words(message, _MASKING)
         embeds = map(discord.Embed.from_dict, embeds)
         cards = (text for e in embeds for text in (e.title, e.description, e.footer.text))
-        found.update(_english([content, alt, *cards, *_labels(view.to_components())]))
+        found.update(_english([content, *cards, *_labels(components)]))
         said = words(message, language)
         if _fullness(said) > 0.4:  # No translation is two and a half times as long.
             found.update(f"too long in {tag}: {said.content}" for tag in too_long(message))
         return said
+
+    def checked_alt(shown, language):
+        with _facts_masked():
+            found.update(_english([alt_text(shown, _MASKING)]))
+        return alt_text(shown, language)
 
     def checked_form(title, control, asks, *language):
         modal = form(title, control, asks, _MASKING).to_dict()
@@ -110,5 +116,6 @@ def watch(monkeypatch):
         return form(title, control, asks, *language)
 
     monkeypatch.setattr(rendering, "rendered", checked_words)
+    monkeypatch.setattr(rendering, "alt_text", checked_alt)
     monkeypatch.setattr(forms, "form", checked_form)
     return found

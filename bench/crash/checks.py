@@ -31,7 +31,7 @@ PIECE = 16  # This many digits of a secret in the log count as a leak.
 def is_solo(played: Played) -> bool:
     staked = sum(result.stake for result in played.results)
     alone = played.round.game == "blackjack" and staked >= LEAST_SOLO_STAKE
-    return alone or bool(played.round.owner_id)
+    return alone or played.round.game == "hilo" or bool(played.round.owner_id)
 
 
 def lost_or_altered(seen: Iterable[Shown], stored: Mapping[int, Played]) -> Iterator[str]:

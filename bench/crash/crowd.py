@@ -17,7 +17,7 @@ from engine.games.slots import Slots
 
 Bet = tuple[int, str, int]  # Who, at which game, for how much.
 
-PLAYERS = [Player(800_000_000_000_000_001 + n) for n in range(14)]
+PLAYERS = [Player(800_000_000_000_000_001 + n) for n in range(16)]
 TABLES: dict[str, dict[str, str | int]] = {
     "roulette": {},
     "holdem": {},
@@ -25,6 +25,7 @@ TABLES: dict[str, dict[str, str | int]] = {
     "poker": {"ante": "5"},
     "guess": {"game": "coin", "rounds": 2},
     "blackjack": {},
+    "race": {},
 }
 LEAST_SOLO_STAKE = 100_000  # Far above any table's, which tells the two blackjacks apart.
 MAX_TURNS = 1000
@@ -36,6 +37,12 @@ WEIGHTS |= {"leave": 0.05, "stake": 0.05, "take": 0.2}
 def bet(user_id: int, game: str, stake: int) -> Bet:
     """Blackjack goes without its stake, which a double or a split changes."""
     return user_id, game, 0 if game == "blackjack" else stake
+
+
+def _weight(button: str) -> float:
+    """Most presses are those that take a round on."""
+    kind, *parts = button.split(":")
+    return WEIGHTS.get(parts[2], 1) if kind in ("move", "ask") else 0.2
 
 
 class Crowd:
@@ -117,6 +124,7 @@ class Crowd:
             ("poker", chips, {"bet": str(chips)}),
             ("craps", chips, {"bet": str(chips)}),
             ("blackjack", chips, {"bet": str(chips)}),
+            ("hilo", chips, {"bet": str(chips)}),
             ("roulette", chips, {"bet": str(chips), "on": dice.choice(("red", "low", "17"))}),
             ("slots", Slots.price or 0, {}),
             ("guess coin", 0, {"side": "heads"}),
@@ -133,7 +141,7 @@ class Crowd:
         if not buttons or dice.random() < 0.01:
             await self._discord.slash(player, f"table {game}", **TABLES[game])
             return
-        [button] = dice.choices(buttons, [WEIGHTS.get(b.split(":")[3], 1) for b in buttons])
+        [button] = dice.choices(buttons, list(map(_weight, buttons)))
         answer = await self._press(player, message, button)
         if answer.kind == MODAL:
             boxes = [row["component"] for row in answer.body["components"]]

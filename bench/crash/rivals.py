@@ -1,4 +1,4 @@
-"""Players who hold one tournament after another, and a pair who duel. They go all-in a lot."""
+"""Players who hold one tournament after another, a pair who duel, and one who practises."""
 
 import asyncio
 import random
@@ -13,7 +13,8 @@ from engine.games.duel.table import GAMES
 ROOM = CHANNEL + 1
 FIRST = 800_000_000_000_000_101
 DUELLISTS = [Player(FIRST + 50 + n, GUILD, ROOM) for n in range(2)]
-TITLES = ("🏆", "⚔️", "♦️ Table ", "♦️ Final table", "♦️ Tournament table", "♦️ Duel table")
+LEARNER = Player(FIRST + 60, GUILD, ROOM)
+TITLES = ("🏆", "⚔️", *(f"♦️ {name}" for name in ("Table ", "Final", "Tourn", "Duel", "Practice")))
 MOVES = {"All-in": 8, "Call": 8, "Check": 1, "Fold": 1}
 PATIENCE_SECONDS = 1
 
@@ -44,7 +45,8 @@ class Rivals:
 
     async def play(self) -> None:
         """Until cancelled."""
-        await asyncio.gather(*map(self._keep_at, (self._sign_up, self._duel, *[self._move] * 3)))
+        acts = (self._sign_up, self._duel, self._practise, *[self._move] * 3)
+        await asyncio.gather(*map(self._keep_at, acts))
 
     async def _keep_at(self, act: Callable[[], Awaitable[object]]) -> None:
         while True:
@@ -69,7 +71,9 @@ class Rivals:
         for name, button in buttons_of(message).items():
             if name.startswith(label):
                 here = player._replace(channel_id=int(message["channel_id"]))
-                await self._press(here, message, button)
+                answer = await self._press(here, message, button)
+                if button.startswith("sure:") and answer.body.get("components"):
+                    await self._tap(player, answer.body, "Confirm all-in")
                 return
 
     async def _sign_up(self) -> None:
@@ -93,12 +97,16 @@ class Rivals:
             [game] = self._dice.choices(list(GAMES), [0.2 if g == "holdem" else 1 for g in GAMES])
             await self._discord.slash(one, "duel", player=other, amount="11", game=game)
 
+    async def _practise(self) -> None:
+        if bool(self._open("♦️ Practice")) == self.last_orders:
+            await self._discord.slash(LEARNER, "table leave" if self.last_orders else "practice")
+
     async def _move(self) -> None:
         if not (tables := self._open("♦️")):
             return
         text = text_of(table := self._dice.choice(tables))
-        for player in (*self._entrants, *DUELLISTS):
-            if f"Waiting for a move: {_name(player)}" in text:
+        for player in (*self._entrants, *DUELLISTS, LEARNER):
+            if f"👉 {_name(player)}" in text:
                 [move] = self._dice.choices(list(MOVES), list(MOVES.values()))
                 await self._tap(player, table, move)
             elif any(_name(player) in line and "away" in line for line in text.splitlines()):

@@ -8,13 +8,13 @@ from bench.crash.rivals import is_theirs
 from bench.payloads import Json, embeds_of
 from bot.games.slots import REEL_EMOJI
 
-_ROUND = re.compile(r"(?:(?P<game>.+) · )?Round (?P<id>\d+)")
+_ROUND = re.compile(r"(?:(?P<game>.+) · )?Round (?P<id>\d+)(?: · Hash .+)?")
 _NET = re.compile(r"^(?:Net change this game|Points earned): (\S+)$", re.MULTILINE)
 _HOLDINGS = re.compile(r"^(?:Bankroll|Points): ", re.MULTILINE)
 _POINTS = re.compile(r"(?:Won ([\d,]+)|No) points?$")
-_LEAD = re.compile(r"^(Last hand: )?(.+? wins? · )?")
+_LEAD = re.compile(r"^(.+? wins? · )?")
 _PLACE = re.compile(r"#(\d+)\xa0(\w+)(?: · prize \*\*\$([\d,]+))?")
-_SHARE = re.compile(r"^\S+ (\w+) \*\*([-+\d,]+)", re.MULTILINE)
+_SHARE = re.compile(r"^\S+ (\w+)(?: ·)? \*\*([-+\d,]+)", re.MULTILINE)
 
 
 class Shown(NamedTuple):
@@ -65,12 +65,14 @@ def _cards(text: str) -> frozenset[str]:
 
 def _result(embed: Json, footer: re.Match[str]) -> Shown:
     text, title, game = embed.get("description", ""), embed["title"], footer["game"]
+    if "🏁" in text:  # A table's result is the last thing on it.
+        title, _, text = text.partition("🏁 **")[2].partition("**")
     if game:
         gains = [(embed["author"]["name"], net) for net in _NET.findall(text)]
     else:
         gains = _SHARE.findall(text)
     shown = Shown(int(footer["id"]), frozenset((n, int(g.replace(",", ""))) for n, g in gains))
-    if game not in (None, "Blackjack"):
+    if game not in (None, "Blackjack", "Hi-lo"):
         return shown._replace(draw=_solo_draw(text))
     return shown._replace(
         headline=title.partition(" · ")[2] if game else _LEAD.sub("", title),

@@ -31,7 +31,7 @@ Ask = Callable[[Player], Awaitable[Answer]]
 
 _SCORE_EVERYWHERE = """
     REPLACE INTO tallies SELECT season_id, user_id, game.value, 1 + abs(random() % 500), 0, 0,
-        random() % 100000 | 1, 1 + abs(random() % 10000), 1 + abs(random() % 1000), 0, 0
+        random() % 100000 | 1, 1 + abs(random() % 10000), 1 + abs(random() % 1000), 0, 0, 0
     FROM accounts CROSS JOIN json_each(?) game WHERE season_id = 1
 """
 

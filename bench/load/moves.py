@@ -115,9 +115,8 @@ async def moves(folder: Path, other: Path | None = None) -> None:
             await room.open()
             await room.play(15)  # Until every table is in a hand.
             found = await room.play(SECONDS)
-        print(
-            f"      {name:6}a move: {found}, or {found.cpu_ms / reply_ms:.1f} of the floor's replies"
-        )
+        replies = found.cpu_ms / reply_ms
+        print(f"      {name:6}a move: {found}, or {replies:.1f} of the floor's replies")
         return found
 
     if not other:

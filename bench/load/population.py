@@ -32,7 +32,7 @@ _FILL = f"""
         SELECT season, user, chips + {ROUNDS_EACH} * win, {ROUNDS_EACH}, {ROUNDS_EACH} * win, win
         FROM p;
     INSERT INTO tallies
-        SELECT season, user, 'roulette', {ROUNDS_EACH}, 0, 0, {ROUNDS_EACH} * win, win, 0, 0, 0
+        SELECT season, user, 'roulette', {ROUNDS_EACH}, 0, 0, {ROUNDS_EACH} * win, win, 0, 0, 0, 0
         FROM p;
     INSERT INTO ledger (season_id, user_id, at, reason, free, held, round_id)
         SELECT season, user, {{now}}, 'start', chips, 0, NULL FROM p;

@@ -23,7 +23,7 @@ GAMES: dict[str, dict[str, str | int]] = {
     "blackjack": {},
     "holdem": {},
 }
-BETS = {"roulette": "Bet any amount", "craps": "Pass", "blackjack": "Place bet"}
+BETS = {"roulette": "Other bet", "craps": "Pass", "blackjack": "Place bet"}
 IN_ROUND = ("Call", "Check", "Hit", "Stand", "No insurance", "Stay", "Heads", "Tails", "Roll")
 _MOMENT = re.compile(r"(?:goes on|closes) <t:(\d+):R>")
 

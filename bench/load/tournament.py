@@ -10,6 +10,7 @@ from bench.load.seated import Party
 from bench.load.tables import IDLE_EVERY, Hall, measure
 from bench.messages import is_private
 from bench.payloads import Json, buttons_of, decision_of, embeds_of
+from bench.process import ROOT
 from bench.standin import CHANNEL, GUILD, Limits, Player, StandIn, standing_in
 
 ENTRANTS, TABLES, SECONDS = 90, 10, 120
@@ -43,7 +44,7 @@ class Tournament(Hall):
     seconds = SECONDS
 
     def __init__(self, discord: StandIn, db: Path) -> None:
-        super().__init__(discord, db, games=(), idlers=False)
+        super().__init__(discord, db, games=(), idlers=False, root=ROOT)
         self.moved = 0
         self._by_message: dict[str, Party] = {}
 

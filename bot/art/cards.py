@@ -1,6 +1,6 @@
 """Playing cards. Rank and suit share a strip down the left, so a fanned card is still read."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import cos, pi, sin
 
 from PIL import Image
@@ -9,6 +9,7 @@ from bot.art.canvas import Pen, felt, plate, put, star
 from bot.art.palette import (
     BLUE,
     BONE,
+    FELT,
     FELT_DARK,
     GOLD,
     GOLD_DARK,
@@ -20,11 +21,13 @@ from bot.art.palette import (
     SHADOW,
     WINE,
     Colour,
+    indexed,
 )
-from bot.art.pictures import Cards, FourCards, OneCard, OwnCards
+from bot.art.pictures import Cards, FourCards, OneCard, Strip
 from engine.games.kinds.terms import HIDDEN
 
 STRIP = 0.46  # The share of a card's width that has to stay uncovered.
+_TILE, _MOST_IN_A_STRIP = (80, 108), 8
 _MARGIN = 7  # Room for the shadow and the gold outline.
 _SUIT_COLOURS = {"s": INK, "h": RED, "d": BLUE, "c": GREEN}  # As in the text.
 
@@ -126,12 +129,24 @@ def draw_one_card(picture: OneCard) -> Image.Image:
     return image
 
 
-def draw_own_cards(picture: OwnCards) -> Image.Image:
-    image = felt((640, 168), lit=False)
-    for place, name in enumerate(picture.hole):
-        put(image, card(name, 92, True), 70 + place * 102, 84)
-    for place in range(5):
-        put(image, plate(68, 96, FELT_DARK, FELT_DARK), 280 + place * 76, 84)
-    for place, name in enumerate(picture.board):
-        put(image, card(name, 70), 280 + place * 76, 84)
+def draw_strip(picture: Strip) -> Image.Image:
+    """It is drawn often, so it is pasted together from parts that are already in the palette."""
+    image, cards = _strip().copy(), picture.cards[-_MOST_IN_A_STRIP:]
+    places = max(len(cards), picture.places)
+    left = (image.width - places * _TILE[0]) // 2
+    for place, name in enumerate((*cards, *[""] * (places - len(cards)))):
+        image.paste(_tile(name), (left + place * _TILE[0], (image.height - _TILE[1]) // 2))
     return image
+
+
+@cache
+def _strip() -> Image.Image:
+    return indexed(Image.new("RGB", (640, _TILE[1] + 4), FELT))
+
+
+@cache
+def _tile(name: str) -> Image.Image:
+    tile = Image.new("RGB", _TILE, FELT)
+    sprite = card(name, 70) if name else plate(68, 96, FELT_DARK, FELT_DARK)
+    put(tile, sprite, _TILE[0] / 2, _TILE[1] / 2)
+    return indexed(tile)

@@ -59,6 +59,8 @@ def _palette() -> Image.Image:
 
 
 def indexed(image: Image.Image) -> Image.Image:
+    if image.mode == "P":
+        return image
     return image.quantize(palette=_palette(), dither=Image.Dither.NONE)
 
 

@@ -17,10 +17,6 @@ class Picture:
 
     __slots__ = ()
 
-    def phone_height(self) -> int:
-        """About how many pixels it adds to a message on a phone."""
-        return 115
-
 
 @dataclass(frozen=True, slots=True)
 class Captioned(Picture):
@@ -31,7 +27,8 @@ class Captioned(Picture):
 
 
 def captioned(picture: Picture, language: Language) -> Picture:
-    return picture if language is ENGLISH else Captioned(picture, for_pictures(language))
+    wordless = language is ENGLISH or isinstance(picture, Strip)
+    return picture if wordless else Captioned(picture, for_pictures(language))
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,9 +70,11 @@ class OneCard(Picture):
 
 
 @dataclass(frozen=True, slots=True)
-class OwnCards(Picture):
-    hole: Cards
-    board: Cards
+class Strip(Picture):
+    """A low row of cards, for while a hand is in play."""
+
+    cards: Cards
+    places: int = 0  # If there are more than the cards, the rest are drawn empty.
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,18 +93,12 @@ class BlackjackFelt(Picture):
     dealer: Cards
     seats: tuple[SeatPicture, ...]  # 1 to 7, with up to four hands each.
 
-    def phone_height(self) -> int:
-        return 130 if len(self.seats) == 1 else 155 if len(self.seats) <= 4 else 185
-
 
 @dataclass(frozen=True, slots=True)
 class HoldemFelt(Picture):
     board: Cards
     pot: Text | str  # Or empty.
     seats: tuple[SeatPicture, ...]  # 2 to 9, with at most one hand each.
-
-    def phone_height(self) -> int:
-        return 185
 
 
 @dataclass(frozen=True, slots=True)

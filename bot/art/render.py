@@ -43,7 +43,7 @@ PAINTERS: dict[type[Picture], Callable[[Any], Image.Image]] = {
     pictures.Coin: coin.draw_coin,
     pictures.Die: dice.draw_die,
     pictures.OneCard: cards.draw_one_card,
-    pictures.OwnCards: cards.draw_own_cards,
+    pictures.Strip: cards.draw_strip,
     pictures.BlackjackFelt: felts.draw_blackjack,
     pictures.HoldemFelt: felts.draw_holdem,
     pictures.Chart: chart.draw_chart,

@@ -157,8 +157,8 @@ class AdminCommands(SetupScreen):
     @control("player")
     async def player_history(self, interaction: Interaction, player: str, page: str) -> None:
         asked, of, number = request(interaction), int(player), int(page)
-        lines, has_more = await self.casino.moderation.statement(asked, of, number)
-        await reply(interaction, statement(lines, number, has_more, of), in_place=True)
+        name, lines, has_more = await self.casino.moderation.statement(asked, of, number)
+        await reply(interaction, statement(lines, number, has_more, of, name), in_place=True)
 
     @shop.command(name="add")
     @app_commands.describe(

@@ -8,6 +8,7 @@ from discord.ext import commands
 from bot.cogs.confirm import Confirmations
 from bot.delivery.courier import Courier
 from bot.delivery.table_messages import TableMessages
+from bot.inbound.posts import Posts
 from bot.inbound.table_play import TablePlay
 from engine.casino import Casino
 from engine.upkeep.housekeeping import Retention
@@ -21,6 +22,7 @@ class Tools:
     table_messages: TableMessages
     confirmations: Confirmations
     courier: Courier
+    posts: Posts
     mention: Callable[[str], str]  # Makes a command clickable.
     invite_for_roles: str  # The link that also grants Manage Roles.
     retention: Retention | None

@@ -9,6 +9,7 @@ from bot.games.catalogue import LOOKS
 from bot.inbound.context import request
 from bot.inbound.controls import control
 from bot.ui import fair as views
+from bot.ui import tables
 from bot.ui.message import Message
 from engine.words.errors import Refusal
 
@@ -41,7 +42,10 @@ class FairCommands(CasinoCog):
         await reply(interaction, await self._verified(interaction, round_id))
 
     @control("verify")
-    async def verify_table(self, interaction: Interaction, last_round: str, seal: str) -> None:
+    async def verify_table(
+        self, interaction: Interaction, last_round: str, seal: str, table: str = ""
+    ) -> None:
+        """With a `table`, the proof comes after all that its message has no room for."""
         Answer.of(interaction).at_table, last = bool(seal), None
         if int(last_round):
             try:
@@ -49,7 +53,17 @@ class FairCommands(CasinoCog):
             except Refusal:  # Its record has been erased.
                 if not seal:
                     raise
-        await reply(interaction, views.sealed(seal, last))
+        message = views.sealed(seal, last)
+        if table and (view := await self.casino.tables.find(request(interaction), int(table))):
+            message = tables.details(LOOKS, view, 0, message)
+        await reply(interaction, message)
+
+    @control("details")
+    async def page_of_details(self, interaction: Interaction, table: str, page: str) -> None:
+        if not (view := await self.casino.tables.find(request(interaction), int(table))):
+            raise Refusal("That table has closed.")
+        message = tables.details(LOOKS, view, int(page), Message(private=True))
+        await reply(interaction, message, in_place=True)
 
     async def _verified(self, interaction: Interaction, round_id: int) -> Message:
         proof = await self.casino.fair.proof(request(interaction), round_id)

@@ -38,7 +38,8 @@ class SetupScreen(CasinoCog):
         elif what != "save":
             choices = shown._replace(**{what: tuple(map(int, picked))})  # type: ignore[arg-type]
         try:
-            for name in Choices._fields[1:] if what == "save" else (what,):
+            # The menu that was just used goes first, since only one problem is shown.
+            for name in sorted(Choices._fields[1:], key=lambda name: name != what):
                 self._vet(interaction, settings, name, choices)
             if what != "save":
                 await self._show(interaction, choices)
@@ -48,7 +49,8 @@ class SetupScreen(CasinoCog):
             done = await self.casino.configuring.set_up(asked, choices.values)
             await reply(interaction, views.saved(done), in_place=True)
         except Refusal as refusal:
-            await self._show(interaction, shown, refusal.text)
+            # An app may go on showing a pick that was cleared, so even a refused one is kept.
+            await self._show(interaction, choices, refusal.text)
 
     def vet(self, interaction: Interaction, settings: Settings, name: str, typed: str) -> str:
         """A setting's value as the casino takes it, once Discord has no objection."""
@@ -62,7 +64,7 @@ class SetupScreen(CasinoCog):
         self, interaction: Interaction, settings: Settings, name: str, choices: Choices
     ) -> None:
         as_it_is = _as_it_is(settings, interaction.guild)
-        if name != "preset" and getattr(choices, name) != getattr(as_it_is, name):
+        if getattr(choices, name) != getattr(as_it_is, name):
             self.vet(interaction, settings, name, choices.values[name])
 
     async def _show(

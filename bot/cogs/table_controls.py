@@ -1,5 +1,7 @@
 """The buttons and forms of every table and solo hand."""
 
+from contextlib import suppress
+
 from discord import Interaction
 
 from bot.cogs.base import CasinoCog
@@ -15,7 +17,7 @@ from engine.games.catalogue import may_be
 from engine.games.kinds.host import MY_SEAT
 from engine.games.kinds.terms import Move, MoveIs
 from engine.words.amounts import parse_amount
-from engine.words.errors import Stale
+from engine.words.errors import Refusal, Stale
 
 
 class TableControls(CasinoCog):
@@ -34,6 +36,13 @@ class TableControls(CasinoCog):
                 private = await self.casino.tables.look(request(interaction), int(table))
                 await reply(interaction, note(private))
 
+    @control("sure")
+    async def ask_again(self, interaction: Interaction, table: str, turn: str) -> None:
+        """A move that takes a second tap, which is made on the player's own panel."""
+        async with self.tools.tables.catching_up(interaction, int(table)):
+            await self.casino.tables.require_turn(request(interaction), int(table), int(turn))
+            await self.tools.tables.show_panel(interaction, int(table), confirming=int(turn))
+
     @control("ask", opens_form=True)
     async def ask(
         self, interaction: Interaction, table: str, turn: str, action: str, *asks: str
@@ -45,13 +54,18 @@ class TableControls(CasinoCog):
             raise Stale("The table had moved on, and is now up to date. Nothing was done.")
         if not forms.FIELDS.keys() >= set(asks):
             await messages.refuse_unknown(interaction)
-        title, then = forms.FIELDS[asks[0]].title, ("told", table, turn, action)
+        title, then = forms.FIELDS[asks[0]].title, ("told", table, turn, action, interaction.id)
         language = Answer.of(interaction).language()
         await offer(interaction, forms.form(title, then, asks, language))
 
     @control("told")
-    async def told(self, interaction: Interaction, table: str, turn: str, action: str) -> None:
-        """`action` may carry the button's own word, as in `bet=3`."""
+    async def told(
+        self, interaction: Interaction, table: str, turn: str, action: str, _opening: str = ""
+    ) -> None:
+        """`action` may carry the button's own word, as in `bet=3`.
+
+        Each opening has an id of its own, or a phone would fill it with what was typed in the last.
+        """
         typed, (action, *word) = typed_in_form(interaction), action.split("=")
         async with self.tools.tables.catching_up(interaction, int(table)):
             amount = parse_amount(typed.pop("amount")) if "amount" in typed else None
@@ -69,4 +83,9 @@ class TableControls(CasinoCog):
             told = tables.standing(
                 await self.casino.tables.move(asked, int(host), Move(action), None)
             )
-        await reply(interaction, told, in_place=is_on_panel(interaction))
+            with suppress(Refusal):
+                if action == "rebuy" and await self.tools.tables.show_panel(interaction, int(host)):
+                    return
+        await reply(
+            interaction, told, in_place=action != MY_SEAT.action and is_on_panel(interaction)
+        )

@@ -86,7 +86,7 @@ class Announcer:
 
     async def post(self, errand: Errand, channel_id: int, message: Message) -> None:
         """For a few minutes, Discord takes a second post with the same nonce for the first."""
-        fields = await payload(message, self._language(errand.letters[0].guild_id))
+        sent = await payload(message, self._language(errand.letters[0].guild_id))
         await ChannelRoute(self._bot, channel_id, self._allowance).post(
-            fields | {"nonce": errand.key}
+            sent.adding(nonce=errand.key)
         )

@@ -3,21 +3,20 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, auto
-from typing import Any
 
 import discord
 from discord import Interaction
+from discord import InteractionResponseType as Response
 
 from bot.art.cache import PictureCache
-from bot.delivery.callback import respond_unread
 from bot.delivery.clock import made_at
 from bot.delivery.failures import FAILURES, blames_picture, code_of, describe, was_refused
 from bot.delivery.outlets import Outlets
-from bot.delivery.render import payload, with_files
-from bot.delivery.routes import Token
+from bot.delivery.render import Payload, payload
+from bot.delivery.routes import Route, Token
 from bot.locales.language import Language
 from bot.ui.message import Message, note
 from engine.request import Request
@@ -29,6 +28,8 @@ DEADLINE_SECONDS, DEFER_SECONDS = 3, 1.5
 AHEAD_SECONDS = 1  # An interaction from further in the future means that our clock is wrong.
 # How long a try may take before the next, which is in text, replaces it.
 LEAST_SECONDS, PICTURE_SECONDS, TEXT_SECONDS, FILE_SECONDS = 0.6, 2.5, 10, 120
+LANDING_SECONDS = 5  # How long after we have stopped waiting Discord may still act on a request.
+EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 TOO_LATE, ALREADY_ANSWERED = 10062, 40060
 UNREAD = 1  # Stands for the id of a first response that was not asked back.
 
@@ -53,6 +54,7 @@ class Answer:
         self.had_mail = False  # As the interaction arrived.
         self.at_table = False  # A live one, which the welcome would push off the screen.
         self.gave_up_an_edit = False  # Which may still land.
+        self.pick_is_open = "values" in (interaction.data or ())
         self._interaction = interaction
         self._clock, self._made_at = outlets.clock, made_at(interaction.id)
         self._arrived_at = outlets.loop.time()
@@ -97,6 +99,8 @@ class Answer:
 
     async def defer(self, *, thinking: bool = False) -> None:
         """A command, or with `thinking` a press, gets a private placeholder."""
+        if self.pick_is_open and not thinking:
+            await self._clear_pick()
         await self._take_over()
         if self.state is State.WAITING:
             await self._defer(thinking)
@@ -113,7 +117,11 @@ class Answer:
                 with suppress(*FAILURES):
                     await self.token.delete(self.token.original_id)
             return message_id
-        message_id = await self._send(message, in_place and not (message.private and self._public))
+        in_place = in_place and not (message.private and self._public)
+        if self.pick_is_open and not in_place:
+            await self._clear_pick()
+        self.pick_is_open = False
+        message_id = await self._send(message, in_place)
         if message_id and not aside:
             self._message_id = message_id
             self._public = not message.private
@@ -163,15 +171,19 @@ class Answer:
                 continue
             if target:
                 self.token.original_id = target
+            self.token.began_in_private = thinking or not self._public
             self.state = State.THINKING if thinking else State.ANSWERED
             return
         log.warning("Interaction %s could no longer be answered", self._interaction.id)
         self.state = State.OVER
 
     async def _try_deferring(self, thinking: bool, target: int, first_word: bool) -> None:
-        deferring = self._interaction.response.defer(ephemeral=True, thinking=thinking)
+        asked_at = time.monotonic()
         try:
-            await self._respond(deferring, thinking)
+            response = await self._interaction.response.defer(ephemeral=True, thinking=thinking)
+            if placeholder := (thinking and response and response.message_id) or 0:
+                self.token.original_id = placeholder
+            self._note_time(asked_at, placeholder)
         except discord.HTTPException as failure:
             answered = failure.code == ALREADY_ANSWERED and not first_word
             if not (answered and await self._is_there(target, private=True)):
@@ -182,65 +194,116 @@ class Answer:
         interaction, first = self._interaction, self.state is State.WAITING
         target = (self._message_id or (interaction.message and interaction.message.id)) or 0
         edit = self.state is State.THINKING or (in_place and bool(target))
-        pictures, unsure = self._pictures_for(message), False
-        for last in (False, True):
-            if self.state is State.OVER:
-                break
-            try:
-                async with self._limit(message, pictures, last):
-                    return await self._try(message, pictures, target if edit else None)
-            except FAILURES as failure:
-                self._log(failure)
-                unsure = unsure or not was_refused(failure)
-                self.gave_up_an_edit |= edit and not first and isinstance(failure, TimeoutError)
-                if pictures and blames_picture(failure):
-                    pictures.pause(interaction.guild_id or 0)
-                if code_of(failure) == TOO_LATE:
-                    self.state = State.OVER
-                if was_refused(failure) and not pictures:
+        pictures, unsure, upload = self._pictures_for(message), False, None
+        try:
+            for last in (False, True):
+                if self.state is State.OVER:
                     break
-                pictures = None
-            finally:
-                self.stop_timer()
+                try:
+                    async with self._limit(message, pictures, last):
+                        trying = self._try(message, pictures, target if edit else None, upload)
+                        if not (pictures and first):
+                            return await trying
+                        # It goes on past its time, and stays if Discord turns out to have taken it.
+                        return await asyncio.shield(upload := asyncio.create_task(trying))
+                except FAILURES as failure:
+                    self._log(failure)
+                    unsure = unsure or not was_refused(failure)
+                    self.gave_up_an_edit |= edit and isinstance(failure, TimeoutError)
+                    if pictures and blames_picture(failure) and not (upload and not upload.done()):
+                        pictures.pause(interaction.guild_id or 0)
+                    if code_of(failure) == TOO_LATE:
+                        self.state = State.OVER
+                    if was_refused(failure) and not pictures:
+                        break
+                    pictures = None
+                finally:
+                    self.stop_timer()
+        finally:
+            if upload and upload.cancel():  # The text has overtaken it.
+                self.outlets.pictures.pause(interaction.guild_id or 0)
         if first and unsure and self.state is State.WAITING:
             self.state = State.OVER  # Whatever came next might edit a message meant for others.
         return 0
 
     async def _try(
-        self, message: Message, pictures: PictureCache | None, target: int | None
+        self,
+        message: Message,
+        pictures: PictureCache | None,
+        target: int | None,
+        upload: asyncio.Task[int] | None,
     ) -> int:
-        edit, interaction = target is not None, self._interaction
-        language = self.language(private=message.private)
-        unread = self.state is State.WAITING and message.is_result and not target
-        fields = {} if unread else await payload(message, language, pictures, edit=edit)
-        if self.state is State.WAITING:
-            try:
-                if target:
-                    await self._respond(interaction.response.edit_message(**fields), False)
-                    self.token.original_id = target
-                elif unread:  # Nothing edits a result.
-                    said, files = await with_files(message, language, pictures)
-                    sending = respond_unread(interaction, said, files, private=message.private)
-                    await self._respond(sending, False)
-                    self.token.original_id = UNREAD
-                else:
-                    asking = interaction.response.send_message(ephemeral=message.private, **fields)
-                    await self._respond(asking, True)
-            except discord.HTTPException as failure:
-                if failure.code != ALREADY_ANSWERED:
-                    raise
-                if not await self._is_there(target or 0, private=message.private):
-                    self.state = State.OVER
-                    return 0
-                self.state = State.ANSWERED
-                return await self.token.edit(0, await payload(message, language, edit=True))
+        """`upload` is an earlier try with a picture, which may still be on its way."""
+        sent = await payload(message, self.language(private=message.private), pictures)
+        if message.private and target is None:
+            sent = sent.adding(flags=EPHEMERAL)
+        if self.state is not State.WAITING:
+            if upload and upload.done() and not upload.exception():
+                return upload.result()
+            if target is None:
+                return await self._route_for(message).post(sent)
+            message_id = await self.token.edit(target, sent)
             self.state = State.ANSWERED
-            return self.token.original_id
-        if target is None:
-            return await self.token.post(fields | {"ephemeral": message.private})
-        message_id = await self.token.edit(target, fields)
+            return message_id
+        try:
+            await self._respond_with(sent, message, target)
+        except discord.HTTPException as failure:
+            if failure.code != ALREADY_ANSWERED:
+                raise
+            if upload:
+                await asyncio.wait([upload], timeout=LANDING_SECONDS)
+                if upload.done() and not upload.exception():
+                    return upload.result()
+            if not await self._is_there(target or 0, private=message.private):
+                self.state = State.OVER
+                return 0
+            self.state = State.ANSWERED
+            return await self.token.edit(
+                0, await payload(message, self.language(private=message.private))
+            )
         self.state = State.ANSWERED
-        return message_id
+        return self.token.original_id
+
+    async def _respond_with(self, sent: Payload, message: Message, target: int | None) -> None:
+        """Also sets the clock, by the fact that Discord has taken it."""
+        asked_at, read = time.monotonic(), not (target or message.is_result)  # Nothing edits one.
+        kind = Response.message_update if target else Response.channel_message
+        message_id = await self.token.respond(kind, sent, read=read)
+        self.token.original_id = target or message_id or UNREAD
+        self.token.began_in_private = not self._public if target else message.private
+        self._note_time(asked_at, message_id)
+
+    def _note_time(self, asked_at: float, message_id: int | None) -> None:
+        took = time.monotonic() - asked_at
+        if message_id:
+            self._clock.learn(made_at(message_id), took)
+        else:
+            self._clock.learn(self._made_at, took + DEADLINE_SECONDS)
+
+    def _route_for(self, message: Message) -> Route:
+        interaction, may = self._interaction, self._interaction.app_permissions
+        if message.private or not self.token.began_in_private or not interaction.channel_id:
+            return self.token
+        in_thread = isinstance(interaction.channel, discord.Thread)
+        may_send = may.send_messages_in_threads if in_thread else may.send_messages
+        is_in = interaction.guild and interaction.guild.me
+        if is_in and may.view_channel and may_send and may.embed_links:
+            return self.outlets.channel(interaction.channel_id)
+        return self.token
+
+    async def _clear_pick(self) -> None:
+        """A menu keeps its pick until its message is updated, and cannot be picked from again."""
+        self.pick_is_open, pressed = False, self._interaction.message
+        assert pressed
+        same = Payload({"components": [row.to_dict() for row in pressed.components]})
+        await self._take_over()
+        with suppress(*FAILURES):
+            async with asyncio.timeout(TEXT_SECONDS):
+                if self.state is State.WAITING:
+                    await self._respond_with(same, Message(), pressed.id)
+                    self.state = State.ANSWERED
+                elif self.state is State.ANSWERED and self.token.original_id == pressed.id:
+                    await self.token.edit(pressed.id, same)
 
     async def _is_there(self, target: int, *, private: bool) -> bool:
         """Whether the first response that Discord already has is the one that we meant.
@@ -251,17 +314,6 @@ class Answer:
         if target:
             return there.id == target
         return there.flags.ephemeral == private and not (pressed and there.id == pressed.id)
-
-    async def _respond(self, responding: Awaitable[Any], new_message: bool) -> None:
-        """Await a first response, and set the clock by the fact that Discord took it."""
-        asked_at = time.monotonic()
-        response = await responding
-        took = time.monotonic() - asked_at
-        if new_message and response.message_id:
-            self.token.original_id = response.message_id
-            self._clock.learn(made_at(response.message_id), took)
-        else:
-            self._clock.learn(self._made_at, took + DEADLINE_SECONDS)
 
     def _pictures_for(self, message: Message) -> PictureCache | None:
         interaction = self._interaction

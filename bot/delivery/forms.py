@@ -11,10 +11,9 @@ from engine.words.amounts import MAX_LENGTH
 from engine.words.text import Text
 
 AMOUNT = Field("amount", Text("Amount"), Text("50, 1.5k, half, 25% or all"), "10", Text("Your bet"))
-STAKE = AMOUNT._replace(label=Text("What a tap bets"), title=Text("Your stake"))
 
 
-FIELDS = {"amount": AMOUNT, "stake": STAKE} | {
+FIELDS = {"amount": AMOUNT} | {
     name: field for look in LOOKS.values() for name, field in look.fields.items()
 }
 """By name. A posted button has the names of its form, so they are never changed."""

@@ -22,7 +22,6 @@ class Drawing(Generic[C]):
     route: Route
     slow_at: float
     oldest: int  # The oldest revision that the message could have once this has landed.
-    pictured: bool = False
     slow: bool = False
 
 

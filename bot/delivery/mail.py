@@ -18,12 +18,12 @@ async def deliver_mail(interaction: Interaction) -> None:
     letters: list[Letter] = []
     if answer.state is not State.OVER:
         with suppress(Refusal):
-            letters = await mailbox.collect(answer.request(), welcome=not answer.at_table)
+            letters = await mailbox.collect(answer.request())
     late, answer.had_mail, sent = answer.had_mail, False, []
     try:
         if letters and interaction.message:
             await answer.defer()  # Keeps the pressed message within the answer's reach.
-        for message, told in mail.messages(LOOKS, letters, answer.outlets.mention, late=late):
+        for message, told in mail.messages(LOOKS, letters, late=late):
             if not await answer.send(message, aside=True):
                 break
             sent += told

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from bot.art.cache import PictureCache
 from bot.delivery.clock import DiscordClock
+from bot.delivery.routes import Route
 from bot.locales.choosing import Languages
 from engine.mail.mailbox import Mailbox
 from engine.mail.replies import Replies
@@ -19,4 +20,5 @@ class Outlets:
     pictures: PictureCache
     mailbox: Mailbox
     replies: Replies
+    channel: Callable[[int], Route]  # By its id.
     mention: Callable[[str], str]  # Makes a command clickable.

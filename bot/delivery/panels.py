@@ -13,16 +13,17 @@ from functools import partial
 from discord import Interaction
 
 from bot.art.cache import PictureCache
-from bot.delivery.answers import PICTURE_SECONDS, TEXT_SECONDS, Answer
-from bot.delivery.failures import FAILURES, blames_picture, describe, is_final
+from bot.delivery.answers import TEXT_SECONDS, Answer
+from bot.delivery.failures import FAILURES, describe, is_final
 from bot.delivery.live import Drawing, LiveMessage
+from bot.delivery.live_picture import LivePicture
 from bot.delivery.render import payload
 from bot.delivery.routes import Token
 from bot.delivery.tasks import Tasks
 from bot.locales.language import Language
 from bot.ui import panels as views
-from bot.ui.message import Message
-from engine.tables.panels import SeatViews
+from bot.ui.message import Illustration, Message
+from engine.tables.panels import SeatViews, group_of
 from engine.tables.view import SeatView
 from engine.words.text import NOTHING, Text
 
@@ -33,17 +34,31 @@ PAUSE_SECONDS = 30  # Before its token runs out, a panel says that it has stoppe
 
 @dataclass(eq=False)
 class _Panel:
-    key: tuple[int, int]  # The table and the player.
+    key: tuple[int, int]  # The table, or its host, and the player.
     live: LiveMessage[Message]
+    picture: LivePicture
     language: Language
     seat: SeatView | None = None
+    drawn: tuple[SeatView | None, bool] = (None, False)  # What `live` has, and if as paused.
+    confirming: int | None = None  # The turn in which they have been asked for a second tap.
     token: Token | None = None
     message_id: int = 0
     may_attach: bool = False
 
-    def want(self, message: Message) -> None:
+    def update(self, seat: SeatView, *, paused: bool = False) -> None:
+        if seat is self.drawn[0] and paused == self.drawn[1]:
+            return
+        self.drawn, confirming = (seat, paused), self.confirming == seat.table.turn
+        message = views.paused(seat.table) if paused else views.panel(seat, confirming=confirming)
         if message != self.live.content:
             self.live.content, self.live.revision = message, self.live.revision + 1
+
+    @property
+    def wanted_picture(self) -> Illustration | None:
+        return self.picture.wanted(self.live.content.illustration, may_attach=self.may_attach)
+
+    def text(self) -> Message:
+        return self.picture.text_of(self.live.content, self.wanted_picture)
 
 
 def is_on_panel(interaction: Interaction) -> bool:
@@ -60,38 +75,49 @@ class Panels:
         self._stopping = False
         seats.on_change = self._take
 
-    async def answer(self, interaction: Interaction, table_id: int, note: Text = NOTHING) -> bool:
+    async def answer(
+        self,
+        interaction: Interaction,
+        table_id: int,
+        note: Text = NOTHING,
+        confirming: int | None = None,
+    ) -> bool:
         """Answer with the player's panel, in place of any they had. False if there is none."""
-        answer, key = Answer.of(interaction), (table_id, interaction.user.id)
+        answer, key = Answer.of(interaction), (self._seats.group(table_id), interaction.user.id)
         if not (panel := self._panels.get(key)):
             live = LiveMessage(Message(), 0, partial(self._tend, key))
-            panel = self._panels[key] = _Panel(key, live, answer.language())
+            picture = LivePicture(self._pictures, interaction.guild_id or 0)
+            panel = self._panels[key] = _Panel(key, live, picture, answer.language())
         self._seats.watch(*key)  # Before the look, so that no change falls between the two.
         try:
             if not panel.seat and (seat := await self._seats.look(answer.request(), table_id)):
-                self._take(seat)
+                panel.seat = panel.seat or seat
         finally:
             if not panel.seat:
                 self._drop(panel)
         if not panel.seat:
             return False
-        panel.want(message := views.panel(panel.seat))
-        drawing, message_id = panel.live.begin(answer.token), 0
+        if confirming != panel.confirming:
+            panel.confirming, panel.drawn = confirming, (None, False)
+        panel.update(panel.seat)
+        panel.may_attach = interaction.app_permissions.attach_files
+        drawing, message, message_id = panel.live.begin(answer.token), panel.text(), 0
+        if note or not (interaction.message and interaction.message.id == panel.message_id):
+            message = replace(message, content=note or message.content, keeps_picture=False)
         try:
-            noted = replace(message, content=note or message.content)
-            if message_id := await answer.send(noted, in_place=is_on_panel(interaction)):
+            if message_id := await answer.send(message, in_place=is_on_panel(interaction)):
                 if panel.token and panel.message_id != message_id:
                     self._tasks.start(_delete(panel.token, panel.message_id))
+                panel.picture.note(message, is_new=panel.message_id != message_id)
                 panel.token, panel.message_id = answer.token, message_id
                 panel.language = answer.language()
-                panel.may_attach = interaction.app_permissions.attach_files
         finally:
             panel.live.end(drawing, landed=bool(message_id))
         return True
 
     def close(self, table_id: int, user_id: int) -> None:
         """Its message is about to be used for something else."""
-        if panel := self._panels.get((table_id, user_id)):
+        if panel := self._panels.get((self._seats.group(table_id), user_id)):
             self._drop(panel)
 
     async def stop(self) -> None:
@@ -104,8 +130,14 @@ class Panels:
             self._drop(panel)
 
     def _take(self, seat: SeatView) -> None:
-        panel = self._panels.get((seat.table.id, seat.user_id))
-        if panel and not (panel.seat and panel.seat.table.revision > seat.table.revision):
+        """It follows its player to a new table, or to the host once they are out."""
+        if not (panel := self._panels.get((group_of(seat.table), seat.user_id))):
+            return
+        if not (now := panel.seat) or now.table.id == seat.table.id:
+            is_news = not now or now.table.revision <= seat.table.revision
+        else:
+            is_news = seat.seated or bool(seat.table.host)
+        if is_news:
             panel.seat = seat
             if panel.token:
                 panel.live.tend_in(panel.live.next_edit_at - time.monotonic())
@@ -118,35 +150,39 @@ class Panels:
             self._drop(panel)
             return
         ending = self._stopping or token.seconds_left <= PAUSE_SECONDS
-        panel.want(views.paused(seat.table) if ending and seat.seated else views.panel(seat))
-        if not live.behind and (ending or not seat.seated):
-            self._drop(panel)
-        elif not live.behind:
-            live.tend_in(token.seconds_left - PAUSE_SECONDS)
-        elif (wait := live.draw_at - time.monotonic()) > 0 and not self._stopping:
+        goes_on = seat.seated or bool(seat.table.host and not seat.table.closed)
+        panel.update(seat, paused=ending and goes_on)
+        if live.behind and (wait := live.draw_at - time.monotonic()) > 0 and not self._stopping:
             live.tend_in(wait)
-        else:
-            self._tasks.start(self._edit(panel, live.begin(token), seat.table.guild_id))
+        elif live.behind:
+            self._tasks.start(self._edit(panel, live.begin(token), panel.text()))
+        elif panel.picture.is_due(panel.wanted_picture):
+            panel.picture.sending = True
+            self._tasks.start(self._send_picture(panel, token))
+        elif (ending or not (goes_on or seat.table.hosted)) and not panel.picture.sending:
+            self._drop(panel)
+        elif not ending:
+            live.tend_in(token.seconds_left - PAUSE_SECONDS)
 
-    async def _edit(self, panel: _Panel, drawing: Drawing[Message], guild_id: int) -> None:
-        live, message, landed = panel.live, drawing.content, False
-        pictured = bool(message.illustration and panel.may_attach and not live.retry.failures)
-        pictures = self._pictures if pictured and not self._pictures.is_paused(guild_id) else None
+    async def _edit(self, panel: _Panel, drawing: Drawing[Message], message: Message) -> None:
+        live, landed = panel.live, False
         try:
-            async with asyncio.timeout(PICTURE_SECONDS if pictures else TEXT_SECONDS):
-                fields = await payload(message, panel.language, pictures, edit=True)
-                await drawing.route.edit(panel.message_id, fields)
+            async with asyncio.timeout(TEXT_SECONDS):
+                await drawing.route.edit(panel.message_id, await payload(message, panel.language))
+            panel.picture.note(message, is_new=False)
             landed = True
         except FAILURES as failure:
             log.info("A panel of table %d failed (%s)", panel.key[0], describe(failure))
             live.retry.failed()
-            if pictures and blames_picture(failure):
-                pictures.pause(guild_id)
-            if is_final(failure) and not pictures and panel.token is drawing.route:
+            if is_final(failure) and panel.token is drawing.route:
                 panel.token = None  # It has been dismissed.
         finally:
             live.next_edit_at = time.monotonic() + self._edit_gap
             live.end(drawing, landed)
+
+    async def _send_picture(self, panel: _Panel, token: Token) -> None:
+        await panel.picture.send(panel.wanted_picture, token, panel.message_id, panel.language)
+        panel.live.tend_in(0)
 
     def _drop(self, panel: _Panel) -> None:
         panel.live.stop()

@@ -2,57 +2,88 @@
 
 import logging
 import math
+import time
 from contextlib import suppress
 
 import discord
 
 from bot.delivery.failures import FAILURES, describe, was_refused
-from bot.delivery.posted_table import PostedTable
+from bot.delivery.posted_table import Ping, PostedTable
 from bot.delivery.render import payload
-from bot.delivery.routes import ChannelRoute, Route
+from bot.delivery.routes import Route
 from bot.delivery.tasks import Retry
 from bot.games.catalogue import LOOKS
 from bot.locales.language import Language
 from bot.ui import tables
 from bot.ui.message import Message
-from engine.words.text import Text, User, joined
+from engine.tables.view import TableView
+from engine.words.text import Text, User, counted, joined
 
 log = logging.getLogger(__name__)
 
 PING_SECONDS = 5
+WARNING_SECONDS = 10  # Before the end of a turn that is at least twice as long.
+
+
+def _wanted(message: PostedTable) -> tuple[Ping | None, float]:
+    """The ping that this turn should have by now, and when that next changes."""
+    view, (shown, shown_at) = message.view, message.turn_shown
+    if not view.wait.ping or view.closed or shown != (view.turn, view.wait.banked):
+        return None, math.inf
+    ping_at = shown_at + (0 if view.wait.banked else PING_SECONDS)
+    warn_at = shown_at + view.allowed - WARNING_SECONDS
+    if view.allowed < 2 * WARNING_SECONDS:
+        warn_at = math.inf
+    if (now := time.monotonic()) < ping_at:
+        return None, ping_at
+    return Ping(*shown, is_warning=now >= warn_at), warn_at if now < warn_at else math.inf
 
 
 def due_at(message: PostedTable) -> float:
     """When there is next a ping to post or to take down, on the monotonic clock."""
-    turn, (shown_turn, shown_at) = message.turn_to_ping, message.turn_shown
-    if message.pinging or message.pinged_turn == turn:
+    wanted, changes_at = _wanted(message)
+    if message.pinging:
         return math.inf
+    if message.pinged == wanted or not (wanted or message.ping_id):
+        return changes_at
     if message.ping_id:
         return message.ping_retry.at if _can_delete(message) else math.inf
-    can_post = not message.shut_out or message.free_token(editing=False)
-    return shown_at + PING_SECONDS if shown_turn == turn and can_post else math.inf
+    return 0 if not message.shut_out or message.free_token(editing=False) else math.inf
 
 
-async def tend(message: PostedTable, channel: ChannelRoute, language: Language) -> None:
+async def tend(message: PostedTable, channel: Route, language: Language) -> None:
     if message.ping_id:
         await _take_down(message, channel)
         return
     view, token = message.view, message.free_token(editing=False)
-    message.pinged_turn, message.ping_token = message.turn_to_ping, token
-    if message.pinged_turn is not None:
-        players = view.wait.players
-        who = joined(", ", map(User, players))
-        text = Text("{player}, your turn at {table}.", player=who, table=tables.title(LOOKS, view))
-        fields = await payload(Message(content=text, mentions=players), language)
+    message.pinged, message.ping_token = _wanted(message)[0], token
+    if message.pinged:
+        left = round(message.turn_shown[1] + view.allowed - time.monotonic())
+        ping = Message(
+            content=_words(view, message.pinged, max(1, left)), mentions=view.wait.players
+        )
+        sent = await payload(ping, language)
         with suppress(*FAILURES):  # The table itself says whose turn it is.
-            message.ping_id = await (token or channel).post(fields)
+            message.ping_id = await (token or channel).post(sent)
+
+
+def _words(view: TableView, ping: Ping, seconds: int) -> Text:
+    facts = {
+        "player": joined(", ", map(User, view.wait.players)),
+        "table": tables.title(LOOKS, view),
+    }
+    left = counted("{n} second is left.", "{n} seconds are left.", seconds)
+    if ping.banked:
+        left = counted("Your time bank has {n} second.", "Your time bank has {n} seconds.", seconds)
+    turn = Text("{player}, your turn at {table}.", **facts)
+    return joined(" ", ("⚠️" if ping.is_warning else "", turn, left))
 
 
 def _can_delete(message: PostedTable) -> bool:
     return not message.shut_out or bool(message.ping_token and message.ping_token.good)
 
 
-async def _take_down(message: PostedTable, channel: ChannelRoute) -> None:
+async def _take_down(message: PostedTable, channel: Route) -> None:
     token, message.ping_token = message.ping_token, None  # A second try goes through the channel.
     route: Route = token if token and token.good else channel
     try:
@@ -67,4 +98,4 @@ async def _take_down(message: PostedTable, channel: ChannelRoute) -> None:
             message.shut_out = True
         if not message.ping_retry.exhausted:
             return
-    message.ping_id, message.pinged_turn, message.ping_retry = 0, None, Retry()
+    message.ping_id, message.pinged, message.ping_retry = 0, None, Retry()

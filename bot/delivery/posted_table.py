@@ -2,27 +2,38 @@
 
 from collections import deque
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bot.delivery.live import LiveMessage
+from bot.delivery.live_picture import LivePicture
 from bot.delivery.routes import Token
 from bot.delivery.tasks import Retry
-from bot.ui.message import Message
+from bot.ui.message import Illustration, Message
 from engine.tables.view import TableView
 
 TOKENS_KEPT = 2  # One to spare, for when the newest is busy.
 
 
+class Ping(NamedTuple):
+    turn: int
+    banked: bool
+    is_warning: bool
+
+
 @dataclass
 class PostedTable:
     live: LiveMessage[TableView]
+    picture: LivePicture
     channel_id: int
     message_id: int
     ping_id: int
-    pinged_turn: int | None
+    pinged: Ping | None
+    illustration: Illustration | None = None  # That of the view which was last drawn.
+    may_attach: bool | None = None  # As the last interaction had it, if there has been one.
     move_down: bool = False
     shut_out: bool = False  # The channel has refused the bot. Asking again counts towards a ban.
     tokens: deque[Token] = field(default_factory=lambda: deque(maxlen=TOKENS_KEPT))
-    turn_shown: tuple[int, float] = (-1, 0)  # Which turn, and since when.
+    turn_shown: tuple[tuple[int, bool], float] = ((-1, False), 0)  # With its bank, and since when.
     ping_token: Token | None = None
     ping_retry: Retry = field(default_factory=Retry)
     pinging: bool = False
@@ -46,17 +57,17 @@ class PostedTable:
     def troubled(self) -> bool:
         return bool(self.live.retry.failures) or any(d.slow for d in self.live.drawings)
 
-    @property
-    def turn_to_ping(self) -> int | None:
-        return self.view.turn if self.view.wait.ping and not self.view.closed else None
-
     def start_over_in(self, channel_id: int) -> None:
         self.channel_id, self.message_id, self.ping_id = channel_id, 0, 0
-        self.shut_out, self.live.retry, self.pinged_turn = False, Retry(), None
+        self.shut_out, self.live.retry, self.pinged = False, Retry(), None
 
     def free_token(self, *, editing: bool) -> Token | None:
         """The newest good one that no slow request is holding up."""
         busy = [drawing.route for drawing in self.live.drawings if drawing.slow]
         here = (t for t in reversed(self.tokens) if t.channel_id == self.view.channel_id)
         tokens = (token for token in here if token.good and token not in busy)
-        return next((t for t in tokens if not editing or t.reaches(self.message_id)), None)
+        if editing:
+            return next((token for token in tokens if token.reaches(self.message_id)), None)
+        return next(
+            (token for token in tokens if self.shut_out or not token.began_in_private), None
+        )

@@ -1,53 +1,62 @@
-"""Turns a `Message` into Discord's objects, in one language."""
+"""Turns a `Message` into what Discord's API takes, in one language."""
 
-import io
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
-import discord
-from discord import ButtonStyle, ChannelType, ui
+from discord import ButtonStyle, ChannelType, ComponentType
 
 from bot.art.cache import PictureCache
 from bot.art.pictures import captioned
 from bot.locales.language import Language
 from bot.locales.wording import render
-from bot.ui.message import Button, Card, Menu, Message, Picks, custom_id
-from bot.ui.phone import buttons_per_row
+from bot.ui.message import Button, Card, Illustration, Menu, Message, Picks, custom_id
 from engine.games.kinds.terms import Tone
 from engine.settings import MAX_CHANNELS
 
-Fields = dict[str, Any]
+Json = dict[str, Any]
 
 MAX_ALT, MAX_CONTENT, MAX_TITLE, MAX_DESCRIPTION, MAX_EMBEDS = 1024, 2000, 256, 4096, 6000
+_ROW, _BUTTON = ComponentType.action_row.value, ComponentType.button.value
+PICTURE = "picture.png"
 _THREADS = (ChannelType.public_thread, ChannelType.private_thread, ChannelType.news_thread)
 _TEXT = (ChannelType.text, ChannelType.news, *_THREADS)
-_OTHERS = (ChannelType.voice, ChannelType.stage_voice, ChannelType.forum, ChannelType.media)
+_OTHERS = (ChannelType.voice, ChannelType.stage_voice, ChannelType.forum)
 _STYLES = {
-    Tone.MAIN: ButtonStyle.primary,
-    Tone.QUIET: ButtonStyle.secondary,
-    Tone.GO: ButtonStyle.success,
-    Tone.DANGER: ButtonStyle.danger,
+    Tone.MAIN: ButtonStyle.primary.value,
+    Tone.QUIET: ButtonStyle.secondary.value,
+    Tone.GO: ButtonStyle.success.value,
+    Tone.DANGER: ButtonStyle.danger.value,
 }
 
 
+class File(NamedTuple):
+    name: str
+    content: bytes
+    alt: str = ""
+
+
+class Payload(NamedTuple):
+    body: Json
+    files: Sequence[File] = ()
+
+    def adding(self, **fields: object) -> "Payload":
+        return Payload(self.body | fields, self.files)
+
+
 class Rendered(NamedTuple):
-    """All that a message says. Its embeds are as Discord's API has them."""
+    """All that a message says."""
 
     content: str
-    embeds: list[Fields]
-    view: ui.View
-    alt: str
+    embeds: list[Json]
+    components: list[Json]
 
 
 def rendered(message: Message, language: Language) -> Rendered:
     """A long currency gives way, first to its name and then to bare numbers, if it cannot fit."""
-    shown = message.illustration
     said = Rendered(
         render(message.content, language) if message.content else "",
         [_embed(card, language) for card in message.cards],
-        _view(tuple(message.buttons), tuple(message.menus), language.plain),
-        render(shown.alt, language.plain).replace("`", "")[:MAX_ALT] if shown else "",
+        _rows(message.buttons, message.menus, language.plain),
     )
     if len(language.currency) > 1 and not _fits(said):
         shorter = language.with_currency("") if language.plain is language else language.plain
@@ -55,50 +64,47 @@ def rendered(message: Message, language: Language) -> Rendered:
     return said
 
 
-async def with_files(
-    message: Message, language: Language, pictures: PictureCache | None
-) -> tuple[Rendered, list[discord.File]]:
-    """A picture that could be drawn is also put into its embed."""
-    said = rendered(message, language)
-    files = [discord.File(io.BytesIO(content), name) for name, content in message.uploads]
-    shown = message.illustration
-    if pictures and shown and (png := await pictures.draw(captioned(shown.picture, language))):
-        files.append(discord.File(io.BytesIO(png), "picture.png", description=said.alt))
-        said.embeds[shown.card]["image"] = {"url": "attachment://picture.png"}
-    return said, files
+def alt_text(shown: Illustration, language: Language) -> str:
+    return render(shown.alt, language.plain).replace("`", "")[:MAX_ALT]
+
+
+async def picture_file(
+    shown: Illustration, language: Language, pictures: PictureCache
+) -> File | None:
+    png = await pictures.draw(captioned(shown.picture, language))
+    return File(PICTURE, png, alt_text(shown, language)) if png else None
+
+
+def with_files(body: Json, files: Sequence[File]) -> Payload:
+    """They replace whatever files the message had."""
+    listed = [
+        {"id": number, "filename": file.name} | ({"description": file.alt} if file.alt else {})
+        for number, file in enumerate(files)
+    ]
+    return Payload(body | {"attachments": listed}, files)
 
 
 async def payload(
-    message: Message,
-    language: Language,
-    pictures: PictureCache | None = None,
-    *,
-    edit: bool = False,
-) -> Fields:
-    """The keyword arguments that send `message`, or that replace another message with it.
-
-    Without pictures to draw from, it goes in text.
-    """
-    said, files = await with_files(message, language, pictures)
-    embeds = [discord.Embed.from_dict(embed) for embed in said.embeds]
-    fields: Fields = {"content": said.content or None, "embeds": embeds}
-    if message.buttons or message.menus or edit:
-        fields["view"] = said.view
-    if message.mentions:
-        users = [discord.Object(user_id) for user_id in message.mentions]
-        fields["allowed_mentions"] = discord.AllowedMentions(users=users)
-    if edit:
-        fields["attachments"] = files
-    elif files:
-        fields["files"] = files
-    return fields
+    message: Message, language: Language, pictures: PictureCache | None = None
+) -> Payload:
+    """To send `message`, or to replace another with it. Without `pictures`, it goes in text."""
+    content, embeds, components = rendered(message, language)
+    mentions = {"parse": [], "users": [*map(str, message.mentions)]}
+    body = {
+        "content": content,
+        "embeds": embeds,
+        "components": components,
+        "allowed_mentions": mentions,
+    }
+    files = [File(*upload) for upload in message.uploads]
+    shown = message.illustration
+    if pictures and shown and (picture := await picture_file(shown, language, pictures)):
+        files.append(picture)
+        embeds[0]["image"] = {"url": f"attachment://{PICTURE}"}
+    return Payload(body) if message.keeps_picture else with_files(body, files)
 
 
-def has_file(fields: Fields) -> bool:
-    return bool(fields.get("files") or fields.get("attachments"))
-
-
-def _embed(card: Card, language: Language) -> Fields:
+def _embed(card: Card, language: Language) -> Json:
     text = "\n".join([render(line, language) for line in card.lines])
     embed = {
         "title": render(card.title, language),
@@ -115,63 +121,58 @@ def _embed(card: Card, language: Language) -> Fields:
 def _fits(said: Rendered) -> bool:
     return (
         len(said.content) <= MAX_CONTENT
-        and sum(len(discord.Embed.from_dict(embed)) for embed in said.embeds) <= MAX_EMBEDS
+        and sum(map(_length, said.embeds)) <= MAX_EMBEDS
         and all(len(embed["title"]) <= MAX_TITLE for embed in said.embeds)
         and all(len(embed["description"]) <= MAX_DESCRIPTION for embed in said.embeds)
     )
 
 
-@lru_cache(maxsize=1024)  # `Play again` asks for the same one again and again.
-def _view(buttons: tuple[Button, ...], menus: tuple[Menu, ...], language: Language) -> ui.View:
-    view = ui.View(timeout=None)
-    for number, row in enumerate(_rows(buttons, menus)):
-        for part in row:
-            item = _menu(part, language) if isinstance(part, Menu) else _button(part, language)
-            item.row = number
-            view.add_item(item)
-    view.stop()  # Presses are routed by their ids, so discord.py is not to keep it.
-    return view
+def _length(embed: Json) -> int:
+    others = (*embed.get("author", {}).values(), *embed.get("footer", {}).values())
+    return sum(map(len, (embed["title"], embed["description"], *others)))
 
 
-def _rows(buttons: Sequence[Button], menus: Sequence[Menu]) -> list[Sequence[Button | Menu]]:
-    rows: list[Sequence[Button | Menu]] = []
+def _rows(buttons: Sequence[Button], menus: Sequence[Menu], language: Language) -> list[Json]:
+    rows = []
     for row in sorted({button.row for button in buttons} | {menu.row for menu in menus}):
-        rows += [[menu] for menu in menus if menu.row == row]
-        in_row = [button for button in buttons if button.row == row]
-        per_row = buttons_per_row(len(in_row))
-        rows += [in_row[at : at + per_row] for at in range(0, len(in_row), per_row)]
-    return rows
+        rows += [[_menu(menu, language)] for menu in menus if menu.row == row]
+        drawn = [_button(button, language) for button in buttons if button.row == row]
+        per_row = 4 if len(drawn) <= 4 else 3  # A phone wraps any more.
+        rows += [drawn[at : at + per_row] for at in range(0, len(drawn), per_row)]
+    return [{"type": _ROW, "components": row} for row in rows]
 
 
-def _button(button: Button, language: Language) -> ui.Item[ui.View]:
-    return ui.Button(
-        style=_STYLES[button.tone],
-        label=render(button.label, language),
-        custom_id=custom_id(*button.control),
-        disabled=button.disabled,
-    )
-
-
-def _menu(menu: Menu, language: Language) -> ui.Item[ui.View]:
-    common: Fields = {
-        "custom_id": custom_id(*menu.control),
-        "placeholder": render(menu.prompt, language) or None,
+def _button(button: Button, language: Language) -> Json:
+    label = render(button.label, language)
+    if button.url:
+        return {"type": _BUTTON, "style": ButtonStyle.link.value, "label": label, "url": button.url}
+    return {
+        "type": _BUTTON,
+        "style": _STYLES[button.tone],
+        "label": label,
+        "custom_id": custom_id(*button.control),
+        "disabled": button.disabled,
     }
+
+
+def _menu(menu: Menu, language: Language) -> Json:
+    common: Json = {"custom_id": custom_id(*menu.control)}
+    if menu.prompt:
+        common["placeholder"] = render(menu.prompt, language)
     if not menu.picks:
         options = [
-            discord.SelectOption(
-                label=render(label, language), value=value, default=value == menu.picked
-            )
+            {"label": render(label, language), "value": value, "default": value == menu.picked}
             for label, value in menu.options
         ]
-        return ui.Select(options=options, **common)
-    common |= {"min_values": 0, "required": False}
+        return common | {"type": ComponentType.string_select.value, "options": options}
+    kind = "role" if menu.picks is Picks.ROLE else "channel"
+    chosen = [{"id": str(id_), "type": kind} for id_ in menu.chosen]
+    common |= {"min_values": 0, "required": False, "default_values": chosen}
     if menu.picks is Picks.ROLE:
-        return ui.RoleSelect(default_values=[*map(discord.Object, menu.chosen)], **common)
+        return common | {"type": ComponentType.role_select.value}
     several = menu.picks is Picks.CHANNELS
-    return ui.ChannelSelect(
-        channel_types=[*_TEXT, *_OTHERS] if several else [*_TEXT],
-        max_values=MAX_CHANNELS if several else 1,
-        default_values=[*map(discord.Object, menu.chosen)],
-        **common,
-    )
+    return common | {
+        "type": ComponentType.channel_select.value,
+        "channel_types": [each.value for each in ((*_TEXT, *_OTHERS) if several else _TEXT)],
+        "max_values": MAX_CHANNELS if several else 1,
+    }

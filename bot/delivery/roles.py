@@ -5,7 +5,7 @@ import discord
 from engine.ledger.notices import WhyNot
 from engine.ledger.why_not import why_not
 from engine.words.errors import Refusal
-from engine.words.text import Role, Text, Verbatim, joined
+from engine.words.text import Code, Role, Text, Verbatim, all_of, joined
 
 _MODERATING = (
     *("administrator", "kick_members", "ban_members", "moderate_members", "view_audit_log"),
@@ -18,6 +18,18 @@ POWERS = discord.Permissions(
         if name.startswith("manage_") or name in _MODERATING
     }
 )
+_NAMES_IN_APPS = {"manage_guild": "Manage Server", "moderate_members": "Timeout Members"}
+
+
+def _powers(role: discord.Role) -> list[str]:
+    """What a holder could do, in the server or in a channel, that @everyone cannot."""
+    everyone = role.guild.default_role
+    gained = role.permissions.value & ~everyone.permissions.value
+    for channel in role.guild.channels:
+        if granted := channel.overwrites_for(role).pair()[0].value & POWERS.value:
+            gained |= granted & ~channel.permissions_for(everyone).value
+    names = (name for name, has in discord.Permissions(gained & POWERS.value) if has)
+    return [_NAMES_IN_APPS.get(name, name.replace("_", " ").title()) for name in names]
 
 
 def objection(guild: discord.Guild, role_id: int, manager_role: int | None) -> WhyNot | None:
@@ -25,8 +37,7 @@ def objection(guild: discord.Guild, role_id: int, manager_role: int | None) -> W
         return WhyNot.GONE
     if role.managed or role.is_default():
         return WhyNot.MANAGED
-    in_channels = (channel.overwrites_for(role).pair()[0] for channel in guild.channels)
-    if any(granted.value & POWERS.value for granted in (role.permissions, *in_channels)):
+    if _powers(role):
         return WhyNot.POWERFUL
     if role_id == manager_role:
         return WhyNot.MANAGER
@@ -47,6 +58,9 @@ def require_grantable(
     if why is WhyNot.NO_PERMISSION:
         way = Text("An admin can grant it with this link: <{invite}>", invite=Verbatim(invite))
         raise Refusal(joined(" ", (why_not(why, role_id), way)))
+    if why is WhyNot.POWERFUL and guild and (role := guild.get_role(role_id)):
+        which = Text("It has {permissions}.", permissions=all_of(map(Code, _powers(role))))
+        raise Refusal(joined(" ", (why_not(why, role_id), which)))
     if why:
         raise Refusal(why_not(why, role_id))
     if isinstance(offered_by, discord.Member) and not outranks(offered_by, role_id):

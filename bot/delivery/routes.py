@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import secrets
 import time
 from abc import ABC, abstractmethod
 from collections import deque
@@ -10,18 +11,20 @@ import discord
 from discord import Interaction
 
 from bot.delivery.clock import DiscordClock
-from bot.delivery.render import Fields
+from bot.delivery.render import Payload
+from bot.delivery.requests import by_bot, by_token
 
 TOKEN_SECONDS = 14 * 60 + 30  # Of Discord's 15 minutes.
+_READ, _MESSAGES = {"with_response": "1"}, "/channels/{channel_id}/messages"
 REQUESTS_PER_SECOND = 45  # Of Discord's 50.
 
 
 class Route(ABC):
     @abstractmethod
-    async def post(self, fields: Fields) -> int: ...
+    async def post(self, payload: Payload) -> int: ...
 
     @abstractmethod
-    async def edit(self, message_id: int, fields: Fields) -> int: ...
+    async def edit(self, message_id: int, payload: Payload) -> int: ...
 
     @abstractmethod
     async def delete(self, message_id: int) -> None: ...
@@ -33,6 +36,8 @@ class Token(Route):
     def __init__(self, interaction: Interaction, clock: DiscordClock) -> None:
         self.original_id = 0  # The first response, or the message that it updated.
         self.spent = False
+        # If so, others would see a follow-up as a reply to a deleted message.
+        self.began_in_private = False
         self.channel_id = interaction.channel_id
         self._interaction = interaction
         self._clock = clock
@@ -49,24 +54,40 @@ class Token(Route):
     def reaches(self, message_id: int) -> bool:
         return message_id == self.original_id or message_id in self._follow_ups
 
-    async def post(self, fields: Fields) -> int:
-        posted = await self._interaction.followup.send(wait=True, **fields)
-        self._follow_ups.add(posted.id)
-        return int(posted.id)
+    async def respond(
+        self, kind: discord.InteractionResponseType, payload: Payload, *, read: bool
+    ) -> int:
+        """A first response. With `read`, Discord is asked for the id of its message."""
+        interaction = self._interaction
+        path = f"interactions/{interaction.id}/{interaction.token}/callback"
+        whole = Payload({"type": kind.value, "data": payload.body}, payload.files)
+        answer = await by_token(interaction, "POST", path, whole, _READ if read else None)
+        return int(answer["interaction"]["response_message_id"]) if read else 0
 
-    async def edit(self, message_id: int, fields: Fields) -> int:
+    async def post(self, payload: Payload) -> int:
+        posted = await by_token(self._interaction, "POST", self._webhook, payload, {"wait": "1"})
+        self._follow_ups.add(message_id := int(posted["id"]))
+        return message_id
+
+    async def edit(self, message_id: int, payload: Payload) -> int:
+        edited = await by_token(self._interaction, "PATCH", self._path_of(message_id), payload)
         if message_id in self._follow_ups:
-            await self._interaction.followup.edit_message(message_id, **fields)
             return message_id
-        self.original_id = (await self._interaction.edit_original_response(**fields)).id
+        self.original_id = int(edited["id"])
         return self.original_id
 
     async def delete(self, message_id: int) -> None:
-        if message_id in self._follow_ups:
-            self._follow_ups.discard(message_id)
-            await self._interaction.followup.delete_message(message_id)
-        else:
-            await self._interaction.delete_original_response()
+        path = self._path_of(message_id)
+        self._follow_ups.discard(message_id)
+        await by_token(self._interaction, "DELETE", path)
+
+    @property
+    def _webhook(self) -> str:
+        return f"webhooks/{self._interaction.application_id}/{self._interaction.token}"
+
+    def _path_of(self, message_id: int) -> str:
+        which = message_id if message_id in self._follow_ups else "@original"
+        return f"{self._webhook}/messages/{which}"
 
 
 class Allowance:
@@ -89,18 +110,27 @@ class ChannelRoute(Route):
     """Never cancel one of these: in a global rate limit, that would block all later requests."""
 
     def __init__(self, bot: discord.Client, channel_id: int, allowance: Allowance) -> None:
-        self._channel = bot.get_partial_messageable(channel_id)
+        self._bot = bot
+        self._channel_id = channel_id
         self._allowance = allowance
 
-    async def post(self, fields: Fields) -> int:
+    async def post(self, payload: Payload) -> int:
+        """Discord takes a second post with the same nonce for the first, so a retry is safe."""
         await self._allowance.wait()
-        return (await self._channel.send(**fields)).id
+        route = discord.http.Route("POST", _MESSAGES, channel_id=self._channel_id)
+        nonce = payload.body.get("nonce") or str(secrets.randbits(64))
+        posted = await by_bot(self._bot, route, payload.adding(nonce=nonce, enforce_nonce=True))
+        return int(posted["id"])
 
-    async def edit(self, message_id: int, fields: Fields) -> int:
+    async def edit(self, message_id: int, payload: Payload) -> int:
         await self._allowance.wait()
-        await self._channel.get_partial_message(message_id).edit(**fields)
+        await by_bot(self._bot, self._route("PATCH", message_id), payload)
         return message_id
 
     async def delete(self, message_id: int) -> None:
         await self._allowance.wait()
-        await self._channel.get_partial_message(message_id).delete()
+        await by_bot(self._bot, self._route("DELETE", message_id))
+
+    def _route(self, method: str, message_id: int) -> discord.http.Route:
+        path = _MESSAGES + "/{message_id}"
+        return discord.http.Route(method, path, channel_id=self._channel_id, message_id=message_id)

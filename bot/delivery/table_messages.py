@@ -17,21 +17,21 @@ from typing import NoReturn
 import discord
 from discord import Interaction
 
-from bot.art.cache import PictureCache
 from bot.delivery import pings
-from bot.delivery.answers import Answer, State
+from bot.delivery.answers import LANDING_SECONDS, Answer, State
 from bot.delivery.clock import made_at
-from bot.delivery.failures import FAILURES, blames_picture, code_of, describe, is_final, was_refused
+from bot.delivery.failures import FAILURES, code_of, describe, is_final
 from bot.delivery.live import Drawing, LiveMessage
+from bot.delivery.live_picture import LivePicture
 from bot.delivery.mail import deliver_mail
 from bot.delivery.outlets import Outlets
-from bot.delivery.posted_table import PostedTable
-from bot.delivery.render import has_file, payload
-from bot.delivery.routes import Allowance, ChannelRoute, Route, Token
+from bot.delivery.posted_table import Ping, PostedTable
+from bot.delivery.render import payload
+from bot.delivery.routes import ChannelRoute, Route, Token
 from bot.delivery.tasks import Tasks
 from bot.games.catalogue import LOOKS
 from bot.ui import tables
-from bot.ui.message import Message
+from bot.ui.message import Illustration, Message
 from engine.casino import Casino
 from engine.games.stored import Thread
 from engine.tables.view import TableView
@@ -42,8 +42,6 @@ log = logging.getLogger(__name__)
 
 EDIT_GAP_SECONDS = 1.0
 SLOW_SECONDS = 2.5  # Longer than a token's rate limit makes a request wait.
-LANDING_SECONDS = 5
-RENEW_SECONDS = 120
 MAX_MESSAGE_SECONDS = 55 * 60  # Discord rations edits to messages over an hour old.
 GONE_OR_SHUT = (10003, 10004, 50001, 50013, 50083, 160005)
 UNKNOWN_MESSAGE, ARCHIVED = 10008, 50083
@@ -55,7 +53,6 @@ class TableMessages:
         bot: discord.Client,
         casino: Casino,
         outlets: Outlets,
-        allowance: Allowance,
         edit_gap: float,
     ) -> None:
         self._bot = bot
@@ -63,7 +60,7 @@ class TableMessages:
         self._display = casino.display
         self._pictures = outlets.pictures
         self._language = outlets.languages.of_server
-        self._allowance = allowance
+        self._channel = outlets.channel
         self._edit_gap = edit_gap
         self._messages: dict[int, PostedTable] = {}
         self._tasks = Tasks()
@@ -72,9 +69,16 @@ class TableMessages:
     def show(self, view: TableView) -> PostedTable:
         """Take a table's latest state. Bursts of them merge into few edits."""
         if not (message := self._messages.get(view.id)):
-            pinged = view.turn if view.ping_id else None
+            pinged = Ping(view.turn, view.wait.banked, False) if view.ping_id else None
             live = LiveMessage(view, view.revision, partial(self._tend, view.id))
-            message = PostedTable(live, view.channel_id, view.message_id, view.ping_id, pinged)
+            message = PostedTable(
+                live,
+                LivePicture(self._pictures, view.guild_id),
+                view.channel_id,
+                view.message_id,
+                view.ping_id,
+                pinged,
+            )
             self._messages[view.id] = message
         if view.revision > message.view.revision:
             if view.hosted and view.channel_id != message.view.channel_id:
@@ -96,17 +100,19 @@ class TableMessages:
     def lend_token(self, interaction: Interaction, table_id: int) -> None:
         """A press on a panel cannot edit the table, but it can post the table afresh.
 
-        That is done shortly before the table's own token runs out, and so costs no request.
+        That is only for a channel that has shut the bot out, since others see such a post as a
+        reply to a deleted message.
         """
         message, answer = self._messages.get(table_id), Answer.of(interaction)
-        if not message or message.move_down or answer.state is not State.ANSWERED:
+        if (
+            not (message and message.shut_out and message.behind)
+            or answer.state is not State.ANSWERED
+        ):
             return
-        if interaction.channel_id != message.view.channel_id:
-            return
-        token = message.free_token(editing=True)
-        if not (message.view.closed or (token and token.seconds_left > RENEW_SECONDS)):
+        if interaction.channel_id == message.view.channel_id and not message.view.closed:
             message.tokens.append(answer.token)
-            self.move_down(message.view)
+            message.move_down = True
+            message.live.tend_in(0)
 
     def is_stuck_past(self, table_id: int, turn: int) -> bool:
         """Whether the message still shows this turn, and the table has gone on or closed."""
@@ -130,8 +136,13 @@ class TableMessages:
             return bool(await Answer.of(interaction).send(content, in_place=True))
         return await self._answer(interaction, message, NOTHING, SLOW_SECONDS, in_place=True)
 
-    async def catch_up(self, interaction: Interaction, table_id: int) -> None:
-        """For a press that changed nothing: draw the table anyway, if its message is behind."""
+    async def catch_up(
+        self, interaction: Interaction, table_id: int, *, stale: bool = False
+    ) -> None:
+        """For a press that changed nothing: draw the table anyway, if its message may be behind.
+
+        A `stale` press shows that it is, whatever was thought. A menu's pick needs an update too.
+        """
         message = self._messages.get(table_id)
         if not message:
             with suppress(Unavailable):
@@ -139,7 +150,9 @@ class TableMessages:
                     Answer.of(interaction).request(), table_id
                 ):
                     message = self.show(view)
-        if message and message.view.guild_id == interaction.guild_id and message.stuck:
+        if not message or message.view.guild_id != interaction.guild_id:
+            return
+        if stale or message.stuck or Answer.of(interaction).pick_is_open:
             await self.answer_with_table(interaction, message.view)
 
     async def refuse_unknown(self, interaction: Interaction) -> NoReturn:
@@ -162,7 +175,7 @@ class TableMessages:
         if in_place and (pressed := interaction.message):
             # The last hand must not be drawn over this one, even by an edit that is on its way.
             for last in [m for m in self._messages.values() if m.message_id == pressed.id]:
-                if last is not message and last.live.drawings:
+                if last is not message and (last.live.drawings or last.picture.sending):
                     in_place = False
                 elif last is not message:
                     self._finish(last, forget=True)
@@ -195,12 +208,16 @@ class TableMessages:
         try:
             if answer.had_mail and not interaction.message and message.view.solo:
                 await deliver_mail(interaction)  # A new hand must not overtake an earlier one.
-            content = replace(
-                tables.table(LOOKS, drawing.content), content=greeting, mentions=mentions
-            )
+            message.may_attach = interaction.app_permissions.attach_files
+            content = self._text_of(message, drawing.content)
+            if greeting:
+                content = replace(content, content=greeting, mentions=mentions)
+            if interaction.message and interaction.message.id != message.message_id:
+                content = replace(content, keeps_picture=False)  # That was another hand's.
             if message_id := await answer.send(content, in_place=in_place):
                 message.tokens.append(answer.token)
                 self._adopt(message, drawing.content.channel_id, message_id, in_place=in_place)
+                message.picture.note(content, is_new=False)
         finally:
             self._ended(message, drawing, landed=bool(message_id))
             if answer.gave_up_an_edit:
@@ -224,12 +241,17 @@ class TableMessages:
                 self._found_slow(message, drawing)
         if self._draw_at(message) <= now and (route := self._route(message)):
             self._tasks.start(self._draw(message, message.live.begin(route, SLOW_SECONDS)))
+        self._tend_picture(message)
         if pings.due_at(message) <= now:
             message.pinging = True
             self._tasks.start(self._ping(message))
         slow_at = (drawing.slow_at for drawing in message.live.drawings if not drawing.slow)
         due = min(self._draw_at(message), pings.due_at(message), *slow_at)
-        if view.closed and due == math.inf and not (message.live.drawings or message.pinging):
+        if (
+            view.closed
+            and due == math.inf
+            and not (message.live.drawings or message.pinging or message.picture.sending)
+        ):
             # If it could not be drawn, its row stays for a later press to show how it ended.
             self._finish(message, forget=not (message.message_id and message.behind))
         else:
@@ -250,32 +272,20 @@ class TableMessages:
         posting = not message.message_id or message.move_down
         if token := message.free_token(editing=not posting):
             return token
-        # A slow picture is worth overtaking in text. Behind anything else, so is the channel.
-        blocked = any(
-            isinstance(d.route, ChannelRoute) and not d.pictured for d in message.live.drawings
-        )
+        # A second request through the channel would only wait behind the first.
+        blocked = any(isinstance(d.route, ChannelRoute) for d in message.live.drawings)
         if message.shut_out or blocked:
             return None
         return self._channel(message.view.channel_id if posting else message.channel_id)
 
     def _found_slow(self, message: PostedTable, drawing: Drawing[TableView]) -> None:
         drawing.slow = True
-        if drawing.pictured:
-            self._pictures.pause(message.view.guild_id)
         self._display.missed(message.view.id, message.live.shown, hidden=False)
 
     async def _draw(self, message: PostedTable, drawing: Drawing[TableView]) -> None:
         landed = False
         try:
-            pictures = self._pictures_for(drawing.content)
-            try:
-                await self._put(message, drawing, pictures)
-            except FAILURES as failure:
-                if not (drawing.pictured and was_refused(failure)):
-                    raise
-                if blames_picture(failure):
-                    self._pictures.pause(drawing.content.guild_id)
-                await self._put(message, drawing, None)
+            await self._put(message, drawing.content, drawing.route)
             landed = True
         except FAILURES as failure:
             log.warning("Table %d was not shown (%s)", drawing.content.id, describe(failure))
@@ -287,25 +297,46 @@ class TableMessages:
             message.live.next_edit_at = time.monotonic() + self._edit_gap
             self._ended(message, drawing, landed)
 
-    async def _put(
-        self, message: PostedTable, drawing: Drawing[TableView], pictures: PictureCache | None
-    ) -> None:
-        view, route = drawing.content, drawing.route
+    async def _put(self, message: PostedTable, view: TableView, route: Route) -> None:
         posted_at = made_at(message.message_id)
         if self._casino.now() - posted_at > MAX_MESSAGE_SECONDS or posted_at < view.news_at:
             message.move_down = True
-        edit = not message.move_down
-        content = tables.table(LOOKS, view)
+        edit, content = not message.move_down, self._text_of(message, view)
         if (owed := message.ping_owed) and not (edit or view.turn):
             content = replace(content, content=owed.content, mentions=owed.mentions)
-        fields = await payload(content, self._language(view.guild_id), pictures, edit=edit)
-        drawing.pictured = has_file(fields)
+        sent = await payload(content, self._language(view.guild_id))
         if edit:
-            await route.edit(message.message_id, fields)
+            await route.edit(message.message_id, sent)
+            message.picture.note(content, is_new=False)
             return
-        if view.news_at and isinstance(route, ChannelRoute):  # A crash is not to announce it twice.
-            fields["nonce"] = f"end-{view.id}-{view.news_at}"
-        self._adopt(message, view.channel_id, await route.post(fields))
+        if view.news_at and isinstance(route, ChannelRoute):  # A crash must not announce it twice.
+            sent = sent.adding(nonce=f"end-{view.id}-{view.news_at}")
+        self._adopt(message, view.channel_id, await route.post(sent))
+
+    def _text_of(self, message: PostedTable, view: TableView) -> Message:
+        content = tables.table(LOOKS, view)
+        message.illustration = content.illustration
+        return message.picture.text_of(content, self._wanted_picture(message))
+
+    def _wanted_picture(self, message: PostedTable) -> Illustration | None:
+        return message.picture.wanted(message.illustration, may_attach=self._may_attach(message))
+
+    def _tend_picture(self, message: PostedTable) -> None:
+        """Only once the text is there."""
+        if message.behind or message.live.drawings or not message.message_id:
+            return
+        if message.picture.is_due(wanted := self._wanted_picture(message)) and (
+            route := self._route(message)
+        ):
+            message.picture.sending = True
+            self._tasks.start(self._send_picture(message, wanted, route))
+
+    async def _send_picture(
+        self, message: PostedTable, wanted: Illustration | None, route: Route
+    ) -> None:
+        language = self._language(message.view.guild_id)
+        await message.picture.send(wanted, route, message.message_id, language)
+        message.live.tend_in(0)
 
     def _failed(self, message: PostedTable, route: Route, failure: Exception) -> None:
         """Choose the next thing to try: another route, a new message, or the same one later."""
@@ -337,8 +368,9 @@ class TableMessages:
 
     def _ended(self, message: PostedTable, drawing: Drawing[TableView], landed: bool) -> None:
         message.live.end(drawing, landed)
-        if landed and drawing.content.turn > message.turn_shown[0]:
-            message.turn_shown = (drawing.content.turn, time.monotonic())
+        turn = (drawing.content.turn, drawing.content.wait.banked)
+        if landed and turn > message.turn_shown[0]:
+            message.turn_shown = (turn, time.monotonic())
         if not landed:
             hidden = not message.message_id or (message.shut_out and not self._route(message))
             self._display.missed(message.view.id, message.live.shown, hidden=hidden)
@@ -357,6 +389,7 @@ class TableMessages:
             self._tasks.start(self._delete(message, channel_id, message_id))
             return
         message.channel_id, message.message_id = channel_id, message_id
+        message.picture.note(Message(), is_new=True)
         self._tasks.start(self._remember(message))
         if old[1]:
             self._tasks.start(self._delete(message, *old))
@@ -388,11 +421,10 @@ class TableMessages:
         if forget:
             self._tasks.start(self._display.forget(message.view))
 
-    def _channel(self, channel_id: int) -> ChannelRoute:
-        return ChannelRoute(self._bot, channel_id, self._allowance)
-
-    def _pictures_for(self, view: TableView) -> PictureCache | None:
-        guild = self._bot.get_guild(view.guild_id)
-        channel = guild and guild.get_channel(view.parent_id or view.channel_id)
-        allowed = guild and channel and guild.me and channel.permissions_for(guild.me).attach_files
-        return self._pictures if allowed and not self._pictures.is_paused(view.guild_id) else None
+    def _may_attach(self, message: PostedTable) -> bool:
+        view, guild = message.view, self._bot.get_guild(message.view.guild_id)
+        if message.may_attach is None:
+            channel = guild and guild.get_channel(view.parent_id or view.channel_id)
+            may = guild and channel and guild.me and channel.permissions_for(guild.me)
+            message.may_attach = bool(may and may.attach_files)
+        return message.may_attach

@@ -1,7 +1,7 @@
 """How blackjack looks and reads."""
 
 from bot.art import pictures
-from bot.ui.illustrations import of_felt, seats_in_play, seats_paid
+from bot.ui.illustrations import has_room_for_a_felt, of_felt, seats_in_play, seats_paid, strip
 from bot.ui.looks import Link, Look, Pitch
 from bot.ui.message import Illustration
 from engine.games.blackjack import GAME, rules
@@ -12,12 +12,14 @@ from engine.words.text import NOTHING, Text
 
 
 def _picture(view: TableView) -> Illustration | None:
-    if view.hand_in_play:
+    if view.hand_in_play and view.solo:
         cards, seats = view.felt.cards, seats_in_play(view)
-    elif view.recap and view.recap.ending.shares:  # Its players may have been erased.
+    elif view.hand_in_play:
+        return strip(view, view.felt.cards)
+    elif view.recap and has_room_for_a_felt(view) and len(view.recap.ending.shares) == 1:
         cards, seats = view.recap.ending.cards, seats_paid(view, view.recap.ending)
     else:
-        return None
+        return strip(view, view.recap.ending.cards) if view.recap else None
     return of_felt(view, pictures.BlackjackFelt(cards, seats), cards, seats)
 
 

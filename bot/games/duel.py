@@ -3,7 +3,7 @@
 from bot.ui import controls, hosted, seats
 from bot.ui.looks import Link, Look, Pitch
 from bot.ui.message import FELT, GOLD, PUSH, Message, card
-from bot.ui.seats import Cut
+from bot.ui.seats import Room
 from engine.games.duel import GAME, throws
 from engine.games.duel.table import GAMES
 from engine.settings import Settings
@@ -25,7 +25,7 @@ def _message(view: TableView) -> Message:
     title, footer = Text("⚔️ {one} against {other}", one=one, other=other), NOTHING
     if recap := view.recap:
         title, colour = joined(" ", ("⚔️", seats.headline(view, recap))), GOLD
-        lines = seats.shares(view, recap, recap.ending.shares, Cut.NOTHING)
+        lines = seats.shares(view, recap, recap.ending.shares, Room.FULL)
         footer = Text("Round {round}", round=recap.round_id)
     elif view.closed:
         why = view.felt.facts if len(view.felt.facts) == 1 else [Text("It was called off.")]

@@ -1,7 +1,7 @@
 """How hold'em looks and reads."""
 
 from bot.art import pictures
-from bot.ui.illustrations import amount, of_felt, seats_in_play, seats_paid
+from bot.ui.illustrations import amount, has_room_for_a_felt, of_felt, seats_paid, strip
 from bot.ui.looks import Field, Link, Look, Pitch
 from bot.ui.message import Illustration
 from engine.games.cardroom import GAME
@@ -12,17 +12,15 @@ from engine.tables.view import TableView
 from engine.words.text import NOTHING, Text
 
 
-def _picture(view: TableView) -> Illustration | None:
-    if view.hand_in_play:
-        cards, pot, seats = view.felt.cards, view.felt.pot, seats_in_play(view, face_down=2)
-    elif view.recap and len(view.recap.ending.shares) > 1:  # Someone may have been erased.
-        ending = view.recap.ending
-        cards, seats = ending.cards, seats_paid(view, ending)
-        pot = sum(share.payout for share in ending.shares)
-    else:
-        return None
-    picture = pictures.HoldemFelt(cards, amount(view, pot) if pot else "", seats)
-    return of_felt(view, picture, cards, seats)
+def _picture(view: TableView) -> Illustration:
+    if not (view.recap and view.shows_result):
+        return strip(view, view.felt.cards, places=5)
+    ending = view.recap.ending
+    if not (has_room_for_a_felt(view) and len(ending.shares) > 1):  # One may have been erased.
+        return strip(view, ending.cards, places=5)
+    pot, seats = sum(share.payout for share in ending.shares), seats_paid(view, ending)
+    picture = pictures.HoldemFelt(ending.cards, amount(view, pot) if pot else "", seats)
+    return of_felt(view, picture, ending.cards, seats)
 
 
 def _shown(drawn: list[int]) -> list[Text]:

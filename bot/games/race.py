@@ -13,7 +13,7 @@ from engine.words.text import NOTHING, Percent, Text
 def _picture(view: TableView) -> Illustration | None:
     track = Track(view.felt.numbers, FINISH)
     if view.wait == RUNNING:
-        return None if view.closed else Illustration(track, view.wait.what, card=-1)
+        return None if view.closed else Illustration(track, view.wait.what)
     return last_result(view, lambda _: track)
 
 

@@ -73,6 +73,5 @@ LOOK = Look(
             Text("red, black, low, high, 1-12, 13-24, 25-36, or 0 to 36"),
             "red",
         ),
-        "number": Field("on", Text("Number"), Text("0 to 36"), title=Text("Bet your stake")),
     },
 )

@@ -3,8 +3,8 @@
 from bot.ui import lobby
 from bot.ui.looks import Link, Look, Pitch
 from engine.games.tournament import GAME, structure
-from engine.games.tournament.field import REBUY_SECONDS
 from engine.games.tournament.lobby import SPEEDS
+from engine.games.tournament.table import REBUY_SECONDS
 from engine.settings import Settings
 from engine.words.text import NOTHING, Code, Number, Text, joined
 

@@ -27,6 +27,7 @@ from engine.timing.throttle import Throttle
 from engine.words.errors import (
     Broke,
     InDoubt,
+    NotDue,
     Refusal,
     Repeated,
     TooLate,
@@ -110,10 +111,7 @@ class Door:
     def _has_news(self, interaction: Interaction) -> bool:
         mailbox = self._casino.mailbox
         member = (interaction.guild_id or 0, interaction.user.id)
-        if mailbox.has_missed(*member):
-            return True
-        unhurried = mailbox.has_mail(*member) or self._may_point(interaction)
-        return unhurried and not Answer.of(interaction).at_table
+        return mailbox.has_mail(*member) or self._may_point(interaction)
 
     def leave_when_done(self, interaction: Interaction) -> None:
         """For a command, from within its task. A listener would cost every bet a second task."""
@@ -133,7 +131,7 @@ class Door:
             self._note_task()  # After a command, this is a task of its own.
             if self._casino.mailbox.has_mail(interaction.guild_id or 0, interaction.user.id):
                 await deliver_mail(interaction)
-            if self._may_point(interaction) and not Answer.of(interaction).at_table:
+            if self._may_point(interaction):
                 with suppress(Unavailable):
                     await self._point_to_setup(interaction)
 
@@ -149,7 +147,9 @@ class Door:
             error = InDoubt()  # It was a later step that failed.
         self.counts["refused" if isinstance(error, Refusal) else "failed"] += 1
         if isinstance(error, Broke):
-            message = note(error.text, players.REBUY)
+            message = await self._too_few_chips(interaction, error)
+        elif isinstance(error, NotDue):
+            message = note(error.text, players.PLAY)
         elif isinstance(error, Full) and (offer := error.offer):
             message = note(error.text, Button(offer.label, (offer.action, offer.word)))
         elif isinstance(error, WrongChannel):
@@ -175,8 +175,17 @@ class Door:
             await asyncio.wait(inside, timeout=patience_seconds)
 
     def _may_point(self, interaction: Interaction) -> bool:
+        """Never under a live table, which the pointer would push off the screen."""
         may_point = self._casino.configuring.may_point(interaction.guild_id or 0)
-        return may_point and interaction.permissions.manage_guild
+        manages = may_point and interaction.permissions.manage_guild
+        return manages and not Answer.of(interaction).at_table
+
+    async def _too_few_chips(self, interaction: Interaction, refusal: Broke) -> Message:
+        try:
+            status = await self._casino.bank.status(request(interaction))
+        except Refusal:
+            return note(refusal.text, players.PLAY)
+        return players.too_few_chips(refusal.text, status)
 
     async def _point_to_setup(self, interaction: Interaction) -> None:
         configuring, guild_id = self._casino.configuring, interaction.guild_id or 0

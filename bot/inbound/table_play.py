@@ -10,16 +10,16 @@ from bot.delivery.answers import Answer
 from bot.delivery.panels import Panels, is_on_panel
 from bot.delivery.replies import acknowledge, reply
 from bot.delivery.table_messages import TableMessages
-from bot.games.catalogue import LOOKS
 from bot.inbound.context import request
 from bot.ui import tables
 from engine.casino import Casino
 from engine.games.catalogue import HANDS, may_be
+from engine.games.kinds.betting import WINDOW_MOVES
 from engine.games.kinds.table import Table
 from engine.games.kinds.terms import Move, MoveIs, Mover
 from engine.tables.playing import Moved
 from engine.words.amounts import Amount
-from engine.words.errors import Refusal, WrongPrice
+from engine.words.errors import Refusal, Stale, WrongPrice
 from engine.words.text import NOTHING, Strong, Text, Verbatim, all_of
 
 
@@ -87,10 +87,12 @@ class TablePlay:
         moved = await self._casino.tables.move(request(interaction), table_id, move, turn)
         messages, on_panel = self._messages, is_on_panel(interaction)
         Answer.of(interaction).at_table = not moved.view.closed
-        only_told = moved.secret and messages.keeps_up(table_id)
+        only_told = (
+            moved.secret and messages.keeps_up(table_id) and not Answer.of(interaction).pick_is_open
+        )
         drawn = not only_told and await messages.answer_with_table(interaction, moved.view)
         seat_changed = move.action == "leave" or may_be(move.action, MoveIs.OPENING)
-        unshown = moved.unshown or tables.leaves_out(LOOKS, moved.view, move.action)
+        unshown = moved.unshown or (move.action in WINDOW_MOVES and tables.leaves_out(moved.view))
         private = moved.secret or unshown or moved.returned or (seat_changed and not drawn)
         if private or (moved.view.has_panels and (on_panel or move.action == "join")):
             await self.tell(interaction, moved)
@@ -100,11 +102,8 @@ class TablePlay:
     async def tell(self, interaction: Interaction, moved: Moved) -> None:
         """In private, where a move has left its player: on their panel, if they have a seat."""
         view, user_id = moved.view, interaction.user.id
-        if (
-            view.has_panels
-            and not view.closed
-            and any(p.player == user_id for p in view.felt.places)
-        ):
+        at_table = any(place.player == user_id for place in view.felt.places)
+        if view.has_panels and not view.closed and at_table:
             with suppress(Refusal):  # The move was made, whatever becomes of its panel.
                 if await self.show_panel(interaction, view.id):
                     await self._casino.replies.arrived(interaction.id)
@@ -114,9 +113,13 @@ class TablePlay:
         await reply(interaction, tables.standing(moved), in_place=in_place)
 
     async def show_panel(
-        self, interaction: Interaction, table_id: int, said: Text = NOTHING
+        self,
+        interaction: Interaction,
+        table_id: int,
+        said: Text = NOTHING,
+        confirming: int | None = None,
     ) -> bool:
-        shown = await self._panels.answer(interaction, table_id, said)
+        shown = await self._panels.answer(interaction, table_id, said, confirming)
         if shown and is_on_panel(interaction):
             self._messages.lend_token(interaction, table_id)
         return shown
@@ -137,7 +140,7 @@ class TablePlay:
         try:
             yield
         except Refusal as refusal:
-            await self._messages.catch_up(interaction, table_id)
+            await self._messages.catch_up(interaction, table_id, stale=isinstance(refusal, Stale))
             if is_on_panel(interaction) or isinstance(refusal, WrongPrice):
                 with suppress(Refusal):
                     if await self.show_panel(interaction, table_id, refusal.text):

@@ -9,6 +9,7 @@ _JOINER = "\N{ZERO WIDTH JOINER}"  # Invisible, but part of many emoji and scrip
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"  # Hangul fillers and the like.
 _RIGHT_TO_LEFT = ("R", "AL", "AN")
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]:]|^[#+-]|(?<=\d)[.)](?= )")
+_DOT_IN_ADDRESS = re.compile(r"\.(?=\w+/)")  # The apps link an invite even without `https://`.
 
 
 def plain(text: str, limit: int = MAX_NAME) -> str:
@@ -39,6 +40,7 @@ def isolated(text: str) -> str:
 def literal(text: str, limit: int = MAX_NAME) -> str:
     """Text that Discord shows as it was typed: no markup, no link, no mention."""
     escaped = _MARKUP.sub(r"\\\g<0>", plain(text, limit))
+    escaped = _DOT_IN_ADDRESS.sub(".\N{ZERO WIDTH SPACE}", escaped)
     return isolated(escaped.replace("@", "@\N{ZERO WIDTH SPACE}"))
 
 

@@ -160,7 +160,12 @@ def standings(found: Overview, mention: Callable[[str], str]) -> Message:
         )
     footer = Text("Each player's best {days} days", days=BEST_DAYS)
     embed = card(Text("🏅 This week's contest"), lines, colour=GOLD, footer=footer)
-    return Message([embed], [Button(Text("How it works"), ("help", "contest"))], private=True)
+    buttons = [Button(Text("How it works"), ("help", "contest"))]
+    if offer := found.next_round:
+        name = GAMES[offer.game].short or GAMES[offer.game].title
+        label = Text("{game} ({stake})", game=name, stake=Number(offer.stake))
+        buttons.insert(0, Button(label, ("contest", *offer), Tone.MAIN))
+    return Message([embed], buttons, private=True)
 
 
 def _winners(week: Week) -> Text:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bot.ui.message import PICK, Button, Menu, custom_id
 from engine.games.kinds.terms import Option
 from engine.tables.view import TableView
-from engine.words.text import NOTHING, Text, Verbatim
+from engine.words.text import Text, Verbatim
 
 FINGERPRINT_DIGITS = 12
 
@@ -15,6 +15,8 @@ def _control(view: TableView, option: Option) -> tuple[object, ...]:
         return "host", view.host_id, option.action
     if view.closed:
         return option.action, *option.word.split()
+    if option.confirm:
+        return "sure", view.id, view.turn
     if option.asks:
         action = f"{option.action}={option.word}" if option.word else option.action
         return "ask", view.id, view.turn, action, *option.asks
@@ -45,16 +47,14 @@ def menus(view: TableView, options: Iterable[Option]) -> list[Menu]:
     ]
 
 
-def verify_button(view: TableView) -> Button:
+def details_button(view: TableView) -> Button:
     """It carries the whole hash, so that it gives the one that was on the message."""
     last_round, seal = view.recap.round_id if view.recap else 0, "" if view.closed else view.seal
     row = max((option.row for option in view.options), default=0)
-    return Button(Text("Verify"), ("verify", last_round, seal), row=row)
+    if view.solo or view.host:  # Their messages leave nothing out.
+        return Button(Text("Verify"), ("verify", last_round, seal), row=row)
+    return Button(Text("Details"), ("verify", last_round, seal, view.id), row=row)
 
 
 def fingerprint(view: TableView) -> Text:
     return Text("Hash {start}…", start=Verbatim(view.seal[:FINGERPRINT_DIGITS]))
-
-
-def hand_number(number: int) -> Text:
-    return Text("Hand {number}", number=number) if number else NOTHING

@@ -21,7 +21,6 @@ from engine.words.text import (
     Strong,
     Text,
     Typed,
-    Verbatim,
     counted,
     either,
     joined,
@@ -83,7 +82,7 @@ def sealed(seal: str, last: Message | None) -> Message:
     lines = [
         Text("This hash was fixed before any bet, and ties the casino to what it will draw."),
         Code(seal),
-        Text("Once the round is over, **Verify** gives its proof, which must have the same hash."),
+        Text("Once the round is over, this button gives its proof, which must have the same hash."),
     ]
     now = [card(Text("The round in play, or the next"), lines)] if seal else []
     return replace(last, cards=[*last.cards, *now]) if last else Message(now, private=True)
@@ -107,9 +106,6 @@ def verified(looks: Looks, proof: Proof, record: Record | None = None) -> Messag
         lines.append(
             Text("Each card shown matches its sealed place in the deck. The rest stay hidden.")
         )
-    footer = Text(
-        "The file has every input. The whole method is in Bubkiss's manual: {page}",
-        page=Verbatim("docs/fairness.md"),
-    )
+    footer = Text("The file has every input, and says how to check the round yourself")
     title = Text("✅ Round {round} verifies", round=proof.round)
     return Message([card(title, lines, colour=WIN, footer=footer)], private=True, upload=upload)

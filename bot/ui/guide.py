@@ -1,4 +1,4 @@
-"""The guide and the welcome. Each game brings its own page and its own lines."""
+"""The guide. Each game brings its own page and its own lines."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from bot.ui import contest
 from bot.ui.looks import Link, Looks
-from bot.ui.message import GOLD, Button, Menu, Message, card
+from bot.ui.message import Menu, Message, card
+from bot.ui.players import PLAY
 from engine.games.catalogue import HANDS
 from engine.settings import Settings
 from engine.words.amounts import SHARES
@@ -111,7 +112,7 @@ def _fair(_: Settings, link: Link) -> list[object]:
             games=either(map(link, HANDS)),
         ),
         Text(
-            "At a table, **Verify** gives the hash before each round. This proves that nothing was"
+            "At a table, **Details** gives the hash before each round. This proves that nothing was"
             " changed afterwards, not that the host could not look."
         ),
     ]
@@ -148,12 +149,7 @@ def page(looks: Looks, topic: str, settings: Settings, link: Mention) -> Message
         ),
         topic,
     )
-    return Message([card(title, lines(settings, _linking(link)))], private=True, menus=[menu])
-
-
-def welcome(looks: Looks, starting_bankroll: int, link: Mention) -> Message:
-    started = Text("You started with {chips} in play money.", chips=Chips(starting_bankroll))
-    embed = card(
-        Text("Welcome to Bubkiss!"), [started, NOTHING, *_games(looks, _linking(link))], colour=GOLD
+    buttons = [PLAY] if topic == "start" else []
+    return Message(
+        [card(title, lines(settings, _linking(link)))], buttons, private=True, menus=[menu]
     )
-    return Message([embed], [Button(Text("How to play"), ("help", "start"))], private=True)

@@ -6,12 +6,13 @@ from bot.ui.controls import fingerprint
 from bot.ui.message import FELT, Button, Message, card
 from bot.ui.players import REBUY
 from bot.ui.results import chip_lines, play_again, round_footer, verdict
+from bot.ui.waiting import clock
 from engine.games.cards import faces
 from engine.games.catalogue import GAMES
 from engine.games.kinds.terms import Cards, Place, Share
 from engine.games.stored import Recap
 from engine.tables.view import TableView
-from engine.words.text import Chips, Code, Moment, Text, joined
+from engine.words.text import Chips, Code, Text, joined
 
 
 def middle(game: str, cards: Cards, spell: Callable[[Cards], Text | Code] = faces) -> list[Text]:
@@ -28,10 +29,9 @@ def own_lines(seat: Place | Share) -> list[Text]:
 
 
 def in_play(view: TableView, buttons: list[Button]) -> Message:
-    [place], wait, deadline = view.felt.places, view.wait, Moment(view.deadline)
+    [place], wait = view.felt.places, view.wait
     lines = [*middle(view.counts_as, view.felt.cards), *own_lines(place), *view.felt.facts]
-    idle = wait.if_idle(deadline) if wait.if_idle else Text("Play goes on {when}", when=deadline)
-    lines += [Text("Stake: {chips}", chips=Chips(place.chips)), Text("⏳ {idle}", idle=idle)]
+    lines += [Text("Stake: {chips}", chips=Chips(place.chips)), joined(" ", ("⏳", *clock(view)))]
     footer = joined(" · ", (GAMES[view.counts_as].title, fingerprint(view)))
     embed = card(wait.what, lines, colour=FELT, author=view.names[place.player], footer=footer)
     return Message([embed], buttons)

@@ -3,6 +3,7 @@
 from bot.ui.message import Message, card, pager
 from bot.ui.results import points
 from data.records import Line
+from data.rows import Season
 from engine.games.catalogue import GAMES
 from engine.words.phrases import from_row
 from engine.words.text import NOTHING, Chips, Moment, Name, Signed, Text, User, joined, shown
@@ -50,15 +51,23 @@ def _lines(line: Line) -> Text:
     return joined("\n", (head, figures if game.for_chips else NOTHING, footnote))
 
 
-def _page(lines: list[Text], page: int, has_more: bool, of: int = 0) -> Message:
+def _reset(season: Season | None) -> Text:
+    if not season:
+        return NOTHING
+    head = Text("**Season {number}** began, and everyone started over", number=season.number)
+    return joined("\n", (head, Text("-# {when}", when=Moment(season.started_at))))
+
+
+def _page(lines: list[Text], page: int, has_more: bool, of: int, name: str) -> Message:
     footer = Text("Page {number} · A bankroll here counts chips at tables", number=page + 1)
     title, control = Text("Your history"), ("player", of) if of else ("history",)
     if of:
         title, lines = Text("History"), [shown(User(of)), *lines] if lines else []
-    embed = card(title, lines or [Text("Nothing yet.")], footer=footer)
+    embed = card(title, lines or [Text("Nothing yet.")], author=name, footer=footer)
     return Message([embed], pager(control, page, has_more), private=True)
 
 
-def statement(lines: list[Line], page: int, has_more: bool, of: int = 0) -> Message:
-    """An admin is shown that `of` another player."""
-    return _page([*map(_lines, lines)], page, has_more, of)
+def statement(lines: list[Line], page: int, has_more: bool, of: int = 0, name: str = "") -> Message:
+    """An admin is shown that `of` another player, who has this `name`."""
+    told = [text for line in lines for text in (_reset(line.then_reset), _lines(line)) if text]
+    return _page(told, page, has_more, of, name)

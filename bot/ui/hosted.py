@@ -6,18 +6,13 @@ from bot.ui import controls
 from bot.ui.message import Button, Message, note
 from engine.games.kinds.table import LOOK
 from engine.games.kinds.terms import Tone
-from engine.games.stored import Thread
 from engine.tables.view import TableView, Whereabouts
 from engine.words.text import NOTHING, Text, User, Verbatim, joined
 
 
 def link(guild_id: int, table: TableView | Whereabouts) -> Text:
-    """A thread outlasts the message in it."""
+    """To its channel or thread, which outlasts any one message."""
     address = f"https://discord.com/channels/{guild_id}/{table.channel_id}"
-    if table.thread is not Thread.OWN:
-        if not table.message_id:
-            return table.title
-        address += f"/{table.message_id}"
     return Text("[{title}]({link})", title=table.title, link=Verbatim(address))
 
 

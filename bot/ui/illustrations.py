@@ -3,22 +3,26 @@
 from collections.abc import Callable
 
 from bot.art.alphabet import drawable_name
-from bot.art.pictures import Picture, SeatPicture
+from bot.art.pictures import Picture, SeatPicture, Strip
 from bot.ui.hands import middle
 from bot.ui.message import Illustration
+from bot.ui.seats import is_roomy
 from engine.games.kinds.terms import HIDDEN, Cards, Ending, is_computer
 from engine.tables.view import TableView
-from engine.words.text import Chips, Number, Signed, Text, Typed, joined, shown
+from engine.words.text import Chips, Label, Number, Signed, Text, joined, shown
 
-MAX_LABEL, MAX_SEATS = 12, 9
+MAX_LABEL = 12
+FELT_SEATS = 2  # With more in a result, its lines leave no room for a picture of the whole table.
 _SUITS = {"s": Text("spades"), "h": Text("hearts"), "d": Text("diamonds"), "c": Text("clubs")}
 
 
 def last_result(
     view: TableView, picture: Callable[[Ending], Picture | None]
 ) -> Illustration | None:
-    """The picture of the last round, until cards are dealt for the next."""
-    if not view.recap or view.hand_in_play or not (drawn := picture(view.recap.ending)):
+    """The picture of the last round, until cards are dealt for the next, if there is room."""
+    if not (view.recap and view.shows_result and is_roomy(view)):
+        return None
+    if not (drawn := picture(view.recap.ending)):
         return None
     return Illustration(drawn, view.recap.ending.headline)
 
@@ -45,19 +49,13 @@ def spoken(hand: Cards) -> Text:
     return joined(", ", map(card, hand))
 
 
-def seats_in_play(view: TableView, face_down: int = 0) -> tuple[SeatPicture, ...]:
-    """With `face_down`, everyone is drawn, and those in the hand with that many hidden cards."""
-    places = [place for place in view.felt.places if face_down or place.hands]
-    if len(places) > MAX_SEATS:  # Someone waits for a seat that a computer is giving up.
-        places = sorted(places, key=lambda place: place.out)[:MAX_SEATS]
+def seats_in_play(view: TableView) -> tuple[SeatPicture, ...]:
+    places = [place for place in view.felt.places if place.hands]
     return tuple(
         SeatPicture(
             label(view, place.player, seat),
             amount(view, place.chips),
-            place.hands or (() if place.out else ((HIDDEN,) * face_down,)),
-            to_act=place.player in view.wait.players,
-            out=place.out,
-            button=place.button,
+            place.hands,
         )
         for seat, place in enumerate(places, start=1)
     )
@@ -76,16 +74,24 @@ def seats_paid(view: TableView, ending: Ending) -> tuple[SeatPicture, ...]:
     )
 
 
+def strip(view: TableView, cards: Cards, places: int = 0) -> Illustration:
+    alt = joined("", middle(view.counts_as, cards, spoken)) or Text("no cards")
+    return Illustration(Strip(cards, places), alt)
+
+
+def has_room_for_a_felt(view: TableView) -> bool:
+    shares = view.recap.ending.shares if view.recap else ()
+    return 0 < len(shares) <= FELT_SEATS and len(view.felt.places) <= FELT_SEATS
+
+
 def of_felt(
     view: TableView, picture: Picture, cards: Cards, seats: tuple[SeatPicture, ...]
 ) -> Illustration:
-    """A hand in play goes with the table, which is the last embed, and a result with the first."""
-
     def seated(seat: SeatPicture) -> Text:
         hands = joined("; ", map(spoken, seat.hands)) or Text("no cards")
         return joined(
-            ": ", (seat.label if isinstance(seat.label, Text) else Typed(seat.label), hands)
+            ": ", (seat.label if isinstance(seat.label, Text) else Label(seat.label), hands)
         )
 
     alt = joined(". ", (*middle(view.counts_as, cards, spoken), *map(seated, seats)))
-    return Illustration(picture, alt, -1 if view.hand_in_play else 0)
+    return Illustration(picture, alt)

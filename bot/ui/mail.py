@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import assert_never
 
-from bot.ui import contest, guide, hands, players, shop, solo
+from bot.ui import contest, front_door, hands, players, shop, solo
 from bot.ui.looks import Looks
 from bot.ui.message import GOLD, PUSH, Button, Card, Message, card
 from bot.ui.results import bankroll_lines, chip_lines, points_verdict, round_footer, verdict
@@ -27,6 +27,10 @@ def _table_result(told: notices.TableResult) -> Card:
         title, colour = verdict(share.stake, share.payout)
         net = share.payout - share.stake - told.excess
         lines += chip_lines(net, told.excess, told.free, told.held)
+    if share.place and share.payout == share.stake:
+        title, colour = Text("You finished {place}.", place=share.note), PUSH
+        if share.winner:
+            title, colour = Text("You have won!"), GOLD
     return card(title, lines, colour=colour, footer=round_footer(game.title, told.round_id))
 
 
@@ -78,10 +82,10 @@ def _chips_moved(told: notices.ChipsMoved) -> Card:
     return card(title, bankroll_lines(told.free, told.held), colour=GOLD)
 
 
-def _told(looks: Looks, notice: notices.Notice, link: guide.Mention) -> Message:
+def _told(looks: Looks, notice: notices.Notice) -> Message:
     match notice:
         case notices.Welcome():
-            return guide.welcome(looks, notice.starting_bankroll, link)
+            return front_door.welcome(notice.starting_bankroll)
         case notices.VisitEnded(broke=True):
             return players.out_of_chips(notice.visit)
         case notices.VisitEnded():
@@ -123,14 +127,14 @@ def _bundles(letters: Sequence[Letter]) -> Iterator[list[Letter]]:
 
 
 def messages(
-    looks: Looks, letters: Sequence[Letter], link: guide.Mention, *, late: bool
+    looks: Looks, letters: Sequence[Letter], *, late: bool
 ) -> Iterator[tuple[Message, list[Letter]]]:
     """Each message, with the letters that it tells. `late` ones are from before this moment."""
     for bundle in _bundles(letters):
         told = [notices.decode(letter.notice) for letter in bundle]
-        parts = [_told(looks, notice, link) for notice in told]
+        parts = [_told(looks, notice) for notice in told]
         buttons: dict[Button, None] = dict.fromkeys(b for part in parts for b in part.buttons)
-        content = NOTHING
+        content = parts[0].content
         if late and not isinstance(told[0], notices.Welcome):
             content = Text("You may have missed this, from {when}:", when=Moment(bundle[0].at))
         cards = [embed for part in parts for embed in part.cards]

@@ -22,6 +22,7 @@ class Button(NamedTuple):
     tone: Tone = Tone.QUIET
     disabled: bool = False
     row: int = 0
+    url: str = ""  # With one, it is a link, and has no control or tone.
 
 
 class Picks(Enum):
@@ -64,7 +65,6 @@ class Illustration(NamedTuple):
 
     picture: Picture
     alt: Text
-    card: int = 0  # Which card it goes in.
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +79,7 @@ class Message:
     if_lost: Notice | None = None  # For a solo round, which has no letter yet: what to write.
     more_uploads: Sequence[Upload] = ()  # After `upload`. The content then names any left out.
     menus: Sequence[Menu] = ()
+    keeps_picture: bool = False  # As an edit, it leaves the message's files as they are.
     mentions: Sequence[int] = ()  # Those in the content who are pinged. Nobody else ever is.
 
     @property

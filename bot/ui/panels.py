@@ -1,16 +1,25 @@
-"""A player's own panel at a table. It says enough to play on without scrolling to the table."""
+"""A player's own panel at a table. It says enough to play on without looking at the table."""
 
 from dataclasses import replace
 
-from bot.art.pictures import OwnCards
-from bot.ui import controls, hands, seats
+from bot.art.pictures import Strip
+from bot.ui import controls, hands, seats, waiting
 from bot.ui.illustrations import spoken
 from bot.ui.message import FELT, GOLD, Button, Illustration, Message, card, note
-from bot.ui.seats import Cut
+from bot.ui.seats import Room
+from engine.games.kinds.terms import Lead, Option, Tone, Why, blank, computer_name, is_computer
 from engine.tables.view import SeatView, TableView
-from engine.words.text import NOTHING, Moment, Text, joined
+from engine.words.text import NOTHING, Label, Strong, Text, joined
 
 CLOSED = Text("This table has closed.")
+_WHY = {
+    Why.LEFT: Text("You have left the table."),
+    Why.IDLE: Text("You did not play in time, so you lost your seat."),
+    Why.SAT_OUT: Text("You sat out for too many hands, so you lost your seat."),
+    Why.BROKE: Text("Your stack ran out."),
+    Why.BREAK: Text("Your break has begun, so you have left the table."),
+    Why.BANNED: Text("You were banned, so you lost your seat."),
+}
 
 
 def closed(view: TableView) -> Text:
@@ -20,31 +29,27 @@ def closed(view: TableView) -> Text:
     return CLOSED
 
 
-def panel(seat: SeatView) -> Message:
+def panel(seat: SeatView, *, confirming: bool = False) -> Message:
+    """While `confirming`, it asks about the move that needs a second tap."""
     view, own = seat.table, seat.panel
-    if view.closed and not (view.hosted and seat.user_id not in view.seated):
-        return note(closed(view), *controls.buttons(view, view.options))
-    up = view.wait.players == (seat.user_id,)
-    lines = [*_last_result(seat), own.text, *hands.middle(view.counts_as, own.board)]
-    if up or (own.hole and any(place.hands for place in view.felt.places)):
-        live = (place for place in view.felt.places if not place.out)
-        lines += [NOTHING, *view.felt.facts, *seats.places(view, live, Cut.NOTHING)]
-    if up:
-        lines.append(Text("⏳ Play goes on {when}", when=Moment(view.deadline)))
+    why = _WHY.get(seat.why, NOTHING) if seat.why and not seat.seated else NOTHING
+    if view.closed and not (view.host or (view.hosted and seat.user_id not in view.seated)):
+        return note(joined(" ", (why, closed(view))), *controls.buttons(view, view.options))
+    up = bool(own.follows and view.wait.players == (seat.user_id,))
+    lines = _play(seat, up) if own.follows else [*_last_result(seat), why or own.text]
     title = Text("👉 Your turn") if up else Text("Your seat")
-    footer = controls.hand_number(own.hand_number)
+    footer = joined(" · ", (_lead(view, lead) for lead in view.felt.story if own.follows))
+    options = own.options
+    if confirming and (asked := next((option for option in options if option.confirm), None)):
+        options = _asking(options, asked)
+        lines[-1:] = [Text("All-in for {chips}?", chips=Strong(seats.chips(view, int(asked.word))))]
     # Only a move in turn goes stale, so the other buttons need no redrawing as the turns go by.
-    timed = view if up else replace(view, turn=0)
-    buttons = controls.buttons(timed, own.options)
-    if view.recap and not own.hole:
-        buttons.append(Button(Text("Last hand"), ("replay", view.recap.round_id)))
-    return Message(
-        [card(title, lines, colour=GOLD if up else FELT, footer=footer)],
-        buttons,
-        private=True,
-        menus=controls.menus(timed, own.options),
-        illustration=_picture(seat),
-    )
+    buttons = controls.buttons(view if up else replace(view, turn=0), options)
+    if view.recap and view.has_panels and not own.hole:
+        last_hand = Button(Text("Last hand"), ("replay", view.recap.round_id), row=1)
+        buttons = [*buttons[:5], last_hand, *buttons[6:]] if seat.seated else [*buttons, last_hand]
+    shown = card(title, lines, colour=GOLD if up else FELT, footer=footer)
+    return Message([shown], buttons, private=True, illustration=_picture(seat))
 
 
 def paused(view: TableView) -> Message:
@@ -52,19 +57,59 @@ def paused(view: TableView) -> Message:
     return note(Text("This panel has stopped updating. The table goes on."), refresh)
 
 
+def _play(seat: SeatView, up: bool) -> list[Text]:
+    view = seat.table
+    live = (place for place in view.felt.places if not place.out)
+    lines = [*seats.places(view, live, seats.room_at(view)), *view.felt.facts[:1]]
+    lines += [*hands.middle(view.counts_as, view.felt.cards), seat.panel.text]
+    if up:
+        lines.append(
+            joined(" ", ("⏳", joined(" · ", (Strong(view.wait.what), *waiting.clock(view)))))
+        )
+    return lines
+
+
+def _lead(view: TableView, lead: Lead) -> Text:
+    """A footer is never read as markup, so a name goes in as it is."""
+    if not lead.player:
+        return NOTHING
+    who = (
+        computer_name(lead.player)
+        if is_computer(lead.player)
+        else Label(view.names[lead.player][:10])
+    )
+    return Text(
+        "{street}: {name}, {chips}",
+        street=lead.street,
+        name=who,
+        chips=seats.chips(view, lead.chips),
+    )
+
+
+def _asking(options: tuple[Option, ...], asked: Option) -> tuple[Option, ...]:
+    """`Back` takes the place of the first button, so that a double tap confirms nothing."""
+
+    def changed(place: int, option: Option) -> Option:
+        if option is asked:
+            return Option("look", Text("Back"), tone=Tone.QUIET, row=option.row)
+        return blank(option.label, option.row, place) if option.row <= asked.row else option
+
+    rest = [changed(place, option) for place, option in enumerate(options) if option.row]
+    return (asked._replace(label=asked.confirm, confirm=NOTHING, row=0), *rest)
+
+
 def _last_result(seat: SeatView) -> list[Text]:
     view = seat.table
-    if view.hand_in_play or not (recap := view.recap):
+    if not (view.has_panels and view.shows_result and (recap := view.recap)):
         return []
-    told = [share for share in recap.ending.shares if share.hands or share.player == seat.user_id]
+    told = [share for share in recap.ending.shares if share.payout or share.player == seat.user_id]
+    room = Room.NOTES if len(told) <= seats.FEW else Room.ONE_LINE
     lines = [seats.headline(view, recap), *hands.middle(view.counts_as, recap.ending.cards)]
-    return [*lines, *seats.shares(view, recap, told, Cut.NOTHING), NOTHING]
+    return [*lines, *seats.shares(view, recap, told, room)]
 
 
 def _picture(seat: SeatView) -> Illustration | None:
-    view, own = seat.table, seat.panel
-    if not (own.hole and view.settings.pictures):
+    """Their own cards alone, so that it is uploaded once a hand."""
+    if not ((hole := seat.panel.hole) and seat.table.settings.pictures):
         return None
-    hole = Text("Your cards: {hole}", hole=spoken(own.hole))
-    alt = joined(". ", (hole, *hands.middle(view.counts_as, own.board, spoken)))
-    return Illustration(OwnCards(own.hole, own.board), alt)
+    return Illustration(Strip(hole), Text("Your cards: {hole}", hole=spoken(hole)))

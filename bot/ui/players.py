@@ -1,7 +1,7 @@
 """Balances, statistics and visit reports."""
 
 from bot.art.pictures import Chart
-from bot.ui.message import GOLD, Button, Card, Illustration, Message, card
+from bot.ui.message import GOLD, Button, Card, Illustration, Message, card, note
 from bot.ui.results import bankroll_lines, points
 from data.rows import Account, Tally
 from engine.games.catalogue import GAMES
@@ -23,6 +23,7 @@ from engine.words.text import (
 )
 
 REBUY = Button(Text("Rebuy"), ("rebuy",), Tone.GO)
+PLAY = Button(Text("Play"), ("play",), Tone.MAIN)
 
 
 def _holdings(account: Account) -> list[Text]:
@@ -44,8 +45,12 @@ def _record(won: int, lost: int, pushed: int) -> Text:
 
 
 def balance(who: Person, status: Status) -> Message:
-    buttons = [REBUY] if status.account.total < status.settings.min_bet else []
+    buttons = [REBUY, PLAY] if status.account.total < status.settings.min_bet else [PLAY]
     return Message([card(Text("Balance"), _holdings(status.account), author=who.name)], buttons)
+
+
+def _best_place(place: int) -> list[Text]:
+    return [Text("Best place: #{place}", place=place)] if place else []
 
 
 def _game_line(tally: Tally) -> Text:
@@ -54,7 +59,7 @@ def _game_line(tally: Tally) -> Text:
     if not game.for_chips:
         return joined(" ", (name, points(tally.points)))
     if game.gives_places:
-        return Text(
+        record = Text(
             "{game} {played} played, {cashed} cashed, {won} won · {net} · {best_win}",
             game=name,
             played=Number(tally.hands),
@@ -63,6 +68,7 @@ def _game_line(tally: Tally) -> Text:
             net=Signed(tally.net),
             best_win=Chips(tally.best_win),
         )
+        return joined(" · ", (record, *_best_place(tally.best_place)))
     return Text(
         "{game} {hands} ({won}-{lost}-{pushed}) · {net} · {best_win}",
         game=name,
@@ -89,7 +95,7 @@ def _visit_so_far(visit: Visit) -> list[Text]:
     head = Text(
         "**This visit** · Net {net} · {points}", net=Signed(visit.net), points=points(visit.points)
     )
-    return [head, _record(visit.won, visit.lost, visit.pushed)]
+    return [head, _record(visit.won, visit.lost, visit.pushed), *_best_place(visit.place)]
 
 
 def stats(who: Person, status: Status, trend: list[tuple[int, int]]) -> Message:
@@ -120,6 +126,7 @@ def report(visit: Visit, title: Text, author: str = "") -> Card:
     lines = [
         Text("Hands played: {hands}", hands=Number(visit.hands)),
         Text("Won: {won} · Lost: {lost} · Pushed: {pushed}", **outcomes),
+        *_best_place(visit.place),
         Text("Points earned: {points}", points=Number(visit.points)),
         Text("Final bankroll: {chips}", chips=Chips(visit.final)),
         Text("Initial bankroll: {chips}", chips=Chips(visit.initial)),
@@ -131,23 +138,35 @@ def report(visit: Visit, title: Text, author: str = "") -> Card:
 
 def farewell(who: Person, visit: Visit) -> Message:
     embed = report(visit, Text("Thanks for playing"), who.name)
-    return Message([embed], is_result=True)
+    return Message([embed], [PLAY], is_result=True)
 
 
 def out_of_chips(visit: Visit) -> Message:
     return Message([report(visit, Text("Out of chips"))], [REBUY], private=True)
 
 
+def too_few_chips(refusal: Text, status: Status) -> Message:
+    """Chips at tables count against a rebuy, so it is offered only to someone without them."""
+    if status.account.total < status.settings.min_bet:
+        return note(refusal, REBUY, PLAY)
+    held = Text("You still have {held} at tables.", held=Chips(status.account.held))
+    return note(joined(" ", (refusal, held if status.account.held else NOTHING)), PLAY)
+
+
 def rebought(account: Account) -> Message:
     text = joined("\n", [Text("You are back in."), *bankroll_lines(account.free, account.held)])
-    return Message(content=text, private=True, is_result=True)
+    return Message(content=text, buttons=[PLAY], private=True, is_result=True)
+
+
+def on_the_house(receipt: Payment) -> Text:
+    return Text("🎁 {chips} on the house", chips=Chips(receipt.chips))
 
 
 def daily(receipt: Payment) -> Message:
     lines = bankroll_lines(receipt.account.free, receipt.account.held)
     lines.append(Text("More {when}", when=Moment(receipt.next_day)))
-    embed = card(Text("🎁 {chips} on the house", chips=Chips(receipt.chips)), lines, colour=GOLD)
-    return Message([embed], private=True, is_result=True)
+    embed = card(on_the_house(receipt), lines, colour=GOLD)
+    return Message([embed], [PLAY], private=True, is_result=True)
 
 
 def gift(giver: Person, to: Person, receipt: Payment) -> Message:

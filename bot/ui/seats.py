@@ -1,9 +1,7 @@
-"""Who is at a table and what they won, in as few of a phone's lines as will say it."""
+"""Who is at a table and what they won, a short line each."""
 
 from collections.abc import Iterable, Sequence
-from enum import IntEnum, auto
-from itertools import groupby
-from typing import NamedTuple
+from enum import Enum, auto
 
 from bot.ui.results import points
 from engine.games.cards import faces
@@ -25,36 +23,34 @@ from engine.words.text import (
     joined,
 )
 
-FEW = 3  # With more players than this, names are cut and those with the same news share a line.
-MANY = 6  # Below a result, more than this with the same news and no chips are only counted.
-CROWD = 9  # No card game seats more, so past this the seats may be put in another order.
+FEW = 3  # With more players than this, names are cut and notes are brief.
 
 
-class Cut(IntEnum):
-    """What a table gives up to fit a phone. Each includes those before it."""
+class Room(Enum):
+    """How much a seat may say."""
 
-    NOTHING = auto()
-    ASIDES = auto()  # And blank lines.
-    SECOND_EMBED = auto()
-    PICTURE = auto()
-    LOSERS_NOTES = auto()
-    SEAT_NOTES = auto()
-    NAMES = auto()  # Of the seats. No cut takes a name out of a result.
+    ONE_LINE = auto()
+    NOTES = auto()
+    FULL = auto()  # For the details, which nobody has to read in a hurry.
 
 
-class _Line(NamedTuple):
-    icon: str
-    who: Name | Text
-    figure: Text
-    note: Text
-    hands: tuple[Cards, ...]
-    hand_notes: tuple[Text, ...]
+def is_roomy(view: TableView) -> bool:
+    return max(len(view.felt.places), len(view.recap.ending.shares) if view.recap else 0) <= FEW
 
 
-def name(view: TableView, player: int) -> Name | Text:
+def room_at(view: TableView) -> Room:
+    return Room.NOTES if is_roomy(view) else Room.ONE_LINE
+
+
+def name(view: TableView, player: int, room: Room | None = None) -> Name | Text:
     if is_computer(player):
         return computer_name(player)
-    return (ShortName if len(view.names) > FEW else Name)(view.names[player])
+    whole = room is Room.FULL or (not room and len(view.names) <= FEW)
+    return (Name if whole else ShortName)(view.names[player])
+
+
+def chips(view: TableView, amount: int) -> int:
+    return Number(amount) if view.own_chips else Chips(amount)
 
 
 def headline(view: TableView, recap: Recap) -> Text:
@@ -62,101 +58,103 @@ def headline(view: TableView, recap: Recap) -> Text:
     if not winners:
         return recap.ending.headline
     won = counted("{names} wins", "{names} win", len(winners), names=all_of(winners))
-    if len(winners) > FEW:
+    if len(winners) > 2:
         won = counted("{n} player wins", "{n} players win", len(winners))
     return joined(" · ", (won, recap.ending.headline))
 
 
-def shares(view: TableView, recap: Recap, shown: Sequence[Share], cut: Cut) -> list[Text]:
-    lines = [_share(view, recap, share, cut) for share in shown]
-    if len(lines) > FEW:
-        lines.sort(key=lambda line: (line.icon != "✅", not line.hands, line.icon, str(line.note)))
-    return _written(lines, cut)
+def places(view: TableView, shown: Iterable[Place], room: Room) -> list[Text]:
+    return [_place(view, place, room) for place in shown]
 
 
-def places(view: TableView, shown: Iterable[Place], cut: Cut) -> list[Text]:
-    seated = list(shown)
-    if cut is Cut.NAMES and len(seated) > CROWD:
-        return _counted(view, seated)
-    lines = [_place(view, place, cut) for place in seated]
-    if cut is not Cut.NOTHING and len(lines) > CROWD:
-        lines.sort(key=lambda line: (line.icon != "👉", line.icon, str(line.note)))
-    return _written(lines, cut, count=bool(view.recap))
+def shares(view: TableView, recap: Recap, shown: Iterable[Share], room: Room) -> list[Text]:
+    return [_share(view, recap, share, room) for share in shown]
 
 
-def _counted(view: TableView, seated: Sequence[Place]) -> list[Text]:
-    def line(icon: str) -> Text:
-        alike = [place for place in seated if _icon(view, place.player) == icon]
-        chips = sum(place.chips for place in alike)
-        who = counted("{n} player", "{n} players", len(alike))
-        down = Text("{chips} down", chips=Strong(Chips(chips))) if chips else NOTHING
-        return joined(" ", (icon, joined(" · ", (who, down))))
-
-    return [*map(line, dict.fromkeys(_icon(view, place.player) for place in seated))]
-
-
-def _icon(view: TableView, player: int) -> str:
-    return "👉" if view.wait.players == (player,) else "☑️" if player in view.ready else "▫️"
+def places_summed(view: TableView, seated: Sequence[Place]) -> list[Text]:
+    down, ready = sum(place.chips for place in seated), len(view.ready)
+    parts = (
+        _players(len(seated)),
+        Text("{chips} down", chips=Strong(Chips(down))) if down else NOTHING,
+        Text("{count} ready", count=ready) if ready else NOTHING,
+    )
+    return [joined(" ", ("👥", joined(" · ", parts)))]
 
 
-def _share(view: TableView, recap: Recap, share: Share, cut: Cut) -> _Line:
+def shares_summed(view: TableView, recap: Recap) -> list[Text]:
+    """The best few are named. Everyone has their own result in a letter."""
+    ranked = sorted(recap.ending.shares, key=_gain, reverse=True)
+    best = [share for share in ranked[:FEW] if _gain(share) > 0]
+    lines, rest = shares(view, recap, best, Room.ONE_LINE), ranked[len(best) :]
+    for icon in dict.fromkeys(map(_verdict, rest)):
+        alike = [share for share in rest if _verdict(share) == icon]
+        total = _figure(view, sum(map(_gain, alike)))
+        lines.append(joined(" ", (icon, joined(" · ", (_players(len(alike)), total)))))
+    return lines
+
+
+def _players(count: int) -> Text:
+    return counted("{n} player", "{n} players", count)
+
+
+def _gain(share: Share) -> int:
+    return share.points + share.payout - share.stake
+
+
+def _verdict(share: Share) -> str:
+    return "✅" if _gain(share) > 0 else "❌" if _gain(share) < 0 else "➖"
+
+
+def _figure(view: TableView, gain: int) -> Strong:
+    return Strong(Signed(gain) if GAMES[view.counts_as].for_chips else points(gain))
+
+
+def _share(view: TableView, recap: Recap, share: Share, room: Room) -> Text:
     excess = purse.excess if (purse := recap.purses.get(share.player)) else 0
-    gain = share.points + share.payout - share.stake
-    icon = "✅" if gain > 0 else "❌" if gain < 0 else "➖"
-    net = Signed(gain - excess) if GAMES[view.counts_as].for_chips else points(share.points)
     capped = Text("(paid to the cap)") if excess else NOTHING
-    who, figure = name(view, share.player), joined(" ", (Strong(net), capped))
-    if view.hand_in_play:  # Old cards beside new ones would only confuse.
-        return _Line(icon, who, figure, NOTHING, (), ())
-    if cut >= Cut.LOSERS_NOTES and not (share.payout or share.points):
-        return _Line(icon, who, figure, NOTHING, share.hands, ())
-    return _Line(icon, who, figure, share.note, share.hands, share.hand_notes)
+    figure = joined(" ", (_figure(view, _gain(share) - excess), capped))
+    head = _head(_verdict(share), view, share.player, figure, room)
+    if room is Room.ONE_LINE:
+        return joined(" · ", (head, _fitting(share.hands, share.hand_notes)))
+    return _with_cards(head, share.note, share.hands, share.hand_notes, room)
 
 
-def _place(view: TableView, place: Place, cut: Cut) -> _Line:
-    player, brief = place.player, cut >= Cut.SEAT_NOTES
-    chips = Strong((Number if view.own_chips else Chips)(place.chips)) if place.chips else NOTHING
-    note = NOTHING if brief and place.chips else place.note
-    if cut is Cut.NOTHING:
-        note = joined(" · ", (note, place.aside))
-    figure = joined(" ", (chips,))
-    if player in view.leaving and place.hand_notes:
-        figure = joined(" · ", (figure, Text("leaving")))
-    elif player in view.leaving:
-        note = joined(", ", (note, Text("leaving")))
-    who = name(view, player)
-    return _Line(_icon(view, player), who, figure, note, place.hands, place.hand_notes)
+def _place(view: TableView, place: Place, room: Room) -> Text:
+    player = place.player
+    icon = "☑️" if player in view.ready else "🔘" if place.button else "▫️"
+    figure = joined("", (Strong(chips(view, place.chips)) if place.chips else NOTHING,))
+    head = _head("👉" if view.wait.players == (player,) else icon, view, player, figure, room)
+    leaving = Text("leaving") if player in view.leaving else NOTHING
+    if room is not Room.ONE_LINE:
+        note = (room is Room.FULL and place.detail) or place.note
+        head = joined(" · ", (head, leaving if place.hand_notes else NOTHING))
+        return _with_cards(head, joined(", ", (note, leaving)), place.hands, place.hand_notes, room)
+    if place.hand_notes and view.wait.players == (player,):  # Whoever is up needs all their cards.
+        return _with_cards(head, NOTHING, place.hands, place.hand_notes, Room.NOTES)
+    told = _fitting(place.hands, place.hand_notes) or leaving or place.brief
+    return joined(" · ", (head, told))
 
 
-def _written(lines: Sequence[_Line], cut: Cut, count: bool = False) -> list[Text]:
-    """Only neighbours share a line, so the order stands."""
-    if len(lines) <= FEW:
-        return [_in_words(line, roomy=cut is Cut.NOTHING) for line in lines]
-    alike = groupby(lines, key=lambda line: line if line.hands else (line.icon, str(line.note)))
-    return [_in_words(_merged(list(run), count), roomy=False) for _, run in alike]
+def _head(icon: str, view: TableView, player: int, figure: Text, room: Room) -> Text:
+    """A dot keeps a name that ends in a digit apart from the figure after it."""
+    who = name(view, player, room)
+    between = " · " if is_computer(player) or str(who)[-1:].isdigit() else " "
+    return joined(" ", (icon, joined(between, (who, figure))))
 
 
-def _merged(run: Sequence[_Line], count: bool) -> _Line:
-    first = run[0]
-    if len(run) == 1:
-        return first
-    if len(run) <= FEW or any(line.figure != first.figure for line in run):
-        who = joined(", ", (joined(" ", (line.who, line.figure)) for line in run))
-        return first._replace(who=who, figure=NOTHING)
-    if count and len(run) > MANY and not first.figure:
-        return first._replace(who=counted("{n} player", "{n} players", len(run)))
-    each = Text("{figure} each", figure=first.figure) if first.figure else NOTHING
-    who = joined(", ", (line.who for line in run))
-    return first._replace(who=joined(" · ", (who, each)), figure=NOTHING)
+def _fitting(hands: Sequence[Cards], notes: Sequence[Text]) -> Text:
+    """What one line has room for: a hand of two cards, or else what each hand comes to."""
+    if len(hands) == 1 and not notes:
+        return joined("", (faces(hands[0]),))
+    return joined(" / ", notes)
 
 
-def _in_words(line: _Line, roomy: bool) -> Text:
-    """Given room, cards have a line of their own, so that a phone does not break them up."""
-    head = joined(" ", (line.icon, line.who, line.figure))
-    before_cards = "\n" if roomy or len(line.hands) > 1 else " "
-    if line.hand_notes:
-        told = zip(map(faces, line.hands), line.hand_notes, strict=True)
-        return joined(before_cards, (head, *(joined(" ", hand) for hand in told)))
-    if line.hands:
-        return joined(before_cards, (head, joined(" ", (*map(faces, line.hands), line.note))))
-    return joined(" · ", (head, line.note))
+def _with_cards(
+    head: Text, note: Text, hands: Sequence[Cards], notes: Sequence[Text], room: Room
+) -> Text:
+    if notes:
+        told = (joined(" ", hand) for hand in zip(map(faces, hands), notes, strict=True))
+        return joined("\n", (head, *told))
+    if hands:
+        return joined("\n", (head, joined(" ", (*map(faces, hands), note))))
+    return joined(" · ", (head, note))

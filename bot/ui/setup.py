@@ -15,7 +15,12 @@ _PRESETS = {
     "league": Text("League: fair odds and limits"),
     KEEP: Text("Keep the present rules"),
 }
-_OPEN = Button(Text("Set it up"), ("setup", "open"), Tone.MAIN)
+SET_UP = Button(Text("Set it up"), ("setup", "open"), Tone.MAIN)
+NO_CHANNEL = Text(
+    "The channel for games has been deleted or archived. An admin must choose another, with"
+    " {setup}.",
+    setup=Command("admin setup"),
+)
 
 
 class Choices(NamedTuple):
@@ -95,13 +100,8 @@ def pointer() -> Message:
     text = Text(
         "This casino has never been set up. It takes a minute to choose its rules and channels."
     )
-    return note(text, _OPEN)
+    return note(text, SET_UP)
 
 
 def no_channel(*, may_choose: bool) -> Message:
-    text = Text(
-        "The channel for games has been deleted or archived. An admin must choose another, with"
-        " {setup}.",
-        setup=Command("admin setup"),
-    )
-    return note(text, _OPEN) if may_choose else note(text)
+    return note(NO_CHANNEL, SET_UP) if may_choose else note(NO_CHANNEL)

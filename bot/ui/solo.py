@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from bot.ui.looks import Looks, draw_lines, solo_view
 from bot.ui.message import Card, Illustration, Message, card
-from bot.ui.players import REBUY, report
+from bot.ui.players import PLAY, REBUY, report
 from bot.ui.results import chip_lines, net_line, play_again, points_verdict, round_footer, verdict
 from data.rows import Result
 from engine.games.catalogue import GAMES
@@ -54,6 +54,8 @@ def result(looks: Looks, player: Person, game: SoloGame[D], played: Played[D]) -
     buttons = [play_again(stake, "again", player.id, stake, game.key, *choices)]
     if account.total < played.settings.min_bet:
         buttons.insert(0, REBUY)
+    elif stake and account.free < played.settings.min_bet:
+        buttons.insert(0, PLAY)  # The rest of their chips are at tables, to which it leads.
     cards = _cards(told, drawn, player.name)
     return Message(cards, buttons, illustration=illustration, is_result=True, if_lost=told)
 

@@ -1,118 +1,44 @@
-"""A table's one message: the last result, then the table as it stands."""
+"""A table's one message. What a player needs now is lowest, next to the buttons."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
-from bot.ui import controls, hands, hosted, panels, phone, seats
+from bot.ui import controls, hands, hosted, panels, seats, waiting
 from bot.ui.looks import Looks
-from bot.ui.message import FELT, GOLD, PUSH, Card, Illustration, Message, card
-from bot.ui.seats import Cut
+from bot.ui.message import FELT, GOLD, PUSH, Card, Illustration, Message, card, pager
+from bot.ui.seats import Room
 from engine.games.catalogue import GAMES
-from engine.games.kinds.betting import WINDOW_MOVES
-from engine.games.kinds.terms import Pace, is_computer
+from engine.games.kinds.terms import Pace, Place
 from engine.games.stored import Recap
 from engine.tables.playing import Moved
-from engine.tables.view import TableView
-from engine.words.text import (
-    NOTHING,
-    Channel,
-    Command,
-    Moment,
-    Strong,
-    Text,
-    Verbatim,
-    counted,
-    joined,
-    shown,
-)
+from engine.tables.view import MAX_NAMED, TableView
+from engine.words.text import NOTHING, Channel, Command, Strong, Text, Verbatim, counted, joined
 
-NAMES_AWAITED = 3
+MOST_LINES = 9  # For the seats and the result together. Past that, the seats are summed up.
 TABLES_LISTED = 20
 
 
-class _Part(NamedTuple):
-    heading: Text
-    lines: list[Text]
-    colour: int
-    footer: Text = NOTHING
-
-    def card(self) -> Card:
-        return card(self.heading, self.lines, colour=self.colour, footer=self.footer)
-
-
 def title(looks: Looks, view: TableView) -> Text:
-    return joined(" ", (looks[view.counts_as].icon, view.title or GAMES[view.counts_as].title))
+    name = view.title or view.felt.title or GAMES[view.counts_as].title
+    return joined(" ", (looks[view.counts_as].icon, name))
 
 
-def _result(view: TableView, recap: Recap, cut: Cut) -> _Part:
-    ending, heading = recap.ending, seats.headline(view, recap)
-    shares = list(ending.shares)
-    if len(shares) > seats.FEW and any(share.winner for share in shares):
-        shares = [s for s in shares if (s.winner if view.hand_in_play else s.stake or s.points)]
-    lines = [] if view.hand_in_play else hands.middle(view.counts_as, ending.cards)
-    lines += seats.shares(view, recap, shares, cut)
-    if view.hand_in_play:
-        heading = Text("Last hand: {headline}", headline=heading)
-    return _Part(heading, lines, GOLD, Text("Round {round}", round=recap.round_id))
-
-
-def _waiting(view: TableView) -> list[Text]:
-    wait, deadline = view.wait, Moment(view.deadline)
-    if wait.pace is Pace.IDLE:
-        return [joined(" ", ("⏳", wait.what)), Text("The table closes {when}", when=deadline)]
-    who = joined(", ", (seats.name(view, player) for player in wait.players))
-    if len(wait.players) > NAMES_AWAITED:
-        who = counted("{n} player", "{n} players", len(wait.players))
-    lines = [joined(" ", ("⏳", joined(": ", (wait.what, who)) if wait.players else wait.what))]
-    if not (wait.pace is Pace.HELD or any(map(is_computer, wait.players))):
-        lines.append(Text("Play goes on {when}", when=deadline))
-    return [*lines, Text("The table closes after this round.")] if view.closing else lines
-
-
-def _table(looks: Looks, view: TableView, cut: Cut) -> _Part:
-    if view.closed:
-        over = Text("This table has closed, and holds no more chips.")
-        gone = (place for place in view.felt.places if place.player not in view.seated)
-        lines = [panels.closed(view) if view.own_chips else over, *seats.places(view, gone, cut)]
-        return _Part(title(looks, view), lines, PUSH)
-    felt = view.felt
-    facts = [*felt.facts, *hands.middle(view.counts_as, felt.cards)]
-    places = seats.places(view, felt.places, cut) or [Text("Nobody is seated yet.")]
-    gap = [NOTHING] if len(felt.places) <= seats.FEW and cut is Cut.NOTHING else []
-    lines = [*facts, *gap, *places] if facts else places
-    footer = joined(" · ", (controls.hand_number(felt.hand_number), controls.fingerprint(view)))
-    return _Part(title(looks, view), [*lines, *gap, *_waiting(view)], FELT, footer)
-
-
-def _cards(looks: Looks, view: TableView, cut: Cut) -> list[Card]:
-    now = _table(looks, view, cut)
-    if not view.recap:
-        return [now.card()]
-    last = _result(view, view.recap, cut)
-    if cut < Cut.SECOND_EMBED:
-        return [last.card(), now.card()]
-    lines = [shown(Strong(last.heading)), *last.lines, NOTHING, *now.lines]
-    return [now._replace(lines=lines, footer=joined(" · ", (last.footer, now.footer))).card()]
-
-
-def _fitted(looks: Looks, view: TableView) -> tuple[Message, Cut]:
-    """The fullest drawing that fits a phone's screen, or else the barest."""
-    frame = _framed(looks, view, Message([], controls.buttons(view, view.options)))
-    for cut in Cut:
-        picture = frame.illustration if cut < Cut.PICTURE else None
-        message = replace(frame, cards=_cards(looks, view, cut), illustration=picture)
-        if phone.height(message) <= phone.SCREEN:
-            break
-    return message, cut
-
-
-def leaves_out(looks: Looks, view: TableView, action: str) -> bool:
-    """Whether the table is too crowded to show a player their own move."""
-    if view.solo or action not in WINDOW_MOVES:
-        return False
-    if action == "stake":
-        return _fitted(looks, view)[1] >= Cut.ASIDES
-    return len(view.felt.places) > seats.CROWD and _fitted(looks, view)[1] is Cut.NAMES
+def table(looks: Looks, view: TableView) -> Message:
+    buttons = controls.buttons(view, view.options)
+    if own := looks[view.counts_as].message:
+        message = own(view)
+    elif view.solo and view.recap:
+        message = hands.finished(view, view.recap)
+    elif view.solo and not view.closed:
+        message = hands.in_play(view, buttons)
+    else:
+        message = Message([_card(looks, view)], buttons)
+    more = [controls.details_button(view)] if view.recap or not view.closed else []
+    return replace(
+        message,
+        buttons=[*message.buttons, *more],
+        menus=controls.menus(view, view.options),
+        illustration=illustration(looks, view),
+    )
 
 
 def illustration(looks: Looks, view: TableView) -> Illustration | None:
@@ -120,24 +46,97 @@ def illustration(looks: Looks, view: TableView) -> Illustration | None:
     return looks[view.counts_as].picture(view) if view.settings.pictures else None
 
 
-def table(looks: Looks, view: TableView) -> Message:
-    if own := looks[view.counts_as].message:
-        return _framed(looks, view, own(view))
-    if view.solo and view.recap:
-        return _framed(looks, view, hands.finished(view, view.recap))
-    if view.solo and not view.closed:
-        return _framed(looks, view, hands.in_play(view, controls.buttons(view, view.options)))
-    return _fitted(looks, view)[0]
+def leaves_out(view: TableView) -> bool:
+    """Whether the table is too crowded to show a player their own bet."""
+    return not (view.solo or view.host or view.has_panels) and _sums_seats(view)
 
 
-def _framed(looks: Looks, view: TableView, message: Message) -> Message:
-    verify = [controls.verify_button(view)] if view.recap or not view.closed else []
-    return replace(
-        message,
-        buttons=[*message.buttons, *verify],
-        menus=controls.menus(view, view.options),
-        illustration=illustration(looks, view),
+def details(looks: Looks, view: TableView, page: int, proof: Message) -> Message:
+    """All that the table's own message has no room for, a few seats at a time."""
+    shares = view.recap.ending.shares if view.recap else ()
+    most = max(len(view.felt.places), len(shares))
+    page = max(0, min(page, (most - 1) // MAX_NAMED))
+    part = slice(page * MAX_NAMED, (page + 1) * MAX_NAMED)
+    lines = [*view.felt.facts, *hands.middle(view.counts_as, view.felt.cards)]
+    lines += seats.places(view, view.felt.places[part], Room.FULL)
+    cards = [] if view.closed else [card(title(looks, view), lines)]
+    if recap := view.recap:
+        told = hands.middle(view.counts_as, recap.ending.cards)
+        told += seats.shares(view, recap, shares[part], Room.FULL)
+        cards.append(card(seats.headline(view, recap), told, colour=GOLD, footer=_round(recap)))
+    buttons = pager(("details", view.id), page, part.stop < most)
+    return replace(proof, cards=[*cards, *proof.cards], buttons=[*proof.buttons, *buttons])
+
+
+def _card(looks: Looks, view: TableView) -> Card:
+    recap = view.recap if view.shows_result or view.closed else None
+    lines = _closed(view) if view.closed else _in_play(view)
+    footer = joined(" · ", (_round(recap), NOTHING if view.closed else controls.fingerprint(view)))
+    colour = GOLD if recap else PUSH if view.closed else FELT
+    return card(title(looks, view), [*lines, *_result(view, recap)], colour=colour, footer=footer)
+
+
+def _closed(view: TableView) -> list[Text]:
+    over = Text("This table has closed, and holds no more chips.")
+    gone = [place for place in _listed(view) if place.player not in view.seated]
+    told = [] if _sums_seats(view) else seats.places(view, gone, seats.room_at(view))
+    return [panels.closed(view) if view.own_chips else over, *told]
+
+
+def _in_play(view: TableView) -> list[Text]:
+    felt, listed = view.felt, _listed(view)
+    if _sums_seats(view):
+        seated = seats.places_summed(view, felt.places)
+    else:
+        seated = seats.places(view, listed, seats.room_at(view))
+    nobody = [] if felt.places else [Text("Nobody is seated yet.")]
+    if view.hand_in_play:  # The pot and the board go by the price.
+        middle = hands.middle(view.counts_as, felt.cards)
+        return [*seated, *_facts(view), *middle, *waiting.lines(view)]
+    return [*_facts(view), *seated, *nobody, *waiting.lines(view)]
+
+
+def _facts(view: TableView) -> tuple[Text, ...]:
+    """A game gives them with the most needed first. A crowded card table has room for one."""
+    is_crowded = view.has_panels and not seats.is_roomy(view)
+    return (
+        view.felt.facts[:1] if is_crowded and view.wait.pace is not Pace.HELD else view.felt.facts
     )
+
+
+def _listed(view: TableView) -> list[Place]:
+    """Someone who is in the result, and has done nothing since, is not listed twice."""
+    if not (view.recap and view.shows_result):
+        return list(view.felt.places)
+    told = {share.player for share in view.recap.ending.shares}
+
+    def has_news(place: Place) -> bool:
+        if view.has_panels:
+            return bool(place.note) and seats.is_roomy(view)
+        return bool(place.chips or place.note or place.player in view.ready)
+
+    return [place for place in view.felt.places if place.player not in told or has_news(place)]
+
+
+def _sums_seats(view: TableView) -> bool:
+    shares = len(view.recap.ending.shares) if view.recap and view.shows_result else 0
+    lines = shares if shares <= MAX_NAMED else seats.FEW + 2
+    return len(listed := _listed(view)) > 1 and len(listed) + lines > MOST_LINES + (not shares)
+
+
+def _result(view: TableView, recap: Recap | None) -> list[Text]:
+    if not recap:
+        return []
+    ending = recap.ending
+    lines = [joined(" ", ("🏁", Strong(seats.headline(view, recap))))]
+    lines += hands.middle(view.counts_as, ending.cards)
+    if len(ending.shares) > MAX_NAMED:
+        return [*lines, *seats.shares_summed(view, recap)]
+    return [*lines, *seats.shares(view, recap, ending.shares, seats.room_at(view))]
+
+
+def _round(recap: Recap | None) -> Text:
+    return Text("Round {round}", round=recap.round_id) if recap else NOTHING
 
 
 def standing(moved: Moved) -> Message:
@@ -151,7 +150,7 @@ def standing(moved: Moved) -> Message:
 
 def listing(looks: Looks, views: list[TableView]) -> Message:
     def line(view: TableView) -> Text:
-        link = f"https://discord.com/channels/{view.guild_id}/{view.channel_id}/{view.message_id}"
+        link = f"https://discord.com/channels/{view.guild_id}/{view.channel_id}"
         return counted(
             "[{title}]({link}) in {channel} · {n} player",
             "[{title}]({link}) in {channel} · {n} players",

@@ -6,12 +6,12 @@ from itertools import islice
 from typing import Any
 
 from data.records import Line, Movement
-from data.rows import Entry, PlayedHand, Result, Round, columns
+from data.rows import Entry, PlayedHand, Result, Round, Season, columns
 from data.sql.connection import LAST_ID, Connection, in_pages, numbers_in, to_json
 
 PAGE = 250  # A few milliseconds of work for whoever takes it.
 _SEASONS = "SELECT id FROM seasons WHERE guild_id = :guild"
-_SHOWN = "AND (e.round_id != 0 OR e.free + e.held != 0)"
+_SHOWN = "AND (e.round_id != 0 OR e.free + e.held != 0 OR e.reason = 'reset')"
 _MOVEMENTS = (
     f"SELECT {columns(Entry, 'e')}, {columns(Round, 'r')}, {columns(Result, 'x')} FROM ledger e"
     " LEFT JOIN rounds r ON r.id = e.round_id AND e.reason = 'round'"
@@ -55,15 +55,27 @@ async def statement(
     bankrolls: Counter[int] = Counter()
     for season_id, chips in rows:
         bankrolls[season_id] += chips
-    movements, lines = await recent(db, guild_id, user_id, skip, size), []
+    # The line above the page tells whether the page starts on the last line of a season.
+    above = min(skip, 1)
+    movements, lines = await recent(db, guild_id, user_id, skip - above, size + above), []
+    followed_by = await _later_seasons(db, guild_id)
+    for movement in movements[:above]:
+        followed_by.pop(movement.entry.season_id, None)
+    movements = movements[above:]
     others = await names(db, guild_id, {m.entry.other_id for m in movements if m.entry.other_id})
     for movement in movements:
         entry = movement.entry
-        lines.append(
-            Line(movement, bankrolls[entry.season_id], others.get(entry.other_id or 0, ""))
-        )
+        other, reset = others.get(entry.other_id or 0, ""), followed_by.pop(entry.season_id, None)
+        lines.append(Line(movement, bankrolls[entry.season_id], other, reset))
         bankrolls[entry.season_id] -= entry.free + entry.held
     return lines
+
+
+async def _later_seasons(db: Connection, guild_id: int) -> dict[int, Season]:
+    """By the id of the season that each one ended."""
+    query = f"SELECT {columns(Season, 's')} FROM seasons s WHERE guild_id = ? AND NOT undone"
+    seasons = map(Season._make, await db.execute_fetchall(query, [guild_id]))
+    return {season.previous_id: season for season in seasons}
 
 
 async def names(db: Connection, guild_id: int, user_ids: Collection[int]) -> dict[int, str]:

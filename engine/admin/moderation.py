@@ -106,10 +106,14 @@ class Moderation:
                 largest(lost),
             )
 
-    async def statement(self, request: Request, user_id: int, page: int) -> tuple[list[Line], bool]:
-        async with self._ledger.read_for(request) as (draft, records):
+    async def statement(
+        self, request: Request, user_id: int, page: int
+    ) -> tuple[str, list[Line], bool]:
+        """The player's name, a page of their past, and whether there is another."""
+        async with self._ledger.read_for(request, user_id) as (draft, records):
             require_manager(draft, request)
-            return await statement_page(records, request.guild_id, user_id, page)
+            lines, has_more = await statement_page(records, request.guild_id, user_id, page)
+            return draft.player(user_id).name, lines, has_more
 
 
 async def _flows(

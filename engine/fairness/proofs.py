@@ -8,6 +8,7 @@ from pydantic_core import ErrorDetails
 
 from data.rows import Round
 from engine.fairness.entropy import Entropy
+from engine.fairness.method import method_of
 from engine.fairness.recipes import SEALED, redraw
 from engine.games import seals
 from engine.games.chance import Stream, fingerprint
@@ -30,6 +31,7 @@ class Proof(BaseModel):
     format: Literal[1] = 1
     round: int | None = None
     recipe: str = Field(max_length=32)
+    method: list[str] | None = None  # It is for people, and no check reads it.
     hash: Hex | None = None
     drawn: list[int] | None = None
     secret: Hex | None = None
@@ -45,7 +47,9 @@ class Proof(BaseModel):
 def proof_of(round_: Round, entropy: Entropy) -> Proof:
     """Only for a round whose secret decides nothing any more. A sealed deck's is left out."""
     secret, drawn = round_.secret, [int(number) for number in round_.drawn.split()]
-    common = Proof(round=round_.id, recipe=round_.recipe, drawn=drawn)
+    common = Proof(
+        round=round_.id, recipe=round_.recipe, method=method_of(round_.recipe), drawn=drawn
+    )
     if round_.recipe in SEALED:
         hashes = seals.card_hashes(secret, SEALED[round_.recipe].deck(entropy.dealer(secret)))
         salts = [seals.salt(secret, position) for position in drawn[::2]]

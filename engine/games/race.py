@@ -10,7 +10,7 @@ from typing import Self
 from engine.games.chance import Chance
 from engine.games.dealer import Dealer
 from engine.games.kinds.betting import Bets, BettingTable
-from engine.games.kinds.betting_options import any_amount, laid_out, tap
+from engine.games.kinds.betting_options import GO, any_amount, laid_out, tap
 from engine.games.kinds.game import Game, Recipe
 from engine.games.kinds.terms import Ending, Felt, Option, Pace, Share, Wait
 from engine.words.amounts import tidy
@@ -136,7 +136,7 @@ class RaceTable(BettingTable):
         if self.under_way:
             return ()
         taps, prompt = [*map(back, CHANCES)], Text("Stake, repeat, take back…")
-        return laid_out(self.posted, taps, [any_amount("runner")], prompt=prompt)
+        return laid_out(self.posted, taps, (), (GO, any_amount("runner")), prompt)
 
     def felt(self) -> Felt:
         facts = [
@@ -146,7 +146,7 @@ class RaceTable(BettingTable):
         if self.under_way:
             lanes = (f"{'·' * at}🏇{'·' * (FINISH - at)}🏁" for at in self.lengths)
             facts = [joined(" ", lane) for lane in zip(CHANCES, lanes, strict=True)]
-        return Felt(tuple(facts), self.places(betting=not self.under_way), numbers=self.lengths)
+        return Felt(tuple(facts), self.places(), numbers=self.lengths, hides_result=self.under_way)
 
 
 GAME = Game(

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 from data.needs import Needs
 from data.rows import MAX_CHIPS, Champion, ContestDay, ContestRound, ContestStack
 from data.storage import Editor, Records
+from engine.games.catalogue import IN_CONTEST
 from engine.games.kinds.solo import Outcome, SoloGame
 from engine.league import scoring
 from engine.league.scoring import CHIPS, PLAYING, ROUNDS
 from engine.league.standings import Places, Standings
-from engine.ledger.admission import admit, require_no_break_or_ban, require_old_enough
+from engine.ledger.admission import admit, objection_to, require_no_break_or_ban, require_old_enough
 from engine.ledger.draft import MARKER_SECONDS, Draft
 from engine.ledger.letters import tell_unless_shown
 from engine.ledger.notices import ContestResult
@@ -25,6 +26,7 @@ from engine.words.text import NOTHING, Command, Moment, Number, Text
 
 WINNERS_NAMED = 5
 WEEKS_A_PAGE = 10
+SUGGESTED_STAKE = CHIPS // ROUNDS
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,14 @@ class ContestPlay:
         return _position(self.stack)
 
 
+class NextRound(NamedTuple):
+    """A round that one press plays."""
+
+    position: int
+    stake: int
+    game: str
+
+
 @dataclass(frozen=True)
 class Overview:
     today: int
@@ -48,6 +58,7 @@ class Overview:
     playing_today: int
     own: ContestStack | None  # Today's, which is the only one that they are shown.
     barred: Text  # Why they may not play, if they may not.
+    next_round: NextRound | None  # If they can play one in this channel.
 
 
 class Week(NamedTuple):
@@ -113,7 +124,8 @@ class Contest:
             await self._standings.of(guild_id, range(today - 1, today), user_id),
             playing,
             own if own.rounds else None,
-            _why_barred(draft, user_id),
+            barred := _why_barred(draft, user_id),
+            None if barred else _next_round(draft, request, own),
         )
 
     async def champions(self, request: Request, page: int = 0) -> tuple[list[Week], bool]:
@@ -143,8 +155,17 @@ def _require_on(draft: Draft) -> None:
 
 def _admit(draft: Draft, request: Request, game: str) -> None:
     _require_on(draft)
-    admit(draft, request, game, playing=False)
+    admit(draft, request, game)
     _require_eligible(draft, request.user.id)
+
+
+def _next_round(draft: Draft, request: Request, stack: ContestStack) -> NextRound | None:
+    if not stack.chips or stack.rounds >= ROUNDS:
+        return None
+    for key, game in sorted(IN_CONTEST.items(), key=lambda item: item[0] != "slots"):
+        if not (game.spots or objection_to(draft, key, request.channel_id, request.parent_id)):
+            return NextRound(_position(stack), min(SUGGESTED_STAKE, stack.chips), key)
+    return None
 
 
 def _why_barred(draft: Draft, user_id: int) -> Text:

@@ -76,13 +76,16 @@ def require_no_break_or_ban(draft: Draft, user_id: int) -> None:
         )
 
 
-def admit(draft: Draft, request: Request, game: str, *, playing: bool = True) -> None:
-    """The one check before anyone starts playing anything, or opens a table."""
+def admit(draft: Draft, request: Request, game: str) -> None:
+    """The one check before anyone starts playing anything, or opens a table.
+
+    Their first time, they are welcomed.
+    """
     require_no_break_or_ban(draft, request.user.id)
     if objection := objection_to(draft, game, request.channel_id, request.parent_id):
         raise objection
     player = draft.player(request.user.id)
-    if playing and not player.welcomed:
+    if not player.welcomed:
         draft.book.put(player._replace(welcomed=True))
         if not player.erased_until:
             write_welcome(draft, player.user_id)

@@ -19,6 +19,7 @@ class Visit(NamedTuple):
     net: int
     initial: int
     final: int
+    place: int = 0  # Their best in a tournament, or 0.
 
     @property
     def hands(self) -> int:
@@ -34,10 +35,17 @@ def _plus(total: int, change: int) -> int:
     return max(-MAX_TOTAL, min(MAX_TOTAL, total + change))
 
 
+def _better(place: int, other: int) -> int:
+    """0 stands for no place."""
+    return min(place, other) if place and other else place or other
+
+
 def _verdict(game: str, result: Result) -> tuple[int, int, int]:
     """Hands won, lost and pushed. A win that the cap swallowed is a win; a guess is no hand."""
     if not GAMES[game].for_chips:
         return 0, 0, 0
+    if result.place and not result.stake:  # A free tournament pays nobody, so the place decides.
+        return (1, 0, 0) if result.place == 1 else (0, 1, 0)
     if result.payout == result.stake:
         return 0, 0, 1
     return (1, 0, 0) if result.payout > result.stake else (0, 1, 0)
@@ -57,6 +65,7 @@ def add_to_tally(tally: Tally, result: Result) -> Tally:
         points=_plus(tally.points, result.points),
         cashed=tally.cashed + 1 if result.place and result.payout else tally.cashed,
         firsts=tally.firsts + 1 if result.place == 1 else tally.firsts,
+        best_place=_better(tally.best_place, result.place),
     )
 
 
@@ -70,6 +79,7 @@ def add_to_visit(account: Account, game: str, result: Result) -> Account:
         visit_pushed=account.visit_pushed + pushed,
         visit_net=_plus(account.visit_net, result.net),
         visit_points=_plus(account.visit_points, result.points),
+        visit_place=_better(account.visit_place, result.place),
     )
 
 
@@ -96,10 +106,17 @@ def visit_of(account: Account) -> Visit | None:
         net=account.visit_net,
         initial=account.visit_start,
         final=account.total,
+        place=account.visit_place,
     )
 
 
 def without_visit(account: Account) -> Account:
     return account._replace(
-        visit_start=None, visit_won=0, visit_lost=0, visit_pushed=0, visit_net=0, visit_points=0
+        visit_start=None,
+        visit_won=0,
+        visit_lost=0,
+        visit_pushed=0,
+        visit_net=0,
+        visit_points=0,
+        visit_place=0,
     )

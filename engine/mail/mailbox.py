@@ -60,11 +60,10 @@ class Mailbox:
         """Keep these from being collected. Each must be `delivered` or `put_back`."""
         self._taken.update(letter.id for letter in letters)
 
-    async def collect(self, request: Request, *, welcome: bool = True) -> list[Letter]:
+    async def collect(self, request: Request) -> list[Letter]:
         """The caller's letters, oldest first. Each must be `delivered` or `put_back`."""
         member = (request.guild_id, request.user.id)
-        if welcome:
-            self._to_welcome.discard(member)
+        self._to_welcome.discard(member)
         self._to_tell.discard(member)
         taken = set(self._taken)  # One dropped during the read must not come back.
         try:
@@ -74,9 +73,6 @@ class Mailbox:
             self._to_tell.add(member)
             raise
         letters = [x for x in stored if x.id not in taken and x.id not in self._taken]
-        if not welcome and (waiting := [x for x in letters if _is_welcome(x)]):
-            self._to_welcome.add(member)
-            letters = [letter for letter in letters if letter not in waiting]
         self.hold(letters)
         outdated = [letter for letter in letters if _outdated(letter, draft.season.id)]
         await self.delivered(outdated)

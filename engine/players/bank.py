@@ -25,7 +25,7 @@ from engine.tables.choosing import way_out
 from engine.tables.live import open_rows
 from engine.words.amounts import Amount
 from engine.words.durations import DAY
-from engine.words.errors import Refusal
+from engine.words.errors import NotDue, Refusal
 from engine.words.text import Chips, Command, Moment, Text, joined
 
 PAGE_SIZE = 10
@@ -67,6 +67,24 @@ def _told(draft: Draft, account: Account, reason: str, chips: int) -> Account:
     return account
 
 
+def next_daily(draft: Draft, user_id: int) -> int:
+    """When the next daily chips come, or 0 if they have not had today's."""
+    had_them = _cooldowns(draft, user_id).daily_at // DAY >= draft.now // DAY
+    return _midnight(draft) if had_them else 0
+
+
+def daily_chips(draft: Draft, user_id: int) -> int:
+    require_no_break_or_ban(draft, user_id)
+    require_old_enough(draft, user_id)
+    if not draft.settings.daily:
+        raise NotDue("Daily chips are switched off in this server.")
+    if when := next_daily(draft, user_id):
+        raise NotDue("You have had today's chips. The next come {when}.", when=Moment(when))
+    if not (chips := min(draft.settings.daily, MAX_CHIPS - draft.account(user_id).total)):
+        raise NotDue("Your bankroll is at the cap, so there is no room for more.")
+    return chips
+
+
 def _given_today(draft: Draft, giver: Player) -> int:
     return giver.gifted if giver.gift_at // DAY == draft.now // DAY else 0
 
@@ -106,7 +124,7 @@ async def _require_no_purchase(draft: Draft, records: Records, user_id: int) -> 
             raise Refusal("A role that you bought is on its way. Try again when it is yours.")
         if purchase.at <= draft.now < purchase.at + DAY:
             when = Moment(purchase.at + DAY)
-            raise Refusal("You bought a role, so your next rebuy is {when}.", when=when)
+            raise NotDue("You bought a role, so your next rebuy is {when}.", when=when)
 
 
 async def statement_page(
@@ -163,7 +181,7 @@ class Bank:
             require_no_break_or_ban(draft, request.user.id)
             require_old_enough(draft, request.user.id)
             if account.total >= settings.min_bet:
-                raise Refusal(
+                raise NotDue(
                     "A rebuy is for when you have less than {least}."
                     " You have {total}, counting chips at tables.",
                     least=Chips(settings.min_bet),
@@ -172,9 +190,9 @@ class Bank:
             if player.rebuy_at and draft.now < (
                 due := player.rebuy_at + 60 * settings.rebuy_minutes
             ):
-                raise Refusal("Your next rebuy is {when}.", when=Moment(due))
+                raise NotDue("Your next rebuy is {when}.", when=Moment(due))
             if player.gift_at and draft.now < player.gift_at + DAY:
-                raise Refusal(
+                raise NotDue(
                     "You gave a gift, so your next rebuy is {when}.",
                     when=Moment(player.gift_at + DAY),
                 )
@@ -188,17 +206,7 @@ class Bank:
     async def daily(self, request: Request) -> Payment:
         def pay(draft: Draft) -> Payment:
             player, account = _cooldowns(draft, request.user.id), draft.account(request.user.id)
-            require_no_break_or_ban(draft, request.user.id)
-            require_old_enough(draft, request.user.id)
-            if not draft.settings.daily:
-                raise Refusal("Daily chips are switched off in this server.")
-            if player.daily_at // DAY >= draft.now // DAY:
-                raise Refusal(
-                    "You have had today's chips. The next come {when}.",
-                    when=Moment(_midnight(draft)),
-                )
-            if not (chips := min(draft.settings.daily, MAX_CHIPS - account.total)):
-                raise Refusal("Your bankroll is at the cap, so there is no room for more.")
+            chips = daily_chips(draft, request.user.id)
             draft.book.put(player._replace(daily_at=draft.now))
             account = _told(draft, draft.post(account, "daily", chips), "daily", chips)
             return Payment(chips, account, _midnight(draft))

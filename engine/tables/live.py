@@ -1,7 +1,7 @@
 """A table as one action finds it: its row, its state and its dealer.
 
-The state of each open table is kept between actions, so that it is decoded once after a start, and
-its deck is shuffled once a round.
+The state of each open table is kept between actions, so that a move seldom decodes it, and its
+deck is shuffled once a round.
 """
 
 from collections.abc import Iterator
@@ -79,8 +79,7 @@ class LiveTable:
 
 
 class _Kept(NamedTuple):
-    revision: int
-    state: str
+    row: TableRow
     stored: Stored[Table]
     dealer: Dealer
 
@@ -91,7 +90,7 @@ class LiveTables:
 
     def of(self, draft: Draft, row: TableRow) -> LiveTable:
         kept = self._kept.get(row.id)
-        if kept and (kept.revision, kept.state) == (row.revision, row.state):
+        if kept and (kept.row.revision, kept.row.state) == (row.revision, row.state):
             stored = kept.stored
         else:
             stored = decode(row.game, row.format, row.state, solo=bool(row.owner_id))
@@ -128,14 +127,15 @@ class LiveTables:
         group = (row for row in rows if row.host_id == live.row.host_id and row.id != live.row.id)
         return [self.of(live.draft, row) for row in group]
 
+    def host_of(self, table_id: int) -> int:
+        return kept.row.host_id if (kept := self._kept.get(table_id)) else 0
+
     def keep(self, live: LiveTable) -> None:
         """For after the commit that saved it."""
         if live.row.closed:
             self.forget(live.row.id)
         else:
-            self._kept[live.row.id] = _Kept(
-                live.row.revision, live.row.state, live.stored, live.dealer
-            )
+            self._kept[live.row.id] = _Kept(live.row, live.stored, live.dealer)
 
     def forget(self, table_id: int) -> None:
         self._kept.pop(table_id, None)

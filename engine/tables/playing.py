@@ -7,7 +7,7 @@ from data.needs import TableFilter
 from data.rows import TableRow
 from engine.games.catalogue import HOSTS, KINDS
 from engine.games.kinds.host import Host
-from engine.games.kinds.table import Table
+from engine.games.kinds.table import NOT_YOUR_TURN, Table
 from engine.games.kinds.terms import Move, MoveIs, Mover, Why
 from engine.ledger.admission import admit
 from engine.ledger.draft import Draft
@@ -20,7 +20,7 @@ from engine.tables.display import Display
 from engine.tables.live import LiveTable, open_rows
 from engine.tables.replays import Replayed, find_hand
 from engine.tables.running import RunningTables
-from engine.tables.step import TableStep, is_deserted
+from engine.tables.step import MOVED_ON, TableStep, is_deserted
 from engine.tables.view import TableView, view_of
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal, Stale
@@ -52,9 +52,10 @@ class Tables:
         await self._running.warm_up(game)
 
         def open_or_find(draft: Draft) -> tuple[TableView, bool]:
-            found = self._live.shared(draft, here, game)
+            open_here = self._live.shared(draft, here, game)
+            found = [live for live in open_here if live.table.is_open_to(request.user.id)]
             if not (found and found[0].table.in_round(request.user.id)):
-                admit(draft, request, KINDS[game].counts_as, playing=False)
+                admit(draft, request, KINDS[game].counts_as)
             user_id = request.user.id
             free = 0 if KINDS[game].own_chips or game in HOSTS else draft.account(user_id).free
             opener = Mover(user_id, free, draft.settings.limits)
@@ -68,7 +69,7 @@ class Tables:
     def create(self, draft: Draft, request: Request, table: Table) -> TableView:
         """For use inside an action."""
         for game in table.needs:
-            admit(draft, request, game, playing=False)
+            admit(draft, request, game)
         hosted = table.hosted_tables if isinstance(table, Host) else 0
         self._running.limits.require_room(request.guild_id, request.user.id, 1 + hosted)
         step = TableStep.create(draft, table, request.channel_id, request.parent_id)
@@ -136,6 +137,14 @@ class Tables:
         """What only this player may see."""
         async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):
             return self._live.find(draft, table_id).private(request.user.id)
+
+    async def require_turn(self, request: Request, table_id: int, turn: int) -> None:
+        async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):
+            table = self._live.find(draft, table_id).table
+        if table.turn != turn:
+            raise Stale(MOVED_ON)
+        if request.user.id not in table.wait().players:
+            raise Refusal(NOT_YOUR_TURN)
 
     async def replay(self, request: Request, round_id: int | None) -> Replayed:
         """A finished hand, or the caller's last one, as the caller may see it."""

@@ -87,7 +87,9 @@ class RunningTables:
         overdue = row.deadline < step.live.draft.now - CALL_AGAIN_SECONDS
         if fresh_turn and overdue and row.host_id not in (0, row.id) and row.message_id:
             step.call_its_players()
-        return self._publish_once_committed(step, step.save(restart_clock=fresh_turn))
+        seconds = step.save(restart_clock=fresh_turn)
+        step.live.draft.after_commit.append(lambda: self.live.keep(step.live))
+        return self._publish_once_committed(step, seconds)
 
     def close_all(self, draft: Draft, pick: TableFilter, *, void: bool = False) -> list[TableView]:
         views = []
@@ -130,7 +132,6 @@ class RunningTables:
         view = view_of(step.live, self.live, seconds)
 
         def publish() -> None:
-            self.live.keep(step.live)
             self._to_resume.pop(view.id, None)
             self.clocks.changed(view)
             self.limits.note(view)

@@ -26,15 +26,16 @@ from engine.tables.cashier import Cashier
 from engine.tables.live import LiveTable
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal, Stale
-from engine.words.text import Command
+from engine.words.text import Command, Text
 
 IDLE_SECONDS = 180
 PAUSE_SECONDS = 8
+MOVED_ON = Text("The table has moved on since that button. Nothing was done.")
 
 
 def _clock_of(table: Table, wait: Wait) -> tuple[object, ...]:
     """When this changes, the clock starts afresh."""
-    return table.turn, wait.pace, wait.until
+    return table.turn, wait.pace, wait.until, wait.banked
 
 
 def is_unwelcome(live: LiveTable) -> bool:
@@ -48,6 +49,7 @@ class TableStep:
         self.live = live
         self.cashier = Cashier(live)
         self.before = live.table
+        self.was_idle = False
         self._clock = _clock_of(live.table, live.table.wait())
 
     @classmethod
@@ -95,7 +97,7 @@ class TableStep:
             return
         kind = table.kind_of(move.action)
         if turn not in (None, table.turn) and MoveIs.TIMELESS not in kind:
-            raise Stale("The table has moved on since that button. Nothing was done.")
+            raise Stale(MOVED_ON)
         is_play = self._admit(request, kind)
         if MoveIs.REFUND in kind:
             self.cashier.needs_no_letter(user_id)
@@ -103,7 +105,8 @@ class TableStep:
             self.become(vetted)  # Someone's break has called it off.
             return
         mover = live.mover(user_id, paying=is_play)._replace(
-            manages=is_manager(live.draft, request)
+            manages=is_manager(live.draft, request),
+            seconds_left=max(0, live.row.deadline - live.draft.now),
         )
         self.become(table.play(mover, move._replace(turn=turn), live.dealer))
 
@@ -117,7 +120,7 @@ class TableStep:
             return False
         if MoveIs.OPENING in kind or user_id not in table.players:
             for game in table.needs:
-                admit(draft, request, game, playing=not table.own_chips)
+                admit(draft, request, game)
         elif not table.in_round(user_id):
             require_no_break_or_ban(draft, user_id)
         return True
@@ -156,6 +159,7 @@ class TableStep:
     def timeout(self) -> None:
         table = self.live.table
         if table.wait().pace is Pace.IDLE:
+            self.was_idle = True
             self.void()
         elif (vetted := self._vetted(table)) is not table:
             self.become(vetted)  # If the clock still has work to do, it rings again at once.
@@ -211,7 +215,7 @@ class TableStep:
         live, row, now, book = self.live, self.live.row, self.live.draft.now, self.live.draft.book
         wait, seconds = live.table.wait(), 0
         if restart_clock or wait.pace is Pace.IDLE or _clock_of(live.table, wait) != self._clock:
-            seconds = _seconds_for(wait, live.stored.turn_seconds, now)
+            seconds = seconds_for(wait, live.stored.turn_seconds, now)
         deadline = now + seconds if seconds else row.deadline
         live.stored = replace(live.stored, table=live.table)
         live.row = row._replace(
@@ -288,7 +292,7 @@ def is_deserted(table: Table) -> bool:
     return isinstance(table, SeatsComputers) and table.deserted
 
 
-def _seconds_for(wait: Wait, turn_seconds: int, now: int) -> int:
+def seconds_for(wait: Wait, turn_seconds: int, now: int) -> int:
     if wait.until:
         return max(1, wait.until - now)
     if wait.pace is Pace.PAUSE:

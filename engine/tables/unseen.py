@@ -27,8 +27,11 @@ class UnseenResults:
             return []
         letters, round_id = self._letters.pop(view.id), view.recap.round_id
         self.add([letter for letter in letters if letter.round_id > round_id])
-        self._mailbox.make_due([letter for letter in letters if letter.round_id < round_id])
-        needless = [letter for letter in letters if letter.round_id == round_id]
+        told = round_id if view.tells_everyone else None
+        needless = [letter for letter in letters if letter.round_id == told]
+        self._mailbox.make_due(
+            [x for x in letters if x.round_id <= round_id and x.round_id != told]
+        )
         self._mailbox.hold(needless)
         return needless
 

@@ -9,11 +9,14 @@ from engine.games.catalogue import KINDS
 from engine.games.chance import fingerprint
 from engine.games.kinds.capabilities import HasPanels, SealsDeck
 from engine.games.kinds.host import Host, HostedTable
-from engine.games.kinds.terms import Felt, Option, Panel, Wait
+from engine.games.kinds.terms import Felt, Option, Panel, Wait, Why
 from engine.games.stored import Recap, Thread
 from engine.settings import Settings
 from engine.tables.live import LiveTable, LiveTables
+from engine.tables.step import seconds_for
 from engine.words.text import NOTHING, Text
+
+MAX_NAMED = 9
 
 
 class Whereabouts(NamedTuple):
@@ -52,6 +55,7 @@ class TableView:
     host_id: int
     deadline: int
     seconds: int  # The time allowed, if this change has started the clock afresh.
+    allowed: int  # The whole length of what it waits for.
     game: str  # The table's key.
     turn: int
     hand_in_play: bool
@@ -92,6 +96,16 @@ class TableView:
         return self.host.news_at if self.host else 0
 
     @property
+    def shows_result(self) -> bool:
+        return bool(self.recap) and not (self.hand_in_play or self.felt.hides_result)
+
+    @property
+    def tells_everyone(self) -> bool:
+        """Whether its message gives each player's part in the last round. A crowd is summed up."""
+        shares = self.recap.ending.shares if self.recap else ()
+        return self.shows_result and bool(len(shares) <= MAX_NAMED or self.host)
+
+    @property
     def solo(self) -> bool:
         return bool(self.owner_id)
 
@@ -108,6 +122,7 @@ class SeatView:
     user_id: int
     panel: Panel
     seated: bool
+    why: Why | None = None  # If this change has cost them their seat.
 
 
 def view_of(live: LiveTable, tables: LiveTables, seconds: int = 0) -> TableView:
@@ -125,6 +140,7 @@ def view_of(live: LiveTable, tables: LiveTables, seconds: int = 0) -> TableView:
         host_id=row.host_id,
         deadline=row.deadline,
         seconds=seconds,
+        allowed=seconds_for(wait := table.wait(), live.stored.turn_seconds, draft.now),
         game=row.game,
         turn=table.turn,
         hand_in_play=table.deals_cards and table.under_way and not row.closed,
@@ -132,7 +148,7 @@ def view_of(live: LiveTable, tables: LiveTables, seconds: int = 0) -> TableView:
         seated=table.players,
         ready=table.ready,
         leaving=table.leaving,
-        wait=(wait := table.wait()),
+        wait=wait,
         felt=table.felt(),
         options=table.once_closed() if row.closed else _options(live, wait),
         opening_bet=live.stored.opening_bet,
@@ -146,12 +162,14 @@ def view_of(live: LiveTable, tables: LiveTables, seconds: int = 0) -> TableView:
     )
 
 
-def seat_view_of(live: LiveTable, user_id: int, view: TableView) -> SeatView:
+def seat_view_of(
+    live: LiveTable, user_id: int, view: TableView, why: Why | None = None
+) -> SeatView:
     """It may be made after the commit, so it opens no account."""
     assert isinstance(live.table, HasPanels)
     account = live.draft.book.get(Account, live.draft.guild.season_id, user_id)
     panel = live.table.panel(live.mover_with(user_id, account.free if account else 0), live.dealer)
-    return SeatView(view, user_id, panel, user_id in live.table.players and not view.closed)
+    return SeatView(view, user_id, panel, user_id in live.table.players and not view.closed, why)
 
 
 def _options(live: LiveTable, wait: Wait) -> tuple[Option, ...]:

@@ -19,6 +19,10 @@ class Broke(Refusal):
     """The player has too few chips for the smallest bet."""
 
 
+class NotDue(Refusal):
+    """No free chips are owed just now, though the player may play."""
+
+
 class Stale(Refusal):
     """The button belongs to a decision that has already been made."""
 

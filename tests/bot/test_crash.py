@@ -48,8 +48,8 @@ async def play(db, stake):
         played = await casino.play(ask(ANA), Poker(), Amount(stake))
     finally:
         await casino.close()
-    embeds = solo.result(LOOKS, ANA, Poker(), played).embeds
-    return list(results_in({"embeds": [embed.to_dict() for embed in embeds]}))
+    embeds = rendered(solo.result(LOOKS, ANA, Poker(), played), ENGLISH).embeds
+    return list(results_in({"embeds": embeds}))
 
 
 @pytest.fixture

@@ -45,6 +45,11 @@ async def until(condition):
             await asyncio.sleep(0.05)
 
 
+def in_the_channel(discord, text):
+    """An answer that was deferred in private goes there, so as not to reply to a deleted one."""
+    return [message for message in discord.messages.values() if text in text_of(message)]
+
+
 async def open_table(discord, game):
     opened = await shown(discord, ANA, f"table {game}", "Nobody is seated")
     return discord.messages[int(opened.message["id"])]
@@ -76,7 +81,8 @@ async def test_too_late_is_not_played_whatever_the_hosts_clock_says(db, ahead_se
 @pytest.mark.parametrize("jump", [HOUR, -HOUR])
 async def test_play_goes_on_when_the_clocks_come_apart(discord, jump):
     discord.clock.ahead_seconds = jump
-    await shown(discord, ANA, "slots", RESULT)
+    await discord.send_slash(ANA, "slots")
+    await until(lambda: in_the_channel(discord, RESULT))
     closes_at = text_of(await open_table(discord, "craps")).split("<t:")[1].split(":")[0]
     assert int(closes_at) == pytest.approx(discord.clock.now() + 180, abs=30)
 
@@ -92,8 +98,9 @@ async def test_slow_is_deferred_and_only_the_result_is_public(discord, db):
         await discord.gateway.replay()
         assert {(await asked.answer()).kind for asked in (bet, too_much)} == {THINKING}
     assert (await too_much.shown()).private
-    assert not (await bet.shown(RESULT)).private
     await bet.until(lambda: [sent for sent in bet.sent if sent.how == "delete"])
+    assert len(in_the_channel(discord, RESULT)) == 1
+    assert all(sent.private for sent in bet.sent)
 
 
 @pytest.mark.parametrize(
@@ -122,7 +129,7 @@ async def test_a_deferral_that_landed_unconfirmed_still_gets_its_answer(discord)
         discord.script.add("POST", f"*/token-{asked.id}/callback", drop(acted=True))
     await asyncio.sleep(1.7)
     await discord.gateway.replay()
-    assert not (await bet.shown(RESULT)).private
+    await until(lambda: in_the_channel(discord, RESULT))
     await until(lambda: "Nobody is seated" not in text_of(table))
 
 
@@ -176,7 +183,7 @@ async def test_what_an_earlier_process_answered_in_private_never_becomes_the_tab
         async with running(discord, db) as bot:
             await bot.connected()
             discord.clock.ahead_seconds = pressed_at + 2 * deferred - discord.clock.now()
-            await shown(discord, ANA, "balance", "Bankroll")  # Which sets the bot's clock.
+            await shown(discord, ANA, "history", "history")  # Which sets the bot's clock.
             discord.script.add("POST", "*/callback", drop(), times=deferred)
             await discord.gateway.dispatch(GUILD, "INTERACTION_CREATE", event)
             await until(lambda: discord.statuses[400])

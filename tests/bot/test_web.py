@@ -67,7 +67,7 @@ async def test_a_first_visit_on_a_phone_shows_every_result(browser):
         tab.page.on("request", lambda request: requests.append(request))
 
         await tab.command("poker", bet="10")
-        await expect(tab.message("Welcome to Bubkiss")).to_contain_text("/table holdem")
+        await expect(tab.message("Welcome to Bubkiss")).to_contain_text("play money")
         await in_view(tab, "Bankroll: $480")
         await tab.command("poker", bet="9999")
         await in_view(tab, "Bet between")

@@ -56,7 +56,7 @@ def test_a_language_chooses_the_plural_and_words_what_is_nested():
 def test_a_phrase_is_stored_as_its_facts_and_an_old_row_shows_as_it_was():
     stored = to_row(parts(" · ", award(1, 2, 30, True)))
     assert stored == '["parts"," · ",{"text":["holdem.award",1,2,30,true]}]'
-    assert str(from_row(stored)) == "wins side pot 1 $30"
+    assert str(from_row(stored)) == "wins side pot 1: $30"
     assert "wins" not in render(from_row(stored), pseudo.Pseudo())
     assert render(from_row("Pair {takes} <#5>"), pseudo.Pseudo()) == "Pair {takes} <#5>"
     with pytest.raises(ValueError, match="unknown phrase"):

@@ -129,7 +129,8 @@ async def play_out(casino, table_id, *labels):
         if view is None or view.closed:
             return
         person = BY_ID.get(next(iter(view.wait.players), None))
-        offered = [o for label in labels for o in view.options if str(o.label).startswith(label)]
+        enabled = [option for option in view.options if option.enabled]
+        offered = [o for label in labels for o in enabled if str(o.label).startswith(label)]
         if person and offered:
             move = Move(offered[0].action, words=(offered[0].word,))
             await casino.tables.move(ask(person), table_id, move, view.turn)
@@ -382,3 +383,24 @@ async def test_a_champion_who_was_left_without_the_role_is_due_it(db, clock):
     assert sql(db, "SELECT user_id FROM role_holders WHERE champion AND check_at > 0") == [
         (ANA.id,)
     ]
+
+
+async def test_a_free_tournament_that_was_counted_as_a_push_becomes_a_place(db):
+    await write_league(db)
+    sql(
+        db,
+        f"INSERT INTO rounds VALUES (900, 1, 'tournament', {NOW}, 'seats:2', '0 1', '', '', 0, 0)",
+    )
+    for place, who in enumerate((ANA, BEN), start=1):
+        sql(db, f"INSERT INTO results VALUES (900, {who.id}, 0, 0, 0, 0, '', {place})")
+        entry = f"{900 + place}, 1, {who.id}, {NOW}, 'round', 0, 0, 900, NULL"
+        sql(db, f"INSERT INTO ledger VALUES ({entry})")
+        tally = f"1, {who.id}, 'tournament', 0, 0, 1, 0, 0, 0, 0, {int(place == 1)}"
+        sql(db, f"INSERT INTO tallies VALUES ({tally})")
+    casino = await Casino.open(db, clock=lambda: NOW)
+    try:
+        assert await casino.check() == []
+    finally:
+        await casino.close()
+    counts = "SELECT won, lost, pushed, best_place FROM tallies WHERE game = 'tournament'"
+    assert sql(db, f"{counts} ORDER BY user_id") == [(1, 0, 0, 1), (0, 1, 0, 2)]

@@ -79,7 +79,7 @@ async def test_a_report_that_format_1_had_yet_to_deliver_still_arrives(db):
     try:
         assert casino.mailbox.has_mail(GUILD, ANA.id)
         [letter] = await casino.mailbox.collect(ask(ANA, GUILD))
-        assert decode(letter.notice).visit._asdict() == visit
+        assert decode(letter.notice).visit._asdict() == visit | {"place": 0}
         assert not casino.mailbox.has_mail(GUILD, ANA.id)
     finally:
         await casino.close()

@@ -44,7 +44,8 @@ class Room:
         """Gives what each player posts."""
         self.become(self.table.timeout(self.dealer))
         hand = self.table.hand
-        owed = {hand.players[bet.seat]: bet.chips for bet in hand.deal.forced_bets}
+        live = (bet for bet in hand.deal.forced_bets if bet.kind is not Forced.DEAD_BLIND)
+        owed = {hand.players[bet.seat]: bet.chips for bet in live}
         return dict.fromkeys(hand.players, 0) | owed
 
     def finish(self, shoving=()):
@@ -76,7 +77,7 @@ def test_nobody_is_skipped_when_the_big_blind_leaves_five_players():
     room.do(3, "leave")
     assert room.play() == {1: 0, 2: 0, 4: 4, 5: 0}
     assert room.deal() == {1: 0, 2: 0, 4: 2, 5: 4}
-    assert "dead button" in str(room.table.felt().facts[0])
+    assert "dead button" in map(str, room.table.felt().facts)
 
 
 def test_the_big_blind_is_not_paid_twice_by_someone_who_comes_back_to_the_next_seat():
@@ -121,7 +122,8 @@ def test_a_short_big_blind_is_still_called_in_full():
     room = Room(1, 2, 3)
     room.table = room.table.with_stack(3, 1)
     room.deal()
-    assert {"Call $4", "Minimum $8"} <= {str(option.label) for option in room.table.options({})}
+    assert "Call $4" in {str(option.label) for option in room.table.options({})}
+    assert room.table.hand.position.raises[0] == 8
 
 
 def meddle(room, dice):

@@ -40,7 +40,7 @@ class Room:
 
     def direct(self):
         for _ in range(3):
-            self.field, tables = self.field.direct(self.tables, now=0)
+            self.field, tables = self.field.direct(self.tables, now=0, secret="secret")
             self.tables = in_play(tables)
 
     def deal(self, *numbers):

@@ -97,7 +97,7 @@ class Evening:
             with suppress(Refusal):
                 await self.move(someone, table_id, "back")
         elif actor in self.people and actor not in self.idlers:
-            moves = [o for o in table.hand.options() if o.enabled and not o.menu]
+            moves = [o for o in table.hand.options() if o.enabled and not o.asks]
             in_the_pot = {act.seat for act in table.hand.position.acts if act.code != "folded"}
             option = (
                 moves[0]
@@ -185,7 +185,7 @@ async def test_ninety_with_a_restart_at_every_kind_of_moment(evening):
     assert await tonight.play()
     await tonight.assert_it_paid_out()
     assert tonight.moments >= {
-        *("bubble", "rebuy", "level", "Waiting for a move", "All-in. Here comes the turn"),
+        *("bubble", "rebuy", "level", "Check or bet", "All-in. Here comes the turn"),
         *("Waiting for the first hand", "Waiting for the next hand"),
         "Waiting for players from another table",
         "Hand for hand: waiting for the other tables",

@@ -21,7 +21,7 @@ async def roulette_betting(floor, friends):
     floor.stack(ball(1))
     table = await floor.open("roulette")
     for friend, on in zip(friends, ("red", "black", "1"), strict=True):
-        await friend.fill(table, "Bet", amount="10", on=on)
+        await friend.fill(table, "Other bet", amount="10", on=on)
     return table
 
 
@@ -29,7 +29,7 @@ async def craps_betting(floor, friends):
     floor.stack(dice(2, 4), dice(1, 3), dice(3, 3))
     table = await floor.open("craps")
     for friend, on in zip(friends, ("pass", "dont", "field"), strict=True):
-        await friend.fill(table, "Bet", amount="40", on=on)
+        await friend.fill(table, "Other bet", amount="40", on=on)
     return table
 
 

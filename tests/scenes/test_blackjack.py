@@ -129,7 +129,7 @@ async def test_seven_players_with_four_hands_each_fit(floor):
     floor.stack(shoe(*pairs, dealer="9d 8d", then=" ".join(tens[:42])))
     table = await floor.open("blackjack")
     for player in crowd:
-        await player.fill(table, "Bet", amount="10b")
+        await player.fill(table, "Other bet", amount="10b")
     (await floor.admin.press(table, "Join")).refuses("full")
     await floor.wait(30)
     for player in crowd:

@@ -99,7 +99,7 @@ async def test_whoever_played_is_ranked_and_nobody_gets_a_medal_for_nothing(floo
 
 async def test_the_bankroll_board_says_that_it_counts_chips_at_tables(floor):
     ana = await floor.welcome("Ana", 80)
-    await ana.fill(await floor.open("roulette"), "Bet", amount="30", on="red")
+    await ana.fill(await floor.open("roulette"), "Other bet", amount="30", on="red")
     (await ana.slash("leaderboard")).says("Ana · **$80**", "free chips plus chips at tables")
 
 
@@ -124,8 +124,8 @@ async def test_a_right_to_left_name_is_fenced_in_on_boards_at_tables_and_in_the_
     player, fenced = await floor.welcome(name, 1897), f"\u2068{name}\u2069"
     (await player.slash("leaderboard")).says(f"`#1` {fenced} · **$1,897**")
     (await floor.admin.slash("admin log")).says(f"`adjust` {fenced} · ")
-    await player.fill(table := await floor.open("roulette"), "Bet", amount="30", on="red")
-    table.says(f"{fenced} **$30**")
+    await player.fill(table := await floor.open("roulette"), "Other bet", amount="30", on="red")
+    assert f"{fenced} **$30**" in table.text.replace(" · ", " ")
 
 
 @pytest.mark.parametrize("most_lookups", [50, 2])

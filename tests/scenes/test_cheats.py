@@ -140,8 +140,9 @@ async def test_an_admin_sees_whom_a_players_chips_came_from_and_went_to(floor, f
     for player in friends:
         await player.press(table, "Join")
     await floor.wait(8)
-    for player, move in ((ana, "All-in"), (ben, "Call"), (cat, "Fold")):
-        await player.press(table, move)
+    await ana.all_in(table)
+    await ben.press(table, "Call")
+    await cat.press(table, "Fold")
     await floor.wait(9)
     await floor.admin.slash("admin close")
 

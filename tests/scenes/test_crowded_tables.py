@@ -1,4 +1,4 @@
-"""What a table gives up to fit a phone, and what it never does."""
+"""What a full table shows, and how everyone still learns their own part."""
 
 from bench.crash.shown import results_in
 from tests.floor import open_floor
@@ -16,23 +16,31 @@ async def spun(floor, players):
     return crowd, table
 
 
-async def test_a_few_friends_keep_the_picture_and_every_detail(db):
+async def test_the_result_is_lowest_and_stakes_are_behind_details(db):
     async with open_floor(db, pictures=True) as floor:
-        crowd, table = await spun(floor, 2)
+        crowd, table = await spun(floor, 3)
         await crowd[1].press(table, "Red")
         assert not crowd[1].told
-        table.says("Player 01 **-6** · black", "**$6** · red · $6 a tap")
-        assert len(table.handle.embeds) == 2
+        [embed] = table.handle.embeds
+        assert embed.description.splitlines()[-4:] == [
+            "🏁 **1 red**",
+            "✅ Player 00 · **+5** · red",
+            "❌ Player 01 · **-6** · black",
+            "❌ Player 02 · **-7** · black",
+        ]
+        assert "$6 a tap" not in table.text
         assert table.stored.attachments
+        assert (await crowd[2].press(table, "Details")).says("$6 on red · $6 a tap").private
 
 
-async def test_a_full_table_gives_up_its_picture_but_nobodys_result(db):
-    async with open_floor(db, pictures=True) as floor:
-        _, table = await spun(floor, 25)
-        losses = (f"Player {n:02} **-{5 + n}**" for n in range(1, 25))
-        table.says("**1 red**", "✅ Player 00 **+5** · red", *losses)
-        assert len(table.handle.embeds) == 1
-        assert not table.stored.attachments
+async def test_a_crowd_is_summed_up_and_each_gets_their_own_result(floor):
+    crowd, table = await spun(floor, 25)
+    table.says("**1 red**", "✅ Player 00 · **+5**", "❌ 24 players · **-420**")
+    losses = (f"Player {n:02} · **-{5 + n}**" for n in range(1, 25))
+    details = await floor.admin.details(table)
+    assert [loss for loss in losses if loss not in details] == []
+    await crowd[7].slash("balance")
+    assert "-12" in crowd[7].told
 
 
 async def test_the_crash_test_reads_a_result_that_shares_its_tables_embed(floor):

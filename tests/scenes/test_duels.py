@@ -12,7 +12,7 @@ async def test_the_winner_takes_both_stakes_and_the_pair_keeps_a_record(floor, f
     floor.stack(TAILS)
     duel = await ana.slash("duel", player=ben, amount="30")
     duel.says(f"<@{ben.id}>, you are challenged", "**$30** each", "Waiting for Ben")
-    assert floor.public_payloads()[-1]["allowed_mentions"]["users"] == [ben.id]
+    assert floor.public_payloads()[-1]["allowed_mentions"]["users"] == [str(ben.id)]
     assert (await ana.chips(), await ana.held()) == (70, 30)
 
     for meddler in (ana, cat):
@@ -103,7 +103,7 @@ async def test_a_challenge_whose_answer_is_lost_still_pings(floor, friends):
     ana, ben, _ = friends
     await ana.unanswered("duel", player=ben, amount="10")
     floor.table().says(f"<@{ben.id}>, you are challenged")
-    assert floor.public_payloads()[-1]["allowed_mentions"]["users"] == [ben.id]
+    assert floor.public_payloads()[-1]["allowed_mentions"]["users"] == [str(ben.id)]
 
 
 async def test_limits_breaks_and_switched_off_games_apply(floor, friends):
@@ -155,12 +155,12 @@ async def test_heads_up_holdem_is_played_to_the_last_chip(floor, friends):
     duel = await ana.slash("duel", player=ben, amount="40", game="holdem")
     await ben.press(duel, "Accept")
     table, call = floor.table(), floor.messages()[-1]
-    duel.says("In play at [Duel table](", f"/{table.id})")
+    duel.says("In play at [Duel table](", f"/{floor.channel.id})")
     call.says(f"<@{ana.id}>, <@{ben.id}>: take your seat")
     assert [await ana.held(), await ben.held()] == [40, 40]
 
     await floor.wait(15)
-    await ana.press(table, "All-in")
+    await ana.all_in(table)
     await floor.restart()
     await ben.press(table, "Call")
     await floor.wait(10)

@@ -52,7 +52,7 @@ async def test_a_gift_is_whole_or_not_at_all_and_held_chips_cannot_be_given(floo
     ana, rich = floor.join("Ana"), await floor.welcome("Rich", MAX_CHIPS - 5)
     (await ana.slash("give", player=rich, amount="6")).refuses("room for $5")
     assert (await ana.chips(), await rich.chips()) == (100, MAX_CHIPS - 5)
-    await ana.fill(await floor.open("roulette"), "Bet", amount="all", on="red")
+    await ana.fill(await floor.open("roulette"), "Other bet", amount="all", on="red")
     (await ana.slash("give", player=rich, amount="1")).refuses("no free chips")
 
 
@@ -72,7 +72,7 @@ async def test_history_pages_and_shows_a_round_whose_table_was_never_updated(flo
     floor.env.inject_error("PATCH", "*", status=403, code=50013, times=None)
     await floor.wait(30)
     history = (await ana.slash("history")).says(
-        "**+10** Roulette · 1 red", "Round 1", "**+1** Gift from Ben"
+        "**+10** Roulette · bet on red, and 1 red came", "Round 1", "**+1** Gift from Ben"
     )
     assert history.private
     (await ana.press(history, "Next")).says("**+100** Starting bankroll")
@@ -85,7 +85,7 @@ async def test_a_break_stops_all_play_and_nothing_lifts_it(floor):
         (await ana.slash("break", duration=duration)).refuses("1 hour to 1 year")
     await floor.confirm("break", by=ana, duration="2 weeks")
     (await ana.press(result, "Play again")).refuses("on a break")
-    (await ana.fill(table, "Bet", amount="5", on="red")).refuses("on a break")
+    (await ana.fill(table, "Other bet", amount="5", on="red")).refuses("on a break")
 
     await floor.confirm("break", by=ana, duration="1h")
     await floor.admin.slash("admin reset", player=ana)
@@ -118,7 +118,7 @@ async def test_a_game_that_is_switched_off_refuses_commands_and_old_buttons(floo
     (await floor.set("games", "all but Roulette, table poker")).says("poker, slots, craps")
     (await ana.slash("roulette", bet="1", on="red")).refuses("switched off")
     (await ana.press(result, "Play again")).refuses("switched off")
-    (await ben.fill(table, "Bet", amount="5", on="red")).refuses("switched off")
+    (await ben.fill(table, "Other bet", amount="5", on="red")).refuses("switched off")
     (await ana.slash("table poker", ante="1")).refuses("switched off")
     await floor.wait(30)
     table.says("1 red", "has closed")
@@ -222,6 +222,6 @@ async def test_a_push_at_a_table_is_in_history(floor):
     floor.stack(ball(1))
     table = await floor.open("roulette")
     for on in ("red", "black"):
-        await ana.fill(table, "Bet", amount="5", on=on)
+        await ana.fill(table, "Other bet", amount="5", on=on)
     await start([ana], table)
     (await ana.slash("history")).says("**0** Roulette")

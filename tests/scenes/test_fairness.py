@@ -48,7 +48,7 @@ async def test_a_round_verifies_against_the_hash_shown_before_it_once_its_secret
     secret = HEX.findall((await ana.slash("fair reveal")).text)[3]
     assert fingerprint(secret) == next_hash
     answer = (await ana.slash("fair verify", round=1)).says(
-        "verifies", "Four-card poker", "Ana: ", f"Dealt: {dealt}", "docs/fairness.md", next_hash
+        "verifies", "Four-card poker", "Ana: ", f"Dealt: {dealt}", "says how to check", next_hash
     )
     assert verifier.verifies(json.loads(floor.file(answer)))
     sql(floor.db, "UPDATE rounds SET drawn = '1 1 1 1'")
@@ -75,10 +75,10 @@ async def test_a_used_up_batch_retires_and_nothing_revives_a_secret(floor):
 
 async def test_a_poker_tables_proof_opens_only_the_cards_that_were_shown(floor, friends):
     table = await positions.poker_dealt(floor, friends)
-    [shown_before] = HEX.findall((await friends[1].press(table, "Verify")).text)
+    [shown_before] = HEX.findall((await friends[1].press(table, "Details")).text)
     table.says(f"Hash {shown_before[:12]}…")
     await floor.wait(30)
-    behind_the_button = (await friends[2].press(table, "Verify")).says("Round 1 verifies")
+    behind_the_button = (await friends[2].press(table, "Details")).says("Round 1 verifies")
     assert len(HEX.findall(behind_the_button.says(shown_before, "or the next").text)) == 2
     answer = (await friends[1].slash("fair verify", round=1)).says(
         "Cards shown: `9 9 2 1`\n", shown_before

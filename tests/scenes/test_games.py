@@ -136,7 +136,7 @@ async def test_the_welcome_comes_once(floor):
     ana = floor.join("Ana")
     await ana.slash("slots")
     [welcome] = ana.followups
-    assert welcome.says("$1,000", "poker", "roulette", "slots", "craps", "guess").private
+    assert welcome.says("Welcome", "$1,000").private
     await floor.restart()
     await ana.slash("slots")
     assert ana.followups == []

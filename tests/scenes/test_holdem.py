@@ -39,20 +39,24 @@ async def test_two_can_play_and_heads_up_the_button_is_the_small_blind(floor, fr
     assert pings(floor) == []
     await floor.wait(1)
     assert pings(floor) == [[ana.id]]
-    assert table.moves == ["Fold", "Call $1", "All-in $100", "My cards", "Join ($40)"]
-    assert list(table.menu) == ["Minimum $4", "Pot $6", "Twice the pot $10", "Other amount…"]
+    assert table.places == [
+        ["Fold", "Call $1", "Raise $4"],
+        ["All-in", "Pot $6", "Amount…"],
+        ["My cards", "Join ($40)", "Details"],
+    ]
     (await ben.press(table, "Call")).refuses("not your turn")
-    (await ana.fill(table, "Other amount", amount="3")).refuses("between $4 and $100")
-    await ana.fill(table, "Other amount", amount="5")
+    (await ana.fill(table, "Amount…", amount="3")).refuses("between $4 and $100")
+    await ana.fill(table, "Amount…", amount="5")
     await floor.wait(5)
     await floor.restart()
+    await floor.wait(5)
     assert pings(floor) == [[ben.id]]
     await ben.press(table, "Call $3")
 
     table.says("👉 Ben", "Pot: **$10**", "`2🍀 7🔷 8♥️`")
     assert "Fold" not in table.buttons
     assert (await ana.press(table, "My cards")).says("`A♤ A♥️`", "One pair").private
-    await ben.press(table, "Half pot $5")
+    await ben.press(table, "Bet $5")
     await ana.press(table, "Call $5")
     await everyone([ben, ana] * 2, table, "Check")
     table.says("Ana wins · One pair: aces, jack kicker", "Ana **+10**", "`K♤ K♥️` One pair: kings")
@@ -72,7 +76,7 @@ async def test_side_pots(floor, friends):
     floor.stack(deck("Qs Qh", "As Ah", "Ks Kh", board=DRY))
     await floor.admin.slash("admin adjust", player=cat, amount="+2")
     table = await sit(floor, {ana: 40, ben: 40, cat: 100})
-    await ana.fill(table, "Other amount", amount="20")
+    await ana.fill(table, "Amount…", amount="20")
     await ben.press(table, "Call")
     await cat.press(table, "Fold")
     await everyone([ben, ana] * 3, table, "Check")
@@ -80,11 +84,11 @@ async def test_side_pots(floor, friends):
     assert await stacks(ana, ben, cat) == [20, 62, 100]
 
     await floor.wait(8)
-    await ben.press(table, "All-in $62")
+    await ben.all_in(table)
     await everyone([cat, ana], table, "Call")
     await floor.wait(RUN_OUT)
     assert await stacks(ana, ben, cat) == [60, 84, 38]
-    table.says("wins main pot $60", "wins side pot 1 $84")
+    table.says("wins main pot: $60", "wins side pot 1: $84")
 
 
 async def test_the_odd_chip_of_a_split_pot_goes_left_of_the_button(floor, friends):
@@ -93,7 +97,7 @@ async def test_the_odd_chip_of_a_split_pot_goes_left_of_the_button(floor, friend
     await ana.press(table, "Call")
     await ben.press(table, "Fold")
     await everyone([cat, *[cat, ana] * 3], table, "Check")
-    table.says("splits pot $3", "splits pot $2", "Ben **-1** · Folded")
+    table.says("$3 as a share of the pot", "$2 as a share of the pot", "Ben **-1** · Folded")
     assert await stacks(ana, ben, cat) == [50, 49, 51]
     assert "4♤" not in table.text
 
@@ -103,11 +107,11 @@ async def test_a_short_all_in_does_not_reopen_the_raising(floor, friends):
     table = await sit(
         floor, {ana: 100, ben: 40, cat: 100}, deck("As Ah", "Ks Kh", "Qs Qh", board=DRY)
     )
-    await ana.fill(table, "Other amount", amount="30")
-    await ben.press(table, "All-in $40")
-    assert "Minimum $68" in table.menu  # Cat has not acted yet.
+    await ana.fill(table, "Amount…", amount="30")
+    await ben.all_in(table)
+    (await cat.fill(table, "Amount…", amount="67")).refuses("between $68 and")  # She is yet to act.
     await cat.press(table, "Call $38")
-    assert (table.moves[:3], table.menu) == (["Fold", "Call $10", "My cards"], {})
+    assert table.moves[:3] == ["Fold", "Call $10", "My cards"]
 
 
 async def test_nor_does_an_opening_all_in_of_less_than_a_blind(floor, friends):
@@ -115,11 +119,11 @@ async def test_nor_does_an_opening_all_in_of_less_than_a_blind(floor, friends):
     table = await sit(
         floor, {ana: 40, ben: 100, cat: 100}, deck("As Ah", "Ks Kh", "Qs Qh", board=DRY)
     )
-    await ana.fill(table, "Other amount", amount="39")
+    await ana.fill(table, "Amount…", amount="39")
     await everyone([ben, cat], table, "Call")
     await everyone([ben, cat], table, "Check")
-    await ana.press(table, "All-in $1")
-    assert (table.moves[:3], table.menu) == (["Fold", "Call $1", "My cards"], {})
+    await ana.all_in(table)
+    assert table.moves[:3] == ["Fold", "Call $1", "My cards"]
 
 
 async def test_a_leaver_checks_while_it_is_free_and_then_takes_their_stack(floor, friends):
@@ -128,7 +132,7 @@ async def test_a_leaver_checks_while_it_is_free_and_then_takes_their_stack(floor
     (await cat.slash("table leave")).says("after this round")
     await ben.press(table, "Check")
     table.says("Cat **$38** · big blind, checked, leaving", "👉 Ana")
-    await ana.press(table, "Minimum")
+    await ana.fill(table, "Amount…", amount="2")
     await ben.press(table, "Fold")
     assert (await cat.chips(), await stacks(ana, ben, cat)) == (98, [44, 38, 0])
 
@@ -151,7 +155,7 @@ async def test_top_ups_and_sitting_out_wait_for_the_next_hand(floor, friends):
     table = await positions.holdem_street(0)(floor, friends)
     await ana.slash("table bet", amount="10")
     panel = await ben.press(await ben.press(table, "My cards"), "Sit out")
-    await cat.press(table, "All-in $40")
+    await cat.all_in(table)
     await ana.press(table, "Call $38")
     await ben.press(table, "Fold")
     await floor.wait(RUN_OUT)
@@ -165,10 +169,11 @@ async def test_a_pot_is_paid_only_up_to_the_cap(floor, friends):
     ana, ben, _ = friends
     await floor.admin.slash("admin adjust", player=ana, amount=f"={MAX_CHIPS - 5}")
     table = await sit(floor, {ana: 50, ben: 100}, deck("Ks Kh", "As Ah", board=DRY))
-    await ana.press(table, "All-in")
+    await ana.all_in(table)
     await ben.press(table, "Call")
     await floor.wait(RUN_OUT)
-    table.says("Ana **+5** (paid to the cap)", "Ana **$55**")
+    table.says("Ana **+5** (paid to the cap)")
+    (await ana.press(table, "Details")).says("Ana **$55**")
 
 
 async def test_nine_players_with_eight_pots_fit(floor):
@@ -177,9 +182,10 @@ async def test_nine_players_with_eight_pots_fit(floor):
     pairs = [f"{rank}s {rank}h" for rank in "KQT98654A"]  # The shorter the stack, the better.
     table = await sit(floor, buy_ins, deck(*pairs, board="2c 2d 3h 7s Jc"), big_blind="1b")
     for player in crowd[3:] + crowd[:3]:
-        await player.press(table, "All-in" if "All-in" in str(table.buttons) else "Call")
+        await player.all_in(table)
     await floor.wait(RUN_OUT)
-    assert table.says("main pot", "side pot 7").text.count("`") == 2 * 10
+    assert table.text.count("`") == 2 * 10
+    (await crowd[0].press(table, "Details")).says("main pot", "side pot 7")
     assert sum(await stacks(*crowd)) == sum(range(90, 99)) * 10**9
 
 

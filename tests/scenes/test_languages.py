@@ -98,8 +98,7 @@ async def test_forms_tables_guesses_and_settings_read_the_members_words(floor):
     floor.locales[ana.id] = floor.locales[floor.admin.id] = "de"
     table = await floor.open("roulette", by=floor.join("Ben"))
     await ana.slash("table bet", amount="1.000", on="schwarz")
-    await ana.fill(table, "Another stake", amount="1,5k")
-    await ana.fill(table, "Number", on="grün")
+    await ana.fill(table, "Other bet", amount="1,5k", on="grün")
     assert await ana.held() == 2500
     (await ana.slash("guess card", suit="Karo", rank="Koenig")).says("king of diamonds")
     await floor.admin.slash("admin set", name="gift_limit", value="2.000")
@@ -225,7 +224,7 @@ async def test_a_sum_with_two_readings_is_neither_taken_nor_suggested_anywhere(f
     table = await floor.open("roulette", by=floor.join("Ben"))
     for answer in (
         await ana.slash("poker", bet="1,250k"),
-        await ana.fill(table, "Another stake", amount="1.250k"),
+        await ana.fill(table, "Other bet", amount="1.250k", on="red"),
         await admin.slash("admin set", name="daily", value="1,250k"),
         await admin.slash("admin adjust", player=ana, amount="+1,250k"),
     ):

@@ -57,7 +57,7 @@ async def test_lost_results_come_in_order_and_ahead_of_the_next_one(floor):
     await ana.slash("roulette", bet="10", on="0")
     rounds = [f"Round {n}" for n in range(1, 7)]
     assert in_order(ana.told, "Welcome", *rounds, "You gave $5")
-    result = ana.followups[-1].says("Round 7", "Bankroll: $25")
+    result = floor.messages()[-1].says("Round 7", "Bankroll: $25")
     assert not result.private
 
 
@@ -122,11 +122,11 @@ async def test_a_holdem_player_is_told_of_each_change_to_their_chips_or_seat(flo
     await floor.wait(8)
     panel = await cat.press(table, "My cards")
     await cat.fill(panel, "Top up", amount="20")
-    assert in_order(panel.text, "You have $38 at this table", "top-up of $20")
+    assert in_order(panel.text, "Cat **$38**", "top-up of $20")
     (await cat.press(panel, "Sit out")).says("After this hand you sit out")
-    await ana.press(table, "All-in")
+    await ana.all_in(table)
     await ben.press(table, "Call")
-    (await ben.press(table, "My cards")).says("You have $0 at this table")
+    (await ben.press(table, "My cards")).says("Ben · small blind, all-in $40")
     await cat.press(table, "Fold")
     await floor.wait(9)
 
@@ -143,7 +143,7 @@ async def test_a_seat_lost_by_idling_is_told(floor, friends):
     ana, ben, _ = friends
     table = await floor.open("roulette")
     await ben.press(table, "Join")
-    await ana.fill(table, "Bet", amount="1", on="red")
+    await ana.fill(table, "Other bet", amount="1", on="red")
     await floor.wait(30)
     await ben.slash("balance")
     assert "did not play in time, so you lost your seat" in ben.told
@@ -182,19 +182,17 @@ async def test_check_names_a_letter_that_could_never_be_told(floor):
     sql(floor.db, "DELETE FROM mail")
 
 
-async def test_the_welcome_waits_until_it_would_push_no_live_table_away(floor):
+async def test_the_welcome_comes_with_a_first_seat_or_hand(floor):
     ana, ben = floor.join("Ana"), floor.join("Ben")
     table = await floor.open("holdem")
     await ana.press(table, "Join")
-    assert "Welcome" not in ana.told
-    await floor.restart()
-    await ana.press(table, "Join")
-    assert "Welcome" not in ana.told
-    await ana.slash("balance")
     assert "Welcome" in ana.told
+    await floor.restart()
+    await ana.slash("balance")
+    assert "Welcome" not in ana.told
 
     floor.stack(shoe("Ts 9h", dealer="Tc 7d"))
     hand = await ben.slash("blackjack", bet="10")
-    assert ben.told == ""
-    await ben.press(hand, "Stand")
     assert "Welcome" in ben.told
+    await ben.press(hand, "Stand")
+    assert ben.told == ""

@@ -33,7 +33,7 @@ def sheet_of(*rows):
 
 async def test_export_then_import_gives_the_same_bankrolls(floor):
     players = [await floor.welcome(*who) for who in (("=1+1", 5), ("Ben", MAX_CHIPS), ("Cat", 0))]
-    await players[1].fill(await floor.open("roulette"), "Bet", amount="40", on="red")
+    await players[1].fill(await floor.open("roulette"), "Other bet", amount="40", on="red")
     sheet = files(floor, await floor.admin.slash("admin export"))["bankrolls.csv"]
     await floor.admin.slash("admin adjust", player=players[0], amount="+9")
 
@@ -152,7 +152,7 @@ async def test_the_old_balances_are_those_of_the_moment_of_the_import(casino, ri
 
 async def test_chips_that_stay_at_a_table_are_told_of(floor):
     ana = await floor.welcome("Ana", 80)
-    await ana.fill(await floor.open("roulette"), "Bet", amount="30", on="red")
+    await ana.fill(await floor.open("roulette"), "Other bet", amount="30", on="red")
     preview = await floor.admin.slash("admin import", file=sheet_of((ana.id, 0)))
     preview.says("(now $80)", "Ana keeps $30")
     (await floor.admin.press(preview, "Confirm")).says("Ana keeps $30")

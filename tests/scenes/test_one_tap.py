@@ -30,10 +30,10 @@ async def test_a_tap_bets_the_remembered_stake_and_can_be_taken_back(floor, frie
     await ana.press(table, "Take back")
     assert (await ana.chips(), await ana.held()) == (100, 0)
     (await ana.press(table, "Take back")).refuses("no bet down")
-    await ana.fill(table, "Another stake", amount="70")
+    await ana.press(table, "Stake $100")
     await ana.press(table, tap)
-    (await ana.press(table, tap)).refuses("Your stake is $70")
-    assert await ana.held() == 70
+    (await ana.press(table, tap)).refuses("You have $0 free")
+    assert await ana.held() == 100
 
 
 async def test_a_bet_in_play_cannot_be_taken_back(floor, friends):
@@ -68,7 +68,7 @@ async def test_a_bet_from_a_form_that_missed_its_round_says_so(floor, friends):
     ana, ben, _ = friends
     floor.stack(ball(1))
     table = await floor.open("roulette")
-    await ben.press(table, "Bet any amount")
+    await ben.press(table, "Other bet")
     form = ben.last
     await start([ana], table, "Red", "Ready")
     ben.last = await ben.actor.submit_modal(form, {"amount": "5", "on": "red"})

@@ -22,7 +22,11 @@ async def test_a_panel_keeps_up_hand_after_hand_without_the_bots_token(floor, fr
     *_, panel = await panels(friends, table)
     assert len(panels_on_show(floor)) == 3  # Each took the place of the one from `Join`.
     assert panel.says("Your turn", "`Q♤ Q♥️`", "Best so far: **One pair: queens**", "$38").private
-    assert panel.moves == ["Check", "All-in $40", "Top up", "Sit out", "Leave"]
+    assert panel.places == [
+        ["[Fold]", "Check", "Raise $5"],
+        ["All-in", "Pot $8", "Amount…"],
+        ["Top up", "Sit out", "Leave"],
+    ]
     assert "A♤" not in panel.text
 
     await cat.press(panel, "Check")
@@ -31,17 +35,17 @@ async def test_a_panel_keeps_up_hand_after_hand_without_the_bots_token(floor, fr
     await everyone([ben, cat, ana] * 3, table, "Check")
     panel.says("Ana wins · One pair: aces")
     await floor.wait(8)
-    assert "Q♤ Q♥️" not in panel.says("Your cards", "Hand 2").text
+    assert "Q♤ Q♥️" not in panel.says("Your cards").text
     assert floor.bot_requests() == 0
 
 
-async def test_a_panel_pictures_its_own_cards_beside_the_board(db, no_logged_errors):
+async def test_a_panel_pictures_its_own_cards(db, no_logged_errors):
     async with open_floor(db, pictures=True) as floor:
         friends = [floor.join(name) for name in ("Ana", "Ben", "Cat")]
         table = await positions.holdem_street(0)(floor, friends)
         panel = await friends[0].press(table, "My cards")
         await friends[2].press(table, "Check")
-        assert floor.file(panel) == render(pictures.OwnCards(("As", "Ah"), ("2c", "7d", "8h")))
+        assert floor.file(panel) == render(pictures.Strip(("As", "Ah")))
 
 
 async def test_check_fold_is_played_in_turn_for_one_street_and_in_secret(floor, friends):
@@ -49,7 +53,7 @@ async def test_check_fold_is_played_in_turn_for_one_street_and_in_secret(floor, 
     table = await positions.holdem_street(1)(floor, friends)
     anas, _, cats = await panels(friends, table)
     before, on_the_flop = table.text, cats.button("Check/Fold")
-    (await cat.press(cats, "Check/Fold")).says("When your turn comes")
+    (await cat.press(cats, "Check/Fold")).says("Next: check if free, else fold.")
     assert table.text == before
     await ben.press(table, "Check")
     table.says("big blind, checked", "👉 Ana")
@@ -59,8 +63,8 @@ async def test_check_fold_is_played_in_turn_for_one_street_and_in_secret(floor, 
     cats.says("There are new cards")
     await cat.press(cats, "Check/Fold")
     await ana.press(anas, "Check/Fold")
-    await ana.press(anas, "Cancel Check/Fold")
-    await ben.press(table, "Minimum")
+    await ana.press(anas, "Cancel")
+    await ben.fill(table, "Amount…", amount="2")
     table.says("big blind, folded", "👉 Ana")
     cats.says("You folded")
 
@@ -73,8 +77,8 @@ async def test_presses_on_panels_alone_keep_the_table_up_past_its_token(floor, f
         await floor.wait(110)
         [(up, panel)] = [seat for seat in seats.items() if "Your turn" in seat[1].text]
         await up.press(panel, "Check")
-    floor.table().says("Ana wins")
-    assert floor.bot_requests() == 0
+    assert floor.table().says("Ana wins").id == table.id
+    assert not any(each.stored.reference for each in floor.messages())
 
 
 async def test_after_a_restart_a_press_on_a_panel_renews_it(floor, friends):
@@ -121,11 +125,12 @@ async def test_an_onlooker_is_offered_a_seat_and_a_newcomer_may_post(floor, frie
     panel = await eve.press(table, "My cards")
     assert panel.moves == ["Join ($40)"]
     (await eve.press(panel, "Join")).says("when the big blind reaches you")
-    table.says("Eve **$40** · waits for the blind")
+    table.says("Eve **$40** · waiting")
     (await eve.press(panel, "Post $2")).says("You post $2")
     await everyone([cat, ana], table, "Check")
     await floor.wait(8)
-    table.says("Dan **$38** · big blind $2", "Eve **$38** · posted $2", "Ben **$38** · button")
+    details = await ana.press(table, "Details")
+    details.says("Dan **$38** · big blind $2", "Eve **$38** · posted $2", "Ben **$38** · button")
     assert await ben.held() == 38
 
 
@@ -155,6 +160,6 @@ async def test_buttons_that_the_table_no_longer_shows_still_work(floor, friends)
     table.says("Cat **$40** · sitting out")
     for friend in friends:
         await friend.press_id(table, table.released("ready"))
-    table.says("Waiting for a move")
+    table.says("$1 to call: Ana")
     await ana.press_id(table, table.released("leave"))
     assert await ana.chips() == 99

@@ -20,12 +20,11 @@ def shows(floor, message, picture, alt):
     [attachment] = message.stored.attachments
     assert floor.file(message) == render(picture)
     assert alt in attachment["description"]
-    assert sum("image" in embed for embed in message.stored.embeds) == 1
 
 
 async def test_a_picture_follows_its_round(floor):
     ana = floor.join("Ana")
-    seat = SeatPicture("Ana", "$1", (("Ts", "6h"),), to_act=True)
+    seat = SeatPicture("Ana", "$1", (("Ts", "6h"),))
     for command, options, stack, picture, alt in [
         (
             "poker",
@@ -96,7 +95,7 @@ async def test_without_pictures_the_text_is_the_same(floor, why):
     assert (result.stored.attachments, "image" in result.stored.embeds[0]) == ([], False)
 
     table = await floor.open("roulette", by=ana)
-    await ana.fill(table, "Bet", amount="1", on="red")
+    await ana.fill(table, "Other bet", amount="1", on="red")
     await floor.wait(30)
     assert bool(table.says("Last numbers").stored.attachments) == (why == "upload refused")
 

@@ -28,7 +28,7 @@ async def play_hands(floor, player, table, hands):
 
 async def test_practice_deals_at_once_and_touches_no_bankroll_tally_or_board(floor):
     ana = floor.join("Ana")
-    table = (await deal(floor, ana)).says("Practice chips only · easy computers", "Pot: **3**")
+    table = (await deal(floor, ana)).says("Practice · easy", "Pot: **3**")
     assert "$" not in table.says("🤖 Computer 3").text
     assert "Your cards" in ana.told
     await play_hands(floor, ana, table, 2)
@@ -62,11 +62,13 @@ async def test_computers_think_outside_any_transaction_and_share_an_edit(floor, 
 async def test_the_table_stops_when_no_person_plays_and_offers_another_go(floor):
     ana = floor.join("Ana")
     table = await deal(floor, ana, opponents=2, level="sharp")
-    await floor.wait(200)
+    await floor.wait(599)
+    table.says("2 to call: Ana", "Take your time.")
+    await floor.wait(2000)
     assert table.says("has closed").moves == ["Practice again"]
     assert len(sql(floor.db, "SELECT id FROM rounds")) <= 3
     await ana.press(table, "Practice again")
-    assert floor.table().says("sharp computers", "Pot:").text.count("🤖") >= 2
+    assert floor.table().says("Practice · sharp", "Pot:").text.count("🤖") >= 2
 
 
 async def test_computers_do_not_play_on_for_someone_who_sits_out(floor):
@@ -93,7 +95,7 @@ async def test_a_friend_takes_a_computers_seat_at_a_full_table(floor, friends):
 async def test_alone_one_may_change_opponents_and_a_reset_or_setting_ends_it(floor):
     ana = floor.join("Ana")
     await deal(floor, ana)
-    table = (await deal(floor, ana, opponents=1, level="sharp")).says("sharp computers")
+    table = (await deal(floor, ana, opponents=1, level="sharp")).says("Practice · sharp")
     await floor.confirm("admin reset")
     table.says("has closed")
     await floor.set("games", "slots")

@@ -21,7 +21,7 @@ async def backed(floor, friends):
     floor.stack([21])  # Runner 4.
     table = await floor.open("race")
     for friend, runner, amount in zip(friends, "441", ("10", "1", "50"), strict=True):
-        await friend.fill(table, "Bet", amount=amount, on=runner)
+        await friend.fill(table, "Other bet", amount=amount, on=runner)
     return table
 
 
@@ -70,7 +70,7 @@ async def test_twenty_five_can_back_runners_and_repeat_their_bets(floor):
     (await floor.admin.press(table, "#1")).refuses("full")
     await floor.wait(36)
     await everyone(crowd, table, "Repeat")
-    table.says("☑️ 25 players · **$125** down")
+    table.says("25 players · **$125** down · 25 ready")
     for n, player in enumerate(crowd):
         (await player.press(table, "Repeat")).refuses(f"$5 on runner {n % 6 + 1} down")
 

@@ -14,7 +14,7 @@ async def ben_folds_and_ana_beats_cat(floor, friends):
     ana, ben, cat = friends
     table = await positions.holdem_street(1)(floor, friends)
     await ben.press(table, "Check")
-    await cat.press(table, "Minimum")
+    await cat.fill(table, "Amount…", amount="2")
     await ana.press(table, "Call")
     await ben.press(table, "Fold")
     assert "called" not in table.text  # A new street.
@@ -26,7 +26,7 @@ async def test_an_all_in_shows_the_hands_and_then_the_board_street_by_street(flo
     ana, ben, cat = friends
     table = await positions.holdem_seated(floor, friends)
     await floor.wait(8)
-    await ana.press(table, "All-in")
+    await ana.all_in(table)
     await ben.press(table, "Fold")
     await cat.press(table, "Call")
     table.says("`A♤ A♥️`", "`Q♤ Q♥️`", "Pot: **$81**", "Here comes the flop")
@@ -46,8 +46,8 @@ async def test_the_pot_counts_the_winners_matched_chips(floor, friends):
     table = await positions.holdem_seated(floor, friends)
     await floor.wait(8)
     await ana.press(table, "Fold")
-    await ben.fill(table, "Other amount", amount="10")
-    await cat.fill(table, "Other amount", amount="30")
+    await ben.fill(table, "Amount…", amount="10")
+    await cat.fill(table, "Amount…", amount="30")
     await ben.press(table, "Fold")
     table.says("Cat **+10**", "wins pot $20")
 

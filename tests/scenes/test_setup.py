@@ -46,8 +46,9 @@ async def test_the_screen_keeps_rules_of_ones_own_and_turns_down_what_cannot_wor
     mods = floor.guild.create_role("Mods", permissions=discord.Permissions(kick_members=True))
     screen = await admin.slash("admin setup")
     (await admin.choose(screen, "announce_channel", closed)).says("I need View Channel")
-    (await admin.choose(screen, "champion_role", mods)).says("moderating", "Nothing would change")
-    await admin.choose(screen, "channels", floor.channel)
+    (await admin.choose(screen, "champion_role", mods)).says("moderating", "`Kick Members`")
+    (await admin.choose(screen, "channels", floor.channel)).says("I need View Channel")
+    (await admin.press(screen, "Save")).says("I need View Channel")
     assert "min_bet" not in screen.text
 
     (await floor.join("Ana").press_id(screen, "setup:save")).refuses("Manage Server")

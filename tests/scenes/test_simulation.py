@@ -83,7 +83,9 @@ class Simulation:
             if not table.buttons or table.id not in {m.id for m in self.floor.messages()}:
                 break
             offered = table.buttons | table.menu
-            odds = [1 if name in ("Leave", "Verify", *table.menu) else 12 for name in offered]
+            odds = [
+                1 if name in ("Leave", "Verify", "Details", *table.menu) else 12 for name in offered
+            ]
             [label] = self.random.choices(list(offered), odds)
             awaited = [p for p in self.players if f"👉 {p.name}" in table.text]
             player = self.random.choice(awaited * 6 + self.players)

@@ -59,7 +59,7 @@ async def test_any_press_draws_the_newest_state(floor, friends, action):
     table = await unseen_hand(floor, friends, status=403, code=50013)
     await floor.wait(100)
     await friends[2].press_id(table, table.released(action))
-    table.says("Waiting for a move", "👉 Ana")
+    table.says("to call: Ana", "👉 Ana")
     refusals = [message for message in floor.messages(public=False) if "moved on" in message.text]
     assert len(refusals) == (action == "ready")
 
@@ -110,7 +110,7 @@ async def test_the_next_press_shows_how_a_table_ended_and_takes_its_ping_down(fl
     await floor.wait(900)
     await floor.restart()
     floor.mend()
-    await friends[0].press(table.says("Waiting for a move"), "Check")
+    await friends[0].press(table.says("Check or bet"), "Check")
     table.says("has closed", "Ana wins · One pair", "Ana **+4**")
     await floor.wait(1)
     assert pings(floor) == []
@@ -191,7 +191,7 @@ async def test_a_button_that_opens_a_form_draws_a_table_that_has_moved_on(floor,
     table = await positions.roulette_betting(floor, friends)
     fail_edits(floor)
     await floor.wait(30)
-    await friends[0].press(table, "Bet")
+    await friends[0].press(table, "Other bet")
     table.says("1 red")
     assert "had moved on" in friends[0].told
 
@@ -224,7 +224,7 @@ async def test_holdem_by_button_costs_none_of_the_bots_requests(floor, friends):
         assert [ping.stored.mention_user_ids for ping in pings(floor)] == [[friend.id]]
         await friend.press(table, label)
         assert pings(floor) == []
-    await floor.wait(30)
+    await floor.wait(30 + 60)  # Ben has chips in the pot, so his time bank runs too.
     table.says("👉 Cat")
     assert floor.bot_requests() == 0
 

@@ -117,10 +117,10 @@ async def test_a_burst_of_bets_merges_into_few_edits(db, no_logged_errors, how):
                 (await player.slash("table bet", amount="7", on="red")).says("$7 on red")
                 await floor.wait(0.04)
         else:
-            told = table.option("Bet")[1].replace("ask", "told").removesuffix(":amount:spot")
+            told = table.button("Other bet").replace("ask", "told").removesuffix(":amount:spot")
             await floor.deliver(*(p.form_event(table, told, amount="7", on="red") for p in crowd))
         await floor.wait(2)
-        table.says(", ".join(player.name for player in crowd) + " · **$7** each · red")
+        table.says("25 players · **$175** down")
         assert edits(floor) <= 3
         (await floor.admin.press(table, "Join")).refuses("full")
 
@@ -157,8 +157,8 @@ async def test_the_largest_table_with_the_longest_names_fits(floor, game, option
         await positions.everyone(crowd, table, "Join")
 
     [embed] = table.handle.embeds
-    assert all(f"_{n:02}\\_" in embed.description for n in range(seats))
-    assert (f" {seats} players" in embed.description.split("⏳")[0]) == (seats == 25)
+    details = await crowd[0].details(table)
+    assert all(f"_{n:02}\\_" in details for n in range(seats))
     assert len(embed.description) <= 4096
     assert len(embed) <= 6000
     [view] = await floor.bot.casino.tables.listing(crowd[0].request())
@@ -175,13 +175,13 @@ async def test_a_table_that_cannot_be_read_gives_its_stakes_back(floor, friends,
     caplog.clear()
 
 
-async def test_a_crowds_result_names_everyone_once_and_the_seats_are_counted(floor):
+async def test_a_crowds_result_names_everyone_once(floor):
     crowd = [floor.join(f"P{n}") for n in range(8)]
     floor.stack(ball(1))
     table = await floor.open("roulette", by=crowd[0])
     await positions.everyone(crowd[:7], table, "Black")
     await crowd[7].press(table, "Red")
     await floor.wait(30)
-    table.says("✅ P7 **+10**", "❌ P0, P1, P2, P3, P4, P5, P6 · **-10** each", "▫️ 8 players")
+    assert table.says("✅ P7 · **+10**", "❌ P0 · **-10**").text.count("P0") == 1
     await crowd[0].press(table, "Red")
-    table.says("▫️ P0 **$10** · red", "▫️ 7 players")
+    table.says("▫️ P0 · **$10** · red")

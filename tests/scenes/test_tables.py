@@ -13,8 +13,8 @@ async def test_roulette(floor, friends):
     ana, ben, cat = friends
     floor.stack(ball(17), ball(2), ball(0))
     table = await floor.open("roulette")
-    await ana.fill(table, "Bet", amount="10", on="red")
-    await ana.fill(table, "Bet", amount="1", on="17")
+    await ana.fill(table, "Other bet", amount="10", on="red")
+    await ana.fill(table, "Other bet", amount="1", on="17")
     await ben.slash("table bet", amount="half", on="black")
     await cat.press(table, "Join")
     table.says("Ana **$11** · red, 17", "Ben **$50** · black", "Cat", "Waiting for bets", ":R>")
@@ -25,7 +25,7 @@ async def test_roulette(floor, friends):
     await ana.press(table, "Repeat bet")
     (await ana.press(table, "Repeat bet")).refuses("already have")
     (await cat.press(table, "Repeat bet")).refuses("no earlier bet")
-    await cat.fill(table, "Bet", amount="5", on="low")
+    await cat.fill(table, "Other bet", amount="5", on="low")
     await floor.wait(30)
     table.says("2 black", "Ana **-11**", "Cat **+5**", "Last numbers: 2 17")
     assert "Ben" not in table.text
@@ -43,9 +43,9 @@ async def test_craps(floor, friends):
     ana, ben, cat = friends
     floor.stack(dice(2, 4), dice(6, 6), dice(3, 4), dice(6, 6))
     table = await floor.open("craps")
-    await ana.fill(table, "Bet", amount="10", on="pass")
-    await ben.fill(table, "Bet", amount="20", on="Don’t Pass")
-    await cat.fill(table, "Bet", amount="5", on="field")
+    await ana.fill(table, "Other bet", amount="10", on="pass")
+    await ben.fill(table, "Other bet", amount="20", on="Don’t Pass")
+    await cat.fill(table, "Other bet", amount="5", on="field")
     (await ben.press(table, "Roll")).refuses("Only the shooter")
     await start([ana], table, "Roll")
     table.says("Rolled 2 + 4 = 6", "Point: 6", "Cat **-5**", "Ana **$10** · shooter")
@@ -102,7 +102,7 @@ async def test_poker(floor, friends):
 
     await everyone(friends, table, "Join")
     await floor.wait(30)
-    table.says("Waiting for stay or fold: Ana, Ben, Cat")
+    table.says("Waiting for stay or fold: 3 players")
     await floor.wait(30)
     table.says("Nobody stayed", "Ana **0**")
     assert [await friend.chips() for friend in friends] == [93, 117, 90]
@@ -163,12 +163,12 @@ async def test_a_typed_bet_finds_its_table_or_asks(floor):
     (await ana.slash("table leave")).refuses("`roulette` or `poker`")
     (await ana.slash("table leave", game="poker")).says("left")
     assert await ana.held() == 5
-    (await ana.slash("table list")).says("Roulette", "Craps", f"/{floor.table().id})")
+    (await ana.slash("table list")).says("Roulette", "Craps", f"/{floor.channel.id})")
 
 
 async def test_asking_again_moves_the_table_down(floor):
     first = await floor.open("roulette")
-    await floor.join("Ana").fill(first, "Bet", amount="10", on="red")
+    await floor.join("Ana").fill(first, "Other bet", amount="10", on="red")
     second = await floor.open("roulette")
     assert [message.id for message in floor.messages()] == [second.id] != [first.id]
     second.says("Ana **$10**")
@@ -178,8 +178,8 @@ async def test_a_stake_is_held_and_outside_chips_do_not_disturb_it(floor, friend
     ana, ben, _ = friends
     floor.stack(ball(0))
     table = await floor.open("roulette")
-    await ana.fill(table, "Bet", amount="all", on="red")
-    await ben.fill(table, "Bet", amount="50", on="red")
+    await ana.fill(table, "Other bet", amount="all", on="red")
+    await ben.fill(table, "Other bet", amount="50", on="red")
     (await ana.slash("poker", bet="1")).refuses("$0 free")
     (await ana.slash("rebuy")).refuses("counting chips at tables")
     (await floor.admin.slash("admin reset", player=ana)).refuses("$100 at a table")
@@ -200,7 +200,7 @@ async def test_a_win_past_the_cap_does_not_stop_the_others_being_paid(floor):
     floor.stack(ball(7))
     table = await floor.open("roulette")
     for player in (rich, ben):
-        await player.fill(table, "Bet", amount="10", on="7")
+        await player.fill(table, "Other bet", amount="10", on="7")
     await floor.wait(30)
     table.says("✅ Rich **+10** (paid to the cap)", "Ben **+350**")
     assert await rich.chips() == MAX_CHIPS
@@ -211,10 +211,10 @@ async def test_a_round_keeps_the_settings_it_started_with(floor, friends):
     await floor.set("max_bet", 50)
     await floor.set("turn_seconds", 60)
     table = await floor.open("roulette")
-    await ana.fill(table, "Bet", amount="40", on="red")
-    (await ana.fill(table, "Bet", amount="11", on="7")).refuses("between $1 and $10")
+    await ana.fill(table, "Other bet", amount="40", on="red")
+    (await ana.fill(table, "Other bet", amount="11", on="7")).refuses("between $1 and $10")
     await floor.set("max_bet", 5)
-    await ben.fill(table, "Bet", amount="40", on="red")
+    await ben.fill(table, "Other bet", amount="40", on="red")
     await floor.wait(59)
     assert await ben.held() == 40
     await floor.wait(1)
@@ -225,8 +225,8 @@ async def test_closing_returns_bets_not_in_play_and_lets_a_round_finish(floor, f
     ana, ben, _ = friends
     floor.stack(dice(2, 2), dice(1, 3))
     wheel, table = await floor.open("roulette"), await floor.open("craps")
-    await ben.fill(wheel, "Bet", amount="10", on="red")
-    await ana.fill(table, "Bet", amount="10", on="pass")
+    await ben.fill(wheel, "Other bet", amount="10", on="red")
+    await ana.fill(table, "Other bet", amount="10", on="pass")
     await start([ana], table, "Roll")
     await ben.slash("table bet", amount="10", on="field")
 
@@ -243,8 +243,8 @@ async def test_nothing_of_an_old_season_pays_into_the_new(floor, friends):
     there = floor.join("Zoe", channel=floor.env.create_guild().create_text_channel("other"))
     floor.stack(dice(2, 2))
     table, other_table = await floor.open("craps"), await floor.open("roulette", by=there)
-    await ana.fill(table, "Bet", amount="40", on="pass")
-    await there.fill(other_table, "Bet", amount="30", on="red")
+    await ana.fill(table, "Other bet", amount="40", on="pass")
+    await there.fill(other_table, "Other bet", amount="30", on="red")
     await start([ana], table, "Roll")
     roll = table.button("Roll")
 
@@ -252,7 +252,7 @@ async def test_nothing_of_an_old_season_pays_into_the_new(floor, friends):
     (await ana.press_id(table, roll)).refuses("has closed")
     assert (await ana.chips(), await ana.held(), await there.held()) == (100, 0, 30)
 
-    await ben.fill(await floor.open("roulette"), "Bet", amount="10", on="red")
+    await ben.fill(await floor.open("roulette"), "Other bet", amount="10", on="red")
     await floor.confirm("admin undo")
     assert [(await p.chips(), await p.held()) for p in (ana, ben)] == [(100, 0), (100, 0)]
 

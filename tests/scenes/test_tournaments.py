@@ -38,7 +38,7 @@ async def begun(floor, players, *decks, **options):
 
 
 async def all_in(floor, table, first, *callers):
-    await first.press(table, "All-in")
+    await first.all_in(table)
     for player in callers:
         await player.press(table, "Call")
     await floor.wait(9)
@@ -62,18 +62,18 @@ async def test_an_evening_from_sign_up_to_prizes(floor, friends):
 
     await ana.press(lobby, "Start")
     table, call = floor.table(), floor.messages()[-1]
-    lobby.says("**Level 1** · Blinds 50/100", "3 of 3 left", f"/{table.id}): Ana, Ben, Cat")
+    lobby.says("**Level 1** · Blinds 50/100", "3 of 3 left", f"/{floor.channel.id}): Ana, Ben, Cat")
     call.says(f"<@{ana.id}>, <@{ben.id}>, <@{cat.id}>: take your seat at [Tournament table]")
     (await floor.admin.slash("tournament join")).refuses("already begun")
     (await ana.slash("tournament cancel")).refuses("only a manager")
 
     await floor.wait(15)
-    panel = (await ana.press(call, "My cards")).says("Your cards: `A", "You have 2,000")
+    (await ana.press(call, "My cards")).says("Your cards: `A", "Ana **2,000**")
     (await ben.slash("tournament status")).says("one of 3 left", "Ana · **2,000**", "Your seat")
     assert (await ana.chips(), await ana.held()) == (90, 10)
     await all_in(floor, table, ana, ben, cat)
 
-    panel.says("You have won!")
+    ana.panel.says("You have won!")
     result = floor.table().says(
         "Ana wins the tournament", "#1\u00a0Ana · prize **$30**", "#2\u00a0Ben · lost"
     )
@@ -97,8 +97,8 @@ async def test_an_absent_player_is_folded_at_once_until_they_are_back(floor, fri
     await ben.press(table, "Call")
     table.says("Cat **4,900** · away, big blind, folded", "Board")
 
-    for _ in range(2):
-        await floor.wait(30)
+    for seconds in (30 + 60, 30):  # His time bank is spent on the first.
+        await floor.wait(seconds)
         await ana.press(table, "Check")
     table.says("Ana wins", "Ben **4,900** · away")
     (await ana.press(table, "I'm back")).refuses("You were not away")
@@ -137,7 +137,7 @@ async def test_one_rebuy_each_and_a_last_chance_to_take_it(floor, friends):
     await floor.wait(80)
     panel = await ana.press(table, "My cards")
     rebuy = panel.says("You are out, unless you rebuy").button("Rebuy ($10)")
-    (await ana.press_id(panel, rebuy)).says("one of 2 left", "Your seat is at")
+    (await ana.press_id(panel, rebuy)).says("You have 5,000 at this table")
     (await ana.press_id(panel, rebuy)).refuses("You still have chips")
     assert (await ana.chips(), await ana.held()) == (80, 20)
     lobby.says("#1\u00a0$30")
@@ -250,15 +250,18 @@ async def test_several_tables_get_a_thread_each_and_the_last_plays_in_the_channe
     for n in (6, 8, 0):
         await players[n].press(table, "Fold")
     await all_in(floor, table, players[2], players[4])
-    table.says("has closed", "P4 · finished #10", "moved to another table")
+    table.says("has closed", "P4 · **-5,000**")
+    (await players[4].press(table, "My seat")).says("#10")
     final = floor.table().says("Final table", "Waiting for players from another table")
-    floor.messages(one)[-1].says(f"<@{players[0].id}>", "moved to [Final table]", f"/{final.id})")
-    (await players[0].press(table, "My seat")).says("one of 9 left", f"/{final.id})")
+    floor.messages(one)[-1].says(
+        f"<@{players[0].id}>", "moved to [Final table]", f"/{floor.channel.id})"
+    )
+    (await players[0].press(table, "My seat")).says("one of 9 left", f"/{floor.channel.id})")
 
     for n in (7, 9, 1, 3):
         await players[n].press(other, "Fold")
     await floor.wait(15)
-    final.says("Hand 1", "P1", "P2")
+    final.says("Pot: ", "P1", "P2")
 
 
 @pytest.mark.parametrize("mishap", ["no permission", "refused", "deleted"])
@@ -278,8 +281,8 @@ async def test_without_a_thread_a_table_shares_the_channel(db, no_logged_errors,
                 await floor.bot.http.delete_channel(thread.id)
             await floor.wait(15)
         for title in ("Table 1", "Table 2"):
-            [table] = (m for m in floor.messages(channel) if f"♦️ {title}" in m.text)
-            lobby.says(f"[{title}](", f"/{channel.id}/{table.id})")
+            assert sum(f"♦️ {title}" in m.text for m in floor.messages(channel)) == 1
+            lobby.says(f"[{title}](", f"/{channel.id})")
         assert any("take your seat" in message.text for message in floor.messages(channel))
 
 
@@ -288,8 +291,9 @@ async def test_a_rebuy_cannot_be_kept_back_until_the_others_are_out(floor, frien
     await floor.set("turn_seconds", 300)
     ben_wins = deck("As Ah", "3d 8s", "2c 7d", board=BOARD)
     lobby, table = await begun(floor, friends, ben_wins, rebuys=True)
-    for player, move in ((ana, "All-in"), (ben, "Call"), (cat, "Fold")):
-        await player.press(table, move)
+    await ana.all_in(table)
+    await ben.press(table, "Call")
+    await cat.press(table, "Fold")
     await floor.wait(9)
     rebuy = lobby.button("Rebuy")
     await floor.wait(91)
@@ -307,7 +311,7 @@ async def test_a_channel_that_refuses_for_a_while_costs_no_level_and_no_tourname
     floor.mend()
     await floor.wait(45)
     lobby.says("**Level 3**", "3 of 3 left")
-    assert any("first hand" in m.text or "Hand 1" in m.text for m in floor.messages())
+    assert any("first hand" in m.text or "Pot:" in m.text for m in floor.messages())
 
 
 async def test_after_a_long_stop_the_players_are_called_again(floor, friends):

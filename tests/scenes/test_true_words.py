@@ -27,7 +27,7 @@ async def test_a_join_without_a_price_takes_nothing_after_the_showdown(floor, fr
     table = await positions.poker_dealt(floor, friends)
     unpriced = table.button("Join")
     await everyone(friends[1:], table, "Fold")
-    (await dan.press_id(table, unpriced)).says("▫️ Ana, Ben, Cat, Dan")
+    (await dan.press_id(table, unpriced)).says("▫️ Dan")
     assert await dan.held() == 0
     await dan.press(table, "Join ($10)")
     assert await dan.held() == 10

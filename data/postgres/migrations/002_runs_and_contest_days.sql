@@ -1,4 +1,5 @@
--- Where the casino last ran, the contest's days, and what the audit needs of folded history.
+-- Where the casino last ran, the contest's days, best places, and what the audit needs of folded
+-- history.
 -- data/rows.py explains the columns.
 
 CREATE TABLE runs (
@@ -84,3 +85,27 @@ SELECT guild_id, user_id, role_id, true, false, 1 FROM champions JOIN (
 WHERE role_id > 0 AND week = (SELECT max(week) FROM champions c WHERE c.guild_id = roles.guild_id)
 ON CONFLICT (guild_id, user_id, role_id)
 DO UPDATE SET champion = true, check_at = 1 WHERE NOT role_holders.champion;
+
+ALTER TABLE accounts ADD visit_place bigint NOT NULL DEFAULT 0;
+ALTER TABLE tallies ADD best_place bigint NOT NULL DEFAULT 0;
+ALTER TABLE carried_tallies ADD best_place bigint NOT NULL DEFAULT 0;
+-- Of the tournaments that have been folded away, only a first place is still known.
+UPDATE carried_tallies SET best_place = 1 WHERE firsts > 0;
+-- An earlier format counts a free tournament as a push. It is a win for first place, or a loss.
+UPDATE tallies SET best_place = placed.best, won = won + placed.free_won,
+    lost = lost + placed.free_played - placed.free_won, pushed = pushed - placed.free_played
+FROM (
+    SELECT r.season_id, x.user_id, r.game, min(x.place) AS best,
+        count(*) FILTER (WHERE x.stake = 0) AS free_played,
+        count(*) FILTER (WHERE x.stake = 0 AND x.place = 1) AS free_won
+    FROM results x JOIN rounds r ON r.id = x.round_id
+        JOIN accounts a ON a.season_id = r.season_id AND a.user_id = x.user_id
+    WHERE x.place > 0 AND x.round_id > a.since_round GROUP BY 1, 2, 3
+) placed
+WHERE tallies.season_id = placed.season_id AND tallies.user_id = placed.user_id
+    AND tallies.game = placed.game;
+UPDATE tallies SET best_place = 1 WHERE firsts > 0;
+UPDATE accounts SET wins = (
+    SELECT sum(won) FROM tallies t
+    WHERE t.season_id = accounts.season_id AND t.user_id = accounts.user_id
+) WHERE (season_id, user_id) IN (SELECT season_id, user_id FROM tallies WHERE firsts > 0);

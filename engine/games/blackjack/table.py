@@ -11,7 +11,7 @@ from engine.games.blackjack.strategy import best_move
 from engine.games.cards import card_name, card_names
 from engine.games.dealer import Dealer
 from engine.games.kinds.betting import WINDOW_MOVES, BettingTable
-from engine.games.kinds.betting_options import any_amount, laid_out, tap
+from engine.games.kinds.betting_options import GO, any_amount, laid_out, tap
 from engine.games.kinds.table import (
     A_MOVE,
     JOIN,
@@ -52,7 +52,8 @@ def _cards(deal: Deal, player: int) -> tuple[Cards, ...]:
 
 def _place(deal: Deal, player: int) -> Place:
     notes, cards = wording.notes_in_play(deal, player), _cards(deal, player)
-    return Place(player, deal.stake(player), joined(" / ", notes), cards, hand_notes=notes)
+    totals = joined(" / ", notes)
+    return Place(player, deal.stake(player), totals, cards, hand_notes=notes, brief=totals)
 
 
 def _share(deal: Deal, player: int) -> Share:
@@ -195,7 +196,7 @@ class BlackjackTable(BettingTable):
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
         if not self.deal:
             prompt = Text("Your stake, take back…")
-            return laid_out(self.posted, [_PLACE_BET], [any_amount()], prompt=prompt)
+            return laid_out(self.posted, [_PLACE_BET], (), (GO, any_amount()), prompt)
         return *_offered(self.deal, free), HINT, *_SEATING
 
     def felt(self) -> Felt:

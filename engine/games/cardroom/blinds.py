@@ -68,6 +68,7 @@ def next_lineup(
     last_big: int,
     regulars: Collection[int],
     posting: Collection[int],
+    owing: Collection[int] = (),
 ) -> Lineup:
     """`last_big` paid the last big blind, and may have come back to another seat since."""
     big = next(player for player in _clockwise(seats, last.big) if player != last_big)
@@ -92,7 +93,19 @@ def next_lineup(
 
     marks = Marks(button, small, dealt[big])
     blinds = _owed(map(blind, order), big_blind)
+    blinds += tuple(
+        ForcedBet(seat, Forced.DEAD_BLIND, big_blind // 2)
+        for seat, player in enumerate(order)
+        if player in owing and blind(player) is Forced.POST
+    )
     return Lineup(tuple(order), blinds, marks, dealt[order[-1]] != button)
+
+
+def passed_over(seat: int, last: Marks, now: Marks) -> bool:
+    """Whether a blind has just come to this seat, or gone by it."""
+    if last.big < now.big:
+        return last.big <= seat <= now.big
+    return seat >= last.big or seat <= now.big
 
 
 def _heads_up(seats: Mapping[int, int], big: int, big_blind: int) -> Lineup:

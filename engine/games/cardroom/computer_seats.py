@@ -9,7 +9,6 @@ from engine.games.cardroom.dealing import DealingTable
 from engine.games.chance import Chance
 from engine.games.dealer import Dealer
 from engine.games.kinds.capabilities import SeatsComputers
-from engine.games.kinds.table import A_MOVE
 from engine.games.kinds.terms import Pace, Wait, is_computer
 
 THINKING_SECONDS = 1
@@ -36,5 +35,5 @@ class ComputerSeats(DealingTable, SeatsComputers):
     def wait(self) -> Wait:
         wait = super().wait()
         if any(map(is_computer, wait.players)):
-            return Wait(A_MOVE, Pace.PAUSE, wait.players, seconds=THINKING_SECONDS)
+            return Wait(wait.what, Pace.PAUSE, wait.players, seconds=THINKING_SECONDS)
         return wait

@@ -9,20 +9,12 @@ from typing import Self
 from engine.games.cardroom import record, wording
 from engine.games.cardroom.blinds import Lineup, Marks, first_lineup, next_lineup
 from engine.games.cardroom.hand import HoldemHand
-from engine.games.cardroom.history import Deal
+from engine.games.cardroom.history import CALL, Deal
 from engine.games.cards import DECK_SIZE
 from engine.games.chance import Chance, shuffled
 from engine.games.dealer import Dealer, Deck
 from engine.games.kinds.capabilities import HasPanels, SealsDeck
-from engine.games.kinds.table import (
-    A_MOVE,
-    NOT_YOUR_TURN,
-    Table,
-    excluding,
-    including,
-    not_now,
-    omitting,
-)
+from engine.games.kinds.table import NOT_YOUR_TURN, Table, excluding, not_now, omitting
 from engine.games.kinds.terms import (
     Felt,
     Move,
@@ -38,6 +30,8 @@ from engine.words.errors import Refusal, Stale
 from engine.words.text import NOTHING, Text, joined
 
 MAX_TIMEOUTS = 2
+BANK_SECONDS, REFILL_SECONDS = 60, 2  # A time bank gets that much back with each hand.
+MIN_BANK_SECONDS = 10  # Any less would be gone before its player had been told.
 STREET_SECONDS = 3  # Of an all-in.
 NEXT_HAND = Wait(Text("Waiting for the next hand"), Pace.PAUSE)
 _TO_COME = {
@@ -51,7 +45,7 @@ _TO_COME = {
 class DealingTable(SealsDeck, HasPanels):
     counts_as = "holdem"
     max_players = 9
-    moves = {**Table.moves, "queue": MoveIs.TIMELESS, "unqueue": MoveIs.TIMELESS}
+    moves = {**Table.moves, **dict.fromkeys(("queue", "auto", "unqueue"), MoveIs.TIMELESS)}
 
     big_blind: int
     stacks: dict[int, int] = field(default_factory=dict)  # As the hand began, plus any top-up.
@@ -64,7 +58,13 @@ class DealingTable(SealsDeck, HasPanels):
     regulars: tuple[int, ...] = ()  # Anyone else waits for the big blind, or posts one.
     posting: tuple[int, ...] = ()
     queued: tuple[int, ...] = ()  # To check or fold, on this street.
+    calling: dict[int, int] = field(
+        default_factory=dict
+    )  # To check or call, while that is the bet.
     hands_dealt: int = 0
+    bank_used: dict[int, int] = field(default_factory=dict)  # Seconds.
+    on_bank: bool = False  # The turn has run out, and its player's time bank is running.
+    owing: tuple[int, ...] = ()  # They have missed a small blind, and pay it if they post.
 
     @abstractmethod
     def _walked_away(self, player: int) -> Self:
@@ -90,6 +90,11 @@ class DealingTable(SealsDeck, HasPanels):
         """Names the betting round, for a move that is queued."""
         return f"{self.hands_dealt}.{len(self.hand.board) if self.hand else ''}"
 
+    @property
+    def present_bet(self) -> str:
+        """Names the street and its bet, for a call that is queued."""
+        return f"{self.street}.{self.hand.price if self.hand else ''}"
+
     def chips(self, chips: int) -> int:
         return wording.amount(chips, self.own_chips)
 
@@ -97,18 +102,37 @@ class DealingTable(SealsDeck, HasPanels):
         player, hand = mover.id, self.hand
         match move.action:
             case "queue" if hand and hand.is_live(player) and move.words == (self.street,):
-                timeouts = omitting(self.timeouts, player)
-                return replace(self, queued=including(self.queued, player), timeouts=timeouts)
+                return replace(
+                    self._present(player), queued=(*excluding(self.queued, player), player)
+                )
             case "queue":
                 raise Stale("There are new cards since that button. Nothing was done.")
-            case "unqueue" if player in self.queued:
-                return replace(self, queued=excluding(self.queued, player))
+            case "auto" if hand and hand.is_live(player) and move.words == (self.present_bet,):
+                return replace(self._present(player), calling=self.calling | {player: hand.price})
+            case "auto":
+                raise Stale("The bet has changed since that button. Nothing was done.")
+            case "unqueue" if player in (*self.queued, *self.calling):
+                return self._present(player)
             case "call" | "fold" | "raise" if hand:
                 if player != hand.actor:
                     raise Refusal(NOT_YOUR_TURN)
-                table = replace(self, timeouts=omitting(self.timeouts, player))
+                table = self._present(player)
+                if self.on_bank:
+                    used = max(self.bank_used.get(player, 0), BANK_SECONDS - mover.seconds_left)
+                    table = replace(table, bank_used=self.bank_used | {player: used})
                 return table._act(hand, hand.action_for(move), dealer)
         raise not_now()
+
+    def _present(self, player: int) -> Self:
+        """They have pressed something, so no earlier timeout or queued move of theirs stands."""
+        if player not in (*self.timeouts, *self.queued, *self.calling):
+            return self
+        timeouts, calling = omitting(self.timeouts, player), omitting(self.calling, player)
+        queued = excluding(self.queued, player)
+        return replace(self, timeouts=timeouts, calling=calling, queued=queued)
+
+    def bank_of(self, player: int) -> int:
+        return BANK_SECONDS - self.bank_used.get(player, 0)
 
     def with_stack(self, player: int, chips: int) -> Self:
         return replace(self, stacks=self.stacks | {player: chips})
@@ -120,14 +144,17 @@ class DealingTable(SealsDeck, HasPanels):
 
     def _act(self, hand: HoldemHand, action: int, dealer: Dealer) -> Self:
         deck = self.deck(dealer)
-        table = replace(self, queued=excluding(self.queued, hand.actor or 0))
-        return table._with(hand.after(action, deck), deck)
+        return self._with(hand.after(action, deck), deck)
 
     def _with(self, hand: HoldemHand, deck: Deck) -> Self:
         same_street = hand.actor is not None and self.hand and self.hand.board == hand.board
-        table = replace(self, queued=self.queued if same_street else ())
+        moved = (self.hand and self.hand.actor) or 0
+        queued = excluding(self.queued, moved) if same_street else ()
+        waiting = omitting(self.calling, moved) if same_street else {}
+        calling = {player: bet for player, bet in waiting.items() if bet == hand.price}
+        table = replace(self, hand=hand, queued=queued, calling=calling, on_bank=False)
         if not hand.over:
-            return replace(table.next_turn(), hand=hand)
+            return table.next_turn()
         ending = hand.ending(deck)
         table = replace(table, hand=None)
         for share in ending.shares:
@@ -142,7 +169,7 @@ class DealingTable(SealsDeck, HasPanels):
     def _lineup(self) -> Lineup:
         seats = {player: seat for player, seat in self._seats().items() if player in self.playing}
         if self.marks:
-            known = {"regulars": self.regulars, "posting": self.posting}
+            known = {"regulars": self.regulars, "posting": self.posting, "owing": self.owing}
             return next_lineup(seats, self.marks, self.big_blind, last_big=self.last_big, **known)
         at = self.next_button % len(self.players)
         button = next(p for p in self.players[at:] + self.players[:at] if p in seats)
@@ -157,6 +184,10 @@ class DealingTable(SealsDeck, HasPanels):
             last_big=lineup.big,
             regulars=lineup.players,
             posting=(),
+            owing=excluding(self.owing, *lineup.players),
+            bank_used={
+                p: s - REFILL_SECONDS for p, s in self.bank_used.items() if s > REFILL_SECONDS
+            },
             hands_dealt=self.hands_dealt + 1,
         )
         deck, stacks = self.deck(dealer), tuple(self.stacks[p] for p in lineup.players)
@@ -171,6 +202,8 @@ class DealingTable(SealsDeck, HasPanels):
 
     def _unasked_action(self, hand: HoldemHand) -> int | None:
         """What is played for the actor at once, if they are not to be waited for."""
+        if hand.actor in self.calling:
+            return CALL
         return hand.idle_action if hand.actor in self.queued else None
 
     def timeout(self, dealer: Dealer) -> Self:
@@ -178,8 +211,14 @@ class DealingTable(SealsDeck, HasPanels):
             return self._deal(dealer)
         if not (player := hand.actor):
             return self._with(hand.next_street(), self.deck(dealer))
+        may_bank = not is_computer(player) and hand.has_chosen_to_play(player)
+        if may_bank and self.bank_of(player) >= MIN_BANK_SECONDS and not self.on_bank:
+            return replace(self, on_bank=True)
         missed = 0 if is_computer(player) else self.timeouts.get(player, 0) + 1
-        table = replace(self, timeouts=self.timeouts | {player: missed})
+        spent = {player: BANK_SECONDS} if self.on_bank else {}
+        table = replace(
+            self, timeouts=self.timeouts | {player: missed}, bank_used=self.bank_used | spent
+        )
         table = table._walked_away(player) if missed >= MAX_TIMEOUTS else table
         return table._act(hand, hand.idle_action, dealer)
 
@@ -195,6 +234,9 @@ class DealingTable(SealsDeck, HasPanels):
             regulars=excluding(self.regulars, player),
             posting=excluding(self.posting, player),
             queued=excluding(self.queued, player),
+            calling=omitting(self.calling, player),
+            bank_used=omitting(self.bank_used, player),
+            owing=excluding(self.owing, player),
             next_button=self.next_button - (self.players.index(player) < self.next_button),
         )
 
@@ -204,8 +246,11 @@ class DealingTable(SealsDeck, HasPanels):
     def wait(self) -> Wait:
         if not self.hand:
             return self._between_hands()
-        if self.hand.actor:
-            return Wait(A_MOVE, Pace.TURN, (self.hand.actor,), ping=True)
+        if actor := self.hand.actor:
+            owed = self.chips(self.hand.position.to_call)
+            what = Text("{chips} to call", chips=owed) if owed else Text("Check or bet")
+            seconds = self.bank_of(actor) if self.on_bank else 0
+            return Wait(what, Pace.TURN, (actor,), True, seconds, banked=self.on_bank)
         return Wait(_TO_COME[len(self.hand.board)], Pace.PAUSE, seconds=STREET_SECONDS)
 
     def _felt(self, places: tuple[Place, ...], between_hands: Text) -> Felt:
@@ -215,5 +260,5 @@ class DealingTable(SealsDeck, HasPanels):
             return Felt((joined(" · ", (blinds, between_hands)),), places)
         pot, *side_pots = hand.facts()
         dead = Text("dead button") if hand.dead_button else NOTHING
-        facts = (joined(" · ", (pot, blinds, dead)), *side_pots)
-        return Felt(facts, places, hand.board, hand.pot, hand_number=self.hands_dealt)
+        facts = (joined(" · ", (pot, blinds)), *side_pots, dead)
+        return Felt(tuple(filter(None, facts)), places, hand.board, hand.pot, story=hand.story())

@@ -13,13 +13,18 @@ from engine.games.cardroom.sight import Sight
 from engine.games.cards import card_names, faces
 from engine.games.dealer import Deck
 from engine.games.kinds.table import not_now
-from engine.games.kinds.terms import Cards, Ending, Move, Option, Place, Tone
+from engine.games.kinds.terms import Cards, Ending, Lead, Move, Option, Place, Tone, blank
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal
 from engine.words.text import NOTHING, Strong, Text, joined
 
-_RAISES = Text("Raise…")
-_BETS = Text("Bet…")
+_LABELS = (
+    (Text("Fold"), Text("Call"), Text("Raise")),
+    (Text("All-in"), Text("Pot"), Text("Amount…")),
+)
+NO_MOVES = tuple(
+    blank(label, row, place) for row in (0, 1) for place, label in enumerate(_LABELS[row])
+)
 
 
 @dataclass(frozen=True)
@@ -130,44 +135,56 @@ class HoldemHand:
         raise not_now()
 
     def options(self) -> list[Option]:
-        """Fold, call and all-in keep their places from turn to turn, against a slip."""
-        position = self.position
+        """The same six places at every turn. All-in is the furthest from Call."""
+        position, options = self.position, list(NO_MOVES)
         if position.actor is None:
-            return []
+            return options
         owed = self.chips(position.to_call)
-        fold = Option("fold", Text("Fold"), tone=Tone.QUIET, enabled=bool(owed))
+        options[0] = Option("fold", Text("Fold"), tone=Tone.QUIET, enabled=bool(owed))
+        options[1] = Option("call", Text("Call {chips}", chips=owed) if owed else Text("Check"))
         if owed == position.stacks[position.actor]:
-            return [
-                fold,
-                Option("call", Text("Call {chips}, all-in", chips=owed), tone=Tone.DANGER),
-            ]
-        options = [
-            fold,
-            Option("call", Text("Call {chips}", chips=owed) if owed else Text("Check")),
-        ]
-        if position.raises:
-            most = position.raises[1]
-            label = Text("All-in {chips}", chips=self.chips(most))
-            options += [Option("raise", label, str(most), tone=Tone.DANGER), *self._raises()]
+            options[1] = options[1]._replace(tone=Tone.DANGER)
+        if not position.raises:
+            return options
+        least, most = position.raises
+        plain, pot = max(least, position.pot_raise(1, 2)), position.pot_raise(1, 1)
+        if plain < most:
+            label = Text("Bet {chips}", chips=self.chips(plain))
+            if any(position.bets):
+                label = Text("Raise {chips}", chips=self.chips(plain))
+            options[2] = Option("raise", label, str(plain))
+        if plain < pot < most:
+            label = Text("Pot {chips}", chips=self.chips(pot))
+            options[4] = Option("raise", label, str(pot), tone=Tone.QUIET, row=1)
+        if least < most:
+            options[5] = Option("raise", Text("Amount…"), asks=("raise",), tone=Tone.QUIET, row=1)
+        sure = Text("Confirm all-in")
+        options[3] = Option(
+            "raise", Text("All-in"), str(most), tone=Tone.DANGER, row=1, confirm=sure
+        )
         return options
 
-    def _raises(self) -> list[Option]:
-        position = self.position
-        assert position.raises
-        least, most = position.raises
-        half, pot, double = (position.pot_raise(*share) for share in ((1, 2), (1, 1), (2, 1)))
-        labels = {
-            half: Text("Half pot {chips}", chips=self.chips(half)),
-            double: Text("Twice the pot {chips}", chips=self.chips(double)),
-            pot: Text("Pot {chips}", chips=self.chips(pot)),
-            least: Text("Minimum {chips}", chips=self.chips(least)),
-        }
-        sizes = [(chips, label) for chips, label in sorted(labels.items()) if least <= chips < most]
-        options = [Option("raise", label, str(chips)) for chips, label in sizes]
-        if options:
-            options.append(Option("raise", Text("Other amount…"), asks=("raise",)))
-        menu = _RAISES if any(position.bets) else _BETS
-        return [option._replace(menu=menu, row=1) for option in options]
+    @property
+    def price(self) -> int:
+        """The bet that everyone has to match on this street."""
+        return max(*self.position.bets, 0 if self.board else self.deal.big_blind)
+
+    def owed_by(self, player: int) -> int:
+        return min(self.behind(player), self.price - self.position.bets[self.players.index(player)])
+
+    def has_chosen_to_play(self, player: int) -> bool:
+        """Whether they have put in more than they were forced to."""
+        seat = self.players.index(player)
+        return any(act.seat == seat and act.chips for act in self.position.acts)
+
+    def story(self) -> tuple[Lead, ...]:
+        leads = {act.street: act for act in self.position.acts if act.code in ("bet", "raised")}
+        return tuple(
+            Lead(name, self.players[act.seat], act.chips)
+            if (act := leads.get(street))
+            else Lead(name, 0, 0)
+            for street, name in enumerate(wording.STREETS[: BOARD_SIZES.index(len(self.board))])
+        )
 
     def facts(self) -> list[Text]:
         """The whole pot, bets included, and then its parts if it has any."""
@@ -188,6 +205,7 @@ class HoldemHand:
 
         code, bet = position.last_actions[seat], self.chips(position.bets[seat])
         forced = next((owed.kind for owed in self.deal.forced_bets if owed.seat == seat), None)
+        brief = wording.briefly(code, bet) if stack or out else Text("all-in")
         blind = NOTHING
         if forced and not (self.board and forced is Forced.POST):
             blind = wording.FORCED[forced]
@@ -198,7 +216,7 @@ class HoldemHand:
         else:
             blind, action = joined(" ", (blind, bet)), NOTHING
         note = joined(", ", (Text("button") if button else NOTHING, blind, action))
-        return Place(player, stack, note, out=out, button=button)
+        return Place(player, stack, note, out=out, button=button, brief=brief)
 
     def private(self, player: int, deck: Deck) -> Text:
         hole = self.hole(player, deck)

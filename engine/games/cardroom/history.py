@@ -25,6 +25,7 @@ class Forced(StrEnum):
     SMALL_BLIND = "small blind"
     BIG_BLIND = "big blind"
     POST = "post"  # To be dealt in before the big blind has come round.
+    DEAD_BLIND = "dead blind"  # A small blind that was missed. It counts towards no call.
 
 
 class ForcedBet(NamedTuple):

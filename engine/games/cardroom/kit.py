@@ -52,15 +52,18 @@ class _CardRoomState(State):
 
 def _dealt(deck: Deck, deal: Deal) -> _CardRoomState:
     # PokerKit takes a post as a negative blind, and heads-up it swaps the two blinds round.
-    blinds = [0] * (seats := len(deal.stacks))
+    blinds, dead = [0] * (seats := len(deal.stacks)), [0] * seats
     for seat, kind, chips in deal.forced_bets:
-        blinds[seat] = -chips if kind is Forced.POST else chips
+        if kind is Forced.DEAD_BLIND:
+            dead[seat] = chips
+        else:
+            blinds[seat] = -chips if kind is Forced.POST else chips
     posted = tuple(blinds[::-1] if seats == 2 else blinds)
     kind_of_game = getattr(pokerkit, VARIANTS[deal.variant].kit_game)
     game = kind_of_game(_AUTOMATIC, True, 0, posted, deal.big_blind)
     rules = (game.deck, game.hand_types, game.streets, game.betting_structure)
     state = _CardRoomState(
-        _AUTOMATIC, *rules, True, 0, posted, 0, deal.stacks, seats, mode=Mode.TOURNAMENT
+        _AUTOMATIC, *rules, not any(dead), dead, posted, 0, deal.stacks, seats, mode=Mode.TOURNAMENT
     )
     state.big_blind = deal.big_blind if deal.whole_blind else 0
     state.deck_cards = deque(Card.parse("".join(card_names(deck))))
@@ -132,4 +135,5 @@ def _uncontested(
 ) -> tuple[int, ...]:
     """The pot has the winner's own chips in it, as far as they were matched."""
     lost = [before[seat] - after[seat] for seat in folded]
-    return tuple(0 if seat in folded else sum(lost) + max(lost) for seat in range(len(before)))
+    pot = (sum(lost) + min(max(lost), stack) for stack in before)
+    return tuple(0 if seat in folded else chips for seat, chips in enumerate(pot))

@@ -12,11 +12,12 @@ from engine.games.dealer import Dealer
 from engine.games.kinds.table import JOIN, excluding, including
 from engine.games.kinds.terms import Felt, Move, Mover, Option, Pace, Tone, Wait, is_computer
 from engine.words.errors import Refusal
-from engine.words.text import Code, Number, Text, either
+from engine.words.text import Code, Text, either
 
 BIG_BLIND, STACK = 2, 200
 MAX_OPPONENTS = RingTable.max_players - 1
 BETWEEN_HANDS_SECONDS = 6
+ALONE_SECONDS = 600
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,13 +47,23 @@ class PracticeTable(ComputerSeats, RingTable):
     def can_deal(self) -> bool:
         return super().can_deal and not all(map(is_computer, self.playing))
 
+    def is_open_to(self, player: int) -> bool:
+        return player in self.players
+
+    def wait(self) -> Wait:
+        """Someone who is alone keeps nobody waiting, so only an idle table's clock runs."""
+        wait = super().wait()
+        if wait.pace is Pace.TURN and len(self.people) == 1:
+            return Wait(wait.what, Pace.IDLE, wait.players, seconds=ALONE_SECONDS)
+        return wait
+
     def reopen(self, player: int, build: Callable[[], Self]) -> Self:
-        """Alone, a player may change their opponents. Anyone else takes a seat as it is."""
+        """Alone, a player may change their opponents. With friends there, it stays as it is."""
         asked = build()
         changed = (asked.level, asked.opponents) != (self.level, self.opponents)
         if changed and self.people == (player,):
             return replace(asked, turn=self.turn + 1, hands_dealt=self.hands_dealt)
-        return self._sit_in(player) if player in self.players else self._join(player)
+        return self._sit_in(player)
 
     def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
         if move.action in ("join", "bet") and mover.id not in self.players:
@@ -89,10 +100,8 @@ class PracticeTable(ComputerSeats, RingTable):
         return (Option("practice", Text("Practice again"), asked, tone=Tone.GO),)
 
     def _terms(self) -> Text:
-        return Text("An empty stack is refilled to {chips}", chips=Number(STACK))
+        return Text("Practice chips only")
 
     def felt(self) -> Felt:
-        felt = super().felt()
         level = Text("sharp") if self.level == "sharp" else Text("easy")
-        heading = Text("Practice chips only · {level} computers", level=level)
-        return felt._replace(facts=(heading, *felt.facts))
+        return super().felt()._replace(title=Text("Practice · {level}", level=level))

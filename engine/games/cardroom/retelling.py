@@ -12,7 +12,6 @@ from engine.games.kinds.terms import Retold, computer_name
 from engine.words.text import NOTHING, Signed, Strong, Text, counted, joined
 
 MAX_MOVES_TOLD = 50
-_STREETS = (Text("Before the flop"), Text("Flop"), Text("Turn"), Text("River"))
 
 
 def retell(
@@ -41,7 +40,9 @@ def _action(history: History, names: Sequence[object], own_chips: bool) -> Itera
     acts, board = history.position.acts, history.position.board
     left_out = range(MAX_MOVES_TOLD // 2, len(acts) - MAX_MOVES_TOLD // 2)
     for street, size in enumerate(size for size in BOARD_SIZES if size <= len(board)):
-        yield joined(" ", (Strong(_STREETS[street]), faces(board[:size]) if size else NOTHING))
+        yield joined(
+            " ", (Strong(wording.STREETS[street]), faces(board[:size]) if size else NOTHING)
+        )
         if not street:
             yield from _forced_bets(history, names, own_chips)
         for number, act in ((n, act) for n, act in enumerate(acts) if act.street == street):

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from engine.games.cardroom import panel
-from engine.games.cardroom.blinds import without_waiting
+from engine.games.cardroom.blinds import passed_over, without_waiting
 from engine.games.cardroom.dealing import MAX_TIMEOUTS, DealingTable
-from engine.games.cardroom.hand import HoldemHand
+from engine.games.cardroom.hand import NO_MOVES, HoldemHand
 from engine.games.dealer import Dealer
 from engine.games.kinds.table import (
     FREE,
@@ -30,6 +30,7 @@ from engine.games.kinds.terms import (
     Place,
     Tone,
     Why,
+    blank,
     is_computer,
 )
 from engine.words.errors import Refusal
@@ -106,7 +107,14 @@ class RingTable(DealingTable):
         table = replace(self, sitting_out={p: hands + 1 for p, hands in self.sitting_out.items()})
         for player, hands in table.sitting_out.items():
             table = table._cash_out(player) if hands > MAX_HANDS_OUT else table
+        if self.marks:
+            marks, seats = self._lineup().marks, self._seats()
+            missed = [p for p in self.sitting_out if passed_over(seats[p], self.marks, marks)]
+            table = replace(table, owing=(*excluding(self.owing, *missed), *missed))
         return super(RingTable, table)._deal(dealer)
+
+    def price_of_posting(self, player: int) -> int:
+        return self.big_blind + (self.big_blind // 2 if player in self.owing else 0)
 
     def proceed(self, dealer: Dealer) -> Self:
         if not self.hand and self.can_deal and not excluding(self.playing, *self.ready):
@@ -133,7 +141,7 @@ class RingTable(DealingTable):
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
         always = (option._replace(row=panel.SEAT_ROW) for option in (LOOK, self.way_in()))
-        return *(self.hand.options() if self.hand else ()), *always
+        return *(self.hand.options() if self.hand else NO_MOVES), *always
 
     def _place(self, player: int) -> Place:
         if self.hand and player in self.hand.players:
@@ -143,7 +151,8 @@ class RingTable(DealingTable):
             note = Text("sitting out")
         elif self.must_wait(player) and player not in self.posting:
             note = Text("waits for the blind")
-        return Place(player, self.stacks[player], note, out=True)
+        brief = Text("out") if player in self.sitting_out else Text("waiting") if note else NOTHING
+        return Place(player, self.stacks[player], note, out=True, brief=brief)
 
     def felt(self) -> Felt:
         return self._felt(tuple(map(self._place, self.players)), self._terms())
@@ -155,12 +164,14 @@ class RingTable(DealingTable):
     def panel(self, mover: Mover, dealer: Dealer) -> Panel:
         if (player := mover.id) not in self.players:
             return Panel(NOT_SEATED, (self.way_in(mover),))
-        first = panel.in_hand(self, player) or self._way_into_a_hand(player)
-        bare = Panel(self.private(mover, dealer), (*first, *self._seat_options(player)))
-        return panel.with_cards(self, player, self.deck(dealer), bare)
+        moves = panel.moves(self, player)
+        if way_in := self._way_into_a_hand(player):
+            moves[4] = way_in._replace(row=1)
+        options = (*moves, *self._seat_options(player))
+        return panel.of(self, player, self.deck(dealer), self._what_next(player), options)
 
     def _what_next(self, player: int) -> Text:
-        dealt_in, blind = self.in_round(player), self.chips(self.big_blind)
+        dealt_in, blind = self.in_round(player), self.chips(self.price_of_posting(player))
         if player in self.leaving:
             return Text(
                 "You leave after this hand. Until then you check if it is free, or else fold."
@@ -169,8 +180,8 @@ class RingTable(DealingTable):
             if dealt_in:
                 return Text("After this hand you sit out, until you press Sit in.")
             return Text("You sit out until you press Sit in.")
-        if player in self.queued:
-            return panel.QUEUED
+        if queued := panel.what_is_queued(self, player):
+            return queued
         if self.must_wait(player) and player in self.posting:
             return Text("You post {blind}, and are dealt in from the next hand.", blind=blind)
         if self.must_wait(player):
@@ -183,21 +194,21 @@ class RingTable(DealingTable):
             Text("You are dealt in from the next hand.") if self.hand and not dealt_in else NOTHING
         )
 
-    def _way_into_a_hand(self, player: int) -> list[Option]:
-        if player in self.sitting_out or not self.must_wait(player):
-            return []
+    def _way_into_a_hand(self, player: int) -> Option | None:
+        if player in self.sitting_out or self.in_round(player) or not self.must_wait(player):
+            return None
         if player in self.posting:
-            return [Option("wait", Text("Wait for the blind"), tone=Tone.QUIET)]
-        return [
-            Option("post", Text("Post {blind}", blind=self.chips(self.big_blind)), tone=Tone.GO)
-        ]
+            return Option("wait", Text("Don't post"), tone=Tone.QUIET)
+        price = self.chips(self.price_of_posting(player))
+        return Option("post", Text("Post {blind}", blind=price), tone=Tone.GO)
 
     def _seat_options(self, player: int) -> list[Option]:
-        if player in self.leaving:
-            return [JOIN._replace(label=Text("Stay"), word=FREE, row=panel.SEAT_ROW)]
         options = [Option("sit", Text("Sit out"), tone=Tone.QUIET), LEAVE]
         if player in self.sitting_out:
             options[0] = JOIN._replace(label=Text("Sit in"), word=FREE)
+        if player in self.leaving:
+            options[1] = JOIN._replace(label=Text("Stay"), word=FREE)
+            options[0] = blank(Text("Sit out"), panel.SEAT_ROW, 1)
         if not self.own_chips:
             options.insert(0, Option("bet", Text("Top up"), asks=("top_up",), tone=Tone.QUIET))
         return [option._replace(row=panel.SEAT_ROW) for option in options]

@@ -41,7 +41,9 @@ class HoldemTable(RingTable, KeepsStacks, TakesBets):
 
     def _buy_in(self, mover: Mover, amount: Amount) -> Self:
         """Chips added during a hand play from the next one."""
-        table = self._sit_in(mover.id)
+        table = self.seat(mover.id) if mover.id in self.sitting_out else self._sit_in(mover.id)
+        if mover.took and mover.id not in self.players:  # Leaving for a moment dodges no blind.
+            table = replace(table, owing=(*self.owing, mover.id))
         return table.with_stack(mover.id, self.stacks.get(mover.id, 0) + self.price(mover, amount))
 
     def price(self, mover: Mover, amount: Amount) -> int:

@@ -35,7 +35,23 @@ FORCED = {
     Forced.SMALL_BLIND: Text("small blind"),
     Forced.BIG_BLIND: Text("big blind"),
     Forced.POST: Text("posted"),
+    Forced.DEAD_BLIND: Text("missed small blind"),
 }
+STREETS = (Text("Before the flop"), Text("Flop"), Text("Turn"), Text("River"))
+
+
+def briefly(code: str, chips: int) -> Text:
+    """For a seat's one short line. With no `code`, the chips are a blind."""
+    match code:
+        case "folded":
+            return Text("fold")
+        case "checked":
+            return Text("check")
+        case "called":
+            return Text("call {chips}", chips=chips)
+        case "bet" | "raised":
+            return Text("bet {chips}", chips=chips)
+    return Text("blind {chips}", chips=chips) if chips else NOTHING
 
 
 def pot_name(index: int, pots: int) -> Text:
@@ -56,7 +72,9 @@ def pot_line(index: int, pots: int, chips: int, own_chips: bool = False) -> Text
 @phrase("holdem.award")
 def award(index: int, pots: int, chips: int, whole: bool, own_chips: bool = False) -> Text:
     facts = {"pot": pot_name(index, pots), "chips": amount(chips, own_chips)}
-    return Text("wins {pot} {chips}", **facts) if whole else Text("splits {pot} {chips}", **facts)
+    if not whole:
+        return Text("{chips} as a share of the {pot}", **facts)
+    return Text("wins {pot}: {chips}", **facts) if pots > 1 else Text("wins {pot} {chips}", **facts)
 
 
 @phrase("holdem.folded")

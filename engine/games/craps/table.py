@@ -164,16 +164,15 @@ class CrapsTable(BettingTable):
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
         lines_open = not self.under_way
         taps = tap(PASS, Text("Pass"))._replace(enabled=lines_open), tap(FIELD, Text("Field"))
-        listed = [any_amount("field")]
-        if lines_open:
-            listed = [tap(DONT_PASS, Text("Don't pass")), any_amount("line")]
+        other = any_amount("line" if lines_open else "field")
+        listed = [tap(DONT_PASS, Text("Don't pass"))] if lines_open else []
         roll = Option("roll", Text("Roll"), tone=Tone.GO, enabled=bool(self.bets))
         ready = READY._replace(tone=Tone.QUIET, enabled=lines_open)
-        return laid_out(self.posted, taps, listed, last_row=(roll, ready))
+        return laid_out(self.posted, (*taps, other), listed, (roll, ready))
 
     def felt(self) -> Felt:
         places = tuple(
-            place._replace(note=joined(" · ", (Text("shooter"), place.note)))
+            place._replace(note=joined(" · ", (Text("shooter"), place.note)), brief=Text("🎲"))
             if place.player == self.shooter
             else place
             for place in self.places()

@@ -180,7 +180,7 @@ class Duel(Challenge):
     def direct(self, tables: Tables, now: int, dealer: Dealer) -> tuple[Self, Tables]:  # type: ignore[override]
         if not self.field:
             return self, tables
-        field, tables = self.field.direct(tables, now)
+        field, tables = self.field.direct(tables, now, dealer.secret)
         duel = replace(self, field=field)
         if not field.over:
             return duel, tables

@@ -68,6 +68,12 @@ def _outcome(kind: str, events: Events) -> Text:
     return _SIDE_NAMES[events[0] - 1] if kind == "coin" else shown(Number(events[0]))
 
 
+@phrase("guess.summary")
+def _summary(kind: str, guess: Events, events: Events) -> Text:
+    facts = {"guess": _outcome(kind, guess), "outcome": _outcome(kind, events)}
+    return Text("guessed {guess}, and {outcome} came", **facts)
+
+
 @dataclass(frozen=True)
 class Prop:
     """The thing being guessed at: a coin, a die with so many faces, or a card."""
@@ -126,6 +132,5 @@ class Guess(SoloGame[Events]):
         thrown = self.prop.throw(chance)
         events = tuple(game.last_event for game in thrown)
         points = self.prop.score(thrown, self.guess)
-        return Outcome(
-            events, Draw(self.prop.recipe, events), self.prop.name(events), points=points
-        )
+        draw, told = Draw(self.prop.recipe, events), _summary(self.prop.kind, self.guess, events)
+        return Outcome(events, draw, self.prop.name(events), points=points, summary=told)

@@ -207,7 +207,9 @@ class GuessTable(GatheringTable):
         if self.scores and not self.under_way:
             facts.append(Text("Final scores:") if best else Text("Nobody scored, so nobody won."))
         leaders_first = sorted(self.players, key=lambda player: -self.scores.get(player, 0))
-        return Felt(tuple(facts), tuple(Place(p, note=note(p)) for p in leaders_first))
+        return Felt(
+            tuple(facts), tuple(Place(p, note=note(p), brief=note(p)) for p in leaders_first)
+        )
 
     def private(self, mover: Mover, dealer: Dealer) -> Text:
         if mover.id in self.guesses:

@@ -15,11 +15,12 @@ from engine.games.kinds.terms import Ending, Move, MoveIs, Mover, Pace, Place, W
 from engine.words.amounts import Amount, Limits, parse_amount
 from engine.words.errors import Broke, Refusal
 from engine.words.phrases import parts
-from engine.words.text import NOTHING, Chips, Strong, Text, joined, shown
+from engine.words.text import NOTHING, Chips, Strong, Text, counted, joined, shown
 
 Bets = dict[str, int]  # Chips by spot.
 
-MAX_SPOTS = 10
+MAX_SPOTS, SPOTS_NAMED = 10, 3
+REMEMBERED = 100  # Players who have left.
 WINDOW_MOVES = ("join", "bet", "repeat", "stake", "take")
 
 
@@ -174,7 +175,7 @@ class BettingTable(GatheringTable, TakesBets):
         return self if self.begun else replace(self, posted=build().posted)
 
     def hides(self, move: Move) -> bool:
-        return self.late and move.action == "bet"
+        return move.action == "stake" or (self.late and move.action == "bet")
 
     def stakes(self) -> Mapping[int, int]:
         return {player: sum(bets.values()) for player, bets in self.bets.items()}
@@ -209,21 +210,34 @@ class BettingTable(GatheringTable, TakesBets):
 
     def tap_words(self) -> Text:
         """For the felt, wherever a tap can bet."""
-        return Text("A tap bets your stake, at first {stake}", stake=Chips(self.usual_stake))
+        return Text("A tap: {stake}, or your own stake", stake=Chips(self.usual_stake))
 
-    def places(self, *, betting: bool = True) -> tuple[Place, ...]:
+    def places(self) -> tuple[Place, ...]:
         def place(player: int) -> Place:
+            bets = self.bets.get(player, {})
+            spots = self.spot_names(bets)
+            if len(bets) > SPOTS_NAMED:
+                spots = counted("{n} spot", "{n} spots", len(bets))
             a_tap = Text("{stake} a tap", stake=Chips(self.stake_of(player)))
-            spots = self.spot_names(self.bets.get(player, {}))
-            return Place(player, stakes.get(player, 0), spots, aside=a_tap if betting else NOTHING)
+            detail = joined(
+                " · ", (describe(bets, self.spot_name) if any(bets) else NOTHING, a_tap)
+            )
+            brief = spots if len(bets) == 1 else NOTHING
+            return Place(player, sum(bets.values()), spots, brief=brief, detail=detail)
 
-        stakes = self.stakes()
         return tuple(map(place, self.players))
 
+    @property
+    def named(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys((*self.players, *self.chosen, *self.last_bets)))
+
     def unseat(self, player: int) -> Self:
-        return replace(
-            super().unseat(player),
-            last_bets=omitting(self.last_bets, player),
-            chosen=omitting(self.chosen, player),
-            away=excluding(self.away, player),
-        )
+        """Their stake and last bets are kept, so that a tap does the same when they return."""
+        table = replace(super().unseat(player), away=excluding(self.away, player))
+        for earliest in excluding(table.named, *table.players)[:-REMEMBERED]:
+            table = table.forget(earliest)
+        return table
+
+    def forget(self, player: int) -> Self:
+        chosen, last_bets = omitting(self.chosen, player), omitting(self.last_bets, player)
+        return replace(self, chosen=chosen, last_bets=last_bets)

@@ -1,4 +1,4 @@
-"""A betting window's controls: buttons that bet, a menu, and a row that ends with `Verify`."""
+"""A betting window's controls: buttons that bet, a menu, and a row that ends with `Details`."""
 
 from collections.abc import Sequence
 
@@ -14,8 +14,8 @@ _ROUND_SUMS = sorted({step * 10**power for step in (1, 5, 25) for power in range
 
 REPEAT = Option("repeat", Text("Repeat bet"), tone=Tone.QUIET)
 TAKE_BACK = Option("take", Text("Take back"), tone=Tone.QUIET)
+GO = READY._replace(tone=Tone.GO)
 MORE = Text("More bets, stake, take back…")
-_OTHER_STAKE = Option("stake", Text("Another stake…"), asks=("stake",))
 
 
 def tap(spot: str, label: Text) -> Option:
@@ -24,7 +24,7 @@ def tap(spot: str, label: Text) -> Option:
 
 
 def any_amount(*asks: str) -> Option:
-    return Option("bet", Text("Bet any amount…"), asks=("amount", *asks))
+    return Option("bet", Text("Other bet…"), asks=("amount", *asks), tone=Tone.QUIET)
 
 
 def within(limits: Limits, chips: int) -> int:
@@ -40,15 +40,16 @@ def laid_out(
     limits: Limits,
     taps: Sequence[Option],
     listed: Sequence[Option],
-    *,
+    last_row: tuple[Option, Option],
     prompt: Text = MORE,
-    last_row: tuple[Option, Option] = (READY._replace(tone=Tone.GO), LEAVE),
 ) -> tuple[Option, ...]:
-    """`taps` are buttons and `listed` lead the menu, which also takes whatever has no button."""
+    """`taps` are buttons and `listed` lead the menu, which also takes whatever has no button.
+
+    Nothing in the menu opens a form, since one that is dismissed would leave its option dead.
+    """
     first = (*taps, REPEAT, TAKE_BACK)
-    across = len(taps) + (len(taps) < ACROSS)  # `Repeat bet` joins a row that has room.
-    seating = [option for option in (JOIN, LEAVE) if option not in last_row]
-    menu = (*first[across:], *listed, *_stakes(limits), _OTHER_STAKE, *seating)
+    across = max(len(taps), ACROSS)  # What follows the taps joins a row that has room.
+    menu = (*first[across:], *listed, *_stakes(limits), JOIN, LEAVE)
     return (
         *first[:across],
         *(option._replace(row=1, menu=prompt) for option in menu),

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from engine.games.dealer import Dealer
 from engine.games.kinds.table import Table
-from engine.games.kinds.terms import Mover, Option, Tone
+from engine.games.kinds.terms import Mover, Option, Panel, Tone
 from engine.words.text import Text
 
 MY_SEAT = Option("seat", Text("My seat"), tone=Tone.QUIET, to_host=True)
@@ -57,6 +57,10 @@ class Host(Table):
     @abstractmethod
     def standing(self, player: int) -> Text:
         """Where anyone stands in it, seated or not."""
+
+    def panel_of(self, player: int) -> Panel | None:
+        """For one of its players who has no seat at any of its tables."""
+        return None
 
     def resumed(self) -> Self:
         """After a time in which nobody could move, as across a restart."""

@@ -175,6 +175,10 @@ class Table(ABC):
     def seats_taken(self) -> int:
         return len(self.players)
 
+    def is_open_to(self, player: int) -> bool:
+        """Whether their command to open such a table here means this one."""
+        return True
+
     def reopen(self, player: int, build: Callable[[], Self]) -> Self:
         """Someone has asked for a new table where this one is. `build` makes the one they meant.
 

@@ -57,6 +57,7 @@ class Mover(NamedTuple):
     limits: Limits = Limits()
     took: int = 0  # The stack that they left this table with, within `RETURN_MINUTES`.
     manages: bool = False
+    seconds_left: int = 0  # On the table's clock.
 
 
 class Tone(Enum):
@@ -82,6 +83,12 @@ class Option(NamedTuple):
     gain: int = 0  # In a solo hand: what the label promises, less the stake.
     capped: Text = NOTHING  # The label instead, if the bankroll cap would cut that.
     to_host: bool = False  # The move is made at the table's host.
+    confirm: Text = NOTHING  # The label of a second button, which is the one that makes the move.
+
+
+def blank(label: Text, row: int, place: int) -> Option:
+    """A button that cannot be pressed, and only keeps the place of one that could."""
+    return Option("none", label, f"{row}.{place}", tone=Tone.QUIET, row=row, enabled=False)
 
 
 class Pace(Enum):
@@ -114,6 +121,7 @@ class Wait(NamedTuple):
     seconds: int = 0  # In place of the pace's own length.
     if_idle: Callable[[Moment], Text] | None = None  # What the clock will do, and when.
     until: int = 0  # A moment that no restart moves, in place of any length.
+    banked: bool = False  # The time comes out of its player's time bank.
 
 
 @dataclass(frozen=True)
@@ -166,7 +174,16 @@ class Place(NamedTuple):
     out: bool = False  # Of the hand in play.
     button: bool = False
     hand_notes: tuple[Text, ...] = ()
-    aside: Text = NOTHING  # After the note, and the first thing that a crowded table leaves out.
+    brief: Text = NOTHING  # In place of the note, where a seat has only one short line.
+    detail: Text = NOTHING  # In place of the note, where there is room for everything.
+
+
+class Lead(NamedTuple):
+    """Who made the last bet or raise of a street that is over. Nobody did if `player` is 0."""
+
+    street: Text
+    player: int
+    chips: int
 
 
 class Felt(NamedTuple):
@@ -178,7 +195,9 @@ class Felt(NamedTuple):
     pot: int = 0
     point: int | None = None
     numbers: tuple[int, ...] = ()  # Whatever else the game's picture needs.
-    hand_number: int = 0  # Also on a `Panel`, so that one left behind can be told.
+    story: tuple[Lead, ...] = ()  # Of the hand in play.
+    title: Text = NOTHING  # In place of the game's.
+    hides_result: bool = False  # The last round's would be taken for that of the one under way.
 
 
 class Panel(NamedTuple):
@@ -187,5 +206,4 @@ class Panel(NamedTuple):
     text: Text
     options: tuple[Option, ...]
     hole: Cards = ()
-    board: Cards = ()
-    hand_number: int = 0
+    follows: bool = False  # Its player has a live hand, and so is shown the play.

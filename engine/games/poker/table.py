@@ -242,7 +242,7 @@ class PokerTable(GatheringTable, TakesBets, SealsDeck):
             return Text("has chosen") if player in self.stays else Text("thinking")
 
         stakes = self.stakes()
-        places = tuple(Place(p, stakes.get(p, 0), note(p)) for p in self.players)
+        places = tuple(Place(p, stakes.get(p, 0), note(p), brief=note(p)) for p in self.players)
         return Felt(
             (Text("Ante: {ante}, and as much again to stay", ante=Chips(self.ante)),), places
         )

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 
 from engine.games.chance import Chance
 from engine.games.kinds.solo import Draw, HouseRules, Outcome, SoloGame
@@ -56,6 +57,16 @@ def pocket(number: int) -> Text:
     return Text("{number} {colour}", number=number, colour=spot_name(colour(number)))
 
 
+@phrase("roulette.summary")
+def summary(spots: Text, number: int) -> Text:
+    return Text("bet on {spots}, and {pocket} came", spots=spots, pocket=pocket(number))
+
+
+@cache
+def _solo_summary(spot: str, number: int) -> Text:
+    return summary(spot_name(spot), number)
+
+
 def odds(spot: str) -> int:
     return 36 // len(SPOTS[spot]) - 1
 
@@ -80,4 +91,5 @@ class Roulette(SoloGame[int]):
     def play(self, stake: int, chance: Chance, house: HouseRules) -> Outcome[int]:
         number = spin(chance)
         paid = payout(self.spot, stake, number)
-        return Outcome(number, Draw("roulette", (number,)), pocket(number), payout=paid)
+        draw, told = Draw("roulette", (number,)), _solo_summary(self.spot, number)
+        return Outcome(number, draw, pocket(number), payout=paid, summary=told)

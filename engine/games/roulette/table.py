@@ -6,22 +6,20 @@ from typing import Self
 
 from engine.games.dealer import Dealer
 from engine.games.kinds.betting import BettingTable
-from engine.games.kinds.betting_options import any_amount, laid_out, tap
+from engine.games.kinds.betting_options import GO, any_amount, laid_out, tap
 from engine.games.kinds.terms import Ending, Felt, Option, Share, Tone
 from engine.games.roulette import rules
 from engine.words.text import Text, spaced
 
-NUMBERS_SHOWN = 10
+NUMBERS_SHOWN = 6
 _COLOURS = (
     tap("red", Text("Red"))._replace(tone=Tone.DANGER),
     tap("black", Text("Black"))._replace(tone=Tone.QUIET),
 )
 _OTHER_BETS = (
-    Option("bet", Text("Number…"), asks=("number",)),
     tap("low", Text("Low, 1-18")),
     tap("high", Text("High, 19-36")),
     *(tap(dozen, Text("Dozen {dozen}", dozen=dozen)) for dozen in ("1-12", "13-24", "25-36")),
-    any_amount("spot"),
 )
 
 
@@ -53,6 +51,7 @@ class RouletteTable(BettingTable):
                 stake=sum(bets.values()),
                 payout=sum(rules.payout(spot, chips, number) for spot, chips in bets.items()),
                 note=self.spot_names(bets),
+                summary=rules.summary(self.spot_names(bets), number),
             )
             for player, bets in self.bets.items()
         )
@@ -60,7 +59,7 @@ class RouletteTable(BettingTable):
         return table.finish(Ending(rules.pocket(number), "roulette", (number,), shares))
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
-        return laid_out(self.posted, _COLOURS, _OTHER_BETS)
+        return laid_out(self.posted, _COLOURS, _OTHER_BETS, (GO, any_amount("spot")))
 
     def felt(self) -> Felt:
         facts = (

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
+from engine.games.chance import Stream
 from engine.games.kinds.table import excluding, including
 from engine.games.kinds.terms import is_computer
 from engine.games.tournament import structure
-from engine.games.tournament.seating import Tables, in_play, reseated, tables_for
-from engine.games.tournament.table import Entrant, TournamentTable
+from engine.games.tournament.seating import Tables, draw_seats, in_play, reseated, tables_for
+from engine.games.tournament.table import REBUY_SECONDS, Entrant, TournamentTable
 from engine.games.tournament.wording import Gone, Hold
 
-REBUY_SECONDS = 90  # Any longer, and one could sit out the others' mistakes for free.
+FINAL_SEED = "final table"
 DESERTED_LEVEL_SECONDS = 60  # For one that begins with everyone away, or it would go on for hours.
 
 
@@ -93,7 +94,8 @@ class Field:
             return replace(self, rebuys=excluding(self.rebuys, player))
         return replace(self, leavers=including(self.leavers, player))
 
-    def direct(self, tables: Tables, now: int) -> tuple[Self, Tables]:
+    def direct(self, tables: Tables, now: int, secret: str) -> tuple[Self, Tables]:
+        """`secret` is its host's, from which the final table's seats are drawn."""
         field, tables = self._take_out_the_busted(tables)
         field = replace(field, level_ends=field.level_ends or now + field._level_seconds(tables))
         if field.hand_for_hand and not any(t.hand or not t.hold for t in tables.values()):
@@ -111,6 +113,9 @@ class Field:
             return field, tables
         arriving = [Entrant(player, field._speed.stack) for player in field.arriving]
         tables = reseated(tables, arriving, field._new_table)
+        if (final := tables.get(0)) and final.name == "final" and not final.hands_dealt:
+            order = draw_seats(Stream(secret, FINAL_SEED), len(self.entrants))
+            tables[0] = final.reseated([self.entrants[at] for at in order])
         return replace(field, arriving=())._release(tables)
 
     @property
@@ -151,7 +156,13 @@ class Field:
             return Gone(player not in self.outs, place, dict(self.offers).get(player, 0))
 
         gone = {player: news(player) for player in table.gone}
-        return replace(table, big_blind=self.big_blind, level_ends=self.level_ends, gone=gone)
+        return replace(
+            table,
+            big_blind=self.big_blind,
+            level_ends=self.level_ends,
+            gone=gone,
+            offers=self.offers,
+        )
 
     def _release(self, tables: Tables) -> tuple[Self, Tables]:
         playing = in_play(tables)

@@ -120,6 +120,8 @@ def standing(lobby: Listed, player: int) -> Text:
         return wording.may_rebuy(dict(field.offers)[player])
     if not field.is_placed(player):
         return Text("You are out. Your place is not yet certain.")
+    if field.over and field.place(player) == 1:
+        return Text("You have won!")
     place = wording.placed(field.place(player), len(field.entrants))
     if field.over or not lobby.buy_in:
         return Text("You finished {place}.", place=place)

@@ -15,6 +15,7 @@ from engine.games.kinds.terms import (
     Mover,
     Option,
     Pace,
+    Panel,
     Share,
     Wait,
     is_computer,
@@ -203,7 +204,7 @@ class Tournament(Host):
 
     def direct(self, tables: Tables, now: int, dealer: Dealer) -> tuple[Self, Tables]:  # type: ignore[override]
         if self.field:
-            field, tables = self.field.direct(tables, now)
+            field, tables = self.field.direct(tables, now, dealer.secret)
             lobby = replace(self, field=field)
             return lobby._pay_out(field, dealer) if field.over else lobby, tables
         if not self.starting:
@@ -261,7 +262,15 @@ class Tournament(Host):
             return Felt((listing.CALLED_OFF[self.called_off],) if self.called_off else (), ())
         return listing.felt(self._listed())
 
+    def panel_of(self, player: int) -> Panel | None:
+        if not (self.field and player in self.field.outs):
+            return None
+        offers = (rebuy(self.buy_in),) if player in self.field.may_rebuy else ()
+        return Panel(self.standing(player), offers)
+
     def on_leaving(self, player: int) -> Text:
+        if not (self.field or self.called_off):
+            return Text("You have left the tournament.")
         in_play = self.field and player in self.field.left
         return wording.LEFT_IN_PLAY if in_play else self.standing(player)
 

@@ -1,6 +1,6 @@
 """One table of a tournament. It deals when its host says so, and the host takes out the losers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -8,7 +8,7 @@ from engine.games.cardroom import panel
 from engine.games.cardroom.blinds import Marks
 from engine.games.cardroom.computer_seats import ComputerSeats
 from engine.games.cardroom.dealing import NEXT_HAND
-from engine.games.cardroom.hand import HoldemHand
+from engine.games.cardroom.hand import NO_MOVES, HoldemHand
 from engine.games.dealer import Dealer, Deck
 from engine.games.kinds.host import MY_SEAT, HostedTable
 from engine.games.kinds.table import LOOK, NOT_SEATED, excluding, including, omitting
@@ -30,6 +30,7 @@ from engine.words.errors import Refusal
 from engine.words.text import NOTHING, Chips, Moment, Text, joined
 
 FIRST_HAND_SECONDS, BETWEEN_HANDS_SECONDS = 15, 6
+REBUY_SECONDS = 90  # Any longer, and one could sit out the others' mistakes for free.
 HELD_SECONDS = 600  # The host ends a hold. This only has it look again.
 BACK = Option("back", Text("I'm back"), tone=Tone.GO, row=panel.SEAT_ROW)
 
@@ -40,6 +41,7 @@ class Entrant(NamedTuple):
     player: int
     stack: int
     away: bool = False
+    bank_used: int = 0
 
 
 def rebuy(price: int) -> Option:
@@ -50,7 +52,7 @@ def rebuy(price: int) -> Option:
 @dataclass(frozen=True, kw_only=True)
 class TournamentTable(ComputerSeats, HostedTable):
     key = "tournament table"
-    moves = dict.fromkeys(("back", "queue", "unqueue"), MoveIs.TIMELESS)
+    moves = dict.fromkeys(("back", "queue", "auto", "unqueue"), MoveIs.TIMELESS)
 
     name: str = "table"  # See `wording.table_title`.
     hold: Hold | None = None  # Why it may not deal. Each deal sets it, and only the host lifts it.
@@ -59,6 +61,7 @@ class TournamentTable(ComputerSeats, HostedTable):
     away: tuple[int, ...] = ()
     busted: dict[int, int] = field(default_factory=dict)  # With what each began their last hand.
     gone: dict[int, Gone] = field(default_factory=dict)  # Since the last deal.
+    offers: tuple[tuple[int, int], ...] = ()  # Who may rebuy, from any table, and until when.
 
     @property
     def title(self) -> Text:
@@ -66,10 +69,12 @@ class TournamentTable(ComputerSeats, HostedTable):
 
     @property
     def named(self) -> tuple[int, ...]:
-        return (*self.people, *(player for player in self.gone if player > 0))
+        return (*self.people, *(player for player in self.gone if player > 0), *dict(self.offers))
 
     def entrant(self, player: int) -> Entrant:
-        return Entrant(player, self.stacks[player], player in self.away)
+        return Entrant(
+            player, self.stacks[player], player in self.away, self.bank_used.get(player, 0)
+        )
 
     def due_the_big_blind(self) -> int:
         return self._lineup().big
@@ -90,9 +95,15 @@ class TournamentTable(ComputerSeats, HostedTable):
             marks=marks and Marks._make(map(shifted, marks)),
             stacks=self.stacks | {player: entrant.stack},
             regulars=including(self.regulars, player),
+            bank_used=self.bank_used | {player: entrant.bank_used},
             away=including(self.away, player) if entrant.away else self.away,
             gone=omitting(self.gone, player),
         )
+
+    def reseated(self, order: Sequence[int]) -> Self:
+        """Before its first hand. `order` has at least its players."""
+        players = tuple(player for player in order if player in self.players)
+        return replace(self, players=players, seats={p: seat for seat, p in enumerate(players)})
 
     def without(self, player: int, gone: Gone) -> Self:
         return replace(
@@ -140,6 +151,10 @@ class TournamentTable(ComputerSeats, HostedTable):
         return {}
 
     def _between_hands(self) -> Wait:
+        if self.hold is Hold.REBUY:
+            return Wait(
+                wording.HOLDS[self.hold], Pace.HELD, (*dict(self.offers),), seconds=HELD_SECONDS
+            )
         if self.hold:
             return Wait(wording.HOLDS[self.hold], Pace.HELD, seconds=HELD_SECONDS)
         if self.hands_dealt:
@@ -147,10 +162,9 @@ class TournamentTable(ComputerSeats, HostedTable):
         return Wait(Text("Waiting for the first hand"), Pace.PAUSE, seconds=FIRST_HAND_SECONDS)
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
-        seat = [LOOK, BACK] if self.away else [LOOK]
-        if any(gone.rebuy_until for gone in self.gone.values()):
-            seat.append(rebuy(self.rebuy_price))
-        in_hand = self.hand.options() if self.hand else ()
+        second = BACK._replace(enabled=bool(self.away))  # Someone who is away also has a panel.
+        seat = [LOOK, rebuy(self.rebuy_price) if self.offers else second]
+        in_hand = self.hand.options() if self.hand else NO_MOVES
         return *in_hand, *(option._replace(row=panel.SEAT_ROW) for option in seat)
 
     def once_closed(self) -> tuple[Option, ...]:
@@ -164,26 +178,35 @@ class TournamentTable(ComputerSeats, HostedTable):
         if self.hand and player in self.hand.players:
             place = self.hand.place(player)
         if player in self.away:
-            return place._replace(note=joined(", ", (Text("away"), place.note)))
+            return place._replace(note=joined(", ", (Text("away"), place.note)), brief=Text("away"))
         return place
 
     def felt(self) -> Felt:
-        gone = (Place(p, note=wording.went(gone), out=True) for p, gone in self.gone.items())
+        gone = (
+            Place(p, note=wording.went(gone), out=True, brief=wording.went(gone))
+            for p, gone in self.gone.items()
+        )
         felt = self._felt((*map(self._place, self.players), *gone), NOTHING)
         rise = Text("Blinds go up {when}", when=Moment(self.level_ends))
         if self.hand and self.hand.deal.big_blind != self.big_blind:
             rise = Text("Next hand: {blinds}", blinds=wording.blinds(self.big_blind))
+        if self.hold is Hold.REBUY and self.offers and not self.hand:
+            last = Moment(max(until for _, until in self.offers))
+            rise = Text(
+                "A rebuy has {seconds} s. The offer ends {when}.", seconds=REBUY_SECONDS, when=last
+            )
         return felt._replace(facts=(*felt.facts, rise))
 
-    def private(self, mover: Mover, dealer: Dealer) -> Text:
-        player, next_ = mover.id, NOTHING
+    def _what_next(self, player: int) -> Text:
         if player in self.away:
-            next_ = wording.AWAY
-        elif player in self.queued:
-            next_ = panel.QUEUED
-        elif self.hand and not self.in_round(player):
-            next_ = Text("You are dealt in from the next hand.")
-        return joined("\n", (panel.holding(self, player, self.deck(dealer)), next_))
+            return wording.AWAY
+        if self.hand and not self.in_round(player):
+            return Text("You are dealt in from the next hand.")
+        return panel.what_is_queued(self, player)
+
+    def private(self, mover: Mover, dealer: Dealer) -> Text:
+        holding = panel.holding(self, mover.id, self.deck(dealer))
+        return joined("\n", (holding, self._what_next(mover.id)))
 
     def panel(self, mover: Mover, dealer: Dealer) -> Panel:
         if (player := mover.id) not in self.players:
@@ -193,6 +216,6 @@ class TournamentTable(ComputerSeats, HostedTable):
             return Panel(
                 wording.you_went(gone), tuple(offers if gone.place else [*offers, MY_SEAT])
             )
-        options = [BACK] if player in self.away else panel.in_hand(self, player)
-        bare = Panel(self.private(mover, dealer), tuple(options))
-        return panel.with_cards(self, player, self.deck(dealer), bare)
+        back = BACK._replace(enabled=player in self.away)
+        options = (*panel.moves(self, player), back, MY_SEAT._replace(row=panel.SEAT_ROW))
+        return panel.of(self, player, self.deck(dealer), self._what_next(player), options)

@@ -1,0 +1,69 @@
+"""The picture of a live message. It goes by itself, after the text, and only when it changes.
+
+So no move waits for an upload, and one that lands late cannot turn a table back.
+"""
+
+import logging
+from dataclasses import replace
+
+from bot.art.cache import PictureCache
+from bot.art.pictures import Picture
+from bot.delivery.failures import FAILURES, blames_picture, describe
+from bot.delivery.render import picture_file, with_files
+from bot.delivery.routes import Route
+from bot.locales.language import Language
+from bot.ui.message import Illustration, Message
+
+log = logging.getLogger(__name__)
+_UNKNOWN = Picture()  # Whatever a message had before it was ours.
+
+
+class LivePicture:
+    def __init__(self, pictures: PictureCache, guild_id: int) -> None:
+        self._pictures = pictures
+        self._guild_id = guild_id
+        self._shown: Picture | None = _UNKNOWN
+        self._failed: Picture | None = None  # It is not tried again.
+        self.sending = False
+
+    def wanted(self, shown: Illustration | None, *, may_attach: bool) -> Illustration | None:
+        if not (shown and may_attach) or shown.picture == self._shown:
+            return shown if may_attach else None
+        return (
+            None
+            if shown.picture == self._failed or self._pictures.is_paused(self._guild_id)
+            else shown
+        )
+
+    def is_due(self, wanted: Illustration | None) -> bool:
+        return not self.sending and (wanted.picture if wanted else None) != self._shown
+
+    def text_of(self, message: Message, wanted: Illustration | None) -> Message:
+        """An edit that also takes the picture away, if there is to be none."""
+        clears = not wanted and self.is_due(None)
+        return replace(message, illustration=None, keeps_picture=not clears)
+
+    def note(self, sent: Message, *, is_new: bool) -> None:
+        """For a `text_of` that has landed."""
+        if is_new or not sent.keeps_picture:
+            self._shown = None
+
+    async def send(
+        self, wanted: Illustration | None, route: Route, message_id: int, language: Language
+    ) -> None:
+        """The caller has set `sending`."""
+        try:
+            file = await picture_file(wanted, language, self._pictures) if wanted else None
+            if wanted and not file:
+                self._failed = wanted.picture
+                return
+            self._shown = wanted.picture if wanted else None
+            await route.edit(message_id, with_files({}, [file] if file else []))
+        except FAILURES as failure:
+            log.info("A picture was not shown (%s)", describe(failure))
+            if wanted:
+                self._failed, self._shown = wanted.picture, _UNKNOWN
+            if blames_picture(failure):
+                self._pictures.pause(self._guild_id)
+        finally:
+            self.sending = False

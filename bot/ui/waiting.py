@@ -1,0 +1,33 @@
+"""What a table waits for, and for how long."""
+
+from bot.ui import seats
+from engine.games.kinds.terms import Pace, is_computer
+from engine.tables.view import TableView
+from engine.words.text import Moment, Text, counted, joined
+
+NAMES_AWAITED = 2
+
+
+def lines(view: TableView) -> list[Text]:
+    wait, room = view.wait, seats.room_at(view)
+    who = joined(", ", (seats.name(view, player, room) for player in wait.players))
+    if len(wait.players) > NAMES_AWAITED:
+        who = counted("{n} player", "{n} players", len(wait.players))
+    told = [joined(" ", ("⏳", joined(": ", (wait.what, who)))), *clock(view)]
+    return [*told, Text("The table closes after this round.")] if view.closing else told
+
+
+def clock(view: TableView) -> list[Text]:
+    """With its length in words, since on a phone a relative time stays as it was first drawn."""
+    wait, when = view.wait, Moment(view.deadline)
+    if wait.pace is Pace.HELD or any(map(is_computer, wait.players)):
+        return []
+    if wait.pace is Pace.IDLE:
+        return [
+            Text("Take your time.") if wait.players else Text("The table closes {when}", when=when)
+        ]
+    length = Text("{seconds} s", seconds=view.allowed)
+    if wait.banked:
+        length = Text("Time bank, {seconds} s", seconds=view.allowed)
+    then = wait.if_idle(when) if wait.if_idle else Text("Play goes on {when}", when=when)
+    return [joined(" · ", (length, then))]
