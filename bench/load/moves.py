@@ -5,6 +5,7 @@ import random
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from bench.payloads import Json, buttons_of, decision_of, embeds_of
 from bench.process import ROOT, running
 from bench.standin import GUILD, Limits, Player, StandIn, standing_in
 
-TABLES, SEATS, SECONDS = 120, 6, 40
+TABLES, SEATS, SECONDS, HURRY_SECONDS = 120, 6, 40, 22
 FOLDS, BETS = 0.3, 0.25  # How often a player who faces a bet folds, and one who does not bets.
 
 
@@ -65,8 +66,17 @@ class Room:
             await self._discord.send_press(player, table, join)
             await asyncio.sleep(0.4)
 
-    async def _play(self, party: list[Player], end: float) -> None:
-        while time.monotonic() + (pause := random.uniform(*THINKING_SECONDS)) < end:
+    async def spread_out(self) -> None:
+        """Each table hurries for a while, so that they are then at every stage of a hand."""
+        await asyncio.sleep(8)  # Until the first deal.
+        now = time.monotonic()
+        ends = (now + random.uniform(0, HURRY_SECONDS) for _ in self._parties)
+        await asyncio.gather(*map(partial(self._play, thinking=(1.1, 1.3)), self._parties, ends))
+
+    async def _play(
+        self, party: list[Player], end: float, thinking: tuple[float, float] = THINKING_SECONDS
+    ) -> None:
+        while time.monotonic() + (pause := random.uniform(*thinking)) < end:
             await asyncio.sleep(pause)
             table = self._tables[party[0].channel_id]
             for player in party:
@@ -113,7 +123,7 @@ async def moves(folder: Path, other: Path | None = None) -> None:
         async with _room(folder / f"{name}.db", root) as room:
             progress(f"{name}: seating {TABLES} tables")
             await room.open()
-            await room.play(15)  # Until every table is in a hand.
+            await room.spread_out()
             found = await room.play(SECONDS)
         replies = found.cpu_ms / reply_ms
         print(f"      {name:6}a move: {found}, or {replies:.1f} of the floor's replies")

@@ -12,7 +12,7 @@ from bot.art.pictures import Picture
 log = logging.getLogger(__name__)
 
 CACHE_BYTES = 12 * 2**20
-MAX_WAITING = 8
+MAX_WAITING, MAX_UNHURRIED = 8, 256
 PATIENCE_SECONDS = 0.6
 BEHIND_SECONDS, REST_SECONDS = 0.5, 2
 PAUSE_SECONDS = 30
@@ -55,8 +55,8 @@ class PictureCache:
     def is_paused(self, guild_id: int) -> bool:
         return guild_id in self._paused and self._paused[guild_id] > time.monotonic()
 
-    async def draw(self, picture: Picture) -> bytes | None:
-        """A PNG, or None if the message should go out in text."""
+    async def draw(self, picture: Picture, *, hurried: bool = True) -> bytes | None:
+        """A PNG, or None if the message should go out in text. Only an answer is `hurried`."""
         loop = asyncio.get_running_loop()
         if loop.time() < self._resting_until:
             self.skipped += 1
@@ -65,13 +65,14 @@ class PictureCache:
             self._cache.move_to_end(picture)
             return self._cache[picture]
         if not (drawing := self._drawing.get(picture)):
-            if len(self._drawing) >= MAX_WAITING:
+            if len(self._drawing) >= (MAX_WAITING if hurried else MAX_UNHURRIED):
                 self.skipped += 1
                 return None
             drawing = loop.run_in_executor(self._easel, self._render, picture)
             drawing.add_done_callback(lambda done: self._keep(picture, done))
             self._drawing[picture] = drawing
-        await asyncio.wait([drawing], timeout=PATIENCE_SECONDS)  # If late, it is there next time.
+        # If it is late, it is there next time.
+        await asyncio.wait([drawing], timeout=PATIENCE_SECONDS if hurried else None)
         self.skipped += not drawing.done()
         return drawing.result() if _succeeded(drawing) else None
 

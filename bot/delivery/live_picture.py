@@ -53,7 +53,7 @@ class LivePicture:
     ) -> None:
         """The caller has set `sending`."""
         try:
-            file = await picture_file(wanted, language, self._pictures) if wanted else None
+            file = wanted and await picture_file(wanted, language, self._pictures, hurried=False)
             if wanted and not file:
                 self._failed = wanted.picture
                 return

@@ -30,6 +30,7 @@ from engine.words.text import NOTHING, Text
 log = logging.getLogger(__name__)
 
 PAUSE_SECONDS = 30  # Before its token runs out, a panel says that it has stopped.
+WATCHING_GAPS = 10  # A panel that only follows others' checks and calls is drawn this much less.
 
 
 @dataclass(eq=False)
@@ -44,6 +45,17 @@ class _Panel:
     token: Token | None = None
     message_id: int = 0
     may_attach: bool = False
+    drawn_at: float = 0
+
+    @property
+    def only_watches(self) -> bool:
+        """Whether all that is new is the others' moves, which change nothing that they can do."""
+        old, new = self.drawn[0], self.seat
+        if not (old and new and new.panel.follows) or self.drawn[1] or self.live.behind:
+            return False
+        same_cards = old.table.felt.cards == new.table.felt.cards
+        awaited = new.user_id in (*old.table.wait.players, *new.table.wait.players)
+        return same_cards and not awaited and bool(new.table.wait.ping) and old.panel == new.panel
 
     def update(self, seat: SeatView, *, paused: bool = False) -> None:
         if seat is self.drawn[0] and paused == self.drawn[1]:
@@ -52,6 +64,7 @@ class _Panel:
         message = views.paused(seat.table) if paused else views.panel(seat, confirming=confirming)
         if message != self.live.content:
             self.live.content, self.live.revision = message, self.live.revision + 1
+            self.drawn_at = time.monotonic()
 
     @property
     def wanted_picture(self) -> Illustration | None:
@@ -140,7 +153,10 @@ class Panels:
         if is_news:
             panel.seat = seat
             if panel.token:
-                panel.live.tend_in(panel.live.next_edit_at - time.monotonic())
+                due = panel.live.next_edit_at
+                if panel.only_watches:
+                    due = max(due, panel.drawn_at + WATCHING_GAPS * self._edit_gap)
+                panel.live.tend_in(due - time.monotonic())
 
     def _tend(self, key: tuple[int, int]) -> None:
         if not (panel := self._panels.get(key)) or panel.live.drawings:

@@ -69,9 +69,9 @@ def alt_text(shown: Illustration, language: Language) -> str:
 
 
 async def picture_file(
-    shown: Illustration, language: Language, pictures: PictureCache
+    shown: Illustration, language: Language, pictures: PictureCache, *, hurried: bool = True
 ) -> File | None:
-    png = await pictures.draw(captioned(shown.picture, language))
+    png = await pictures.draw(captioned(shown.picture, language), hurried=hurried)
     return File(PICTURE, png, alt_text(shown, language)) if png else None
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 MAX_NAME, MAX_SHORT = 32, 10
 STAND_IN = "someone"
@@ -37,6 +38,7 @@ def isolated(text: str) -> str:
     return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
 
 
+@lru_cache(maxsize=8192)  # A table shows the same names at every move.
 def literal(text: str, limit: int = MAX_NAME) -> str:
     """Text that Discord shows as it was typed: no markup, no link, no mention."""
     escaped = _MARKUP.sub(r"\\\g<0>", plain(text, limit))
@@ -44,5 +46,6 @@ def literal(text: str, limit: int = MAX_NAME) -> str:
     return isolated(escaped.replace("@", "@\N{ZERO WIDTH SPACE}"))
 
 
+@lru_cache(maxsize=8192)
 def shortened(name: str) -> str:
     return literal(name) if len(plain(name)) <= MAX_SHORT else f"{literal(name, MAX_SHORT - 1)}…"

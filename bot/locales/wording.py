@@ -69,7 +69,9 @@ def render(fact: object, language: Language) -> str:
     if kind is str or kind is int:
         return str(fact)
     if isinstance(fact, Text):
-        return _sentence(fact, language)
+        if fact.worded[0] is not language:  # Labels and seats' lines are shown again and again.
+            fact.worded = (language, _sentence(fact, language))
+        return fact.worded[1]
     if in_language := _BY_LANGUAGE.get(kind):
         return in_language(language, fact)
     if isinstance(fact, Strong):

@@ -1,5 +1,7 @@
 """Every game. Settings, boards, tallies and proofs all derive from this list."""
 
+from functools import lru_cache
+
 from engine.games import (
     blackjack,
     cardroom,
@@ -45,6 +47,7 @@ _HOSTED = {game.hosted.key: game.hosted for game in CATALOGUE if game.hosted}
 KINDS: dict[str, type[Table]] = {**HANDS, **TABLES, **HOSTS, **_HOSTED}
 
 
+@lru_cache(maxsize=256)
 def may_be(action: str, kind: MoveIs) -> bool:
     """Whether it is such a move at any table. For a press whose table has yet to be read."""
     return any(kind in table.moves.get(action, MoveIs.PLAIN) for table in KINDS.values())

@@ -39,7 +39,7 @@ class HostView(NamedTuple):
     news_at: int  # A message from before this moment is posted afresh.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class TableView:
     """It is public: no secret and no hidden card is in it."""
 

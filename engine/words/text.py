@@ -18,6 +18,7 @@ class Text:
     plural: str | None = None  # The template for any count but one. The count is the fact `n`.
     source: tuple[Any, ...] | None = None  # What it is stored as: see `engine.words.phrases`.
     listing: tuple[Literal["standard", "or"], tuple[object, ...]] | None = None  # If it is a list.
+    worded: tuple[object, str] = (None, "")  # The last language that it was put into, and how.
     _hash: int | None = None
 
     def __init__(self, template: str, /, **facts: object) -> None:
@@ -37,7 +38,7 @@ class Text:
         return not _is_empty(self.facts["fact"] if self.template == _ONE_FACT else self.template)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Text) and self._identity() == other._identity()
+        return self is other or (isinstance(other, Text) and self._identity() == other._identity())
 
     def __hash__(self) -> int:
         if self._hash is None:
@@ -67,13 +68,17 @@ def counted(one: str, many: str, /, n: int, **facts: object) -> Text:
 
 def joined(separator: str, parts: Iterable[object]) -> Text:
     """Empty parts are left out."""
-    facts = {f"p{n}": part for n, part in enumerate(p for p in parts if not _is_empty(p))}
-    return Text(_layout(separator, len(facts)), **facts)
+    kept = [part for part in parts if part is not NOTHING and not _is_empty(part)]
+    template, names = _layout(separator, len(kept))
+    text = Text(template)
+    text.facts = dict(zip(names, kept, strict=True))
+    return text
 
 
 @cache
-def _layout(separator: str, parts: int) -> str:
-    return separator.join(f"{{p{n}}}" for n in range(parts))
+def _layout(separator: str, parts: int) -> tuple[str, tuple[str, ...]]:
+    names = tuple(f"p{n}" for n in range(parts))
+    return separator.join(f"{{{name}}}" for name in names), names
 
 
 def either(choices: Iterable[object]) -> Text:

@@ -74,7 +74,11 @@ def whale(hands, cards):
         [BlackjackFelt((), (ANA, seat)) for seat in MOODS],
         [HoldemFelt((), "", (ANA, seat)) for seat in (*MOODS, replace(ANA, button=True))],
         [HoldemFelt(tuple(DECK[:n]), pot, (ANA, ANA)) for n in range(6) for pot in ("", "$5")],
-        [Strip(("As", low, *DECK[:n])[: n or 2], 5 if n else 0) for low in ("9d", "9c") for n in (0, 3, 4, 5)],
+        [
+            Strip(("As", low, *DECK[:n])[: n or 2], 5 if n else 0)
+            for low in ("9d", "9c")
+            for n in (0, 3, 4, 5)
+        ],
         [Chart(((0, 5), (time, last))) for time in (0, 86_400) for last in (0, 5, 10**15)],
     ],
     ids=lambda pictures: type(pictures[0]).__name__,

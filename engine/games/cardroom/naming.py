@@ -34,7 +34,7 @@ class Made(NamedTuple):
     ranks: str  # Each once, in the order that they count.
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def made_hand(hole: tuple[str, ...], board: tuple[str, ...]) -> Made:
     kind, cards = best_hand(hole, board)
     counts = Counter(card[0] for card in cards)
@@ -58,6 +58,7 @@ def _single(ranks: Sequence[str]) -> Text:
     return joined("-", (_RANKS[rank][0] for rank in ranks))
 
 
+@lru_cache(maxsize=1024)
 @phrase("holdem.made")
 def _in_words(kind: str, ranks: str) -> Text:
     matched = _SETS.get(kind, 0)
