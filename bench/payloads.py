@@ -26,7 +26,7 @@ MANAGE_SERVER = str(int(PERMISSIONS) | discord.Permissions(manage_guild=True).va
 
 
 def user(user_id: int) -> Json:
-    name = "Bubkiss" if user_id == BOT_ID else f"player{user_id % 10**7}"
+    name = "Bubkiss" if user_id == BOT_ID else f"p{user_id % 10**7}"
     return {"id": str(user_id), "username": name, "discriminator": "0", "avatar": None}
 
 

@@ -39,7 +39,7 @@ from bench.standin import CHANNEL, GUILD, Faults, Limits, StandIn, standing_in
 from engine.games.catalogue import HOSTS
 from engine.games.catalogue import TABLES as RULES
 
-SOLO_GAMES = ("poker", "slots", "roulette", "craps", "guess", "blackjack")
+SOLO_GAMES = ("poker", "slots", "roulette", "craps", "guess", "blackjack", "hilo")
 GAPS = {"after the gateway was down": DOWN, "after the gateway was silent": SILENT}
 HOUSEKEEPING = "in housekeeping"
 MOMENTS = {

@@ -16,7 +16,7 @@ from bench.load.moves import moves
 from bench.load.postgres import postgres
 from bench.load.resets import resets
 from bench.load.scale import scale
-from bench.load.tables import tables
+from bench.load.tables import tables, tables_against
 from bench.load.tournament import tournament
 from bench.load.versus import bets_against
 from bench.load.weeks import weeks
@@ -57,7 +57,7 @@ print(
 if options.against:
     PARTS = {
         name: partial(part, other=options.against.resolve())
-        for name, part in (("bets", bets_against), ("moves", moves))
+        for name, part in (("bets", bets_against), ("moves", moves), ("tables", tables_against))
     }
 for part in options.parts or PARTS:
     # Not the system's temporary folder, which may be in memory, where a disk sync is free.

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bench.interactions import MODAL, PATIENCE_SECONDS, Interaction
+from bench.interactions import PATIENCE_SECONDS, Interaction
 from bench.payloads import Json, buttons_of, decision_of, embeds_of, user
 from bench.standin import Player, StandIn
 
@@ -22,10 +22,28 @@ GAMES: dict[str, dict[str, str | int]] = {
     "guess": {"game": "coin", "rounds": 10},
     "blackjack": {},
     "holdem": {},
+    "race": {},
+    "hilo": {"bet": "1"},
+    "practice": {"opponents": 2},
 }
-BETS = {"roulette": "Other bet", "craps": "Pass", "blackjack": "Place bet"}
-IN_ROUND = ("Call", "Check", "Hit", "Stand", "No insurance", "Stay", "Heads", "Tails", "Roll")
-_MOMENT = re.compile(r"(?:goes on|closes) <t:(\d+):R>")
+ALONE = ("hilo", "practice")
+BETS = {"roulette": "Red", "craps": "Pass", "blackjack": "Place bet", "race": "#1"}
+IN_ROUND = (
+    "Call",
+    "Check",
+    "Hit",
+    "Stand",
+    "No insurance",
+    "Stay",
+    "Heads",
+    "Tails",
+    "Roll",
+    "Higher",
+    "Lower",
+    "Cash out",
+    "Play again",
+)
+_MOMENT = re.compile(r"(?:goes on|closes|for you) <t:(\d+):R>")
 
 
 @dataclass
@@ -69,7 +87,7 @@ class Party:
         self, discord: StandIn, record: Record, game: str, players: list[Player], idle: bool
     ) -> None:
         self.game = game
-        self.players = players
+        self.players = players[:1] if game in ALONE else players
         self.face = Face()
         self.drawn_at = math.inf  # For the first time by this process.
         self.timer: Change | None = None  # What the deadline on show will bring.
@@ -105,11 +123,12 @@ class Party:
 
     async def open(self) -> None:
         first = self.players[0]
-        opening = await self._discord.send_slash(first, f"table {self.game}", **GAMES[self.game])
+        command = self.game if self.game in ALONE else f"table {self.game}"
+        opening = await self._discord.send_slash(first, command, **GAMES[self.game])
         self._record.interactions.append(opening)
         async with asyncio.timeout(60):
             await self._changed.wait()
-        for player in self.players:
+        for player in () if self.game in ALONE else self.players:
             await self._move(player, "Join")
 
     async def play(self, until: float) -> None:
@@ -124,24 +143,31 @@ class Party:
                 await self._move(*self._choose())
 
     async def _open_panels(self) -> None:
-        if self.game == "holdem" and (look := buttons_of(self._message).get("My cards")):
+        if self.game in ("holdem", "practice") and (
+            look := buttons_of(self._message).get("My cards")
+        ):
             for player in (player for player in self.players if player.id not in self._panels):
                 press = await self._discord.send_press(player, self._message, look)
                 self._record.interactions.append(press)
 
     def _choose(self) -> tuple[Player, str]:
-        lines = self.face.text.splitlines()
+        lines = self.face.text.partition("🏁")[0].splitlines()
         waiting = next((line for line in lines if line.startswith("⏳")), "")
         names = {player: user(player.id)["username"] for player in self.players}
         seats = {
             player: next((line for line in lines if name in line and line != waiting), "")
             for player, name in names.items()
         }
+        if self.game == "hilo":
+            calls = [label for label in buttons_of(self._message) if label.startswith(IN_ROUND)]
+            return self.players[0], random.choice(calls)
+        if "🤖" in waiting:
+            return self.players[0], "nothing"
         awaited = [player for player in self.players if names[player] in waiting]
         unready = [player for player in self.players if not seats[player].startswith("☑️")]
         player = random.choice(awaited or unready or self.players)
         buttons = buttons_of(self._message)
-        if not seats[player]:
+        if names[player] not in self.face.text:
             return player, "Join"
         betting = any(label.startswith(BETS.get(self.game, "?")) for label in buttons)
         if betting and "**$" not in seats[player]:
@@ -163,11 +189,6 @@ class Party:
         with suppress(TimeoutError):  # The record shows what was never answered or shown.
             move = await discord.send_press(player, message, button)
             self._record.interactions.append(move)
-            if button.startswith("ask:"):
-                if (form := await move.answer()).kind != MODAL:
-                    return
-                move = await discord.send_submit(player, message, form.body, amount="1", on="red")
-                self._record.interactions.append(move)
             self._press = Change(time.time() - (time.perf_counter() - move.sent_at), move.id, label)
             self._record.changes.append(self._press)
             self._changed.clear()

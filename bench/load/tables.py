@@ -16,11 +16,12 @@ from bench.interactions import PATIENCE_SECONDS
 from bench.load.rig import FIRST_USER, Rig, progress, target
 from bench.load.seated import GAMES, Change, Party, Record
 from bench.messages import is_private
-from bench.payloads import Json, decision_of
+from bench.payloads import Json, buttons_of, decision_of
 from bench.process import ROOT, running
 from bench.standin import GUILD, Limits, Player, StandIn, standing_in
 
 TABLES, HOLDEM_TABLES, TABLES_EACH, SEATS = 1000, 50, 5, 3
+SIZES = (500, 1000, 1500, 2000, 3000, 4500)
 IDLE_EVERY = 7  # It shares no factor with the number of games, so each game has idle tables.
 SECONDS, TURN_SECONDS = 40, 15
 OPENING_GAP_SECONDS, READING_SECONDS = 0.03, 0.1
@@ -55,7 +56,7 @@ class Hall:
         guilds = discord.gateway.guilds
         places = [(guild_id, channel) for guild_id in guilds for channel in guilds[guild_id]]
         for n, (place, game) in enumerate(zip(places, cycle(games))):
-            players = [Player(FIRST_USER + 100_000 + SEATS * n + s, *place) for s in range(SEATS)]
+            players = [Player(FIRST_USER + 10_000 + SEATS * n + s, *place) for s in range(SEATS)]
             idle = idlers and n % IDLE_EVERY == 0
             self.parties[place[1]] = Party(discord, self.record, game, players, idle)
         discord.on_shown = self._see
@@ -129,7 +130,7 @@ class Hall:
                 self.parties[player.channel_id].see_panel(player, message)
                 self.panels_drawn += 1
             return
-        if decision_of(message):
+        if decision_of(message) or "hand:" in str(buttons_of(message)):
             self.parties[int(message["channel_id"])].see(message)
         self.pings += message["content"].startswith("<@")
 
@@ -162,7 +163,8 @@ async def allowance(db: Path, count: int) -> None:
     )
 
 
-async def measure(room: Hall, bot: Rig, what: str) -> None:
+async def measure(room: Hall, bot: Rig, what: str) -> bool:
+    """Whether the tables were kept up with."""
     progress(what)
     discord = room.discord
     requests, refusals = discord.bot_requests, discord.statuses[429]
@@ -174,10 +176,11 @@ async def measure(room: Hall, bot: Rig, what: str) -> None:
     timers = [change.seconds for change in changes if not change.press_id]
     answers = [i.first.seconds if i.first else math.inf for i in room.record.interactions]
     late, both = sum(answer > Limits().answer_seconds for answer in answers), presses + timers
+    held = percentile(both, 0.99) <= 2 and bool(presses and timers)
     target(
         f"{what}, from a change to its message, p99 at most 2 s",
         f"{_spread(both)}; {both.count(math.inf):,} of {len(both):,} never shown",
-        percentile(both, 0.99) <= 2 and bool(presses and timers),
+        held,
     )
     refused = sum(bool(change.press_id) for change in room.record.changes) - len(presses)
     print(f"      {len(presses):,} presses: {_spread(presses)}; {refused:,} more changed nothing")
@@ -193,21 +196,44 @@ async def measure(room: Hall, bot: Rig, what: str) -> None:
         f" the bot {(bot.cpu_seconds - cpu) / seconds:.0%} of a core, {bot.megabytes:.0f} MB;"
         f" the stand-in {(time.process_time() - own_cpu) / seconds:.0%}"
     )
+    return held
 
 
-async def tables(folder: Path, count: int = TABLES) -> None:
-    await allowance(folder / "holdem.db", min(count, HOLDEM_TABLES))
-    async with hall(folder / "tables.db", count, GAMES, idlers=True) as room:
+async def holds(db: Path, count: int, root: Path = ROOT) -> bool:
+    """Whether so many tables are kept up with, both in play and after `kill -9`."""
+    async with hall(db, count, GAMES, idlers=True, root=root) as room:
         async with room.bot() as bot:
             await room.open(bot)
-            await measure(room, bot, f"{count:,} tables in play")
+            if not await measure(room, bot, f"{count:,} tables in play"):
+                return False
         async with room.bot() as bot:
             connected_at = time.time()
-            await measure(room, bot, f"{count:,} tables after kill -9")
+            held = await measure(room, bot, f"{count:,} tables after kill -9")
     drawn = [party.drawn_at - connected_at for party in room.parties.values()]
     going = count - drawn.count(math.inf)
     found = f"{going:,}, each first drawn after {_spread(drawn)}"
     target("all tables go on after the restart", found, going == count)
+    return held and going == count
+
+
+async def tables(folder: Path, count: int = TABLES) -> None:
+    await allowance(folder / "holdem.db", min(count, HOLDEM_TABLES))
+    await holds(folder / "tables.db", count)
+
+
+async def tables_against(folder: Path, other: Path) -> None:
+    """The most that each holds. The two take turns at each size, until one falls behind."""
+    roots, most = {"this": ROOT, "other": other}, {"this": 0, "other": 0}
+    for count in SIZES:
+        for name, root in list(roots.items()):
+            progress(name)
+            if await holds(folder / f"{name}-{count}.db", count, root):
+                most[name] = count
+            else:
+                del roots[name]
+    found = f"{most['this']:,} against {most['other']:,}"
+    enough = most["this"] >= max(TABLES, 3 * most["other"])
+    target(f"three times as many tables, and at least {TABLES:,}", found, enough)
 
 
 if __name__ == "__main__":

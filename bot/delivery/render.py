@@ -1,6 +1,7 @@
 """Turns a `Message` into what Discord's API takes, in one language."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from discord import ButtonStyle, ChannelType, ComponentType
@@ -56,7 +57,7 @@ def rendered(message: Message, language: Language) -> Rendered:
     said = Rendered(
         render(message.content, language) if message.content else "",
         [_embed(card, language) for card in message.cards],
-        _rows(message.buttons, message.menus, language.plain),
+        _rows(tuple(message.buttons), tuple(message.menus), language.plain),
     )
     if len(language.currency) > 1 and not _fits(said):
         shorter = language.with_currency("") if language.plain is language else language.plain
@@ -132,7 +133,8 @@ def _length(embed: Json) -> int:
     return sum(map(len, (embed["title"], embed["description"], *others)))
 
 
-def _rows(buttons: Sequence[Button], menus: Sequence[Menu], language: Language) -> list[Json]:
+@lru_cache(maxsize=2048)  # A `Play again`, or a waiting panel, has the same ones again and again.
+def _rows(buttons: tuple[Button, ...], menus: tuple[Menu, ...], language: Language) -> list[Json]:
     rows = []
     for row in sorted({button.row for button in buttons} | {menu.row for menu in menus}):
         rows += [[_menu(menu, language)] for menu in menus if menu.row == row]

@@ -191,8 +191,8 @@ async def test_a_private_copy_is_held_to_the_stored_round_and_its_reader(db):
 
 
 def test_a_tournaments_places_and_prizes_are_held_to_the_stored_round():
-    lines = "🥇 #1\xa0player1 · prize **$18**\n🥈 #2\xa0player2 · lost $9"
-    embed = {"title": "🏆 player1 wins", "description": lines, "footer": {"text": "2 · Round 1"}}
+    lines = "🥇 #1\xa0p1 · prize **$18**\n🥈 #2\xa0p2 · lost $9"
+    embed = {"title": "🏆 p1 wins", "description": lines, "footer": {"text": "2 · Round 1"}}
     round_ = Round(1, 1, "tournament", 0, "seats:1", "0", SECRET, "", 0, 0)
 
     def violations(*places):

@@ -14,10 +14,10 @@ from bench.computers.match import BIG_BLIND, STACK, play_set, summarise
 from bench.computers.opponents import OPPONENTS, always_all_in, always_call
 from engine.games.cardroom.blinds import first_lineup
 from engine.games.cardroom.computer import LEVELS, decide
-from engine.games.cardroom.computer.ranking import RANKS, SUITS, card_set, score
 from engine.games.cardroom.computer.spot import Spot
 from engine.games.cardroom.hand import HoldemHand
 from engine.games.cardroom.history import CALL, FOLD, Deal, Forced, ForcedBet
+from engine.games.cardroom.ranking import RANKS, SUITS, card_set, score
 from engine.games.cardroom.rules import replay
 from engine.games.cards import DECK_SIZE
 from engine.games.chance import Stream

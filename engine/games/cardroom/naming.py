@@ -1,11 +1,10 @@
 """A made hand in words: "Two pair: kings and fours, ace kicker"."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.games.cardroom.rules import best_hand
+from engine.games.cardroom.ranking import card_set, read, score
 from engine.words.phrases import phrase
 from engine.words.text import Text, counted, joined
 
@@ -24,22 +23,17 @@ _RANKS = {  # From low to high: one card, and several.
     "K": (Text("king"), Text("kings")),
     "A": (Text("ace"), Text("aces")),
 }
-_ORDER = "".join(_RANKS)
 _SETS = {"ONE_PAIR": 1, "TWO_PAIR": 2, "THREE_OF_A_KIND": 1, "FULL_HOUSE": 2, "FOUR_OF_A_KIND": 1}
 """How many of a hand's ranks are matched cards. Any others are its kickers."""
 
 
 class Made(NamedTuple):
     kind: str  # As `ONE_PAIR`.
-    ranks: str  # Each once, in the order that they count.
+    ranks: str  # Each once, in the order that they count. A straight has only its highest.
 
 
-@lru_cache(maxsize=8192)
 def made_hand(hole: tuple[str, ...], board: tuple[str, ...]) -> Made:
-    kind, cards = best_hand(hole, board)
-    counts = Counter(card[0] for card in cards)
-    ranks = "".join(sorted(counts, key=lambda r: (counts[r], _ORDER.index(r)), reverse=True))
-    return Made(kind, "5432A" if ranks == "A5432" and "STRAIGHT" in kind else ranks)
+    return Made(*read(score(card_set((*hole, *board)))))
 
 
 def named(hand: Made, rivals: Collection[Made] = ()) -> Text:

@@ -50,13 +50,3 @@ def history_of(deck: Deck, deal: Deal, position: Position) -> History:
     seats = range(len(deal.stacks))
     holes = (card_names(deck[at] for at in deal.hole_positions(seat)) for seat in seats)
     return History(deal, tuple(holes), position)
-
-
-def best_hand(hole: Sequence[str], board: Sequence[str]) -> tuple[str, tuple[str, ...]]:
-    """The kind, such as `ONE_PAIR`, and the cards of the best hand so far."""
-    from pokerkit import StandardHighHand
-
-    if not board:
-        return "ONE_PAIR" if hole[0][0] == hole[1][0] else "HIGH_CARD", tuple(hole)
-    hand = StandardHighHand.from_game("".join(hole), "".join(board))
-    return hand.entry.label.name, tuple(map(repr, hand.cards))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, Flag, StrEnum, auto
+from enum import Enum, Flag, IntEnum, StrEnum, auto
 from typing import NamedTuple
 
 from engine.words.amounts import Amount, Limits
@@ -60,7 +60,7 @@ class Mover(NamedTuple):
     seconds_left: int = 0  # On the table's clock.
 
 
-class Tone(Enum):
+class Tone(IntEnum):
     """How much a button stands out."""
 
     MAIN = auto()

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, cycle
 
-from engine.games.cardroom.computer.ranking import DECK, score
 from engine.games.cardroom.computer.spot import Spot
+from engine.games.cardroom.ranking import DECK, score
 from engine.games.chance import Chance
 
 _SCORES_PER_DECISION = 1000  # Shared among the players, so a full table takes no longer.

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from engine.games.cardroom.computer.ranking import score
 from engine.games.cardroom.computer.spot import Spot
 from engine.games.cardroom.computer.starting import holdings, opening_share
+from engine.games.cardroom.ranking import score
 
 _NARROWEST = 0.06  # Of starting hands. Nobody is trusted to hold only aces.
 _LIMPING = 0.7

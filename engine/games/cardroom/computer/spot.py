@@ -1,7 +1,7 @@
 """A decision as a player thinks of it, and the legal move for each thing they may want to do."""
 
-from engine.games.cardroom.computer.ranking import card_set
 from engine.games.cardroom.history import CALL, FOLD
+from engine.games.cardroom.ranking import card_set
 from engine.games.cardroom.sight import Sight
 from engine.games.chance import Chance
 

@@ -1,4 +1,4 @@
-"""Ranks five to seven cards. PokerKit settles real hands, but is too slow to sample with.
+"""Ranks up to seven cards. PokerKit settles the pots, but is too slow to sample or name with.
 
 A set of cards is an int with a bit for each: thirteen bits to a suit, from the two up to the ace.
 """
@@ -12,6 +12,10 @@ _SUIT = (1 << 13) - 1
 # A score is the kind of hand, then 13 bits for the ranks that make it, then 13 for its kickers.
 _HIGH_CARD, _PAIR, _TWO_PAIR, _TRIPS, _STRAIGHT, _FLUSH, _FULL_HOUSE, _QUADS, _STRAIGHT_FLUSH = (
     kind << 26 for kind in range(9)
+)
+_KINDS = (
+    *("HIGH_CARD", "ONE_PAIR", "TWO_PAIR", "THREE_OF_A_KIND", "STRAIGHT", "FLUSH", "FULL_HOUSE"),
+    *("FOUR_OF_A_KIND", "STRAIGHT_FLUSH"),
 )
 
 
@@ -45,6 +49,14 @@ def score(cards: int) -> int:
     if twice:
         return _PAIR | twice << 13 | _highest(ranks ^ twice, 3)
     return _HIGH_CARD | _highest(ranks, 5)
+
+
+def read(scored: int) -> tuple[str, str]:
+    """The kind of hand that has this score, and its ranks in the order that they count."""
+    kind = _KINDS[scored >> 26]
+    if "STRAIGHT" in kind:
+        return kind, RANKS[(scored & _SUIT) + 2]
+    return kind, "".join(RANKS[bit % 13] for bit in range(25, -1, -1) if scored >> bit & 1)
 
 
 def _highest(ranks: int, count: int) -> int:
