@@ -114,21 +114,6 @@ def text_of(sent: Json) -> str:
     return "\n".join(filter(None, parts))
 
 
-def embeds_of(message: Json) -> list[Json]:
-    """A result that shares its table's embed is given one of its own again."""
-    embeds: list[Json] = message["embeds"]
-    footer = embeds[0].get("footer", {}).get("text", "") if embeds else ""
-    played, _, rest = footer.partition(" · ")
-    if not (played.startswith("Round ") and rest):
-        return embeds
-    result, _, table = embeds[0]["description"].partition("\n\u200b\n")
-    heading, _, lines = result.partition("\n")
-    return [
-        {"title": heading.strip("*"), "description": lines, "footer": {"text": played}},
-        embeds[0] | {"description": table, "footer": {"text": rest}},
-    ]
-
-
 def buttons_of(sent: Json) -> dict[str, str]:
     """The label and id of each move on offer. An option in a table's menu is a button's id."""
     found: dict[str, str] = {}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bench.crash.rivals import is_theirs
-from bench.payloads import Json, embeds_of
+from bench.payloads import Json
 from bot.games.slots import REEL_EMOJI
 
 _ROUND = re.compile(r"(?:(?P<game>.+) · )?Round (?P<id>\d+)(?: · Hash .+)?")
@@ -33,7 +33,7 @@ class Shown(NamedTuple):
 
 def results_in(message: Json, reader: str = "") -> Iterator[Shown]:
     """A private copy of a result names nobody: it is the `reader`'s."""
-    for embed in embeds_of(message):
+    for embed in message["embeds"]:
         if footer := _ROUND.fullmatch(embed.get("footer", {}).get("text", "")):
             if embed["title"].startswith("🏆"):
                 yield _places(embed, int(footer["id"]))

@@ -13,7 +13,7 @@ from bench.crash.stored import select
 from bench.load.rig import FIRST_USER, FLOOR, Rig, progress, rig, target
 from bench.load.seated import THINKING_SECONDS
 from bench.messages import is_private
-from bench.payloads import Json, buttons_of, decision_of, embeds_of
+from bench.payloads import Json, buttons_of, decision_of
 from bench.process import ROOT, running
 from bench.standin import GUILD, Limits, Player, StandIn, standing_in
 
@@ -81,7 +81,7 @@ class Room:
             table = self._tables[party[0].channel_id]
             for player in party:
                 panel = self._panels.get(player)
-                if panel and "Your turn" in embeds_of(panel)[0]["title"]:
+                if panel and "Your turn" in panel["embeds"][0]["title"]:
                     await self._move(player, random.choice((panel, table)), panel)
 
     async def _move(self, player: Player, message: Json, panel: Json) -> None:
@@ -95,7 +95,7 @@ class Room:
     def _see(self, message: Json, interaction_id: int | None) -> None:
         if decision_of(message) and not is_private(message):
             self._tables[int(message["channel_id"])] = message
-        elif decision_of(message) and interaction_id and embeds_of(message):
+        elif decision_of(message) and interaction_id and message["embeds"]:
             self._panels[self._discord.interactions[interaction_id].player] = message
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bench.interactions import PATIENCE_SECONDS, Interaction
-from bench.payloads import Json, buttons_of, decision_of, embeds_of, user
+from bench.payloads import Json, buttons_of, decision_of, user
 from bench.standin import Player, StandIn
 
 THINKING_SECONDS = (2.5, 7.5)  # So half of all turns last long enough to be pinged.
@@ -75,7 +75,7 @@ class Face(NamedTuple):
 
 
 def face_of(message: Json) -> Face:
-    text = embeds_of(message)[-1].get("description", "")
+    text = message["embeds"][-1].get("description", "")
     moment = _MOMENT.search(text)
     return Face(decision_of(message), _MOMENT.sub("", text), int(moment[1]) if moment else math.inf)
 

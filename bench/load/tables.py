@@ -16,7 +16,7 @@ from bench.interactions import PATIENCE_SECONDS
 from bench.load.rig import FIRST_USER, Rig, progress, target
 from bench.load.seated import GAMES, Change, Party, Record
 from bench.messages import is_private
-from bench.payloads import Json, buttons_of, decision_of
+from bench.payloads import Json, decision_of
 from bench.process import ROOT, running
 from bench.standin import GUILD, Limits, Player, StandIn, standing_in
 
@@ -130,7 +130,7 @@ class Hall:
                 self.parties[player.channel_id].see_panel(player, message)
                 self.panels_drawn += 1
             return
-        if decision_of(message) or "hand:" in str(buttons_of(message)):
+        if message["embeds"]:
             self.parties[int(message["channel_id"])].see(message)
         self.pings += message["content"].startswith("<@")
 

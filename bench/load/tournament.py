@@ -9,7 +9,7 @@ from bench.load.rig import FIRST_USER, Rig, progress
 from bench.load.seated import Party
 from bench.load.tables import IDLE_EVERY, Hall, measure
 from bench.messages import is_private
-from bench.payloads import Json, buttons_of, decision_of, embeds_of
+from bench.payloads import Json, buttons_of, decision_of
 from bench.process import ROOT
 from bench.standin import CHANNEL, GUILD, Limits, Player, StandIn, standing_in
 
@@ -70,7 +70,7 @@ class Tournament(Hall):
                 player = self.discord.interactions[interaction_id].player
                 self.parties[decision[0]].see_panel(player, message)
                 self.panels_drawn += 1
-        elif message["embeds"] and "Table " in embeds_of(message)[-1]["title"]:
+        elif message["embeds"] and "Table " in message["embeds"][-1]["title"]:
             if decision:
                 idle = decision[0] % IDLE_EVERY == 0
                 fresh = Seated(self.discord, self.record, "holdem", [], idle)
