@@ -23,6 +23,8 @@ class Faults:
     server_error: float = 0
     slow: float = 0
     repeated: float = 0
+    late_upload: float = 0  # It is acknowledged at once, and lands after `upload_seconds`.
+    upload_seconds: float = 3
     dice: random.Random = field(default_factory=random.Random)
 
     def strikes(self, rate: float) -> bool:

@@ -65,6 +65,7 @@ class Interaction:
     pressed_id: int
     sent_at: float = field(default_factory=time.perf_counter)
     first: Answer | None = None
+    landing: bool = False  # Its first response is acknowledged, and has yet to take effect.
     original_id: int = 0
     sent: list[Sent] = field(default_factory=list)
     _waiting: list[asyncio.Future[None]] = field(default_factory=list)

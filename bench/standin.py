@@ -78,6 +78,10 @@ def _body(raw: bytes) -> Json:
     return body
 
 
+def _has_files(body: object) -> bool:
+    return isinstance(body, dict) and bool((body.get("data") or body).get("attachments"))
+
+
 class StandIn:
     """A player whose guild is not in `guilds` is in a server that has the app but not its bot."""
 
@@ -106,6 +110,12 @@ class StandIn:
         self._closed_channels: set[int] = set()
         self.messages = self._messages.public  # Remove one, and it has been deleted.
         self.interactions = self._tokens.interactions
+
+    def live(self, message: Json) -> Json:
+        """The message, public or private, of which this is a copy. It changes with each edit."""
+        found = self._messages.find(int(message["id"]))
+        assert found, "that message has been deleted"
+        return found
 
     def new_id(self) -> int:
         return self.clock.new_id()
@@ -144,6 +154,20 @@ class StandIn:
 
     async def send_press(self, player: Player, message: Json, custom_id: str) -> Interaction:
         data = {"custom_id": custom_id, "component_type": 2}
+        return await self._send(player, PRESS, data, message)
+
+    async def send_pick(self, player: Player, message: Json, label: str) -> Interaction | None:
+        """The option that starts so. None if the menu still has that pick, and so sends nothing."""
+        [(menu_id, value)] = (
+            (item["custom_id"], option["value"])
+            for row in message["components"]
+            for item in row["components"]
+            for option in item.get("options", ())
+            if option["label"] == label or option["label"].startswith(f"{label} ")
+        )
+        if not self._messages.pick(message, player.id, menu_id, (value,)):
+            return None
+        data = {"custom_id": menu_id, "component_type": 3, "values": [value]}
         return await self._send(player, PRESS, data, message)
 
     async def send_submit(
@@ -213,6 +237,10 @@ class StandIn:
         if path.startswith(IN_PLAY) and (refusal := await self.faults.refusal()) is not None:
             return refusal
         parts = path.split("/")
+        if _has_files(body) and self.faults.strikes(self.faults.late_upload):
+            if parts[0] == "interactions":
+                return await self._tokens.respond_late(parts[2], body, self.faults.upload_seconds)
+            await asyncio.sleep(self.faults.upload_seconds)
         if self._limiter:
             return self._limiter.admit(parts, partial(self._act, method, parts, body))
         return self._act(method, parts, body)

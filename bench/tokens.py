@@ -1,5 +1,6 @@
 """What can be done with an interaction's token: one first response, then follow-ups and edits."""
 
+import asyncio
 from collections import OrderedDict
 
 from aiohttp import web
@@ -67,13 +68,29 @@ class Tokens:
             return self._follow_up(interaction, body)
         return self._on_message(interaction, method, path[4], body)
 
+    async def respond_late(self, token: str, body: Json, seconds: float) -> web.Response:
+        """Meanwhile a second response is refused as a repeat, though there is no message yet."""
+        if not (interaction := self.interactions.get(int(token.removeprefix("token-")))):
+            return error(404, responses.UNKNOWN_INTERACTION)
+        if (refusal := self._objection(interaction, body["type"])) is not None:
+            return refusal
+        interaction.landing = True
+        await asyncio.sleep(seconds)
+        interaction.landing = False
+        return self._apply(interaction, body["type"], body.get("data") or {})
+
     def _respond(self, interaction: Interaction, kind: int, data: Json) -> web.Response:
-        if interaction.first:
+        refusal = self._objection(interaction, kind)
+        return self._apply(interaction, kind, data) if refusal is None else refusal
+
+    def _objection(self, interaction: Interaction, kind: int) -> web.Response | None:
+        if interaction.first or interaction.landing:
             return error(400, responses.ALREADY_ANSWERED)
         if self._limits and self._clock.age_seconds(interaction.id) > self._limits.answer_seconds:
             return error(404, responses.UNKNOWN_INTERACTION)
-        if kind not in ANSWERS[interaction.kind]:
-            return error(400, responses.BAD_BODY)
+        return None if kind in ANSWERS[interaction.kind] else error(400, responses.BAD_BODY)
+
+    def _apply(self, interaction: Interaction, kind: int, data: Json) -> web.Response:
         about: Json = {"id": str(interaction.id), "type": interaction.kind}
         message: Json = {}
         if kind in (NEW_MESSAGE, THINKING):
