@@ -29,6 +29,7 @@ AHEAD_SECONDS = 1  # An interaction from further in the future means that our cl
 # How long a try may take before the next, which is in text, replaces it.
 LEAST_SECONDS, PICTURE_SECONDS, TEXT_SECONDS, FILE_SECONDS = 0.6, 2.5, 10, 120
 LANDING_SECONDS = 5  # How long after we have stopped waiting Discord may still act on a request.
+UPLOAD_SECONDS = 30  # How long an upload that Discord has acknowledged may take to be shown.
 EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 TOO_LATE, ALREADY_ANSWERED = 10062, 40060
 UNREAD = 1  # Stands for the id of a first response that was not asked back.
@@ -39,6 +40,11 @@ class State(Enum):
     THINKING = auto()  # A private placeholder is up, and the next message fills it.
     ANSWERED = auto()
     OVER = auto()  # Nothing more can be sent.
+
+
+async def _lands(upload: asyncio.Task[int], patience_seconds: float) -> bool:
+    await asyncio.wait([upload], timeout=patience_seconds)
+    return upload.done() and not upload.exception()
 
 
 class Answer:
@@ -200,7 +206,7 @@ class Answer:
                 if self.state is State.OVER:
                     break
                 try:
-                    async with self._limit(message, pictures, last):
+                    async with self._limit(message, pictures, last, uploading=bool(upload)):
                         trying = self._try(message, pictures, target if edit else None, upload)
                         if not (pictures and first):
                             return await trying
@@ -250,11 +256,15 @@ class Answer:
         except discord.HTTPException as failure:
             if failure.code != ALREADY_ANSWERED:
                 raise
-            if upload:
-                await asyncio.wait([upload], timeout=LANDING_SECONDS)
-                if upload.done() and not upload.exception():
+            if upload and await _lands(upload, LANDING_SECONDS):
+                return upload.result()
+            try:
+                is_there = await self._is_there(target or 0, private=message.private)
+            except discord.NotFound:  # It is acknowledged, and has no message yet.
+                if upload and await _lands(upload, UPLOAD_SECONDS):
                     return upload.result()
-            if not await self._is_there(target or 0, private=message.private):
+                raise
+            if not is_there:
                 self.state = State.OVER
                 return 0
             self.state = State.ANSWERED
@@ -327,7 +337,7 @@ class Answer:
         return None if pictures.is_paused(interaction.guild_id or 0) else pictures
 
     def _limit(
-        self, message: Message, pictures: PictureCache | None, last: bool
+        self, message: Message, pictures: PictureCache | None, last: bool, *, uploading: bool
     ) -> asyncio.Timeout:
         if self._timer and self._age < DEFER_SECONDS - LEAST_SECONDS:
             self._first_try = asyncio.Timeout(None)  # A second timer would cost 2% of a bet.
@@ -335,6 +345,8 @@ class Answer:
         self.stop_timer()
         if message.upload:
             return asyncio.timeout(FILE_SECONDS)
+        if uploading:
+            return asyncio.timeout(TEXT_SECONDS + UPLOAD_SECONDS)
         if self.state is State.WAITING and not last:
             return asyncio.timeout(LEAST_SECONDS)
         return asyncio.timeout(PICTURE_SECONDS if pictures else TEXT_SECONDS)
