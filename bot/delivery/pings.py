@@ -8,7 +8,7 @@ from contextlib import suppress
 import discord
 
 from bot.delivery.failures import FAILURES, describe, was_refused
-from bot.delivery.posted_table import Ping, PostedTable
+from bot.delivery.posted_table import Ping, PostedTable, clock_of
 from bot.delivery.render import payload
 from bot.delivery.routes import Route
 from bot.delivery.tasks import Retry
@@ -27,8 +27,8 @@ WARNING_SECONDS = 10  # Before the end of a turn that is at least twice as long.
 
 def _wanted(message: PostedTable) -> tuple[Ping | None, float]:
     """The ping that this turn should have by now, and when that next changes."""
-    view, (shown, shown_at) = message.view, message.turn_shown
-    if not view.wait.ping or view.closed or shown != (view.turn, view.wait.banked):
+    view, (shown, shown_at) = message.view, message.clock_shown or (None, 0)
+    if not view.wait.ping or view.closed or not shown or clock_of(shown) != clock_of(view):
         return None, math.inf
     ping_at = shown_at + (0 if view.wait.banked else PING_SECONDS)
     warn_at = shown_at + view.allowed - WARNING_SECONDS
@@ -36,7 +36,8 @@ def _wanted(message: PostedTable) -> tuple[Ping | None, float]:
         warn_at = math.inf
     if (now := time.monotonic()) < ping_at:
         return None, ping_at
-    return Ping(*shown, is_warning=now >= warn_at), warn_at if now < warn_at else math.inf
+    ping = Ping(view.turn, view.wait.banked, is_warning=now >= warn_at)
+    return ping, warn_at if now < warn_at else math.inf
 
 
 def due_at(message: PostedTable) -> float:
@@ -57,8 +58,8 @@ async def tend(message: PostedTable, channel: Route, language: Language) -> None
         return
     view, token = message.view, message.free_token(editing=False)
     message.pinged, message.ping_token = _wanted(message)[0], token
-    if message.pinged:
-        left = round(message.turn_shown[1] + view.allowed - time.monotonic())
+    if message.pinged and message.clock_shown:
+        left = round(message.clock_shown[1] + view.allowed - time.monotonic())
         ping = Message(
             content=_words(view, message.pinged, max(1, left)), mentions=view.wait.players
         )

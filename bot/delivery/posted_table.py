@@ -1,5 +1,6 @@
 """What is known about one table's message, and the routes that reach it."""
 
+import time
 from collections import deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -20,6 +21,11 @@ class Ping(NamedTuple):
     is_warning: bool
 
 
+def clock_of(view: TableView) -> tuple[int, bool, int]:
+    """A turn's time can start afresh, as when a friend joins someone who was practising alone."""
+    return view.turn, view.wait.banked, view.deadline
+
+
 @dataclass
 class PostedTable:
     live: LiveMessage[TableView]
@@ -33,7 +39,7 @@ class PostedTable:
     move_down: bool = False
     shut_out: bool = False  # The channel has refused the bot. Asking again counts towards a ban.
     tokens: deque[Token] = field(default_factory=lambda: deque(maxlen=TOKENS_KEPT))
-    turn_shown: tuple[tuple[int, bool], float] = ((-1, False), 0)  # With its bank, and since when.
+    clock_shown: tuple[TableView, float] | None = None  # The first view with it, and since when.
     ping_token: Token | None = None
     ping_retry: Retry = field(default_factory=Retry)
     pinging: bool = False
@@ -56,6 +62,11 @@ class PostedTable:
     @property
     def troubled(self) -> bool:
         return bool(self.live.retry.failures) or any(d.slow for d in self.live.drawings)
+
+    def note_shown(self, view: TableView) -> None:
+        last = self.clock_shown and self.clock_shown[0]
+        if not last or (view.revision > last.revision and clock_of(view) != clock_of(last)):
+            self.clock_shown = (view, time.monotonic())
 
     def start_over_in(self, channel_id: int) -> None:
         self.channel_id, self.message_id, self.ping_id = channel_id, 0, 0

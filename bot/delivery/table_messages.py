@@ -368,9 +368,8 @@ class TableMessages:
 
     def _ended(self, message: PostedTable, drawing: Drawing[TableView], landed: bool) -> None:
         message.live.end(drawing, landed)
-        turn = (drawing.content.turn, drawing.content.wait.banked)
-        if landed and turn > message.turn_shown[0]:
-            message.turn_shown = (turn, time.monotonic())
+        if landed:
+            message.note_shown(drawing.content)
         if not landed:
             hidden = not message.message_id or (message.shut_out and not self._route(message))
             self._display.missed(message.view.id, message.live.shown, hidden=hidden)
