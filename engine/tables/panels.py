@@ -53,7 +53,8 @@ class SeatViews:
         if watchers := self._watchers.get(group_of(view)):
             for user_id in watchers & (live.with_seat_rows | live.mentions()):
                 if view.has_panels or _when_out(live, user_id):
-                    why = Why.IDLE if step.was_idle else step.cashier.why.get(user_id)
+                    timed_out = step.was_idle and user_id in step.before.wait().players
+                    why = Why.IDLE if timed_out else step.cashier.why.get(user_id)
                     self.on_change(_seat_view(live, user_id, view, why))
 
 
