@@ -45,6 +45,11 @@ class Deal:
     # Whether the others call a whole big blind, even if its own player could not pay it.
     whole_blind: bool = True
 
+    def dead_blind(self, seat: int) -> int:
+        """What a seat pays for a missed small blind. That comes before any other bet."""
+        owed = (b.chips for b in self.forced_bets if (b.seat, b.kind) == (seat, Forced.DEAD_BLIND))
+        return min(sum(owed), self.stacks[seat])
+
     def hole_positions(self, seat: int) -> range:
         """Where a seat's cards lie in the deck."""
         return range(seat, self._dealt, len(self.stacks))

@@ -114,7 +114,7 @@ class Betting:
         closed = actor in acted_at and max(state.bets) - acted_at[actor] < self._deal.big_blind
         awards = tuple(op.amounts for op in state.operations if isinstance(op, ChipsPushing))
         if len(folded) == len(stacks) - 1:
-            awards = (_uncontested(stacks, state.stacks, folded),)
+            awards = (_uncontested(self._deal, state.stacks, folded),)
         return Position(
             actor=actor,
             stacks=tuple(state.stacks),
@@ -130,10 +130,11 @@ class Betting:
         )
 
 
-def _uncontested(
-    before: Sequence[int], after: Sequence[int], folded: Sequence[int]
-) -> tuple[int, ...]:
-    """The pot has the winner's own chips in it, as far as they were matched."""
-    lost = [before[seat] - after[seat] for seat in folded]
-    pot = (sum(lost) + min(max(lost), stack) for stack in before)
-    return tuple(0 if seat in folded else chips for seat, chips in enumerate(pot))
+def _uncontested(deal: Deal, after: Sequence[int], folded: Sequence[int]) -> tuple[int, ...]:
+    """The pot has the winner's own chips in it, as far as they were matched or were dead."""
+    lost = {seat: deal.stacks[seat] - after[seat] for seat in folded}
+    matched = max(chips - deal.dead_blind(seat) for seat, chips in lost.items())
+    return tuple(
+        0 if seat in folded else sum(lost.values()) + min(matched + deal.dead_blind(seat), stack)
+        for seat, stack in enumerate(deal.stacks)
+    )

@@ -29,7 +29,7 @@ def retell(
         action[:0] = [Text("Your cards: {hole}", hole=faces(history.holes[own_seat])), NOTHING]
     result = []
     for share in showdown.results(history, range(len(names)), kept.own_chips)[1]:
-        head = joined(" ", (names[share.player], Strong(Signed(share.payout - share.stake))))
+        head = joined(" · ", (names[share.player], Strong(Signed(share.payout - share.stake))))
         told = joined(" ", (*map(faces, share.hands), share.note))
         if share.stake:
             result.append(joined("\n" if share.hands else " · ", (head, told)))
@@ -56,5 +56,6 @@ def _action(history: History, names: Sequence[object], own_chips: bool) -> Itera
 def _forced_bets(history: History, names: Sequence[object], own_chips: bool) -> Iterator[Text]:
     in_order = sorted(history.deal.forced_bets, key=lambda owed: list(Forced).index(owed.kind))
     for seat, kind, chips in in_order:
-        paid = wording.amount(min(chips, history.deal.stacks[seat]), own_chips)
+        dead = 0 if kind is Forced.DEAD_BLIND else history.deal.dead_blind(seat)
+        paid = wording.amount(min(chips, history.deal.stacks[seat] - dead), own_chips)
         yield joined(": ", (names[seat], joined(" ", (wording.FORCED[kind], paid))))
