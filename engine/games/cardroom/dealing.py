@@ -58,9 +58,7 @@ class DealingTable(SealsDeck, HasPanels):
     regulars: tuple[int, ...] = ()  # Anyone else waits for the big blind, or posts one.
     posting: tuple[int, ...] = ()
     queued: tuple[int, ...] = ()  # To check or fold, on this street.
-    calling: dict[int, int] = field(
-        default_factory=dict
-    )  # To check or call, while that is the bet.
+    calling: dict[int, int] = field(default_factory=dict)  # To check or call, at that bet only.
     hands_dealt: int = 0
     bank_used: dict[int, int] = field(default_factory=dict)  # Seconds.
     on_bank: bool = False  # The turn has run out, and its player's time bank is running.
@@ -102,13 +100,13 @@ class DealingTable(SealsDeck, HasPanels):
         player, hand = mover.id, self.hand
         match move.action:
             case "queue" if hand and hand.is_live(player) and move.words == (self.street,):
-                return replace(
-                    self._present(player), queued=(*excluding(self.queued, player), player)
-                )
+                table = self._present(player)._charge_bank(mover)
+                return replace(table, queued=(*table.queued, player))
             case "queue":
                 raise Stale("There are new cards since that button. Nothing was done.")
             case "auto" if hand and hand.is_live(player) and move.words == (self.present_bet,):
-                return replace(self._present(player), calling=self.calling | {player: hand.price})
+                table = self._present(player)._charge_bank(mover)
+                return replace(table, calling=table.calling | {player: hand.price})
             case "auto":
                 raise Stale("The bet has changed since that button. Nothing was done.")
             case "unqueue" if player in (*self.queued, *self.calling):
@@ -116,20 +114,30 @@ class DealingTable(SealsDeck, HasPanels):
             case "call" | "fold" | "raise" if hand:
                 if player != hand.actor:
                     raise Refusal(NOT_YOUR_TURN)
-                table = self._present(player)
-                if self.on_bank:
-                    used = max(self.bank_used.get(player, 0), BANK_SECONDS - mover.seconds_left)
-                    table = replace(table, bank_used=self.bank_used | {player: used})
+                table = self._present(player)._charge_bank(mover)
                 return table._act(hand, hand.action_for(move), dealer)
         raise not_now()
+
+    def _charge_bank(self, mover: Mover) -> Self:
+        """If their time bank is running, it is left with what the clock has left."""
+        if not (self.on_bank and self.hand and self.hand.actor == mover.id):
+            return self
+        used = max(self.bank_used.get(mover.id, 0), BANK_SECONDS - mover.seconds_left)
+        return replace(self, bank_used=self.bank_used | {mover.id: used})
+
+    def is_waited_for(self, player: int) -> bool:
+        """If not, their turns are played for them, whatever they have queued."""
+        return player not in self.leaving
+
+    def _unqueued(self, player: int) -> Self:
+        queued, calling = excluding(self.queued, player), omitting(self.calling, player)
+        return replace(self, queued=queued, calling=calling)
 
     def _present(self, player: int) -> Self:
         """They have pressed something, so no earlier timeout or queued move of theirs stands."""
         if player not in (*self.timeouts, *self.queued, *self.calling):
             return self
-        timeouts, calling = omitting(self.timeouts, player), omitting(self.calling, player)
-        queued = excluding(self.queued, player)
-        return replace(self, timeouts=timeouts, calling=calling, queued=queued)
+        return replace(self._unqueued(player), timeouts=omitting(self.timeouts, player))
 
     def bank_of(self, player: int) -> int:
         return BANK_SECONDS - self.bank_used.get(player, 0)

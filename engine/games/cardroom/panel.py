@@ -34,7 +34,8 @@ def moves(table: DealingTable, player: int) -> list[Option]:
     hand, options = table.hand, list(NO_MOVES)
     if hand and hand.actor == player:
         return hand.options()
-    if hand and hand.actor and hand.is_live(player) and hand.behind(player):
+    may_queue = hand and hand.actor and hand.is_live(player) and hand.behind(player)
+    if hand and may_queue and table.is_waited_for(player):
         owed = table.chips(hand.owed_by(player))
         call = Text("Auto-call {chips}", chips=owed) if owed else Text("Auto-check")
         options[0] = Option("queue", Text("Check/Fold"), table.street, tone=Tone.QUIET)

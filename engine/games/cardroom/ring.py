@@ -97,6 +97,9 @@ class RingTable(DealingTable):
             timeouts=omitting(self.timeouts, player),
         )
 
+    def leave(self, player: int) -> Self:
+        return super(RingTable, self._unqueued(player)).leave(player)
+
     def _cash_out(self, player: int) -> Self:
         return replace(self, leaving=including(self.leaving, player))
 

@@ -42,6 +42,7 @@ class Entrant(NamedTuple):
     stack: int
     away: bool = False
     bank_used: int = 0
+    moved: bool = False  # They come from another table.
 
 
 def rebuy(price: int) -> Option:
@@ -61,6 +62,7 @@ class TournamentTable(ComputerSeats, HostedTable):
     away: tuple[int, ...] = ()
     busted: dict[int, int] = field(default_factory=dict)  # With what each began their last hand.
     gone: dict[int, Gone] = field(default_factory=dict)  # Since the last deal.
+    moved_in: tuple[int, ...] = ()  # Since the last deal.
     offers: tuple[tuple[int, int], ...] = ()  # Who may rebuy, from any table, and until when.
 
     @property
@@ -72,9 +74,8 @@ class TournamentTable(ComputerSeats, HostedTable):
         return (*self.people, *(player for player in self.gone if player > 0), *dict(self.offers))
 
     def entrant(self, player: int) -> Entrant:
-        return Entrant(
-            player, self.stacks[player], player in self.away, self.bank_used.get(player, 0)
-        )
+        bank_used = self.bank_used.get(player, 0)
+        return Entrant(player, self.stacks[player], player in self.away, bank_used, moved=True)
 
     def due_the_big_blind(self) -> int:
         return self._lineup().big
@@ -98,6 +99,7 @@ class TournamentTable(ComputerSeats, HostedTable):
             bank_used=self.bank_used | {player: entrant.bank_used},
             away=including(self.away, player) if entrant.away else self.away,
             gone=omitting(self.gone, player),
+            moved_in=including(self.moved_in, player) if entrant.moved else self.moved_in,
         )
 
     def reseated(self, order: Sequence[int]) -> Self:
@@ -110,11 +112,15 @@ class TournamentTable(ComputerSeats, HostedTable):
             self.unseat(player),
             away=excluding(self.away, player),
             busted=omitting(self.busted, player),
+            moved_in=excluding(self.moved_in, player),
             gone=self.gone | {player: gone},
         )
 
     def sent_away(self, player: int) -> Self:
-        return replace(self, away=including(self.away, player))
+        return replace(self._unqueued(player), away=including(self.away, player))
+
+    def is_waited_for(self, player: int) -> bool:
+        return player not in self.away
 
     def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
         if (player := mover.id) not in self.players:
@@ -134,7 +140,8 @@ class TournamentTable(ComputerSeats, HostedTable):
         return self.next_turn() if self.hold and not self.hand else super().timeout(dealer)
 
     def _deal(self, dealer: Dealer) -> Self:
-        return super(TournamentTable, replace(self, hold=Hold.DEALT, gone={}))._deal(dealer)
+        table = replace(self, hold=Hold.DEALT, gone={}, moved_in=())
+        return super(TournamentTable, table)._deal(dealer)
 
     def _with(self, hand: HoldemHand, deck: Deck) -> Self:
         table = super()._with(hand, deck)
@@ -200,9 +207,10 @@ class TournamentTable(ComputerSeats, HostedTable):
     def _what_next(self, player: int) -> Text:
         if player in self.away:
             return wording.AWAY
+        moved = wording.you_went(Gone(moved=True)) if player in self.moved_in else NOTHING
         if self.hand and not self.in_round(player):
-            return Text("You are dealt in from the next hand.")
-        return panel.what_is_queued(self, player)
+            return joined(" ", (moved, Text("You are dealt in from the next hand.")))
+        return moved or panel.what_is_queued(self, player)
 
     def private(self, mover: Mover, dealer: Dealer) -> Text:
         holding = panel.holding(self, mover.id, self.deck(dealer))
