@@ -75,7 +75,8 @@ class Privacy:
     async def _write(self, request: Request, copy: Copy) -> None:
         member = (request.guild_id, request.user.id)
         self._ledger.require_not_erasing(request)
-        async with self._ledger.read_for(request, at_length=True) as (draft, records):
+        reading = self._ledger.read_for(request, tables=TableFilter(), at_length=True)
+        async with reading as (draft, records):
             player = draft.player(request.user.id)
             stored = await records.personal_rows(*member)
             for entry in stored["admin_log"]:
@@ -85,6 +86,11 @@ class Privacy:
                 "player": {k: v for k, v in player._asdict().items() if k not in _NEVER_COPIED},
                 "batch": asdict(Batch.of(player)) if player.secret else None,
                 **stored,
+                "remembered": [
+                    {"table_id": live.row.id, **kept}
+                    for live in self._tables.live.open(draft, TableFilter())
+                    if (kept := live.table.remembered(request.user.id))
+                ],
             }
             pages = records.movement_pages(*member)
             await copy.write(

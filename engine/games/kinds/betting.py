@@ -238,6 +238,10 @@ class BettingTable(GatheringTable, TakesBets):
             table = table.forget(earliest)
         return table
 
+    def remembered(self, player: int) -> dict[str, object]:
+        kept = {"stake": self.chosen.get(player), "last_bets": self.last_bets.get(player)}
+        return {name: value for name, value in kept.items() if value}
+
     def forget(self, player: int) -> Self:
         chosen, last_bets = omitting(self.chosen, player), omitting(self.last_bets, player)
         return replace(self, chosen=chosen, last_bets=last_bets)

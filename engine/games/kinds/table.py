@@ -168,6 +168,10 @@ class Table(ABC):
             leaving=excluding(self.leaving, player),
         )
 
+    def remembered(self, player: int) -> dict[str, object]:
+        """For a player's copy of their data: what they chose, and that outlasts their seat."""
+        return {}
+
     def forget(self, player: int) -> Self:
         """For an erasure, in a game that remembers someone who has left."""
         return self
