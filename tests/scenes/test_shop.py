@@ -275,3 +275,15 @@ async def test_a_role_is_sold_only_while_its_seller_ranks_above_it(floor, friend
     await floor.admin.slash("admin shop add", role=role, price="30")
     await buy(ana)
     assert ana.roles == ["VIP"]
+
+
+async def test_a_pick_updates_the_shop_so_that_it_can_be_made_again(floor, friends, vip):
+    ana, _, _ = friends
+    shelf = await ana.slash("shop")
+    question = await ana.pick(shelf, "VIP")
+    assert ana.last.response.id == shelf.id
+    (await ana.press(question, "Cancel")).says("Cancelled")
+    await floor.admin.slash("admin adjust", player=ana, amount="=1")
+    refusal = await ana.pick(shelf, "VIP")
+    assert (ana.last.response.id, list(shelf.menu)) == (shelf.id, ["VIP · $30"])
+    assert "Confirm" not in refusal.refuses("$1").buttons
