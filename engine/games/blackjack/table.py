@@ -52,8 +52,9 @@ def _cards(deal: Deal, player: int) -> tuple[Cards, ...]:
 
 def _place(deal: Deal, player: int) -> Place:
     notes, cards = wording.notes_in_play(deal, player), _cards(deal, player)
-    totals = joined(" / ", notes)
-    return Place(player, deal.stake(player), totals, cards, hand_notes=notes, brief=totals)
+    place = Place(player, deal.stake(player), joined(" / ", notes), cards, hand_notes=notes)
+    done = sum(not hand.in_play for hand in deal.hands_of(player))
+    return place._replace(brief=wording.briefly(deal, player), in_play=min(done, len(cards) - 1))
 
 
 def _share(deal: Deal, player: int) -> Share:
@@ -66,6 +67,7 @@ def _share(deal: Deal, player: int) -> Share:
         hands=_cards(deal, player),
         hand_notes=notes,
         summary=wording.summary(deal, player),
+        brief=wording.briefly(deal, player),
     )
 
 

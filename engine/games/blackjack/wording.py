@@ -71,6 +71,14 @@ def insured(hand: Text) -> Text:
     return Text("{hand}, insured", hand=hand)
 
 
+def briefly(deal: Deal, player: int) -> Text:
+    """For a seat's one short line."""
+    first, *others = hands = deal.hands_of(player)
+    if others:
+        return parts("/", *(_hand(total(h.cards).points, False, False, False) for h in hands))
+    return _hand(*total(first.cards), first.blackjack, first.surrendered)
+
+
 def notes_in_play(deal: Deal, player: int) -> tuple[Text, ...]:
     """One for each hand. It must not depend on the hole card."""
     hands, notes = deal.hands_of(player), []

@@ -27,7 +27,7 @@ from engine.games.kinds.terms import (
     is_computer,
 )
 from engine.words.errors import Refusal, Stale
-from engine.words.text import NOTHING, Text, joined
+from engine.words.text import NOTHING, Number, Text, joined
 
 MAX_TIMEOUTS = 2
 BANK_SECONDS, REFILL_SECONDS = 60, 2  # A time bank gets that much back with each hand.
@@ -261,4 +261,6 @@ class DealingTable(SealsDeck, HasPanels):
         pot, *side_pots = hand.facts()
         dead = Text("dead button") if hand.dead_button else NOTHING
         facts = (joined(" · ", (pot, blinds)), *side_pots, dead)
-        return Felt(tuple(filter(None, facts)), places, hand.board, hand.pot, story=hand.story())
+        bare = Text("Blinds: {small}/{big}", small=Number(big // 2), big=Number(big))
+        felt = Felt(tuple(filter(None, facts)), places, hand.board, hand.pot, story=hand.story())
+        return felt._replace(brief=joined(" · ", (pot, bare)))

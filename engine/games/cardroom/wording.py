@@ -42,6 +42,7 @@ STREETS = (Text("Before the flop"), Text("Flop"), Text("Turn"), Text("River"))
 
 def briefly(code: str, chips: int) -> Text:
     """For a seat's one short line. With no `code`, the chips are a blind."""
+    chips = Number(chips)
     match code:
         case "folded":
             return Text("fold")

@@ -138,6 +138,7 @@ class Share:
     summary: Phrase = NOTHING  # For `/history`, in place of the headline and the note.
     winner: bool = False  # Of a round between players. The result's heading names them.
     place: int = 0
+    brief: Phrase = NOTHING  # In place of the cards and notes, where it has only one short line.
 
 
 class Replay(NamedTuple):
@@ -176,6 +177,7 @@ class Place(NamedTuple):
     hand_notes: tuple[Text, ...] = ()
     brief: Text = NOTHING  # In place of the note, where a seat has only one short line.
     detail: Text = NOTHING  # In place of the note, where there is room for everything.
+    in_play: int = 0  # Which of several hands is being played.
 
 
 class Lead(NamedTuple):
@@ -198,6 +200,7 @@ class Felt(NamedTuple):
     story: tuple[Lead, ...] = ()  # Of the hand in play.
     title: Text = NOTHING  # In place of the game's.
     hides_result: bool = False  # The last round's would be taken for that of the one under way.
+    brief: Text = NOTHING  # In place of the facts, where they have only one short line.
 
 
 class Panel(NamedTuple):
