@@ -47,31 +47,16 @@ def _die(rng: Random) -> Picture:
     return pictures.Die(faces, rng.randint(1, faces))
 
 
-def _blackjack(rng: Random, players: int) -> Picture:
-    seats = tuple(
-        SeatPicture(
-            name,
-            _chips(rng),
-            tuple(_cards(rng, 2, 4) for _ in range(rng.choice((1, 1, 1, 1, 1, 2, 2, 4)))),
-            to_act=place == 0,
-        )
-        for place, name in enumerate(rng.sample(NAMES, players))
-    )
-    return pictures.BlackjackFelt(rng.choice(((rng.choice(DECK), "??"), _cards(rng, 2, 5))), seats)
+def _blackjack(rng: Random) -> Picture:
+    hands = tuple(_cards(rng, 2, 4) for _ in range(rng.choice((1, 1, 1, 1, 1, 2, 2, 4))))
+    dealer = rng.choice(((rng.choice(DECK), "??"), _cards(rng, 2, 5)))
+    return pictures.BlackjackFelt(dealer, SeatPicture(rng.choice(NAMES), _chips(rng), hands))
 
 
 def _holdem(rng: Random) -> Picture:
     seats = tuple(
-        SeatPicture(
-            name,
-            _chips(rng),
-            (rng.choice((("??", "??"), _cards(rng, 2, 2))),),
-            to_act=place == 0,
-            won=place == 2,
-            out=place % 3 == 1,
-            button=place == 1,
-        )
-        for place, name in enumerate(NAMES[: rng.randint(2, 9)])
+        SeatPicture(name, _chips(rng), (_cards(rng, 2, 2),), won=place == 0)
+        for place, name in enumerate(rng.sample(NAMES, 2))
     )
     return pictures.HoldemFelt(_cards(rng, 0, 5), _chips(rng), seats)
 
@@ -95,13 +80,13 @@ SOLOS: dict[str, Callable[[Random], Picture]] = {
     "coin": lambda rng: pictures.Coin(rng.choice(("heads", "tails"))),
     "die": _die,
     "one card": lambda rng: pictures.OneCard(rng.choice(DECK)),
-    "blackjack, one seat": lambda rng: _blackjack(rng, 1),
+    "blackjack": _blackjack,
     "own cards": lambda rng: pictures.Strip(_cards(rng, 2, 2)),
     "chart": _chart,
 }
 TABLES: dict[str, Callable[[Random], Picture]] = {
-    "blackjack table": lambda rng: _blackjack(rng, rng.randint(2, 7)),
-    "hold'em table": _holdem,
+    "board": lambda rng: pictures.Strip(_cards(rng, 0, 5), 5),
+    "hold'em result": _holdem,
 }
 
 

@@ -82,23 +82,21 @@ class SeatPicture:
     label: Text | str  # Only what `alphabet` says can be drawn.
     chips: Text | str  # Such as `$1,200` or `+40`, or empty.
     hands: tuple[Cards, ...]
-    to_act: bool = False
     won: bool = False
     out: bool = False  # Folded, or not in this round.
-    button: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class BlackjackFelt(Picture):
     dealer: Cards
-    seats: tuple[SeatPicture, ...]  # 1 to 7, with up to four hands each.
+    seat: SeatPicture  # With up to four hands.
 
 
 @dataclass(frozen=True, slots=True)
 class HoldemFelt(Picture):
     board: Cards
     pot: Text | str  # Or empty.
-    seats: tuple[SeatPicture, ...]  # 2 to 9, with at most one hand each.
+    seats: tuple[SeatPicture, ...]  # Two, with at most one hand each.
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,8 @@ from engine.database import Location
 TICK_SECONDS = 0.25
 GREETING = """\
 This is the real Bubkiss in a simulated server. Type `/` below and pick a command.
-- Play alone with `/slots`, `/poker` or `/blackjack`. `/help` has the rules.
+- `/play` leads to everything. Or play alone with `/slots`, `/poker` or `/blackjack`. \
+`/help` has the rules.
 - `/practice` deals hold'em against computers. For a tournament against them, use \
 `/tournament create` with a `buy_in` of 0 and some `computers`.
 - Open `/table roulette` or `/table holdem`, then take another seat with **Viewing as**, above.

@@ -1,7 +1,7 @@
 """How blackjack looks and reads."""
 
 from bot.art import pictures
-from bot.ui.illustrations import has_room_for_a_felt, of_felt, seats_in_play, seats_paid, strip
+from bot.ui.illustrations import has_room, of_felt, seats_in_play, seats_paid, strip
 from bot.ui.looks import Link, Look, Pitch
 from bot.ui.message import Illustration
 from engine.games.blackjack import GAME, rules
@@ -12,15 +12,16 @@ from engine.words.text import NOTHING, Text
 
 
 def _picture(view: TableView) -> Illustration | None:
+    """A shared table has room only for the dealer's cards."""
     if view.hand_in_play and view.solo:
         cards, seats = view.felt.cards, seats_in_play(view)
     elif view.hand_in_play:
         return strip(view, view.felt.cards)
-    elif view.recap and has_room_for_a_felt(view) and len(view.recap.ending.shares) == 1:
+    elif view.recap and view.solo and view.recap.ending.shares:
         cards, seats = view.recap.ending.cards, seats_paid(view, view.recap.ending)
     else:
-        return strip(view, view.recap.ending.cards) if view.recap else None
-    return of_felt(view, pictures.BlackjackFelt(cards, seats), cards, seats)
+        return strip(view, view.recap.ending.cards) if view.recap and has_room(view) else None
+    return of_felt(view, pictures.BlackjackFelt(cards, seats[0]), cards, seats)
 
 
 def _dealt(drawn: list[int]) -> list[Text]:

@@ -1,11 +1,12 @@
 """How hold'em looks and reads."""
 
 from bot.art import pictures
-from bot.ui.illustrations import amount, has_room_for_a_felt, of_felt, seats_paid, strip
+from bot.ui.illustrations import amount, of_felt, seats_paid, strip
 from bot.ui.looks import Field, Link, Look, Pitch
 from bot.ui.message import Illustration
 from engine.games.cardroom import GAME
 from engine.games.cardroom.buy_ins import MAX_BLINDS, MIN_BLINDS
+from engine.games.cardroom.dealing import BANK_SECONDS
 from engine.games.cards import card_names, faces
 from engine.settings import Settings
 from engine.tables.view import TableView
@@ -16,7 +17,7 @@ def _picture(view: TableView) -> Illustration:
     if not (view.recap and view.shows_result):
         return strip(view, view.felt.cards, places=5)
     ending = view.recap.ending
-    if not (has_room_for_a_felt(view) and len(ending.shares) > 1):  # One may have been erased.
+    if len(ending.shares) != 2 or len(view.felt.places) > 2:  # Only heads-up has room for more.
         return strip(view, ending.cards, places=5)
     pot, seats = sum(share.payout for share in ending.shares), seats_paid(view, ending)
     picture = pictures.HoldemFelt(ending.cards, amount(view, pot) if pot else "", seats)
@@ -46,6 +47,11 @@ def _page(_: Settings, link: Link) -> list[object]:
         ),
         Text("Once a game is running, you wait for the big blind or post one."),
         Text("**My cards** opens your own panel: your hand, your moves, **Top up** and **Leave**."),
+        Text("There you can choose a check, call or fold early. **All-in** takes a second tap."),
+        Text(
+            "Once you have called or raised, a time bank of {seconds} seconds follows your clock.",
+            seconds=BANK_SECONDS,
+        ),
         Text("Run out of time and you check, or else fold. Twice running, and you are cashed out."),
         Text("{hand} replays a hand.", hand=link("hand")),
     ]

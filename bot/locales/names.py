@@ -2,8 +2,12 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import accumulate
 
-MAX_NAME, MAX_SHORT = 32, 10
+MAX_NAME, MAX_SHORT = 32, 9
+_WIDE, _NARROW = "MWmw@%ЖМШЩЫЮжмшщыю", " .,'Iijlrtf"
 STAND_IN = "someone"
 _JOINER = "\N{ZERO WIDTH JOINER}"  # Invisible, but part of many emoji and scripts.
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"  # Hangul fillers and the like.
@@ -44,5 +48,22 @@ def literal(text: str, limit: int = MAX_NAME) -> str:
     return isolated(escaped.replace("@", "@\N{ZERO WIDTH SPACE}"))
 
 
+@lru_cache(maxsize=16_384)
+def clipped(name: str) -> str:
+    """Plain, and no wider than `MAX_SHORT` ordinary letters."""
+    line = plain(name)
+    widths = list(accumulate(map(_width, line)))
+    if not widths or widths[-1] <= MAX_SHORT:
+        return line
+    return f"{line[: bisect_right(widths, MAX_SHORT - 1.5)]}…"
+
+
+def _width(character: str) -> float:
+    if character in _WIDE or unicodedata.east_asian_width(character) in "WF":
+        return 1.8
+    return 0.6 if character in _NARROW else 1.2 if character.isupper() else 1
+
+
+@lru_cache(maxsize=16_384)
 def shortened(name: str) -> str:
-    return literal(name) if len(plain(name)) <= MAX_SHORT else f"{literal(name, MAX_SHORT - 1)}…"
+    return literal(clipped(name))

@@ -78,7 +78,7 @@ def _played(record: Record) -> list[Text]:
 
 
 def sealed(seal: str, last: Message | None) -> Message:
-    """Behind a table's `Verify`: the proof of its last round, and the hash of its present one."""
+    """Behind `Verify` or `Details`: the last round's proof, and the present one's hash."""
     lines = [
         Text("This hash was fixed before any bet, and ties the casino to what it will draw."),
         Code(seal),

@@ -68,9 +68,10 @@ def _tables(looks: Looks, settings: Settings, link: Link) -> list[object]:
             seconds=settings.turn_seconds,
         ),
         Text(
-            "Against the house, a tap bets your stake, which your seat shows and the menu changes."
+            "Against the house, a tap bets your stake, which the menu changes."
             " **Take back** returns your bets until the round starts. **Repeat bet** also readies."
         ),
+        Text("**Details** shows you every stake and bet, and the last round with its proof."),
         Text("Without buttons: {commands}", commands=typed),
     ]
 

@@ -6,23 +6,27 @@ from bot.art.alphabet import drawable_name
 from bot.art.pictures import Picture, SeatPicture, Strip
 from bot.ui.hands import middle
 from bot.ui.message import Illustration
-from bot.ui.seats import is_roomy
+from bot.ui.seats import is_roomy, listed
 from engine.games.kinds.terms import HIDDEN, Cards, Ending, is_computer
 from engine.tables.view import TableView
 from engine.words.text import Chips, Label, Number, Signed, Text, joined, shown
 
 MAX_LABEL = 12
-FELT_SEATS = 2  # With more in a result, its lines leave no room for a picture of the whole table.
+MOST_LINES_BY_A_PICTURE = 3  # Of seats and results together.
 _SUITS = {"s": Text("spades"), "h": Text("hearts"), "d": Text("diamonds"), "c": Text("clubs")}
+
+
+def has_room(view: TableView) -> bool:
+    """Whether the last result has room for a picture. It gives way as the next bets are listed."""
+    if not (view.recap and view.shows_result and is_roomy(view)):
+        return False
+    return len(listed(view)) + len(view.recap.ending.shares) <= MOST_LINES_BY_A_PICTURE
 
 
 def last_result(
     view: TableView, picture: Callable[[Ending], Picture | None]
 ) -> Illustration | None:
-    """The picture of the last round, until cards are dealt for the next, if there is room."""
-    if not (view.recap and view.shows_result and is_roomy(view)):
-        return None
-    if not (drawn := picture(view.recap.ending)):
+    if not (view.recap and has_room(view) and (drawn := picture(view.recap.ending))):
         return None
     return Illustration(drawn, view.recap.ending.headline)
 
@@ -77,11 +81,6 @@ def seats_paid(view: TableView, ending: Ending) -> tuple[SeatPicture, ...]:
 def strip(view: TableView, cards: Cards, places: int = 0) -> Illustration:
     alt = joined("", middle(view.counts_as, cards, spoken)) or Text("no cards")
     return Illustration(Strip(cards, places), alt)
-
-
-def has_room_for_a_felt(view: TableView) -> bool:
-    shares = view.recap.ending.shares if view.recap else ()
-    return 0 < len(shares) <= FELT_SEATS and len(view.felt.places) <= FELT_SEATS
 
 
 def of_felt(

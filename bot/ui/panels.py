@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from bot.art.pictures import Strip
+from bot.locales.names import clipped
 from bot.ui import controls, hands, seats, waiting
 from bot.ui.illustrations import spoken
 from bot.ui.message import FELT, GOLD, Button, Illustration, Message, card, note
 from bot.ui.seats import Room
-from engine.games.kinds.terms import Lead, Option, Tone, Why, blank, computer_name, is_computer
+from engine.games.kinds.terms import Lead, Option, Tone, Why, computer_name, is_computer
 from engine.tables.view import SeatView, TableView
 from engine.words.text import NOTHING, Label, Strong, Text, joined
 
@@ -37,7 +38,7 @@ def panel(seat: SeatView, *, confirming: bool = False) -> Message:
         return note(joined(" ", (why, closed(view))), *controls.buttons(view, view.options))
     up = bool(own.follows and view.wait.players == (seat.user_id,))
     lines = _play(seat, up) if own.follows else [*_last_result(seat), why or own.text]
-    title = Text("👉 Your turn") if up else Text("Your seat")
+    title = NOTHING if own.follows else Text("Your seat")  # The play needs its room.
     footer = joined(" · ", (_lead(view, lead) for lead in view.felt.story if own.follows))
     options = own.options
     if confirming and (asked := next((option for option in options if option.confirm), None)):
@@ -57,15 +58,19 @@ def paused(view: TableView) -> Message:
     return note(Text("This panel has stopped updating. The table goes on."), refresh)
 
 
+def main_fact(view: TableView) -> tuple[Text, ...]:
+    felt = view.felt
+    return (felt.brief,) if felt.brief and not seats.is_roomy(view) else felt.facts[:1]
+
+
 def _play(seat: SeatView, up: bool) -> list[Text]:
     view = seat.table
     live = (place for place in view.felt.places if not place.out)
-    lines = [*seats.places(view, live, seats.room_at(view)), *view.felt.facts[:1]]
+    lines = [*seats.places(view, live, seats.room_at(view)), *main_fact(view)]
     lines += [*hands.middle(view.counts_as, view.felt.cards), seat.panel.text]
     if up:
-        lines.append(
-            joined(" ", ("⏳", joined(" · ", (Strong(view.wait.what), *waiting.clock(view)))))
-        )
+        turn = joined(" · ", (Text("👉 Your turn"), Strong(view.wait.what)))
+        lines.append(joined("\n", (turn, *(joined(" ", ("⏳", c)) for c in waiting.clock(view)))))
     return lines
 
 
@@ -76,7 +81,7 @@ def _lead(view: TableView, lead: Lead) -> Text:
     who = (
         computer_name(lead.player)
         if is_computer(lead.player)
-        else Label(view.names[lead.player][:10])
+        else Label(clipped(view.names[lead.player]))
     )
     return Text(
         "{street}: {name}, {chips}",
@@ -89,12 +94,12 @@ def _lead(view: TableView, lead: Lead) -> Text:
 def _asking(options: tuple[Option, ...], asked: Option) -> tuple[Option, ...]:
     """`Back` takes the place of the first button, so that a double tap confirms nothing."""
 
-    def changed(place: int, option: Option) -> Option:
+    def changed(option: Option) -> Option:
         if option is asked:
             return Option("look", Text("Back"), tone=Tone.QUIET, row=option.row)
-        return blank(option.label, option.row, place) if option.row <= asked.row else option
+        return option
 
-    rest = [changed(place, option) for place, option in enumerate(options) if option.row]
+    rest = [changed(o) for o in options if o is asked or o.row > asked.row]
     return (asked._replace(label=asked.confirm, confirm=NOTHING, row=0), *rest)
 
 
@@ -105,11 +110,13 @@ def _last_result(seat: SeatView) -> list[Text]:
     told = [share for share in recap.ending.shares if share.payout or share.player == seat.user_id]
     room = Room.NOTES if len(told) <= seats.FEW else Room.ONE_LINE
     lines = [seats.headline(view, recap), *hands.middle(view.counts_as, recap.ending.cards)]
-    return [*lines, *seats.shares(view, recap, told, room)]
+    return [*lines, *seats.result(view, recap, told, room)]
 
 
 def _picture(seat: SeatView) -> Illustration | None:
     """Their own cards alone, so that it is uploaded once a hand."""
     if not ((hole := seat.panel.hole) and seat.table.settings.pictures):
+        return None
+    if seats.is_packed(seat.table):
         return None
     return Illustration(Strip(hole), Text("Your cards: {hole}", hole=spoken(hole)))

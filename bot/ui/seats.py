@@ -23,7 +23,8 @@ from engine.words.text import (
     joined,
 )
 
-FEW = 3  # With more players than this, names are cut and notes are brief.
+FEW = 3  # With more players than this, notes are brief.
+MOST_WITH_A_PICTURE = 6
 
 
 class Room(Enum):
@@ -36,6 +37,12 @@ class Room(Enum):
 
 def is_roomy(view: TableView) -> bool:
     return max(len(view.felt.places), len(view.recap.ending.shares) if view.recap else 0) <= FEW
+
+
+def is_packed(view: TableView) -> bool:
+    """Whether the seats take all the room there is, and leave none for a picture."""
+    shares = view.recap.ending.shares if view.recap and view.shows_result else ()
+    return max(len(view.felt.places), len(shares)) > MOST_WITH_A_PICTURE
 
 
 def room_at(view: TableView) -> Room:
@@ -53,8 +60,8 @@ def chips(view: TableView, amount: int) -> int:
     return Number(amount) if view.own_chips else Chips(amount)
 
 
-def headline(view: TableView, recap: Recap) -> Text:
-    winners = [name(view, share.player) for share in recap.ending.shares if share.winner]
+def headline(view: TableView, recap: Recap, room: Room = Room.ONE_LINE) -> Text:
+    winners = [name(view, share.player, room) for share in recap.ending.shares if share.winner]
     if not winners:
         return recap.ending.headline
     won = counted("{names} wins", "{names} win", len(winners), names=all_of(winners))
@@ -63,12 +70,37 @@ def headline(view: TableView, recap: Recap) -> Text:
     return joined(" · ", (won, recap.ending.headline))
 
 
+def listed(view: TableView) -> list[Place]:
+    """Someone who is in the result, and has done nothing since, is not listed twice."""
+    if not (view.recap and view.shows_result):
+        return list(view.felt.places)
+    told = {share.player for share in view.recap.ending.shares}
+
+    def has_news(place: Place) -> bool:
+        if view.has_panels:
+            return bool(place.note) and is_roomy(view)
+        return bool(place.chips or place.note or place.player in view.ready)
+
+    return [place for place in view.felt.places if place.player not in told or has_news(place)]
+
+
 def places(view: TableView, shown: Iterable[Place], room: Room) -> list[Text]:
     return [_place(view, place, room) for place in shown]
 
 
 def shares(view: TableView, recap: Recap, shown: Iterable[Share], room: Room) -> list[Text]:
     return [_share(view, recap, share, room) for share in shown]
+
+
+def result(view: TableView, recap: Recap, shown: Sequence[Share], room: Room) -> list[Text]:
+    """A poker hand's note is long. Of three, only one or two who were paid have room for it."""
+    if room is Room.ONE_LINE or not view.has_panels or len(shown) < FEW:
+        return shares(view, recap, shown, room)
+    paid = sum(bool(share.payout) for share in shown)
+    return [
+        _share(view, recap, share, room if share.payout and paid < FEW else Room.ONE_LINE)
+        for share in shown
+    ]
 
 
 def places_summed(view: TableView, seated: Sequence[Place]) -> list[Text]:
@@ -109,29 +141,47 @@ def _figure(view: TableView, gain: int) -> Strong:
     return Strong(Signed(gain) if GAMES[view.counts_as].for_chips else points(gain))
 
 
+def _room_for(seat: Place | Share, table: Sequence[Place | Share], room: Room) -> Room:
+    """Split hands have a line each only while the whole table has few."""
+    if room is Room.NOTES and len(seat.hands) > 1 and sum(len(each.hands) for each in table) > FEW:
+        return Room.ONE_LINE
+    return room
+
+
 def _share(view: TableView, recap: Recap, share: Share, room: Room) -> Text:
     excess = purse.excess if (purse := recap.purses.get(share.player)) else 0
     capped = Text("(paid to the cap)") if excess else NOTHING
     figure = joined(" ", (_figure(view, _gain(share) - excess), capped))
     head = _head(_verdict(share), view, share.player, figure, room)
-    if room is Room.ONE_LINE:
-        return joined(" · ", (head, _fitting(share.hands, share.hand_notes)))
-    return _with_cards(head, share.note, share.hands, share.hand_notes, room)
+    if _room_for(share, recap.ending.shares, room) is Room.ONE_LINE:
+        folded = view.has_panels and not (share.hands or share.payout)
+        return joined(" · ", (head, share.note if folded else share.brief or _fitting(share.hands)))
+    if room is Room.NOTES and share.brief and len(recap.ending.shares) == FEW:
+        return _with_cards(head, share.brief, share.hands, ())
+    return _with_cards(head, share.note, share.hands, share.hand_notes)
 
 
 def _place(view: TableView, place: Place, room: Room) -> Text:
     player = place.player
     icon = "☑️" if player in view.ready else "🔘" if place.button else "▫️"
-    figure = joined("", (Strong(chips(view, place.chips)) if place.chips else NOTHING,))
-    head = _head("👉" if view.wait.players == (player,) else icon, view, player, figure, room)
+    up, is_split = view.wait.players == (player,), len(place.hands) > 1
+    room = _room_for(place, view.felt.places, room)
+    has_cards = view.has_panels or place.hands  # Their lines have no room for the currency.
+    amount = (
+        Number(place.chips) if room is Room.ONE_LINE and has_cards else chips(view, place.chips)
+    )
+    figure = joined("", (Strong(amount),)) if place.chips else NOTHING
+    head = _head("👉" if up else icon, view, player, figure, room)
     leaving = Text("leaving") if player in view.leaving else NOTHING
     if room is not Room.ONE_LINE:
         note = (room is Room.FULL and place.detail) or place.note
         head = joined(" · ", (head, leaving if place.hand_notes else NOTHING))
-        return _with_cards(head, joined(", ", (note, leaving)), place.hands, place.hand_notes, room)
-    if place.hand_notes and view.wait.players == (player,):  # Whoever is up needs all their cards.
-        return _with_cards(head, NOTHING, place.hands, place.hand_notes, Room.NOTES)
-    told = _fitting(place.hands, place.hand_notes) or leaving or place.brief
+        return _with_cards(head, joined(", ", (note, leaving)), place.hands, place.hand_notes)
+    if place.hand_notes and up:  # Whoever is up needs the cards of the hand that they are playing.
+        played = (faces(place.hands[place.in_play]), place.hand_notes[place.in_play])
+        head = joined(" · ", (head, place.brief if is_split else NOTHING))
+        return joined("\n", (head, joined(" ", played)))
+    told = place.brief if place.hand_notes else _fitting(place.hands) or leaving or place.brief
     return joined(" · ", (head, told))
 
 
@@ -142,16 +192,11 @@ def _head(icon: str, view: TableView, player: int, figure: Text, room: Room) -> 
     return joined(" ", (icon, joined(between, (who, figure))))
 
 
-def _fitting(hands: Sequence[Cards], notes: Sequence[Text]) -> Text:
-    """What one line has room for: a hand of two cards, or else what each hand comes to."""
-    if len(hands) == 1 and not notes:
-        return joined("", (faces(hands[0]),))
-    return joined(" / ", notes)
+def _fitting(hands: Sequence[Cards]) -> Text:
+    return joined("", (faces(hands[0]),)) if len(hands) == 1 else NOTHING
 
 
-def _with_cards(
-    head: Text, note: Text, hands: Sequence[Cards], notes: Sequence[Text], room: Room
-) -> Text:
+def _with_cards(head: Text, note: Text, hands: Sequence[Cards], notes: Sequence[Text]) -> Text:
     if notes:
         told = (joined(" ", hand) for hand in zip(map(faces, hands), notes, strict=True))
         return joined("\n", (head, *told))

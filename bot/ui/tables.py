@@ -7,7 +7,7 @@ from bot.ui.looks import Looks
 from bot.ui.message import FELT, GOLD, PUSH, Card, Illustration, Message, card, pager
 from bot.ui.seats import Room
 from engine.games.catalogue import GAMES
-from engine.games.kinds.terms import Pace, Place
+from engine.games.kinds.terms import Pace
 from engine.games.stored import Recap
 from engine.tables.playing import Moved
 from engine.tables.view import MAX_NAMED, TableView
@@ -43,7 +43,8 @@ def table(looks: Looks, view: TableView) -> Message:
 
 def illustration(looks: Looks, view: TableView) -> Illustration | None:
     """It is made from the public view alone, so it cannot depend on a hidden card."""
-    return looks[view.counts_as].picture(view) if view.settings.pictures else None
+    has_room = view.settings.pictures and not seats.is_packed(view)
+    return looks[view.counts_as].picture(view) if has_room else None
 
 
 def leaves_out(view: TableView) -> bool:
@@ -63,7 +64,8 @@ def details(looks: Looks, view: TableView, page: int, proof: Message) -> Message
     if recap := view.recap:
         told = hands.middle(view.counts_as, recap.ending.cards)
         told += seats.shares(view, recap, shares[part], Room.FULL)
-        cards.append(card(seats.headline(view, recap), told, colour=GOLD, footer=_round(recap)))
+        headline = seats.headline(view, recap, Room.FULL)
+        cards.append(card(headline, told, colour=GOLD, footer=_round(recap)))
     buttons = pager(("details", view.id), page, part.stop < most)
     return replace(proof, cards=[*cards, *proof.cards], buttons=[*proof.buttons, *buttons])
 
@@ -78,15 +80,16 @@ def _card(looks: Looks, view: TableView) -> Card:
 
 def _closed(view: TableView) -> list[Text]:
     over = Text("This table has closed, and holds no more chips.")
-    gone = [place for place in _listed(view) if place.player not in view.seated]
+    gone = [place for place in seats.listed(view) if place.player not in view.seated]
     told = [] if _sums_seats(view) else seats.places(view, gone, seats.room_at(view))
     return [panels.closed(view) if view.own_chips else over, *told]
 
 
 def _in_play(view: TableView) -> list[Text]:
-    felt, listed = view.felt, _listed(view)
+    felt, listed = view.felt, seats.listed(view)
     if _sums_seats(view):
-        seated = seats.places_summed(view, felt.places)
+        leaders = () if GAMES[view.counts_as].for_chips else felt.places[: seats.FEW]
+        seated = seats.places(view, leaders, Room.ONE_LINE) + seats.places_summed(view, felt.places)
     else:
         seated = seats.places(view, listed, seats.room_at(view))
     nobody = [] if felt.places else [Text("Nobody is seated yet.")]
@@ -97,31 +100,19 @@ def _in_play(view: TableView) -> list[Text]:
 
 
 def _facts(view: TableView) -> tuple[Text, ...]:
-    """A game gives them with the most needed first. A crowded card table has room for one."""
-    is_crowded = view.has_panels and not seats.is_roomy(view)
-    return (
-        view.felt.facts[:1] if is_crowded and view.wait.pace is not Pace.HELD else view.felt.facts
-    )
-
-
-def _listed(view: TableView) -> list[Place]:
-    """Someone who is in the result, and has done nothing since, is not listed twice."""
-    if not (view.recap and view.shows_result):
-        return list(view.felt.places)
-    told = {share.player for share in view.recap.ending.shares}
-
-    def has_news(place: Place) -> bool:
-        if view.has_panels:
-            return bool(place.note) and seats.is_roomy(view)
-        return bool(place.chips or place.note or place.player in view.ready)
-
-    return [place for place in view.felt.places if place.player not in told or has_news(place)]
+    """A game gives them with the most needed first. At a card table, the rest are in `details`."""
+    felt = view.felt
+    if not view.has_panels:
+        return felt.facts
+    if view.shows_result:  # A host that holds the table up says why, last.
+        return felt.facts[-1:] if view.wait.pace is Pace.HELD else ()
+    return felt.facts if seats.is_roomy(view) else panels.main_fact(view)
 
 
 def _sums_seats(view: TableView) -> bool:
     shares = len(view.recap.ending.shares) if view.recap and view.shows_result else 0
     lines = shares if shares <= MAX_NAMED else seats.FEW + 2
-    return len(listed := _listed(view)) > 1 and len(listed) + lines > MOST_LINES + (not shares)
+    return len(listed := seats.listed(view)) > 1 and len(listed) + lines > MOST_LINES + (not shares)
 
 
 def _result(view: TableView, recap: Recap | None) -> list[Text]:
@@ -132,7 +123,7 @@ def _result(view: TableView, recap: Recap | None) -> list[Text]:
     lines += hands.middle(view.counts_as, ending.cards)
     if len(ending.shares) > MAX_NAMED:
         return [*lines, *seats.shares_summed(view, recap)]
-    return [*lines, *seats.shares(view, recap, ending.shares, seats.room_at(view))]
+    return [*lines, *seats.result(view, recap, ending.shares, seats.room_at(view))]
 
 
 def _round(recap: Recap | None) -> Text:

@@ -13,7 +13,11 @@ def lines(view: TableView) -> list[Text]:
     who = joined(", ", (seats.name(view, player, room) for player in wait.players))
     if len(wait.players) > NAMES_AWAITED:
         who = counted("{n} player", "{n} players", len(wait.players))
-    told = [joined(" ", ("⏳", joined(": ", (wait.what, who)))), *clock(view)]
+    awaited = joined(" ", ("⏳", joined(": ", (wait.what, who))))
+    told = [awaited, *clock(view)]
+    has_cards = view.has_panels and (view.hand_in_play or view.shows_result)
+    if has_cards and wait.pace is Pace.PAUSE and not wait.players:  # A short pause takes one line.
+        told = [joined(" · ", (awaited, Text("{seconds} s", seconds=view.allowed)))]
     return [*told, Text("The table closes after this round.")] if view.closing else told
 
 

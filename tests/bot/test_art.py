@@ -34,7 +34,7 @@ from engine.games.roulette.rules import colour
 
 ANA = SeatPicture("Ana", "$500", (("As", "Td"),))
 MOODS = [ANA, replace(ANA, label="Bo"), replace(ANA, chips=""), replace(ANA, hands=())]
-MOODS += [replace(ANA, **{flag: True}) for flag in ("to_act", "won", "out")]
+MOODS += [replace(ANA, **{flag: True}) for flag in ("won", "out")]
 
 
 def seen(picture):
@@ -70,11 +70,14 @@ def whale(hands, cards):
         [Dice(dice, point) for dice in ((1, 2), (2, 1)) for point in (None, 4, 10)],
         [Coin("heads"), Coin("tails")],
         [Die(6, 6), Die(20, 6), Die(20, 9), Die(10**9, 10**9), Die(10**9, 10**9 - 1)],
-        [BlackjackFelt(("Kc", hole), (seat,)) for seat in MOODS for hole in ("??", "2d")],
-        [BlackjackFelt((), (ANA, seat)) for seat in MOODS],
-        [HoldemFelt((), "", (ANA, seat)) for seat in (*MOODS, replace(ANA, button=True))],
+        [BlackjackFelt(("Kc", hole), seat) for seat in MOODS for hole in ("??", "2d")],
+        [HoldemFelt((), "", (ANA, seat)) for seat in MOODS],
         [HoldemFelt(tuple(DECK[:n]), pot, (ANA, ANA)) for n in range(6) for pot in ("", "$5")],
-        [Strip(("As", low, *DECK[:n])[: n or 2], 5 if n else 0) for low in ("9d", "9c") for n in (0, 3, 4, 5)],
+        [
+            Strip(("As", low, *DECK[:n])[: n or 2], 5 if n else 0)
+            for low in ("9d", "9c")
+            for n in (0, 3, 4, 5)
+        ],
         [Chart(((0, 5), (time, last))) for time in (0, 86_400) for last in (0, 5, 10**15)],
     ],
     ids=lambda pictures: type(pictures[0]).__name__,
@@ -115,18 +118,11 @@ def test_only_matching_reels_light_up():
     assert [near(image.getpixel((x, 37)), GOLD) for x in (150, 320, 490)] == [True, False, True]
 
 
-@pytest.mark.parametrize("players", range(1, 8))
-def test_a_blackjack_table_holds_everyone_split_to_the_limit(players):
-    image = seen(BlackjackFelt(tuple(DECK[:10]), (whale(4, 10),) * players))
-    assert image.height < 720
-
-
-@pytest.mark.parametrize("players", range(2, 10))
-def test_no_holdem_seat_covers_another_players_plate(players):
+def test_no_holdem_cards_cover_a_players_plate():
     """Winning turns a plate gold, so the gold gained measures how much of the plates shows."""
 
     def gold(seat):
-        image = seen(HoldemFelt(tuple(DECK[:5]), "$1,000,000,000", (seat,) * players))
+        image = seen(HoldemFelt(tuple(DECK[:5]), "$1,000,000,000", (seat, seat)))
         return sum(count for count, pixel in image.getcolors() if near(pixel, GOLD))
 
     def showing(hands):
@@ -139,7 +135,7 @@ def test_no_holdem_seat_covers_another_players_plate(players):
 def test_solo_pictures_are_light_enough_for_a_phone():
     rng = Random(7)
     pictures = [make(rng) for make in SOLOS.values() for _ in range(5)]
-    pictures.append(BlackjackFelt(tuple(DECK[:10]), (whale(4, 10),)))
+    pictures.append(BlackjackFelt(tuple(DECK[:10]), whale(4, 10)))
     pictures.append(Chart(tuple((step, rng.randrange(10**6)) for step in range(200))))
     assert max(len(render(picture)) for picture in pictures) <= SOLO_KB * 1000
 
