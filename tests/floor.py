@@ -148,7 +148,7 @@ class Player:
         own = (record for record in interactions if record.user_id == self.id)
         ids = {id_ for record in own for id_ in (record.message_id, *record.followup_ids)}
         shown = (m for m in self.floor.messages(self.channel, public=False) if m.id in ids)
-        return [m for m in shown if "Your seat\n" in m.text or "Your turn" in m.text][-1]
+        return [m for m in shown if "Your seat\n" in m.text or "Your cards:" in m.text][-1]
 
     async def pick(self, message, label):
         custom_id, value = message.option(label)

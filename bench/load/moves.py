@@ -71,7 +71,7 @@ class Room:
             table = self._tables[party[0].channel_id]
             for player in party:
                 panel = self._panels.get(player)
-                if panel and "Your turn" in embeds_of(panel)[0]["title"]:
+                if panel and "Your turn" in str(embeds_of(panel)[0]):
                     await self._move(player, random.choice((panel, table)), panel)
 
     async def _move(self, player: Player, message: Json, panel: Json) -> None:

@@ -19,6 +19,7 @@ async def spun(floor, players):
 async def test_the_result_is_lowest_and_stakes_are_behind_details(db):
     async with open_floor(db, pictures=True) as floor:
         crowd, table = await spun(floor, 3)
+        assert table.stored.attachments
         await crowd[1].press(table, "Red")
         assert not crowd[1].told
         [embed] = table.handle.embeds
@@ -29,7 +30,7 @@ async def test_the_result_is_lowest_and_stakes_are_behind_details(db):
             "❌ Player 02 · **-7** · black",
         ]
         assert "$6 a tap" not in table.text
-        assert table.stored.attachments
+        assert not table.stored.attachments  # The wheel has made room for the bets.
         assert (await crowd[2].press(table, "Details")).says("$6 on red · $6 a tap").private
 
 

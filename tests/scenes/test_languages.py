@@ -394,7 +394,7 @@ def test_a_picture_is_captioned_in_letters_that_can_be_drawn(tag, monkeypatch):
     written, label = [], lettering.label
     monkeypatch.setattr(lettering, "label", lambda *a: written.append(a[0]) or label(*a))
     chart = pictures.Chart(tuple((month * 31 * DAY, 10 ** (month + 1)) for month in range(12)))
-    felt = pictures.BlackjackFelt((), (pictures.SeatPicture("Ana", shown(Chips(1000)), ()),))
+    felt = pictures.BlackjackFelt((), pictures.SeatPicture("Ana", shown(Chips(1000)), ()))
     for picture in (chart, felt, pictures.Wheel(1), pictures.Dice((1, 3), 4)):
         draw(pictures.captioned(picture, language_of(tag, "🪙")))
     assert [text for text in written if not alphabet.DRAWABLE.fullmatch(text)] == []

@@ -13,7 +13,7 @@ async def panels(friends, table):
 
 def panels_on_show(floor):
     everything = floor.messages(public=False)
-    return [m for m in everything if "Your seat" in m.text or "Your turn" in m.text]
+    return [m for m in everything if "Your seat" in m.text or "Your cards:" in m.text]
 
 
 async def test_a_panel_keeps_up_hand_after_hand_without_the_bots_token(floor, friends):
@@ -31,7 +31,7 @@ async def test_a_panel_keeps_up_hand_after_hand_without_the_bots_token(floor, fr
 
     await cat.press(panel, "Check")
     table.says("👉 Ben")
-    assert panel.says("Your seat", "`2🍀 7🔷 8♥️`").moves[0] == "Check/Fold"
+    assert panel.says("Your cards:", "`2🍀 7🔷 8♥️`").moves[0] == "Check/Fold"
     await everyone([ben, cat, ana] * 3, table, "Check")
     panel.says("Ana wins · One pair: aces")
     await floor.wait(8)
@@ -125,7 +125,7 @@ async def test_an_onlooker_is_offered_a_seat_and_a_newcomer_may_post(floor, frie
     panel = await eve.press(table, "My cards")
     assert panel.moves == ["Join ($40)"]
     (await eve.press(panel, "Join")).says("when the big blind reaches you")
-    table.says("Eve **$40** · waiting")
+    table.says("Eve **40** · waiting")
     (await eve.press(panel, "Post $2")).says("You post $2")
     await everyone([cat, ana], table, "Check")
     await floor.wait(8)

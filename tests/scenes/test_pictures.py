@@ -49,7 +49,7 @@ async def test_a_picture_follows_its_round(floor):
             "blackjack",
             {"bet": "1"},
             shoe("Ts 6h", dealer="9d 8d"),
-            pictures.BlackjackFelt(("9d", "??"), (seat,)),
+            pictures.BlackjackFelt(("9d", "??"), seat),
             "9 of diamonds, (face down)",
         ),
     ]:
