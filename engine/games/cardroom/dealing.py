@@ -261,6 +261,6 @@ class DealingTable(SealsDeck, HasPanels):
         pot, *side_pots = hand.facts()
         dead = Text("dead button") if hand.dead_button else NOTHING
         facts = (joined(" · ", (pot, blinds)), *side_pots, dead)
-        bare = Text("Blinds: {small}/{big}", small=Number(big // 2), big=Number(big))
+        bare = Text("Blinds {small}/{big}", small=Number(big // 2), big=Number(big))
         felt = Felt(tuple(filter(None, facts)), places, hand.board, hand.pot, story=hand.story())
         return felt._replace(brief=joined(" · ", (pot, bare)))
