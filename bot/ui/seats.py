@@ -50,6 +50,8 @@ def room_at(view: TableView) -> Room:
 
 
 def name(view: TableView, player: int, room: Room | None = None) -> Name | Text:
+    if is_computer(player) and room is Room.ONE_LINE:
+        return Text("Computer {number}", number=-player)
     if is_computer(player):
         return computer_name(player)
     whole = room is Room.FULL or (not room and len(view.names) <= FEW)

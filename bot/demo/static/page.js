@@ -14,6 +14,11 @@
   const messages = () => [...ui.messageList.querySelectorAll(".channel-message")];
   const idOf = (message) => BigInt(message.dataset.messageId);
   const textOf = (id) => JSON.stringify(state.snapshot?.messages?.[id]?.embeds);
+  // A panel that arrives with its table has the player's cards as well as the moves.
+  const isPlayedFrom = (id) => {
+    const message = messages().find((message) => idOf(message) === id);
+    return message.querySelector(".embed-card") && message.querySelector(".component-button");
+  };
 
   /** Where the timeline has to be scrolled for a message to be at its top. */
   function topOf(id) {
@@ -28,7 +33,7 @@
   function noteArrivals() {
     const arrived = messages().map(idOf).filter((id) => id > (newestId ?? 0n));
     if (!arrived.length) return;
-    replyId = newestId === null ? arrived.at(-1) : arrived[0];
+    replyId = newestId === null ? arrived.at(-1) : (arrived.findLast(isPlayedFrom) ?? arrived[0]);
     newestId = arrived.at(-1);
   }
 
