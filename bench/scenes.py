@@ -1,7 +1,7 @@
 """The games that the screenshots are taken of."""
 
 # A seed, and lines for the terminal demo. `shoot` names a picture of the newest public
-# message, and `panel` of alice's newest private one.
+# message, and `panel` of alice's newest private one. `turns` presses for whoever is up.
 SCENES = (
     (1, "/poker 10; shoot poker"),
     (30, "/slots; shoot slots"),
@@ -15,8 +15,8 @@ SCENES = (
     (
         1,
         "/table holdem; press Join; as bob; press Join; as carol; press Join; wait 9;"
-        "all Call; all Check; all Minimum; shoot holdem;"
-        "all Call; all Check; all Check; all Check; shoot holdem-result",
+        "turns Call; 1 turns Check; 1 turns Bet; shoot holdem;"
+        "turns Call; turns Check; shoot holdem-result",
     ),
     (
         1,
@@ -60,7 +60,7 @@ SCENES = (
     (
         1,
         "/table holdem; press Join; as bob; press Join; as carol; press Join; wait 9;"
-        "all Call; all Check; as alice; panel panel",
+        "turns Call; 1 turns Check; 1 turns Bet; 1 turns Call; panel panel",
     ),
     (4, "/admin set language de; /admin set currency €; /roulette hälfte rot; shoot german"),
     (

@@ -10,7 +10,8 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from PIL import Image, ImageDraw
-from playwright.async_api import Browser
+from playwright.async_api import Browser, Locator
+from simcord.backend.models import Message
 
 from bench.browser import NO_BROWSER, Tab, chromium, find_browser
 from bench.scenes import SCENES
@@ -22,11 +23,13 @@ from bot.host.config import load_config
 from bot.locales.language import language_of
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
-WIDTHS = {"desktop": 640, "phone": 360}
+WIDTHS = {"desktop": 520, "phone": 360}
 WINDOW_HEIGHT = 1400
 SHEET_SIDE = 2000
 SHEET_COLUMNS = 4
 CAPTION_HEIGHT = 28
+MOST_TURNS = 100
+PRICED = ("Call", "Bet", "Raise")
 FRAMING = "#messages-sidebar { display: none } .channel-message { padding: 12px 0 !important }"
 README = (
     *("poker", "slots", "leaderboard"),
@@ -43,29 +46,36 @@ class Stage:
         self._server = server
         self._console = Console(server)
         self._transcript = Transcript(server)
+        self.viewer = "alice"
 
     async def play(self, script: str) -> AsyncIterator[tuple[str, int]]:
         """Pauses at every `shoot`, with its name and the id of the message."""
-        for line in map(str.strip, script.split(";")):
+        for line in filter(None, map(str.strip, script.split(";"))):
             verb, _, rest = line.partition(" ")
+            most = MOST_TURNS
+            if verb.isdigit():  # As in `3 turns Call`.
+                most, (verb, _, rest) = int(verb), rest.partition(" ")
             if verb in ("press", "all", "turns"):
                 line = f"{verb} {(rest := self._label(rest))}"
             if verb in ("shoot", "panel"):
                 yield rest, self._subject(private=verb == "panel")
             elif verb == "wait":
                 await self._server.env.advance_time(float(rest))
+            elif verb == "up":  # From here on, `panel` is that of whoever is up now.
+                self.viewer = self._who_is_up() or self.viewer
+                await self._type(f"as {self.viewer}")
+                await self._type(f"press {self._label('My cards')}")
             elif verb == "all":
                 await self._everyone_presses(rest)
             elif verb == "turns":
-                await self._press_in_turn(rest)
+                await self._press_in_turn(rest, most)
             elif (printed := await self._type(line)).startswith("!"):
                 raise SystemExit(f"{line}: {printed}")
 
     def _label(self, english: str) -> str:
         """How a button begins in the server's language."""
-        forms = (english, f"{english} ({{price}})", f"{english} {{chips}}")
-        said = (words for form in forms if (words := self._language.gettext(form)) != form)
-        return re.split(r"\W*\{", next(said, english))[0]
+        form = f"{english} {{chips}}" if english in PRICED else english
+        return re.split(r"\W*\{", self._language.gettext(form))[0]
 
     async def _type(self, line: str) -> str:
         with redirect_stdout(io.StringIO()) as printed:
@@ -80,23 +90,32 @@ class Stage:
             await self._type(f"press {label}")
         self._console.player = player
 
-    async def _press_in_turn(self, label: str) -> None:
+    def _table(self) -> Message:
+        return self._server.env.backend.get_message(self._server.channel.id, self._subject())
+
+    def _who_is_up(self) -> str | None:
+        """No two players may share an initial."""
+        up = re.search(r"👉 (\w)", self._table().embeds[-1]["description"])
+        return up and next(name for name in self._server.players if name[0] == up[1].lower())
+
+    async def _press_in_turn(self, label: str, most: int) -> None:
         """Whoever is up presses it, for as long as it is on offer."""
-        backend, player = self._server.env.backend, self._console.player
-        while True:
-            table = backend.get_message(self._server.channel.id, self._subject())
-            up = re.search(r"👉 (\w+)", table.embeds[-1]["description"])
-            if not (up and any(choice.label.startswith(label) for choice in choices(table))):
+        player = self._console.player
+        for _ in range(most):
+            offered = [c.label for c in choices(self._table()) if re.match(rf"{label}\b", c.label)]
+            if not (offered and (up := self._who_is_up())):
                 break
-            await self._type(f"as {next(n for n in self._server.players if n.startswith(up[1]))}")
-            await self._type(f"press {label}")
+            await self._type(f"as {up}")
+            await self._type(f"press {offered[0]}")
+            if label == self._label("All-in"):
+                await self._type(f"press {self._label('Confirm all-in')}")
         self._console.player = player
 
     def _subject(self, private: bool = False) -> int:
         """A private one is the answer to a command or a press, and never a letter after it."""
-        alice, backend = self._server.players["alice"], self._server.env.backend
+        viewer, backend = self._server.players[self.viewer], self._server.env.backend
         answers = {record.message_id for record in backend.interactions.values()}
-        panels = (m for m in reversed(self._transcript.visible(alice)) if m.embeds)
+        panels = (m for m in reversed(self._transcript.visible(viewer)) if m.embeds)
         return next(
             message.id
             for message in panels
@@ -105,12 +124,20 @@ class Stage:
         )
 
 
-async def shoot(tab: Tab, message_id: int) -> Image.Image:
+async def drawn(tab: Tab, message_id: int) -> Locator:
+    """The message as it is now, with its picture."""
     await tab.page.evaluate("document.getElementById('refresh').click()")
     await tab.idle()
     message = tab.page.locator(f'.channel-message[data-message-id="{message_id}"]')
+    await message.evaluate(
+        "message => Promise.all([...message.querySelectorAll('img[src]')].map(i => i.decode()))"
+    )
+    return message
+
+
+async def shoot(message: Locator) -> Image.Image:
     right = await message.evaluate(
-        """message => Math.max(...[...message.querySelectorAll('.embed-card, button')]
+        """message => Math.max(...[...message.querySelectorAll('.embed-card, .component-button')]
             .filter(part => !part.closest('.message-context-actions'))
             .map(part => part.getBoundingClientRect().right)
         ) - message.getBoundingClientRect().left"""
@@ -141,7 +168,7 @@ async def take(
             async for name, message_id in Stage(server, language).play(script):
                 if everything or name in README:
                     for device, tab in tabs.items():
-                        shots[device][name] = await shoot(tab, message_id)
+                        shots[device][name] = await shoot(await drawn(tab, message_id))
             for tab in tabs.values():
                 await tab.page.close()
     return shots
