@@ -24,6 +24,7 @@ class LivePicture:
         self._guild_id = guild_id
         self._shown: Picture | None = _UNKNOWN
         self._failed: Picture | None = None  # It is not tried again.
+        self._posts = 0  # How many messages it has had.
         self.sending = False
 
     def wanted(self, shown: Illustration | None, *, may_attach: bool) -> Illustration | None:
@@ -47,20 +48,26 @@ class LivePicture:
         """For a `text_of` that has landed."""
         if is_new or not sent.keeps_picture:
             self._shown = None
+        self._posts += is_new
 
     async def send(
         self, wanted: Illustration | None, route: Route, message_id: int, language: Language
     ) -> None:
         """The caller has set `sending`."""
+        posts = self._posts
         try:
             file = wanted and await picture_file(wanted, language, self._pictures, hurried=False)
             if wanted and not file:
                 self._failed = wanted.picture
                 return
+            if posts != self._posts:
+                return
             self._shown = wanted.picture if wanted else None
             await route.edit(message_id, with_files({}, [file] if file else []))
         except FAILURES as failure:
             log.info("A picture was not shown (%s)", describe(failure))
+            if posts != self._posts:  # Its message has been replaced, and the new one has none.
+                return
             if wanted:
                 self._failed, self._shown = wanted.picture, _UNKNOWN
             if blames_picture(failure):

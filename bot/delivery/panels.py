@@ -151,6 +151,8 @@ class Panels:
         else:
             is_news = seat.seated or bool(seat.table.host)
         if is_news:
+            if now and now.table.id != seat.table.id:
+                panel.confirming = None  # The new table counts its own turns.
             panel.seat = seat
             if panel.token:
                 due = panel.live.next_edit_at

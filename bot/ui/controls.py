@@ -1,6 +1,8 @@
 """A table's options as buttons and menus."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
 
 from bot.ui.message import PICK, Button, Menu, custom_id
 from engine.games.kinds.terms import Option
@@ -10,25 +12,41 @@ from engine.words.text import Text, Verbatim
 FINGERPRINT_DIGITS = 12
 
 
-def _control(view: TableView, option: Option) -> tuple[object, ...]:
+class _Target(NamedTuple):
+    """What a table's controls depend on."""
+
+    id: int
+    turn: int
+    host_id: int
+    closed: bool
+
+
+def _target(view: TableView, turn: int | None = None) -> _Target:
+    return _Target(view.id, view.turn if turn is None else turn, view.host_id, view.closed)
+
+
+def _control(table: _Target, option: Option) -> tuple[object, ...]:
     if option.to_host:
-        return "host", view.host_id, option.action
-    if view.closed:
+        return "host", table.host_id, option.action
+    if table.closed:
         return option.action, *option.word.split()
     if option.confirm:
-        return "sure", view.id, view.turn
+        return "sure", table.id, table.turn
     if option.asks:
         action = f"{option.action}={option.word}" if option.word else option.action
-        return "ask", view.id, view.turn, action, *option.asks
-    return "move", view.id, view.turn, option.action, option.word
+        return "ask", table.id, table.turn, action, *option.asks
+    return "move", table.id, table.turn, option.action, option.word
 
 
-def buttons(view: TableView, options: Iterable[Option]) -> list[Button]:
-    return [
-        Button(o.label, _control(view, o), o.tone, not o.enabled, o.row)
-        for o in options
-        if not o.menu
-    ]
+def buttons(view: TableView, options: Iterable[Option], turn: int | None = None) -> list[Button]:
+    """`turn` is in place of the table's own."""
+    return list(_buttons(_target(view, turn), tuple(options)))
+
+
+@lru_cache(maxsize=2048)  # Everyone who waits at a table has the same ones.
+def _buttons(table: _Target, options: tuple[Option, ...]) -> tuple[Button, ...]:
+    drawn = (option for option in options if not option.menu)
+    return tuple(Button(o.label, _control(table, o), o.tone, not o.enabled, o.row) for o in drawn)
 
 
 def menus(view: TableView, options: Iterable[Option]) -> list[Menu]:
@@ -39,7 +57,7 @@ def menus(view: TableView, options: Iterable[Option]) -> list[Menu]:
     return [
         Menu(
             (PICK, index),
-            tuple((option.label, custom_id(*_control(view, option))) for option in listed),
+            tuple((option.label, custom_id(*_control(_target(view), option))) for option in listed),
             prompt=prompt,
             row=listed[0].row,
         )

@@ -1,6 +1,7 @@
 """Parts for the picture of a table, from which a game's own `Look.picture` is built."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from bot.art.alphabet import drawable_name
 from bot.art.pictures import Picture, SeatPicture, Strip
@@ -79,7 +80,12 @@ def seats_paid(view: TableView, ending: Ending) -> tuple[SeatPicture, ...]:
 
 
 def strip(view: TableView, cards: Cards, places: int = 0) -> Illustration:
-    alt = joined("", middle(view.counts_as, cards, spoken)) or Text("no cards")
+    return _strip(view.counts_as, cards, places)
+
+
+@lru_cache(maxsize=2048)
+def _strip(game: str, cards: Cards, places: int) -> Illustration:
+    alt = joined("", middle(game, cards, spoken)) or Text("no cards")
     return Illustration(Strip(cards, places), alt)
 
 

@@ -1,6 +1,6 @@
 """A player's own panel at a table. It says enough to play on without looking at the table."""
 
-from dataclasses import replace
+from functools import lru_cache
 
 from bot.art.pictures import Strip
 from bot.locales.names import clipped
@@ -8,7 +8,7 @@ from bot.ui import controls, hands, seats, waiting
 from bot.ui.illustrations import spoken
 from bot.ui.message import FELT, GOLD, Button, Illustration, Message, card, note
 from bot.ui.seats import Room
-from engine.games.kinds.terms import Lead, Option, Tone, Why, computer_name, is_computer
+from engine.games.kinds.terms import Cards, Lead, Option, Tone, Why, computer_name, is_computer
 from engine.tables.view import SeatView, TableView
 from engine.words.text import NOTHING, Label, Strong, Text, joined
 
@@ -39,13 +39,13 @@ def panel(seat: SeatView, *, confirming: bool = False) -> Message:
     up = bool(own.follows and view.wait.players == (seat.user_id,))
     lines = _play(seat, up) if own.follows else [*_last_result(seat), why or own.text]
     title = NOTHING if own.follows else Text("Your seat")  # The play needs its room.
-    footer = joined(" · ", (_lead(view, lead) for lead in view.felt.story if own.follows))
+    footer = _for_everyone(view)[1] if own.follows else NOTHING
     options = own.options
     if confirming and (asked := next((option for option in options if option.confirm), None)):
         options = _asking(options, asked)
         lines[-1:] = [Text("All-in for {chips}?", chips=Strong(seats.chips(view, int(asked.word))))]
     # Only a move in turn goes stale, so the other buttons need no redrawing as the turns go by.
-    buttons = controls.buttons(view if up else replace(view, turn=0), options)
+    buttons = controls.buttons(view, options, None if up else 0)
     if view.recap and view.has_panels and not own.hole:
         last_hand = Button(Text("Last hand"), ("replay", view.recap.round_id), row=1)
         buttons = [*buttons[:5], last_hand, *buttons[6:]] if seat.seated else [*buttons, last_hand]
@@ -63,11 +63,18 @@ def main_fact(view: TableView) -> tuple[Text, ...]:
     return (felt.brief,) if felt.brief and not seats.is_roomy(view) else felt.facts[:1]
 
 
-def _play(seat: SeatView, up: bool) -> list[Text]:
-    view = seat.table
+@lru_cache(maxsize=64)
+def _for_everyone(view: TableView) -> tuple[Text, Text]:
+    """The play as all of a table's panels show it, and the earlier streets."""
     live = (place for place in view.felt.places if not place.out)
     lines = [*seats.places(view, live, seats.room_at(view)), *main_fact(view)]
-    lines += [*hands.middle(view.counts_as, view.felt.cards), seat.panel.text]
+    lines += hands.middle(view.counts_as, view.felt.cards)
+    return joined("\n", lines), joined(" · ", (_lead(view, lead) for lead in view.felt.story))
+
+
+def _play(seat: SeatView, up: bool) -> list[Text]:
+    view = seat.table
+    lines = [_for_everyone(view)[0], seat.panel.text]
     if up:
         turn = joined(" · ", (Text("👉 Your turn"), Strong(view.wait.what)))
         lines.append(joined("\n", (turn, *(joined(" ", ("⏳", c)) for c in waiting.clock(view)))))
@@ -119,4 +126,9 @@ def _picture(seat: SeatView) -> Illustration | None:
         return None
     if seats.is_packed(seat.table):
         return None
+    return _own_cards(hole)
+
+
+@lru_cache(maxsize=4096)
+def _own_cards(hole: Cards) -> Illustration:
     return Illustration(Strip(hole), Text("Your cards: {hole}", hole=spoken(hole)))

@@ -1,7 +1,8 @@
 """Who is at a table and what they won, a short line each."""
 
 from collections.abc import Iterable, Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import lru_cache
 
 from bot.ui.results import points
 from engine.games.cards import faces
@@ -27,7 +28,7 @@ FEW = 3  # With more players than this, notes are brief.
 MOST_WITH_A_PICTURE = 6
 
 
-class Room(Enum):
+class Room(IntEnum):
     """How much a seat may say."""
 
     ONE_LINE = auto()
@@ -154,7 +155,7 @@ def _share(view: TableView, recap: Recap, share: Share, room: Room) -> Text:
     excess = purse.excess if (purse := recap.purses.get(share.player)) else 0
     capped = Text("(paid to the cap)") if excess else NOTHING
     figure = joined(" ", (_figure(view, _gain(share) - excess), capped))
-    head = _head(_verdict(share), view, share.player, figure, room)
+    head = _head(_verdict(share), name(view, share.player, room), figure)
     if _room_for(share, recap.ending.shares, room) is Room.ONE_LINE:
         folded = view.has_panels and not (share.hands or share.payout)
         return joined(" · ", (head, share.note if folded else share.brief or _fitting(share.hands)))
@@ -164,22 +165,27 @@ def _share(view: TableView, recap: Recap, share: Share, room: Room) -> Text:
 
 
 def _place(view: TableView, place: Place, room: Room) -> Text:
-    player = place.player
-    icon = "☑️" if player in view.ready else "🔘" if place.button else "▫️"
-    up, is_split = view.wait.players == (player,), len(place.hands) > 1
+    player, up = place.player, view.wait.players == (place.player,)
+    icon = "👉" if up else "☑️" if player in view.ready else "🔘" if place.button else "▫️"
     room = _room_for(place, view.felt.places, room)
     has_cards = view.has_panels or place.hands  # Their lines have no room for the currency.
     amount = (
         Number(place.chips) if room is Room.ONE_LINE and has_cards else chips(view, place.chips)
     )
-    figure = joined("", (Strong(amount),)) if place.chips else NOTHING
-    head = _head("👉" if up else icon, view, player, figure, room)
-    leaving = Text("leaving") if player in view.leaving else NOTHING
+    return _line(place, icon, name(view, player, room), amount, room, player in view.leaving)
+
+
+@lru_cache(maxsize=16_384, typed=True)  # A move changes two lines, on a table and all its panels.
+def _line(
+    place: Place, icon: str, who: Name | Text, amount: int, room: Room, is_leaving: bool
+) -> Text:
+    head = _head(icon, who, joined("", (Strong(amount),)) if amount else NOTHING)
+    leaving, is_split = Text("leaving") if is_leaving else NOTHING, len(place.hands) > 1
     if room is not Room.ONE_LINE:
         note = (room is Room.FULL and place.detail) or place.note
         head = joined(" · ", (head, leaving if place.hand_notes else NOTHING))
         return _with_cards(head, joined(", ", (note, leaving)), place.hands, place.hand_notes)
-    if place.hand_notes and up:  # Whoever is up needs the cards of the hand that they are playing.
+    if place.hand_notes and icon == "👉":  # They need the cards of the hand that they are playing.
         played = (faces(place.hands[place.in_play]), place.hand_notes[place.in_play])
         head = joined(" · ", (head, place.brief if is_split else NOTHING))
         return joined("\n", (head, joined(" ", played)))
@@ -187,10 +193,9 @@ def _place(view: TableView, place: Place, room: Room) -> Text:
     return joined(" · ", (head, told))
 
 
-def _head(icon: str, view: TableView, player: int, figure: Text, room: Room) -> Text:
+def _head(icon: str, who: Name | Text, figure: Text) -> Text:
     """A dot keeps a name that ends in a digit apart from the figure after it."""
-    who = name(view, player, room)
-    between = " · " if is_computer(player) or str(who)[-1:].isdigit() else " "
+    between = " · " if isinstance(who, Text) or who[-1:].isdigit() else " "
     return joined(" ", (icon, joined(between, (who, figure))))
 
 

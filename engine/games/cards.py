@@ -6,12 +6,12 @@ from engine.words.text import Code
 
 RANKS, SUITS = "A23456789TJQK", "scdh"
 DECK_SIZE = len(RANKS) * len(SUITS)
+_NAMES = tuple(rank + suit for suit in SUITS for rank in RANKS)
 _SIGNS = str.maketrans({"s": "♤", "h": "♥️", "d": "🔷", "c": "🍀", "T": "10"})
 
 
 def card_name(card: int) -> str:
-    suit, rank = divmod(card % DECK_SIZE, len(RANKS))
-    return RANKS[rank] + SUITS[suit]
+    return _NAMES[card % DECK_SIZE]
 
 
 def card_names(cards: Iterable[int]) -> tuple[str, ...]:

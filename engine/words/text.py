@@ -35,7 +35,9 @@ class Text:
         raise TypeError("an f-string would lose the translation: make it a fact of another Text")
 
     def __bool__(self) -> bool:
-        return not _is_empty(self.facts["fact"] if self.template == _ONE_FACT else self.template)
+        if self.template == _ONE_FACT:
+            return not _is_empty(self.facts["fact"])
+        return self.template != ""
 
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Text) and self._identity() == other._identity())
@@ -69,6 +71,8 @@ def counted(one: str, many: str, /, n: int, **facts: object) -> Text:
 def joined(separator: str, parts: Iterable[object]) -> Text:
     """Empty parts are left out."""
     kept = [part for part in parts if part is not NOTHING and not _is_empty(part)]
+    if len(kept) < 2 and isinstance(only := kept[0] if kept else NOTHING, Text):
+        return only
     template, names = _layout(separator, len(kept))
     text = Text(template)
     text.facts = dict(zip(names, kept, strict=True))

@@ -17,7 +17,7 @@ from engine.games.cardroom.computer import LEVELS, decide
 from engine.games.cardroom.computer.spot import Spot
 from engine.games.cardroom.hand import HoldemHand
 from engine.games.cardroom.history import CALL, FOLD, Deal, Forced, ForcedBet
-from engine.games.cardroom.ranking import RANKS, SUITS, card_set, score
+from engine.games.cardroom.ranking import RANKS, SUITS, card_set, read, score
 from engine.games.cardroom.rules import replay
 from engine.games.cards import DECK_SIZE
 from engine.games.chance import Stream
@@ -87,6 +87,10 @@ def test_the_fast_ranking_orders_hands_as_pokerkit_does():
     ranked = sorted((StandardHighHand.from_game("".join(hand)), hand) for hand in hands)
 
     assert len({best.entry.label for best, _ in ranked}) == 9
+    for best, hand in ranked:
+        kind, ranks = read(score(card_set(hand)))
+        assert kind == best.entry.label.name
+        assert set(ranks) <= {card.rank.value for card in best.cards}
     for (worse, low), (better, high) in pairwise(ranked):
         if worse == better:
             assert score(card_set(low)) == score(card_set(high)), (low, high)

@@ -7,16 +7,16 @@ from typing import Self
 from engine.games.cardroom import showdown, wording
 from engine.games.cardroom.blinds import Lineup
 from engine.games.cardroom.history import BOARD_SIZES, CALL, FOLD, Deal, Forced, History, Position
-from engine.games.cardroom.naming import made_hand, named
+from engine.games.cardroom.naming import made_hand, named, own_cards
 from engine.games.cardroom.rules import history_of, replay
 from engine.games.cardroom.sight import Sight
-from engine.games.cards import card_names, faces
+from engine.games.cards import card_names
 from engine.games.dealer import Deck
 from engine.games.kinds.table import not_now
 from engine.games.kinds.terms import Cards, Ending, Lead, Move, Option, Place, Tone, blank
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal
-from engine.words.text import NOTHING, Strong, Text, joined
+from engine.words.text import Strong, Text, joined
 
 _LABELS = (
     (Text("Fold"), Text("Call"), Text("Raise")),
@@ -203,28 +203,15 @@ class HoldemHand:
                 player, stack, named(made_hand(hole, self.showing)), (hole,), button=button
             )
 
-        code, bet = position.last_actions[seat], self.chips(position.bets[seat])
         forced = next((owed.kind for owed in self.deal.forced_bets if owed.seat == seat), None)
-        brief = wording.briefly(code, bet) if stack or out else Text("all-in")
-        blind = NOTHING
-        if forced and not (self.board and forced is Forced.POST):
-            blind = wording.FORCED[forced]
-        if not (stack or out):
-            action = joined(" ", (Text("all-in"), bet or ""))
-        elif code or not bet:
-            action = wording.did(code, bet)
-        else:
-            blind, action = joined(" ", (blind, bet)), NOTHING
-        note = joined(", ", (Text("button") if button else NOTHING, blind, action))
+        if self.board and forced is Forced.POST:
+            forced = None
+        code, bet = position.last_actions[seat], self.chips(position.bets[seat])
+        note, brief = wording.seat_notes(code, bet, forced, button, not (stack or out))
         return Place(player, stack, note, out=out, button=button, brief=brief)
 
     def private(self, player: int, deck: Deck) -> Text:
-        hole = self.hole(player, deck)
-        cards = Text("Your cards: {hole}", hole=faces(hole))
-        if not self.is_live(player):
-            return Text("You folded {hole}", hole=faces(hole))
-        best = Text("Best so far: {hand}", hand=Strong(named(made_hand(hole, self.board))))
-        return joined("\n", (cards, best))
+        return own_cards(self.hole(player, deck), self.board if self.is_live(player) else None)
 
     def ending(self, deck: Deck) -> Ending:
         history = history_of(deck, self.deal, self.position)

@@ -2,15 +2,42 @@
 
 from collections import deque
 from collections.abc import Sequence
+from typing import Any
 
 import pokerkit
-from pokerkit import Automation, Card, ChipsPushing, Mode, State
+from pokerkit import Automation, Card, CardsLike, ChipsPushing, Hand, Mode, State
 
 from engine.games.cardroom.history import CALL, FOLD, VARIANTS, Act, Deal, Forced, Position
+from engine.games.cardroom.ranking import card_set, score
 from engine.games.cards import card_names
 from engine.games.dealer import Deck
 
 _AUTOMATIC = tuple(step for step in Automation if step is not Automation.HOLE_DEALING)
+
+
+class _Ranked(Hand):
+    """Ranks the best five of all its cards at once, where PokerKit's own tries each five."""
+
+    low = False
+
+    def __init__(self, cards: CardsLike) -> None:
+        self._cards = Card.clean(cards)
+        if len(self._cards) < 5:
+            raise ValueError("too few cards for a hand")
+        self._score = score(card_set(map(repr, self._cards)))
+
+    @classmethod
+    def from_game(cls, hole_cards: CardsLike, board_cards: CardsLike = ()) -> Hand:
+        return cls((*Card.clean(hole_cards), *Card.clean(board_cards)))
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        return self._cards
+
+    @property
+    def entry(self) -> Any:
+        """What hands are compared by."""
+        return self._score
 
 
 class _CardRoomState(State):
@@ -61,7 +88,7 @@ def _dealt(deck: Deck, deal: Deal) -> _CardRoomState:
     posted = tuple(blinds[::-1] if seats == 2 else blinds)
     kind_of_game = getattr(pokerkit, VARIANTS[deal.variant].kit_game)
     game = kind_of_game(_AUTOMATIC, True, 0, posted, deal.big_blind)
-    rules = (game.deck, game.hand_types, game.streets, game.betting_structure)
+    rules = (game.deck, (_Ranked,), game.streets, game.betting_structure)
     state = _CardRoomState(
         _AUTOMATIC, *rules, not any(dead), dead, posted, 0, deal.stacks, seats, mode=Mode.TOURNAMENT
     )

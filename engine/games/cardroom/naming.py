@@ -5,8 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.games.cardroom.ranking import card_set, read, score
+from engine.games.cards import faces
 from engine.words.phrases import phrase
-from engine.words.text import Text, counted, joined
+from engine.words.text import Strong, Text, counted, joined
 
 _RANKS = {  # From low to high: one card, and several.
     "2": (Text("two"), Text("twos")),
@@ -46,6 +47,15 @@ def named(hand: Made, rivals: Collection[Made] = ()) -> Text:
         ):
             depth += 1
     return _in_words(hand.kind, hand.ranks[:depth])
+
+
+@lru_cache(maxsize=8192)  # A panel has the same ones for a whole street.
+def own_cards(hole: tuple[str, ...], board: tuple[str, ...] | None) -> Text:
+    """With no `board`, they have been folded."""
+    if board is None:
+        return Text("You folded {hole}", hole=faces(hole))
+    best = Text("Best so far: {hand}", hand=Strong(named(made_hand(hole, board))))
+    return joined("\n", (Text("Your cards: {hole}", hole=faces(hole)), best))
 
 
 def _single(ranks: Sequence[str]) -> Text:

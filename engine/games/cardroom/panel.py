@@ -1,6 +1,7 @@
 """What every poker table tells one player alone about the hand, and offers them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from engine.games.cardroom.dealing import DealingTable
 from engine.games.cardroom.hand import NO_MOVES
@@ -36,14 +37,20 @@ def moves(table: DealingTable, player: int) -> list[Option]:
         return hand.options()
     may_queue = hand and hand.actor and hand.is_live(player) and hand.behind(player)
     if hand and may_queue and table.is_waited_for(player):
-        owed = table.chips(hand.owed_by(player))
-        call = Text("Auto-call {chips}", chips=owed) if owed else Text("Auto-check")
-        options[0] = Option("queue", Text("Check/Fold"), table.street, tone=Tone.QUIET)
-        options[1] = Option("auto", call, table.present_bet, tone=Tone.QUIET)
+        options[:2] = _queues(table.street, table.present_bet, table.chips(hand.owed_by(player)))
         for place, queue in enumerate((table.queued, table.calling)):
             if player in queue:
                 options[place] = Option("unqueue", Text("Cancel"), tone=Tone.GO)
     return options
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _queues(street: str, present_bet: str, owed: int) -> tuple[Option, Option]:
+    call = Text("Auto-call {chips}", chips=owed) if owed else Text("Auto-check")
+    return (
+        Option("queue", Text("Check/Fold"), street, tone=Tone.QUIET),
+        Option("auto", call, present_bet, tone=Tone.QUIET),
+    )
 
 
 def what_is_queued(table: DealingTable, player: int) -> Text:
@@ -60,5 +67,7 @@ def _cards(table: DealingTable, player: int, deck: Deck) -> Text:
     if not ((hand := table.hand) and player in hand.players):
         return NOTHING
     added = Chips(table.stacks[player] - hand.deal.stacks[hand.players.index(player)])
+    if not added:
+        return hand.private(player, deck)
     top_up = Text("Your top-up of {added} plays from the next hand.", added=added)
-    return joined("\n", (hand.private(player, deck), top_up if added else NOTHING))
+    return joined("\n", (hand.private(player, deck), top_up))

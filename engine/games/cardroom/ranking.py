@@ -1,4 +1,4 @@
-"""Ranks up to seven cards. PokerKit settles the pots, but is too slow to sample or name with.
+"""Ranks up to seven cards, in the same order as PokerKit and many times as fast.
 
 A set of cards is an int with a bit for each: thirteen bits to a suit, from the two up to the ace.
 """

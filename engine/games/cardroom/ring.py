@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Self
 
 from engine.games.cardroom import panel
@@ -62,6 +63,8 @@ class RingTable(DealingTable):
 
     def must_wait(self, player: int) -> bool:
         """Whether it would take a big blind for them to be dealt the next hand."""
+        if player in self.regulars:
+            return False
         willing = including(excluding(self.playing, *self.leaving), player)
         return bool(self.marks) and player not in without_waiting(willing, self.regulars)
 
@@ -170,7 +173,8 @@ class RingTable(DealingTable):
         moves = panel.moves(self, player)
         if way_in := self._way_into_a_hand(player):
             moves[4] = way_in._replace(row=1)
-        options = (*moves, *self._seat_options(player))
+        seat = _seat_options(player in self.sitting_out, player in self.leaving, self.own_chips)
+        options = (*moves, *seat)
         return panel.of(self, player, self.deck(dealer), self._what_next(player), options)
 
     def _what_next(self, player: int) -> Text:
@@ -205,13 +209,15 @@ class RingTable(DealingTable):
         price = self.chips(self.price_of_posting(player))
         return Option("post", Text("Post {blind}", blind=price), tone=Tone.GO)
 
-    def _seat_options(self, player: int) -> list[Option]:
-        options = [Option("sit", Text("Sit out"), tone=Tone.QUIET), LEAVE]
-        if player in self.sitting_out:
-            options[0] = JOIN._replace(label=Text("Sit in"), word=FREE)
-        if player in self.leaving:
-            options[1] = JOIN._replace(label=Text("Stay"), word=FREE)
-            options[0] = blank(Text("Sit out"), panel.SEAT_ROW, 1)
-        if not self.own_chips:
-            options.insert(0, Option("bet", Text("Top up"), asks=("top_up",), tone=Tone.QUIET))
-        return [option._replace(row=panel.SEAT_ROW) for option in options]
+
+@cache
+def _seat_options(sitting_out: bool, leaving: bool, own_chips: bool) -> tuple[Option, ...]:
+    options = [Option("sit", Text("Sit out"), tone=Tone.QUIET), LEAVE]
+    if sitting_out:
+        options[0] = JOIN._replace(label=Text("Sit in"), word=FREE)
+    if leaving:
+        options[1] = JOIN._replace(label=Text("Stay"), word=FREE)
+        options[0] = blank(Text("Sit out"), panel.SEAT_ROW, 1)
+    if not own_chips:
+        options.insert(0, Option("bet", Text("Top up"), asks=("top_up",), tone=Tone.QUIET))
+    return tuple(option._replace(row=panel.SEAT_ROW) for option in options)

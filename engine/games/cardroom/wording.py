@@ -1,8 +1,10 @@
 """How hold'em's pots, actions and results are told."""
 
+from functools import lru_cache
+
 from engine.games.cardroom.history import Forced
 from engine.words.phrases import phrase
-from engine.words.text import NOTHING, Chips, Number, Text
+from engine.words.text import NOTHING, Chips, Number, Text, joined
 
 ACTIONS = {
     "": NOTHING,
@@ -40,8 +42,24 @@ FORCED = {
 STREETS = (Text("Before the flop"), Text("Flop"), Text("Turn"), Text("River"))
 
 
-def briefly(code: str, chips: int) -> Text:
-    """For a seat's one short line. With no `code`, the chips are a blind."""
+@lru_cache(maxsize=4096, typed=True)  # A move changes one seat, and the rest are worded already.
+def seat_notes(
+    code: str, bet: int, forced: Forced | None, button: bool, all_in: bool
+) -> tuple[Text, Text]:
+    """What a seat has done on this street: in full, and for one short line."""
+    blind, action = FORCED[forced] if forced else NOTHING, NOTHING
+    if all_in:
+        action = joined(" ", (Text("all-in"), bet or ""))
+    elif code or not bet:
+        action = did(code, bet)
+    else:
+        blind = joined(" ", (blind, bet))
+    note = joined(", ", (Text("button") if button else NOTHING, blind, action))
+    return note, Text("all-in") if all_in else _briefly(code, bet)
+
+
+def _briefly(code: str, chips: int) -> Text:
+    """With no `code`, the chips are a blind."""
     chips = Number(chips)
     match code:
         case "folded":
