@@ -29,7 +29,7 @@ async def play_hands(floor, player, table, hands):
 async def test_practice_deals_at_once_and_touches_no_bankroll_tally_or_board(floor):
     ana = floor.join("Ana")
     table = (await deal(floor, ana)).says("Practice · easy", "Pot: **3**")
-    assert "$" not in table.says("🤖 Computer 3").text
+    assert "$" not in table.says("Computer 3").text
     assert "Your cards" in ana.told
     await play_hands(floor, ana, table, 2)
     await floor.restart()
@@ -54,7 +54,7 @@ async def test_computers_think_outside_any_transaction_and_share_an_edit(floor, 
     table = await deal(floor, floor.join("Ana"), opponents=8, level="sharp")
     before = len(floor.env.http_requests)
     await floor.wait(1)
-    assert table.says("👉 Ana").text.count("🤖") == 8
+    assert table.says("👉 Ana").text.count("Computer") == 8
     table.says("Pot: **15**")
     assert len(floor.public_payloads(since=before)) == 1
 
