@@ -200,7 +200,7 @@ async def measure(scenes: list[str], language: str, folder: Path | None) -> dict
                 folder.mkdir(parents=True, exist_ok=True)
                 save_sheets(shots, folder, scene)
             told = (f"{n.split()[1]} {px}" for n, px in heights.items() if n.split()[0] == scene)
-            print(f"{scene:<14}{', '.join(told)}", flush=True)
+            print(f"{scene:<16}{', '.join(told)}", flush=True)
     return heights
 
 

@@ -64,9 +64,9 @@ def _deal(image: Image.Image, hands: tuple[Cards, ...], box: Box, *, dim: bool =
 
 
 def draw_blackjack(picture: BlackjackFelt) -> Image.Image:
-    image, seat = felt((640, 368), lit=False), picture.seat
-    put(image, plate(612, 168, FELT_LIGHT, FELT_LIGHT), 320, 270)
-    for player, hands, y in ((_DEALER, (picture.dealer,), 96), (seat, seat.hands, 268)):
+    image, seat = felt((640, 336), lit=False), picture.seat
+    put(image, plate(612, 156, FELT_LIGHT, FELT_LIGHT), 320, 246)
+    for player, hands, y in ((_DEALER, (picture.dealer,), 88), (seat, seat.hands, 245)):
         _name_plate(image, player, 106, y, 68)
         _deal(image, hands, (196, y - 77, 616, y + 77), dim=player.out)
     return image

@@ -14,6 +14,7 @@ from engine.tables.view import MAX_NAMED, TableView
 from engine.words.text import NOTHING, Channel, Command, Strong, Text, Verbatim, counted, joined
 
 MOST_LINES = 9  # For the seats and the result together. Past that, the seats are summed up.
+LEADERS = 2  # Of a match for points, they are listed even then.
 TABLES_LISTED = 20
 
 
@@ -88,7 +89,7 @@ def _closed(view: TableView) -> list[Text]:
 def _in_play(view: TableView) -> list[Text]:
     felt, listed = view.felt, seats.listed(view)
     if _sums_seats(view):
-        leaders = () if GAMES[view.counts_as].for_chips else felt.places[: seats.FEW]
+        leaders = () if GAMES[view.counts_as].for_chips else felt.places[:LEADERS]
         seated = seats.places(view, leaders, Room.ONE_LINE) + seats.places_summed(view, felt.places)
     else:
         seated = seats.places(view, listed, seats.room_at(view))

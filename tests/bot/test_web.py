@@ -95,6 +95,15 @@ async def test_a_first_visit_on_a_phone_shows_every_result(browser):
         assert await ending(process) == (0, "")
 
 
+async def test_a_first_practice_on_a_phone_has_cards_and_moves_in_view(browser):
+    async with demo() as process:
+        tab = await Tab.open(browser, await address(process), width=360, height=720)
+        await tab.command("practice")
+        await in_view(tab, "Your cards")
+        moves = tab.message("Your cards").get_by_role("button", name="All-in")
+        await expect(moves).to_be_in_viewport(ratio=1)
+
+
 async def test_two_pages_share_a_table_and_lose_no_click(browser):
     async def guess_three_more(tab):
         for _ in range(3):
