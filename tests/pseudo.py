@@ -33,7 +33,7 @@ class Pseudo(wording.Language):
         return "·"
 
 
-_MASKING = Pseudo()
+_SPOKEN, _MASKING = Pseudo(), Pseudo()  # A text remembers how each has worded it.
 
 
 @contextmanager
@@ -66,7 +66,7 @@ def _english(texts):
 def speak(monkeypatch):
     """Every bot now says everything in it."""
     for method in ("of_server", "of_reply"):
-        monkeypatch.setattr(choosing.Languages, method, lambda *_, **__: _MASKING)
+        monkeypatch.setattr(choosing.Languages, method, lambda *_, **__: _SPOKEN)
 
 
 def _fullness(said):

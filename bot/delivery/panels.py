@@ -5,6 +5,7 @@ A panel is an extra: the table's message is what the clocks go by, so a failure 
 
 import asyncio
 import logging
+import math
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -30,7 +31,7 @@ from engine.words.text import NOTHING, Text
 log = logging.getLogger(__name__)
 
 PAUSE_SECONDS = 30  # Before its token runs out, a panel says that it has stopped.
-WATCHING_GAPS = 10  # A panel that only follows others' checks and calls is drawn this much less.
+WATCHING_GAPS = 10  # Others' checks, calls and folds wait so many edit gaps for bigger news.
 
 
 @dataclass(eq=False)
@@ -45,7 +46,7 @@ class _Panel:
     token: Token | None = None
     message_id: int = 0
     may_attach: bool = False
-    drawn_at: float = 0
+    news_since: float = math.inf  # When the first change came that it has yet to draw.
 
     @property
     def only_watches(self) -> bool:
@@ -58,13 +59,13 @@ class _Panel:
         return same_cards and not awaited and bool(new.table.wait.ping) and old.panel == new.panel
 
     def update(self, seat: SeatView, *, paused: bool = False) -> None:
+        self.news_since = math.inf
         if seat is self.drawn[0] and paused == self.drawn[1]:
             return
         self.drawn, confirming = (seat, paused), self.confirming == seat.table.turn
         message = views.paused(seat.table) if paused else views.panel(seat, confirming=confirming)
         if message != self.live.content:
             self.live.content, self.live.revision = message, self.live.revision + 1
-            self.drawn_at = time.monotonic()
 
     @property
     def wanted_picture(self) -> Illustration | None:
@@ -156,8 +157,9 @@ class Panels:
             panel.seat = seat
             if panel.token:
                 due = panel.live.next_edit_at
+                panel.news_since = min(panel.news_since, time.monotonic())
                 if panel.only_watches:
-                    due = max(due, panel.drawn_at + WATCHING_GAPS * self._edit_gap)
+                    due = max(due, panel.news_since + WATCHING_GAPS * self._edit_gap)
                 panel.live.tend_in(due - time.monotonic())
 
     def _tend(self, key: tuple[int, int]) -> None:

@@ -121,7 +121,7 @@ async def test_a_double_tap_on_the_panels_all_in_confirms_nothing(floor, friends
     places, all_in = panel.places, panel.button("All-in")
     await ben.press_id(panel, all_in)
     await ben.press_id(panel, all_in)
-    assert panel.places == [["Confirm all-in"], ["Back", "[Pot $6]", "[Amount…]"], places[2]]
+    assert panel.places == [["Confirm all-in"], ["Back"], places[2]]
     await ben.press(panel, "Back")
     assert (panel.places, table.text) == (places, before)
 
