@@ -149,8 +149,8 @@ SIZES: dict[Callable[[int], str], tuple[int, ...]] = {
     tournament: (2, 3, 6, 9),
 }
 SCENES = {f"{game.__name__}-{n}": game(n) for game, sizes in SIZES.items() for n in sizes} | {
-    "practice": "/practice 8; wait 30; shoot table; panel panel;"
-    + "turns Call; turns Check; wait 3; shoot play; panel panel-play;" * 6,
+    "practice": "/practice 8; wait 12; shoot table; panel panel;"
+    + "turns Call; turns Check; wait 3; shoot play; panel panel-play;" * 4,
     "blackjack-solo": "/blackjack 12500; shoot dealt; press Split; shoot split; press Stand;"
     "press Stand; shoot result",
     "computers": "/tournament create 0 computers:8; press Join; press Start; wait 40;"
