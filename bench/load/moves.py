@@ -17,7 +17,8 @@ from bench.payloads import Json, buttons_of, decision_of
 from bench.process import ROOT, running
 from bench.standin import GUILD, Limits, Player, StandIn, standing_in
 
-TABLES, SEATS, SECONDS, HURRY_SECONDS = 120, 6, 40, 22
+TABLES, SEATS, SECONDS, HURRY_SECONDS = 25, 6, 60, 22
+BRISK = (1.1, 1.3)  # Seconds a move: too slow for two edits to merge, and too quick for a ping.
 FOLDS, BETS = 0.3, 0.25  # How often a player who faces a bet folds, and one who does not bets.
 
 
@@ -48,11 +49,11 @@ class Room:
     async def open(self) -> None:
         await asyncio.gather(*(self._sit_down(n, party) for n, party in enumerate(self._parties)))
 
-    async def play(self, seconds: float) -> Cost:
+    async def play(self, seconds: float, thinking: tuple[float, float] = BRISK) -> Cost:
         discord, self._moves = self._discord, []
         before = (self._bot.cpu_seconds * 1000, discord.statuses.total(), discord.uploads)
         end = time.monotonic() + seconds
-        await asyncio.gather(*(self._play(party, end) for party in self._parties))
+        await asyncio.gather(*(self._play(party, end, thinking) for party in self._parties))
         await asyncio.sleep(1)
         after = (self._bot.cpu_seconds * 1000, discord.statuses.total(), discord.uploads)
         made = len({id_ for (id_,) in select(self._db, "SELECT id FROM receipts")} & {*self._moves})
@@ -71,11 +72,9 @@ class Room:
         await asyncio.sleep(8)  # Until the first deal.
         now = time.monotonic()
         ends = (now + random.uniform(0, HURRY_SECONDS) for _ in self._parties)
-        await asyncio.gather(*map(partial(self._play, thinking=(1.1, 1.3)), self._parties, ends))
+        await asyncio.gather(*map(partial(self._play, thinking=BRISK), self._parties, ends))
 
-    async def _play(
-        self, party: list[Player], end: float, thinking: tuple[float, float] = THINKING_SECONDS
-    ) -> None:
+    async def _play(self, party: list[Player], end: float, thinking: tuple[float, float]) -> None:
         while time.monotonic() + (pause := random.uniform(*thinking)) < end:
             await asyncio.sleep(pause)
             table = self._tables[party[0].channel_id]
@@ -125,8 +124,10 @@ async def moves(folder: Path, other: Path | None = None) -> None:
             await room.open()
             await room.spread_out()
             found = await room.play(SECONDS)
+            slow = await room.play(SECONDS, THINKING_SECONDS)
         replies = found.cpu_ms / reply_ms
         print(f"      {name:6}a move: {found}, or {replies:.1f} of the floor's replies")
+        print(f"      {name:6}with time to think, and so with pings: {slow}")
         return found
 
     if not other:

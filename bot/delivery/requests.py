@@ -4,44 +4,22 @@ Its own methods would build objects from each payload, and again from each answe
 longer than the request. This uses its private parts, as docs/architecture.md lists.
 """
 
+import asyncio
 import io
-from functools import cache
+from http import HTTPStatus
 from typing import Any
 
 import aiohttp
 import discord
-from discord.http import Route
+from discord.http import Route, json_or_text
 from discord.webhook.async_ import async_context
 from pydantic_core import to_json
 from yarl import URL
 
 from bot.delivery.render import Json, Payload
 
-_api = cache(URL)
-_NO_LIMIT: Json = {"timeout": aiohttp.ClientTimeout()}
-
-
-class _Lean:
-    """A session with less to work out for each request."""
-
-    def __init__(self, session: aiohttp.ClientSession, path: str, timed: bool) -> None:
-        self._session = session
-        self._url = _api(Route.BASE).joinpath(path, encoded=True)
-        self._timed = timed
-
-    def request(
-        self, method: str, _: str, *, data: Any, headers: Any, params: Any, **__: Any
-    ) -> Any:
-        if isinstance(data, str):
-            data = aiohttp.BytesPayload(data.encode(), content_type="application/json")
-        return self._session.request(
-            method,
-            self._url,
-            data=data,
-            headers=headers,
-            params=params,
-            **({} if self._timed else _NO_LIMIT),
-        )
+_JSON, _UNUSED, _READ = "application/json", ("Accept", "Accept-Encoding"), {"with_response": "1"}
+_NO_LIMIT = aiohttp.ClientTimeout()  # `Answer` has one of its own.
 
 
 def _form(payload: Payload) -> tuple[list[Json], list[discord.File]]:
@@ -58,6 +36,25 @@ def _form(payload: Payload) -> tuple[list[Json], list[discord.File]]:
     return parts, files
 
 
+async def respond(interaction: discord.Interaction, payload: Payload, *, read: bool) -> Any:
+    """A first response. Plain text that succeeds needs none of discord.py's limits or retries."""
+    path = f"interactions/{interaction.id}/{interaction.token}/callback"
+    session = interaction._session  # SimCord has none, and takes requests from the adapter.
+    if session and not (payload.files or read):
+        body = aiohttp.BytesPayload(to_json(payload.body), content_type=_JSON)
+        url = URL(f"{Route.BASE}/{path}", encoded=True)
+        response = await session.post(url, data=body, timeout=_NO_LIMIT, skip_auto_headers=_UNUSED)
+        if response.status == HTTPStatus.NO_CONTENT:
+            response.release()
+            return None
+        said = await json_or_text(response)
+        if response.status == HTTPStatus.TOO_MANY_REQUESTS and isinstance(said, dict):
+            await asyncio.sleep(said["retry_after"])
+        elif response.status < HTTPStatus.INTERNAL_SERVER_ERROR:
+            raise discord.HTTPException(response, said)
+    return await by_token(interaction, "POST", path, payload, _READ if read else None)
+
+
 async def by_token(
     interaction: discord.Interaction,
     method: str,
@@ -65,15 +62,13 @@ async def by_token(
     payload: Payload | None = None,
     params: Json | None = None,
 ) -> Any:
-    """A first response has no time limit of its own, since `Answer` has one."""
     parts, files = _form(payload) if payload and payload.files else (None, None)
     route = Route(method, f"/{path}")
     # discord.py makes requests with the same two wait for each other. Text never waits for a file.
     route.webhook_id, route.webhook_token = interaction.id, "files" if files else "text"
-    lean: Any = _Lean(interaction._session, path, timed=path.startswith("webhooks"))
     body = payload.body if payload and not files else None
     return await async_context.get().request(
-        route, lean, payload=body, multipart=parts, files=files, params=params
+        route, interaction._session, payload=body, multipart=parts, files=files, params=params
     )
 
 

@@ -12,10 +12,10 @@ from discord import Interaction
 
 from bot.delivery.clock import DiscordClock
 from bot.delivery.render import Payload
-from bot.delivery.requests import by_bot, by_token
+from bot.delivery.requests import by_bot, by_token, respond
 
 TOKEN_SECONDS = 14 * 60 + 30  # Of Discord's 15 minutes.
-_READ, _MESSAGES = {"with_response": "1"}, "/channels/{channel_id}/messages"
+_MESSAGES = "/channels/{channel_id}/messages"
 REQUESTS_PER_SECOND = 45  # Of Discord's 50.
 
 
@@ -58,10 +58,8 @@ class Token(Route):
         self, kind: discord.InteractionResponseType, payload: Payload, *, read: bool
     ) -> int:
         """A first response. With `read`, Discord is asked for the id of its message."""
-        interaction = self._interaction
-        path = f"interactions/{interaction.id}/{interaction.token}/callback"
         whole = Payload({"type": kind.value, "data": payload.body}, payload.files)
-        answer = await by_token(interaction, "POST", path, whole, _READ if read else None)
+        answer = await respond(self._interaction, whole, read=read)
         return int(answer["interaction"]["response_message_id"]) if read else 0
 
     async def post(self, payload: Payload) -> int:

@@ -16,6 +16,7 @@ _MARKUP = re.compile(r"[\\*_~`|<>\[\]:]|^[#+-]|(?<=\d)[.)](?= )")
 _DOT_IN_ADDRESS = re.compile(r"\.(?=\w+/)")  # The apps link an invite even without `https://`.
 
 
+@lru_cache(maxsize=8192)
 def plain(text: str, limit: int = MAX_NAME) -> str:
     """One line, without the control characters that could reorder or hide what follows it.
 
