@@ -44,7 +44,7 @@ async def throughput(folder: Path) -> None:
     for name, run in found.items():
         print(f"      {name:12}{run}")
     for ours, theirs, least in (
-        ("text", "floor", 0.7),
+        ("text", "floor", 0.8),
         ("text", STOCK, 0.7),
         ("text", "plain", 1.3),
         ("pictures", "floor", 0.35),

@@ -32,7 +32,7 @@ async def bets_against(folder: Path, other: Path) -> None:
         print(f"      {name:12}{middle(measured)}")
     for ours, theirs, least in (
         ("this", "other", 1),
-        ("this", "floor", 0.7),
-        ("other", "floor", 0.7),
+        ("this", "floor", 0.8),
+        ("other", "floor", 0.8),
     ):
         compare(f"text bets, {ours} against {theirs}", runs[ours], runs[theirs], least)

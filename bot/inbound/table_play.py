@@ -6,7 +6,8 @@ from contextlib import asynccontextmanager, suppress
 import discord
 from discord import Interaction
 
-from bot.delivery.answers import Answer
+from bot.delivery.answers import Answer, State
+from bot.delivery.mail import deliver_mail
 from bot.delivery.panels import Panels, is_on_panel
 from bot.delivery.replies import acknowledge, reply
 from bot.delivery.table_messages import TableMessages
@@ -70,7 +71,7 @@ class TablePlay:
         await self._messages.answer_as_table(interaction, view, False, greeting)
         if view.has_panels and seated:
             with suppress(Refusal):
-                await self._panels.answer(interaction, view.id)
+                await self.show_panel(interaction, view.id)
 
     async def deal(
         self, interaction: Interaction, key: str, bet: Amount, in_place: bool = False
@@ -119,6 +120,8 @@ class TablePlay:
         said: Text = NOTHING,
         confirming: int | None = None,
     ) -> bool:
+        if Answer.of(interaction).state is State.ANSWERED and not is_on_panel(interaction):
+            await deliver_mail(interaction)  # A welcome below the panel would push it out of view.
         shown = await self._panels.answer(interaction, table_id, said, confirming)
         if shown and is_on_panel(interaction):
             self._messages.lend_token(interaction, table_id)

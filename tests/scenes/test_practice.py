@@ -100,3 +100,11 @@ async def test_alone_one_may_change_opponents_and_a_reset_or_setting_ends_it(flo
     table.says("has closed")
     await floor.set("games", "slots")
     (await ana.slash("practice")).refuses("off")
+
+
+async def test_a_newcomers_panel_is_the_last_thing_on_their_screen(floor):
+    ana = floor.join("Ana")
+    await deal(floor, ana)
+    welcome, panel = ana.followups
+    welcome.says("Welcome")
+    panel.says("Your cards")
