@@ -144,6 +144,7 @@ def _rows(buttons: tuple[Button, ...], menus: tuple[Menu, ...], language: Langua
     return [{"type": _ROW, "components": row} for row in rows]
 
 
+@lru_cache(maxsize=8192)
 def _button(button: Button, language: Language) -> Json:
     label = render(button.label, language)
     if button.url:

@@ -22,6 +22,24 @@ _JSON, _UNUSED, _READ = "application/json", ("Accept", "Accept-Encoding"), {"wit
 _NO_LIMIT = aiohttp.ClientTimeout()  # `Answer` has one of its own.
 
 
+class _Lean:
+    """A session with less to work out for each request."""
+
+    def __init__(self, session: aiohttp.ClientSession) -> None:
+        self._session = session
+
+    def request(self, method: str, url: str, *, data: Any, **rest: Any) -> Any:
+        if isinstance(data, str):
+            data = aiohttp.BytesPayload(data.encode(), content_type=_JSON)
+        return self._session.request(
+            method,
+            URL(url, encoded=True),
+            data=data,
+            params=rest["params"],
+            skip_auto_headers=_UNUSED,
+        )
+
+
 def _form(payload: Payload) -> tuple[list[Json], list[discord.File]]:
     files = [
         discord.File(io.BytesIO(file.content), file.name, description=file.alt or None)
@@ -67,8 +85,9 @@ async def by_token(
     # discord.py makes requests with the same two wait for each other. Text never waits for a file.
     route.webhook_id, route.webhook_token = interaction.id, "files" if files else "text"
     body = payload.body if payload and not files else None
+    lean: Any = _Lean(interaction._session)
     return await async_context.get().request(
-        route, interaction._session, payload=body, multipart=parts, files=files, params=params
+        route, lean, payload=body, multipart=parts, files=files, params=params
     )
 
 

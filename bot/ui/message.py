@@ -67,7 +67,7 @@ class Illustration(NamedTuple):
     alt: Text
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # It is never changed, but a frozen one takes three times as long to make.
 class Message:
     cards: Sequence[Card] = ()
     buttons: Sequence[Button] = ()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from data.needs import TableFilter
 from data.rows import TableRow
 from engine.games.catalogue import HOSTS, KINDS
+from engine.games.kinds.capabilities import HasPanels
 from engine.games.kinds.host import Host
 from engine.games.kinds.table import NOT_YOUR_TURN, Table
 from engine.games.kinds.terms import Move, MoveIs, Mover, Why
@@ -210,4 +211,6 @@ def _standing(step: TableStep, user_id: int, move: Move) -> Text:
         return Text("You have left the table.")
     if user_id in table.leaving:
         return Text("You will leave after this round. What you have staked stays in it.")
+    if isinstance(table, HasPanels) and table.kind_of(move.action) is MoveIs.PLAIN:
+        return Text("Done.")  # Their panel says the rest.
     return step.live.private(user_id)

@@ -39,7 +39,7 @@ class HostView(NamedTuple):
     news_at: int  # A message from before this moment is posted afresh.
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class TableView:
     """It is public: no secret and no hidden card is in it."""
 
@@ -114,8 +114,7 @@ class TableView:
         return self.host_id not in (0, self.id)
 
 
-@dataclass(frozen=True, slots=True)
-class SeatView:
+class SeatView(NamedTuple):
     """For one player's eyes only."""
 
     table: TableView

@@ -158,7 +158,7 @@ async def test_late_uploads_hold_up_no_move_and_turn_no_table_back(discord, db):
         moved = await check_or_call(discord, player, table)
         assert (moved.first.kind, moved.first.seconds < 1.5) == (UPDATE, True)
         await asyncio.sleep(0.6)
-    assert "👉 player2" in text_of(table)
+    assert "👉 p2" in text_of(table)
     await until(lambda: alt(table).count(" of ") == 5)
     assert turns(states[table["id"]]) == sorted(turns(states[table["id"]]))
     assert sql(db, "SELECT id FROM rounds WHERE game = 'holdem'") == []

@@ -126,7 +126,7 @@ async def test_a_short_welcome_follows_the_first_reply_of_any_play(floor, first)
         await ana.slash("contest play", game="slots", bet="5")
     else:
         await ana.slash(first)
-    welcome = ana.followups[-1]
+    welcome = ana.followups[0]
     assert welcome.text == "Welcome to Bubkiss! You started with $100 in play money."
     assert (welcome.private, list(welcome.buttons)) == (True, ["Play", "How to play"])
     (await ana.press(welcome, "Play")).says("Bankroll")

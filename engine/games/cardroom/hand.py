@@ -25,6 +25,9 @@ _LABELS = (
 NO_MOVES = tuple(
     blank(label, row, place) for row in (0, 1) for place, label in enumerate(_LABELS[row])
 )
+_FOLD = {can: Option("fold", Text("Fold"), tone=Tone.QUIET, enabled=can) for can in (False, True)}
+_AMOUNT = Option("raise", Text("Amount…"), asks=("raise",), tone=Tone.QUIET, row=1)
+_ALL_IN = Option("raise", Text("All-in"), tone=Tone.DANGER, row=1, confirm=Text("Confirm all-in"))
 
 
 @dataclass(frozen=True)
@@ -140,7 +143,7 @@ class HoldemHand:
         if position.actor is None:
             return options
         owed = self.chips(position.to_call)
-        options[0] = Option("fold", Text("Fold"), tone=Tone.QUIET, enabled=bool(owed))
+        options[0] = _FOLD[bool(owed)]
         options[1] = Option("call", Text("Call {chips}", chips=owed) if owed else Text("Check"))
         if owed == position.stacks[position.actor]:
             options[1] = options[1]._replace(tone=Tone.DANGER)
@@ -157,11 +160,8 @@ class HoldemHand:
             label = Text("Pot {chips}", chips=self.chips(pot))
             options[4] = Option("raise", label, str(pot), tone=Tone.QUIET, row=1)
         if least < most:
-            options[5] = Option("raise", Text("Amount…"), asks=("raise",), tone=Tone.QUIET, row=1)
-        sure = Text("Confirm all-in")
-        options[3] = Option(
-            "raise", Text("All-in"), str(most), tone=Tone.DANGER, row=1, confirm=sure
-        )
+            options[5] = _AMOUNT
+        options[3] = _ALL_IN._replace(word=str(most))
         return options
 
     @property
