@@ -36,7 +36,7 @@ def _step(table: TournamentTable, seed: int) -> TournamentTable:
 
 def minutes(speed: str, entrants: int, seed: int) -> float:
     players = range(1, entrants + 1)
-    field = Field.drawn(speed, players, draw_seats(Stream(str(seed)), entrants))
+    field = Field.begin(SPEEDS[speed], players, draw_seats(Stream(str(seed)), entrants))
     tables: Tables = {}
     due: dict[int, tuple[object, int]] = {}  # By table: what it waits for, and until when.
     now = 0
@@ -66,7 +66,7 @@ def main(runs: int = RUNS) -> None:
             print(
                 f"{speed} ({SPEEDS[speed].stack:,} chips, {SPEEDS[speed].level_seconds} s levels),"
                 f" {entrants} players, {count} runs: median {middle:.0f} min,"
-                f" quartiles {low:.0f} and {high:.0f}",
+                f" quartiles {low:.0f} and {high:.0f}; expected {SPEEDS[speed].minutes(entrants)}",
                 flush=True,
             )
 

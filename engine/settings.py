@@ -69,6 +69,7 @@ class Settings:
     champion_role: int | None = None
     language: str = "en"
     currency: str = DEFAULT
+    timezone: str = "UTC"
 
     @property
     def limits(self) -> Limits:

@@ -84,6 +84,10 @@ class Seen:
         assert len(found) == 1, f"no one {label!r} among {list(self.buttons)} in:\n{self.text}"
         return found[0]
 
+    @property
+    def table_id(self):
+        return int(next(i for i in self.buttons.values() if "move:" in i).split(":")[1])
+
     def released(self, action, word=""):
         """The id that this turn's button for `action` had, on a table that no longer shows one."""
         _, table, turn, *_ = next(i for i in self.buttons.values() if "move:" in i).split(":")

@@ -110,10 +110,10 @@ def watch(monkeypatch):
             found.update(_english([alt_text(shown, _MASKING)]))
         return alt_text(shown, language)
 
-    def checked_form(title, control, asks, *language):
+    def checked_form(title, control, asks, *rest):
         modal = form(title, control, asks, _MASKING).to_dict()
         found.update(_english([modal["title"], *_labels(modal["components"])]))
-        return form(title, control, asks, *language)
+        return form(title, control, asks, *rest)
 
     monkeypatch.setattr(rendering, "rendered", checked_words)
     monkeypatch.setattr(rendering, "alt_text", checked_alt)

@@ -78,13 +78,15 @@ class TableControls(CasinoCog):
         Answer.of(interaction).at_table, asked = True, request(interaction)
         if action == MY_SEAT.action:
             status = await self.casino.hosts.status_of(asked, int(host))
-            told = hosted.standing(status.host, status.user_id, status.standing)
+            told = hosted.standing(status.host, status.user_id, status.standing, status.options)
         else:
             told = tables.standing(
                 await self.casino.tables.move(asked, int(host), Move(action), None)
             )
             with suppress(Refusal):
-                if action == "rebuy" and await self.tools.tables.show_panel(interaction, int(host)):
+                if action in ("rebuy", "join") and await self.tools.tables.show_panel(
+                    interaction, int(host)
+                ):
                     return
         await reply(
             interaction, told, in_place=action != MY_SEAT.action and is_on_panel(interaction)

@@ -1,18 +1,23 @@
 """`/tournament`."""
 
+from dataclasses import replace
+
+import discord
 from discord import Interaction, app_commands
 from discord.app_commands import Transform
 
 from bot.cogs.base import CasinoCog
+from bot.delivery import forms
 from bot.delivery.answers import Answer
-from bot.delivery.replies import reply
-from bot.inbound.context import request
+from bot.delivery.replies import offer, reply
+from bot.games.tournament import OPTIONS
+from bot.inbound.context import request, typed_in_form
 from bot.inbound.controls import control
 from bot.inbound.converters import FreeText, choices
 from bot.ui import lobby, tables
 from bot.ui.message import Message, note
 from engine.games.kinds.terms import Move, Mover
-from engine.games.tournament import GAME
+from engine.games.tournament import GAME, options
 from engine.games.tournament.lobby import (
     MAX_BUY_IN,
     MAX_COMPUTERS,
@@ -20,7 +25,11 @@ from engine.games.tournament.lobby import (
     SPEEDS,
     Tournament,
 )
+from engine.games.tournament.structure import SPEEDS as PRESETS
+from engine.games.tournament.structure import Structure
 from engine.request import Request
+from engine.settings import one_of
+from engine.tables.hosted_games import Tried
 from engine.words.amounts import parse_number
 from engine.words.durations import parse_wait
 from engine.words.text import NOTHING, Span, Text
@@ -37,6 +46,10 @@ _WAITS = FreeText(
 )
 BuyIn = Transform[int, _BUY_INS]
 StartsIn = Transform[int, _WAITS]
+
+
+def _preset(speed: str, rebuys: bool) -> Structure:
+    return replace(PRESETS[one_of(speed, SPEEDS)], rebuys=int(rebuys))
 
 
 class TournamentCommands(CasinoCog):
@@ -61,7 +74,7 @@ class TournamentCommands(CasinoCog):
         computers: app_commands.Range[int, 0, MAX_COMPUTERS] = 0,
     ) -> None:
         """Open a tournament in this channel."""
-        await self._create(interaction, buy_in, speed, starts_in, rebuys, computers)
+        await self._create(interaction, buy_in, _preset(speed, rebuys), starts_in, computers)
 
     @control("tournament")
     async def again(
@@ -72,7 +85,15 @@ class TournamentCommands(CasinoCog):
         rebuys: str = "",
         computers: str = "0",
     ) -> None:
-        await self._create(interaction, int(buy_in), speed, 0, rebuys == "rebuys", int(computers))
+        structure = _preset(speed, rebuys == "rebuys")
+        await self._create(interaction, int(buy_in), structure, 0, int(computers))
+
+    @control("alike")
+    async def alike(
+        self, interaction: Interaction, buy_in: str, computers: str, *boxes: str
+    ) -> None:
+        structure = options.read(Structure(), ("", *boxes))
+        await self._create(interaction, int(buy_in), structure, 0, int(computers))
 
     @tournament.command()
     async def join(self, interaction: Interaction) -> None:
@@ -99,24 +120,111 @@ class TournamentCommands(CasinoCog):
     @tournament.command()
     async def cancel(self, interaction: Interaction) -> None:
         """Call the tournament off, and return every buy-in."""
-        host = await self.casino.hosts.check(request(interaction), GAME.key, Move("cancel"))
+        host = (await self._try(interaction, Move("cancel"))).status.host
 
         async def call_off(confirmed: Request) -> Message:
             return note((await self.casino.admin.call_off(confirmed, GAME.key, host.id)).note)
 
         await self.tools.confirmations.ask(interaction, lobby.ask_cancel(host), call_off)
 
+    @tournament.command()
+    async def pause(self, interaction: Interaction) -> None:
+        """Stop every clock once the hands in play are over, for up to an hour."""
+        await self._direct(interaction, Move("pause"))
+
+    @tournament.command()
+    async def resume(self, interaction: Interaction) -> None:
+        """Go on after a pause or a break."""
+        await self._direct(interaction, Move("resume"))
+
+    @tournament.command()
+    @app_commands.describe(player="Who is to leave the tournament for good")
+    async def remove(self, interaction: Interaction, player: discord.User) -> None:
+        """Take a player out. Once play has begun, that needs a manager."""
+        await self._ask_to_remove(interaction, 0, player.id)
+
+    @tournament.command()
+    async def finish(self, interaction: Interaction) -> None:
+        """End it early, by the stacks: as a manager, or with the other last players."""
+        await self._ask_to_finish(interaction, 0)
+
+    @control("remove")
+    async def press_remove(self, interaction: Interaction, host: str, player: str = "") -> None:
+        if player:
+            await self._ask_to_remove(interaction, int(host), int(player))
+        else:
+            tried = await self._try(interaction, Move("remove"), int(host))
+            await reply(interaction, lobby.pick_to_remove(tried.status.host))
+
+    @control("finish")
+    async def press_finish(self, interaction: Interaction, host: str) -> None:
+        await self._ask_to_finish(interaction, int(host))
+
+    @control("quit")
+    async def press_quit(self, interaction: Interaction, host: str) -> None:
+        await self._try(interaction, Move("quit"), int(host))
+
+        async def give_up(confirmed: Request) -> Message:
+            moved = await self.casino.tables.move(confirmed, int(host), Move("quit"), None)
+            return note(moved.note)
+
+        await self.tools.confirmations.ask(interaction, lobby.ask_quit(), give_up)
+
+    @control("options", opens_form=True)
+    async def press_options(self, interaction: Interaction, host: str) -> None:
+        found = (await self._try(interaction, Move("options"), int(host))).host
+        assert isinstance(found, Tournament)
+        then, language = ("opted", host, interaction.id), Answer.of(interaction).language()
+        filled = options.as_typed(found.structure)
+        await offer(interaction, forms.form(Text("Options"), then, (*OPTIONS,), language, filled))
+
+    @control("opted")
+    async def opted(self, interaction: Interaction, host: str, _opening: str) -> None:
+        Answer.of(interaction).at_table = True
+        move = Move("options", words=tuple(typed_in_form(interaction).values()))
+        moved = await self.casino.tables.move(request(interaction), int(host), move, None)
+        if not await self.tools.table_messages.answer_with_table(interaction, moved.view):
+            await reply(interaction, lobby.as_it_stands(moved.view))
+
+    async def _try(self, interaction: Interaction, move: Move, host_id: int = 0) -> Tried:
+        Answer.of(interaction).at_table = True
+        return await self.casino.hosts.check(request(interaction), GAME.key, move, host_id)
+
+    async def _direct(self, interaction: Interaction, move: Move) -> None:
+        Answer.of(interaction).at_table = True
+        moved = await self.casino.hosts.move(request(interaction), GAME.key, move)
+        await reply(interaction, lobby.as_it_stands(moved.view))
+
+    async def _ask_to_remove(self, interaction: Interaction, host_id: int, player: int) -> None:
+        move = Move("remove", words=(str(player),))
+        host = (await self._try(interaction, move, host_id)).status.host
+
+        async def remove(confirmed: Request) -> Message:
+            await self.casino.admin.cut_short(confirmed, host.id, move)
+            return note(Text("They are out, or will be when their hand ends."))
+
+        await self.tools.confirmations.ask(interaction, lobby.ask_remove(host, player), remove)
+
+    async def _ask_to_finish(self, interaction: Interaction, host_id: int) -> None:
+        status, _, by_a_manager = await self._try(interaction, Move("finish"), host_id)
+
+        async def finish(confirmed: Request) -> Message:
+            moved = await self.casino.admin.cut_short(confirmed, status.host.id, Move("finish"))
+            return lobby.as_it_stands(moved.view)
+
+        question = lobby.ask_finish(status, by_a_manager=by_a_manager)
+        await self.tools.confirmations.ask(interaction, question, finish)
+
     async def _create(
         self,
         interaction: Interaction,
         buy_in: int,
-        speed: str,
+        structure: Structure,
         starts_in: int,
-        rebuys: bool,
         computers: int,
     ) -> None:
         def build(mover: Mover) -> Tournament:
-            return Tournament.create(mover, buy_in, speed, starts_in, rebuys, computers)
+            return Tournament.create(mover, buy_in, structure, starts_in, computers)
 
         self.tools.tables.require_channel(interaction)
         view, new = await self.casino.tables.open(request(interaction), GAME.key, build)

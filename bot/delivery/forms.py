@@ -1,5 +1,8 @@
 """The modals in which a player types what a button cannot carry."""
 
+from collections.abc import Sequence
+from itertools import zip_longest
+
 import discord
 
 from bot.games.catalogue import LOOKS
@@ -7,7 +10,6 @@ from bot.locales.language import Language
 from bot.locales.wording import render
 from bot.ui.looks import Field
 from bot.ui.message import custom_id
-from engine.words.amounts import MAX_LENGTH
 from engine.words.text import Text
 
 AMOUNT = Field("amount", Text("Amount"), Text("50, 1.5k, half, 25% or all"), "10", Text("Your bet"))
@@ -20,12 +22,20 @@ FIELDS = {"amount": AMOUNT} | {
 
 
 def form(
-    title: Text, control: tuple[object, ...], asks: tuple[str, ...], language: Language
+    title: Text,
+    control: tuple[object, ...],
+    asks: tuple[str, ...],
+    language: Language,
+    filled: Sequence[str] = (),
 ) -> discord.ui.Modal:
+    """`filled` is what the boxes hold, in place of their defaults."""
     modal = discord.ui.Modal(title=render(title, language), custom_id=custom_id(*control))
-    for field in (FIELDS[name] for name in asks):
+    for field, held in zip_longest((FIELDS[name] for name in asks), filled):
         box = discord.ui.TextInput[discord.ui.Modal](
-            custom_id=field.id, default=field.default, max_length=MAX_LENGTH
+            custom_id=field.id,
+            default=held or field.default,
+            required=field.required,
+            max_length=field.max_length,
         )
         label, hint = render(field.label, language), render(field.hint, language)
         modal.add_item(discord.ui.Label(text=label, description=hint, component=box))

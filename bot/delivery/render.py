@@ -168,6 +168,8 @@ def _menu(menu: Menu, language: Language) -> Json:
             for label, value in menu.options
         ]
         return common | {"type": ComponentType.string_select.value, "options": options}
+    if menu.picks is Picks.MEMBER:
+        return common | {"type": ComponentType.user_select.value}
     kind = "role" if menu.picks is Picks.ROLE else "channel"
     chosen = [{"id": str(id_), "type": kind} for id_ in menu.chosen]
     common |= {"min_values": 0, "required": False, "default_values": chosen}

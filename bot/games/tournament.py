@@ -1,8 +1,8 @@
 """How a tournament looks and reads."""
 
 from bot.ui import lobby
-from bot.ui.looks import Link, Look, Pitch
-from engine.games.tournament import GAME, structure
+from bot.ui.looks import Field, Link, Look, Pitch
+from engine.games.tournament import GAME, options, structure
 from engine.games.tournament.lobby import SPEEDS
 from engine.games.tournament.table import REBUY_SECONDS
 from engine.settings import Settings
@@ -41,6 +41,11 @@ def _page(_: Settings, link: Link) -> list[object]:
             rebuys=Code("rebuys"),
             seconds=REBUY_SECONDS,
         ),
+        Text("You can still join in the first three levels. **Options** changes all of this."),
+        Text(
+            "Its creator can **Pause** it. A manager, or the last players together, can **Finish**"
+            " it early. **My seat** lets you give yours up."
+        ),
         Text("Tournament chips never touch your bankroll."),
         Text(
             "Run out of time twice running and you are away: you post your blinds and are folded,"
@@ -55,6 +60,36 @@ def _seats(drawn: list[int]) -> list[Text]:
     return [Text("The draw for seats, by order of signing up: {order}", order=order)]
 
 
+def _range(bounds: tuple[int, int]) -> Text:
+    return Text("From {low} to {high}", low=Number(bounds[0]), high=Number(bounds[1]))
+
+
+OPTIONS = {
+    field.id: field
+    for field in (
+        Field(
+            "name",
+            Text("Name"),
+            Text("It heads the lobby and the result"),
+            title=Text("Options"),
+            required=False,
+            max_length=options.MAX_NAME,
+        ),
+        Field("stack", options.STACK, _range(options.STACKS)),
+        Field("minutes", options.LEVEL, _range(options.MINUTES)),
+        Field(
+            "seats",
+            Text("Seats a table / places paid"),
+            Text("As in 6 / 3. With 0 places, the number of entrants decides"),
+        ),
+        Field(
+            "entries",
+            Text("Levels of late entry / re-entries"),
+            Text("As in 3 / 1. A re-entry is a rebuy for someone who is out"),
+        ),
+    )
+}
+
 LOOK = Look(
     game=GAME,
     icon="🏆",
@@ -62,4 +97,5 @@ LOOK = Look(
     draws={"seats": _seats},
     pitches=(Pitch("tournament create", Text("A poker night")),),
     message=lobby.message,
+    fields=OPTIONS,
 )

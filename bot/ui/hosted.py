@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.ui import controls
 from bot.ui.message import Button, Message, note
 from engine.games.kinds.table import LOOK
-from engine.games.kinds.terms import Tone
+from engine.games.kinds.terms import Option, Tone
 from engine.tables.view import TableView, Whereabouts
 from engine.words.text import NOTHING, Text, User, Verbatim, joined
 
@@ -34,10 +34,10 @@ def whereabouts(host: TableView, user_id: int) -> tuple[Text, list[Button]]:
         if user_id in table.players:
             seat = Text("Your seat is at {table}.", table=link(host.guild_id, table))
             return seat, [_my_cards(table.id)]
-    offers = (option for option in host.options if option.to_host and option.action != "seat")
+    offers = (option for option in host.options if option.action == "rebuy")
     return NOTHING, controls.buttons(host, offers) if user_id in host.seated else []
 
 
-def standing(host: TableView, user_id: int, text: Text) -> Message:
+def standing(host: TableView, user_id: int, text: Text, options: Sequence[Option] = ()) -> Message:
     seat, buttons = whereabouts(host, user_id)
-    return note(joined("\n", (text, seat)), *buttons)
+    return note(joined("\n", (text, seat)), *buttons, *controls.buttons(host, options))

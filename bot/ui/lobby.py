@@ -5,7 +5,7 @@ from itertools import groupby
 
 from bot.ui import controls, hosted, seats
 from bot.ui.boards import MEDALS
-from bot.ui.message import FELT, GOLD, LOSS, PUSH, Card, Message, card
+from bot.ui.message import FELT, GOLD, LOSS, PUSH, Card, Menu, Message, Picks, card
 from engine.games.kinds.terms import Share
 from engine.games.stored import Recap
 from engine.tables.hosted_games import HostStatus
@@ -29,8 +29,12 @@ def message(view: TableView) -> Message:
             NOTHING,
             *(_tables(view) if view.hosted_tables else _entrants(view)),
         ]
-        embed = card(TITLE, lines, colour=FELT, footer=controls.fingerprint(view))
+        embed = card(_title(view), lines, colour=FELT, footer=controls.fingerprint(view))
     return Message([embed], controls.buttons(view, view.options))
+
+
+def _title(view: TableView) -> Text:
+    return joined(" ", ("🏆", view.felt.title)) if view.felt.title else TITLE
 
 
 def _names(view: TableView, players: Iterable[int]) -> Text:
@@ -78,11 +82,14 @@ def _result(view: TableView, recap: Recap) -> Card:
         title = TITLE
     top = [share for share in shares if share.payout or share.place <= max(MEDALS)]
     lines = [_placed(view, recap, share) for share in top]
+    if view.felt.title:
+        lines.insert(0, joined("", (Strong(view.felt.title),)))
     rest = [share for share in shares[len(top) :] if share.player > 0]
     for stake, alike in groupby(sorted(rest, key=lambda s: s.stake), key=lambda s: s.stake):
         names = joined(", ", (_numbered(view, share) for share in alike))
         lost = Text("Lost {chips}: {names}", chips=Chips(stake), names=names)
         lines += [NOTHING, lost if stake else names]
+    lines += [NOTHING, *view.felt.facts] if view.felt.facts else []
     footer = joined(" · ", (recap.ending.headline, Text("Round {round}", round=recap.round_id)))
     return card(title, lines, colour=GOLD, footer=footer)
 
@@ -102,12 +109,14 @@ def _placed(view: TableView, recap: Recap, share: Share) -> Text:
 
 
 def status(found: HostStatus) -> Message:
-    host, tables, user_id, standing = found
+    host, tables, user_id, standing, options = found
     seat, buttons = hosted.whereabouts(host, user_id)
+    late = (o for o in host.options if o.action == "join" and user_id not in host.seated)
+    buttons += controls.buttons(host, (*late, *options))
     lines = [standing, *filter(None, [seat]), NOTHING, *host.felt.facts, NOTHING]
     if not tables:
         buttons = controls.buttons(host, (o._replace(to_host=True) for o in host.options))
-        return Message([card(TITLE, [*lines, *_entrants(host)])], buttons, private=True)
+        return Message([card(_title(host), [*lines, *_entrants(host)])], buttons, private=True)
     stacks = [(p.chips, p.player) for t in tables for p in t.felt.places if p.player in t.seated]
     lines.append(_left(host))
     for rank, (chips, player) in enumerate(sorted(stacks, reverse=True), start=1):
@@ -119,7 +128,7 @@ def status(found: HostStatus) -> Message:
         joined(", ", (hosted.link(host.guild_id, table) for table in host.hosted_tables)),
     ]
     footer = Text("Stacks, without the chips that are in a pot")
-    return Message([card(TITLE, lines, footer=footer)], buttons, private=True)
+    return Message([card(_title(host), lines, footer=footer)], buttons, private=True)
 
 
 def ask_cancel(host: TableView) -> Card:
@@ -128,3 +137,35 @@ def ask_cancel(host: TableView) -> Card:
     if host.hosted_tables:
         lines.append(Text("Play stops at once, and nobody wins a prize."))
     return card(Text("Cancel the tournament?"), lines, colour=LOSS)
+
+
+def ask_finish(found: HostStatus, *, by_a_manager: bool) -> Card:
+    lines = [Text("The hands in play end first. Everyone left is then placed by their stack.")]
+    if len(found.tables) == 1:
+        lines.append(Text("Any prizes that are left are shared by each stack's chances (ICM)."))
+    if not by_a_manager:
+        lines.append(Text("It happens once everyone who is left has agreed."))
+    return card(Text("Finish the tournament now?"), lines, colour=LOSS)
+
+
+def ask_quit() -> Card:
+    line = Text("Your chips leave play, and you take the lowest open place. You cannot come back.")
+    return card(Text("Give up your seat?"), [line], colour=LOSS)
+
+
+def pick_to_remove(host: TableView) -> Message:
+    menu = Menu(("remove", host.id), (), prompt=Text("Pick a player"), picks=Picks.MEMBER)
+    return Message(content=Text("Who is to be removed?"), menus=[menu], private=True)
+
+
+def ask_remove(host: TableView, player: int) -> Card:
+    line = Text("Their buy-in goes back.")
+    if host.hosted_tables:
+        line = Text("Their chips leave play, and they take the lowest open place.")
+    title = Text("Remove {name}?", name=seats.name(host, player))
+    return card(title, [line], colour=LOSS)
+
+
+def as_it_stands(host: TableView) -> Message:
+    """For whoever has just changed a tournament: what it now says."""
+    return Message([card(_title(host), host.felt.facts)], private=True)

@@ -9,6 +9,7 @@ from bot.ui.message import Illustration, Message
 from engine.games.kinds.game import Game
 from engine.settings import Settings
 from engine.tables.view import TableView
+from engine.words.amounts import MAX_LENGTH
 from engine.words.text import NOTHING, Text
 
 G = TypeVar("G")
@@ -35,6 +36,8 @@ class Field(NamedTuple):
     hint: Text
     default: str | None = None
     title: Text = NOTHING  # The form's, if this is its first box.
+    required: bool = True
+    max_length: int = MAX_LENGTH
 
 
 class Pitch(NamedTuple):

@@ -48,6 +48,7 @@ def _why(why: Why, channel: Channel) -> Text:
             "Your break has begun, so you have left the table in {channel}.", channel=channel
         ),
         Why.BANNED: Text("You were banned, so you lost your seat in {channel}.", channel=channel),
+        Why.REMOVED: Text("You were removed from the game in {channel}.", channel=channel),
         Why.CLOSING: Text(
             "A bet of yours was not yet in play when the table in {channel} began to close.",
             channel=channel,

@@ -31,6 +31,7 @@ class Picks(Enum):
     CHANNELS = auto()
     TEXT_CHANNEL = auto()
     ROLE = auto()
+    MEMBER = auto()
 
 
 class Menu(NamedTuple):

@@ -131,3 +131,22 @@ class Admin:
             return moved
 
         return await self._ledger.write_for(request, change, tables=TableFilter(id=host_id))
+
+    async def cut_short(self, request: Request, host_id: int, move: Move) -> Moved:
+        """Finish a game early, or remove a player. Once it has begun, a manager's is logged."""
+
+        def change(draft: Draft) -> Moved:
+            host = self._running.live.find(draft, host_id)
+            game, had_begun = host.row.game, host.table.under_way
+            where = changes.hosted_game(game, host.row.channel_id)
+            moved = self._tables.make(host, request, move)
+            if had_begun and is_manager(draft, request):
+                after, target = changes.finished_early(), None
+                if move.action == "remove":
+                    player = draft.player(int(move.typed))
+                    after, target = changes.removed(), Person(player.user_id, player.name)
+                action = f"{game} {move.action}"
+                admin_log.record(draft, request, action, where, after, target=target)
+            return moved
+
+        return await self._ledger.write_for(request, change, tables=TableFilter(id=host_id))

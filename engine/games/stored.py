@@ -32,7 +32,31 @@ def _gather_deal(state: State) -> None:
         gather_deal(hand)
 
 
-UPGRADES: dict[int, Callable[[State], None]] = {1: _note_each_hand, 2: _gather_deal}
+def _gather_structure(state: State) -> None:
+    """Format 3 named a tournament's speed, and had no late entry or pauses."""
+    table = state["table"]
+    field = table.get("field")
+    if speed := (field or table).get("speed"):
+        stack, seconds = {"normal": (5000, 600), "turbo": (2000, 300), "duel": (2000, 120)}[speed]
+        structure = {
+            "stack": stack,
+            "level_seconds": seconds,
+            "rebuys": int(table.get("rebuys", 0)),
+        }
+        table["structure"] = structure | {"late_levels": 0}
+    if field:
+        field |= {"structure": table["structure"], "drawn": len(field["entrants"])}
+        field["is_duel"] = speed == "duel"
+    if ends := (field or table).get("level_ends"):
+        level = field["level"] if field else 1
+        (field or table)["levels"] = {"level": level, "until": ends, "level_ends": ends}
+
+
+UPGRADES: dict[int, Callable[[State], None]] = {
+    1: _note_each_hand,
+    2: _gather_deal,
+    3: _gather_structure,
+}
 """Each turns a state of that format into one of the next. A table is rewritten as it is played."""
 FORMAT = len(UPGRADES) + 1
 

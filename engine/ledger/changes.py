@@ -90,6 +90,16 @@ def called_off() -> Text:
     return Text("called off")
 
 
+@phrase("log.finished")
+def finished_early() -> Text:
+    return Text("finished early")
+
+
+@phrase("log.removed")
+def removed() -> Text:
+    return Text("removed")
+
+
 @phrase("log.ban")
 def ban(until: int) -> Text:
     if until == FOREVER:

@@ -30,7 +30,8 @@ def with_its_group(
     `was_stopped` says whether a table's clock has been stopped.
     """
     row, table = step.live.row, step.live.table
-    if not row.host_id or (isinstance(table, HostedTable) and table.under_way and not row.closed):
+    in_hand = isinstance(table, HostedTable) and table.under_way and not table.has_stalled
+    if not row.host_id or (in_hand and not row.closed):
         return [step]
     steps = [step, *map(TableStep, tables.beside(step.live))]
     host = next((each for each in steps if isinstance(each.live.table, Host)), None)

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from data.needs import TableFilter
 from engine.games.catalogue import GAMES
 from engine.games.kinds.host import Challenge, Host
-from engine.games.kinds.terms import Move, Mover
-from engine.ledger.admission import admit, require_member, require_no_break_or_ban
+from engine.games.kinds.table import Table
+from engine.games.kinds.terms import Move, Mover, Option
+from engine.ledger.admission import admit, is_manager, require_member, require_no_break_or_ban
 from engine.ledger.draft import Draft
 from engine.ledger.runner import Ledger
 from engine.request import Person, Request
@@ -26,6 +27,15 @@ class HostStatus(NamedTuple):
     tables: list[TableView]
     user_id: int
     standing: Text
+    options: tuple[Option, ...]  # What this user can do about their standing.
+
+
+class Tried(NamedTuple):
+    """How things stood before a move that would be allowed."""
+
+    status: HostStatus
+    host: Table
+    by_a_manager: bool
 
 
 class HostedGames:
@@ -44,12 +54,14 @@ class HostedGames:
             move,
         )
 
-    async def check(self, request: Request, game: str, move: Move) -> TableView:
-        """The host as it stands, if the move would be allowed. Nothing is done."""
-        async with self._ledger.read_for(request, tables=TableFilter()) as (draft, _):
-            view = view_of(host := _choose(self._live, draft, request, game), self._live)
+    async def check(self, request: Request, game: str, move: Move, host_id: int = 0) -> Tried:
+        """Tries a move, and keeps nothing. Without a `host_id`, it is for this channel's."""
+        async with self._ledger.read_for(request, tables=TableFilter(id=host_id)) as (draft, _):
+            host = self._find(draft, host_id) if host_id else None
+            host = host or _choose(self._live, draft, request, game, move.action == "quit")
+            status, before = _status(self._live, host, request.user.id), host.table
             TableStep(host).move(request, move)
-            return view
+            return Tried(status, before, is_manager(draft, request))
 
     async def status(self, request: Request, game: str) -> HostStatus:
         async with self._ledger.read_for(request, tables=TableFilter()) as (draft, _):
@@ -61,10 +73,13 @@ class HostedGames:
 
     async def status_of(self, request: Request, host_id: int) -> HostStatus:
         async with self._ledger.read_for(request, tables=TableFilter(id=host_id)) as (draft, _):
-            try:
-                return _status(self._live, self._live.find(draft, host_id), request.user.id)
-            except Stale:
-                raise Stale("That game has ended, or was called off.") from None
+            return _status(self._live, self._find(draft, host_id), request.user.id)
+
+    def _find(self, draft: Draft, host_id: int) -> LiveTable:
+        try:
+            return self._live.find(draft, host_id)
+        except Stale:
+            raise Stale("That game has ended, or was called off.") from None
 
     async def challenge(
         self,
@@ -126,7 +141,8 @@ def _choose(
 def _status(live: LiveTables, host: LiveTable, user_id: int) -> HostStatus:
     assert isinstance(host.table, Host)
     tables = [view_of(each, live) for each in live.beside(host)]
-    return HostStatus(view_of(host, live), tables, user_id, host.table.standing(user_id))
+    own = (host.table.standing(user_id), host.table.options_of(user_id))
+    return HostStatus(view_of(host, live), tables, user_id, *own)
 
 
 def _meet(draft: Draft, rival: Person | int) -> Name:

@@ -187,6 +187,9 @@ class TableStep:
         """Play the round out and close. Cards that nobody could see are not dealt for it."""
         row, table = self.live.row, self.live.table
         unseen = not row.message_id and table.turn <= 1  # Any move shows that it was seen.
+        if isinstance(table, HostedTable) and (stalled := table.stalled()):
+            self.live.table = stalled  # Its host sees to the rest.
+            return
         if table.own_chips or row.host_id or (row.owner_id and unseen):
             self.void()
             return

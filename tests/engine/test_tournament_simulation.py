@@ -4,6 +4,7 @@ import json
 import os
 import random
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 
@@ -11,8 +12,9 @@ from engine.casino import Casino
 from engine.fairness.entropy import SeededEntropy
 from engine.games.kinds.terms import Move
 from engine.games.stored import decode
-from engine.games.tournament import structure
+from engine.games.tournament import prizes
 from engine.games.tournament.lobby import Tournament
+from engine.games.tournament.structure import SPEEDS
 from engine.request import Person
 from engine.tables import running
 from engine.upkeep import restoring
@@ -21,7 +23,9 @@ from engine.words.errors import Refusal
 from tests import verifier
 from tests.house import ask, run_out_the_clock, sql
 
+MANAGER = Person(1000, "Manager")
 HOST, BUY_IN, START = Person(1, "Host"), 7, 100
+SEED = 12  # One whose evening has every kind of moment.
 EXTRA_SEEDS = range(100, 100 + int(os.environ.get("SIMULATION_SEEDS", 0)))
 
 
@@ -31,6 +35,8 @@ class Evening:
         self.entropy = SeededEntropy(seed)
         self.people = {id_: Person(id_, f"P{id_}") for id_ in range(2, entrants + 2)}
         self.idlers = {id_ for id_ in self.people if self.random.random() < 0.15}
+        self.latecomers = []
+        self.meddling = 0  # How often a step is a late entry, a pause, a removal or the like.
         self.moments = set()
         self.casino = None
 
@@ -42,9 +48,9 @@ class Evening:
         await self.casino.running.resume()
         await self.casino.running.stop()
 
-    async def begin(self, buy_in=BUY_IN, rebuys=True, computers=0):
+    async def begin(self, buy_in=BUY_IN, computers=0, **options):
         await self.restart()
-        terms = (buy_in, "turbo", 60, rebuys, computers)
+        terms = (buy_in, replace(SPEEDS["turbo"], **{"rebuys": 1} | options), 60, computers)
         view, _ = await self.casino.tables.open(
             ask(HOST), "tournament", lambda mover: Tournament.create(mover, *terms)
         )
@@ -87,6 +93,9 @@ class Evening:
         actor, someone = table.hand and table.hand.actor, dice.choice(list(self.people))
         if self.clock.now >= field.due_at:
             await run_out_the_clock(self.casino, self.id)
+        elif self.meddling and dice.random() < self.meddling:
+            with suppress(Refusal):
+                await self.meddle(field)
         elif field.may_rebuy and dice.random() < 0.05:
             await self.move(dice.choice(field.may_rebuy), self.id, "rebuy")
         elif dice.random() < 0.02:
@@ -108,10 +117,35 @@ class Evening:
         else:
             await run_out_the_clock(self.casino, table_id)
 
+    async def meddle(self, field):
+        dice = self.random
+        odds = {
+            "join": 6,
+            "pause": 2,
+            "resume": 6,
+            "remove": 1,
+            "quit": 1,
+            "agree": 3,
+            "order": 0.2,
+        }
+        odds["order"] = 3 if field.agreed and field.retired_chips else 0.05
+        [what], someone = dice.choices(list(odds), list(odds.values())), dice.choice(field.left)
+        if what == "join" and self.latecomers:
+            late = self.latecomers.pop()
+            await self.casino.tables.move(ask(late, admin=False), self.id, Move("join"), None)
+            self.people[late.id] = late
+        elif what in ("pause", "resume"):
+            await self.casino.tables.move(ask(MANAGER), self.id, Move(what), None)
+        elif what in ("remove", "order"):
+            move = Move("remove", words=(str(someone),)) if what == "remove" else Move("finish")
+            await self.casino.admin.cut_short(ask(MANAGER), self.id, move)
+        elif what in ("quit", "agree"):
+            await self.move(someone, self.id, "quit" if what == "quit" else "finish")
+
     @staticmethod
     def nears_the_bubble(field):
         """Then one table plays at a time, and two players a pot, so that it is not skipped."""
-        to_go = len(field.left) - len(structure.shares(len(field.entrants)))
+        to_go = len(field.left) - prizes.places_paid(len(field.entrants))
         return len(field.left) > 9 and 1 < to_go < 9
 
     @staticmethod
@@ -119,33 +153,42 @@ class Evening:
         field = lobby.field
         kinds = {table.wait().what.template for table in tables}
         flags = {"bubble": field.hand_for_hand, "rebuy": field.may_rebuy, "level": field.level > 1}
+        flags |= {"late": len(field.entrants) > field.drawn, "quitting": field.quitters}
+        flags |= {"quit": field.retired_chips, "agreed": field.agreed, "finishing": field.early}
+        flags |= {
+            "paused": field.levels.stop,
+            "rebought twice": len(lobby.rebought) > len({*lobby.rebought}),
+        }
         return kinds | {name for name, flag in flags.items() if flag}
 
     @staticmethod
     def assert_in_order(lobby, tables):
-        field, stack = lobby.field, structure.SPEEDS["turbo"].stack
+        field, stack, seats = lobby.field, lobby.structure.stack, lobby.structure.seats
         chips = sum(sum(table.stacks.values()) for table in tables) + stack * len(field.arriving)
-        assert chips == stack * (len(field.entrants) + len(lobby.rebought))
+        assert chips + field.retired_chips == stack * (len(field.entrants) + len(lobby.rebought))
         seated = [player for table in tables for player in table.players]
         assert sorted([*seated, *field.arriving]) == sorted(field.left)
         sizes = [len(table.players) for table in tables]
-        assert max(sizes) <= 9
+        assert max(sizes) <= seats
         for table in tables:
             if not (table.hand or table.hold or field.hand_for_hand):
+                assert (field.levels.stop, field.early) == (None, None)
                 assert max(sizes) - 1 <= len(table.players) <= min(sizes) + 1
-                assert len(sizes) == -(-len(seated) // 9)
+                assert len(sizes) == -(-len(seated) // seats)
 
-    async def assert_it_paid_out(self):
+    async def assert_it_paid_out(self, played_out=True):
         results = sql(self.db, "SELECT place, stake, payout FROM results ORDER BY place")
-        places, stakes, prizes = zip(*results, strict=True)
+        places, stakes, won = zip(*results, strict=True)
         assert len(places) == len(self.people)
         assert places == tuple(1 + sum(other < place for other in places) for place in places)
-        assert places.count(1) == 1
-        assert sum(prizes) == sum(stakes) >= BUY_IN * len(places)
-        assert prizes[0] == structure.prizes(len(places), sum(stakes))[0]
-        assert sql(self.db, "SELECT sum(free), sum(held) FROM accounts") == [
-            (START * len(places), 0)
-        ]
+        assert sum(won) == sum(stakes) >= BUY_IN * len(places)
+        if played_out:
+            assert places.count(1) == 1
+            assert won[0] == prizes.ladder(len(places), sum(stakes))[0]
+        [(accounts, free, held)] = sql(
+            self.db, "SELECT count(*), sum(free), sum(held) FROM accounts"
+        )
+        assert (free, held) == (START * accounts, 0)
         assert await self.casino.check() == []
 
     async def assert_its_rounds_verify(self):
@@ -190,6 +233,29 @@ async def test_ninety_with_a_restart_at_every_kind_of_moment(evening):
         "Waiting for players from another table",
         "Hand for hand: waiting for the other tables",
     }
+
+
+async def meddled_with(tonight, seed):
+    tonight.meddling = 0.08
+    tonight.latecomers = [Person(id_, f"P{id_}") for id_ in range(500, 506)]
+    await tonight.begin(rebuys=2, seats=3 + seed % 7, late_levels=4, places_paid=seed % 5)
+    assert await tonight.play()
+    await tonight.assert_it_paid_out(played_out=False)
+    await tonight.assert_its_rounds_verify()
+
+
+@pytest.mark.parametrize(
+    ("db", "seed"),
+    [*(("sqlite", seed) for seed in (*range(1, 7), *EXTRA_SEEDS)), ("postgres", 7)],
+    indirect=["db"],
+)
+async def test_it_ends_and_pays_out_whatever_its_hosts_and_players_do(evening, seed):
+    await meddled_with(evening(seed, 2 + seed * 3 % 14), seed)
+
+
+async def test_a_restart_at_every_kind_of_meddling(evening):
+    await meddled_with(tonight := evening(SEED, 12), SEED)
+    assert tonight.moments >= {"late", "paused", "quitting", "quit", "agreed", "finishing"}
 
 
 async def test_it_ends_with_everyone_absent(evening):
@@ -240,7 +306,7 @@ async def test_the_check_holds_each_buy_in_against_its_seat_and_each_table_again
 
 async def test_old_history_is_folded_without_losing_a_place(evening, db, clock):
     tonight = evening(2, 5)
-    await tonight.begin(rebuys=False)
+    await tonight.begin(rebuys=0)
     await tonight.play()
     before = sql(db, "SELECT sum(cashed), sum(firsts) FROM tallies")
     clock.now += 100 * 86_400

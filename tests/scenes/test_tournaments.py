@@ -8,7 +8,7 @@ from bot.locales.language import ENGLISH
 from bot.ui import lobby as views
 from engine.games.kinds.terms import Ending, Share
 from engine.games.stored import Recap
-from engine.games.tournament import structure
+from engine.games.tournament.prizes import by_place, ladder
 from engine.words.text import NOTHING
 from tests.floor import open_floor
 from tests.house import sql
@@ -64,7 +64,6 @@ async def test_an_evening_from_sign_up_to_prizes(floor, friends):
     table, call = floor.table(), floor.messages()[-1]
     lobby.says("**Level 1** · Blinds 50/100", "3 of 3 left", f"/{floor.channel.id}): Ana, Ben, Cat")
     call.says(f"<@{ana.id}>, <@{ben.id}>, <@{cat.id}>: take your seat at [Tournament table]")
-    (await floor.admin.slash("tournament join")).refuses("already begun")
     (await ana.slash("tournament cancel")).refuses("only a manager")
 
     await floor.wait(15)
@@ -85,7 +84,7 @@ async def test_an_evening_from_sign_up_to_prizes(floor, friends):
     assert (await ana.status()).account.winnings == 0
     (await ben.slash("history")).says("**-10** Tournament · #2 of 3")
     (await ben.slash("hand")).says("Your cards: `2")
-    (await ben.press(result, "Another tournament")).says("$10", "Turbo")
+    (await ben.press(result, "Another tournament")).says("$10", "levels of 5 min")
 
 
 async def test_an_absent_player_is_folded_at_once_until_they_are_back(floor, friends):
@@ -298,7 +297,7 @@ async def test_a_rebuy_cannot_be_kept_back_until_the_others_are_out(floor, frien
     rebuy = lobby.button("Rebuy")
     await floor.wait(91)
     (await ana.press_id(lobby, rebuy)).refuses("too late to rebuy")
-    (await ana.press(lobby, "My seat")).says("You finished #3 of 3")
+    (await ana.press(lobby, "My seat")).says("You are out, #3 of 3 so far")
 
 
 async def test_a_channel_that_refuses_for_a_while_costs_no_level_and_no_tournament(floor, friends):
@@ -357,7 +356,7 @@ async def test_ninety_of_the_longest_names_fit_the_lobby_and_the_result(floor):
     lobby.says("90 of 90 left")
 
     host = (await floor.bot.casino.hosts.status(floor.admin.request(), "tournament")).host
-    prizes = structure.paid({p.id: n for n, p in enumerate(players, start=1)}, 90 * 10**9)
+    prizes = by_place({p.id: n for n, p in enumerate(players, start=1)}, ladder(90, 90 * 10**9))
     shares = (
         Share(p.id, 10**9, prizes[p.id], place=n, winner=n == 1) for n, p in enumerate(players, 1)
     )

@@ -38,13 +38,14 @@ from engine.words.errors import Refusal
 from engine.words.phrases import phrase
 from engine.words.text import NOTHING, Chips, Code, Strong, Text, either
 
+HOLDEM_MINUTES = 5  # As `python -m bench.tournaments` times it.
 GAMES = {
     "coin": Text("A coin is tossed. The challenger has heads."),
     "dice": Text("Each rolls two dice, and the higher total wins."),
     "poker": Text("Each is dealt a four-card poker hand, and the better wins."),
     "holdem": Text(
         "Heads-up hold'em until one has all the chips: about {minutes} minutes.",
-        minutes=structure.SPEEDS["duel"].minutes,
+        minutes=HOLDEM_MINUTES,
     ),
 }
 _UNPLAYED = {
@@ -137,9 +138,8 @@ class Duel(Challenge):
         duel = replace(self.seat(mover.id).next_turn(), answer=ACCEPTED)
         if self.game in THROWS:
             return duel._won(THROWS[self.game](dealer.chance()))
-        return replace(
-            duel, field=Field.drawn("duel", duel.players, draw_seats(dealer.chance(), 2))
-        )
+        field = Field.begin(structure.SPEEDS["duel"], duel.players, draw_seats(dealer.chance(), 2))
+        return replace(duel, field=replace(field, is_duel=True))
 
     def _won(self, throw: Throw) -> Self:
         winner = self.players[throw.winner]

@@ -24,6 +24,7 @@ class HostedTable(Table):
     own_chips = True
 
     number: int = 0  # Table 0 plays beside its host. Any other would like a thread.
+    has_stalled: bool = False
 
     @property
     @abstractmethod
@@ -31,6 +32,10 @@ class HostedTable(Table):
 
     def close(self) -> Self:
         return self
+
+    def stalled(self) -> Self | None:
+        """It has not been shown for too long. With None, its whole game is called off."""
+        return None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +66,10 @@ class Host(Table):
     def panel_of(self, player: int) -> Panel | None:
         """For one of its players who has no seat at any of its tables."""
         return None
+
+    def options_of(self, player: int) -> tuple[Option, ...]:
+        """What goes with their `standing`."""
+        return ()
 
     def resumed(self) -> Self:
         """After a time in which nobody could move, as across a restart."""

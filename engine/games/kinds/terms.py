@@ -83,6 +83,7 @@ class Option(NamedTuple):
     gain: int = 0  # In a solo hand: what the label promises, less the stake.
     capped: Text = NOTHING  # The label instead, if the bankroll cap would cut that.
     to_host: bool = False  # The move is made at the table's host.
+    asks_first: bool = False  # Of such a move: its action names a control, which asks for more.
     confirm: Text = NOTHING  # The label of a second button, which is the one that makes the move.
 
 
@@ -107,6 +108,7 @@ class Why(StrEnum):
     BROKE = "broke"
     BREAK = "break"
     BANNED = "banned"
+    REMOVED = "removed"
     CLOSING = "closing"  # They keep the seat for the last round, but not every bet.
     CLOSED = "closed"
     STALLED = "stalled"

@@ -1,4 +1,4 @@
-"""A tournament in play: its level, who is out, and when each table may deal."""
+"""A tournament in play: who is in and who is out, and when each table may deal."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,10 +7,12 @@ from typing import NamedTuple, Self
 from engine.games.chance import Stream
 from engine.games.kinds.table import excluding, including
 from engine.games.kinds.terms import is_computer
-from engine.games.tournament import structure
-from engine.games.tournament.seating import Tables, draw_seats, in_play, reseated, tables_for
+from engine.games.tournament import prizes
+from engine.games.tournament.levels import FIRST_LEVEL, Levels, Stop
+from engine.games.tournament.seating import Tables, draw_seats, in_play, reseated
+from engine.games.tournament.structure import Structure, big_blind
 from engine.games.tournament.table import REBUY_SECONDS, Entrant, TournamentTable
-from engine.games.tournament.wording import Gone, Hold
+from engine.games.tournament.wording import Early, Gone, Hold
 
 FINAL_SEED = "final table"
 DESERTED_LEVEL_SECONDS = 60  # For one that begins with everyone away, or it would go on for hours.
@@ -20,50 +22,77 @@ class Out(NamedTuple):
     """A greater one has the better place."""
 
     hand: int  # On the bubble, the tables' hands have one number.
-    stack: int  # As that hand began.
+    stack: int  # As that hand began. It is below 0 for a seat that was given up.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Field:
-    speed: str
+    structure: Structure
     entrants: tuple[int, ...]
+    drawn: int  # How many of them were in the draw for seats. The rest came late.
     outs: dict[int, Out]
     arriving: tuple[int, ...]  # To be seated with a new stack.
-    rebuys: tuple[int, ...] = ()  # Who has one left.
+    is_duel: bool = False
+    levels: Levels = FIRST_LEVEL
+    rebuys: tuple[int, ...] = ()  # Each player, once for each that they have left.
     offers: tuple[tuple[int, int], ...] = ()  # Who is out and may rebuy, and until when.
     rebuy_price: int = 0
-    leavers: tuple[int, ...] = ()  # Whose tables have yet to hear of it.
-    level: int = 1
-    level_ends: int = 0
+    leavers: tuple[int, ...] = ()  # Whose tables have yet to hear that they are away.
+    quitters: tuple[int, ...] = ()  # They are out for good, once any hand of theirs is over.
+    retired_chips: int = 0  # What those took out of play.
+    agreed: tuple[int, ...] = ()  # To finish now.
+    early: Early | None = None  # Why it ends as soon as no hand is in play.
+    icm_stacks: dict[int, int] | None = None  # If it has ended early at one table, by player.
     hand: int = 0
     hand_for_hand: bool = False  # The tables were told to deal together, and some still play.
     last_chance: bool = False  # It is over unless someone rebuys.
     over: bool = False
 
     @classmethod
-    def drawn(cls, speed: str, entrants: Sequence[int], order: Sequence[int]) -> Self:
-        seated = tuple(entrants[at] for at in order)
-        return cls(speed=speed, entrants=tuple(entrants), outs={}, arriving=seated)
+    def begin(cls, structure: Structure, entrants: Sequence[int], order: Sequence[int]) -> Self:
+        people = (player for player in entrants if not is_computer(player))
+        return cls(
+            structure=structure,
+            entrants=tuple(entrants),
+            drawn=len(entrants),
+            outs={},
+            arriving=tuple(entrants[at] for at in order),
+            rebuys=tuple(people) * structure.rebuys,
+        )
 
     @property
     def left(self) -> tuple[int, ...]:
         return excluding(self.entrants, *self.outs)
 
     @property
-    def big_blind(self) -> int:
-        return structure.big_blind(self.level)
+    def level(self) -> int:
+        return self.levels.level
 
     @property
     def may_rebuy(self) -> tuple[int, ...]:
-        return tuple(player for player in self.rebuys if player in self.outs)
+        return tuple(player for player in dict.fromkeys(self.rebuys) if player in self.outs)
+
+    @property
+    def takes_latecomers(self) -> bool:
+        return self.level <= self.structure.late_levels and not (self.over or self.early)
+
+    @property
+    def is_at_one_table(self) -> bool:
+        return len(self.left) <= self.structure.seats
 
     @property
     def on_the_bubble(self) -> bool:
-        return len(self.left) == len(structure.shares(len(self.entrants))) + 1
+        paid = prizes.places_paid(len(self.entrants), self.structure.places_paid)
+        return len(self.left) == paid + 1 and not self.takes_latecomers
+
+    @property
+    def deciders(self) -> tuple[int, ...]:
+        """Who must all agree, to finish without a manager."""
+        return tuple(p for p in excluding(self.left, *self.quitters) if not is_computer(p))
 
     @property
     def due_at(self) -> int:
-        return min([self.level_ends, *(until for _, until in self.offers)])
+        return min([self.levels.until, *(until for _, until in self.offers)])
 
     def place(self, player: int) -> int:
         """Of someone who is out. Those who went out alike have the same."""
@@ -71,13 +100,23 @@ class Field:
 
     def is_placed(self, player: int) -> bool:
         """Whether nothing can change their place now."""
-        return player in self.outs and not (self.may_rebuy or self.hand_for_hand)
+        may_change = self.may_rebuy or self.hand_for_hand or self.takes_latecomers
+        return player in self.outs and not may_change
 
     def when_due(self) -> Self:
         if lapsed := [player for player, until in self.offers if until == self.due_at]:
             return replace(self, rebuys=excluding(self.rebuys, *lapsed))
-        rebuys = self.rebuys if self.level < structure.REBUY_LEVELS else self.may_rebuy
-        return replace(self, level=self.level + 1, level_ends=0, rebuys=rebuys)
+        if self.levels.stop:
+            return self.going_on()
+        rebuys = self.rebuys if self.level < self.structure.rebuy_levels else self.may_rebuy
+        rests = self.structure.has_break_after(self.level, len(self.entrants))
+        return replace(self, levels=self.levels.next_level(break_first=rests), rebuys=rebuys)
+
+    def paused(self) -> Self:
+        return replace(self, levels=self.levels.stopped(Stop.PAUSE), offers=())
+
+    def going_on(self) -> Self:
+        return replace(self, levels=self.levels.going_on(), offers=())
 
     def resumed(self) -> Self:
         """Whoever was deciding on a rebuy gets their time afresh."""
@@ -85,8 +124,17 @@ class Field:
 
     def with_rebuy(self, player: int) -> Self:
         outs = {other: out for other, out in self.outs.items() if other != player}
-        rebuys = excluding(self.rebuys, player)
-        return replace(self, outs=outs, rebuys=rebuys, arriving=(*self.arriving, player))
+        rebuys = list(self.rebuys)
+        rebuys.remove(player)
+        return replace(self, outs=outs, rebuys=tuple(rebuys), arriving=(*self.arriving, player))
+
+    def with_latecomer(self, player: int) -> Self:
+        return replace(
+            self,
+            entrants=(*self.entrants, player),
+            arriving=(*self.arriving, player),
+            rebuys=(*self.rebuys, *[player] * self.structure.rebuys),
+        )
 
     def with_leaver(self, player: int) -> Self:
         """Their chips stay in, and are blinded off. Someone who is out gives up their rebuy."""
@@ -94,44 +142,61 @@ class Field:
             return replace(self, rebuys=excluding(self.rebuys, player))
         return replace(self, leavers=including(self.leavers, player))
 
+    def with_quitter(self, player: int) -> Self:
+        quitters = self.quitters if player in self.outs else including(self.quitters, player)
+        field = replace(self, quitters=quitters, rebuys=excluding(self.rebuys, player))
+        return field.with_leaver(player)
+
     def direct(self, tables: Tables, now: int, secret: str) -> tuple[Self, Tables]:
         """`secret` is its host's, from which the final table's seats are drawn."""
         field, tables = self._take_out_the_busted(tables)
-        field = replace(field, level_ends=field.level_ends or now + field._level_seconds(tables))
-        if field.hand_for_hand and not any(t.hand or not t.hold for t in tables.values()):
+        field, tables = field._take_out_the_quitters(tables)
+        field = replace(
+            field,
+            levels=field.levels.wound(now, field._level_seconds(tables)),
+            # What was agreed was for those who were left then.
+            agreed=field.agreed if field.left == self.left else (),
+            early=field._why_early(tables),
+        )
+        in_hand = any(table.hand for table in tables.values())
+        if field.hand_for_hand and not (in_hand or any(not t.hold for t in tables.values())):
             field = replace(field, hand_for_hand=False)
         decided = len(field.left) == 1 or all(map(is_computer, field.left))
-        if decided and not field.may_rebuy:
+        if decided and (field.early or not field.may_rebuy):
+            return replace(field, early=None)._finish(tables)
+        if field.early is Early.STALLED or (field.early and not in_hand):
             return field._finish(tables)
-        until = dict(field.offers)
-        offers = tuple(
-            (player, until.get(player, now + REBUY_SECONDS)) for player in field.may_rebuy
-        )
-        field = replace(field, last_chance=decided, offers=offers)
+        field = replace(field, last_chance=decided, offers=field._offers(now))
         tables = {number: field._informed(table) for number, table in tables.items()}
         if field.hand_for_hand:
             return field, tables
-        arriving = [Entrant(player, field._speed.stack) for player in field.arriving]
-        tables = reseated(tables, arriving, field._new_table)
+        arriving = [Entrant(player, field.structure.stack) for player in field.arriving]
+        tables = reseated(tables, arriving, field.structure, field._new_table)
         if (final := tables.get(0)) and final.name == "final" and not final.hands_dealt:
-            order = draw_seats(Stream(secret, FINAL_SEED), len(self.entrants))
-            tables[0] = final.reseated([self.entrants[at] for at in order])
+            order = draw_seats(Stream(secret, FINAL_SEED), len(field.entrants))
+            tables[0] = final.reseated([field.entrants[at] for at in order])
         return replace(field, arriving=())._release(tables)
 
-    @property
-    def _speed(self) -> structure.Speed:
-        return structure.SPEEDS[self.speed]
+    def _offers(self, now: int) -> tuple[tuple[int, int], ...]:
+        """Their time does not run during a pause or a break."""
+        until, start = dict(self.offers), self.levels.until if self.levels.stop else now
+        least = start + REBUY_SECONDS if self.levels.stop else 0
+        return tuple((p, max(least, until.get(p, start + REBUY_SECONDS))) for p in self.may_rebuy)
+
+    def _why_early(self, tables: Tables) -> Early | None:
+        if any(table.has_stalled for table in tables.values()):
+            return Early.STALLED
+        all_agree = self.agreed and not excluding(self.deciders, *self.agreed)
+        return self.early or (Early.AGREED if all_agree and not self.may_rebuy else None)
 
     def _level_seconds(self, tables: Tables) -> int:
         away = [player for table in tables.values() for player in table.away]
         deserted = all(map(is_computer, excluding(self.left, *away)))
-        return DESERTED_LEVEL_SECONDS if deserted else self._speed.level_seconds
+        return DESERTED_LEVEL_SECONDS if deserted else self.structure.level_seconds
 
     def _new_table(self, number: int) -> TournamentTable:
-        several = len(self.entrants) > TournamentTable.max_players
-        name = "duel" if self.speed == "duel" else "final" if several else "table"
         return self._informed(
-            TournamentTable(number=number, name=name, big_blind=0, rebuy_price=self.rebuy_price)
+            TournamentTable(number=number, big_blind=0, rebuy_price=self.rebuy_price)
         )
 
     def _take_out_the_busted(self, tables: Tables) -> tuple[Self, Tables]:
@@ -146,35 +211,59 @@ class Field:
             for player in field.leavers:
                 table = table.sent_away(player) if player in table.players else table
             tables[number] = table
-        return replace(
-            field, leavers=tuple(p for p in field.leavers if p in field.arriving)
-        ), tables
+        leavers = tuple(player for player in field.leavers if player in field.arriving)
+        return replace(field, leavers=leavers), tables
+
+    def _take_out_the_quitters(self, tables: Tables) -> tuple[Self, Tables]:
+        """In the order that they asked, and never the last player."""
+        field, tables = self, dict(tables)
+        for player in excluding(self.quitters, *self.outs):
+            seats = (number for number, table in tables.items() if player in table.players)
+            number, stack = next(seats, None), self.structure.stack
+            if len(field.left) == 1 or (number is not None and tables[number].in_round(player)):
+                continue
+            if number is not None:
+                stack = tables[number].stacks[player]
+                tables[number] = tables[number].without(player, Gone())
+            hand = field.hand + (not field.hand_for_hand)
+            field = replace(
+                field,
+                hand=hand,
+                outs=field.outs | {player: Out(hand, -len(field.left))},
+                arriving=excluding(field.arriving, player),
+                retired_chips=field.retired_chips + stack,
+            )
+        return replace(field, quitters=excluding(field.quitters, *field.outs)), tables
 
     def _informed(self, table: TournamentTable) -> TournamentTable:
         def news(player: int) -> Gone:
             place = self.place(player) if self.is_placed(player) else 0
             return Gone(player not in self.outs, place, dict(self.offers).get(player, 0))
 
-        gone = {player: news(player) for player in table.gone}
+        is_final = len(self.entrants) > self.structure.seats and (self.is_at_one_table or self.over)
         return replace(
             table,
-            big_blind=self.big_blind,
-            level_ends=self.level_ends,
-            gone=gone,
+            name="duel" if self.is_duel else "final" if is_final else "table",
+            big_blind=big_blind(self.level),
+            levels=self.levels,
+            gone={player: news(player) for player in table.gone},
             offers=self.offers,
+            agreed=self.agreed,
+            quitters=tuple(player for player in self.quitters if player in table.players),
         )
 
     def _release(self, tables: Tables) -> tuple[Self, Tables]:
         playing = in_play(tables)
         most = max(len(table.players) for table in playing.values())
-        breaking = len(playing) > tables_for(len(self.left))
+        breaking = len(playing) > self.structure.tables_for(len(self.left))
         bubble = self.on_the_bubble and len(playing) > 1
-        together = bubble and not (self.last_chance or any(t.hand for t in playing.values()))
+        hold_for_all = self._hold_for_all()
+        together = bubble and not (hold_for_all or any(t.hand for t in playing.values()))
 
         def hold(table: TournamentTable) -> Hold | None:
-            if self.last_chance:
-                return Hold.REBUY
-            if breaking or len(table.players) < most - 1:
+            if hold_for_all:
+                return hold_for_all
+            if breaking or len(table.players) < max(2, most - 1):
                 return Hold.PLAYERS
             return Hold.BUBBLE if bubble and not together else None
 
@@ -182,12 +271,25 @@ class Field:
         field = replace(self, hand_for_hand=True, hand=self.hand + 1) if together else self
         return field, tables | held
 
+    def _hold_for_all(self) -> Hold | None:
+        if self.early:
+            return Hold.FINISH
+        if self.levels.stop:
+            return Hold.PAUSE if self.levels.stop is Stop.PAUSE else Hold.BREAK
+        return Hold.REBUY if self.last_chance else None
+
     def _finish(self, tables: Tables) -> tuple[Self, Tables]:
-        """Computers do not play on alone: they are placed by their stacks."""
-        stacks = {p: stack for table in tables.values() for p, stack in table.stacks.items()}
-        last = {player: Out(self.hand + 1, stacks[player]) for player in self.left}
+        """Those who are left are placed by their stacks. A hand that is cut short is void."""
+        stacks = dict.fromkeys(self.arriving, self.structure.stack)
+        stacks |= {p: stack for table in tables.values() for p, stack in table.stacks.items()}
         field = replace(
-            self, outs=self.outs | last, over=True, rebuys=(), offers=(), hand_for_hand=False
+            self,
+            outs=self.outs | {player: Out(self.hand + 1, stacks[player]) for player in self.left},
+            icm_stacks=stacks if self.early and self.is_at_one_table else None,
+            over=True,
+            rebuys=(),
+            offers=(),
+            hand_for_hand=False,
         )
         closed = {}
         for number, table in tables.items():

@@ -4,10 +4,12 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from engine.games.kinds.terms import Felt, Place
-from engine.games.tournament import structure, wording
+from engine.games.tournament import prizes, wording
 from engine.games.tournament.field import Field
+from engine.games.tournament.structure import Structure, big_blind
 from engine.words.text import NOTHING, Chips, Moment, Number, Strong, Text, counted, joined
 
+USUAL_ENTRANTS = 9
 NOT_IN = Text("You are not in this tournament.")
 
 
@@ -15,9 +17,8 @@ class Listed(NamedTuple):
     """All of a tournament that these words depend on."""
 
     buy_in: int
-    speed: str
+    structure: Structure
     starts_in: int
-    rebuys: bool
     due_at: int
     entrants: tuple[int, ...]
     rebought: tuple[int, ...]
@@ -51,55 +52,89 @@ def felt(lobby: Listed) -> Felt:
 
 
 def _terms(lobby: Listed) -> list[Text]:
-    speed, when = structure.SPEEDS[lobby.speed], Moment(lobby.due_at)
-    price = Text("Buy-in: {chips}", chips=Strong(Chips(lobby.buy_in)))
-    pace = Text("Turbo") if lobby.speed == "turbo" else Text("Normal speed")
+    when = Moment(lobby.due_at)
     start = Text(
         "Its creator or a manager starts it. Otherwise it is called off {when}.", when=when
     )
+    lines = terms(lobby.buy_in, lobby.structure, len(lobby.entrants))
+    return [*lines, Text("It starts {when}.", when=when) if lobby.starts_in else start]
+
+
+def terms(buy_in: int, structure: Structure, entrants: int = 0) -> list[Text]:
+    """What is played, and for about how long."""
+    price = Text("Buy-in: {chips}", chips=Strong(Chips(buy_in))) if buy_in else Strong(Text("Free"))
+    entrants = entrants if entrants > 1 else USUAL_ENTRANTS
+    paid = counted("{n} place paid", "{n} places paid", structure.places_paid)
+    sizes = Text(
+        "{stack} chips · levels of {minutes} min · {seats} seats",
+        stack=Number(structure.stack),
+        minutes=structure.level_seconds // 60,
+        seats=structure.seats,
+    )
+    length = Text(
+        "With {players} players it takes about {minutes} minutes.",
+        players=entrants,
+        minutes=structure.minutes(entrants),
+    )
+    lines = [
+        joined(" · ", (price, Text("No-limit hold'em"))),
+        joined(" · ", (sizes, paid if structure.places_paid and buy_in else NOTHING)),
+        length,
+        *_ways_in(structure, 1),
+    ]
+    return list(filter(None, lines))
+
+
+def _ways_in(structure: Structure, level: int) -> list[Text]:
+    late = Text("Late entry through level {level}.", level=structure.late_levels)
+    rebuys = counted(
+        "{n} rebuy each, through level {level}.",
+        "{n} rebuys each, through level {level}.",
+        structure.rebuys,
+        level=structure.rebuy_levels,
+    )
     return [
-        joined(" · ", (price if lobby.buy_in else Strong(Text("Free")), Text("No-limit hold'em"))),
-        Text(
-            "{pace}: about {minutes} minutes for nine. Everyone gets {stack} tournament chips.",
-            pace=pace,
-            minutes=speed.minutes,
-            stack=Number(speed.stack),
-        ),
-        Text("One rebuy each, in the first three levels.") if lobby.rebuys else NOTHING,
-        Text("It starts {when}.", when=when) if lobby.starts_in else start,
+        late if level <= structure.late_levels else NOTHING,
+        rebuys if structure.rebuys and level <= structure.rebuy_levels else NOTHING,
     ]
 
 
 def _progress(lobby: Listed, field: Field) -> list[Text]:
-    level = Text(
-        "**Level {level}** · Blinds {blinds}, up {when}",
-        level=field.level,
-        blinds=wording.blinds(field.big_blind),
-        when=Moment(field.level_ends),
-    )
+    facts = {"level": field.level, "blinds": wording.blinds(big_blind(field.level))}
+    when = Moment(field.levels.until)
+    lines = [Text("**Level {level}** · Blinds {blinds}, up {when}", when=when, **facts)]
+    if field.levels.stop:
+        lines = [Text("**Level {level}** · Blinds {blinds}", **facts), wording.clock(field.levels)]
+    if field.early:
+        return [*lines[:1], Text("It finishes as soon as the hands in play are over.")]
     if field.last_chance:
         end = Moment(max(until for _, until in field.offers))
-        return [level, Text("It ends {when}, unless someone rebuys.", when=end)]
-    rebuys = lobby.rebuys and field.level <= structure.REBUY_LEVELS
-    return [
-        level,
-        Text("Rebuys are open through level three.") if rebuys else NOTHING,
-        Text("On the bubble: the next one out wins nothing.")
-        if lobby.buy_in and field.on_the_bubble and len(field.left) > 2
-        else NOTHING,
-    ]
+        return [*lines, Text("It ends {when}, unless someone rebuys.", when=end)]
+    if lobby.buy_in and field.on_the_bubble and len(field.left) > 2:
+        lines.append(Text("On the bubble: the next one out wins nothing."))
+    if field.agreed:
+        votes = {"agreed": len(field.agreed), "players": len(field.deciders)}
+        lines.append(Text("🤝 Agreed to finish now: {agreed} of {players}", **votes))
+    return [*lines, *_ways_in(lobby.structure, field.level)]
 
 
 def _prizes(lobby: Listed) -> Text:
     if not lobby.pool:
         return NOTHING
-    ladder = enumerate(structure.prizes(len(lobby.entrants), lobby.pool), start=1)
-    prizes = joined(
-        ", ", (Text("#{place}\u00a0{chips}", place=n, chips=Chips(c)) for n, c in ladder)
-    )
-    if lobby.field and not lobby.field.rebuys:
-        return Text("Prizes: {prizes}", prizes=prizes)
-    return Text("Prizes so far: {prizes}", prizes=prizes)
+    ladder = prizes.ladder(len(lobby.entrants), lobby.pool, lobby.structure.places_paid)
+    each = (Text("#{place}\u00a0{chips}", place=n, chips=Chips(c)) for n, c in enumerate(ladder, 1))
+    if lobby.field and not (lobby.field.rebuys or lobby.field.takes_latecomers):
+        return Text("Prizes: {prizes}", prizes=joined(", ", each))
+    return Text("Prizes so far: {prizes}", prizes=joined(", ", each))
+
+
+def how_it_ended(lobby: Listed) -> tuple[Text, ...]:
+    if not (lobby.field and lobby.field.early):
+        return ()
+    how = Text("Places are by stack.")
+    if lobby.field.icm_stacks and lobby.buy_in:
+        how = Text("Places are by stack, and the last prizes are shared by each stack's chances.")
+    return (joined(" ", (wording.ENDED_EARLY[lobby.field.early], how)),)
 
 
 def standing(lobby: Listed, player: int) -> Text:
@@ -112,6 +147,8 @@ def standing(lobby: Listed, player: int) -> Text:
             "You are in, and {chips} is held. You will be called to your table.",
             chips=Chips(lobby.buy_in),
         )
+    if player in field.quitters:
+        return wording.QUITTING
     if player not in field.outs:
         return counted(
             "You are in, with {n} left.", "You are in, one of {n} left.", len(field.left)
@@ -119,7 +156,14 @@ def standing(lobby: Listed, player: int) -> Text:
     if player in field.may_rebuy:
         return wording.may_rebuy(dict(field.offers)[player])
     if not field.is_placed(player):
-        return Text("You are out. Your place is not yet certain.")
+        return (
+            Text(
+                "You are out, {place} so far. That can change while others can still enter.",
+                place=wording.placed(field.place(player), len(field.entrants)),
+            )
+            if field.takes_latecomers
+            else Text("You are out. Your place is not yet certain.")
+        )
     if field.over and field.place(player) == 1:
         return Text("You have won!")
     place = wording.placed(field.place(player), len(field.entrants))
@@ -131,10 +175,12 @@ def standing(lobby: Listed, player: int) -> Text:
 def no_rebuy(lobby: Listed, field: Field, player: int) -> Text:
     if player not in lobby.entrants:
         return NOT_IN
-    if not lobby.rebuys:
+    if not lobby.structure.rebuys:
         return Text("This tournament has no rebuys.")
     if player not in field.outs:
         return Text("You still have chips. A rebuy is for when they have run out.")
-    if player in lobby.rebought:
-        return Text("You have had your one rebuy.")
+    if lobby.rebought.count(player) >= lobby.structure.rebuys:
+        return counted(
+            "You have had your {n} rebuy.", "You have had your {n} rebuys.", lobby.structure.rebuys
+        )
     return Text("It is too late to rebuy.")

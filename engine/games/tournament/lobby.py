@@ -18,15 +18,17 @@ from engine.games.kinds.terms import (
     Panel,
     Share,
     Wait,
+    Why,
     is_computer,
 )
-from engine.games.tournament import listing, structure, wording
+from engine.games.tournament import listing, options, prizes, running, wording
 from engine.games.tournament.field import Field
 from engine.games.tournament.listing import CalledOff, Listed
-from engine.games.tournament.seating import MAX_ENTRANTS, Tables, draw_seats, tables_for
+from engine.games.tournament.seating import MAX_ENTRANTS, Tables, draw_seats
+from engine.games.tournament.structure import NORMAL, Structure
 from engine.games.tournament.table import rebuy
 from engine.words.errors import Refusal
-from engine.words.text import Chips, Code, Text, either
+from engine.words.text import NOTHING, Chips, Text, Typed, shown
 
 SPEEDS = ("normal", "turbo")
 MAX_COMPUTERS = MAX_ENTRANTS - 1
@@ -45,26 +47,26 @@ class Tournament(Host):
         "rebuy": MoveIs.OPENING | MoveIs.TIMELESS,
         "start": MoveIs.DIRECTING | MoveIs.NO_PLAY | MoveIs.TIMELESS,
         "cancel": MoveIs.DIRECTING | MoveIs.NO_PLAY | MoveIs.TIMELESS | MoveIs.REFUND,
+        **dict.fromkeys(running.DIRECTIONS, MoveIs.DIRECTING | MoveIs.NO_PLAY | MoveIs.TIMELESS),
+        **dict.fromkeys(("quit", "disagree"), MoveIs.NO_PLAY | MoveIs.TIMELESS),
     }
 
     creator: int  # 0 once they have had their data erased.
     buy_in: int
-    speed: str = "normal"
+    structure: Structure = NORMAL
+    night: int = 0  # The id of the poker night that it is one evening of, if any.
     starts_in: int = 0  # Seconds.
-    rebuys: bool = False
     computers: int = 0  # As many as were asked for. People take their seats if need be.
     due_at: int = 0  # When it starts or, without `starts_in`, is called off.
     starting: str = ""  # By hand or by the clock, until `direct` has seen to it.
     field: Field | None = None
-    rebought: tuple[int, ...] = ()
+    rebought: tuple[int, ...] = ()  # Each player, once for each time.
     called_off: CalledOff | None = None
 
     @classmethod
     def create(
-        cls, mover: Mover, buy_in: int, speed: str, starts_in: int, rebuys: bool, computers: int
+        cls, mover: Mover, buy_in: int, structure: Structure, starts_in: int, computers: int
     ) -> Self:
-        if speed not in SPEEDS:
-            raise Refusal("Choose {choices}.", choices=either(map(Code, SPEEDS)))
         low, high = mover.limits.min_bet, min(mover.limits.max_bet or MAX_BUY_IN, MAX_BUY_IN)
         if buy_in and not low <= buy_in <= high:
             raise Refusal(
@@ -79,9 +81,8 @@ class Tournament(Host):
         return cls(
             creator=mover.id,
             buy_in=buy_in,
-            speed=speed,
+            structure=structure,
             starts_in=starts_in,
-            rebuys=rebuys,
             computers=computers,
         )
 
@@ -95,6 +96,8 @@ class Tournament(Host):
 
     @property
     def entrants(self) -> tuple[int, ...]:
+        if self.field:
+            return self.field.entrants
         computers = min(self.computers, MAX_ENTRANTS - len(self.players))
         return (*self.players, *range(-1, -computers - 1, -1))
 
@@ -104,7 +107,7 @@ class Tournament(Host):
 
     @property
     def hosted_tables(self) -> int:
-        return max(1, tables_for(len(self.entrants)))
+        return max(1, self.structure.tables_for(len(self.entrants)))
 
     @property
     def pool(self) -> int:
@@ -127,13 +130,15 @@ class Tournament(Host):
         return {player: self._stake(player) for player in self.players}
 
     def _stake(self, player: int) -> int:
-        return 2 * self.buy_in if player in self.rebought else self.buy_in
+        return self.buy_in * (1 + self.rebought.count(player))
 
     def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
         match move.action:
             case "join" if mover.id in self.players:
                 raise Refusal("You are already in this tournament.")
-            case "join" | "start" if self.field:
+            case "join" if self.field:
+                return self._join_late(self.field, mover)
+            case "start" | "options" if self.field:
                 raise Refusal("This tournament has already begun.")
             case "join":
                 mover.limits.require_price(self.buy_in, mover.free)
@@ -144,7 +149,31 @@ class Tournament(Host):
                 return self._cancel(mover)
             case "rebuy" if self.field:
                 return self._rebuy(self.field, mover)
+            case "options":
+                running.require_charge(mover, self.creator)
+                boxes = move.words or options.as_typed(self.structure)
+                return replace(self, structure=options.read(self.structure, boxes))
+            case "remove" if not self.field:
+                running.require_charge(mover, self.creator)
+                return replace(self, leaving=running.named_in(move, self.players))
+            case _ if self.field:
+                return replace(self, field=running.play(self.field, self.creator, mover, move))
+            case "pause" | "resume" | "finish" | "quit":
+                raise Refusal("This tournament has not begun.")
         raise not_now()
+
+    def _join_late(self, field: Field, mover: Mover) -> Self:
+        if not field.takes_latecomers:
+            raise Refusal("This tournament has already begun, and late entry is closed.")
+        mover.limits.require_price(self.buy_in, mover.free)
+        return replace(self.seat(mover.id), field=field.with_latecomer(mover.id))
+
+    def seats_taken(self) -> int:
+        """Before the start, a computer gives up its seat."""
+        return len(self.field.entrants if self.field else self.players)
+
+    def why_leaving(self, player: int) -> Why:
+        return Why.REMOVED  # Whoever leaves of their own accord is unseated at once.
 
     def _when_full(self) -> Full:
         return Full(
@@ -216,15 +245,15 @@ class Tournament(Host):
             return replace(self, starting="") if by_hand else self._call_off(CalledOff.TOO_FEW), {}
         if self.starting == "by the clock" and now > self.due_at + LATE_SECONDS:
             return self._call_off(CalledOff.MISSED), {}
-        field = Field.drawn(
-            self.speed, self.entrants, draw_seats(dealer.chance(), len(self.entrants))
-        )
-        field = replace(field, rebuys=self.players if self.rebuys else (), rebuy_price=self.buy_in)
+        order = draw_seats(dealer.chance(), len(self.entrants))
+        field = replace(Field.begin(self.structure, self.entrants, order), rebuy_price=self.buy_in)
         return replace(self.next_turn(), field=field, starting=""), {}
 
     def _pay_out(self, field: Field, dealer: Dealer) -> Self:
         places = {player: field.place(player) for player in field.entrants}
-        won = structure.paid(places, sum(map(self._stake, self.players)))
+        pool = sum(map(self._stake, self.players))
+        ladder = prizes.ladder(len(places), pool, self.structure.places_paid)
+        won = prizes.by_place(places, ladder) | prizes.by_icm(field.icm_stacks or {}, ladder)
         shares = tuple(
             Share(
                 player,
@@ -237,8 +266,8 @@ class Tournament(Host):
             )
             for player, place in sorted(places.items(), key=lambda item: item[1])
         )
-        seats = tuple(draw_seats(dealer.chance(), len(places)))
-        ending = Ending(wording.over(len(places)), f"seats:{len(places)}", seats, shares)
+        seats = tuple(draw_seats(dealer.chance(), field.drawn))
+        ending = Ending(wording.over(len(places)), f"seats:{field.drawn}", seats, shares)
         return replace(self.finish(ending), closing=True)
 
     def wait(self) -> Wait:
@@ -247,20 +276,32 @@ class Tournament(Host):
         return Wait(Text("Sign up"), Pace.PAUSE, until=self.due_at)
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
-        if self.field:
-            offers = [rebuy(self.buy_in)._replace(row=0)] if self.field.may_rebuy else []
-            return *offers, MY_SEAT
         label = Text("Join ({price})", price=Chips(self.buy_in)) if self.buy_in else JOIN.label
-        return JOIN._replace(label=label), LEAVE, Option("start", Text("Start"), row=1)
+        join = JOIN._replace(label=label)
+        if not (field := self.field):
+            return join, LEAVE, *running.BEFORE_THE_START
+        offers = [rebuy(self.buy_in)._replace(row=0)] if field.may_rebuy else []
+        late = [join._replace(to_host=True)] if field.takes_latecomers else []
+        return *late, *offers, MY_SEAT, *running.options(field)
+
+    def options_of(self, player: int) -> tuple[Option, ...]:
+        return running.options_of(self.field, player) if self.field else ()
 
     def once_closed(self) -> tuple[Option, ...]:
-        terms = f"{self.buy_in} {self.speed} {'rebuys' if self.rebuys else 'none'} {self.computers}"
-        return (Option("tournament", Text("Another tournament"), terms),)
+        """A name would not fit in a button's id."""
+        _, *boxes = (box.replace(" ", "") for box in options.as_typed(self.structure))
+        terms = " ".join((str(self.buy_in), str(self.computers), *boxes))
+        return (Option("alike", Text("Another tournament"), terms),)
 
     def felt(self) -> Felt:
-        if self.closing:
-            return Felt((listing.CALLED_OFF[self.called_off],) if self.called_off else (), ())
-        return listing.felt(self._listed())
+        if self.called_off:
+            felt = Felt((listing.CALLED_OFF[self.called_off],), ())
+        elif self.closing:
+            felt = Felt(listing.how_it_ended(self._listed()), ())
+        else:
+            felt = listing.felt(self._listed())
+        name = self.structure.name
+        return felt._replace(title=shown(Typed(name)) if name else NOTHING)
 
     def panel_of(self, player: int) -> Panel | None:
         if not (self.field and player in self.field.outs):
@@ -280,5 +321,5 @@ class Tournament(Host):
         return listing.standing(self._listed(), player)
 
     def _listed(self) -> Listed:
-        terms = (self.buy_in, self.speed, self.starts_in, self.rebuys, self.due_at)
+        terms = (self.buy_in, self.structure, self.starts_in, self.due_at)
         return Listed(*terms, self.entrants, self.rebought, self.pool, self.field)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from engine.games.chance import Chance, shuffled
+from engine.games.tournament.structure import Structure
 from engine.games.tournament.table import Entrant, TournamentTable
 from engine.games.tournament.wording import Gone
 
@@ -18,23 +19,22 @@ def draw_seats(chance: Chance, entrants: int) -> list[int]:
     return list(shuffled(entrants, chance))
 
 
-def tables_for(players: int) -> int:
-    return -(-players // TournamentTable.max_players)
-
-
 def in_play(tables: Tables) -> Tables:
     return {number: table for number, table in tables.items() if not table.closing}
 
 
 def reseated(
-    tables: Tables, arriving: Sequence[Entrant], new_table: Callable[[int], TournamentTable]
+    tables: Tables,
+    arriving: Sequence[Entrant],
+    structure: Structure,
+    new_table: Callable[[int], TournamentTable],
 ) -> Tables:
     """As few tables as seat everyone, within one player of each other, as far as can be now.
 
     The last is always table 0.
     """
     tables = dict(tables)
-    wanted = tables_for(len(arriving) + sum(len(table.players) for table in tables.values()))
+    wanted = structure.tables_for(len(arriving) + sum(len(t.players) for t in tables.values()))
     if wanted == 1 and 0 not in tables:
         tables[0] = new_table(0)
     while len(tables) < wanted:

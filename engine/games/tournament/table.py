@@ -25,6 +25,7 @@ from engine.games.kinds.terms import (
     Wait,
 )
 from engine.games.tournament import wording
+from engine.games.tournament.levels import FIRST_LEVEL, Levels
 from engine.games.tournament.wording import Gone, Hold
 from engine.words.errors import Refusal
 from engine.words.text import NOTHING, Chips, Moment, Text, joined
@@ -33,6 +34,7 @@ FIRST_HAND_SECONDS, BETWEEN_HANDS_SECONDS = 15, 6
 REBUY_SECONDS = 90  # Any longer, and one could sit out the others' mistakes for free.
 HELD_SECONDS = 600  # The host ends a hold. This only has it look again.
 BACK = Option("back", Text("I'm back"), tone=Tone.GO, row=panel.SEAT_ROW)
+FINISH = Option("finish", Text("Finish…"), tone=Tone.QUIET, to_host=True, asks_first=True)
 
 
 class Entrant(NamedTuple):
@@ -57,13 +59,15 @@ class TournamentTable(ComputerSeats, HostedTable):
 
     name: str = "table"  # See `wording.table_title`.
     hold: Hold | None = None  # Why it may not deal. Each deal sets it, and only the host lifts it.
-    level_ends: int = 0
+    levels: Levels = FIRST_LEVEL
     rebuy_price: int = 0
     away: tuple[int, ...] = ()
     busted: dict[int, int] = field(default_factory=dict)  # With what each began their last hand.
     gone: dict[int, Gone] = field(default_factory=dict)  # Since the last deal.
     moved_in: tuple[int, ...] = ()  # Since the last deal.
     offers: tuple[tuple[int, int], ...] = ()  # Who may rebuy, from any table, and until when.
+    agreed: tuple[int, ...] = ()  # To finish the tournament now.
+    quitters: tuple[int, ...] = ()  # They leave it when this hand ends.
 
     @property
     def title(self) -> Text:
@@ -116,6 +120,10 @@ class TournamentTable(ComputerSeats, HostedTable):
             gone=self.gone | {player: gone},
         )
 
+    def stalled(self) -> Self | None:
+        """A duel's loser would lose all on a count of stacks, so it is called off instead."""
+        return None if self.name == "duel" else replace(self, has_stalled=True)
+
     def sent_away(self, player: int) -> Self:
         return replace(self._unqueued(player), away=including(self.away, player))
 
@@ -127,6 +135,8 @@ class TournamentTable(ComputerSeats, HostedTable):
             raise Refusal("You are not at this table. Press My seat to see where you stand.")
         if move.action != "back":
             return super().play(mover, move, dealer)
+        if player in self.quitters:
+            raise Refusal(wording.QUITTING)
         if player not in self.away:
             raise Refusal("You were not away.")
         return replace(
@@ -194,8 +204,8 @@ class TournamentTable(ComputerSeats, HostedTable):
             for p, gone in self.gone.items()
         )
         felt = self._felt((*map(self._place, self.players), *gone), NOTHING)
-        rise = Text("Blinds go up {when}", when=Moment(self.level_ends))
-        if self.hand and self.hand.deal.big_blind != self.big_blind:
+        rise = wording.clock(self.levels)
+        if self.hand and self.hand.deal.big_blind != self.big_blind and not self.levels.stop:
             rise = Text("Next hand: {blinds}", blinds=wording.blinds(self.big_blind))
         if self.hold is Hold.REBUY and self.offers and not self.hand:
             last = Moment(max(until for _, until in self.offers))
@@ -206,7 +216,9 @@ class TournamentTable(ComputerSeats, HostedTable):
 
     def _what_next(self, player: int) -> Text:
         if player in self.away:
-            return wording.AWAY
+            return wording.QUITTING if player in self.quitters else wording.AWAY
+        if self.levels.stop and not self.hand:
+            return wording.clock(self.levels)
         moved = wording.you_went(Gone(moved=True)) if player in self.moved_in else NOTHING
         if self.hand and not self.in_round(player):
             return joined(" ", (moved, Text("You are dealt in from the next hand.")))
@@ -224,6 +236,9 @@ class TournamentTable(ComputerSeats, HostedTable):
             return Panel(
                 wording.you_went(gone), tuple(offers if gone.place else [*offers, MY_SEAT])
             )
-        back = BACK._replace(enabled=player in self.away)
-        options = (*panel.moves(self, player), back, MY_SEAT._replace(row=panel.SEAT_ROW))
+        back = BACK._replace(enabled=player in excluding(self.away, *self.quitters))
+        seat = [back, MY_SEAT]
+        if self.agreed and player not in self.agreed:
+            seat[1] = FINISH._replace(label=Text("Others want to finish…"), tone=Tone.MAIN)
+        options = (*panel.moves(self, player), *(o._replace(row=panel.SEAT_ROW) for o in seat))
         return panel.of(self, player, self.deck(dealer), self._what_next(player), options)

@@ -3,10 +3,12 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from engine.games.tournament.levels import Levels, Stop
 from engine.words.phrases import phrase
 from engine.words.text import Moment, Number, Text, counted, joined
 
 AWAY = Text("You are away: you post your blinds and are folded, until you press I'm back.")
+QUITTING = Text("You leave the tournament when this hand ends.")
 LEFT_IN_PLAY = joined(" ", (Text("Play has begun, so your stake stays in."), AWAY))
 
 
@@ -17,6 +19,9 @@ class Hold(StrEnum):
     BUBBLE = "bubble"
     PLAYERS = "players"
     REBUY = "rebuy"
+    PAUSE = "pause"
+    BREAK = "break"
+    FINISH = "finish"
 
 
 HOLDS = {
@@ -24,7 +29,34 @@ HOLDS = {
     Hold.BUBBLE: Text("Hand for hand: waiting for the other tables"),
     Hold.PLAYERS: Text("Waiting for players from another table"),
     Hold.REBUY: Text("Waiting for rebuys"),
+    Hold.PAUSE: Text("Paused"),
+    Hold.BREAK: Text("A short break"),
+    Hold.FINISH: Text("Finishing: waiting for the other tables"),
 }
+
+
+class Early(StrEnum):
+    """Why a tournament ends before it has been played out. The values are stored."""
+
+    ORDERED = "ordered"
+    AGREED = "agreed"
+    STALLED = "stalled"
+
+
+ENDED_EARLY = {
+    Early.ORDERED: Text("A manager finished it early."),
+    Early.AGREED: Text("The last players agreed to finish it."),
+    Early.STALLED: Text("It could not be shown for 30 minutes, so it was finished early."),
+}
+
+
+def clock(levels: Levels) -> Text:
+    when = Moment(levels.until)
+    if levels.stop is Stop.PAUSE:
+        return Text("⏸️ Paused. Unless it is resumed sooner, play goes on {when}.", when=when)
+    if levels.stop:
+        return Text("☕ A five-minute break. Play goes on {when}.", when=when)
+    return Text("Blinds go up {when}", when=when)
 
 
 class Gone(NamedTuple):
