@@ -326,14 +326,13 @@ class Answer:
         return there.flags.ephemeral == private and not (pressed and there.id == pressed.id)
 
     def _pictures_for(self, message: Message) -> PictureCache | None:
-        interaction = self._interaction
+        interaction, pictures = self._interaction, self.outlets.pictures
+        if self.state is State.WAITING:  # A table's answer has no picture, but shows the same load.
+            pictures.note_wait(since=self._arrived_at)
         if not (message.illustration and interaction.app_permissions.attach_files):
             return None
-        pictures = self.outlets.pictures
-        if self.state is State.WAITING:
-            pictures.note_wait(since=self._arrived_at)
-            if self._age > DEFER_SECONDS - LEAST_SECONDS:
-                return None
+        if self.state is State.WAITING and self._age > DEFER_SECONDS - LEAST_SECONDS:
+            return None
         return None if pictures.is_paused(interaction.guild_id or 0) else pictures
 
     def _limit(
