@@ -6,13 +6,17 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from bench.messages import is_private
-from bench.payloads import Json, buttons_of, decision_of, text_of, user
+from bench.payloads import Json, buttons_of, text_of, user
 from bench.standin import CHANNEL, GUILD, Answer, Player, StandIn
 from engine.games.duel.table import GAMES
 
 ROOM = CHANNEL + 1
 FIRST = 800_000_000_000_000_101
 DUELLISTS = [Player(FIRST + 50 + n, GUILD, ROOM) for n in range(2)]
+LATECOMERS = [Player(FIRST + 70 + n, GUILD, ROOM) for n in range(2)]
+MANAGER = Player(FIRST + 80, GUILD, ROOM, admin=True)
+MEDDLING = {"nothing": 60, "Resume": 25, "Join": 8, "Pause": 3, "remove": 1.5, "finish": 1}
+SIGNS = ("Paused", "finished it early", "p171")  # That it has met a pause, a finish, a latecomer.
 LEARNER = Player(FIRST + 60, GUILD, ROOM)
 TITLES = ("🏆", "⚔️", *(f"♦️ {name}" for name in ("Table ", "Final", "Tourn", "Duel", "Practice")))
 MOVES = {"All-in": 8, "Call": 8, "Check": 1, "Fold": 1}
@@ -33,6 +37,7 @@ class Rivals:
     ) -> None:
         self.idle = False
         self.last_orders = False  # Nothing new is begun.
+        self.signs: set[str] = set()
         self._discord = discord
         self._dice = dice
         self._press = press
@@ -42,6 +47,7 @@ class Rivals:
     def notice(self, message: Json) -> None:
         if is_theirs(message) and not is_private(message):
             self._messages[message["id"]] = message
+            self.signs.update(sign for sign in SIGNS if sign in text_of(message))
 
     async def play(self) -> None:
         """Until cancelled."""
@@ -79,15 +85,28 @@ class Rivals:
     async def _sign_up(self) -> None:
         creator, lobbies = self._entrants[0], self._open("🏆")
         if self.last_orders:
-            return
-        if not lobbies:
+            for lobby in lobbies:
+                await self._tap(creator, lobby, "Resume")
+        elif not lobbies:
             await self._discord.slash(creator, "tournament create", buy_in="9", rebuys=True)
-        elif not decision_of(lobby := lobbies[-1]):
+        elif "Level " in text_of(lobby := lobbies[-1]):
             await self._tap(self._dice.choice(self._entrants), lobby, "Rebuy")
+            await self._meddle(lobby)
         elif missing := [p for p in self._entrants if _name(p) not in text_of(lobby)]:
             await self._tap(self._dice.choice(missing), lobby, "Join")
         else:
             await self._tap(creator, lobby, "Start")
+
+    async def _meddle(self, lobby: Json) -> None:
+        """Now and then someone comes late or is removed, or it is paused or finished early."""
+        dice, slash = self._dice, self._discord.slash
+        [what] = dice.choices(list(MEDDLING), list(MEDDLING.values()))
+        if what in ("Join", "Pause", "Resume"):
+            await self._tap(dice.choice(LATECOMERS) if what == "Join" else MANAGER, lobby, what)
+        elif what in ("remove", "finish"):
+            whom = {"player": dice.choice(self._entrants)} if what == "remove" else {}
+            question = await slash(MANAGER, f"tournament {what}", **whom)
+            await self._tap(MANAGER, question.body, "Confirm")
 
     async def _duel(self) -> None:
         one, other = self._dice.sample(DUELLISTS, 2)
@@ -105,7 +124,7 @@ class Rivals:
         if not (tables := self._open("♦️")):
             return
         text = text_of(table := self._dice.choice(tables))
-        for player in (*self._entrants, *DUELLISTS, LEARNER):
+        for player in (*self._entrants, *LATECOMERS, *DUELLISTS, LEARNER):
             if f"👉 {_name(player)}" in text:
                 [move] = self._dice.choices(list(MOVES), list(MOVES.values()))
                 await self._tap(player, table, move)

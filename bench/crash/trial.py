@@ -31,7 +31,7 @@ from bench.crash.housekeeping import (
     Housekeeping,
     Stop,
 )
-from bench.crash.rivals import ROOM
+from bench.crash.rivals import ROOM, SIGNS
 from bench.faults import drop, refuse
 from bench.payloads import Json
 from bench.process import BUBKISS, Process, running
@@ -280,6 +280,9 @@ class Trial(Evidence):
             wanted |= {f"solo {game}": self.solo[game] for game in SOLO_GAMES}
             wanted |= {f"{game} table round": self.shared[RULES[game].counts_as] for game in TABLES}
             wanted |= {f"{game} played to its end": self.shared[game] for game in HOSTS}
+            wanted |= {
+                f"lobby that said '{sign}'": sign in self.crowd.rivals.signs for sign in SIGNS
+            }
             wanted |= {f"{kind} fault": self.faults[kind] for kind in RATES}
             wanted["decision unseen for over a turn"] = self.timeouts.waited_for
             wanted["result told late"] = self.told_late
