@@ -8,7 +8,7 @@ from typing import Any
 
 import aiosqlite
 
-from data.postgres import locks, schema
+from data.postgres import locks, pooler, schema
 from data.postgres.address import Address
 from data.postgres.connection import Connection, explained
 from data.sql import queries
@@ -27,6 +27,7 @@ _NUMBERED_BY_THE_SERVER = ("ledger", "admin_log", "jobs")
 
 @asynccontextmanager
 async def connected(address: Address) -> AsyncIterator[Connection]:
+    await pooler.require_own_sessions(address)
     db = await Connection.open(address, "bubkiss", PAGE_SECONDS)
     try:
         with explained(address):
@@ -38,6 +39,7 @@ async def connected(address: Address) -> AsyncIterator[Connection]:
 @asynccontextmanager
 async def sole_use(address: Address) -> AsyncIterator[Connection]:
     """Keeps every bot off the database, and gives the connection to change it through."""
+    await pooler.require_own_sessions(address)
     db = await Connection.open(address, "bubkiss")
     try:
         with explained(address):

@@ -1,6 +1,7 @@
 """A connection to PostgreSQL that the shared queries can use."""
 
 import asyncio
+import re
 import ssl
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -9,6 +10,7 @@ from typing import Any, Self, TypeVar
 
 import asyncpg
 
+from data.postgres import options
 from data.postgres.address import Address
 from data.postgres.dialect import translate
 from data.sql.connection import Parameters
@@ -33,6 +35,8 @@ _PASSING = (
     asyncpg.InsufficientResourcesError,
     asyncpg.LockNotAvailableError,
 )
+# PgBouncer gives these the code of a broken connection.
+_POOLERS_NO = re.compile("authentication failed|no such (database|user)")
 
 
 class UnusableServer(UnusableDatabase):
@@ -40,7 +44,8 @@ class UnusableServer(UnusableDatabase):
 
     @property
     def may_pass(self) -> bool:
-        return isinstance(self.__cause__, _PASSING)
+        cause = self.__cause__
+        return isinstance(cause, _PASSING) and not _POOLERS_NO.search(str(cause))
 
     @property
     def is_down(self) -> bool:
@@ -68,15 +73,24 @@ def explained(address: Address, failing: str = "cannot be used") -> Iterator[Non
         raise UnusableServer(f"{address} {failing}: {reason(error)}.") from error
 
 
-async def _connect(address: Address, name: str, timeout: float) -> "asyncpg.Connection[Any]":
+async def connect(
+    address: Address, name: str, timeout: float, statements_kept: int = 500
+) -> "asyncpg.Connection[Any]":
+    """It asks for no setting but its name, since a pooler would refuse most others."""
+    url, seconds = options.read(address)
     try:
         return await asyncpg.connect(
-            address.url,
+            url,
+            timeout=seconds or CONNECT_SECONDS,
             command_timeout=timeout,
-            statement_cache_size=500,
+            statement_cache_size=statements_kept,
             max_cached_statement_lifetime=0,
-            server_settings={"application_name": name, "jit": "off"},
+            server_settings={"application_name": name},
         )
+    except asyncpg.PostgresError as error:
+        if refusal := options.refusal(address, error):
+            raise refusal from None
+        raise
     except ssl.SSLError:  # A certificate that does not verify is a `ValueError` too.
         raise
     except (ValueError, OverflowError) as error:  # Its message may quote the address.
@@ -106,15 +120,16 @@ class Connection:
     async def open(cls, address: Address, name: str, timeout: float = LONG_SECONDS) -> Self:
         """`name` is how the server lists it. A statement that outlasts `timeout` ends it."""
         with explained(address, "cannot be reached"):
-            async with asyncio.timeout(CONNECT_SECONDS):
-                raw = await _connect(address, name, timeout)
-                try:  # A sum of whole numbers is a `numeric`.
-                    await raw.set_type_codec(
+            raw = await connect(address, name, timeout)
+            try:
+                async with asyncio.timeout(CONNECT_SECONDS):
+                    await raw.execute("SET jit = off")
+                    await raw.set_type_codec(  # A sum of whole numbers is a `numeric`.
                         "numeric", schema="pg_catalog", encoder=str, decoder=int
                     )
-                except BaseException:
-                    raw.terminate()
-                    raise
+            except BaseException:
+                raw.terminate()
+                raise
         return cls(raw)
 
     async def close(self) -> None:

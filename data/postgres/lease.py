@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from typing import NamedTuple, Self
 
-from data.postgres import backups, locks, schema
+from data.postgres import backups, locks, pooler, schema
 from data.postgres.address import Address
 from data.postgres.connection import CONNECT_SECONDS, Connection, UnusableServer, explained
 from data.shards import EVERY, Shards
@@ -103,11 +103,7 @@ class Lease:
                 db.raw.terminate()
 
     async def _regain(self, db: Connection) -> Return | None:
-        if await db.fetch(
-            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
-            " WHERE pid = $1 AND backend_start = $2",
-            *self._backend,
-        ):
+        if await locks.end_signed(db, self.id, *self._backend):
             return None
         if await db.fetch("SELECT WHERE pg_is_in_recovery()"):
             return None
@@ -128,6 +124,7 @@ class Lease:
         return Return(commits, held)
 
     async def _take(self) -> None:
+        await pooler.require_own_sessions(self._address)
         db = await self._connect()
         try:
             with explained(self._address):
@@ -165,6 +162,7 @@ class Lease:
 
     async def _keep_a_copy(self, db: Connection, version: int) -> None:
         if self._claim and not self._claim.keeps_backups:
+            log.info("Migrating %s. No copy is kept, since backups are off", self._address)
             return
         copying = asyncio.create_task(backups.keep_before_migrating(self._address, version))
         try:
@@ -198,6 +196,7 @@ class Lease:
 
     async def _keep(self, db: Connection) -> None:
         await db.run(_FOR_BETS)
+        await locks.sign(db, self.id)
         query = "SELECT pid, backend_start FROM pg_stat_activity WHERE pid = pg_backend_pid()"
         [backend] = await db.fetch(query)
         self.db, self._backend = db, Backend._make(backend)

@@ -5,9 +5,11 @@
 | The shard count | Shared, by every process, standbys too |
 | The format | Shared, by each that writes. Alone, to migrate, restore or move |
 | Each shard | By the one process that may write its guilds |
+| Each lease | By its connection, to tell it from a later one that a pooler gave the same session |
 """
 
 from collections.abc import Awaitable, Callable
+from datetime import datetime
 
 from data.postgres import schema
 from data.postgres.address import Address
@@ -15,7 +17,7 @@ from data.postgres.connection import Connection
 from data.shards import Shards
 from data.storage import UnusableDatabase
 
-_COUNT, _FORMAT, _SHARD = (int.from_bytes(b"BUK" + bytes([n])) for n in range(3))
+_COUNT, _FORMAT, _SHARD, _LEASE = (int.from_bytes(b"BUK" + bytes([n])) for n in range(4))
 _HELD = """
     pg_locks WHERE locktype = 'advisory' AND objsubid = 2 AND pid != pg_backend_pid()
         AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
@@ -44,6 +46,12 @@ async def held_shards(db: Connection) -> set[int]:
     """By any other connection."""
     rows = await db.fetch(f"SELECT objid FROM {_HELD} AND classid = $1", _SHARD)
     return {shard for (shard,) in rows}
+
+
+async def shard_count(db: Connection) -> int:
+    """The one that other processes run with, or 0 if there are none."""
+    [(total,)] = await db.fetch(f"SELECT max(objid) FROM {_HELD} AND classid = $1", _COUNT)
+    return total or 0
 
 
 async def take(
@@ -79,6 +87,19 @@ async def take_everything(db: Connection) -> bool:
 async def anyone_runs(db: Connection) -> bool:
     """Standbys count, since one would start as soon as it could."""
     return bool(await db.fetch(f"SELECT FROM {_HELD} AND classid = $1", _COUNT))
+
+
+async def sign(db: Connection, lease_id: int) -> None:
+    await db.run("SELECT pg_advisory_lock_shared($1, $2)", _LEASE, lease_id)
+
+
+async def end_signed(db: Connection, lease_id: int, pid: int, started: datetime) -> bool:
+    """End a lease's earlier session, unless it has passed to another client. Says if it did."""
+    query = f"""
+        SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE pid = $1 AND backend_start = $2
+            AND pid IN (SELECT pid FROM {_HELD} AND classid = $3 AND objid = $4)
+    """
+    return bool(await db.fetch(query, pid, started, _LEASE, lease_id))
 
 
 async def end_silent(db: Connection, name: str, seconds: int) -> None:
