@@ -3,6 +3,7 @@
 import asyncio
 import io
 import logging
+import platform
 import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -15,8 +16,10 @@ from typer.core import TyperGroup
 
 from bot.host.config import MAX_BATCH_SIZE, MAX_SHARDS, SetupProblem, Unreachable, load_config
 from bot.locales.choosing import parse_language
+from bot.version import VERSION
 from engine.casino import Casino
 from engine.database import Location, StorageError, UnusableDatabase, is_address, locate
+from engine.extras import how_to_add
 from engine.fairness import proofs
 from engine.fairness.recipes import in_words
 from engine.ledger.draft import MARKER_DAYS
@@ -103,8 +106,18 @@ async def existing_casino(db: str | None) -> AsyncIterator[Casino]:
         await casino.close()
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"Bubkiss {VERSION}")
+        raise typer.Exit
+
+
 @app.callback()
-def use_utf8() -> None:
+def before_any_command(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
     # Windows would otherwise pipe names and emoji through its local code page.
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
@@ -123,7 +136,7 @@ def run(
     ] = None,
 ) -> None:
     """Connect to Discord and open the casino."""
-    from bot.host import runner  # No other command needs discord.py.
+    from bot.host import runner  # Most commands do without discord.py.
 
     # Never DEBUG: at that level discord.py and aiosqlite log tokens and hidden cards.
     logging.basicConfig(
@@ -152,7 +165,7 @@ def demo(
         fail("--port goes with --web.", 2)
     extra, modules = ("web", WEB_MODULES) if web else ("demo", ("simcord",))
     if not all(map(find_spec, modules)):
-        fail(f'The demo needs an extra. In the Bubkiss folder, run: pip install ".[{extra}]"')
+        fail(f"The demo needs an extra. {how_to_add(extra)}.")
 
     with explained():
         batch_size = load_config(batch_size=batch_size).batch_size
@@ -180,6 +193,26 @@ def check(db: Db = None) -> None:
         found = asyncio.run(differences())
     typer.echo("\n".join(found) or "The books balance.")
     raise typer.Exit(1 if found else 0)
+
+
+@app.command()
+def doctor(db: Db = None) -> None:
+    """Check the settings, the database and the Discord application. It changes nothing."""
+    from bot.host.doctor.findings import Verdict
+    from bot.host.doctor.report import findings
+
+    async def faults() -> int:
+        number = 0
+        async for finding in findings(db):
+            typer.echo(finding)
+            number += finding.verdict is Verdict.MEND
+        return number
+
+    typer.echo(f"Bubkiss {VERSION}, Python {platform.python_version()}, {platform.system()}")
+    if number := asyncio.run(faults()):
+        typer.echo(f"{number} to mend.")
+        raise typer.Exit(1)
+    typer.echo("Nothing needs mending.")
 
 
 @app.command()

@@ -11,9 +11,13 @@ from pathlib import Path
 from data.postgres.address import Address, is_address, parse_address
 from data.sqlite import backups, lock, place
 from data.sqlite.store import Store
+from data.sqlite.survey import survey as survey_file
 from data.storage import Claim, Records, Storage, StorageError, UnusableDatabase, own_folder
+from data.survey import Survey
+from engine.extras import how_to_add
 
-__all__ = ["Address", "Claim", "StorageError", "UnusableDatabase", "is_address"]  # For the host.
+# For the host.
+__all__ = ["Address", "Claim", "StorageError", "Survey", "UnusableDatabase", "is_address"]
 
 Location = Path | Address
 Prepare = Callable[[Path, Path | None], Awaitable[None]]
@@ -31,9 +35,7 @@ def locate(text: str) -> Location:
         return Path(text).expanduser()
     address = parse_address(text)
     if not find_spec("asyncpg"):
-        raise ValueError(
-            'PostgreSQL needs an extra. In the Bubkiss folder, run: pip install ".[postgres]"'
-        )
+        raise ValueError(f"PostgreSQL needs an extra. {how_to_add('postgres')}")
     return address
 
 
@@ -49,6 +51,15 @@ async def open_storage(
     from data.postgres.store import PostgresStore
 
     return await PostgresStore.open(path, upgrade=upgrade, claim=claim)
+
+
+async def survey(path: Location) -> Survey:
+    """Takes no lock and writes nothing, so a bot may be running."""
+    if not isinstance(path, Address):
+        return await survey_file(path)
+    from data.postgres.survey import survey as survey_server
+
+    return await survey_server(path)
 
 
 @contextmanager

@@ -4,6 +4,8 @@ import asyncio
 import json
 import logging
 import math
+from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import discord
@@ -17,6 +19,20 @@ from engine.games.chance import fingerprint
 log = logging.getLogger(__name__)
 SYNC_SECONDS = 10
 INVALID_FORM = 50035
+Command = app_commands.Command[Any, ..., Any] | app_commands.Group | app_commands.ContextMenu
+
+
+async def fetch_state(
+    tree: app_commands.CommandTree[Any], commands: Iterable[Command], application_id: int
+) -> tuple[str, dict[str, int]]:
+    """A fingerprint of our commands and Discord's together, and the id of each of Discord's."""
+    ours = [command.to_dict(tree) for command in sorted(commands, key=lambda each: each.name)]
+    # Something else may have replaced the commands. One that keeps its name keeps its id, and
+    # only its version tells, which `tree.fetch_commands` leaves out.
+    theirs = await tree.client.http.get_global_commands(application_id)
+    versions = sorted((command["id"], command.get("version")) for command in theirs)
+    ids = {command["name"]: int(command["id"]) for command in theirs}
+    return fingerprint(json.dumps([ours, versions, catalogues.fingerprint()])), ids
 
 
 async def sync_commands(
@@ -25,16 +41,7 @@ async def sync_commands(
     """Returns each top-level command's id."""
     http, application_id = tree.client.http, tree.client.application_id
     commands = sorted(tree.get_commands(), key=lambda command: command.name)
-    ours = [command.to_dict(tree) for command in commands]
-
-    async def fetch() -> tuple[str, dict[str, int]]:
-        # Something else may have replaced the commands. One that keeps its name keeps its id, and
-        # only its version tells, which `tree.fetch_commands` leaves out.
-        theirs = await http.get_global_commands(application_id)
-        versions = sorted((command["id"], command.get("version")) for command in theirs)
-        ids = {command["name"]: int(command["id"]) for command in theirs}
-        return fingerprint(json.dumps([ours, versions, catalogues.fingerprint()])), ids
-
+    fetch = partial(fetch_state, tree, commands, application_id)
     state, ids = await fetch()
     if state == await casino.recall("commands"):
         return ids
@@ -45,8 +52,9 @@ async def sync_commands(
         state, ids = await fetch()
         if state == await casino.recall("commands"):
             return ids
+    ours = [localized(command.to_dict(tree)) for command in commands]
     try:
-        await http.bulk_upsert_global_commands(application_id, [localized(c) for c in ours])
+        await http.bulk_upsert_global_commands(application_id, ours)
     except discord.HTTPException as failure:
         if failure.code == INVALID_FORM:
             raise app_commands.CommandSyncFailure(failure, commands) from None

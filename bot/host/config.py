@@ -14,6 +14,11 @@ from engine.upkeep.housekeeping import Retention
 
 MAX_BATCH_SIZE = 1_000_000
 MAX_SHARDS = 4096
+TOKEN_STEPS = """
+  1. Open https://discord.com/developers/applications and pick or create an application.
+  2. On its Bot page, press Reset Token and copy the token.
+  3. Put it in a file named .env in this folder, as DISCORD_TOKEN=your-token
+To play without a token: bubkiss demo"""
 HomePath = Annotated[Path, AfterValidator(Path.expanduser)]
 
 
@@ -56,6 +61,13 @@ class Config(BaseSettings):
     @property
     def retention(self) -> Retention:
         return Retention(self.history_days, self.backups_kept, self.backup_dir)
+
+    def usable_token(self) -> str:
+        if not (token := self.token.get_secret_value().strip()):
+            raise SetupProblem(f"DISCORD_TOKEN is not set.{TOKEN_STEPS}")
+        if not (token.isascii() and token.isprintable()):
+            raise SetupProblem(f"DISCORD_TOKEN has characters that no token has.{TOKEN_STEPS}")
+        return token
 
     def own_shards(self) -> Shards | None:
         """None is all of them, as many as Discord asks for."""

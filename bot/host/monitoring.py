@@ -11,11 +11,12 @@ from prometheus_client import (
     ProcessCollector,
     generate_latest,
 )
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, InfoMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from bot.client import Bubkiss
 from bot.host.config import SetupProblem
+from bot.version import VERSION
 
 
 def _is_standby(bot: Bubkiss) -> bool:
@@ -42,6 +43,7 @@ class Readings(Collector):
 
     def collect(self) -> Iterator[Metric]:
         bot = self._bot
+        yield InfoMetricFamily("bubkiss_build", "What is running.", {"version": VERSION})
         yield GaugeMetricFamily("bubkiss_healthy", "1 if /healthz is ok.", int(not trouble(bot)))
         yield GaugeMetricFamily("bubkiss_standby", "1 while waiting for shards.", _is_standby(bot))
         if not bot.is_ready():

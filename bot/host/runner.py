@@ -13,17 +13,13 @@ import discord
 
 from bot.client import Bubkiss
 from bot.delivery.failures import FAILURES, describe
-from bot.host.config import Config, SetupProblem, Unreachable
+from bot.host.config import TOKEN_STEPS, Config, SetupProblem, Unreachable
+from bot.version import VERSION
 from data.shards import EVERY
 from engine.database import Address, Claim, StorageError, UnusableDatabase, sole_use
 
 log = logging.getLogger(__name__)
 
-TOKEN_STEPS = """
-  1. Open https://discord.com/developers/applications and pick or create an application.
-  2. On its Bot page, press Reset Token and copy the token.
-  3. Put it in a file named .env in this folder, as DISCORD_TOKEN=your-token
-To play without a token: bubkiss demo"""
 RESTART_SECONDS = 2
 BAD_TOKEN, TOO_FEW_SHARDS = 4004, 4011  # The gateway's close codes.
 
@@ -55,12 +51,11 @@ def stop_signals() -> Iterator[asyncio.Event]:
 
 
 async def run(config: Config) -> None:
-    token = config.token.get_secret_value().strip()
-    if not token:
-        raise SetupProblem(f"DISCORD_TOKEN is not set.{TOKEN_STEPS}")
-    if not (token.isascii() and token.isprintable()):
-        raise SetupProblem(f"DISCORD_TOKEN has characters that no token has.{TOKEN_STEPS}")
-    shards = config.own_shards()
+    token, shards = config.usable_token(), config.own_shards()
+    log.info("Bubkiss %s, with discord.py %s", VERSION, discord.__version__)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = (
+        False  # It has no use for voice.
+    )
     log.info("Database: %s", config.db if isinstance(config.db, Address) else config.db.resolve())
     _calm_the_collector()
     try:

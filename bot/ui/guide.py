@@ -8,6 +8,7 @@ from bot.ui import contest
 from bot.ui.looks import Link, Looks
 from bot.ui.message import Menu, Message, card
 from bot.ui.players import PLAY
+from bot.version import VERSION
 from engine.games.catalogue import HANDS
 from engine.settings import Settings
 from engine.words.amounts import SHARES
@@ -151,6 +152,6 @@ def page(looks: Looks, topic: str, settings: Settings, link: Mention) -> Message
         topic,
     )
     buttons = [PLAY] if topic == "start" else []
-    return Message(
-        [card(title, lines(settings, _linking(link)))], buttons, private=True, menus=[menu]
-    )
+    footer = Text("Version {version}", version=VERSION) if topic == "start" else NOTHING
+    shown = card(title, lines(settings, _linking(link)), footer=footer)
+    return Message([shown], buttons, private=True, menus=[menu])

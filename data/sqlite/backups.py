@@ -20,6 +20,10 @@ from data.sqlite.schema import UnusableFile
 from data.storage import BACKUP, MOVED_TO, UnusableDatabase
 
 SIDE_FILES = ("", "-wal", "-shm")
+BYTES_IN_USE = """
+    SELECT (page_count - freelist_count) * page_size
+    FROM pragma_page_count, pragma_freelist_count, pragma_page_size
+"""
 
 
 async def require_database(path: Path) -> None:
@@ -140,10 +144,7 @@ async def room_needed(source: Path) -> int:
     """The bytes of the pages in use. A copy packs them, and so takes no more."""
     try:
         async with schema.read_only(source) as db:
-            [(size,)] = await db.execute_fetchall(
-                "SELECT (page_count - freelist_count) * page_size"
-                " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
-            )
+            [(size,)] = await db.execute_fetchall(BYTES_IN_USE)
     except sqlite3.Error as error:
         raise UnusableFile(f"{source} cannot be read: {error}.") from error
     return int(size)

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
@@ -35,7 +35,9 @@ def read_only(path: Path) -> aiosqlite.Connection:
     return aiosqlite.connect(f"{uri_of(path.resolve())}?mode=ro", uri=True, isolation_level=None)
 
 
-async def version_of(path: Path) -> int:
+async def version_of(
+    path: Path, connect: Callable[[Path], aiosqlite.Connection] = read_only
+) -> int:
     """The file's format version, or 0 if there is nothing in it yet."""
     if sqlite3.sqlite_version_info < MIN_SQLITE:
         raise UnusableDatabase(
@@ -46,7 +48,7 @@ async def version_of(path: Path) -> int:
     if not path.exists() or path.stat().st_size == 0:
         return 0
     try:
-        async with read_only(path) as db:
+        async with connect(path) as db:
             [(application_id, version)] = await db.execute_fetchall(
                 "SELECT * FROM pragma_application_id, pragma_user_version"
             )

@@ -37,12 +37,36 @@ def of(name: str, folder: Path) -> list[Path]:
     return sorted([*folder.glob(pattern), *folder.glob(f"{pattern}{_UNBALANCED}")])
 
 
+def is_unbalanced(backup: Path) -> bool:
+    return backup.suffix == _UNBALANCED
+
+
+def last(name: str, folder: Path, now: int) -> LastBackup:
+    with suppress(OSError, ValueError):  # A folder that cannot be read, or no real date.
+        if found := _restorable(name, folder, now):
+            day = datetime.fromisoformat(found[-1].stem.removeprefix(f"{name}-"))
+            stale_at = day.replace(tzinfo=UTC).timestamp() + DAY + GRACE_SECONDS
+            return LastBackup(int(found[-1].stat().st_mtime), int(stale_at))
+    return LastBackup()
+
+
+def _of_the_day(name: str, folder: Path, now: int) -> Path:
+    return folder / f"{name}-{datetime.fromtimestamp(now, UTC):%Y-%m-%d}.db"
+
+
+def _restorable(name: str, folder: Path, now: int) -> list[Path]:
+    """Oldest first. Not those dated after today, which a wrong clock may have left."""
+    today = _of_the_day(name, folder, now)
+    return [file for file in of(name, folder) if file <= today and not is_unbalanced(file)]
+
+
 class DailyBackups:
     def __init__(self, store: Storage, folder: Path, now: int) -> None:
         self._store = store
         self._folder = folder
         self._pattern = f"{glob.escape(store.name)}-{_DATE}.db"
-        self._today = folder / f"{store.name}-{datetime.fromtimestamp(now, UTC):%Y-%m-%d}.db"
+        self._now = now
+        self._today = _of_the_day(store.name, folder, now)
 
     async def make(self, kept: int) -> None:
         """Files are deleted on a thread, since a large one can take a second to go."""
@@ -57,12 +81,7 @@ class DailyBackups:
         await asyncio.to_thread(self._prune, kept)
 
     def last(self) -> LastBackup:
-        with suppress(OSError, ValueError):  # A folder that cannot be read, or no real date.
-            if found := self._found():
-                day = datetime.fromisoformat(found[-1].stem.removeprefix(f"{self._store.name}-"))
-                stale_at = day.replace(tzinfo=UTC).timestamp() + DAY + GRACE_SECONDS
-                return LastBackup(int(found[-1].stat().st_mtime), int(stale_at))
-        return LastBackup()
+        return last(self._store.name, self._folder, self._now)
 
     async def _back_up(self) -> None:
         """Only chips are checked: the database adds those up, and tallies would occupy the bot."""
@@ -75,8 +94,7 @@ class DailyBackups:
             raise UnbalancedBooks(f"its books do not balance ({found[0]}). It is in {kept_in}")
 
     def _found(self) -> list[Path]:
-        """Oldest first. Not those dated after today, which a wrong clock may have left."""
-        return sorted(file for file in self._folder.glob(self._pattern) if file <= self._today)
+        return _restorable(self._store.name, self._folder, self._now)
 
     def _remove_partials(self) -> None:
         for file in list(self._folder.glob(f"{self._pattern}.partial*")):

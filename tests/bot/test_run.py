@@ -16,6 +16,7 @@ from bench.faults import refuse
 from bench.payloads import text_of
 from bench.process import running
 from bench.standin import TOKEN, Player, standing_in
+from bot.version import VERSION
 from data.storage import UnusableDatabase
 from engine.upkeep.restoring import back_up, restore
 from tests.house import sql
@@ -41,10 +42,19 @@ async def test_it_plays_and_stops_cleanly_and_its_log_holds_no_secret(discord, d
     assert not Path(f"{db}-wal").exists()
     assert sql(db, "SELECT stake FROM results") == [(10,)]
     assert str(db) in bot.log
+    assert f"Bubkiss {VERSION}" in bot.log
+    assert "WARNING" not in bot.log
     assert "oauth2/authorize" in bot.log
     assert "Traceback" not in bot.log
     [secrets] = sql(db, "SELECT secret, next_secret FROM players")
     assert [text for text in (TOKEN, "token-", *secrets) if text in bot.log] == []
+
+
+async def test_a_migration_names_its_copy_in_the_log(discord, db):
+    with closing(sqlite3.connect(db)) as old:
+        old.executescript((Path(__file__).parents[1] / "data" / "format_7.sql").read_text())
+    async with running(discord, db) as bot:
+        await bot.logged(f"Migrating {db}. It is kept as it was in {db}.format-7")
 
 
 async def test_a_bad_token_gets_the_steps_to_fix_it(discord, db):
@@ -161,5 +171,6 @@ async def test_health_and_metrics(discord, db):
         assert (await http.get("/healthz")).status == 503
         metrics = (await (await http.get("/metrics")).text()).splitlines()
     assert f"on 127.0.0.1:{port}" in bot.log
+    assert f'bubkiss_build_info{{version="{VERSION}"}} 1.0' in metrics
     assert "bubkiss_interactions_total 2.0" in metrics
     assert "bubkiss_write_failures_total 1.0" in metrics

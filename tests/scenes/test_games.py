@@ -1,5 +1,6 @@
 import pytest
 
+from bot.version import VERSION
 from data.rows import MAX_CHIPS
 from tests.house import sql
 from tests.rigging import ball, dice, hands
@@ -159,7 +160,7 @@ async def test_amounts_and_choices_autocomplete(floor):
 
 async def test_every_page_of_the_guide_opens(floor):
     ana = floor.join("Ana")
-    guide = await ana.slash("help")
+    guide = (await ana.slash("help")).says(f"Version {VERSION}")
     pages = {label: (await ana.pick(guide, label)).text for label in guide.menu}
     assert len(set(pages.values())) == len(pages)
     assert "Odd is red, even is black" in pages["Roulette"]
