@@ -40,10 +40,11 @@ async def _shares_sessions(address: Address) -> bool:
             return raw
 
         first = await client()
+        is_direct = f"SELECT WHERE pg_backend_pid() = {first.get_server_pid()}"
+        if await first.execute(is_direct) == "SELECT 1":  # A pooler greets with a made-up id.
+            return False
         before = await _begin(first)
         await first.execute("ROLLBACK")
-        if before == first.get_server_pid():  # A pooler makes up the id that it greets with.
-            return False
         second = await client()
         shared = await _begin(second) == before or await _begin(first) != before
         for raw in (first, second):
