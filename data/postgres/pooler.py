@@ -43,14 +43,21 @@ async def _shares_sessions(address: Address) -> bool:
         is_direct = f"SELECT WHERE pg_backend_pid() = {first.get_server_pid()}"
         if await first.execute(is_direct) == "SELECT 1":  # A pooler greets with a made-up id.
             return False
-        before = await _begin(first)
-        await first.execute("ROLLBACK")
+        before = await _session(first)
+        if await _session(first) != before:  # The pool lends its sessions in rotation.
+            return True
         second = await client()
         shared = await _begin(second) == before or await _begin(first) != before
         for raw in (first, second):
             if raw.is_in_transaction():
                 await raw.execute("ROLLBACK")
         return shared
+
+
+async def _session(raw: "asyncpg.Connection[Any]") -> int:
+    session = await _begin(raw)
+    await raw.execute("ROLLBACK")
+    return session
 
 
 async def _begin(raw: "asyncpg.Connection[Any]") -> int:
