@@ -20,6 +20,7 @@ FLAGS = (
 )
 IDLE = """() => {
     const page = window.simcordPreview;
+    if (document.querySelector('#demo-bar[aria-busy=true]')) return false;
     return page?.ready && !page.pendingQuery && page.awaitingRevision === null;
 }"""
 
@@ -107,6 +108,12 @@ class Tab:
             await form.get_by_role("textbox").nth(index).fill(value)
         await form.get_by_role("button", name="Submit").click()
         await form.get_by_role("textbox").first.wait_for(state="hidden")
+        await self.idle()
+
+    async def type(self, line: str) -> None:
+        """One of the demo's own verbs, such as `wait 1d`."""
+        await self.page.fill("#channel-composer-input", line)
+        await self.page.press("#channel-composer-input", "Enter")
         await self.idle()
 
     async def become(self, player: str) -> None:

@@ -13,6 +13,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 from typer.core import TyperGroup
 
+from bot.demo.cast import NAMES, PLAYERS
 from bot.host.config import MAX_BATCH_SIZE, MAX_SHARDS, SetupProblem, Unreachable, load_config
 from bot.locales.choosing import parse_language
 from engine.casino import Casino
@@ -146,6 +147,9 @@ def demo(
         int | None, typer.Option(min=1, max=65_535, help="With --web: in place of any free port.")
     ] = None,
     language: Annotated[str | None, typer.Option(help="The server's language, such as de.")] = None,
+    players: Annotated[
+        int, typer.Option(min=len(PLAYERS), max=len(NAMES), help="How many are in the server.")
+    ] = len(PLAYERS),
 ) -> None:
     """Play the real bot in a simulated server: no token, no network."""
     if port and not web:
@@ -161,11 +165,11 @@ def demo(
         if web:
             from bot.demo.web import play
 
-            asyncio.run(play(kept, seed, batch_size, port, language))
+            asyncio.run(play(kept, seed, batch_size, port, language, NAMES[:players]))
         else:
             from bot.demo import console
 
-            asyncio.run(console.play(kept, seed, batch_size, language))
+            asyncio.run(console.play(kept, seed, batch_size, language, NAMES[:players]))
 
 
 @app.command()

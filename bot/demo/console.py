@@ -2,29 +2,30 @@
 
 import asyncio
 import os
-import re
 import sys
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 
 import simcord
-from discord import app_commands
 
+from bot.demo.cast import PLAYERS
 from bot.demo.server import Server, simulated
-from bot.demo.transcript import Transcript, choices, components
-from bot.demo.typed import Mistake, read_command, split, usage
+from bot.demo.transcript import Transcript, components
+from bot.demo.typed import Mistake, split, usage
+from bot.demo.verbs import Verbs
 from engine.database import Location
+from engine.words.errors import Refusal
 
 TICK_SECONDS = 0.25
-MAX_WAIT_SECONDS = 400 * 86_400
-MAX_YEARS_AHEAD = 20  # Discord's ids, which hold the time, outgrow SQLite's integers in 2084.
 INTRO = """\
-Bubkiss demo: the real bot in a simulated server. You are alice, an admin.
+Bubkiss demo: the real bot in a simulated server. alice is an admin.
   /poker 10, /roulette 5 red, /help   send a slash command
   press Play again                    press a button, or pick from a menu
-  as bob                              switch to alice, bob or carol
-  wait 30                             skip ahead, in seconds
+  as bob                              switch to another player
+  all Join, all /daily                have everyone press a button, or send a command
+  who                                 list the players and their roles
+  wait 30, wait 1d                    skip ahead: seconds, or m, h, d, w
   help, exit                          list every command; leave"""
 
 
@@ -32,13 +33,9 @@ class Console:
     def __init__(self, server: Server) -> None:
         self._server = server
         self._transcript = Transcript(server)
-        self._commands = {
-            command.qualified_name: command
-            for command in server.bot.tree.walk_commands()
-            if isinstance(command, app_commands.Command)
-        }
+        self._verbs = Verbs(server)
         self._form: simcord.InteractionResult | None = None
-        self.player = server.players["alice"]
+        self.player = server.player
 
     def show_news(self, lead: str = "") -> bool:
         news = list(self._transcript.news(self.player))
@@ -49,42 +46,28 @@ class Console:
     async def handle(self, line: str) -> None:
         form, self._form = self._form, None
         verb, _, rest = line.partition(" ")
-        verbs = {"press": self._press, "as": self._switch, "wait": self._wait, "help": self._help}
+        verbs = {"press": self._press, "as": self._switch, "wait": self._verbs.wait}
+        verbs |= {"all": self._all, "who": self._who, "help": self._help}
         try:
             if line.startswith("/"):
-                await self._slash(line)
+                await self._verbs.slash(self.player, line)
             elif verb.lower() in verbs:
                 await verbs[verb.lower()](rest.strip())
             elif form:
                 await self._fill(form, line)
             else:
                 raise Mistake("Start with / for a command, or type help.")
-        except (Mistake, simcord.SetupError, simcord.BackendError) as mistake:
+        except (Mistake, Refusal, simcord.SetupError, simcord.BackendError) as mistake:
             print(f"! {mistake}")
         except TimeoutError:  # A slow machine: the bot is still at it.
             with suppress(TimeoutError):
                 await self._server.env.settle(timeout=5)
         self.show_news()
 
-    async def _slash(self, line: str) -> None:
-        name, options = read_command(line, self._commands, self._server.named)
-        if name not in self.player.available_commands(self._server.channel):
-            raise Mistake(f"Discord hides /{name} from {self.player.name}. Try: as alice")
-        await self.player.slash(self._server.channel, name, **options)
-
     async def _press(self, label: str) -> None:
-        """The newest button or menu option with that label, or whose label starts that way."""
-        for message in reversed(self._transcript.visible(self.player)):
-            found = [c for c in choices(message) if c.label.lower().startswith(label.lower())]
-            if label and found:
-                _, custom_id, value = min(found, key=lambda choice: len(choice.label))
-                target = simcord.ResponseMessage(self._server.env, message)
-                if value is None:
-                    self._offer(await self.player.click(target, custom_id=custom_id))
-                else:
-                    self._offer(await self.player.select(target, [value], custom_id=custom_id))
-                return
-        raise Mistake(f"{self.player.name} sees no button called '{label}'.")
+        if not (result := await self._verbs.press(self.player, label)):
+            raise Mistake(f"{self.player.name} sees no button called '{label}'.")
+        self._offer(result)
 
     def _offer(self, result: simcord.InteractionResult) -> None:
         if modal := result.modal:
@@ -102,20 +85,18 @@ class Console:
         await self.player.submit_modal(form, values)
 
     async def _switch(self, name: str) -> None:
-        if name.lower() not in self._server.players:
-            raise Mistake(f"The players are {', '.join(self._server.players)}.")
-        self.player = self._server.players[name.lower()]
+        self.player = await self._verbs.switch(name)
 
-    async def _wait(self, seconds: str) -> None:
-        if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", seconds) or float(seconds) > MAX_WAIT_SECONDS:
-            raise Mistake(f"wait takes a number of seconds, up to {MAX_WAIT_SECONDS:,}.")
-        if self._server.skipped + float(seconds) > MAX_YEARS_AHEAD * 365 * 86_400:
-            raise Mistake(f"A game cannot get more than {MAX_YEARS_AHEAD} years ahead.")
-        await self._server.wait(float(seconds))
+    async def _all(self, line: str) -> None:
+        print(f"Sent by {await self._verbs.everyone(line)} of {len(self._server.players)}.")
+
+    async def _who(self, _: str) -> None:
+        for name in self._server.players:
+            print(f"  {name:<8}{', '.join(self._server.roles_of(name))}".rstrip())
 
     async def _help(self, _: str) -> None:
         print(INTRO.partition("\n")[2], "\nName an option to skip others, as in game:poker")
-        print(*(f"  {usage(command)}" for command in self._commands.values()), sep="\n")
+        print(*(f"  {usage(command)}" for command in self._verbs.commands.values()), sep="\n")
 
 
 async def _typed_lines() -> AsyncIterator[str | None]:
@@ -142,10 +123,14 @@ async def _typed_lines() -> AsyncIterator[str | None]:
 
 
 async def play(
-    db: Location | None, seed: int | None, batch_size: int, language: str | None = None
+    db: Location | None,
+    seed: int | None,
+    batch_size: int,
+    language: str | None = None,
+    players: Sequence[str] = PLAYERS,
 ) -> None:
     typing = sys.stdin.isatty()
-    async with simulated(db, seed, batch_size, language=language) as server:
+    async with simulated(db, seed, batch_size, players=players, language=language) as server:
         console = Console(server)
 
         def prompt() -> None:

@@ -12,7 +12,9 @@ from simcord.preview._markdown import _FIELD_POLICIES
 from simcord.preview._server import PreviewServer
 
 FAVICON = "/favicon.ico"
-ADDITIONS = {"/app.js": "page.js", "/preview.css": "page.css"}
+ADDITIONS = {"/app.js": ("page.js", "controls.js", "comeback.js"), "/preview.css": ("page.css",)}
+OPENS_A_PAGE = '"/api/pages", "POST", {}'
+OPENS_AS_BEFORE = '"/api/pages", "POST", { viewer_id: sessionStorage.getItem("player") }'
 
 
 def adapt(preview: Preview, port: int | None) -> Preview:
@@ -30,9 +32,11 @@ class PageServer(PreviewServer):
         if request.path == FAVICON:
             return _blank_picture()
         response: web.Response = await super()._static(request)
-        if name := ADDITIONS.get(request.path):
-            addition = files("bot.demo").joinpath("static", name).read_text(encoding="utf-8")
-            response.text = f"{response.text}\n{addition}"
+        if names := ADDITIONS.get(request.path):
+            folder = files("bot.demo").joinpath("static")
+            additions = (folder.joinpath(name).read_text(encoding="utf-8") for name in names)
+            own = (response.text or "").replace(OPENS_A_PAGE, OPENS_AS_BEFORE)
+            response.text = "\n".join((own, *additions))
         return response
 
     async def _asset(self, request: web.Request) -> web.Response:

@@ -6,30 +6,33 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 import discord
 import simcord
+from simcord.backend.models import Message
 
 from bot.client import Bubkiss
+from bot.demo.cast import ADMIN, NAMES, PLAYERS, ROLES
+from bot.demo.notes import Notes
 from bot.demo.simulator import Simulator
-from bot.host.config import SetupProblem
-from engine.casino import Casino
+from bot.locales.choosing import Languages
+from bot.locales.language import Language
+from bot.locales.wording import render
 from engine.database import Location, sole_use
 from engine.fairness.entropy import SeededEntropy
+from engine.words.text import Text
 
-PLAYERS = ("alice", "bob", "carol")
-ROLES = ("champion", "vip")  # To win and to sell.
 SETTLE_SECONDS = 1.5  # SimCord waits out any timer due sooner than this.
 GUILD_ID = 1456074443980800022  # Kept databases hold it, and the ids that follow from it.
 
 
 class Server:
     def __init__(
-        self, env: simcord.Env, bot: Bubkiss, skipped: float = 0, players: Sequence[str] = PLAYERS
+        self, env: simcord.Env, bot: Bubkiss, notes: Notes, players: Sequence[str]
     ) -> None:
         self.env = env
         self.bot = bot
+        self.notes = notes
         env.backend.bot_user.name = "Bubkiss"
         while env.backend.snowflake() < GUILD_ID - 1:
             pass
@@ -40,26 +43,54 @@ class Server:
             "casino", overwrites={self.guild.default_role: no_threads}
         )
         admin = self.guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
-        self.players = {
-            name: self.guild.add_member(env.create_user(name), roles=[admin] * (name == "alice"))
-            for name in players
-        }
-        # After the players, whose ids a kept database holds.
+        # A kept database holds these ids, so they are always given out in this order.
+        users = {name: env.create_user(name) for name in players[: len(PLAYERS)]}
         roles = {name: self.guild.create_role(name) for name in ROLES}
+        users |= {name: env.create_user(name) for name in players[len(PLAYERS) :]}
+        self.players = {
+            name: self.guild.add_member(
+                user,
+                roles=[admin] * (name == ADMIN) + [roles[r] for r in notes.roles.get(name, ())],
+            )
+            for name, user in users.items()
+        }
         self.named: dict[str, object] = {**self.players, **roles}
-        self.skipped = skipped
+        self._greeting: tuple[Message, Text] | None = None
 
-    def greet(self, text: str) -> None:
+    @property
+    def player(self) -> simcord.MemberActor:
+        """The one who was chosen last."""
+        return self.players.get(self.notes.player) or self.players[ADMIN]
+
+    @property
+    def language(self) -> Language:
+        return Languages(self.bot, self.bot.casino.last_settings).of_server(GUILD_ID)
+
+    def roles_of(self, name: str) -> list[str]:
+        backend = self.env.backend
+        held = backend.get_member(self.guild.id, self.players[name].id).role_ids
+        return [backend.get_role(self.guild.id, role_id).name for role_id in held]
+
+    def greet(self, text: Text) -> None:
         host = self.guild.add_member(self.env.create_user("host"))
-        self.env.backend.create_message(self.channel.id, host.id, text)
+        self._greeting = self.env.backend.create_message(self.channel.id, host.id, str(text)), text
+
+    def translate_greeting(self) -> None:
+        """It is posted before the bot has started, and so before the language is known."""
+        if self._greeting:
+            message, text = self._greeting
+            message.content = render(text, self.language)
+
+    async def note_roles(self) -> None:
+        given = {name: [r for r in self.roles_of(name) if r in ROLES] for name in self.players}
+        await self.notes.change(self.bot.casino, roles=given)
 
     def seconds_behind(self) -> float:
-        return time.time() + self.skipped - self.env.now().timestamp()
+        return time.time() + self.notes.skipped - self.env.now().timestamp()
 
     async def wait(self, seconds: float) -> None:
         """Skip ahead, firing every timer on the way."""
-        self.skipped += seconds
-        await self.bot.casino.remember("demo_skipped", str(self.skipped))
+        await self.notes.change(self.bot.casino, skipped=self.notes.skipped + seconds)
         await self.keep_time()
 
     async def keep_time(self) -> None:
@@ -68,27 +99,7 @@ class Server:
         while (behind := target - self.env.now().timestamp()) > 0.001:
             with suppress(TimeoutError):  # A long skip may take several goes.
                 await self.env.advance_time(behind)
-
-
-class _Past(NamedTuple):
-    restarts: int
-    skipped: float
-
-
-async def _claim(path: Location) -> _Past:
-    """The demo would play out a real server's tables, and take the server for one it had left."""
-    casino = await Casino.open(path, to_play=False)
-    try:
-        if await casino.recall("demo"):
-            restarts = int(await casino.recall("demo_restarts") or 0) + 1
-            await casino.remember("demo_restarts", str(restarts))
-            return _Past(restarts, float(await casino.recall("demo_skipped") or 0))
-        if await casino.upkeep.present_guilds():
-            raise SetupProblem(f"{path} holds a real server's casino. Give the demo a new one.")
-        await casino.remember("demo", "yes")
-        return _Past(restarts=0, skipped=0)
-    finally:
-        await casino.close()
+        await self.note_roles()
 
 
 @asynccontextmanager
@@ -96,7 +107,7 @@ async def simulated(
     db: Location | None,
     seed: int | None,
     batch_size: int,
-    greeting: str = "",
+    greeting: Text | None = None,
     players: Sequence[str] = PLAYERS,
     language: str | None = None,
 ) -> AsyncIterator[Server]:
@@ -107,18 +118,19 @@ async def simulated(
         tempfile.TemporaryDirectory(prefix="bubkiss-") as folder,
         sole_use(path := db or Path(folder, "demo.db")),
     ):
-        past = await _claim(path)
+        notes = await Notes.claim(path)
+        players = (*players, *NAMES[len(players) : notes.players])  # Nobody leaves a kept game.
         bot = Bubkiss(
             path,
             batch_size=batch_size,
-            entropy=None if seed is None else SeededEntropy(seed, past.restarts),
+            entropy=None if seed is None else SeededEntropy(seed, notes.restarts),
             shard_count=1,
             edit_gap=0,  # A simulated channel has no rate limit to spare.
         )
         env = Simulator(bot, settle_timeout=SETTLE_SECONDS)
         # The server is built before the clock moves, so that its ids are the same in every run.
         # The bot starts last, so that its tables resume in their channel and in the present.
-        server = Server(env, bot, past.skipped, players)
+        server = Server(env, bot, notes, players)
         env.backend.advance_clock(max(0, server.seconds_behind()))
         if greeting:
             server.greet(greeting)
@@ -128,8 +140,11 @@ async def simulated(
             stack.enter_context(env.time_context())
             stack.push_async_callback(env.shutdown)
             stack.push_async_callback(bot.casino.custody.stop)  # While it is the simulated time.
+            stack.push_async_callback(server.note_roles)
+            await notes.change(bot.casino, players=len(players))
             await bot.casino.configuring.note_pointed(GUILD_ID)  # The greeting does that.
             if language:
                 await bot.casino.configuring.choose_language(GUILD_ID, language)
+            server.translate_greeting()
             await server.keep_time()
             yield server

@@ -49,7 +49,7 @@ class Transcript:
 
     def visible(self, viewer: simcord.MemberActor) -> list[Message]:
         messages = self._server.env.backend.messages.get(self._server.channel.id, {})
-        return [m for m in list(messages.values())[-SCROLLBACK:] if m.visible_to(viewer.id)]
+        return [m for m in messages.values() if m.visible_to(viewer.id)][-SCROLLBACK:]
 
     def news(self, viewer: simcord.MemberActor) -> Iterator[str]:
         """The messages that are new or edited since the last call."""

@@ -31,7 +31,7 @@ def read_command(
 ) -> tuple[str, dict[str, object]]:
     """Options go in order, or by name as `reason:cheating`. The last takes all that is left."""
     words = split(line.removeprefix("/"))
-    command = _find(words, commands)
+    command = find_command(line, commands)
     unfilled = {parameter.display_name: parameter for parameter in command.parameters}
     groups: list[tuple[str | None, list[str]]] = [(None, [])]
     for word in words[len(command.qualified_name.split()) :]:
@@ -53,7 +53,8 @@ def read_command(
     return command.qualified_name, values
 
 
-def _find(words: list[str], commands: Mapping[str, Command]) -> Command:
+def find_command(line: str, commands: Mapping[str, Command]) -> Command:
+    words = split(line.removeprefix("/"))
     names = [" ".join(words[:length]).lower() for length in (3, 2, 1)]
     for name in names:
         if name in commands:

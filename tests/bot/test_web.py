@@ -6,7 +6,9 @@ import re
 import socket
 import sys
 from contextlib import asynccontextmanager
+from datetime import datetime, timedelta
 
+import aiohttp
 import pytest
 from playwright.async_api import expect
 from typer.testing import CliRunner
@@ -62,7 +64,7 @@ async def in_view(tab, text):
 async def test_a_first_visit_on_a_phone_shows_every_result(browser):
     async with demo() as process:
         tab = await Tab.open(browser, await address(process), width=390, height=700)
-        await expect(tab.message("simulated server")).to_contain_text("/slots")
+        await expect(tab.message("simulated server")).to_contain_text("/play")
         requests = []
         tab.page.on("request", lambda request: requests.append(request))
 
@@ -134,6 +136,118 @@ async def test_two_pages_share_a_table_and_lose_no_click(browser):
         if sys.platform != "win32":  # Windows has no SIGTERM to send.
             process.terminate()
             assert await ending(process) == (0, "")
+
+
+async def roles(tab, name):
+    await tab.page.click("#demo-players")
+    row = tab.page.locator("#demo-list > button", has_text=name)
+    shown = await row.locator(".demo-role").all_inner_texts()
+    await tab.page.keyboard.press("Escape")
+    return shown
+
+
+async def clock(tab):
+    return datetime.fromisoformat(await tab.page.get_attribute("#demo-clock", "datetime"))
+
+
+async def test_an_open_page_goes_on_over_a_restart_and_a_role_runs_out(browser, tmp_path):
+    kept = ("--db", str(tmp_path / "demo.db"))
+    async with demo(*kept) as process:
+        url = await address(process)
+        tab = await Tab.open(browser, url, width=360, height=720)
+        chosen = tab.page.locator("#viewer-picker option:checked")
+        await tab.type("all /admin shop add vip 100 3")
+        other = await Tab.open(browser, url)
+        await tab.type("as bob")
+        await tab.command("shop")
+        await tab.pick("vip · $100")
+        await tab.press("Confirm")
+        began = await clock(tab)
+        await tab.type("wait 86400")
+        await expect(tab.page.locator("#channel-composer-input")).to_be_empty()
+        await tab.command("table roulette")
+        await other.page.reload()
+        await other.idle()
+        await expect(other.page.locator("#viewer-picker option:checked")).to_have_text("alice")
+        await other.page.close()
+        assert tab.problems == []
+    await expect(tab.page.locator("#demo-note")).to_contain_text("has stopped")
+
+    async with demo(*kept) as process:
+        assert await address(process) == url
+        await expect(tab.page.locator("#demo-note")).to_be_hidden()
+        await expect(tab.message("Roulette")).to_be_visible()
+        await expect(chosen).to_have_text("bob")
+        assert await roles(tab, "bob") == ["vip"]
+        assert (await clock(tab) - began).days == 1
+        await tab.type("wait soon")
+        await expect(tab.page.locator("#demo-note")).to_contain_text("wait takes seconds")
+        await tab.page.select_option("#demo-skip", label="1 week")
+        await tab.idle()
+        assert await clock(tab) - began > timedelta(days=8)
+        assert await roles(tab, "bob") == []
+
+
+async def test_twelve_players_join_with_one_press_on_a_german_phone(browser):
+    async with demo("--players", "12", "--language", "de") as process:
+        tab = await Tab.open(browser, await address(process), width=360, height=720)
+        await expect(tab.message("simulierten Server")).to_contain_text("/play")
+        await expect(tab.page.locator("#demo-clock")).to_have_text(re.compile(r"^\w\w\., \d+\. "))
+        await tab.command("tournament create", buy_in="10")
+        await tab.page.click("#demo-everyone")
+        await tab.press("Beitreten")
+        await expect(tab.page.locator("#demo-note")).to_contain_text("12 von 12")
+        await tab.page.click("#demo-players")
+        await tab.page.locator("#demo-list > button", has_text="lena").click()
+        await expect(tab.message("Willkommen")).to_have_count(1)
+        await expect(tab.page.locator("#viewer-picker option:checked")).to_have_text("lena")
+        assert not re.search(r"\b[AP]M\b|\bago\b", await tab.page.inner_text("#channel-timeline"))
+
+        await tab.type("all Start")
+        await tab.type("wait 20")
+        call = tab.message("Platz nehmen")
+        table = await call.get_by_role("link").inner_text()
+        await call.get_by_role("link").click()
+        await expect(tab.page.locator(".embed-title", has_text=table)).to_be_in_viewport()
+        ping = tab.message("du bist dran").get_by_text(re.compile(r"^@\w+$"))
+        up = await ping.inner_text()
+        await ping.click()
+        await expect(tab.page.locator("#viewer-picker option:checked")).to_have_text(up[1:])
+        await tab.idle()
+
+        await tab.page.fill("#channel-composer-input", "/tournament create")
+        await tab.page.locator(".command-entry").first.click()
+        for part in (".command-context-close", "#send-message", "#demo-skip", "#demo-clock"):
+            await expect(tab.page.locator(part)).to_be_in_viewport(ratio=1)
+        assert tab.problems == []
+
+
+async def test_the_controls_are_behind_the_key_which_changes_with_the_port(tmp_path):
+    async def status(url, **headers):
+        origin, key = url.split("/#")
+        headers = {"X-Simcord-Capability": key} | headers
+        order = {"kind": "demo", "verb": "wait", "rest": "1"}
+        async with aiohttp.ClientSession(origin) as session:
+            async with session.post(
+                "/api/pages", json={}, headers={"X-Simcord-Capability": key}
+            ) as r:
+                headers["X-Simcord-Context"] = (await r.json())["context"]["id"]
+            async with session.post("/api/action", json=order, headers=headers) as response:
+                return response.status
+
+    kept = ("--db", str(tmp_path / "demo.db"))
+    async with demo(*kept) as process:
+        url = await address(process)
+        port, key = re.search(r":(\d+)/#(.+)", url).groups()
+        assert await status(url) == 200
+        assert await status(url, **{"X-Simcord-Capability": ""}) == 401
+        assert await status(url, Origin="http://elsewhere.invalid") == 401
+        assert await status(url, Host="elsewhere.invalid") == 401
+    with socket.create_server(("127.0.0.1", int(port))):
+        async with demo(*kept) as process:
+            moved = await address(process)
+            assert await status(moved) == 200
+            assert await status(moved, **{"X-Simcord-Capability": key}) == 401
 
 
 async def test_a_port_in_use_is_explained():
