@@ -1,3 +1,5 @@
+import pytest
+
 from data.rows import MAX_CHIPS
 from tests.rigging import deck
 from tests.scenes import positions
@@ -195,3 +197,21 @@ async def test_a_player_can_sit_back_in_during_a_hand(floor, friends):
     await floor.wait(8)
     await friends[2].press(panel, "Sit in")
     table.says("Cat **$40** · waits for the blind")
+
+
+@pytest.mark.parametrize(
+    ("blind", "moves", "pot"),
+    [
+        (400, ["Call $200", "Raise $800"], "Pot $1,200"),
+        (1_000, ["Call 500", "Raise 2,000"], "Pot 3,000"),
+        (20_000, ["Call 10,000", "▲ 40,000"], "Pot 60,000"),
+    ],
+)
+async def test_large_bets_have_short_buttons_that_stay_in_their_row(floor, blind, moves, pot):
+    await floor.set("max_bet", "none")
+    players = [await floor.welcome(name, chips=50 * blind) for name in ("Ana", "Ben")]
+    table = await floor.open("holdem", big_blind=str(blind))
+    for player in players:
+        await player.slash("table bet", amount="all")
+    await floor.wait(8)
+    assert table.places[:2] == [["Fold", *moves], ["All-in", pot, "Amount…"]]

@@ -16,7 +16,7 @@ from engine.games.kinds.table import not_now
 from engine.games.kinds.terms import Cards, Ending, Lead, Move, Option, Place, Tone, blank
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal
-from engine.words.text import Strong, Text, joined
+from engine.words.text import Number, Strong, Text, joined
 
 _LABELS = (
     (Text("Fold"), Text("Call"), Text("Raise")),
@@ -28,6 +28,9 @@ NO_MOVES = tuple(
 _FOLD = {can: Option("fold", Text("Fold"), tone=Tone.QUIET, enabled=can) for can in (False, True)}
 _AMOUNT = Option("raise", Text("Amount…"), asks=("raise",), tone=Tone.QUIET, row=1)
 _ALL_IN = Option("raise", Text("All-in"), tone=Tone.DANGER, row=1, confirm=Text("Confirm all-in"))
+# Three buttons share a row on a phone, and one that wraps moves the others in the middle of a hand.
+_BARE_FROM = 1_000  # From this figure on, the buttons do without the currency.
+_DIGITS_BESIDE_WORDS = 9  # With more in a call and a raise together, an arrow stands for "Raise".
 
 
 @dataclass(frozen=True)
@@ -142,22 +145,27 @@ class HoldemHand:
         position, options = self.position, list(NO_MOVES)
         if position.actor is None:
             return options
-        owed = self.chips(position.to_call)
+        least, most = position.raises or (0, 0)
+        plain, pot = max(least, position.pot_raise(1, 2)), position.pot_raise(1, 1)
+        bare = max(position.to_call, plain if plain < most else 0) >= _BARE_FROM
+        figure = Number if bare else self.chips
+        owed = figure(position.to_call)
         options[0] = _FOLD[bool(owed)]
         options[1] = Option("call", Text("Call {chips}", chips=owed) if owed else Text("Check"))
         if owed == position.stacks[position.actor]:
             options[1] = options[1]._replace(tone=Tone.DANGER)
         if not position.raises:
             return options
-        least, most = position.raises
-        plain, pot = max(least, position.pot_raise(1, 2)), position.pot_raise(1, 1)
         if plain < most:
-            label = Text("Bet {chips}", chips=self.chips(plain))
-            if any(position.bets):
-                label = Text("Raise {chips}", chips=self.chips(plain))
+            if len(f"{position.to_call}{plain}") > _DIGITS_BESIDE_WORDS and owed:
+                label = Text("▲ {chips}", chips=figure(plain))
+            elif any(position.bets):
+                label = Text("Raise {chips}", chips=figure(plain))
+            else:
+                label = Text("Bet {chips}", chips=figure(plain))
             options[2] = Option("raise", label, str(plain))
         if plain < pot < most:
-            label = Text("Pot {chips}", chips=self.chips(pot))
+            label = Text("Pot {chips}", chips=figure(pot))
             options[4] = Option("raise", label, str(pot), tone=Tone.QUIET, row=1)
         if least < most:
             options[5] = _AMOUNT
