@@ -153,6 +153,9 @@ SCENES = {f"{game.__name__}-{n}": game(n) for game, sizes in SIZES.items() for n
     + "turns Call; turns Check; wait 3; shoot play; panel panel-play;" * 4,
     "blackjack-solo": "/blackjack 12500; shoot dealt; press Split; shoot split; press Stand;"
     "press Stand; shoot result",
+    "blackjack-solo-split": "/blackjack 12500; press Split; press Split; shoot three; press Split;"
+    + "press Hit; press Hit; press Hit; press Stand;" * 3
+    + "press Hit; press Hit; press Hit; shoot four; press Stand; shoot result",
     "computers": "/tournament create 0 computers:8; press Join; press Start; wait 40;"
     + "turns Call; turns Check; wait 3; shoot play;" * 12,
     "play": "/table roulette; /table blackjack; /table holdem 1000; /table bet 150000;"

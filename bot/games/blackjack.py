@@ -10,9 +10,11 @@ from engine.settings import Settings
 from engine.tables.view import TableView
 from engine.words.text import NOTHING, Text
 
+MOST_HANDS_DRAWN = 2
+
 
 def _picture(view: TableView) -> Illustration | None:
-    """A shared table has room only for the dealer's cards."""
+    """A shared table has room only for the dealer's cards, as has a hand that is split twice."""
     if view.hand_in_play and view.solo:
         cards, seats = view.felt.cards, seats_in_play(view)
     elif view.hand_in_play:
@@ -21,6 +23,8 @@ def _picture(view: TableView) -> Illustration | None:
         cards, seats = view.recap.ending.cards, seats_paid(view, view.recap.ending)
     else:
         return strip(view, view.recap.ending.cards) if view.recap and has_room(view) else None
+    if len(seats[0].hands) > MOST_HANDS_DRAWN:
+        return strip(view, cards)
     return of_felt(view, pictures.BlackjackFelt(cards, seats[0]), cards, seats)
 
 
