@@ -8,18 +8,21 @@ import simcord
 from engine.words.errors import Refusal, Repeated
 
 PATIENCE_SECONDS = 30
+IDLE_SECONDS = 0.002  # SimCord would sleep for 50 ms after many of the timers that a skip fires.
 
 
 class Simulator(simcord.Env):
     async def _settle_internal(self, **options: Any) -> None:
         """Wait for slow work in short spells: a long one would also wait out a turn's timer."""
         options.pop("timeout", None)
+        if skipping_time := "_deadline" in options:
+            options["idle"] = IDLE_SECONDS
         give_up_at = time.perf_counter() + PATIENCE_SECONDS
         while True:
             try:
                 return await super()._settle_internal(**options)
             except TimeoutError:
-                skipping_time = "_deadline" in options  # Its caller tries again.
+                # Whoever skips time tries again.
                 if skipping_time or time.perf_counter() > give_up_at:
                     raise
 
