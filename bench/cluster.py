@@ -84,9 +84,14 @@ async def _is_played(interaction: Interaction) -> bool:
 
 
 @asynccontextmanager
-async def clustered(total: int, limits: Limits | None = None) -> AsyncIterator[Cluster]:
+async def clustered(
+    total: int, limits: Limits | None = None, *, checks_sizes: bool = True
+) -> AsyncIterator[Cluster]:
     guilds = [guild_on(shard, total) for shard in range(total)]
     channels = {id_: [channel_in(id_) + n for n in range(ROOMS)] for id_ in guilds}
-    async with standing_in(channels, total, limits) as discord, AsyncExitStack() as stack:
+    async with (
+        standing_in(channels, total, limits, checks_sizes=checks_sizes) as discord,
+        AsyncExitStack() as stack,
+    ):
         discord.gateway.is_shared = True
         yield Cluster(discord, total, stack)

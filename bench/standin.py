@@ -35,6 +35,7 @@ from bench.messages import EPHEMERAL, REMEMBERED, Messages
 from bench.payloads import BOT_ID, Json, Value
 from bench.responses import error, ok
 from bench.roles import Roles
+from bench.sizes import oversteps
 from bench.tokens import Tokens
 
 __all__ = [
@@ -97,6 +98,8 @@ class StandIn:
         """Called for every message that is posted or edited, with the interaction it answers."""
         self.bot_requests = 0  # Those that carry the bot's token, however they end.
         self.uploads = 0
+        self.checks_sizes = True
+        self.oversteps: list[str] = []  # Each request with one was refused.
         self.statuses: Counter[int] = Counter()  # Of all requests.
         self.served: deque[Served] = deque(maxlen=1000)
         self._messages = Messages(self.clock, lambda *shown: self.on_shown(*shown))
@@ -105,7 +108,7 @@ class StandIn:
         self.commands: list[Json] = []
         self.allows_threads = True
         self.roles = Roles()
-        self._threads: dict[int, Json] = {}
+        self.threads: dict[int, Json] = {}
         self._by_nonce: dict[str, Json] = {}
         self._closed_channels: set[int] = set()
         self.messages = self._messages.public  # Remove one, and it has been deleted.
@@ -190,7 +193,7 @@ class StandIn:
             "token": self._tokens.issue(interaction),
             "version": 1,
             "guild_id": str(player.guild_id),
-            "channel": self._threads.get(player.channel_id) or payloads.channel(player.channel_id),
+            "channel": self.threads.get(player.channel_id) or payloads.channel(player.channel_id),
             "member": payloads.member(player.id) | {"permissions": permissions},
             "app_permissions": payloads.PERMISSIONS,
             "attachment_size_limit": 10 * 2**20,
@@ -216,7 +219,10 @@ class StandIn:
             if request.headers.get("Authorization") != f"Bot {TOKEN}":
                 return error(401)
             self.bot_requests += 1
-        if self.script.rules and (mishap := self.script.mishap_for(request)):
+        if self.checks_sizes and (found := oversteps(request.method, path, body)):
+            self.oversteps += found
+            response = error(400, responses.BAD_BODY)
+        elif self.script.rules and (mishap := self.script.mishap_for(request)):
             response = await mishap(request, partial(self._serve, request.method, path, body))
         else:
             response = await self._serve(request.method, path, body)
@@ -250,6 +256,8 @@ class StandIn:
             return self._tokens.serve(method, path, body)
         if path[0] == "channels" and path[2:] == ["threads"]:
             return self._make_thread(int(path[1]), body["name"])
+        if path[0] == "channels" and not path[2:]:
+            return self._close_thread(method, int(path[1]), body)
         if path[0] == "channels":
             return self._in_channel(method, int(path[1]), path[3:], body)
         if path[0] == "guilds" and path[2:3] == ["members"]:
@@ -273,14 +281,22 @@ class StandIn:
         return error(404, responses.UNKNOWN_GUILD if path[0] == "guilds" else 0)
 
     def _make_thread(self, channel_id: int, name: str) -> web.Response:
-        if not self.allows_threads:
+        if not self.allows_threads or channel_id in self._closed_channels:
             return error(403, responses.NO_ACCESS)
         [guild_id] = (
             id_ for id_, channels in self.gateway.guilds.items() if channel_id in channels
         )
         thread_id = self.new_id()
-        self._threads[thread_id] = payloads.thread(thread_id, channel_id, guild_id, name)
-        return ok(self._threads[thread_id])
+        self.threads[thread_id] = payloads.thread(thread_id, channel_id, guild_id, name)
+        return ok(self.threads[thread_id])
+
+    def _close_thread(self, method: str, thread_id: int, body: Json) -> web.Response:
+        if thread_id not in self.threads:
+            return error(403, responses.NO_ACCESS)
+        if method == "DELETE":
+            return ok(self.threads.pop(thread_id))
+        self.threads[thread_id]["thread_metadata"] |= body
+        return ok(self.threads[thread_id])
 
     def _post(self, channel_id: int, body: Json) -> Json:
         """Discord keeps a nonce for a few minutes. This keeps the bot's own choices for good."""
@@ -297,6 +313,9 @@ class StandIn:
             return error(403, responses.NO_ACCESS)
         if method == "POST":
             return ok(self._post(channel_id, body))
+        if not rest:
+            here = (m for m in self.messages.values() if int(m["channel_id"]) == channel_id)
+            return ok(sorted(here, key=lambda message: -int(message["id"]))[:100])
         message = self.messages.get(int(rest[0]))
         if not message or int(message["channel_id"]) != channel_id:
             return error(404, responses.UNKNOWN_MESSAGE)
@@ -308,10 +327,19 @@ class StandIn:
 
 @asynccontextmanager
 async def standing_in(
-    guilds: dict[int, list[int]] | None = None, shards: int = 1, limits: Limits | None = None
+    guilds: dict[int, list[int]] | None = None,
+    shards: int = 1,
+    limits: Limits | None = None,
+    *,
+    checks_sizes: bool = True,
 ) -> AsyncIterator[StandIn]:
-    """`guilds` maps each guild's id to its channels' ids. Without `limits`, nothing is late."""
+    """`guilds` maps each guild's id to its channels' ids. Without `limits`, nothing is late.
+
+    It ends with an error if any request was over a published size. A load benchmark does without
+    `checks_sizes`, since it shares its cores with the bot.
+    """
     discord = StandIn(guilds or {GUILD: [CHANNEL]}, shards, limits)
+    discord.checks_sizes = checks_sizes
     app = web.Application(client_max_size=MAX_REQUEST_BYTES)
     app.router.add_get("/gateway", discord.gateway.serve)
     app.router.add_route("*", "/api/{path:.*}", discord.rest)
@@ -322,5 +350,6 @@ async def standing_in(
         discord.port = runner.addresses[0][1]
         discord.gateway.url = f"ws://127.0.0.1:{discord.port}/gateway"
         yield discord
+        assert not discord.oversteps, "\n".join(discord.oversteps)
     finally:
         await runner.cleanup()

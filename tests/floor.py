@@ -9,6 +9,7 @@ import simcord
 from simcord.backend.serializers import message_payload
 from simcord.interactions import base_payload
 
+from bench.sizes import oversteps
 from bot.client import Bubkiss
 from bot.demo.transcript import choices, components
 from engine.request import Person, Request
@@ -407,7 +408,8 @@ class Floor:
 
 @asynccontextmanager
 async def open_floor(db, pictures=False, new=False, **options):
-    """Every scene ends with the books balanced and nothing raised but refusals.
+    """Every scene ends with the books balanced, nothing raised but refusals, and no request
+    over a limit of Discord's.
 
     Unless `pictures` is set, the bot has no Attach Files, which keeps the scene quick. Unless the
     server is `new`, a manager has already been pointed to `/admin setup`.
@@ -425,6 +427,8 @@ async def open_floor(db, pictures=False, new=False, **options):
         await floor.assert_books_balance()
         raised = [error.__cause__ or error for error in env.errors]
         assert [error for error in raised if not isinstance(error, Refusal | Repeated)] == []
+        found = [o for r in env.http_requests for o in oversteps(r.method, r.path, r.json)]
+        assert not found, "\n".join(found)
     finally:
         await floor.bot.close_casino()
         await env.shutdown()

@@ -103,7 +103,7 @@ async def _room(db: Path, root: Path) -> AsyncIterator[Room]:
     guilds = {GUILD + 10 * n: [GUILD + 10 * n + c for c in range(1, 6)] for n in range(TABLES // 5)}
     discord: StandIn
     async with (
-        standing_in(guilds, limits=Limits()) as discord,
+        standing_in(guilds, limits=Limits(), checks_sizes=False) as discord,
         running(discord, db, BUBKISS_BACKUPS_KEPT="0", PYTHONPATH=str(root)) as process,
     ):
         await process.logged("Ready in")

@@ -36,7 +36,10 @@ async def _cost(server: Server, folder: Path) -> None:
         on_file = await stack.enter_async_context(rig(folder / "file.db"))
         alone = await stack.enter_async_context(rig(server.new_database()))
         floors = {await stack.enter_async_context(rig(folder / "-", FLOOR)): CROWD for _ in ports}
-        cluster, four = await stack.enter_async_context(clustered(PROCESSES)), {}
+        cluster, four = (
+            await stack.enter_async_context(clustered(PROCESSES, checks_sizes=False)),
+            {},
+        )
         for shard, port in enumerate(ports):
             settings = {"BUBKISS_BACKUPS_KEPT": "0", "BUBKISS_METRICS_PORT": str(port)}
             await (process := await cluster.start(shared, shard, **settings)).logged("Ready in")
@@ -90,7 +93,7 @@ async def _failures_and_retries(port: int) -> int:
 async def _takeovers(server: Server) -> None:
     """From the signal to the first bet that is played, under Discord's limits."""
     db = server.new_database()
-    async with clustered(1, Limits()) as cluster:
+    async with clustered(1, Limits(), checks_sizes=False) as cluster:
         owner = await cluster.start(db, 0)
         await cluster.answers(0)
         for what, sent, times, most in (

@@ -133,7 +133,7 @@ async def rig(
     **settings: str,
 ) -> AsyncIterator[Rig]:
     async with (
-        standing_in(guilds) as discord,
+        standing_in(guilds, checks_sizes=False) as discord,
         running(discord, db, command, BUBKISS_BACKUPS_KEPT="0", **settings) as process,
     ):
         await process.connected()

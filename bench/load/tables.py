@@ -143,7 +143,7 @@ async def hall(
     for n in range(count):
         guild_id = GUILD + 10 * (n // TABLES_EACH)
         guilds.setdefault(guild_id, []).append(guild_id + 1 + n % TABLES_EACH)
-    async with standing_in(guilds, limits=Limits()) as discord:
+    async with standing_in(guilds, limits=Limits(), checks_sizes=False) as discord:
         yield Hall(discord, db, games, idlers, root)
 
 

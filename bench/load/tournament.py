@@ -81,7 +81,7 @@ class Tournament(Hall):
 
 async def tournament(folder: Path) -> None:
     for where, threads in (("in threads", True), ("in one channel", False)):
-        async with standing_in({GUILD: [CHANNEL]}, limits=Limits()) as discord:
+        async with standing_in({GUILD: [CHANNEL]}, limits=Limits(), checks_sizes=False) as discord:
             discord.allows_threads = threads
             room = Tournament(discord, folder / f"{where}.db")
             async with room.bot() as bot:
