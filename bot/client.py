@@ -11,6 +11,7 @@ from discord import Interaction, app_commands
 from discord.ext import commands
 
 from bot.art.cache import PictureCache
+from bot.checking.check import Check
 from bot.cogs.admin import AdminCommands
 from bot.cogs.base import Tools
 from bot.cogs.boards import BoardCommands
@@ -216,8 +217,9 @@ class Bubkiss(commands.AutoShardedBot):
             self.courier,
             Posts(self, allowance, language),
             self.mention,
-            self._invite_with(PERMISSIONS | discord.Permissions(manage_roles=True)),
+            for_roles := self._invite_with(PERMISSIONS | discord.Permissions(manage_roles=True)),
             self.retention,
+            Check(casino, self.retention, self.invite, for_roles),
         )
         for cog in (tools.confirmations, *(make(casino, tools) for make in COGS)):
             await self.add_cog(cog)

@@ -125,6 +125,15 @@ class AdminCommands(SetupScreen):
         await self.on_screen(interaction, "open")
 
     @admin.command()
+    async def check(self, interaction: Interaction) -> None:
+        """Test my permissions, and try a few messages in this channel."""
+        await self.on_check(interaction)
+
+    @control("check")
+    async def on_check(self, interaction: Interaction) -> None:
+        await self.tools.check.run(interaction)
+
+    @admin.command()
     @app_commands.describe(
         player="Whom to ban", duration="1 hour to 1 year. No end unless given", reason=WHY
     )

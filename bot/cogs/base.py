@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from discord.ext import commands
 
+from bot.checking.check import Check
 from bot.cogs.confirm import Confirmations
 from bot.delivery.courier import Courier
 from bot.delivery.table_messages import TableMessages
@@ -26,6 +27,7 @@ class Tools:
     mention: Callable[[str], str]  # Makes a command clickable.
     invite_for_roles: str  # The link that also grants Manage Roles.
     retention: Retention | None
+    check: Check
 
 
 class CasinoCog(commands.Cog):

@@ -48,6 +48,8 @@ async def _lands(upload: asyncio.Task[int], patience_seconds: float) -> bool:
 
 
 class Answer:
+    failure: Exception | None = None  # Of the last try that failed.
+
     def __init__(
         self, interaction: Interaction, outlets: Outlets, request: Callable[[], Request]
     ) -> None:
@@ -214,6 +216,7 @@ class Answer:
                         return await asyncio.shield(upload := asyncio.create_task(trying))
                 except FAILURES as failure:
                     self._log(failure)
+                    self.failure = failure
                     unsure = unsure or not was_refused(failure)
                     self.gave_up_an_edit |= edit and isinstance(failure, TimeoutError)
                     if pictures and blames_picture(failure) and not (upload and not upload.done()):

@@ -54,6 +54,11 @@ def _form(payload: Payload) -> tuple[list[Json], list[discord.File]]:
     return parts, files
 
 
+def session_of(interaction: discord.Interaction) -> aiohttp.ClientSession | None:
+    """The one that all of the bot's requests go through. SimCord has none."""
+    return interaction._session or None
+
+
 async def respond(interaction: discord.Interaction, payload: Payload, *, read: bool) -> Any:
     """A first response. Plain text that succeeds needs none of discord.py's limits or retries."""
     path = f"interactions/{interaction.id}/{interaction.token}/callback"

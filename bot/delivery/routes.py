@@ -11,7 +11,7 @@ import discord
 from discord import Interaction
 
 from bot.delivery.clock import DiscordClock
-from bot.delivery.render import Payload
+from bot.delivery.render import Json, Payload
 from bot.delivery.requests import by_bot, by_token, respond
 
 TOKEN_SECONDS = 14 * 60 + 30  # Of Discord's 15 minutes.
@@ -78,6 +78,10 @@ class Token(Route):
         path = self._path_of(message_id)
         self._follow_ups.discard(message_id)
         await by_token(self._interaction, "DELETE", path)
+
+    async def read(self, message_id: int) -> Json:
+        message: Json = await by_token(self._interaction, "GET", self._path_of(message_id))
+        return message
 
     @property
     def _webhook(self) -> str:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bot.ui.check import CHECK
 from bot.ui.message import GOLD, Button, Menu, Message, Picks, card, note
 from engine.admin.configuring import PRESETS, Preview
 from engine.games.chance import fingerprint
@@ -93,7 +94,9 @@ def screen(choices: Choices, preview: Preview, problem: Text = NOTHING) -> Messa
 def saved(done: Preview) -> Message:
     lines = [*_changes(done), *_bankrolls(done)] or [Text("Nothing has changed.")]
     footer = Text("Change anything else with /admin set")
-    return Message([card(Text("The casino is set up"), lines, footer=footer)], private=True)
+    return Message(
+        [card(Text("The casino is set up"), lines, footer=footer)], [CHECK], private=True
+    )
 
 
 def pointer() -> Message:

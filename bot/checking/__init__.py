@@ -1,0 +1,1 @@
+"""`/admin check`: tests on Discord itself what the bot assumes of it."""
