@@ -79,7 +79,7 @@ async def picture_file(
 def with_files(body: Json, files: Sequence[File]) -> Payload:
     """They replace whatever files the message had."""
     listed = [
-        {"id": number, "filename": file.name} | ({"description": file.alt} if file.alt else {})
+        {"id": str(number), "filename": file.name} | ({"description": file.alt} if file.alt else {})
         for number, file in enumerate(files)
     ]
     return Payload(body | {"attachments": listed}, files)
