@@ -52,11 +52,11 @@ def _response(kind: int, data: Json) -> Faults:
     if kind in (NEW_MESSAGE, UPDATE):
         yield from _message(data, is_new=kind == NEW_MESSAGE)
     elif kind == SUGGESTIONS:
-        yield from _choices(data["choices"])
+        yield from _choices(data.get("choices", []))
     elif kind == MODAL:
-        yield from _size("form title", data["title"], 45, 1)
-        yield from _size("form id", data["custom_id"], 100, 1)
-        yield from _components(data["components"], least=1)
+        yield from _size("form title", data.get("title"), 45, 1)
+        yield from _size("form id", data.get("custom_id"), 100, 1)
+        yield from _components(data.get("components", []), least=1)
 
 
 def _message(body: Json, *, is_new: bool) -> Faults:

@@ -12,7 +12,7 @@ import pytest
 from discord.utils import snowflake_time
 
 from bench.faults import delay, drop, refuse
-from bench.interactions import DEFERRED_UPDATE, MODAL, SUGGESTIONS
+from bench.interactions import DEFERRED_UPDATE, SUGGESTIONS
 from bench.limits import Rate
 from bench.payloads import BOT_ID
 from bench.process import running
@@ -156,7 +156,7 @@ async def test_there_is_one_first_response_and_nothing_before_it(start):
     assert (await bot.follow_up(asked, content="early")).refusal == (404, 10015)
     assert (await bot.respond(asked, UPDATE, content="of what?")).refusal == (400, 50035)
     assert (await bot.respond(asked, NEW_MESSAGE, content="won")).status == 200
-    assert (await bot.respond(asked, MODAL)).refusal == (400, 40060)
+    assert (await bot.respond(asked, THINKING)).refusal == (400, 40060)
     assert bot.public() == ["won"]
 
 
@@ -194,7 +194,7 @@ async def test_a_presss_original_is_the_pressed_message_unless_it_sent_another(s
     bot = await start()
     message = (await (await bot.asked(NEW_MESSAGE, content="dealt")).answer()).body
     press = await bot.discord.send_press(ANA, message, "call")
-    await bot.respond(press, kind, flags=EPHEMERAL)
+    await bot.respond(press, kind, content="dealt", flags=EPHEMERAL)
     await bot.on(press, "PATCH", content="flop")
     assert bot.public() == [table]
 
