@@ -202,6 +202,7 @@ class Trials:
 
     async def _tidy(self) -> Verdict:
         await self._calls.tidy()
+        self._calls.slowest_seconds = 0  # These calls wait for the rate limits that we used up.
         detail = "; ".join(self._calls.failures)
         if not self._calls.is_tidy:
             cure = Text("A test message or thread may be left here. Delete it by hand.")

@@ -15,7 +15,7 @@ from bench.standin import CHANNEL, GUILD, TOKEN, Limits, Player, standing_in
 from tests.bot.test_delivery import until
 
 ADMIN = Player(800_000_000_000_000_009, admin=True)
-ROOMY = Limits(delay_seconds=0, channel=Rate(500, 1), token=Rate(400, 1))
+ROOMY = Limits(answer_seconds=60, delay_seconds=0, channel=Rate(500, 1), token=Rate(400, 1))
 DONE = "Cleaning up"
 
 
@@ -24,6 +24,8 @@ async def discord(db):
     async with standing_in(limits=ROOMY) as discord, running(discord, db) as bot:
         await bot.logged("Ready in")
         discord.bot = bot
+        await check(discord)  # On a busy machine, the first picture could be drawn too late.
+        discord.served.clear()
         yield discord
         assert "Traceback" not in bot.log
 
@@ -88,7 +90,7 @@ async def test_what_discord_did_without_saying_so_is_found_and_removed(discord):
         is_private = (await request.json()).get("flags")
         return await (serve() if is_private else drop(acted=True)(request, serve))
 
-    discord.script.add("POST", "webhooks/*", if_public, times=3)
+    discord.script.add("POST", "webhooks/*", if_public, times=math.inf)
     discord.script.add("POST", "channels/*/messages", drop(acted=True))
     discord.script.add("POST", "channels/*/threads", announced)
     lost = ("A follow-up", "A ping, and its deletion", "A post through the channel", "A thread")
@@ -135,7 +137,6 @@ async def test_a_dead_gateway_and_a_slow_call_are_told(discord):
 
 
 async def test_a_late_command_is_deferred_in_private_which_proves_no_edit(discord):
-    await check(discord)  # Its answers set the bot's clock.
     discord.gateway.stall()
     asked = await discord.send_slash(ADMIN, "admin check")
     await asyncio.sleep(1.9)
