@@ -81,3 +81,33 @@ class Listed(NamedTuple):
     row: ExportRow
     has_account: bool
     erased_until: int
+
+
+class Supply(NamedTuple):
+    """A season's chips, by its accounts and by its ledger."""
+
+    players: int
+    chips: int
+    at_tables: int
+    with_richest: int
+    posted: int  # What the ledger comes to, with the rows that were folded away.
+    folded: bool  # Whether there were any such rows.
+    entries: int  # How many ledger rows are still stored, and the time of the oldest.
+    oldest_at: int | None
+
+
+class HourlyFlow(NamedTuple):
+    """What one hour's ledger rows of one reason, and of one game if they have one, came to."""
+
+    hours_ago: int
+    reason: str
+    game: str
+    chips: int
+
+
+class Activity(NamedTuple):
+    """How many players had their latest round of a game in one hour."""
+
+    hours_ago: int
+    game: str | None  # None for their latest of any game.
+    players: int

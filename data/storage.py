@@ -13,7 +13,9 @@ from data.book import Book
 from data.jobs import Job, Work
 from data.needs import Needs, Wanted
 from data.records import (
+    Activity,
     ExportRow,
+    HourlyFlow,
     Line,
     Listed,
     LogLine,
@@ -23,6 +25,7 @@ from data.records import (
     SeasonSize,
     Share,
     Standing,
+    Supply,
 )
 from data.rows import Keyed, Letter, LogEntry, PlayedHand, Player, Result, Round, Run, Season, Tally
 from data.shards import EVERY, Shards
@@ -33,6 +36,8 @@ BACKUP = "backup"
 """The key in `meta` by which every backup says that it is one."""
 MOVED_TO = "moved_to"
 """The key in `meta` by which the source of a move says where its casino has gone."""
+FOLDED_BEFORE = "folded_before"
+"""The key in `meta` for the latest time up to which any history has been folded."""
 
 
 def own_folder() -> Path:
@@ -144,6 +149,11 @@ class Records(Protocol):
         counted: tuple[str, ...] | None = None,
         now: int = 0,
     ) -> Ranking: ...
+
+    # A season's economy.
+    async def supply(self, season_id: int, richest: int) -> Supply: ...
+    async def flows(self, season_id: int, since: int, now: int) -> list[HourlyFlow]: ...
+    async def activity(self, season_id: int, since: int, now: int) -> list[Activity]: ...
 
     # A player.
     async def statement(self, guild_id: int, user_id: int, skip: int, size: int) -> list[Line]: ...

@@ -8,6 +8,7 @@ from data.storage import StorageError
 from engine import database
 from engine.admin.actions import Admin
 from engine.admin.configuring import Configuring
+from engine.admin.economy import Economy
 from engine.admin.log import AdminLog
 from engine.admin.moderation import Moderation
 from engine.admin.seasons import Seasons
@@ -81,6 +82,7 @@ class Casino:
         self.admin = Admin(ledger, self.tables, running)
         self.admin_log = AdminLog(ledger)
         self.configuring = Configuring(ledger, running)
+        self.economy = Economy(ledger)
         self.moderation = Moderation(ledger)
         self.seasons = Seasons(ledger, running, self.boards)
         self.transfers = Transfers(ledger, self.jobs)

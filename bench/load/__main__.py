@@ -11,6 +11,7 @@ import psutil
 
 from bench import pictures
 from bench.load.bets import memory, throughput
+from bench.load.economy import economy
 from bench.load.heavy import heavy
 from bench.load.moves import moves
 from bench.load.postgres import postgres
@@ -33,6 +34,7 @@ PARTS: dict[str, Callable[[Path], Coroutine[None, None, None]]] = {
     "moves": moves,
     "tournament": tournament,
     "heavy": heavy,
+    "economy": economy,
     "resets": resets,
     "weeks": weeks,
     "memory": memory,

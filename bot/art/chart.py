@@ -1,4 +1,4 @@
-"""A bankroll over time. Points are spaced evenly, so a busy hour is not lost in a quiet month."""
+"""Chips over time. Points are spaced evenly, so a busy hour is not lost in a quiet month."""
 
 from PIL import Image, ImageDraw
 
@@ -45,7 +45,7 @@ def draw_chart(picture: Chart) -> Image.Image:
     put(image, medal(8, IVORY, GOLD), *line[-1])
     for value, y in ((high, _TOP), (low, _BOTTOM)) if high > low else ((low, middle),):
         write(image, shown(ShortChips(value)), _LEFT - 10, y, 26, IVORY, within=96, align=1)
-    write(image, Text("BANKROLL"), _LEFT, 39, 26, SAGE, within=200, align=0)
+    write(image, picture.caption, _LEFT, 39, 26, SAGE, within=200, align=0)
     write(image, shown(ShortChips(values[-1])), _RIGHT + 4, 39, 42, GOLD, within=280, align=1)
     write(image, shown(ShortDay(picture.points[0][0])), _LEFT, 250, 22, SAGE, align=0)
     last_day = Text("{day} UTC", day=ShortDay(picture.points[-1][0]))

@@ -10,6 +10,7 @@ from bot.locales.language import ENGLISH, Language
 from engine.words.text import Text
 
 Cards = tuple[str, ...]
+_BANKROLL = Text("BANKROLL")
 
 
 class Picture:
@@ -101,7 +102,8 @@ class HoldemFelt(Picture):
 
 @dataclass(frozen=True, slots=True)
 class Chart(Picture):
-    points: tuple[tuple[int, int], ...]  # 2 to 200 of (Unix time, bankroll), oldest first.
+    points: tuple[tuple[int, int], ...]  # 2 to 200 of (Unix time, chips), oldest first.
+    caption: Text = _BANKROLL
 
 
 @dataclass(frozen=True, slots=True)

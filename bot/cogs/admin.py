@@ -16,10 +16,11 @@ from bot.inbound.context import person, request, typed_in
 from bot.inbound.controls import control
 from bot.inbound.converters import BanLength, Price, SettingName, SettingValue, SignedAmount
 from bot.ui import admin as views
-from bot.ui import moderation, transfers
+from bot.ui import economy, moderation, transfers
 from bot.ui.history import statement
 from bot.ui.message import Message, note
 from data.records import Standing
+from engine.admin.economy import PERIODS
 from engine.admin.seasons import SeasonPreview
 from engine.imports import MAX_BYTES, Balances, parse_scale, read_balances
 from engine.league.shop import MAX_DAYS
@@ -159,6 +160,18 @@ class AdminCommands(SetupScreen):
         asked, of, number = request(interaction), int(player), int(page)
         name, lines, has_more = await self.casino.moderation.statement(asked, of, number)
         await reply(interaction, statement(lines, number, has_more, of, name), in_place=True)
+
+    @admin.command()
+    async def economy(self, interaction: Interaction) -> None:
+        """The chips in play, where they came from and went, and who is playing."""
+        await self.economy_for(interaction, str(PERIODS[0]))
+
+    @control("economy")
+    async def economy_for(self, interaction: Interaction, days: str) -> None:
+        await self.casino.admin.authorise(asked := request(interaction))
+        await acknowledge(interaction)  # A late first response would go without its chart.
+        report = await self.casino.economy.report(asked, int(days))
+        await reply(interaction, economy.economy(report), in_place=interaction.message is not None)
 
     @shop.command(name="add")
     @app_commands.describe(

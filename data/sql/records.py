@@ -14,6 +14,7 @@ from data.sql import (
     botless,
     bulk,
     cooldowns,
+    economy,
     history,
     jobs,
     league,
@@ -82,6 +83,10 @@ class SqlRecords(ABC, Generic[C]):
     listed = _method(bulk.listed)
     export_pages = _method(queries.export_pages)
     ranking = _method(boards.Ranking)
+
+    supply = _method(economy.supply)
+    flows = _method(economy.flows)
+    activity = _method(economy.activity)
 
     statement = _method(history.statement)
     bankroll_changes = _method(history.changes)

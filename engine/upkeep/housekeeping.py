@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from data.storage import Editor, StorageError, UnusableDatabase
+from data.storage import FOLDED_BEFORE, Editor, StorageError, UnusableDatabase
 from engine import database
 from engine.ledger.runner import Ledger, storage_errors
 from engine.ledger.tallies import add_to_tally
@@ -30,6 +30,14 @@ class Retention:
     history_days: int = 90  # 0 keeps it all.
     backups_kept: int = 7  # 0 makes none.
     backup_dir: Path | None = None  # By default `backups`, beside the database.
+
+
+async def _fold(records: Editor, before: int, now: int, places: dict[str, int]) -> bool:
+    """A step that folds anything notes how far, since the setting may be raised afterwards."""
+    more = await records.fold_history(before, add_to_tally, now, places)
+    if more and before > int(await records.meta(FOLDED_BEFORE) or 0):
+        await records.set_meta(FOLDED_BEFORE, str(before))
+    return more
 
 
 class Upkeep:
@@ -69,9 +77,7 @@ class Upkeep:
         if keep.history_days:
             before = now - keep.history_days * DAY
             places: dict[str, int] = {}
-            await self._in_steps(
-                lambda records: records.fold_history(before, add_to_tally, now, places)
-            )
+            await self._in_steps(lambda records: _fold(records, before, now, places))
             await self._in_steps(lambda records: records.drop_letters(before))
             await self._in_steps(lambda records: records.drop_old_stacks(before))
 
