@@ -1,6 +1,7 @@
 """What an admin is shown of the server's chips."""
 
 from bot.art.pictures import Chart
+from bot.locales.language import NO_BREAK
 from bot.ui.message import GOLD, Button, Illustration, Message, card
 from engine.admin.economy import ADMINS, ERASED, PERIODS, Report
 from engine.games.catalogue import GAMES
@@ -95,13 +96,13 @@ def _dominant(report: Report) -> list[object]:
     values = (
         joined(" · ", (Code(name), report.settings.shown(name))) for name in dominant.settings
     )
-    return [NOTHING, joined(" ", (head, change)), *values]
+    return [NOTHING, head, change, *values]
 
 
 def _active(report: Report) -> list[object]:
     heading = counted("{n} active player", "{n} active players", report.active)
     games = (
-        joined(" ", (GAMES[game].short or GAMES[game].title, Number(players)))
+        joined(NO_BREAK, (GAMES[game].short or GAMES[game].title, Number(players)))
         for game, players in report.active_by_game.items()
     )
     return [NOTHING, Strong(heading), *filter(None, [joined(" · ", games)])]

@@ -56,7 +56,7 @@ async def test_a_week_and_a_month_each_add_up(floor, friends):
     assert week.private
     week.says("In play: **$420**", "at tables: $40", "3 bankrolls", ":R>: $150")
     week.says("**Came in +300**\nStarting bankrolls +200\nDaily chips +100")
-    week.says("**Went out -30**\nRoulette -30", "**1 active player**\nRoulette 1")
+    week.says("**Went out -30**\nRoulette -30", "**1 active player**\nRoulette\xa01")
     assert "Covers only" not in week.text
     assert "💡" not in week.text
 
@@ -284,7 +284,7 @@ class Months:
         assert figure(r"In play: \*\*\$([\d,]+)") == sum(bankrolls.values())
         assert figure(r"(\d+) active") == len({user for user, _ in played})
         for game in ("roulette", "slots", "poker", "duel"):
-            assert figure(rf"{game.title()} (\d)") == sum(game == key for _, key in played)
+            assert figure(rf"{game.title()}\xa0(\d)") == sum(game == key for _, key in played)
         self.lines_seen |= {*shown, *(["folded"] if cut else [])}
 
 

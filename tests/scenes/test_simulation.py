@@ -184,3 +184,5 @@ async def test_random_play(db, no_logged_errors, seed):
         assert sql(db, "SELECT id FROM tables WHERE NOT closed") == []
         assert sql(db, "SELECT held FROM accounts WHERE held != 0") == []
         assert simulation.unplayed() == set()
+        economy = (await floor.admin.slash("admin economy")).says("In play").text
+        assert "Erased" not in economy, "chips between players must come to nothing"
