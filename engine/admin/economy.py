@@ -83,7 +83,7 @@ class Report:
 class Economy:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._kept: dict[int, Count] = {}  # By season.
+        self._kept: dict[int, tuple[int, Count]] = {}  # By season, with when it was finished.
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()  # By guild.
         self._counting = asyncio.Semaphore(COUNTS_AT_ONCE)
 
@@ -95,11 +95,12 @@ class Economy:
             async with self._ledger.read_for(request) as (draft, _):
                 require_manager(draft, request)
             self._kept = {
-                season_id: count
-                for season_id, count in self._kept.items()
-                if 0 <= draft.now - count.at < KEPT_SECONDS  # The clock can go back too.
+                season_id: (kept_at, count)
+                for season_id, (kept_at, count) in self._kept.items()
+                if 0 <= draft.now - kept_at < KEPT_SECONDS  # The clock can go back too.
             }
-            count = self._kept.get(draft.season.id) or await self._count(request)
+            kept = self._kept.get(draft.season.id)
+            count = kept[1] if kept else await self._count(request)
         return _report(count, days, draft.settings)
 
     async def _count(self, request: Request) -> Count:
@@ -109,7 +110,7 @@ class Economy:
         ):
             count = await _read(draft, records)
         if count.supply.entries > QUICK_ENTRIES:
-            self._kept[count.season.id] = count
+            self._kept[count.season.id] = (int(self._ledger.clock()), count)
         return count
 
 
