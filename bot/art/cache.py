@@ -46,6 +46,11 @@ class PictureCache:
         if now - since > BEHIND_SECONDS:
             self._resting_until = now + REST_SECONDS
 
+    @property
+    def rest_seconds(self) -> float:
+        """For how much longer the bot has no time for pictures."""
+        return max(0.0, self._resting_until - asyncio.get_running_loop().time())
+
     def pause(self, guild_id: int) -> None:
         """This server's uploads are slow or refused, so it plays in text for a while."""
         now = time.monotonic()
@@ -58,7 +63,7 @@ class PictureCache:
     async def draw(self, picture: Picture, *, hurried: bool = True) -> bytes | None:
         """A PNG, or None if the message should go out in text. Only an answer is `hurried`."""
         loop = asyncio.get_running_loop()
-        if loop.time() < self._resting_until:
+        if hurried and self.rest_seconds:
             self.skipped += 1
             return None
         if picture in self._cache:

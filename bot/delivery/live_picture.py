@@ -4,9 +4,10 @@ So no move waits for an upload, and one that lands late cannot turn a table back
 """
 
 import logging
+import math
 from dataclasses import replace
 
-from bot.art.cache import PictureCache
+from bot.art.cache import REST_SECONDS, PictureCache
 from bot.art.pictures import Picture
 from bot.delivery.failures import FAILURES, blames_picture, describe
 from bot.delivery.render import picture_file, with_files
@@ -26,15 +27,19 @@ class LivePicture:
         self._failed: Picture | None = None  # It is not tried again.
         self._posts = 0  # How many messages it has had.
         self.sending = False
+        self.ask_again_in = math.inf  # Seconds, if `wanted` has only put a picture off.
 
     def wanted(self, shown: Illustration | None, *, may_attach: bool) -> Illustration | None:
+        """One that cannot be sent just now is not, so that the last is taken away."""
+        self.ask_again_in = math.inf
         if not (shown and may_attach) or shown.picture == self._shown:
             return shown if may_attach else None
-        return (
-            None
-            if shown.picture == self._failed or self._pictures.is_paused(self._guild_id)
-            else shown
-        )
+        if shown.picture == self._failed or self._pictures.is_paused(self._guild_id):
+            return None
+        if rest_seconds := self._pictures.rest_seconds:
+            self.ask_again_in = rest_seconds + REST_SECONDS
+            return None
+        return shown
 
     def is_due(self, wanted: Illustration | None) -> bool:
         return not self.sending and (wanted.picture if wanted else None) != self._shown

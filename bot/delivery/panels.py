@@ -182,7 +182,7 @@ class Panels:
         elif (ending or not (goes_on or seat.table.hosted)) and not panel.picture.sending:
             self._drop(panel)
         elif not ending:
-            live.tend_in(token.seconds_left - PAUSE_SECONDS)
+            live.tend_in(min(token.seconds_left - PAUSE_SECONDS, panel.picture.ask_again_in))
 
     async def _edit(self, panel: _Panel, drawing: Drawing[Message], message: Message) -> None:
         live, landed = panel.live, False

@@ -255,7 +255,7 @@ class TableMessages:
             # If it could not be drawn, its row stays for a later press to show how it ended.
             self._finish(message, forget=not (message.message_id and message.behind))
         else:
-            message.live.tend_in(due - now)
+            message.live.tend_in(min(due - now, message.picture.ask_again_in))
 
     def _draw_at(self, message: PostedTable) -> float:
         view = message.view

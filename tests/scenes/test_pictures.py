@@ -126,9 +126,11 @@ async def test_every_phase_of_every_table_can_be_drawn(floor, reach):
     assert len(table.stored.attachments) == (not no_cards_shown)
 
 
-async def test_a_bot_that_is_behind_leaves_a_tables_picture_out(floor, friends, monkeypatch):
+async def test_a_bot_that_is_behind_puts_a_tables_picture_off(floor, friends, monkeypatch):
     table = await positions.holdem_street(0)(floor, friends)
     assert table.stored.attachments
     monkeypatch.setattr(studio, "BEHIND_SECONDS", -1)
     await friends[2].press(table, "Check")
     assert table.says("Board").stored.attachments == []
+    await floor.wait(2 * studio.REST_SECONDS)
+    assert table.stored.attachments
