@@ -22,6 +22,7 @@ from bot.cogs.front_door import FrontDoor
 from bot.cogs.guide import GuideCommands
 from bot.cogs.guilds import GuildWatch
 from bot.cogs.holdem import HoldemCommands
+from bot.cogs.night import NightCommands
 from bot.cogs.players import PlayerCommands
 from bot.cogs.privacy import PrivacyCommands
 from bot.cogs.shop import ShopCommands
@@ -34,6 +35,8 @@ from bot.delivery.clock import DiscordClock
 from bot.delivery.courier import Courier
 from bot.delivery.identifies import Identifies
 from bot.delivery.members import look_up_in_turn
+from bot.delivery.night_events import NightEvents
+from bot.delivery.night_posts import NightPosts
 from bot.delivery.outlets import Outlets
 from bot.delivery.panels import Panels
 from bot.delivery.role_keeper import RoleKeeper
@@ -63,6 +66,7 @@ COGS = (
     TableControls,
     HoldemCommands,
     TournamentCommands,
+    NightCommands,
     DuelCommands,
     PlayerCommands,
     BoardCommands,
@@ -195,6 +199,7 @@ class Bubkiss(commands.AutoShardedBot):
         self.threads = Threads(self, casino.display, self.table_messages.show, allowance, language)
         announcer = Announcer(self, self.casino, allowance, language)
         roles = RoleKeeper(self, self.casino.granting, allowance)
+        nights = NightPosts(self, casino, allowance, language)
         self.courier = Courier(
             self.casino.errands,
             {
@@ -203,6 +208,11 @@ class Bubkiss(commands.AutoShardedBot):
                 notices.WeekEnded: announcer.contest,
                 notices.CopyLog: announcer.log,
                 notices.SyncRole: roles.run,
+                notices.SyncNotice: nights.notice,
+                notices.DropNotice: nights.drop_notice,
+                notices.NightCall: nights.call,
+                notices.NightOff: nights.called_off,
+                notices.SyncEvents: NightEvents(self, casino, allowance, language).run,
             },
         )
         self.panels = Panels(self.casino.seats, self.pictures, self._edit_gap)

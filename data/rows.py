@@ -281,6 +281,33 @@ class RoleHolder(NamedTuple):
     refused: bool = False  # Discord refused the last try, and the champion has been told.
 
 
+class Night(NamedTuple):
+    """A regular tournament, and how far its next evening has got. It stands outside seasons."""
+
+    id: int  # That of the interaction which added it.
+    guild_id: int
+    channel_id: int
+    parent_id: int
+    schedule: str  # By the clock of the server's time zone, as in "friday 20:00".
+    buy_in: int
+    structure: str  # JSON. It has the name.
+    starts_at: int = 0
+    stage: int = 0
+    due_at: int = 0  # When its next step is.
+    notice_id: int = 0  # The message with `Count me in`, while it is up.
+    lobby_id: int = 0
+    changed_at: int = 0  # A restore keeps the later of two rows.
+
+
+class NightGuest(NamedTuple):
+    """Someone who has asked to be called to a night's next evening."""
+
+    guild_id: int
+    night_id: int
+    user_id: int
+    at: int
+
+
 class LogEntry(NamedTuple):
     guild_id: int
     at: int
@@ -317,6 +344,8 @@ Keyed = (
     | ContestDay
     | ContestStack
     | Champion
+    | Night
+    | NightGuest
     | ShopItem
     | Purchase
     | RoleHolder
@@ -340,6 +369,8 @@ TABLE_OF: dict[Kind, str] = {
     ContestDay: "contest_days",
     ContestStack: "contest_stacks",
     Champion: "champions",
+    Night: "nights",
+    NightGuest: "night_guests",
     ShopItem: "shop_items",
     Purchase: "purchases",
     RoleHolder: "role_holders",
@@ -365,6 +396,8 @@ KEY_LENGTH: dict[Kind, int] = {
     ContestDay: 2,
     ContestStack: 3,
     Champion: 3,
+    Night: 1,
+    NightGuest: 3,
     ShopItem: 2,
     Purchase: 4,
     RoleHolder: 3,

@@ -18,6 +18,7 @@ from engine.games.kinds.solo import SoloGame
 from engine.league.calendar import Calendar
 from engine.league.contest import Contest
 from engine.league.granting import Granting
+from engine.league.nights import Nights
 from engine.league.shop import Shop
 from engine.ledger import audit, rounds
 from engine.ledger.jobs import Jobs
@@ -66,7 +67,8 @@ class Casino:
         self.hosts = HostedGames(ledger, self.tables, running)
         self.errands = Errands(ledger, running.live)
 
-        self.calendar = Calendar(ledger, self.membership)
+        self.nights = Nights(ledger, running)
+        self.calendar = Calendar(ledger, self.membership, self.nights)
         self.contest = Contest(ledger)
         self.granting = Granting(ledger)
         self.shop = Shop(ledger)

@@ -9,6 +9,7 @@ from typing import Any
 
 from engine.games.catalogue import GAMES
 from engine.games.kinds.solo import HouseRules
+from engine.words import zones
 from engine.words.amounts import Limits, parse_number, tidy
 from engine.words.currency import DEFAULT, parse_currency
 from engine.words.errors import Refusal
@@ -33,6 +34,7 @@ MAX_SETTING = 1_000_000_000_000
 MAX_CHANNELS = 25
 PAYTABLE_NAMES = ("classic", "balanced")
 SLOTS_STAKES = ("fixed", "any")
+TOURNAMENT_HOSTS = ("everyone", "managers")
 OFF = ("off", "none")  # Wherever one is accepted, so is the other.
 AUTO = "auto"
 NEW_SERVER = json.dumps({"language": AUTO})
@@ -69,7 +71,9 @@ class Settings:
     champion_role: int | None = None
     language: str = "en"
     currency: str = DEFAULT
-    timezone: str = "UTC"
+    timezone: str = zones.UTC
+    tournament_hosts: str = "everyone"
+    night_ping_role: int | None = None
 
     @property
     def limits(self) -> Limits:
@@ -279,6 +283,24 @@ SETTINGS = {
     ),
     "champion_role": Setting(
         Text("A role that moves to each week's champion."),
+        _one_id,
+        _as(Role, _SHOWN_NONE),
+        ("none",),
+    ),
+    "timezone": Setting(
+        Text("The clock by which poker nights and tournaments start."),
+        zones.parse_zone,
+        _as(Code),
+        zones.EXAMPLES,
+    ),
+    "tournament_hosts": Setting(
+        Text("Who may open a tournament."),
+        lambda text: one_of(text, TOURNAMENT_HOSTS),
+        _as(Code),
+        TOURNAMENT_HOSTS,
+    ),
+    "night_ping_role": Setting(
+        Text("A role that is pinged when a poker night's lobby opens."),
         _one_id,
         _as(Role, _SHOWN_NONE),
         ("none",),

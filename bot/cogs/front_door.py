@@ -1,6 +1,7 @@
 """`/play`, and the buttons of its screen."""
 
 from dataclasses import replace
+from functools import partial
 
 from discord import Interaction, app_commands
 
@@ -10,7 +11,7 @@ from bot.delivery.replies import acknowledge, reply
 from bot.games.catalogue import LOOKS
 from bot.inbound.context import request
 from bot.inbound.controls import control
-from bot.inbound.places import can_see
+from bot.inbound.places import sees_channel
 from bot.ui import front_door, players
 from bot.ui.message import Message
 from engine.words.errors import Stale
@@ -54,14 +55,10 @@ class FrontDoor(CasinoCog):
 
     async def _screen(self, interaction: Interaction, title: Text = front_door.TITLE) -> Message:
         asked, guild = request(interaction), interaction.guild
-
-        def is_seen(channel_id: int) -> bool:
-            place = guild.get_channel_or_thread(channel_id) if guild else None
-            return channel_id == asked.channel_id or bool(
-                place and can_see(interaction.user, place)
-            )
-
+        is_seen = partial(sees_channel, interaction)
         found = await self.casino.entrance.prospects(asked)
         tables = [v for v in await self.casino.tables.listing(asked) if is_seen(v.channel_id)]
         play_in = [id_ for id_ in found.play_in if not guild or guild.get_channel_or_thread(id_)]
-        return front_door.screen(LOOKS, found, tables, asked.channel_id, play_in, title)
+        coming = await self.casino.nights.coming(asked.guild_id)
+        nights = [night for night in coming if is_seen(night.row.channel_id)]
+        return front_door.screen(LOOKS, found, tables, asked.channel_id, play_in, title, nights)

@@ -14,6 +14,7 @@ from bot.games.tournament import OPTIONS
 from bot.inbound.context import request, typed_in_form
 from bot.inbound.controls import control
 from bot.inbound.converters import FreeText, choices
+from bot.inbound.times import Start
 from bot.ui import lobby, tables
 from bot.ui.message import Message, note
 from engine.games.kinds.terms import Move, Mover
@@ -31,21 +32,11 @@ from engine.request import Request
 from engine.settings import one_of
 from engine.tables.hosted_games import Tried
 from engine.words.amounts import parse_number
-from engine.words.durations import parse_wait
-from engine.words.text import NOTHING, Span, Text
+from engine.words.text import NOTHING, Text
+from engine.words.times import parse_start
 
 _BUY_INS = FreeText(lambda text: parse_number(text, 0, MAX_BUY_IN), ("0", "10", "50", "100"))
-_WAITS = FreeText(
-    lambda text: parse_wait(text, MAX_WAIT_SECONDS),
-    (
-        Span("5 minutes", 5, "minute"),
-        Span("30 minutes", 30, "minute"),
-        Span("2 hours", 2, "hour"),
-        Span("1 day", 1, "day"),
-    ),
-)
 BuyIn = Transform[int, _BUY_INS]
-StartsIn = Transform[int, _WAITS]
 
 
 def _preset(speed: str, rebuys: bool) -> Structure:
@@ -59,7 +50,7 @@ class TournamentCommands(CasinoCog):
     @app_commands.describe(
         buy_in="What each player puts into the prizes. 0 is a free game",
         speed="Nine players take about 75 minutes at normal, and 30 at turbo",
-        starts_in="It starts by itself after this long: 10 minutes, 2 hours, up to a week",
+        starts_in="When it starts by itself: 10 minutes, 2 hours or 20:00, up to a week ahead",
         rebuys="One each, in the first three levels",
         computers="How many computers join a free game",
     )
@@ -69,7 +60,7 @@ class TournamentCommands(CasinoCog):
         interaction: Interaction,
         buy_in: BuyIn,
         speed: str = "normal",
-        starts_in: StartsIn = 0,
+        starts_in: Start = "",
         rebuys: bool = False,
         computers: app_commands.Range[int, 0, MAX_COMPUTERS] = 0,
     ) -> None:
@@ -86,14 +77,14 @@ class TournamentCommands(CasinoCog):
         computers: str = "0",
     ) -> None:
         structure = _preset(speed, rebuys == "rebuys")
-        await self._create(interaction, int(buy_in), structure, 0, int(computers))
+        await self._create(interaction, int(buy_in), structure, "", int(computers))
 
     @control("alike")
     async def alike(
         self, interaction: Interaction, buy_in: str, computers: str, *boxes: str
     ) -> None:
         structure = options.read(Structure(), ("", *boxes))
-        await self._create(interaction, int(buy_in), structure, 0, int(computers))
+        await self._create(interaction, int(buy_in), structure, "", int(computers))
 
     @tournament.command()
     async def join(self, interaction: Interaction) -> None:
@@ -220,11 +211,16 @@ class TournamentCommands(CasinoCog):
         interaction: Interaction,
         buy_in: int,
         structure: Structure,
-        starts_in: int,
+        starts: str,
         computers: int,
     ) -> None:
+        now = int(self.casino.now())
+        zone = self.casino.last_settings(interaction.guild_id or 0).timezone
+        due_at = parse_start(starts, now, zone, MAX_WAIT_SECONDS) if starts else 0
+
         def build(mover: Mover) -> Tournament:
-            return Tournament.create(mover, buy_in, structure, starts_in, computers)
+            lobby = Tournament.create(mover, buy_in, structure, due_at and due_at - now, computers)
+            return replace(lobby, due_at=due_at)
 
         self.tools.tables.require_channel(interaction)
         view, new = await self.casino.tables.open(request(interaction), GAME.key, build)

@@ -13,6 +13,7 @@ from bot.locales.wording import render
 from bot.ui.message import Button, Card, Illustration, Menu, Message, Picks, custom_id
 from engine.games.kinds.terms import Tone
 from engine.settings import MAX_CHANNELS
+from engine.words.text import Role
 
 Json = dict[str, Any]
 
@@ -90,12 +91,11 @@ async def payload(
 ) -> Payload:
     """To send `message`, or to replace another with it. Without `pictures`, it goes in text."""
     content, embeds, components = rendered(message, language)
-    mentions = {"parse": [], "users": [*map(str, message.mentions)]}
     body = {
         "content": content,
         "embeds": embeds,
         "components": components,
-        "allowed_mentions": mentions,
+        "allowed_mentions": _allowed(message.mentions),
     }
     files = [File(*upload) for upload in message.uploads]
     shown = message.illustration
@@ -103,6 +103,13 @@ async def payload(
         files.append(picture)
         embeds[0]["image"] = {"url": f"attachment://{PICTURE}"}
     return Payload(body) if message.keeps_picture else with_files(body, files)
+
+
+def _allowed(mentions: Sequence[int]) -> Json:
+    allowed: Json = {"parse": [], "users": []}
+    for id_ in mentions:
+        allowed.setdefault("roles" if isinstance(id_, Role) else "users", []).append(str(int(id_)))
+    return allowed
 
 
 def _embed(card: Card, language: Language) -> Json:

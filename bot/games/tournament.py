@@ -6,6 +6,7 @@ from engine.games.tournament import GAME, options, structure
 from engine.games.tournament.lobby import SPEEDS
 from engine.games.tournament.table import REBUY_SECONDS
 from engine.settings import Settings
+from engine.words import times
 from engine.words.text import NOTHING, Code, Number, Text, joined
 
 
@@ -90,6 +91,20 @@ OPTIONS = {
     )
 }
 
+NIGHT = {
+    field.id: field
+    for field in (
+        OPTIONS["name"],
+        Field(
+            "when",
+            Text("When"),
+            Text("A day and a time, by the server's time zone"),
+            max_length=times.MAX_LENGTH,
+        ),
+        Field("buy_in", Text("Buy-in"), Text("A new time or buy-in calls off an open lobby")),
+    )
+}
+
 LOOK = Look(
     game=GAME,
     icon="🏆",
@@ -97,5 +112,5 @@ LOOK = Look(
     draws={"seats": _seats},
     pitches=(Pitch("tournament create", Text("A poker night")),),
     message=lobby.message,
-    fields=OPTIONS,
+    fields=OPTIONS | NIGHT,
 )

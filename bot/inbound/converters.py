@@ -26,6 +26,7 @@ from engine.words.durations import parse_ban, parse_duration
 from engine.words.errors import Refusal
 from engine.words.text import Chips, Span
 from engine.words.typed import VOCABULARY, Input, Vocabulary, fold, part_of
+from engine.words.zones import zones_like
 
 T = TypeVar("T")
 MAX_SUGGESTIONS = 25
@@ -141,6 +142,9 @@ class SettingValues(Transformer[Any]):
             return suggest(
                 (AUTO, SOURCE, *tags()), typed, lambda t: t if t == AUTO else own_name(t)
             )
+        if name == "timezone":  # The first call lists the zones on the disk.
+            zones = await asyncio.to_thread(zones_like, typed)
+            return [Choice(name=zone, value=zone) for zone in zones[:MAX_SUGGESTIONS]]
         places = candidates(guild, name)
         if places is None:
             return led_by_typed(

@@ -10,11 +10,12 @@ from bot.locales.names import plain
 from engine.settings import OFF, SETTINGS
 from engine.words.amounts import tidy
 from engine.words.errors import Refusal
-from engine.words.text import Channel, Code, Text, Typed, joined
+from engine.words.text import Channel, Code, Role, Text, Typed, joined
 
 ChannelOrRole = discord.abc.GuildChannel | discord.Thread | discord.Role
 MAX_QUOTE = 100
-_ROLES, _POSTED_IN = ("manager_role", "champion_role"), ("log_channel", "announce_channel")
+_ROLES = ("manager_role", "champion_role", "night_ping_role")
+_POSTED_IN = ("log_channel", "announce_channel")
 
 
 def candidates(guild: discord.Guild | None, setting: str) -> Sequence[ChannelOrRole] | None:
@@ -36,6 +37,11 @@ def can_see(user: discord.User | discord.Member, place: ChannelOrRole) -> bool:
     if isinstance(place, discord.Thread) and (place.is_private() or not place.parent):
         return False
     return place.permissions_for(user).view_channel
+
+
+def sees_channel(interaction: discord.Interaction, channel_id: int) -> bool:
+    place = interaction.guild.get_channel_or_thread(channel_id) if interaction.guild else None
+    return channel_id == interaction.channel_id or bool(place and can_see(interaction.user, place))
 
 
 def accepted(guild: discord.Guild | None, setting: str, text: str) -> str:
@@ -65,6 +71,8 @@ def as_ids(guild: discord.Guild | None, setting: str, text: str) -> str:
     if setting in _POSTED_IN and guild:
         for channel in found:
             _require_postable(channel, guild.me)
+    if setting == "night_ping_role" and guild:
+        _require_pingable(found[0], guild.me)
     return " ".join(str(place.id) for place in found)
 
 
@@ -89,6 +97,15 @@ def _only(matches: list[ChannelOrRole], kind: str, word: str) -> ChannelOrRole:
         none = Text("This server has no channel “{name}”.", name=name)
         several = Text("This server has more than one channel “{name}”.", name=name)
     raise Refusal(joined(" ", (several if matches else none, Text("Pick from the suggestions."))))
+
+
+def _require_pingable(role: ChannelOrRole, me: discord.Member) -> None:
+    assert isinstance(role, discord.Role)
+    if not (role.mentionable or me.guild_permissions.mention_everyone):
+        raise Refusal(
+            "I may not ping {role}. In the role's settings, allow anyone to mention it.",
+            role=Role(role.id),
+        )
 
 
 def _require_postable(channel: ChannelOrRole, me: discord.Member) -> None:

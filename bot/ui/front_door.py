@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.ui import nights
 from bot.ui.looks import Looks
 from bot.ui.message import GOLD, Button, Message, card, note
 from bot.ui.players import PLAY, REBUY
@@ -9,6 +10,7 @@ from bot.ui.results import bankroll_lines
 from bot.ui.setup import NO_CHANNEL, SET_UP
 from engine.games.catalogue import GAMES, HANDS
 from engine.games.kinds.terms import Tone
+from engine.league.nights import Coming
 from engine.players.entrance import Prospects
 from engine.tables.view import TableView
 from engine.words.errors import WrongChannel
@@ -16,6 +18,7 @@ from engine.words.text import NOTHING, Channel, Chips, Command, Moment, Text, co
 
 TABLES_SHOWN, CHANNELS_SHOWN = 4, 3
 """With more, the screen would be taller than a phone's."""
+NIGHTS_SHOWN = 2  # Each takes the place of a table.
 HOW_TO_PLAY = Button(Text("How to play"), ("help", "start"))
 _WELCOME = Text("Welcome to Bubkiss!")
 TITLE = Text("🎰 Casino")
@@ -28,6 +31,7 @@ def screen(
     channel_id: int,
     play_in: Sequence[int],
     title: Text = TITLE,
+    coming: Sequence[Coming] = (),
 ) -> Message:
     """`tables` are those that this player can see, and `play_in` has no deleted channel."""
     lines = bankroll_lines(found.account.free, found.account.held)
@@ -39,17 +43,17 @@ def screen(
         lines.append(WrongChannel(play_in[:CHANNELS_SHOWN]).text if play_in else NO_CHANNEL)
 
     offered = _worth_a_visit(found, tables, channel_id)
-    shown = offered[:TABLES_SHOWN]
+    soon = [n for n in coming if not (n.lobby_is_open or n.barred or found.barred)][:NIGHTS_SHOWN]
+    shown = offered[: TABLES_SHOWN - len(soon)]
     lines += [_table_line(looks, view) for view in shown]
     if more := len(offered) - len(shown):
         lines.append(counted("…and {n} more table.", "…and {n} more tables.", more))
+    lines += map(nights.line, soon)
+    places = [*(_table_button(looks, v, channel_id) for v in shown), *map(nights.button, soon)]
     buttons = [
         *_chips_and_contest(found),
         *(button._replace(row=1) for button in _games(found)),
-        *(
-            _table_button(looks, view, channel_id)._replace(row=2 + at // 2)
-            for at, view in enumerate(shown)
-        ),
+        *(button._replace(row=2 + at // 2) for at, button in enumerate(places)),
     ]
     footer = Text("/table list has every table") if more else NOTHING
     return Message([card(title, lines, colour=GOLD, footer=footer)], buttons, private=True)

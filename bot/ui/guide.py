@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from bot.ui import contest
+from bot.ui import contest, nights
 from bot.ui.looks import Link, Looks
 from bot.ui.message import Menu, Message, card
 from bot.ui.players import PLAY
@@ -126,6 +126,7 @@ def pages(
         "start": Page(Text("Welcome to Bubkiss"), partial(_start, looks)),
         **{key: Page(look.game.title, look.page) for key, look in looks.items()},
         "tables": Page(Text("Shared tables"), partial(_tables, looks)),
+        "nights": Page(nights.TITLE, nights.guide),
         "contest": Page(Text("The weekly contest"), contest.rules),
         "chips": Page(Text("Your chips"), _chips),
         "fair": Page(Text("Fair play"), _fair),

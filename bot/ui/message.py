@@ -81,7 +81,8 @@ class Message:
     more_uploads: Sequence[Upload] = ()  # After `upload`. The content then names any left out.
     menus: Sequence[Menu] = ()
     keeps_picture: bool = False  # As an edit, it leaves the message's files as they are.
-    mentions: Sequence[int] = ()  # Those in the content who are pinged. Nobody else ever is.
+    # The users in the content who are pinged, and any `Role` that is. Nobody else ever is.
+    mentions: Sequence[int] = ()
 
     @property
     def uploads(self) -> list[Upload]:

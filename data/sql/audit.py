@@ -87,8 +87,14 @@ _CHIP_CHECKS = {
             SELECT guild_id, user_id, 'the contest' what FROM contest_stacks WHERE user_id > 0
             UNION SELECT guild_id, user_id, 'the contest' FROM contest_rounds
             UNION SELECT guild_id, user_id, 'the champions' FROM champions
+            UNION SELECT guild_id, user_id, 'a night''s list' FROM night_guests
             UNION SELECT guild_id, user_id, 'the role holders' FROM role_holders
         ) named LEFT JOIN players USING (guild_id, user_id) WHERE name IS NULL
+    """,
+    "server {}: player {} is on the list of night {}, which is over or missing": """
+        SELECT guild_id, user_id, night_id FROM night_guests g WHERE NOT EXISTS (
+            SELECT 1 FROM nights WHERE id = night_id AND guild_id = g.guild_id AND stage < 4
+        )
     """,
     "server {}: player {} has bought role {}, but is not among its holders": """
         SELECT guild_id, user_id, role_id FROM purchases

@@ -23,6 +23,7 @@ _DUE = f"""
     UNION ALL SELECT guild_id, 1 FROM champions WHERE season_id = 0
     UNION ALL SELECT guild_id, ends_at FROM purchases WHERE ends_at < {FOREVER} AND NOT pending
     UNION ALL SELECT guild_id, check_at FROM role_holders WHERE check_at > 0
+    UNION ALL SELECT guild_id, due_at FROM nights
 """
 _REIGNING = """
     champions WHERE guild_id = :guild AND :role != 0
@@ -123,7 +124,7 @@ async def banned(db: Connection, guild_id: int, now: int) -> set[int]:
 
 
 async def next_due(db: Connection, shards: Shards) -> int | None:
-    """When a day, a week or a bought role next ends, or a prize or a role has to be seen to."""
+    """When a day, a week or a bought role next ends, or a prize, a role or a night is due."""
     [(at,)] = await db.execute_fetchall(f"SELECT min(at) FROM ({_DUE}) due WHERE {shards.sql()}")
     return None if at is None else int(at)
 

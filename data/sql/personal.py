@@ -16,7 +16,7 @@ _OLDEST = "season_id = :season AND user_id = :user AND id <= :last"
 _BY_ACCOUNT = ("tallies", "accounts", "carried_chips", "carried_tallies")
 _WAITING = ("mail", "import_rows")
 """Tables of what is on its way to a member."""
-_LEAGUE = ("contest_rounds", "champions", "purchases")
+_LEAGUE = ("contest_rounds", "champions", "purchases", "night_guests")
 _COPIED = {TABLE_OF[kind]: kind._fields for kind in TABLE_OF} | {
     "import_rows": ("guild_id", "user_id", "name", "chips"),
     "contest_rounds": (*ContestRound._fields, "game", "at", "recipe", "drawn", "seed", "counter"),

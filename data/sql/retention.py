@@ -18,7 +18,15 @@ _ONE_ROUND = 20_000
 """A round's ledger rows are this close in id, even with other processes' rows in between."""
 _ACCOUNTS_PER_STEP = 10
 _DAY = 86_400
-_OF_A_GUILD = ("mail", "admin_log", "shop_items", "contest_stacks", "contest_days", "seasons")
+_OF_A_GUILD = (
+    "mail",
+    "admin_log",
+    "nights",
+    "shop_items",
+    "contest_stacks",
+    "contest_days",
+    "seasons",
+)
 _STRIDES = to_json([0, *(2**power for power in range(62))])
 _DUE = "(at < :before OR (at > :future AND id < :last_old))"
 """A row dated in the future, by a clock that was fast, is as old as any row written after it."""

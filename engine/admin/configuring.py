@@ -6,6 +6,7 @@ from typing import NamedTuple
 from data.needs import Needs, TableFilter
 from data.rows import RoleHolder, ShopItem
 from data.storage import Editor
+from engine.league.evening import follow_settings
 from engine.league.roles import move_champion_role
 from engine.ledger import admin_log, changes
 from engine.ledger.admission import require_manager
@@ -139,6 +140,7 @@ class Configuring:
         if (before.contest, before.champion_role) != (after.contest, after.champion_role):
             await move_champion_role(draft, records)
         self._tables.close_unwelcome(draft)
+        await follow_settings(draft, records, before)
         return before
 
     def _logged(

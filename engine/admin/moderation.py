@@ -9,6 +9,7 @@ from data.rows import FOREVER, Account
 from data.storage import Editor, Records
 from engine.games.catalogue import GAMES
 from engine.games.kinds.host import Challenge
+from engine.league.evening import redraw_notices_naming
 from engine.league.roles import Roles
 from engine.ledger import admin_log, changes
 from engine.ledger.admission import account_made_at, require_manager
@@ -66,6 +67,7 @@ class Moderation:
             if player.name or not player.erased_until:  # A ban needs no name back.
                 player = draft.meet(person)
             draft.book.put(player._replace(banned_until=until))
+            await redraw_notices_naming(draft, records, person.id)
             (await Roles.of(draft, records, user_id=person.id)).sync_champions()
             return admin_log.record(
                 draft, request, "ban", before, changes.ban(until), reason, person
@@ -79,6 +81,7 @@ class Moderation:
             if not (until := draft.banned_until(person.id)):
                 raise Refusal("They are not banned.")
             draft.book.put(draft.player(person.id)._replace(banned_until=0))
+            await redraw_notices_naming(draft, records, person.id)
             (await Roles.of(draft, records, user_id=person.id)).sync_champions()
             return admin_log.record(
                 draft, request, "unban", changes.ban(until), changes.ban(0), reason, person

@@ -11,6 +11,7 @@ from data.records import SeasonSize, Standing
 from data.rows import Player, Season, TableRow
 from data.storage import Editor
 from engine.league import roles
+from engine.league.evening import reopen_lobbies
 from engine.ledger import admin_log, changes
 from engine.ledger.admission import require_manager
 from engine.ledger.changes import Change
@@ -135,6 +136,7 @@ class Seasons:
             if len(table_ids) > TABLES_A_STEP and not after_steps:
                 raise _TooManyTables(table_ids)
             await self._running.void_these(draft, records, table_ids)
+            await reopen_lobbies(draft, records)
             await roles.end_season(draft, records, dropped=dropped)
             return await then(draft, records)
 

@@ -1,4 +1,4 @@
-"""The one timer for all that ends by the date: the contest's days and weeks, and bought roles.
+"""The one timer for all that goes by the date: the contest, bought roles and poker nights.
 
 Its work is done in steps, each of which joins the back of the writer's queue.
 """
@@ -11,6 +11,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from data.needs import Needs
 from data.storage import Editor
 from engine.league import closing, roles, scoring
+from engine.league.nights import Nights
 from engine.league.standings import LeftOut, Ranked, ended_days, week_scores
 from engine.ledger.draft import Draft
 from engine.ledger.membership import Membership
@@ -33,7 +34,8 @@ class Undecided(Exception):
 
 
 class Calendar:
-    def __init__(self, ledger: Ledger, membership: Membership) -> None:
+    def __init__(self, ledger: Ledger, membership: Membership, nights: Nights) -> None:
+        self._nights = nights
         self._ledger = ledger
         self._membership = membership
         self._alarms = Alarms(ledger.clock)
@@ -54,10 +56,11 @@ class Calendar:
     async def run(self) -> float | None:
         """Returns when there will be more to do."""
         async with self._running:
+            done = [await self._nights.run()]  # First, since people are waiting for those.
             now = int(self._ledger.clock())
             async with self._ledger.records() as records:
                 due = await records.guilds_due(now)
-            done = [await self._try(guild_id) for guild_id in sorted(due)]
+            done += [await self._try(guild_id) for guild_id in sorted(due)]
             async with self._ledger.records() as records:
                 at = await records.next_due()
         return at if all(done) else self._ledger.clock() + RETRY_SECONDS

@@ -7,7 +7,7 @@ from engine.ledger.letters import write_welcome
 from engine.request import Person, Request
 from engine.words.durations import DAY
 from engine.words.errors import Refusal, WrongChannel
-from engine.words.text import Moment, Role, Text, counted
+from engine.words.text import Command, Moment, Role, Text, counted
 
 NOT_A_MEMBER = Text("They are not in this server. Pick a member.")
 _DISCORD_EPOCH_MS = 1_420_070_400_000
@@ -95,6 +95,14 @@ def is_manager(draft: Draft, request: Request) -> bool:
     """A ban suspends the manager role, or its holder could lift it."""
     has_role = draft.settings.manager_role in request.role_ids
     return request.manages_guild or (has_role and not draft.banned_until(request.user.id))
+
+
+def require_may_host(draft: Draft, request: Request) -> None:
+    if draft.settings.tournament_hosts == "managers" and not is_manager(draft, request):
+        raise Refusal(
+            "Here, only managers open tournaments. {list} shows the coming poker nights.",
+            list=Command("night list"),
+        )
 
 
 def require_manager(draft: Draft, request: Request) -> None:

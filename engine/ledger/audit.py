@@ -2,11 +2,16 @@
 
 from collections import defaultdict
 
-from data.rows import Account, Letter, Seat, TableRow, Tally
+from pydantic import TypeAdapter
+
+from data.rows import Account, Letter, Night, Seat, TableRow, Tally
 from data.storage import Records
 from engine.games.stored import decode
+from engine.games.tournament.structure import Structure
 from engine.ledger import notices
 from engine.ledger.tallies import add_to_tally, with_scores
+from engine.words.errors import Refusal
+from engine.words.times import When
 
 
 async def differences(records: Records) -> list[str]:
@@ -19,6 +24,12 @@ async def differences(records: Records) -> list[str]:
             (notices.decode_task if letter.errand else notices.decode)(letter.notice)
         except ValueError:
             found.append(f"letter {letter.id} cannot be read")
+    async for night in records.every(Night):
+        try:
+            When.from_row(night.schedule)
+            TypeAdapter(Structure).validate_json(night.structure)
+        except (Refusal, ValueError):
+            found.append(f"night {night.id} cannot be read")
     return found
 
 

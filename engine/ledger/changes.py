@@ -18,6 +18,7 @@ from engine.words.text import (
     Date,
     Role,
     Text,
+    Typed,
     counted,
     joined,
     shown,
@@ -118,6 +119,36 @@ def for_sale(role_id: int, price: int, days: int) -> Text:
 @phrase("log.not for sale")
 def not_for_sale(role_id: int) -> Text:
     return Text("{role}: not for sale", role=Role(role_id))
+
+
+@phrase("log.night")
+def night(name: str, starts_at: int, buy_in: int, channel_id: int) -> Text:
+    return joined(", ", (Typed(name), Date(starts_at), Chips(buy_in), Channel(channel_id)))
+
+
+@phrase("log.no night")
+def no_night() -> Text:
+    return Text("none")
+
+
+@phrase("log.night switched off")
+def night_switched_off(name: str, channel_id: int) -> Text:
+    return Text(
+        "{name} was called off: tournaments or hold'em are switched off in {channel}.",
+        name=Typed(name),
+        channel=Channel(channel_id),
+    )
+
+
+@phrase("log.night not posted")
+def night_not_posted(name: str, channel_id: int) -> Text:
+    return Text(
+        "{name} cannot be held: {channel} has been deleted, or I may not post there."
+        " To move it, open it with {list} in another channel.",
+        name=Typed(name),
+        channel=Channel(channel_id),
+        list=Command("night list"),
+    )
 
 
 @phrase("log.imported")

@@ -161,6 +161,55 @@ class CopyLog:
     kind: Literal["copy log"] = "copy log"
 
 
+@dataclass(frozen=True, slots=True)
+class SyncNotice:
+    """Post a poker night's notice or bring it up to date, as is due when this is run."""
+
+    night_id: int
+    kind: Literal["sync notice"] = "sync notice"
+
+
+@dataclass(frozen=True, slots=True)
+class DropNotice:
+    channel_id: int
+    message_id: int
+    kind: Literal["drop notice"] = "drop notice"
+
+
+@dataclass(frozen=True, slots=True)
+class SyncEvents:
+    """Make the bot's Discord events agree with the coming poker nights."""
+
+    called_off: tuple[int, int] | None = None  # The channel and the start of such an evening.
+    kind: Literal["sync events"] = "sync events"
+
+
+@dataclass(frozen=True, slots=True)
+class NightCall:
+    night_id: int
+    lobby_id: int
+    is_reminder: bool
+    part: int  # A long list takes several messages.
+    kind: Literal["night call"] = "night call"
+
+
+class WhyOff(StrEnum):
+    """The values are stored."""
+
+    CANCELLED = "cancelled"
+    MISSED = "missed"
+
+
+@dataclass(frozen=True, slots=True)
+class NightOff:
+    channel_id: int
+    name: str
+    starts_at: int
+    why: WhyOff
+    next_at: int  # 0 if there is no next evening.
+    kind: Literal["night off"] = "night off"
+
+
 Notice = (
     Welcome
     | VisitEnded
@@ -173,7 +222,8 @@ Notice = (
     | RoleBought
     | ContestResult
 )
-Task = Called | DayEnded | WeekEnded | SyncRole | CopyLog
+NightTask = SyncNotice | DropNotice | SyncEvents | NightCall | NightOff
+Task = Called | DayEnded | WeekEnded | SyncRole | CopyLog | NightTask
 """What an errand's letter holds."""
 
 

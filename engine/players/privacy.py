@@ -11,6 +11,7 @@ from data.records import Movement
 from data.rows import Player
 from data.storage import Editor
 from engine.fairness.recipes import SEALED
+from engine.league.evening import redraw_notices_naming
 from engine.league.roles import Roles
 from engine.ledger import admin_log
 from engine.ledger.draft import MARKER_SECONDS, Draft
@@ -112,6 +113,7 @@ async def begin_erasure(
     guild_id, user_id = marker.guild_id, marker.user_id
     tables.forget_player(draft, user_id)
     (await Roles.of(draft, records, user_id=user_id)).before_erasure()
+    await redraw_notices_naming(draft, records, user_id)
     await admin_log.drop_copies_naming(draft, records, user_id)
     draft.book.put(marker._replace(away=True))  # That keeps them off the boards until the end.
     return await records.begin_job(Work.ERASE, guild_id, user_id, draft.now)

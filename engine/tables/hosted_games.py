@@ -50,7 +50,9 @@ class HostedGames:
         return await self._tables.move_at(
             request,
             TableFilter(),
-            lambda draft: _choose(self._live, draft, request, game, anywhere),
+            lambda draft: _choose(
+                self._live, draft, request, game, anywhere, move.action == "join"
+            ),
             move,
         )
 
@@ -119,10 +121,24 @@ class HostedGames:
 
 
 def _choose(
-    live: LiveTables, draft: Draft, request: Request, game: str, anywhere: bool = False
+    live: LiveTables,
+    draft: Draft,
+    request: Request,
+    game: str,
+    anywhere: bool = False,
+    to_join: bool = False,
 ) -> LiveTable:
-    """The one that is here, or whose thread this is. With `anywhere`, or else the caller's own."""
-    found = live.shared(draft, TableFilter(), game)
+    """The one that is here, or whose thread this is. With `anywhere`, or else the caller's own.
+
+    A poker night may share a channel. The caller's own then comes before it, unless they want
+    `to_join` one, and any other after it.
+    """
+
+    def order(each: LiveTable) -> tuple[bool, bool]:
+        is_scheduled = isinstance(each.table, Host) and each.table.is_scheduled
+        return to_join or request.user.id not in each.table.players, not is_scheduled
+
+    found = sorted(live.shared(draft, TableFilter(), game), key=order)
     here = [each for each in found if each.row.channel_id == request.channel_id]
     above = [each for each in found if each.row.channel_id == request.parent_id]
     own = [each for each in found if anywhere and request.user.id in each.table.players]

@@ -1,4 +1,7 @@
-"""How many shared tables may be open. A tournament counts for all that it will need."""
+"""How many shared tables may be open. A tournament counts for all that it will need.
+
+A poker night counts too, but is never refused.
+"""
 
 from typing import NamedTuple
 
@@ -46,7 +49,7 @@ class OpenTables:
         if (
             was
             and view.host
-            and not view.closed
+            and not (view.closed or view.host.is_scheduled)
             and (more := view.host.tables_needed - was.tables) > 0
         ):
             if not (

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from data.needs import TableFilter
 from data.rows import TableRow
-from engine.games.catalogue import HOSTS, KINDS
+from engine.games.catalogue import GAMES, HOSTS, KINDS
 from engine.games.kinds.capabilities import HasPanels
 from engine.games.kinds.host import Host
 from engine.games.kinds.table import NOT_YOUR_TURN, Table
 from engine.games.kinds.terms import Move, MoveIs, Mover, Why
-from engine.ledger.admission import admit
+from engine.ledger.admission import admit, require_may_host
 from engine.ledger.draft import Draft
 from engine.ledger.letters import tell_unless_shown
 from engine.ledger.notices import SeatLost
@@ -63,6 +63,8 @@ class Tables:
             if found:
                 changed = (step := TableStep(found[0])).reopen(user_id, lambda: build(opener))
                 return self._running.save(step), changed
+            if GAMES[KINDS[game].counts_as].gives_places:
+                require_may_host(draft, request)
             return self.create(draft, request, build(opener)), True
 
         return await self._ledger.write_for(request, open_or_find, tables=here)

@@ -37,6 +37,7 @@ class HostView(NamedTuple):
     tables_needed: int  # With itself.
     tables: tuple[Whereabouts, ...]
     news_at: int  # A message from before this moment is posted afresh.
+    is_scheduled: bool
 
 
 @dataclass(slots=True, eq=False)
@@ -190,7 +191,7 @@ def _seal(live: LiveTable) -> str:
 def _host_view(host: Host, live: LiveTable, tables: LiveTables) -> HostView:
     hosted = tuple(map(_whereabouts, tables.beside(live)))
     news_at = live.row.deadline if live.row.closed and host.announces_its_end else 0
-    return HostView(host.opener, 1 + host.hosted_tables, hosted, news_at)
+    return HostView(host.opener, 1 + host.hosted_tables, hosted, news_at, host.is_scheduled)
 
 
 def _whereabouts(live: LiveTable) -> Whereabouts:

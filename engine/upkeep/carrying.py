@@ -35,6 +35,7 @@ from engine.ledger.runner import Ledger
 from engine.players.privacy import begin_erasure, marker_of
 from engine.settings import SETTINGS, with_settings_from
 from engine.tables.running import RunningTables
+from engine.upkeep.carrying_schedule import carry_schedule
 from engine.words.phrases import to_row
 
 log = logging.getLogger(__name__)
@@ -74,6 +75,7 @@ async def carry_over(
                 await _carry_people(ledger, tables, present, guild, barred[guild.id], league)
             for guild in guilds if league else ():
                 await _carry_league(ledger, present, guild.id)
+                await carry_schedule(ledger, present, guild.id)
     except _DAMAGE as error:
         log.info("Nothing more is carried over: %s", error)
         return False

@@ -15,6 +15,7 @@ from data.needs import Needs, TableFilter
 from data.rows import Run
 from data.shards import Shards
 from data.storage import BACKUP, MOVED_TO, Editor, Records, StorageError, UnusableDatabase
+from engine.league.evening import reopen_lobbies
 from engine.ledger.draft import Draft
 from engine.ledger.runner import Ledger
 from engine.mail.replies import Replies
@@ -128,7 +129,8 @@ async def make_safe(ledger: Ledger, tables: RunningTables) -> None:
             with suppress(KeyError, ValueError):  # One that cannot be read is never played.
                 tables.close_all(draft, TableFilter(id=row.id), void=True)
 
-    await _for_each_guild_with_tables(ledger, void)
+    for guild_id in await _for_each_guild_with_tables(ledger, void):
+        await ledger.write_alone(Needs(guild_id), reopen_lobbies)
     await _retire_solo_secrets(ledger)
     await ledger.store.edit(lambda records: records.drop_meta(BACKUP))
 
@@ -150,9 +152,10 @@ async def _retire_solo_secrets(ledger: Ledger) -> None:
         after = await ledger.store.edit(partial(step, after))
 
 
-async def _for_each_guild_with_tables(ledger: Ledger, action: Callable[[Draft], None]) -> None:
+async def _for_each_guild_with_tables(ledger: Ledger, action: Callable[[Draft], None]) -> set[int]:
     async with ledger.store.read() as records:
         guild_ids = {guild_id for _, guild_id, _ in await records.stored_tables()}
     await asyncio.gather(
         *(ledger.write(Needs(id_, tables=TableFilter()), action) for id_ in guild_ids)
     )
+    return guild_ids

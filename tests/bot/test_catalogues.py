@@ -21,6 +21,7 @@ from engine.settings import SETTINGS
 from engine.words.amounts import parse_amount
 from engine.words.durations import parse_wait
 from engine.words.errors import Refusal
+from engine.words.times import in_english
 from engine.words.typed import VOCABULARY, Input
 
 pytestmark = pytest.mark.parametrize("tag", catalogues.tags())
@@ -31,6 +32,7 @@ READERS = {
     "duration": (lambda text: parse_wait(text, 10**10), "2 {}"),
     "count": (lambda text: parse_wait(text, 10**10), "{} day"),
     "joining": (lambda text: parse_wait(text, 10**10), "1 day {} 2 hours"),
+    "calendar": (in_english, "{}"),
     "roulette": (parse_spot, "{}"),
     "craps": (CrapsTable().parse_spot, "{}"),
     "race": (RaceTable().parse_spot, "{} 2"),

@@ -63,6 +63,8 @@ WORDS = {
     "table bet on": ({"amount": "1"}, "on {} down"),
     "tournament create buy_in": ({}, "Tournament"),
     "tournament create starts_in": ({"buy_in": "0"}, "Tournament"),
+    "night add when": ({"name": "Club", "buy_in": "0"}, "Added"),
+    "night add buy_in": ({"name": "Club", "when": "fri 8pm"}, "Added"),
     "contest play on": ({"game": "roulette", "bet": "1"}, "Bet on: {}"),
     "admin ban duration": ({}, "is banned until"),
     "admin shop add price": ({}, "Now in"),
@@ -152,6 +154,8 @@ async def test_a_word_does_what_it_says(db, no_logged_errors, case):
         for text, name in await suggested(admin, command, option, **others):
             answer = await admin.slash(command, **others, **target, **{option: text})
             assert re.search(says.format(re.escape(name)), answer.text), (text, answer.text)
+            if command == "night add":
+                await admin.press(await admin.press(answer, "Remove"), "Confirm")
             if command == "contest play":
                 await floor.wait(86_400)
                 await admin.slash("balance")  # They hear that they have won a week.

@@ -79,6 +79,11 @@ class Host(Table):
         return self.standing(player)
 
     @property
+    def is_scheduled(self) -> bool:
+        """Whether it is on the server's own programme, which members' games cannot crowd out."""
+        return False
+
+    @property
     def announces_its_end(self) -> bool:
         """Whether its last message is posted afresh, where everyone is looking."""
         return False

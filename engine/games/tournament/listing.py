@@ -33,6 +33,7 @@ class CalledOff(StrEnum):
     TOO_FEW = "too few"
     UNSTARTED = "unstarted"
     MISSED = "missed"
+    MADE_WAY = "made way"
 
 
 CALLED_OFF = {
@@ -40,6 +41,7 @@ CALLED_OFF = {
     CalledOff.TOO_FEW: Text("Too few had joined when it was due to start."),
     CalledOff.UNSTARTED: Text("Nobody started it."),
     CalledOff.MISSED: Text("The casino was not running when it was due to start."),
+    CalledOff.MADE_WAY: Text("Nobody had joined, so it made way for the poker night."),
 }
 
 

@@ -118,6 +118,10 @@ class Tournament(Host):
         return bool(self.field) and not self.closing
 
     @property
+    def is_scheduled(self) -> bool:
+        return bool(self.night)
+
+    @property
     def announces_its_end(self) -> bool:
         return bool(self.players)
 
@@ -197,9 +201,9 @@ class Tournament(Host):
             raise Refusal("Once play has begun, only a manager can cancel it.")
         if not (mover.manages or mover.id == self.creator):
             raise Refusal("Only whoever created it, or a manager, can cancel it.")
-        return self._call_off(CalledOff.CANCELLED)
+        return self.call_off(CalledOff.CANCELLED)
 
-    def _call_off(self, why: CalledOff) -> Self:
+    def call_off(self, why: CalledOff) -> Self:
         return replace(self, called_off=why, closing=True)
 
     def _rebuy(self, field: Field, mover: Mover) -> Self:
@@ -229,7 +233,7 @@ class Tournament(Host):
             return replace(self.next_turn(), field=self.field.when_due())
         if self.starts_in:
             return replace(self.next_turn(), starting="by the clock")
-        return self._call_off(CalledOff.UNSTARTED)
+        return self.call_off(CalledOff.UNSTARTED)
 
     def direct(self, tables: Tables, now: int, dealer: Dealer) -> tuple[Self, Tables]:  # type: ignore[override]
         if self.field:
@@ -242,9 +246,9 @@ class Tournament(Host):
             ), {}
         if not self.players or len(self.entrants) < 2:
             by_hand = self.starting == "by hand"  # Then someone has just left, for a break.
-            return replace(self, starting="") if by_hand else self._call_off(CalledOff.TOO_FEW), {}
+            return replace(self, starting="") if by_hand else self.call_off(CalledOff.TOO_FEW), {}
         if self.starting == "by the clock" and now > self.due_at + LATE_SECONDS:
-            return self._call_off(CalledOff.MISSED), {}
+            return self.call_off(CalledOff.MISSED), {}
         order = draw_seats(dealer.chance(), len(self.entrants))
         field = replace(Field.begin(self.structure, self.entrants, order), rebuy_price=self.buy_in)
         return replace(self.next_turn(), field=field, starting=""), {}
