@@ -133,7 +133,9 @@ async def reopen_lobbies(draft: Draft, records: Records) -> None:
     """For when every table has been voided, as by a reset or a restore."""
     for night in await records.find(Night, guild_id=draft.guild.id, stage=IN_LOBBY):
         if draft.now < night.starts_at:
-            save(draft, planned(night, night.starts_at, Stage.ANNOUNCED))
+            # Not through `save`, or a backup's row would seem newer than the one that it replaces.
+            draft.book.put(planned(night, night.starts_at, Stage.ANNOUNCED))
+            draft.outbox.wake_calendar()
 
 
 async def redraw_notices_naming(draft: Draft, records: Records, user_id: int) -> None:

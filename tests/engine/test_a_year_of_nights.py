@@ -4,8 +4,6 @@ import random
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-import pytest
-
 from engine.casino import Casino
 from engine.games.kinds.terms import Move
 from engine.ledger.notices import NightCall, NightOff
@@ -41,7 +39,6 @@ def outages(chance, starts):
     return sorted(found)
 
 
-@pytest.mark.both_databases
 async def test_every_night_starts_once_at_its_local_time(db, clock, no_logged_errors):
     begin, end = clock.now, clock.now + 365 * DAY
     due = {g: by_the_wall_clock(zone, at, begin, end) for g, (zone, _, at) in CLUBS.items()}
@@ -96,9 +93,6 @@ async def test_every_night_starts_once_at_its_local_time(db, clock, no_logged_er
                 missed.add(start)
             else:  # A lobby that opens late gives people five minutes to join.
                 expected.append(max(start, up + 5 * MINUTE * (down < start - HOUR)))
-        print(
-            CLUBS[guild][0], len(starts), len(set(starts) & set(expected)), len(missed), len(gaps)
-        )
         assert started[guild] == expected
         assert len(set(reminded[guild])) == len(reminded[guild]) > 30
         first_of_outage = {

@@ -24,8 +24,13 @@ def start_of(message):
     return int(re.search(r"<t:(\d+):f>", message.text)[1])
 
 
+def now(floor):
+    with floor.env.time_context():
+        return int(floor.bot.casino.now())
+
+
 async def until(floor, moment):
-    await floor.wait(moment - int(floor.bot.casino.now()))
+    await floor.wait(moment - now(floor))
 
 
 def saying(floor, words, channel=None):
@@ -173,7 +178,7 @@ async def test_a_night_is_on_the_front_door_of_those_who_see_its_channel(floor, 
     assert "Secret" not in screen.text + (await ana.slash("night list")).text
     await ana.press(await ana.press(screen.says("📅 Club"), "📅 Club"), "Count me in")
     notice(floor).says("Ana")
-    (await ana.slash("help", topic="nights")).says("Count me in", "`UTC`")
+    (await ana.slash("help", game="nights")).says("Count me in", "`UTC`")
 
 
 @pytest.mark.parametrize("minutes_late", [14, 16])
@@ -212,7 +217,7 @@ async def test_tournament_hosts_can_be_managers_only(floor, friends):
     await floor.set("tournament_hosts", "managers")
     (await friends[0].slash("tournament create", buy_in="0")).refuses("only managers")
     await floor.set("timezone", "Europe/Berlin")
-    midnight = int(floor.bot.casino.now()) // DAY * DAY
+    midnight = now(floor) // DAY * DAY
     opened = await floor.admin.slash("tournament create", buy_in="0", starts_in="8pm")
     opened.says(f"It starts <t:{midnight + 19 * HOUR}:R>")
     (await friends[0].slash("tournament join")).says("You are in")
