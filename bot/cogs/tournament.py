@@ -14,7 +14,7 @@ from bot.games.tournament import OPTIONS
 from bot.inbound.context import request, typed_in_form
 from bot.inbound.controls import control
 from bot.inbound.converters import FreeText, choices
-from bot.inbound.times import Start
+from bot.inbound.times import Times
 from bot.ui import lobby, tables
 from bot.ui.message import Message, note
 from engine.games.kinds.terms import Move, Mover
@@ -32,11 +32,23 @@ from engine.request import Request
 from engine.settings import one_of
 from engine.tables.hosted_games import Tried
 from engine.words.amounts import parse_number
-from engine.words.text import NOTHING, Text
+from engine.words.text import NOTHING, Span, Text
 from engine.words.times import parse_start
+from engine.words.zones import UTC
 
 _BUY_INS = FreeText(lambda text: parse_number(text, 0, MAX_BUY_IN), ("0", "10", "50", "100"))
+_STARTS = Times(
+    lambda now, text: parse_start(text, now, UTC, MAX_WAIT_SECONDS),
+    (
+        Span("5 minutes", 5, "minute"),
+        Span("30 minutes", 30, "minute"),
+        Span("2 hours", 2, "hour"),
+        Span("1 day", 1, "day"),
+        "20:00",
+    ),
+)
 BuyIn = Transform[int, _BUY_INS]
+Start = Transform[str, _STARTS]
 
 
 def _preset(speed: str, rebuys: bool) -> Structure:

@@ -20,10 +20,10 @@ from bot.locales.wording import render
 from bot.ui import nights as views
 from engine.casino import Casino
 from engine.errands import Errand
-from engine.games.tournament.listing import USUAL_ENTRANTS
-from engine.games.tournament.options import MAX_NAME
 from engine.league.nights import Coming
 from engine.ledger.notices import SyncEvents
+
+MAX_NAME = 100  # Discord's.
 
 
 class _Terms(NamedTuple):
@@ -126,5 +126,5 @@ class NightEvents:
             render(views.event_description(night), language),
             _link(row.guild_id, row.channel_id),
             row.starts_at,
-            row.starts_at + 60 * night.structure.minutes(USUAL_ENTRANTS),
+            night.ends_at,
         )

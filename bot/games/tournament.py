@@ -101,7 +101,7 @@ NIGHT = {
             Text("A day and a time, by the server's time zone"),
             max_length=times.MAX_LENGTH,
         ),
-        Field("buy_in", Text("Buy-in"), Text("A new time or buy-in calls off an open lobby")),
+        Field("price", Text("Buy-in"), Text("A new time or buy-in calls off an open lobby")),
     )
 }
 

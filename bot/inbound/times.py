@@ -10,9 +10,8 @@ from discord.app_commands import Transform, Transformer
 from bot.inbound.context import typed_in
 from bot.inbound.converters import in_their_words, led_by_typed
 from bot.inbound.suggestions import Suggestions
-from engine.games.tournament.lobby import MAX_WAIT_SECONDS
 from engine.words.text import Span
-from engine.words.times import WEEKDAYS, WORDS, local_date, parse_schedule, parse_start
+from engine.words.times import WEEKDAYS, WORDS, local_date, parse_schedule
 from engine.words.zones import UTC
 
 
@@ -21,7 +20,7 @@ def as_they_would_type(interaction: Interaction, english: str) -> str:
     return local(english) if isinstance(english, Span) else " ".join(map(local, english.split()))
 
 
-class _Times(Transformer[Any]):
+class Times(Transformer[Any]):
     def __init__(self, parse: Callable[[int, str], object], examples: Iterable[str]) -> None:
         """`parse` is given the present moment and the text."""
         self._parse = parse
@@ -36,19 +35,8 @@ class _Times(Transformer[Any]):
         return led_by_typed(self._examples, typed_in(interaction, str(value)), parse, local)
 
 
-_SCHEDULES = _Times(
+_SCHEDULES = Times(
     lambda now, text: parse_schedule(text, local_date(now, UTC)),
     (f"{day} 20:00" for day in (*WEEKDAYS, "daily", "tomorrow")),
 )
-_STARTS = _Times(
-    lambda now, text: parse_start(text, now, UTC, MAX_WAIT_SECONDS),
-    (
-        Span("5 minutes", 5, "minute"),
-        Span("30 minutes", 30, "minute"),
-        Span("2 hours", 2, "hour"),
-        Span("1 day", 1, "day"),
-        "20:00",
-    ),
-)
 Schedule = Transform[str, _SCHEDULES]
-Start = Transform[str, _STARTS]

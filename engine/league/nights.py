@@ -12,6 +12,7 @@ from data.rows import Night, NightGuest, TableRow
 from data.storage import Editor, Records
 from engine.games.kinds.terms import Mover
 from engine.games.tournament import GAME, options
+from engine.games.tournament.listing import USUAL_ENTRANTS
 from engine.games.tournament.lobby import Tournament
 from engine.games.tournament.structure import Structure
 from engine.league import evening
@@ -44,6 +45,11 @@ class Coming:
     guests: dict[int, str]  # Each one's name.
     barred: Text  # Why the server's settings do not allow it, if they do not.
     has_skipped: bool
+
+    @property
+    def ends_at(self) -> int:
+        """As far as can be told."""
+        return self.row.starts_at + 60 * self.structure.minutes(USUAL_ENTRANTS)
 
     @property
     def lobby_is_open(self) -> bool:

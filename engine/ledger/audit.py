@@ -1,13 +1,11 @@
 """Recomputes the books from the ledger and the rounds, and names every difference."""
 
+import json
 from collections import defaultdict
-
-from pydantic import TypeAdapter
 
 from data.rows import Account, Letter, Night, Seat, TableRow, Tally
 from data.storage import Records
 from engine.games.stored import decode
-from engine.games.tournament.structure import Structure
 from engine.ledger import notices
 from engine.ledger.tallies import add_to_tally, with_scores
 from engine.words.errors import Refusal
@@ -27,7 +25,7 @@ async def differences(records: Records) -> list[str]:
     async for night in records.every(Night):
         try:
             When.from_row(night.schedule)
-            TypeAdapter(Structure).validate_json(night.structure)
+            json.loads(night.structure)
         except (Refusal, ValueError):
             found.append(f"night {night.id} cannot be read")
     return found

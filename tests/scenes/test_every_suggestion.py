@@ -156,6 +156,7 @@ async def test_a_word_does_what_it_says(db, no_logged_errors, case):
             assert re.search(says.format(re.escape(name)), answer.text), (text, answer.text)
             if command == "night add":
                 await admin.press(await admin.press(answer, "Remove"), "Confirm")
+                await floor.wait(1)  # The bot has only so many requests a second.
             if command == "contest play":
                 await floor.wait(86_400)
                 await admin.slash("balance")  # They hear that they have won a week.

@@ -68,7 +68,7 @@ async def confirm(floor, label):
 
 async def edit(floor, name="Club", when="thursday 03:00", buy_in="10"):
     screen = await floor.admin.slash("night list")
-    return await floor.admin.fill(screen, "Edit", name=name, when=when, buy_in=buy_in)
+    return await floor.admin.fill(screen, "Edit", name=name, when=when, price=buy_in)
 
 
 @pytest.mark.both_databases
@@ -211,6 +211,21 @@ async def test_members_tournaments_never_block_a_night(floor, friends, monkeypat
         (await player.slash("tournament join")).says("$10 is held")
     lobby(floor).says("10 entrants")
     (await ana.slash("tournament leave")).says("$5 is back")
+
+
+async def test_a_night_is_played_beside_a_tournament_that_has_begun(floor, friends):
+    ana, ben, cat = friends
+    await ana.slash("tournament create", buy_in="5")
+    for friend in (ana, ben):
+        await friend.slash("tournament join")
+    await ana.slash("tournament start")
+    await add(floor, "today 00:01")
+    for player in (cat, floor.join("Dan")):
+        (await player.slash("tournament join")).says("$10 is held")
+    await floor.wait(62)
+    assert len(saying(floor, "2 of 2 left")) == 2
+    (await cat.slash("tournament status")).says("Club", "Dan")
+    assert "Club" not in (await ana.slash("tournament status")).says("Ben").text
 
 
 async def test_tournament_hosts_can_be_managers_only(floor, friends):
