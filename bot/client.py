@@ -22,6 +22,7 @@ from bot.cogs.front_door import FrontDoor
 from bot.cogs.guide import GuideCommands
 from bot.cogs.guilds import GuildWatch
 from bot.cogs.holdem import HoldemCommands
+from bot.cogs.night import NightCommands
 from bot.cogs.players import PlayerCommands
 from bot.cogs.privacy import PrivacyCommands
 from bot.cogs.shop import ShopCommands
@@ -63,6 +64,7 @@ COGS = (
     TableControls,
     HoldemCommands,
     TournamentCommands,
+    NightCommands,
     DuelCommands,
     PlayerCommands,
     BoardCommands,
@@ -201,6 +203,7 @@ class Bubkiss(commands.AutoShardedBot):
                 notices.Called: announcer.call,
                 notices.DayEnded: announcer.contest,
                 notices.WeekEnded: announcer.contest,
+                notices.NightEnded: announcer.standings,
                 notices.CopyLog: announcer.log,
                 notices.SyncRole: roles.run,
             },

@@ -279,6 +279,56 @@ class RoleHolder(NamedTuple):
     ours: bool = False  # They were without it until the bot gave it. No other is taken away.
     check_at: int = 0  # When the bot next makes Discord agree with what is due, if it has to.
     refused: bool = False  # Discord refused the last try, and the champion has been told.
+    night_winner: bool = False  # Of the latest of a poker night that gives this role.
+
+    @property
+    def has_won(self) -> bool:
+        return bool(self.champion or self.night_winner)
+
+
+class PlayedNight(NamedTuple):
+    """A poker night whose tournament has been paid. No reset or folding of history touches it."""
+
+    guild_id: int
+    at: int  # When it was paid.
+    night_id: int
+    name: str
+    channel_id: int
+    round_id: int  # 0 if a restore has carried it into other books.
+    entrants: int  # Computers too.
+    season: int = 0  # The `month` of its `NightSeason`, or 0 until it has been filed in one.
+
+
+class NightResult(NamedTuple):
+    guild_id: int
+    at: int
+    night_id: int
+    user_id: int  # Below 0 once they have been erased, so that nobody else moves up.
+    place: int  # In the tournament.
+
+
+class NightSeason(NamedTuple):
+    guild_id: int
+    month: int  # Its first, counted from January of the year 0.
+    months: int
+    ends_at: int
+    crowned: bool = False
+
+
+class NightChampion(NamedTuple):
+    guild_id: int
+    season: int
+    user_id: int
+    points: int
+
+
+class NightRole(NamedTuple):
+    """The role for a poker night's latest winner."""
+
+    guild_id: int
+    night_id: int
+    role_id: int  # 0 once it has none. The row stays, for a restore to know.
+    at: int  # When it was chosen.
 
 
 class LogEntry(NamedTuple):
@@ -320,6 +370,11 @@ Keyed = (
     | ShopItem
     | Purchase
     | RoleHolder
+    | PlayedNight
+    | NightResult
+    | NightSeason
+    | NightChampion
+    | NightRole
 )
 Appended = Entry | Round | Result | PlayedHand | ContestRound | LogEntry
 Kind = type[Any]  # Any of the row types.
@@ -343,6 +398,11 @@ TABLE_OF: dict[Kind, str] = {
     ShopItem: "shop_items",
     Purchase: "purchases",
     RoleHolder: "role_holders",
+    PlayedNight: "played_nights",
+    NightResult: "night_results",
+    NightSeason: "night_seasons",
+    NightChampion: "night_champions",
+    NightRole: "night_roles",
     ContestRound: "contest_rounds",
     Entry: "ledger",
     Round: "rounds",
@@ -368,6 +428,11 @@ KEY_LENGTH: dict[Kind, int] = {
     ShopItem: 2,
     Purchase: 4,
     RoleHolder: 3,
+    PlayedNight: 3,
+    NightResult: 4,
+    NightSeason: 2,
+    NightChampion: 3,
+    NightRole: 2,
 }
 
 

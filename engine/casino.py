@@ -18,6 +18,8 @@ from engine.games.kinds.solo import SoloGame
 from engine.league.calendar import Calendar
 from engine.league.contest import Contest
 from engine.league.granting import Granting
+from engine.league.night_roles import NightRoles
+from engine.league.night_standings import NightStandings
 from engine.league.shop import Shop
 from engine.ledger import audit, rounds
 from engine.ledger.jobs import Jobs
@@ -69,6 +71,8 @@ class Casino:
         self.calendar = Calendar(ledger, self.membership)
         self.contest = Contest(ledger)
         self.granting = Granting(ledger)
+        self.night_roles = NightRoles(ledger)
+        self.night_standings = NightStandings(ledger)
         self.shop = Shop(ledger)
 
         self.bank = Bank(ledger)

@@ -33,6 +33,7 @@ MAX_SETTING = 1_000_000_000_000
 MAX_CHANNELS = 25
 PAYTABLE_NAMES = ("classic", "balanced")
 SLOTS_STAKES = ("fixed", "any")
+SEASON_MONTHS = {"quarter": 3, "month": 1}
 OFF = ("off", "none")  # Wherever one is accepted, so is the other.
 AUTO = "auto"
 NEW_SERVER = json.dumps({"language": AUTO})
@@ -67,6 +68,7 @@ class Settings:
     contest_prize: int = 0
     announce_channel: int | None = None
     champion_role: int | None = None
+    night_season: str = "quarter"
     language: str = "en"
     currency: str = DEFAULT
     timezone: str = "UTC"
@@ -282,6 +284,12 @@ SETTINGS = {
         _one_id,
         _as(Role, _SHOWN_NONE),
         ("none",),
+    ),
+    "night_season": Setting(
+        Text("How long a season of poker nights lasts. One that has had a night keeps its end."),
+        lambda text: one_of(text, tuple(SEASON_MONTHS)),
+        _as(Code),
+        tuple(SEASON_MONTHS),
     ),
     "language": Setting(
         Text(

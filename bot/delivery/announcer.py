@@ -10,12 +10,12 @@ from bot.delivery.failures import FAILURES, is_final
 from bot.delivery.render import payload
 from bot.delivery.routes import Allowance, ChannelRoute
 from bot.locales.language import Language
-from bot.ui import admin, hosted
+from bot.ui import admin, hosted, night_standings
 from bot.ui import contest as views
 from bot.ui.message import Message
 from engine.casino import Casino
 from engine.errands import Errand
-from engine.ledger.notices import Called, CopyLog, DayEnded, WeekEnded
+from engine.ledger.notices import Called, CopyLog, DayEnded, NightEnded, WeekEnded
 
 
 class Announcer:
@@ -60,6 +60,17 @@ class Announcer:
                 message = views.week_ended(won[0], places) if won else None
             if message and (channel_id := self._casino.last_settings(guild_id).announce_channel):
                 await self._post_or_report(errand, "announce_channel", channel_id, message)
+
+    async def standings(self, errand: Errand) -> None:
+        task, guild_id = errand.task, errand.letters[0].guild_id
+        assert isinstance(task, NightEnded)
+        if found := await self._casino.night_standings.to_announce(
+            guild_id, task.at, task.night_id
+        ):
+            tonight, table = found
+            await self.post(
+                errand, tonight.night.channel_id, night_standings.night_ended(tonight, table)
+            )
 
     async def log(self, errand: Errand) -> None:
         """Lines that are alike in all, to the second, share an errand and are posted once."""

@@ -58,8 +58,10 @@ class RoleKeeper:
                 has_ours = owed.ours and bool(member.get_role(role_id))
                 if member.get_role(role_id) and not has_ours:
                     why = WhyNot.HAS_IT
-                elif not await self._seller_outranks(guild, owed.seller_id, role_id):
+                elif not await self._outranks(guild, owed.seller_id, role_id):
                     why = WhyNot.OUTRANKS_SELLER
+                elif not (has_ours or await self._outranks(guild, owed.chooser_id, role_id)):
+                    why = WhyNot.OUTRANKS_CHOOSER
                 elif not has_ours and await self._granting.about_to_give(guild_id, pair):
                     await self._allowance.wait()
                     await member.add_roles(discord.Object(role_id), reason=REASON)
@@ -72,14 +74,12 @@ class RoleKeeper:
         else:
             await self._granting.given(guild_id, pair)
 
-    async def _seller_outranks(
-        self, guild: discord.Guild, seller_id: int | None, role_id: int
-    ) -> bool:
-        """Or the shop would hand out a role that nobody who put it there may give."""
-        if not seller_id:
-            return seller_id is None
+    async def _outranks(self, guild: discord.Guild, offerer_id: int | None, role_id: int) -> bool:
+        """Or the bot would hand out a role that nobody who offered it may give."""
+        if not offerer_id:
+            return offerer_id is None
         try:
-            return outranks(await self._member(guild, seller_id), role_id)
+            return outranks(await self._member(guild, offerer_id), role_id)
         except discord.NotFound:
             return False
 

@@ -209,9 +209,9 @@ class Door:
     async def _note_presence(self, interaction: Interaction) -> None:
         guild_id = interaction.guild_id or 0
         await self._casino.membership.note_present(guild_id, interaction.user.id)
-        role_id = self._casino.granting.champions_role(guild_id, (user := interaction.user).id)
-        if role_id and isinstance(user, discord.Member) and not user.get_role(role_id):
-            await self._casino.granting.give_again(guild_id, (user.id, role_id))
+        for role_id in self._casino.granting.roles_won(guild_id, (user := interaction.user).id):
+            if isinstance(user, discord.Member) and not user.get_role(role_id):
+                await self._casino.granting.give_again(guild_id, (user.id, role_id))
         if self._bot.get_guild(guild_id):
             self._botless.discard(guild_id)
         elif guild_id and guild_id not in self._botless:

@@ -55,6 +55,7 @@ def policy(history_days: int) -> Message:
             " roles that you bought or won; notices that have not reached you yet; and admin"
             " log entries and imports that name you."
         ),
+        Text("Also your places and titles at poker nights."),
         NOTHING,
         Text("**Never read**"),
         Text("Your messages, presence or email. Nothing is sold or sent to anyone else."),

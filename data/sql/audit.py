@@ -88,7 +88,36 @@ _CHIP_CHECKS = {
             UNION SELECT guild_id, user_id, 'the contest' FROM contest_rounds
             UNION SELECT guild_id, user_id, 'the champions' FROM champions
             UNION SELECT guild_id, user_id, 'the role holders' FROM role_holders
+            UNION SELECT guild_id, user_id, 'a poker night' FROM night_results WHERE user_id > 0
+            UNION SELECT guild_id, user_id, 'the night champions' FROM night_champions
         ) named LEFT JOIN players USING (guild_id, user_id) WHERE name IS NULL
+    """,
+    "server {}: player {} has place {} at night {}, which is missing or had too few entrants": """
+        SELECT guild_id, user_id, place, night_id
+        FROM night_results LEFT JOIN played_nights USING (guild_id, at, night_id)
+        WHERE place > coalesce(entrants, 0)
+    """,
+    "round {}, player {}: the tournament gave place {}, its poker night has {}": """
+        SELECT x.round_id, x.user_id, x.place, coalesce(CAST(r.place AS TEXT), 'none')
+        FROM played_nights n CROSS JOIN results x ON x.round_id = n.round_id
+        LEFT JOIN night_results r ON r.guild_id = n.guild_id AND r.at = n.at
+            AND r.night_id = n.night_id AND r.user_id = x.user_id
+        WHERE x.place != coalesce(r.place, 0)
+            AND NOT EXISTS (SELECT 1 FROM jobs WHERE guild_id = n.guild_id AND user_id = x.user_id)
+    """,
+    "server {}: poker nights are filed in season {}, which is missing": """
+        SELECT guild_id, season FROM played_nights WHERE season != 0
+        EXCEPT SELECT guild_id, month FROM night_seasons
+    """,
+    "server {}: season {} of its poker nights has a champion, but has not been crowned": """
+        SELECT guild_id, season FROM night_champions
+        EXCEPT SELECT guild_id, month FROM night_seasons WHERE crowned
+    """,
+    "server {}: player {} holds role {} as a winner, but has won no night that gives it": """
+        SELECT guild_id, user_id, role_id FROM role_holders WHERE night_winner
+        EXCEPT SELECT r.guild_id, r.user_id, g.role_id FROM night_roles g
+            JOIN night_results r ON r.guild_id = g.guild_id AND r.night_id = g.night_id
+            WHERE r.place = 1
     """,
     "server {}: player {} has bought role {}, but is not among its holders": """
         SELECT guild_id, user_id, role_id FROM purchases

@@ -23,6 +23,8 @@ _DUE = f"""
     UNION ALL SELECT guild_id, 1 FROM champions WHERE season_id = 0
     UNION ALL SELECT guild_id, ends_at FROM purchases WHERE ends_at < {FOREVER} AND NOT pending
     UNION ALL SELECT guild_id, check_at FROM role_holders WHERE check_at > 0
+    UNION ALL SELECT guild_id, 1 FROM played_nights WHERE season = 0
+    UNION ALL SELECT guild_id, ends_at FROM night_seasons WHERE NOT crowned
 """
 _REIGNING = """
     champions WHERE guild_id = :guild AND :role != 0
@@ -88,12 +90,16 @@ async def drop_prizes(db: Connection, season_id: int) -> None:
     await db.execute("UPDATE champions SET prize = 0 WHERE season_id = ?", [season_id])
 
 
-async def champion_roles(db: Connection, shards: Shards) -> dict[tuple[int, int], int]:
-    """The role that is due to each champion, by guild and user."""
+async def champion_roles(db: Connection, shards: Shards) -> dict[tuple[int, int], set[int]]:
+    """The roles that have been won, in the contest or at a poker night, by guild and user."""
     rows = await db.execute_fetchall(
-        f"SELECT guild_id, user_id, role_id FROM role_holders WHERE champion AND {shards.sql()}"
+        "SELECT guild_id, user_id, role_id FROM role_holders"
+        f" WHERE (champion OR night_winner) AND {shards.sql()}"
     )
-    return {(guild_id, user_id): role_id for guild_id, user_id, role_id in rows}
+    won: dict[tuple[int, int], set[int]] = {}
+    for guild_id, user_id, role_id in rows:
+        won.setdefault((guild_id, user_id), set()).add(role_id)
+    return won
 
 
 async def away(db: Connection, guild_id: int) -> set[int]:

@@ -16,7 +16,7 @@ _OLDEST = "season_id = :season AND user_id = :user AND id <= :last"
 _BY_ACCOUNT = ("tallies", "accounts", "carried_chips", "carried_tallies")
 _WAITING = ("mail", "import_rows")
 """Tables of what is on its way to a member."""
-_LEAGUE = ("contest_rounds", "champions", "purchases")
+_LEAGUE = ("contest_rounds", "champions", "purchases", "night_results", "night_champions")
 _COPIED = {TABLE_OF[kind]: kind._fields for kind in TABLE_OF} | {
     "import_rows": ("guild_id", "user_id", "name", "chips"),
     "contest_rounds": (*ContestRound._fields, "game", "at", "recipe", "drawn", "seed", "counter"),
@@ -42,6 +42,13 @@ _DISOWN_STACKS = f"""
         FROM contest_stacks o WHERE o.guild_id = :guild AND o.day = contest_stacks.day
     ) WHERE {_OWN_STACKS}
         AND NOT EXISTS (SELECT 1 FROM players WHERE {_MEMBER} AND banned_until > :now)
+"""
+# So do their places at poker nights, all under one such id, so that nobody's rank changes either.
+_DISOWN_NIGHTS = f"""
+    UPDATE night_results SET user_id = (
+        SELECT CASE WHEN min(user_id) < 0 THEN min(user_id) - 1 ELSE -1 END
+        FROM night_results o WHERE o.guild_id = :guild
+    ) WHERE {_MEMBER} AND NOT EXISTS (SELECT 1 FROM players WHERE {_MEMBER} AND banned_until > :now)
 """
 _NOBODY_ELSES = (
     "NOT EXISTS (SELECT 1 FROM results WHERE round_id = rounds.id)"
@@ -73,7 +80,7 @@ _ERASE_MENTIONS = (
     *(f"DELETE FROM {table} WHERE {_MEMBER}" for table in (*_WAITING, *_LEAGUE)),
     f"DELETE FROM contest_stacks WHERE {_OWN_STACKS}",
     f"DELETE FROM role_holders WHERE {_MEMBER} AND NOT ours",
-    f"UPDATE role_holders SET champion = false WHERE {_MEMBER}",
+    f"UPDATE role_holders SET champion = false, night_winner = false WHERE {_MEMBER}",
     "DELETE FROM challenge_waits WHERE guild_id = :guild AND other_id = :user",
     f"UPDATE admin_log SET target_id = 0, before = '{ERASED}', after = '{ERASED}', reason = ''"
     " WHERE guild_id = :guild AND target_id = :user",
@@ -89,6 +96,7 @@ _ERASE = (
 )
 _BLANK = (
     _DISOWN_STACKS,
+    _DISOWN_NIGHTS,
     "INSERT INTO carried_chips SELECT season_id, user_id, -free, 0, 0 FROM accounts"
     f" WHERE {_THEIRS} {_ADD_TO_CARRIED}",
     f"DELETE FROM tallies WHERE {_THEIRS}",

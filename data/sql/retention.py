@@ -19,6 +19,7 @@ _ONE_ROUND = 20_000
 _ACCOUNTS_PER_STEP = 10
 _DAY = 86_400
 _OF_A_GUILD = ("mail", "admin_log", "shop_items", "contest_stacks", "contest_days", "seasons")
+_OF_ITS_NIGHTS = ("night_results", "played_nights", "night_seasons", "night_roles")
 _STRIDES = to_json([0, *(2**power for power in range(62))])
 _DUE = "(at < :before OR (at > :future AND id < :last_old))"
 """A row dated in the future, by a clock that was fast, is as old as any row written after it."""
@@ -177,7 +178,7 @@ async def drop_guild(db: Connection, removed_before: int, shards: Shards = EVERY
         for (user_id,) in players:
             await _drop_player(db, guild_id, user_id)
         if not players:
-            for table in _OF_A_GUILD:
+            for table in (*_OF_ITS_NIGHTS, *_OF_A_GUILD):
                 await db.execute(f"DELETE FROM {table} WHERE guild_id = ?", [guild_id])
             await db.execute("DELETE FROM guilds WHERE id = ?", [guild_id])
     return bool(found)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from data.needs import Needs, TableFilter
-from data.rows import RoleHolder, ShopItem
+from data.rows import NightRole, RoleHolder, ShopItem
 from data.storage import Editor
 from engine.league.roles import move_champion_role
 from engine.ledger import admin_log, changes
@@ -155,7 +155,8 @@ async def _require_roles_apart(
     manager, champion = after.manager_role, after.champion_role
     sold = {item.role_id for item in await records.find(ShopItem, guild_id=guild_id)}
     given = manager and await records.find(RoleHolder, 1, guild_id=guild_id, role_id=manager)
-    if manager != before.manager_role and manager and (given or manager in {champion, *sold}):
+    won = {champion, *(night.role_id for night in await records.find(NightRole, guild_id=guild_id))}
+    if manager != before.manager_role and manager and (given or manager in won | sold):
         raise Refusal("A role that is bought or won cannot be the manager role.")
     if champion != before.champion_role and champion and champion in {manager, *sold}:
         raise Refusal("The champion role cannot be the manager role, or one that is for sale.")

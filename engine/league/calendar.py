@@ -1,4 +1,4 @@
-"""The one timer for all that ends by the date: the contest's days and weeks, and bought roles.
+"""The one timer for all that ends by the date: days, weeks, nights' seasons and bought roles.
 
 Its work is done in steps, each of which joins the back of the writer's queue.
 """
@@ -9,8 +9,9 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from data.needs import Needs
+from data.rows import NightSeason, PlayedNight
 from data.storage import Editor
-from engine.league import closing, roles, scoring
+from engine.league import closing, night_seasons, roles, scoring
 from engine.league.standings import LeftOut, Ranked, ended_days, week_scores
 from engine.ledger.draft import Draft
 from engine.ledger.membership import Membership
@@ -29,7 +30,7 @@ FindMembers = Callable[[int, Sequence[int]], Awaitable[Mapping[int, str] | None]
 
 
 class Undecided(Exception):
-    """A week cannot be closed just now."""
+    """A week or a season cannot be closed just now."""
 
 
 class Calendar:
@@ -86,10 +87,13 @@ class Calendar:
     async def _try(self, guild_id: int) -> bool:
         try:
             await self._in_steps(guild_id, closing.pay_some)  # A stop may have cut that short.
+            ended = await self._ledger.write_alone(Needs(guild_id), night_seasons.file_nights)
             await self._in_steps(guild_id, roles.see_to_some)
             for week in await self._ledger.write_alone(Needs(guild_id), closing.close_days):
                 await self._close_week(guild_id, week)
                 await self._in_steps(guild_id, closing.pay_some)
+            for season in ended:
+                await self._crown(guild_id, season)
         except Unavailable:
             raise
         except Undecided:
@@ -121,6 +125,24 @@ class Calendar:
             await closing.close_week(draft, records, week, winners, score)
 
         await self._ledger.write_alone(Needs(guild_id), close)
+        self._unanswered.pop(guild_id, None)
+
+    async def _crown(self, guild_id: int, season: NightSeason) -> None:
+        async with self._ledger.read(Needs(guild_id), at_length=True) as (draft, records):
+            known = await LeftOut.of(records, guild_id, draft.now)
+            totals = await night_seasons.totals_of(records, season, known.banned)
+        winners, points = await self._best_members(guild_id, Ranked(totals), known)
+        if any(user_id < 0 and total > points for user_id, total in totals.items()):
+            winners = []  # The leader has been erased, which moves nobody up.
+
+        async def crown(draft: Draft, records: Editor) -> None:
+            now = await LeftOut.of(records, guild_id, draft.now)
+            unfiled = await records.find(PlayedNight, 1, guild_id=guild_id, season=0)
+            if unfiled or (now.banned, now.erasures) != (known.banned, known.erasures):
+                raise Undecided
+            night_seasons.crown(draft, season, winners, points)
+
+        await self._ledger.write_alone(Needs(guild_id), crown)
         self._unanswered.pop(guild_id, None)
 
     async def _best_members(

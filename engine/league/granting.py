@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 from data.needs import Needs
 from data.rows import FOREVER, ShopItem
 from data.storage import Editor, Records
+from engine.league import night_roles
 from engine.league.roles import Pair, Roles
 from engine.ledger import admin_log, changes
 from engine.ledger.draft import Draft
@@ -24,20 +25,21 @@ class Owed(NamedTuple):
     settings: Settings
     # If it has just been bought: who put it in the shop, or 0 if their data has been erased.
     seller_id: int | None
+    chooser_id: int | None  # Likewise who chose it, if it is due only to a poker night's winner.
 
 
 class Granting:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._champions: dict[Member, int] = {}  # The role that each should be wearing.
+        self._champions: dict[Member, set[int]] = {}  # The roles that each should be wearing.
 
     async def load(self) -> None:
         async with self._ledger.store.read() as records:
             self._champions = await records.champion_roles()
 
-    def champions_role(self, guild_id: int, user_id: int) -> int | None:
+    def roles_won(self, guild_id: int, user_id: int) -> tuple[int, ...]:
         """Known without a read. Discord takes a member's roles when they leave, without a word."""
-        return self._champions.get((guild_id, user_id))
+        return tuple(self._champions.get((guild_id, user_id), ()))
 
     async def give_again(self, guild_id: int, pair: Pair) -> None:
         """For a champion who has been seen without the role."""
@@ -46,15 +48,19 @@ class Granting:
             if roles.reigns(pair):
                 roles.sync(pair)
 
-        self._champions.pop((guild_id, pair[0]), None)
+        self._champions.get((guild_id, pair[0]), set()).discard(pair[1])
         await self._change(guild_id, pair, sync)
 
     async def owed(self, guild_id: int, pair: Pair) -> Owed:
         async with self._ledger.read(Needs(guild_id)) as (draft, records):
             roles = await Roles.of(draft, records, user_id=pair[0])
             seller_id = await _seller(records, guild_id, pair[1]) if roles.pending(pair) else None
+            chooser_id = None
+            if roles.is_only_for_a_night(pair):
+                chooser_id = await night_roles.chooser(records, guild_id, pair[1])
         holder = roles.holders.get(pair)
-        return Owed(roles.is_due(pair), bool(holder and holder.ours), draft.settings, seller_id)
+        ours = bool(holder and holder.ours)
+        return Owed(roles.is_due(pair), ours, draft.settings, seller_id, chooser_id)
 
     async def about_to_give(self, guild_id: int, pair: Pair) -> bool:
         """Once the member has been seen without it. False if it is no longer due.
@@ -99,6 +105,8 @@ class Granting:
                 roles.change(pair, refused=True, check_at=draft.now + HOUR)
             else:
                 self._settle(guild_id, roles, pair)
+            if why is WhyNot.OUTRANKS_CHOOSER:
+                await night_roles.withdraw(draft, records, pair[1])
 
         await self._change(guild_id, pair, refund)
 
@@ -108,7 +116,7 @@ class Granting:
         async def forget(draft: Draft, _: Editor, roles: Roles) -> None:
             if roles.is_due(pair):  # Again, since the bot looked. An errand for that will follow.
                 roles.change(pair, ours=False)
-            elif pair in roles.holders and roles.holders[pair].champion:  # Until their ban ends.
+            elif pair in roles.holders and roles.holders[pair].has_won:  # Until their ban ends.
                 until = draft.banned_until(pair[0])
                 roles.change(pair, ours=False, check_at=0 if until == FOREVER else until)
             else:
@@ -127,7 +135,7 @@ class Granting:
         if roles.is_due(pair):
             roles.change(pair, refused=False, check_at=0)
         if roles.reigns(pair):
-            self._champions[guild_id, pair[0]] = pair[1]
+            self._champions.setdefault((guild_id, pair[0]), set()).add(pair[1])
 
     async def _change(
         self, guild_id: int, pair: Pair, change: Callable[[Draft, Editor, Roles], Awaitable[T]]

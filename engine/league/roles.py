@@ -1,7 +1,8 @@
 """Who should have which of the roles that the bot gives, as one action sees and changes it.
 
-A role is due to someone while they have a purchase of it, or are a champion and not banned. Each
-change writes an errand, and the bot then makes Discord agree with whatever is due by that time.
+A role is due to someone while they have a purchase of it, or have won it and are not banned, as the
+contest's champion or a poker night's winner. Each change writes an errand, and the bot then makes
+Discord agree with whatever is due by that time.
 """
 
 from collections import defaultdict
@@ -50,10 +51,13 @@ class Roles:
 
     def reigns(self, pair: Pair) -> bool:
         holder = self.holders.get(pair)
-        return bool(holder and holder.champion and holder.user_id not in self._banned)
+        return bool(holder and holder.has_won and holder.user_id not in self._banned)
 
     def is_due(self, pair: Pair) -> bool:
         return self.reigns(pair) or bool(self.bought(pair))
+
+    def is_only_for_a_night(self, pair: Pair) -> bool:
+        return self.reigns(pair) and not (self.holders[pair].champion or self.bought(pair))
 
     def change(self, pair: Pair, **fields: int) -> None:
         holder = self.holders.get(pair) or RoleHolder(self._draft.guild.id, *pair)
@@ -96,7 +100,7 @@ class Roles:
     def sync_champions(self) -> None:
         """For when a ban begins, changes or is lifted."""
         for pair, holder in list(self.holders.items()):
-            if holder.champion:
+            if holder.has_won:
                 self.sync(pair)
 
     def refund(self, pair: Pair, why: WhyNot) -> None:
@@ -112,7 +116,9 @@ class Roles:
         """A role that the bot gave is remembered until it is back."""
         for pair, holder in list(self.holders.items()):
             if holder.ours:
-                self.change(pair, champion=False, check_at=self._draft.now + DAY)
+                self.change(
+                    pair, champion=False, night_winner=False, check_at=self._draft.now + DAY
+                )
                 write_errand(self._draft, 0, SyncRole(*pair))
 
 

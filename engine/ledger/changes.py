@@ -120,6 +120,13 @@ def not_for_sale(role_id: int) -> Text:
     return Text("{role}: not for sale", role=Role(role_id))
 
 
+@phrase("log.night role")
+def night_role(role_id: int) -> Text:
+    if role_id:
+        return Text("{role} for a night's winner", role=Role(role_id))
+    return Text("No winner's role")
+
+
 @phrase("log.imported")
 def imported(players: int, chips: int, at_tables: int) -> Text:
     if not at_tables:

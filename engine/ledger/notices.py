@@ -106,6 +106,7 @@ class WhyNot(StrEnum):
     REFUSED = "refused"
     RESET = "reset"
     OUTRANKS_SELLER = "outranks seller"
+    OUTRANKS_CHOOSER = "outranks chooser"
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +147,13 @@ class WeekEnded:
 
 
 @dataclass(frozen=True, slots=True)
+class NightEnded:
+    at: int
+    night_id: int
+    kind: Literal["night ended"] = "night ended"
+
+
+@dataclass(frozen=True, slots=True)
 class SyncRole:
     """Give the role or take it back, as is due when this is run."""
 
@@ -173,7 +181,7 @@ Notice = (
     | RoleBought
     | ContestResult
 )
-Task = Called | DayEnded | WeekEnded | SyncRole | CopyLog
+Task = Called | DayEnded | WeekEnded | NightEnded | SyncRole | CopyLog
 """What an errand's letter holds."""
 
 

@@ -32,4 +32,9 @@ def why_not(why: WhyNot, role_id: int) -> Text:
             "Whoever put {role} in the shop no longer ranks above it, so it has been taken out.",
             role=role,
         ),
+        WhyNot.OUTRANKS_CHOOSER: Text(
+            "Whoever chose {role} for a poker night no longer ranks above it, so a manager has to"
+            " choose it again.",
+            role=role,
+        ),
     }[why]

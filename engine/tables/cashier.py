@@ -13,6 +13,7 @@ from engine.ledger.letters import tell, write_letter
 from engine.ledger.notices import SeatLost, TableResult, VisitEnded
 from engine.ledger.results import end_visit_if_broke, open_round, settle
 from engine.tables.live import LiveTable
+from engine.tables.played_nights import record_if_a_night
 from engine.words.phrases import parts
 
 EXPECTED = (Why.LEFT, Why.CLOSING, Why.CLOSED)
@@ -60,6 +61,7 @@ class Cashier:
             for share in ending.shares
             if not is_computer(share.player)
         }
+        record_if_a_night(live, round_.id, ending)
         players, record = ending.replay or ((), "")
         for seat, user_id in enumerate(players):
             if not is_computer(user_id):

@@ -26,6 +26,7 @@ from data.rows import (
 from data.storage import Editor, Records, StorageError, UnusableDatabase
 from engine import database
 from engine.league.closing import pay_prize
+from engine.league.night_roles import move_night_roles
 from engine.league.roles import move_champion_role
 from engine.league.scoring import CHIPS, CLOSED, CROWNED
 from engine.ledger import admin_log, changes
@@ -35,6 +36,7 @@ from engine.ledger.runner import Ledger
 from engine.players.privacy import begin_erasure, marker_of
 from engine.settings import SETTINGS, with_settings_from
 from engine.tables.running import RunningTables
+from engine.upkeep.carrying_nights import NightRows, carry_nights
 from engine.words.phrases import to_row
 
 log = logging.getLogger(__name__)
@@ -54,6 +56,8 @@ class League:
     champions: list[Champion]
     days: list[ContestDay]
     stacks: list[ContestStack]  # Of the days whose week the backup has yet to close.
+    nights: NightRows
+    gone: set[int]  # Those whom only the backup knows to have been erased.
 
 
 async def carry_over(
@@ -181,7 +185,8 @@ async def _read_league(ledger: Ledger, present: Records, guild_id: int) -> Leagu
     stacks = await present.find(ContestStack, guild_id=guild_id, day=open_days)
     holders = await present.find(RoleHolder, guild_id=guild_id)
     champions = await present.find(Champion, guild_id=guild_id)
-    named = {row.user_id for rows in (stacks, holders, champions) for row in rows}
+    nights = await NightRows.of(present, guild_id)
+    named = {row.user_id for rows in (stacks, holders, champions, nights.results) for row in rows}
     players = await present.find(Player, guild_id=guild_id, user_id=named)
     async with ledger.store.read() as backup:
         markers = {p.user_id: p for p in await backup.erased(guild_id) if not p.name}
@@ -193,6 +198,8 @@ async def _read_league(ledger: Ledger, present: Records, guild_id: int) -> Leagu
         [champion for champion in champions if champion.user_id not in gone],
         await present.find(ContestDay, guild_id=guild_id),
         [stack for stack in stacks if stack.user_id not in gone],
+        nights,
+        gone,
     )
 
 
@@ -206,9 +213,11 @@ async def _carry_league(ledger: Ledger, present: Records, guild_id: int) -> None
             draft.book.put(known._replace(name=known.name or player.name))
         await _carry_contest(league, draft, records)
         await _carry_roles(league, draft, records)
+        carry_nights(draft, await NightRows.of(records, guild_id), league.nights, league.gone)
 
     await ledger.write_alone(Needs(guild_id, tuple(p.user_id for p in league.players)), carry)
     await ledger.write_alone(Needs(guild_id), move_champion_role)
+    await ledger.write_alone(Needs(guild_id), move_night_roles)
 
 
 def _not_in(entries: Sequence[LogEntry], others: Sequence[LogEntry]) -> list[LogEntry]:

@@ -64,6 +64,7 @@ WORDS = {
     "tournament create buy_in": ({}, "Tournament"),
     "tournament create starts_in": ({"buy_in": "0"}, "Tournament"),
     "contest play on": ({"game": "roulette", "bet": "1"}, "Bet on: {}"),
+    "night standings season": ({}, "Poker nights · {}"),
     "admin ban duration": ({}, "is banned until"),
     "admin shop add price": ({}, "Now in"),
     "break duration": ({}, "Take a break"),
