@@ -63,6 +63,10 @@ def _title(night: PlayedNight) -> Text:
     return joined(" ", ("🏆", shown(Typed(night.name)) if night.name else Text("Poker night")))
 
 
+def _season_title(table: SeasonTable) -> Text:
+    return Text("🏆 Poker nights · {season}", season=Verbatim(table.season))
+
+
 def _played(label: Text, night: PlayedNight) -> Button:
     return Button(label, ("played night", night.at, night.night_id))
 
@@ -83,10 +87,10 @@ def standings(table: SeasonTable, own_id: int, page: int = 0) -> Message:
         people=MIN_PEOPLE,
         nights=BEST_NIGHTS,
     )
-    title = Text("🏆 Poker nights · {season}", season=Verbatim(table.season))
     pages = pager(("night standings", table.season), page, len(rows) > (page + 1) * ROWS)
     others = [button._replace(row=1) for button in (_PAST_NIGHTS, _CHAMPIONS)]
-    return Message([card(title, lines, colour=GOLD, footer=footer)], pages + others, private=True)
+    embed = card(_season_title(table), lines, colour=GOLD, footer=footer)
+    return Message([embed], pages + others, private=True)
 
 
 def past_night(past: PastNight, own_id: int) -> Message:
@@ -131,15 +135,15 @@ def night_ended(tonight: NightTable, table: SeasonTable) -> Message:
         for row in table.rows
         if row in fit
     ]
-    footer = Text("{season} · tonight's points have a +", season=Verbatim(table.season))
+    footer = Text("Tonight's points have a +")
     lines += _more(len(wanted) - len(fit))
     if tonight.people < MIN_PEOPLE:
-        lines, footer = [_TOO_FEW, *lines[:ROWS]], shown(Verbatim(table.season))
+        lines, footer = [_TOO_FEW, *lines[:ROWS]], NOTHING
     buttons = [
         _STANDINGS._replace(control=("night standings", table.season, 0)),
         _played(Text("This night"), tonight.night),
     ]
-    return Message([card(_title(tonight.night), lines, colour=GOLD, footer=footer)], buttons)
+    return Message([card(_season_title(table), lines, colour=GOLD, footer=footer)], buttons)
 
 
 def winners_role(night_id: int, role_id: int, problem: Text = NOTHING) -> Message:

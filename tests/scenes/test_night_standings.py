@@ -105,7 +105,6 @@ async def test_nights_add_up_and_each_is_posted_once(floor, four):
     await floor.restart()
 
     _, second, third = posted(floor)
-    second.says("Sunday \\*cup\\*")
     assert rows(second) == [
         "#1 Ana · 32 +12",
         "#2 Dan · 30 +20",
@@ -116,7 +115,7 @@ async def test_nights_add_up_and_each_is_posted_once(floor, four):
     assert await table(ben) == ["#1 Ana · 32", "#2 Dan · 30", "#3 Ben · 28 ← you", "#4 Cat · 22"]
     assert [await player.chips() for player in four] == [130, 90, 90, 90]
 
-    night = (await cat.press(second, "This night")).refuses("Sunday", "4 players")
+    night = (await cat.press(second, "This night")).refuses("Sunday \\*cup\\*", "4 players")
     assert rows(night) == ["#1 Dan · 20", "#2 Ben · 14", "#3 Ana · 12", "#4 Cat · 10 ← you"]
     assert "Earlier" not in (await cat.press(night, "Earlier")).says("Friday").buttons
     await cat.press(night, "Later")
