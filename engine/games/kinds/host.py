@@ -49,6 +49,11 @@ class Host(Table):
     def hosted_tables(self) -> int:
         """The most that it will have at once."""
 
+    @property
+    def evening_of(self) -> tuple[int, str] | None:
+        """The id and name of the poker night whose standings its places count in."""
+        return None
+
     @abstractmethod
     def direct(
         self, tables: Mapping[int, Any], now: int, dealer: Dealer

@@ -110,6 +110,10 @@ class Tournament(Host):
         return max(1, self.structure.tables_for(len(self.entrants)))
 
     @property
+    def evening_of(self) -> tuple[int, str] | None:
+        return (self.night, self.structure.name) if self.night else None
+
+    @property
     def pool(self) -> int:
         return sum(self.stakes().values())
 
