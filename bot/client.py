@@ -207,6 +207,7 @@ class Bubkiss(commands.AutoShardedBot):
                 notices.Called: announcer.call,
                 notices.DayEnded: announcer.contest,
                 notices.WeekEnded: announcer.contest,
+                notices.NightEnded: announcer.standings,
                 notices.CopyLog: announcer.log,
                 notices.SyncRole: roles.run,
                 notices.SyncNotice: nights.notice,

@@ -56,6 +56,7 @@ def policy(history_days: int) -> Message:
             " log entries and imports that name you."
         ),
         Text("The poker nights that you have asked to be called to, until they start."),
+        Text("Also your places and titles at poker nights."),
         NOTHING,
         Text("**Never read**"),
         Text("Your messages, presence or email. Nothing is sold or sent to anyone else."),

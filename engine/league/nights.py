@@ -17,6 +17,7 @@ from engine.games.tournament.lobby import Tournament
 from engine.games.tournament.structure import Structure
 from engine.league import evening
 from engine.league.evening import COMING, IN_LOBBY, Evening, Stage, structure_of
+from engine.league.night_roles import forget_night
 from engine.ledger import admin_log, changes
 from engine.ledger.admission import is_manager, require_manager, require_no_break_or_ban
 from engine.ledger.draft import Draft
@@ -154,7 +155,11 @@ class Nights:
         await self._manage(request, night_id, "night unskip", bring_back)
 
     async def remove(self, request: Request, night_id: int) -> None:
-        await self._manage(request, night_id, "night remove", lambda _, __, next_: next_.remove())
+        async def remove(draft: Draft, records: Editor, next_: Evening) -> None:
+            await next_.remove()
+            await forget_night(draft, records, night_id)
+
+        await self._manage(request, night_id, "night remove", remove)
 
     async def count(self, request: Request, night_id: int, *, is_in: bool) -> None:
         """Asking holds no chips and no seat. It is for the next evening alone."""
@@ -239,7 +244,7 @@ class Nights:
         request: Request,
         night_id: int,
         action: str,
-        change: Callable[[Draft, Records, Evening], Awaitable[None]],
+        change: Callable[[Draft, Editor, Evening], Awaitable[None]],
     ) -> None:
         async def manage(draft: Draft, records: Editor) -> None:
             require_manager(draft, request)

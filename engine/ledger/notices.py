@@ -106,6 +106,7 @@ class WhyNot(StrEnum):
     REFUSED = "refused"
     RESET = "reset"
     OUTRANKS_SELLER = "outranks seller"
+    OUTRANKS_CHOOSER = "outranks chooser"
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,6 +144,13 @@ class DayEnded:
 class WeekEnded:
     week: int
     kind: Literal["week ended"] = "week ended"
+
+
+@dataclass(frozen=True, slots=True)
+class NightEnded:
+    at: int
+    night_id: int
+    kind: Literal["night ended"] = "night ended"
 
 
 @dataclass(frozen=True, slots=True)
@@ -222,7 +230,7 @@ Notice = (
     | RoleBought
     | ContestResult
 )
-NightTask = SyncNotice | DropNotice | SyncEvents | NightCall | NightOff
+NightTask = SyncNotice | DropNotice | SyncEvents | NightCall | NightOff | NightEnded
 Task = Called | DayEnded | WeekEnded | SyncRole | CopyLog | NightTask
 """What an errand's letter holds."""
 

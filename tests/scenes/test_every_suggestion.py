@@ -66,6 +66,7 @@ WORDS = {
     "night add when": ({"name": "Club", "buy_in": "0"}, "Added"),
     "night add buy_in": ({"name": "Club", "when": "fri 8pm"}, "Added"),
     "contest play on": ({"game": "roulette", "bet": "1"}, "Bet on: {}"),
+    "night standings season": ({}, "Poker nights · {}"),
     "admin ban duration": ({}, "is banned until"),
     "admin shop add price": ({}, "Now in"),
     "break duration": ({}, "Take a break"),
