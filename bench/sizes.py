@@ -29,6 +29,8 @@ def oversteps(method: str, path: str, body: Any) -> list[str]:
             faults = _thread(body)
         case ["applications", *_, "commands"]:
             faults = _commands(body)
+        case ["guilds", _, "scheduled-events", *_]:
+            faults = _event(body, is_new=method == "POST")
         case _:
             faults = iter(["no limits are known for this route"])
     return [f"{method} {path}: {fault}" for fault in faults]
@@ -46,6 +48,13 @@ def _number(what: str, value: float | None, least: int, most: int) -> Faults:
 
 def _unique(what: str, values: list[str]) -> Faults:
     yield from (f"{what} {value!r} is repeated" for value, n in Counter(values).items() if n > 1)
+
+
+def _event(body: Json, *, is_new: bool) -> Faults:
+    location = (body.get("entity_metadata") or {}).get("location")
+    yield from _size("event name", body.get("name"), 100, int(is_new))
+    yield from _size("event description", body.get("description"), 1000)
+    yield from _size("event location", location, 100, int(is_new))
 
 
 def _response(kind: int, data: Json) -> Faults:

@@ -6,11 +6,9 @@ from dataclasses import replace
 import discord
 import pytest
 
-from data.needs import Needs
 from engine.games.kinds.terms import Move
 from engine.games.tournament.lobby import Tournament
 from engine.games.tournament.structure import Structure
-from engine.league.night_roles import forget_night
 from engine.upkeep.housekeeping import Retention
 from engine.upkeep.restoring import back_up, move
 from tests.floor import open_floor
@@ -20,11 +18,22 @@ from tests.scenes.test_restoring import go_back_to
 from tests.scenes.test_shop import GRANTS, buy, edit
 
 DAY = 86_400
-FRIDAY, SUNDAY = 1, 2
+FRIDAY, SUNDAY = "Friday", "Sunday"
+
+
+async def id_of(floor, night):
+    """It is planned for far ahead and in another channel, where it disturbs no scene."""
+    if night not in (ids := vars(floor).setdefault("night_ids", {})):
+        elsewhere = floor.admin.at(floor.guild.create_text_channel(night.lower()))
+        await floor.env.settle()
+        added = await elsewhere.slash("night add", name=night, when="2026-12-24 20:00", buy_in="0")
+        ids[night] = int(added.button("Winner's role").split(":")[1])
+    return ids[night]
 
 
 async def open_night(floor, night, name, buy_in=0, computers=0):
-    """The lobby of one of its evenings."""
+    """The lobby of one of its evenings, without waiting for it."""
+    night = await id_of(floor, night)
 
     def build(mover):
         lobby = Tournament.create(mover, buy_in, Structure(name=name), 0, computers)
@@ -73,12 +82,13 @@ async def champions(player):
 
 
 async def role_menu(player, night=FRIDAY):
-    return await player.press_id(await player.slash("night standings"), f"night role:{night}")
+    control = f"night role:{await id_of(player.floor, night)}"
+    return await player.press_id(await player.slash("night standings"), control)
 
 
 async def offer(floor, *role, by=None, night=FRIDAY):
     by = by or floor.admin
-    return await by.choose(await role_menu(by, night), night, *role)
+    return await by.choose(await role_menu(by, night), await id_of(floor, night), *role)
 
 
 @pytest.fixture
@@ -181,7 +191,7 @@ async def test_a_season_keeps_its_end_and_is_crowned_once(floor, four):
 
 
 async def test_a_season_ends_at_the_servers_own_midnight(floor, four):
-    sql(floor.db, """UPDATE guilds SET settings = '{"timezone": "America/New_York"}'""")
+    await floor.set("timezone", "America/New_York")
     await play(floor, *four)
     posted(floor)[0].says("2025-Q4")
     sql(floor.db, "UPDATE guilds SET settings = '{}'")
@@ -305,11 +315,10 @@ async def test_the_role_moves_to_each_winner_and_is_taken_back(floor, friends, s
     assert ben.roles == []
     await offer(floor, shark)
     assert ben.roles == ["Shark"]
-    remove = floor.bot.casino._ledger.write_alone(
-        Needs(floor.guild.id), lambda draft, records: forget_night(draft, records, FRIDAY)
-    )
+    remove = floor.bot.casino.nights.remove(floor.admin.request(), await id_of(floor, FRIDAY))
     await floor.as_the_bot(remove)
     assert (ben.roles, sql(floor.db, "SELECT * FROM role_holders")) == ([], [])
+    (await role_menu(floor.admin)).says("has been removed")
 
 
 @pytest.mark.parametrize("also", ["bought", "the contest's", "another night's", "given by hand"])
