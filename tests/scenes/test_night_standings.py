@@ -33,7 +33,7 @@ async def id_of(floor, night):
 
 async def open_night(floor, night, name, buy_in=0, computers=0):
     """The lobby of one of its evenings, without waiting for it."""
-    night = await id_of(floor, night)
+    night = night and await id_of(floor, night)
 
     def build(mover):
         lobby = Tournament.create(mover, buy_in, Structure(name=name), 0, computers)
