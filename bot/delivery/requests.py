@@ -29,6 +29,8 @@ class _Lean:
         self._session = session
 
     def request(self, method: str, url: str, *, data: Any, **rest: Any) -> Any:
+        if self._session.closed:  # The bot stopped while this waited for a rate limit or a retry.
+            raise aiohttp.ClientConnectionError
         if isinstance(data, str):
             data = aiohttp.BytesPayload(data.encode(), content_type=_JSON)
         return self._session.request(
@@ -63,7 +65,7 @@ async def respond(interaction: discord.Interaction, payload: Payload, *, read: b
     """A first response. Plain text that succeeds needs none of discord.py's limits or retries."""
     path = f"interactions/{interaction.id}/{interaction.token}/callback"
     session = interaction._session  # SimCord has none, and takes requests from the adapter.
-    if session and not (payload.files or read):
+    if session and not (payload.files or read or session.closed):
         body = aiohttp.BytesPayload(to_json(payload.body), content_type=_JSON)
         url = URL(f"{Route.BASE}/{path}", encoded=True)
         response = await session.post(url, data=body, timeout=_NO_LIMIT, skip_auto_headers=_UNUSED)
@@ -97,9 +99,12 @@ async def by_token(
 
 
 async def by_bot(bot: discord.Client, route: Route, payload: Payload | None = None) -> Any:
-    if not payload:
-        return await bot.http.request(route)
-    if not payload.files:
-        return await bot.http.request(route, json=payload.body)
-    parts, files = _form(payload)
-    return await bot.http.request(route, form=parts, files=files)
+    sent: Json = {"json": payload.body} if payload else {}
+    if payload and payload.files:
+        sent = dict(zip(("form", "files"), _form(payload), strict=True))
+    try:
+        return await bot.http.request(route, **sent)
+    except RuntimeError as error:
+        if bot.is_closed():  # It stopped while this waited for a rate limit or a retry.
+            raise aiohttp.ClientConnectionError from error
+        raise

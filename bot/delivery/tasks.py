@@ -47,10 +47,14 @@ class Tasks:
             await asyncio.wait(tasks, timeout=left)
 
     async def stop(self, patience_seconds: float = 1) -> None:
-        if tasks := [task for group in self._groups.values() for task in group]:
-            _, unfinished = await asyncio.wait(tasks, timeout=patience_seconds)
-            for task in unfinished:
-                task.cancel()
+        """Whatever they start in the meantime is stopped too."""
+        if tasks := self._all():
+            await asyncio.wait(tasks, timeout=patience_seconds)
+        for task in self._all():
+            task.cancel()
+
+    def _all(self) -> list[asyncio.Task[None]]:
+        return [task for group in self._groups.values() for task in group]
 
     def _ended(self, group: Hashable, task: asyncio.Task[None]) -> None:
         self._groups[group].remove(task)
