@@ -10,7 +10,7 @@ from engine.games.tournament.levels import Levels, Stop
 from engine.games.tournament.prizes import by_icm, by_place, icm_values, ladder
 from engine.games.tournament.seating import in_play
 from engine.games.tournament.structure import SPEEDS
-from engine.games.tournament.wording import Hold
+from engine.games.tournament.wording import Early, Hold
 from tests.rigging import Stacked
 
 
@@ -226,3 +226,72 @@ def test_those_who_give_up_take_the_lowest_open_places_but_never_all_of_them():
 )
 def test_the_expected_length_is_near_the_timed_one(speed, entrants, timed):
     assert SPEEDS[speed].minutes(entrants) == pytest.approx(timed, rel=0.1)
+
+
+def test_a_table_that_is_left_with_one_player_on_the_bubble_does_not_deal():
+    room = Room(4, seats=3, late_levels=0, places_paid=3)
+    assert (room.sizes, room.field.hand_for_hand) == ([2, 2], True)
+    room.deal(2)
+    room.field = room.field.with_quitter(room.tables[1].players[0])
+    room.direct()
+    assert room.holds == [Hold.PLAYERS]
+    room.finish(2)
+    assert (room.sizes, room.holds) == ([3], [None])
+
+
+def test_a_pause_stops_tables_that_were_about_to_deal_hand_for_hand():
+    room = Room(4, seats=3, late_levels=0, places_paid=3)
+    room.field = room.field.paused()
+    room.direct()
+    assert room.holds == [Hold.PAUSE] * 2
+    room.field = room.field.going_on()
+    room.direct()
+    assert (room.holds, room.field.hand_for_hand) == ([None] * 2, True)
+
+
+def test_nobody_buys_a_stack_that_would_be_placed_without_being_played():
+    room = Room(18, rebuys=1)
+    room.deal(1, 2)
+    room.field = replace(room.field, early=Early.ORDERED)
+    room.finish(1, 5)
+    assert (room.field.over, room.field.may_rebuy, room.field.offers) == (False, (), ())
+
+
+@pytest.mark.parametrize("comes_in", [Field.with_latecomer, Field.with_rebuy])
+def test_an_agreement_lapses_when_anyone_comes_in(comes_in):
+    room = Room(4, rebuys=1)
+    [out] = room.finish(0, 5)
+    room.field = replace(room.field, agreed=room.field.left)
+    room.direct()
+    room.field = comes_in(room.field, out if comes_in is Field.with_rebuy else 99)
+    room.direct()
+    assert room.field.agreed == ()
+
+
+def test_whoever_gives_up_no_longer_counts_as_having_agreed():
+    room = Room(3)
+    room.deal(0)
+    room.field = replace(room.field, agreed=(1, 2)).with_quitter(1)
+    room.direct()
+    assert room.field.agreed == (2,)
+
+
+def test_someone_removed_from_a_hand_that_is_never_finished_is_still_last():
+    room = Room(3)
+    room.deal(0)
+    room.field = room.field.with_quitter(1)
+    room.tables[0] = room.tables[0].stalled()
+    field, _ = room.field.direct(room.tables, now=0, secret="secret")
+    assert (field.place(1), set(field.icm_stacks)) == (3, {2, 3})
+
+
+@pytest.mark.parametrize("entrants", [3, 4])
+def test_whoever_runs_out_in_the_big_blind_pays_it_again_with_a_new_stack(entrants):
+    room = Room(entrants, rebuys=1)
+    big = room.tables[0].due_the_big_blind()
+    room.deal(0)
+    room.tables[0] = replace(room.tables[0], hand=None, busted={big: 5})
+    room.direct()
+    room.field = room.field.with_rebuy(big)
+    room.direct()
+    assert room.tables[0].due_the_big_blind() == big

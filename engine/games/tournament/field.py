@@ -126,15 +126,15 @@ class Field:
         outs = {other: out for other, out in self.outs.items() if other != player}
         rebuys = list(self.rebuys)
         rebuys.remove(player)
-        return replace(self, outs=outs, rebuys=tuple(rebuys), arriving=(*self.arriving, player))
+        return replace(self, outs=outs, rebuys=tuple(rebuys))._with_arrival(player)
 
     def with_latecomer(self, player: int) -> Self:
-        return replace(
-            self,
-            entrants=(*self.entrants, player),
-            arriving=(*self.arriving, player),
-            rebuys=(*self.rebuys, *[player] * self.structure.rebuys),
-        )
+        rebuys = (*self.rebuys, *[player] * self.structure.rebuys)
+        return replace(self, entrants=(*self.entrants, player), rebuys=rebuys)._with_arrival(player)
+
+    def _with_arrival(self, player: int) -> Self:
+        """A new stack changes everyone's share, so any agreement to finish lapses."""
+        return replace(self, arriving=(*self.arriving, player), agreed=())
 
     def with_leaver(self, player: int) -> Self:
         """Their chips stay in, and are blinded off. Someone who is out gives up their rebuy."""
@@ -145,7 +145,7 @@ class Field:
     def with_quitter(self, player: int) -> Self:
         quitters = self.quitters if player in self.outs else including(self.quitters, player)
         field = replace(self, quitters=quitters, rebuys=excluding(self.rebuys, player))
-        return field.with_leaver(player)
+        return replace(field, agreed=excluding(self.agreed, player)).with_leaver(player)
 
     def direct(self, tables: Tables, now: int, secret: str) -> tuple[Self, Tables]:
         """`secret` is its host's, from which the final table's seats are drawn."""
@@ -158,18 +158,20 @@ class Field:
             agreed=field.agreed if field.left == self.left else (),
             early=field._why_early(tables),
         )
+        if field.early:  # A new stack would be placed without being played.
+            field = replace(field, rebuys=())
         in_hand = any(table.hand for table in tables.values())
         if field.hand_for_hand and not (in_hand or any(not t.hold for t in tables.values())):
             field = replace(field, hand_for_hand=False)
         decided = len(field.left) == 1 or all(map(is_computer, field.left))
-        if decided and (field.early or not field.may_rebuy):
+        if decided and not field.may_rebuy:
             return replace(field, early=None)._finish(tables)
         if field.early is Early.STALLED or (field.early and not in_hand):
             return field._finish(tables)
         field = replace(field, last_chance=decided, offers=field._offers(now))
         tables = {number: field._informed(table) for number, table in tables.items()}
         if field.hand_for_hand:
-            return field, tables
+            return field, {number: field._kept_back(table) for number, table in tables.items()}
         arriving = [Entrant(player, field.structure.stack) for player in field.arriving]
         tables = reseated(tables, arriving, field.structure, field._new_table)
         if (final := tables.get(0)) and final.name == "final" and not final.hands_dealt:
@@ -217,10 +219,12 @@ class Field:
     def _take_out_the_quitters(self, tables: Tables) -> tuple[Self, Tables]:
         """In the order that they asked, and never the last player."""
         field, tables = self, dict(tables)
+        hands_are_void = any(table.has_stalled for table in tables.values())
         for player in excluding(self.quitters, *self.outs):
             seats = (number for number, table in tables.items() if player in table.players)
             number, stack = next(seats, None), self.structure.stack
-            if len(field.left) == 1 or (number is not None and tables[number].in_round(player)):
+            in_hand = number is not None and tables[number].in_round(player)
+            if len(field.left) == 1 or (in_hand and not hands_are_void):
                 continue
             if number is not None:
                 stack = tables[number].stacks[player]
@@ -270,6 +274,15 @@ class Field:
         held = {n: replace(t, hold=hold(t)) for n, t in playing.items() if not t.hand}
         field = replace(self, hand_for_hand=True, hand=self.hand + 1) if together else self
         return field, tables | held
+
+    def _kept_back(self, table: TournamentTable) -> TournamentTable:
+        """Hand for hand, a table that was told to deal may since have been stopped or deserted."""
+        if table.hand:
+            return table
+        hold = Hold.BUBBLE if table.hold in (Hold.PAUSE, Hold.BREAK) else table.hold
+        if not hold and len(table.players) < 2:
+            hold = Hold.PLAYERS
+        return replace(table, hold=self._hold_for_all() or hold)
 
     def _hold_for_all(self) -> Hold | None:
         if self.early:

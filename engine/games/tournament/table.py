@@ -98,6 +98,7 @@ class TournamentTable(ComputerSeats, HostedTable):
             players=tuple(sorted(seats, key=seats.__getitem__)),
             seats=seats,
             marks=marks and Marks._make(map(shifted, marks)),
+            last_big=0 if self.last_big == player and not entrant.moved else self.last_big,
             stacks=self.stacks | {player: entrant.stack},
             regulars=including(self.regulars, player),
             bank_used=self.bank_used | {player: entrant.bank_used},
