@@ -17,6 +17,7 @@ from bench.screenshots import WIDTHS, WINDOW_HEIGHT, Stage, drawn, save_sheets, 
 from bot.demo.server import simulated
 from bot.demo.web import served
 from bot.host.config import load_config
+from engine.games.tournament.options import MAX_NAME
 
 SCREEN = 540
 """Pixels, from the top of a message's picture or card to the bottom of its buttons."""
@@ -30,6 +31,7 @@ CROWD = ("alice", *ascii_lowercase[1:12])
 RICH = "/admin set starting_bankroll 900000; /admin set max_bet none;"
 TWOS = (1, 14, 27, 40)
 SPOTS = ("25-36", "black", "17", "red; /table bet 5000 32; /table bet 3000 low")
+NIGHT = ("Wmwmwmw " * MAX_NAME)[:MAX_NAME].strip()
 
 
 def widest_name(player: str) -> str:
@@ -158,6 +160,11 @@ SCENES = {f"{game.__name__}-{n}": game(n) for game, sizes in SIZES.items() for n
     + "press Hit; press Hit; press Hit; shoot four; press Stand; shoot result",
     "computers": "/tournament create 0 computers:8; press Join; press Start; wait 40;"
     + "turns Call; turns Check; wait 3; shoot play;" * 12,
+    "paused": f"/tournament create 12500 rebuys:true; {presses(9, 'Join')} as alice; press Start;"
+    "wait 16; /tournament pause; panel answer; shoot in-hand; turns Call; turns Check; wait 3;"
+    "shoot showdown",
+    "night": f'/night add name:"{NIGHT}" when:"tomorrow 20:00" buy_in:12500;'
+    f"panel added; {presses(12, 'Count me in')} shoot notice; as alice; /night list; panel screen",
     "play": "/table roulette; /table blackjack; /table holdem 1000; /table bet 150000;"
     "/table poker 5; /table craps; /tournament create 12500; /daily; /play; panel screen",
 }

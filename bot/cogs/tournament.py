@@ -203,7 +203,8 @@ class TournamentCommands(CasinoCog):
         host = (await self._try(interaction, move, host_id)).status.host
 
         async def remove(confirmed: Request) -> Message:
-            await self.casino.admin.cut_short(confirmed, host.id, move)
+            early = not host.hosted_tables
+            await self.casino.admin.cut_short(confirmed, host.id, move, before_the_start=early)
             return note(Text("They are out, or will be when their hand ends."))
 
         await self.tools.confirmations.ask(interaction, lobby.ask_remove(host, player), remove)

@@ -40,7 +40,7 @@ def _title(view: TableView) -> Text:
 def _names(view: TableView, players: Iterable[int]) -> Text:
     """Computers are only counted."""
     listed = list(players)
-    names: list[object] = [seats.name(view, player) for player in listed if player > 0]
+    names: list[object] = [seats.name(view, p, seats.Room.ONE_LINE) for p in listed if p > 0]
     if computers := len(listed) - len(names):
         names.append(counted("{n} computer", "{n} computers", computers))
     return joined(", ", names)
@@ -143,7 +143,9 @@ def ask_finish(found: HostStatus, *, by_a_manager: bool) -> Card:
     lines = [Text("The hands in play end first. Everyone left is then placed by their stack.")]
     if len(found.tables) == 1:
         lines.append(Text("Any prizes that are left are shared by each stack's chances (ICM)."))
-    if not by_a_manager:
+    if by_a_manager:
+        lines.append(Text("As a manager, you end it whether or not the players agree."))
+    else:
         lines.append(Text("It happens once everyone who is left has agreed."))
     return card(Text("Finish the tournament now?"), lines, colour=LOSS)
 
@@ -168,4 +170,6 @@ def ask_remove(host: TableView, player: int) -> Card:
 
 def as_it_stands(host: TableView) -> Message:
     """For whoever has just changed a tournament: what it now says."""
-    return Message([card(_title(host), host.felt.facts)], private=True)
+    resume = (o._replace(to_host=True, row=0) for o in host.options if o.action == "resume")
+    buttons = controls.buttons(host, resume)
+    return Message([card(_title(host), host.felt.facts)], buttons, private=True)

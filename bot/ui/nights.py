@@ -58,6 +58,19 @@ def _join(lobby_id: int, buy_in: int) -> Button:
     return Button(label, ("host", lobby_id, JOIN.action), Tone.GO)
 
 
+def _late_entry(found: Programme) -> tuple[Text, list[Button]]:
+    """A night that has begun is listed by its next evening, where a latecomer would miss it."""
+    if not found.joinable:
+        return NOTHING, []
+    lobby_id, channel_id, game = found.joinable[0]
+    words = Text(
+        "{name} is in play in {channel}, and you can still join.",
+        name=Strong(Typed(game.structure.name)),
+        channel=Channel(channel_id),
+    )
+    return words, [_join(lobby_id, game.buy_in)]
+
+
 def line(night: Coming) -> Text:
     return joined(" · ", (_title(night), Moment(night.row.starts_at)))
 
@@ -74,7 +87,9 @@ def programme(found: Programme) -> Message:
         lines.append(_start(night.row.starts_at))
     none = Text("None is planned. A manager adds one with {add}.", add=Command("night add"))
     buttons = [button(night)._replace(row=at // 2) for at, night in enumerate(found.nights)]
-    return Message([card(TITLE, lines[1:] or [none], colour=GOLD)], buttons, private=True)
+    late, join = _late_entry(found)
+    embed = card(TITLE, lines[1:] or [none], colour=GOLD)
+    return Message([embed], [*join, *buttons], content=late, private=True)
 
 
 def screen(
@@ -96,7 +111,8 @@ def screen(
     buttons = [own, *([Button(Text("All nights"), ("nights",))] if found.nights[1:] else [])]
     buttons += _for_managers(night, channel_id) if found.manages else []
     embed = card(_title(night), filter(None, lines), colour=GOLD)
-    return Message([embed], buttons, content=said, private=True)
+    late, join = (NOTHING, []) if said or night.lobby_is_open else _late_entry(found)
+    return Message([embed], [*join, *buttons], content=said or late, private=True)
 
 
 def _for_managers(night: Coming, channel_id: int) -> list[Button]:

@@ -132,12 +132,19 @@ class Admin:
 
         return await self._ledger.write_for(request, change, tables=TableFilter(id=host_id))
 
-    async def cut_short(self, request: Request, host_id: int, move: Move) -> Moved:
-        """Finish a game early, or remove a player. Once it has begun, a manager's is logged."""
+    async def cut_short(
+        self, request: Request, host_id: int, move: Move, *, before_the_start: bool = False
+    ) -> Moved:
+        """Finish a game early, or remove a player. Once it has begun, a manager's is logged.
+
+        What was confirmed for `before_the_start` promised a refund, and so lapses at the start.
+        """
 
         def change(draft: Draft) -> Moved:
             host = self._running.live.find(draft, host_id)
             game, had_begun = host.row.game, host.table.under_way
+            if had_begun and before_the_start:
+                raise Refusal("This tournament has already begun.")
             where = changes.hosted_game(game, host.row.channel_id)
             moved = self._tables.make(host, request, move)
             if had_begun and is_manager(draft, request):

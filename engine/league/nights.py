@@ -57,21 +57,22 @@ class Coming:
         return self.row.stage in IN_LOBBY
 
 
+class Lobby(NamedTuple):
+    id: int
+    channel_id: int
+    tournament: Tournament
+
+
 class Programme(NamedTuple):
     nights: list[Coming]  # The soonest first.
     manages: bool
     has_zone: bool  # Whether anyone has set the time zone.
+    joinable: list[Lobby]  # The evenings in play that this user can still enter late.
 
     def night(self, night_id: int) -> Coming:
         if found := next((each for each in self.nights if each.row.id == night_id), None):
             return found
         raise _gone()
-
-
-class Lobby(NamedTuple):
-    id: int
-    channel_id: int
-    tournament: Tournament
 
 
 class Nights:
@@ -80,11 +81,20 @@ class Nights:
         self._tables = tables
 
     async def programme(self, request: Request, *, to_manage: bool = False) -> Programme:
-        async with self._ledger.read_for(request) as (draft, records):
+        async with self._ledger.read_for(request, tables=TableFilter()) as (draft, records):
             if to_manage:
                 require_manager(draft, request)
             has_zone = "timezone" in json.loads(draft.guild.settings)
-            return Programme(await _coming(draft, records), is_manager(draft, request), has_zone)
+            nights, joinable = await _coming(draft, records), self._joinable(draft, request.user.id)
+            return Programme(nights, is_manager(draft, request), has_zone, joinable)
+
+    def _joinable(self, draft: Draft, user_id: int) -> list[Lobby]:
+        return [
+            Lobby(each.row.id, each.row.channel_id, game)
+            for each in self._tables.live.shared(draft, TableFilter(), GAME.key)
+            if isinstance(game := each.table, Tournament) and game.night
+            if game.field and game.field.takes_latecomers and user_id not in game.players
+        ]
 
     async def add(self, request: Request, name: str, when: str, buy_in: int) -> int:
         """Its id is the interaction's, so that not even a restore lets one be used twice."""

@@ -325,3 +325,16 @@ async def test_nights_go_with_their_server(floor, friends):
     while await floor.bot.casino._ledger.store.edit(lambda records: records.drop_guild(2)):
         pass
     assert not [row for row in dump(floor.db) if row.startswith('INSERT INTO "night')]
+
+
+@pytest.mark.parametrize("when", ["thursday 00:30", "today 00:30"])
+async def test_a_latecomer_finds_the_game_in_play_under_night_list(floor, friends, when):
+    ana, ben, cat = friends
+    start = start_of(await add(floor, when))
+    for friend in (ana, ben):
+        await friend.slash("tournament join")
+    await until(floor, start + 10)
+    assert "in play" not in (await ana.slash("night list")).text
+    screen = (await cat.slash("night list")).says("**Club** is in play")
+    await cat.press(screen, "Join ($10)")
+    lobby(floor).says("3 of 3 left")

@@ -201,3 +201,32 @@ async def test_a_game_that_cannot_be_shown_for_half_an_hour_is_finished_by_its_s
     assert [await friend.chips() for friend in friends] == [202, 0, 98]
     await cat.slash("balance")
     assert "#2 of 3" in cat.told
+
+
+async def test_join_tells_someone_who_is_out_that_they_are(floor, friends):
+    ana, ben, _ = friends
+    lobby, table = await begun(floor, friends)
+    await confirmed(ana, await ana.press(await ana.press(lobby, "My seat"), "Give up seat"))
+    await ben.press(table, "Fold")
+    (await ana.press(lobby, "Join")).refuses("You are out")
+
+
+async def test_the_answer_to_a_pause_can_resume_it(floor, friends):
+    lobby, _ = await begun(floor, friends)
+    await floor.admin.press(await floor.admin.slash("tournament pause"), "Resume")
+    assert "Paused" not in lobby.text
+
+
+async def test_a_removal_that_promised_a_refund_lapses_at_the_start(floor, friends):
+    ana, _, cat = friends
+    lobby = await create(floor, friends, by=ana)
+    question = (await floor.admin.slash("tournament remove", player=cat)).says("buy-in goes back")
+    await ana.press(lobby, "Start")
+    await confirmed(floor.admin, question)
+    assert "already begun" in floor.admin.told
+    lobby.says("3 of 3 left")
+
+
+async def test_a_manager_is_told_that_their_finish_is_no_vote(floor, friends):
+    await begun(floor, friends)
+    (await floor.admin.slash("tournament finish")).says("whether or not the players agree")

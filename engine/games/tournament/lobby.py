@@ -28,7 +28,7 @@ from engine.games.tournament.seating import MAX_ENTRANTS, Tables, draw_seats
 from engine.games.tournament.structure import NORMAL, Structure
 from engine.games.tournament.table import rebuy
 from engine.words.errors import Refusal
-from engine.words.text import NOTHING, Chips, Text, Typed, shown
+from engine.words.text import NOTHING, Chips, Text, Typed, joined, shown
 
 SPEEDS = ("normal", "turbo")
 MAX_COMPUTERS = MAX_ENTRANTS - 1
@@ -142,6 +142,10 @@ class Tournament(Host):
 
     def play(self, mover: Mover, move: Move, dealer: Dealer) -> Self:
         match move.action:
+            case "join" if self.field and mover.id in (*self.field.outs, *self.field.quitters):
+                raise Refusal(
+                    joined(" ", (Text("You can join only once."), self.standing(mover.id)))
+                )
             case "join" if mover.id in self.players:
                 raise Refusal("You are already in this tournament.")
             case "join" if self.field:
