@@ -7,7 +7,7 @@ from bench.load.bets import RICH, SECONDS
 from bench.load.rig import CROWD, FLOOR, Run, compare, middle, rig
 from bench.process import BUBKISS, ROOT
 
-PASSES = 21
+PASSES = 41
 
 
 async def bets_against(folder: Path, other: Path) -> None:

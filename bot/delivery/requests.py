@@ -6,40 +6,37 @@ longer than the request. This uses its private parts, as docs/architecture.md li
 
 import asyncio
 import io
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
-from typing import Any
+from typing import Any, Self
 
 import aiohttp
 import discord
 from discord.http import Route, json_or_text
 from discord.webhook.async_ import async_context
 from pydantic_core import to_json
-from yarl import URL
 
+from bot.delivery import wire
 from bot.delivery.render import Json, Payload
 
-_JSON, _UNUSED, _READ = "application/json", ("Accept", "Accept-Encoding"), {"with_response": "1"}
-_NO_LIMIT = aiohttp.ClientTimeout()  # `Answer` has one of its own.
+PATIENCE_SECONDS = 300  # As long as the session gives any other request.
 
 
 class _Lean:
-    """A session with less to work out for each request."""
+    """Stands for the session in one of discord.py's requests, and sends it by `wire`."""
 
-    def __init__(self, session: aiohttp.ClientSession) -> None:
-        self._session = session
+    def __init__(self, session: aiohttp.ClientSession, method: str, path: str, body: bytes) -> None:
+        self._request = (session, method, Route.BASE, path, body, PATIENCE_SECONDS)
 
-    def request(self, method: str, url: str, *, data: Any, **rest: Any) -> Any:
-        if self._session.closed:  # The bot stopped while this waited for a rate limit or a retry.
-            raise aiohttp.ClientConnectionError
-        if isinstance(data, str):
-            data = aiohttp.BytesPayload(data.encode(), content_type=_JSON)
-        return self._session.request(
-            method,
-            URL(url, encoded=True),
-            data=data,
-            params=rest["params"],
-            skip_auto_headers=_UNUSED,
-        )
+    def request(self, *_: object, **__: object) -> Self:
+        return self
+
+    def __aenter__(self) -> Awaitable[wire.Reply]:
+        return wire.send(*self._request)
+
+    async def __aexit__(self, *_: object) -> None:
+        pass
 
 
 def _form(payload: Payload) -> tuple[list[Json], list[discord.File]]:
@@ -63,21 +60,17 @@ def session_of(interaction: discord.Interaction) -> aiohttp.ClientSession | None
 
 async def respond(interaction: discord.Interaction, payload: Payload, *, read: bool) -> Any:
     """A first response. Plain text that succeeds needs none of discord.py's limits or retries."""
-    path = f"interactions/{interaction.id}/{interaction.token}/callback"
-    session = interaction._session  # SimCord has none, and takes requests from the adapter.
-    if session and not (payload.files or read or session.closed):
-        body = aiohttp.BytesPayload(to_json(payload.body), content_type=_JSON)
-        url = URL(f"{Route.BASE}/{path}", encoded=True)
-        response = await session.post(url, data=body, timeout=_NO_LIMIT, skip_auto_headers=_UNUSED)
+    path = f"/interactions/{interaction.id}/{interaction.token}/callback"
+    if (session := interaction._session) and not (payload.files or read):
+        response: Any = await wire.send(session, "POST", Route.BASE, path, to_json(payload.body))
         if response.status == HTTPStatus.NO_CONTENT:
-            response.release()
             return None
         said = await json_or_text(response)
         if response.status == HTTPStatus.TOO_MANY_REQUESTS and isinstance(said, dict):
             await asyncio.sleep(said["retry_after"])
         elif response.status < HTTPStatus.INTERNAL_SERVER_ERROR:
             raise discord.HTTPException(response, said)
-    return await by_token(interaction, "POST", path, payload, _READ if read else None)
+    return await by_token(interaction, "POST", path, payload, "with_response" if read else "")
 
 
 async def by_token(
@@ -85,26 +78,39 @@ async def by_token(
     method: str,
     path: str,
     payload: Payload | None = None,
-    params: Json | None = None,
+    flag: str = "",
 ) -> Any:
-    parts, files = _form(payload) if payload and payload.files else (None, None)
-    route = Route(method, f"/{path}")
+    """`flag` is switched on in the query."""
+    session, route, sent = interaction._session, Route(method, path), payload and payload.body
+    uploads = bool(payload and payload.files)
     # discord.py makes requests with the same two wait for each other. Text never waits for a file.
-    route.webhook_id, route.webhook_token = interaction.id, "files" if files else "text"
-    body = payload.body if payload and not files else None
-    lean: Any = _Lean(interaction._session)
-    return await async_context.get().request(
-        route, lean, payload=body, multipart=parts, files=files, params=params
-    )
+    route.webhook_id, route.webhook_token = interaction.id, "files" if uploads else "text"
+    adapter = async_context.get()
+    if session and not uploads:
+        body = to_json(sent) if payload else b""
+        lean: Any = _Lean(session, method, f"{path}?{flag}=1" if flag else path, body)
+        return await adapter.request(route, lean)
+    how: Json = {"params": {flag: "1"} if flag else None, "payload": None if uploads else sent}
+    if payload and uploads:
+        how["multipart"], how["files"] = _form(payload)
+    with _stopping(lambda: session.closed):
+        return await adapter.request(route, session, **how)
 
 
 async def by_bot(bot: discord.Client, route: Route, payload: Payload | None = None) -> Any:
     sent: Json = {"json": payload.body} if payload else {}
     if payload and payload.files:
         sent = dict(zip(("form", "files"), _form(payload), strict=True))
-    try:
+    with _stopping(bot.is_closed):
         return await bot.http.request(route, **sent)
+
+
+@contextmanager
+def _stopping(has_stopped: Callable[[], bool]) -> Iterator[None]:
+    """The bot may stop while a request waits for a rate limit or a retry."""
+    try:
+        yield
     except RuntimeError as error:
-        if bot.is_closed():  # It stopped while this waited for a rate limit or a retry.
+        if has_stopped():
             raise aiohttp.ClientConnectionError from error
         raise

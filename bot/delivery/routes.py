@@ -63,7 +63,7 @@ class Token(Route):
         return int(answer["interaction"]["response_message_id"]) if read else 0
 
     async def post(self, payload: Payload) -> int:
-        posted = await by_token(self._interaction, "POST", self._webhook, payload, {"wait": "1"})
+        posted = await by_token(self._interaction, "POST", self._webhook, payload, "wait")
         self._follow_ups.add(message_id := int(posted["id"]))
         return message_id
 
@@ -85,7 +85,7 @@ class Token(Route):
 
     @property
     def _webhook(self) -> str:
-        return f"webhooks/{self._interaction.application_id}/{self._interaction.token}"
+        return f"/webhooks/{self._interaction.application_id}/{self._interaction.token}"
 
     def _path_of(self, message_id: int) -> str:
         which = message_id if message_id in self._follow_ups else "@original"
