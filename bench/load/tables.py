@@ -21,7 +21,7 @@ from bench.process import ROOT, running
 from bench.standin import GUILD, Limits, Player, StandIn, standing_in
 
 TABLES, HOLDEM_TABLES, TABLES_EACH, SEATS = 1000, 50, 5, 3
-SIZES = (500, 750, 1000, 1500, 2250, 3000)
+SIZES = (500, 750, 1000, 1250, 1500, 2000)
 IDLE_EVERY = 7  # It shares no factor with the number of games, so each game has idle tables.
 SECONDS, TURN_SECONDS = 40, 15
 OPENING_GAP_SECONDS, READING_SECONDS = 0.03, 0.1
@@ -222,18 +222,17 @@ async def tables(folder: Path, count: int = TABLES) -> None:
 
 
 async def tables_against(folder: Path, other: Path) -> None:
-    """The most that each holds. The two take turns at each size, until one falls behind."""
-    roots, most = {"this": ROOT, "other": other}, {"this": 0, "other": 0}
+    """The other plays ever more tables until it falls behind, and then this three times as many."""
+    most = 0
     for count in SIZES:
-        for name, root in list(roots.items()):
-            progress(name)
-            if await holds(folder / f"{name}-{count}.db", count, root):
-                most[name] = count
-            else:
-                del roots[name]
-    found = f"{most['this']:,} against {most['other']:,}"
-    enough = most["this"] >= max(TABLES, 3 * most["other"])
-    target(f"three times as many tables, and at least {TABLES:,}", found, enough)
+        progress("other")
+        if not await holds(folder / f"other-{count}.db", count, other):
+            break
+        most = count
+    progress("this")
+    held = await holds(folder / "this.db", wanted := max(TABLES, 3 * most))
+    found = f"{wanted:,} {'held' if held else 'not held'}, against {most:,}"
+    target(f"three times as many tables, and at least {TABLES:,}", found, held)
 
 
 if __name__ == "__main__":

@@ -58,6 +58,13 @@ class _Panel:
         awaited = new.user_id in (*old.table.wait.players, *new.table.wait.players)
         return same_cards and not awaited and bool(new.table.wait.ping) and old.panel == new.panel
 
+    def is_unmoved_by(self, seat: SeatView) -> bool:
+        """Someone who has folded, or waits to be dealt in, is shown nothing of a hand in play."""
+        old = self.seat
+        if not old or old.panel.follows or not (old.table.hand_in_play and seat.table.hand_in_play):
+            return False
+        return old.table.seal == seat.table.seal and old[1:] == seat[1:]
+
     def update(self, seat: SeatView, *, paused: bool = False) -> None:
         self.news_since = math.inf
         if seat is self.drawn[0] and paused == self.drawn[1]:
@@ -154,8 +161,8 @@ class Panels:
         if is_news:
             if now and now.table.id != seat.table.id:
                 panel.confirming = None  # The new table counts its own turns.
-            panel.seat = seat
-            if panel.token:
+            unmoved, panel.seat = panel.is_unmoved_by(seat), seat
+            if panel.token and not unmoved:
                 due = panel.live.next_edit_at
                 panel.news_since = min(panel.news_since, time.monotonic())
                 if panel.only_watches:

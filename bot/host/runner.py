@@ -98,7 +98,7 @@ def _calm_the_collector() -> None:
     """Leave what was imported out of collections, and let a bet end before it is looked at."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
+    gc.set_threshold(50_000, 10, 10)
 
 
 async def _run_once(config: Config, token: str, claim: Claim, stop: asyncio.Event) -> None:

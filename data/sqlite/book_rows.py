@@ -42,32 +42,47 @@ def _rows(kind: type[Keyed], joins: str) -> str:
 # Every awaited call is a hop to the connection's thread, and every row fetched takes the GIL
 # again. So each of these returns a single row, of JSON arrays. CROSS JOIN fixes the join order.
 _GUILDS = "json_each(:guilds) wanted CROSS JOIN guilds"
-_PEOPLE = "json_each(:people) wanted CROSS JOIN"
 _OF_PERSON = f"r.season_id = g.season_id AND r.user_id = {_field(1)}"
-_THEIR = f"{_PEOPLE} guilds g ON g.id = {_field(0)} CROSS JOIN"
-_PEOPLE_QUERIES: dict[type[Keyed], str] = {
-    Guild: f"{_GUILDS} r ON r.id = wanted.value",
-    Season: f"{_GUILDS} g ON g.id = wanted.value CROSS JOIN seasons r ON r.id = g.season_id",
-    Receipt: "json_each(:receipts) wanted CROSS JOIN receipts r ON r.id = wanted.value",
-    Player: f"{_PEOPLE} players r ON r.guild_id = {_field(0)} AND r.user_id = {_field(1)}",
-    Account: f"{_THEIR} accounts r ON {_OF_PERSON}",
-    Tally: f"{_THEIR} tallies r ON {_OF_PERSON}",
+
+
+def _of_people(people: str) -> dict[type[Keyed], str]:
+    """`people` has a guild's id and a user's in each `value`."""
+    each = f"{people} wanted CROSS JOIN"
+    their = f"{each} guilds g ON g.id = {_field(0)} CROSS JOIN"
+    return {
+        Guild: f"{_GUILDS} r ON r.id = wanted.value",
+        Season: f"{_GUILDS} g ON g.id = wanted.value CROSS JOIN seasons r ON r.id = g.season_id",
+        Receipt: "json_each(:receipts) wanted CROSS JOIN receipts r ON r.id = wanted.value",
+        Player: f"{each} players r ON r.guild_id = {_field(0)} AND r.user_id = {_field(1)}",
+        Account: f"{their} accounts r ON {_OF_PERSON}",
+        Tally: f"{their} tallies r ON {_OF_PERSON}",
+    }
+
+
+def _select(joins: dict[type[Keyed], str]) -> str:
+    last_ids = "(SELECT json_group_object(name, seq) FROM sqlite_sequence)"
+    return f"SELECT {', '.join(_rows(*each) for each in joins.items())}, {last_ids}"
+
+
+_PEOPLE = _of_people("json_each(:people)")
+_WITH_TABLES = _of_people("people") | {
+    TableRow: "picked CROSS JOIN tables r ON r.id = picked.id",
+    Seat: "picked CROSS JOIN seats r ON r.table_id = picked.id",
 }
-_LOAD_PEOPLE = (
-    f"SELECT {', '.join(_rows(*query) for query in _PEOPLE_QUERIES.items())},"
-    " (SELECT json_group_object(name, seq) FROM sqlite_sequence)"
-)
-_LOAD_TABLES = f"""
+_LOAD_PEOPLE = _select(_PEOPLE)
+_LOAD_WITH_TABLES = f"""
     WITH named AS (
-        SELECT t.id, t.host_id FROM json_each(?) wanted CROSS JOIN tables t
+        SELECT t.id, t.host_id, t.guild_id FROM json_each(:picks) wanted CROSS JOIN tables t
         ON t.guild_id = {_field(0)} AND {_field(1)} IN (0, t.id)
             AND {_field(2)} IN (0, t.channel_id) AND {_field(3)} IN (0, t.owner_id)
     ), picked AS (
-        SELECT id FROM named UNION SELECT id FROM tables
+        SELECT id, guild_id FROM named UNION SELECT id, guild_id FROM tables
         WHERE host_id > 0 AND host_id IN (SELECT host_id FROM named WHERE host_id > 0)
+    ), people AS (
+        SELECT value FROM json_each(:people) UNION SELECT json_array(picked.guild_id, s.user_id)
+        FROM picked CROSS JOIN seats s ON s.table_id = picked.id
     )
-    SELECT {_rows(TableRow, "picked CROSS JOIN tables r ON r.id = picked.id")},
-           {_rows(Seat, "picked CROSS JOIN seats r ON r.table_id = picked.id")}
+    {_select(_WITH_TABLES)}
 """
 
 
@@ -78,21 +93,17 @@ def _json(values: Collection[object]) -> str:
 async def load(
     db: Connection, batch: Sequence[Needs], run: Run = Connection.execute_fetchall
 ) -> Book:
-    rows: list[Keyed] = []
-    people = {(needs.guild_id, user_id) for needs in batch for user_id in needs.user_ids}
-    if picks := {(needs.guild_id, *needs.tables) for needs in batch if needs.tables is not None}:
-        [(tables_json, seats_json)] = await run(db, _LOAD_TABLES, [_json(picks)])
-        tables = {row.id: row for row in map(TableRow._make, from_json(tables_json))}
-        seats = [Seat._make(row) for row in from_json(seats_json)]
-        people.update((tables[seat.table_id].guild_id, seat.user_id) for seat in seats)
-        rows += [*tables.values(), *seats]
     wanted = {
         "guilds": _json({needs.guild_id for needs in batch}),
         "receipts": _json({needs.receipt_id for needs in batch}),
-        "people": _json(people),
+        "people": _json({(needs.guild_id, user) for needs in batch for user in needs.user_ids}),
     }
-    [(*packed, last_ids)] = await run(db, _LOAD_PEOPLE, wanted)
-    for kind, found in zip(_PEOPLE_QUERIES, packed, strict=True):
+    query, kinds = _LOAD_PEOPLE, _PEOPLE
+    if picks := {(needs.guild_id, *needs.tables) for needs in batch if needs.tables is not None}:
+        query, kinds, wanted["picks"] = _LOAD_WITH_TABLES, _WITH_TABLES, _json(picks)
+    [(*packed, last_ids)] = await run(db, query, wanted)
+    rows: list[Keyed] = []
+    for kind, found in zip(kinds, packed, strict=True):
         rows += map(kind._make, from_json(found))
     loaded: dict[Key, Keyed | None] = {key_of(row): row for row in rows}
     return Book(loaded, from_json(last_ids))
