@@ -290,6 +290,7 @@ class Bubkiss(commands.AutoShardedBot):
             await self.door.explain(interaction, error)
         else:
             await self.door.leave(interaction)
+        interaction.extras.clear()  # Its answer refers back to it, so this frees both now.
 
     async def close_door(self, patience_seconds: float) -> None:
         if hasattr(self, "door"):  # A start may have failed before there was one.

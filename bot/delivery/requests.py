@@ -9,7 +9,7 @@ import io
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import aiohttp
 import discord
@@ -21,6 +21,21 @@ from bot.delivery import wire
 from bot.delivery.render import Json, Payload
 
 PATIENCE_SECONDS = 300  # As long as the session gives any other request.
+
+
+class Credentials(NamedTuple):
+    """All that a request with an interaction's token needs. The interaction itself is large."""
+
+    id: int
+    application_id: int
+    token: str
+    session: aiohttp.ClientSession
+
+    @classmethod
+    def of(cls, interaction: discord.Interaction) -> Self:
+        return cls(
+            interaction.id, interaction.application_id, interaction.token, interaction._session
+        )
 
 
 class _Lean:
@@ -58,10 +73,10 @@ def session_of(interaction: discord.Interaction) -> aiohttp.ClientSession | None
     return interaction._session or None
 
 
-async def respond(interaction: discord.Interaction, payload: Payload, *, read: bool) -> Any:
+async def respond(interaction: Credentials, payload: Payload, *, read: bool) -> Any:
     """A first response. Plain text that succeeds needs none of discord.py's limits or retries."""
     path = f"/interactions/{interaction.id}/{interaction.token}/callback"
-    if (session := interaction._session) and not (payload.files or read):
+    if (session := interaction.session) and not (payload.files or read):
         response: Any = await wire.send(session, "POST", Route.BASE, path, to_json(payload.body))
         if response.status == HTTPStatus.NO_CONTENT:
             return None
@@ -74,14 +89,14 @@ async def respond(interaction: discord.Interaction, payload: Payload, *, read: b
 
 
 async def by_token(
-    interaction: discord.Interaction,
+    interaction: Credentials,
     method: str,
     path: str,
     payload: Payload | None = None,
     flag: str = "",
 ) -> Any:
     """`flag` is switched on in the query."""
-    session, route, sent = interaction._session, Route(method, path), payload and payload.body
+    session, route, sent = interaction.session, Route(method, path), payload and payload.body
     uploads = bool(payload and payload.files)
     # discord.py makes requests with the same two wait for each other. Text never waits for a file.
     route.webhook_id, route.webhook_token = interaction.id, "files" if uploads else "text"

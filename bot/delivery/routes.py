@@ -12,7 +12,7 @@ from discord import Interaction
 
 from bot.delivery.clock import DiscordClock
 from bot.delivery.render import Json, Payload
-from bot.delivery.requests import by_bot, by_token, respond
+from bot.delivery.requests import Credentials, by_bot, by_token, respond
 
 TOKEN_SECONDS = 14 * 60 + 30  # Of Discord's 15 minutes.
 _MESSAGES = "/channels/{channel_id}/messages"
@@ -39,7 +39,7 @@ class Token(Route):
         # If so, others would see a follow-up as a reply to a deleted message.
         self.began_in_private = False
         self.channel_id = interaction.channel_id
-        self._interaction = interaction
+        self._interaction = Credentials.of(interaction)
         self._clock = clock
         self._follow_ups: set[int] = set()
 

@@ -163,3 +163,4 @@ class Ledger:
             listen(draft)
         for announce in draft.after_commit:
             announce()
+        draft.after_commit.clear()  # They refer back to it, and would keep its rows in memory.

@@ -7,6 +7,8 @@ from engine.games.cardroom.computer.starting import SHORT_BLINDS, pushing_share,
 from engine.games.cardroom.history import CALL
 from engine.games.chance import Chance
 
+DEALS = 100  # Enough to know a hand's strength to about five points, which is all that it needs.
+
 
 def decide(spot: Spot, chance: Chance) -> int:
     return _after_the_flop(spot, chance) if spot.board else _before_the_flop(spot, chance)
@@ -40,5 +42,5 @@ def _after_the_flop(spot: Spot, chance: Chance) -> int:
 
 def _strength(spot: Spot, chance: Chance) -> float:
     """How often one random hand fails to beat it, however many are in and whatever they did."""
-    deals = list(showdowns(spot, [possible_holdings(spot)], chance))
+    deals = list(showdowns(spot, [possible_holdings(spot)], chance, DEALS))
     return sum(mine >= theirs for mine, [theirs] in deals) / len(deals)

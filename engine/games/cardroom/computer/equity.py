@@ -11,14 +11,13 @@ _SCORES_PER_DECISION = 1000  # Shared among the players, so a full table takes n
 
 
 def showdowns(
-    spot: Spot, ranges: Sequence[Sequence[int]], chance: Chance
+    spot: Spot, ranges: Sequence[Sequence[int]], chance: Chance, deals: int
 ) -> Iterator[tuple[int, list[int]]]:
     """This seat's score and each rival's, deal after deal.
 
     Two rivals may be given the same card. Dealing again until narrow ranges fit together would
     take a time that has no bound.
     """
-    deals = _SCORES_PER_DECISION // (len(ranges) + 1)
     to_come = 5 - spot.board.bit_count()
     picks = [[held[i] for i in chance.draw(len(held), deals)] for held in ranges]
     # Twice as many as the boards need, since cards already out are passed over.
@@ -37,7 +36,7 @@ def showdowns(
 def equities(spot: Spot, ranges: Sequence[Sequence[int]], chance: Chance) -> list[float]:
     """This seat's share of a pot against the first rival, the first two, and so on."""
     won = [0.0] * len(ranges)
-    deals = list(showdowns(spot, ranges, chance))
+    deals = list(showdowns(spot, ranges, chance, _SCORES_PER_DECISION // (len(ranges) + 1)))
     for mine, theirs in deals:
         winners = 1
         for index, other in enumerate(theirs):
