@@ -95,10 +95,14 @@ async def run(config: Config) -> None:
 
 
 def _calm_the_collector() -> None:
-    """Leave what was imported out of collections, and let a bet end before it is looked at."""
+    """Leave what was imported out of collections, and let a bet end before it is looked at.
+
+    Play leaves almost no cycles, and looking through every open table stops them all for a moment,
+    so the older generations are seldom collected.
+    """
     gc.collect()
     gc.freeze()
-    gc.set_threshold(50_000, 10, 10)
+    gc.set_threshold(50_000, 50, 1)
 
 
 async def _run_once(config: Config, token: str, claim: Claim, stop: asyncio.Event) -> None:
