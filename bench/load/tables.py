@@ -1,6 +1,7 @@
 """Live tables under Discord's limits. `python -m bench.load.tables COUNT` tries a smaller size."""
 
 import asyncio
+import gc
 import math
 import sqlite3
 import sys
@@ -144,7 +145,11 @@ async def hall(
         guild_id = GUILD + 10 * (n // TABLES_EACH)
         guilds.setdefault(guild_id, []).append(guild_id + 1 + n % TABLES_EACH)
     async with standing_in(guilds, limits=Limits(), checks_sizes=False) as discord:
-        yield Hall(discord, db, games, idlers, root)
+        gc.disable()  # A pause of the stand-in's own would be counted against the bot.
+        try:
+            yield Hall(discord, db, games, idlers, root)
+        finally:
+            gc.enable()
 
 
 async def allowance(db: Path, count: int) -> None:
@@ -206,14 +211,19 @@ async def holds(db: Path, count: int, root: Path = ROOT) -> bool:
             await room.open(bot)
             if not await measure(room, bot, f"{count:,} tables in play"):
                 return False
+        still_open = {
+            id_ for (id_,) in select(db, "SELECT channel_id FROM tables WHERE NOT closed")
+        }
         async with room.bot() as bot:
             connected_at = time.time()
             held = await measure(room, bot, f"{count:,} tables after kill -9")
-    drawn = [party.drawn_at - connected_at for party in room.parties.values()]
-    going = count - drawn.count(math.inf)
+    drawn = [
+        party.drawn_at - connected_at for id_, party in room.parties.items() if id_ in still_open
+    ]
+    going = len(drawn) - drawn.count(math.inf)
     found = f"{going:,}, each first drawn after {_spread(drawn)}"
-    target("all tables go on after the restart", found, going == count)
-    return held and going == count
+    target("all open tables go on after the restart", found, going == len(drawn))
+    return held and going == len(drawn)
 
 
 async def tables(folder: Path, count: int = TABLES) -> None:

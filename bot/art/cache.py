@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections import OrderedDict
 from collections.abc import Callable
@@ -14,7 +15,7 @@ log = logging.getLogger(__name__)
 CACHE_BYTES = 12 * 2**20
 MAX_WAITING, MAX_UNHURRIED = 8, 256
 PATIENCE_SECONDS = 0.6
-BEHIND_SECONDS, REST_SECONDS = 0.5, 2
+BEHIND_SECONDS, REST_SECONDS, LONGEST_REST_SECONDS = 0.5, 2, 60
 PAUSE_SECONDS = 30
 
 
@@ -31,7 +32,7 @@ class PictureCache:
         self.skipped = 0
         self._render = render
         self._room = cache_bytes
-        self._resting_until = 0.0
+        self._resting_until, self._rest = -math.inf, REST_SECONDS
         self._paused: dict[int, float] = {}  # Until when, by guild.
         self._cache: OrderedDict[Picture, bytes] = OrderedDict()
         self._drawing: dict[Picture, asyncio.Future[bytes]] = {}
@@ -40,11 +41,16 @@ class PictureCache:
     def note_wait(self, since: float) -> None:
         """A reply that has waited long for its result means that the bot has no time for pictures.
 
-        Even a cached one has to be uploaded. `since` is on the event loop's clock.
+        Even a cached one has to be uploaded. If taking them up again soon puts it behind once more,
+        the next rest is longer. `since` is on the event loop's clock.
         """
         now = asyncio.get_running_loop().time()
-        if now - since > BEHIND_SECONDS:
-            self._resting_until = now + REST_SECONDS
+        if now - since <= BEHIND_SECONDS:
+            return
+        if (pictured_for := now - self._resting_until) > 0:
+            again = pictured_for < max(self._rest, 5 * REST_SECONDS)
+            self._rest = min(5 * self._rest, LONGEST_REST_SECONDS) if again else REST_SECONDS
+        self._resting_until = now + self._rest
 
     @property
     def rest_seconds(self) -> float:

@@ -188,8 +188,10 @@ class Answer:
     async def _try_deferring(self, thinking: bool, target: int, first_word: bool) -> None:
         asked_at = time.monotonic()
         try:
-            response = await self._interaction.response.defer(ephemeral=True, thinking=thinking)
-            if placeholder := (thinking and response and response.message_id) or 0:
+            kind, flags = Response.deferred_message_update, {}
+            if thinking:
+                kind, flags = Response.deferred_channel_message, {"flags": EPHEMERAL}
+            if placeholder := await self.token.respond(kind, Payload(flags), read=thinking):
                 self.token.original_id = placeholder
             self._note_time(asked_at, placeholder)
         except discord.HTTPException as failure:

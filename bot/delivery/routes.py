@@ -58,9 +58,9 @@ class Token(Route):
         self, kind: discord.InteractionResponseType, payload: Payload, *, read: bool
     ) -> int:
         """A first response. With `read`, Discord is asked for the id of its message."""
-        whole = Payload({"type": kind.value, "data": payload.body}, payload.files)
-        answer = await respond(self._interaction, whole, read=read)
-        return int(answer["interaction"]["response_message_id"]) if read else 0
+        body = {"type": kind.value} | ({"data": payload.body} if payload.body else {})
+        answer = await respond(self._interaction, Payload(body, payload.files), read=read)
+        return int(answer["interaction"].get("response_message_id") or 0) if read else 0
 
     async def post(self, payload: Payload) -> int:
         posted = await by_token(self._interaction, "POST", self._webhook, payload, "wait")

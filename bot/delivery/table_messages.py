@@ -63,6 +63,7 @@ class TableMessages:
         self._channel = outlets.channel
         self._edit_gap = edit_gap
         self._messages: dict[int, PostedTable] = {}
+        self._tables: dict[int, int] = {}  # By the id of their message.
         self._tasks = Tasks()
         self._stopped = False
 
@@ -79,7 +80,7 @@ class TableMessages:
                 view.ping_id,
                 pinged,
             )
-            self._messages[view.id] = message
+            self._messages[view.id], self._tables[view.message_id] = message, view.id
         if view.revision > message.view.revision:
             if view.hosted and view.channel_id != message.view.channel_id:
                 message.start_over_in(view.channel_id)
@@ -157,8 +158,7 @@ class TableMessages:
 
     async def refuse_unknown(self, interaction: Interaction) -> NoReturn:
         """For a button that this version does not post. Its table is drawn as it is now."""
-        pressed_id = interaction.message.id if interaction.message else 0
-        for message in [m for m in self._messages.values() if m.message_id == pressed_id != 0]:
+        if interaction.message and (message := self._shown_in(interaction.message.id)):
             await self.answer_with_table(interaction, message.view)
         raise Stale("That button no longer does anything.")
 
@@ -174,11 +174,11 @@ class TableMessages:
         message = self.show(view)
         if in_place and (pressed := interaction.message):
             # The last hand must not be drawn over this one, even by an edit that is on its way.
-            for last in [m for m in self._messages.values() if m.message_id == pressed.id]:
-                if last is not message and (last.live.drawings or last.picture.sending):
-                    in_place = False
-                elif last is not message:
-                    self._finish(last, forget=True)
+            last = self._shown_in(pressed.id) or message
+            if last is not message and (last.live.drawings or last.picture.sending):
+                in_place = False
+            elif last is not message:
+                self._finish(last, forget=True)
         if not await self._answer(
             interaction, message, greeting, math.inf, in_place=in_place, mentions=mentions
         ):
@@ -191,6 +191,10 @@ class TableMessages:
         for message in self._messages.values():
             message.live.stop()
         await self._tasks.stop()
+
+    def _shown_in(self, message_id: int) -> PostedTable | None:
+        message = self._messages.get(self._tables.get(message_id, 0))
+        return message if message and message.message_id == message_id else None
 
     async def _answer(
         self,
@@ -387,7 +391,9 @@ class TableMessages:
         if message_id < message.message_id and not in_place:  # A slow post, since overtaken.
             self._tasks.start(self._delete(message, channel_id, message_id))
             return
+        self._tables.pop(message.message_id, None)
         message.channel_id, message.message_id = channel_id, message_id
+        self._tables[message_id] = message.view.id
         message.picture.note(Message(), is_new=True)
         self._tasks.start(self._remember(message))
         if old[1]:
@@ -416,6 +422,8 @@ class TableMessages:
 
     def _finish(self, message: PostedTable, *, forget: bool) -> None:
         self._messages.pop(message.view.id).live.stop()
+        if self._tables.get(message.message_id) == message.view.id:
+            del self._tables[message.message_id]
         self._display.unwatch(message.view.id)
         if forget:
             self._tasks.start(self._display.forget(message.view))

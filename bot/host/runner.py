@@ -102,7 +102,7 @@ def _calm_the_collector() -> None:
     """
     gc.collect()
     gc.freeze()
-    gc.set_threshold(50_000, 50, 1)
+    gc.set_threshold(150_000, 20, 1)
 
 
 async def _run_once(config: Config, token: str, claim: Claim, stop: asyncio.Event) -> None:
