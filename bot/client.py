@@ -23,6 +23,7 @@ from bot.cogs.front_door import FrontDoor
 from bot.cogs.guide import GuideCommands
 from bot.cogs.guilds import GuildWatch
 from bot.cogs.holdem import HoldemCommands
+from bot.cogs.home_games import HomeGameControls
 from bot.cogs.night import NightCommands
 from bot.cogs.players import PlayerCommands
 from bot.cogs.privacy import PrivacyCommands
@@ -34,6 +35,7 @@ from bot.cogs.tournament import TournamentCommands
 from bot.delivery.announcer import Announcer
 from bot.delivery.clock import DiscordClock
 from bot.delivery.courier import Courier
+from bot.delivery.guests import Guests
 from bot.delivery.identifies import Identifies
 from bot.delivery.members import look_up_in_turn
 from bot.delivery.night_events import NightEvents
@@ -66,6 +68,7 @@ COGS = (
     TableCommands,
     TableControls,
     HoldemCommands,
+    HomeGameControls,
     TournamentCommands,
     NightCommands,
     DuelCommands,
@@ -205,6 +208,7 @@ class Bubkiss(commands.AutoShardedBot):
             self.casino.errands,
             {
                 notices.Called: announcer.call,
+                notices.SyncGuest: Guests(self, announcer, allowance).run,
                 notices.DayEnded: announcer.contest,
                 notices.WeekEnded: announcer.contest,
                 notices.NightEnded: announcer.standings,
@@ -231,6 +235,8 @@ class Bubkiss(commands.AutoShardedBot):
             for_roles := self._invite_with(PERMISSIONS | discord.Permissions(manage_roles=True)),
             self.retention,
             Check(casino, self.retention, self.invite, for_roles),
+            self.threads,
+            self._invite_with(PERMISSIONS | discord.Permissions(create_private_threads=True)),
         )
         for cog in (tools.confirmations, *(make(casino, tools) for make in COGS)):
             await self.add_cog(cog)

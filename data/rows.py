@@ -150,6 +150,10 @@ class PlayedHand(NamedTuple):
     guild_id: int
     seat: int
     record: str  # The game's own. It names nobody, and has no cards.
+    table_id: int = 0  # It is 0 for a hand from before these were kept, as is the next.
+    host_id: int = 0  # That of its tournament or duel.
+    private: bool = False
+    shown: bool = False  # Its player chose to show their cards afterwards.
 
 
 class TableRow(NamedTuple):
@@ -390,6 +394,7 @@ Keyed = (
     | Seat
     | Receipt
     | Letter
+    | PlayedHand
     | ChallengeWait
     | ContestDay
     | ContestStack
@@ -405,7 +410,7 @@ Keyed = (
     | NightChampion
     | NightRole
 )
-Appended = Entry | Round | Result | PlayedHand | ContestRound | LogEntry
+Appended = Entry | Round | Result | ContestRound | LogEntry
 Kind = type[Any]  # Any of the row types.
 NUMBERED = (Season, Round, TableRow, Letter)
 """Those whose ids a `Book` hands out."""
@@ -452,6 +457,7 @@ KEY_LENGTH: dict[Kind, int] = {
     Seat: 2,
     Receipt: 1,
     Letter: 1,
+    PlayedHand: 2,
     ChallengeWait: 3,
     ContestDay: 2,
     ContestStack: 3,

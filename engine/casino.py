@@ -38,6 +38,7 @@ from engine.players.quotes import Quotes
 from engine.request import Request
 from engine.settings import NEW_SERVER, Settings, load_settings
 from engine.tables.display import Display
+from engine.tables.home_games import HomeGames
 from engine.tables.hosted_games import HostedGames
 from engine.tables.panels import SeatViews
 from engine.tables.playing import Tables
@@ -67,6 +68,7 @@ class Casino:
         self.display = Display(ledger, running, self.mailbox)
         self.seats = SeatViews(ledger, running)
         self.tables = Tables(ledger, running, self.display)
+        self.homes = HomeGames(ledger, self.tables, running)
         self.hosts = HostedGames(ledger, self.tables, running)
         self.errands = Errands(ledger, running.live)
 
@@ -82,7 +84,7 @@ class Casino:
         self.entrance = Entrance(ledger)
         self.quotes = Quotes(ledger, running.live)
         self.boards = Boards(ledger)
-        self.fair = Fair(ledger)
+        self.fair = Fair(ledger, running)
         self.privacy = Privacy(ledger, running, self.jobs)
 
         self.admin = Admin(ledger, self.tables, running)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from data.needs import Needs, TableFilter
 from data.rows import Letter, TableRow
 from engine.ledger.draft import Draft
-from engine.ledger.notices import Task, decode_task
+from engine.ledger.notices import Called, Task, decode_task
 from engine.ledger.runner import Ledger
 from engine.tables.live import LiveTables
 from engine.tables.view import TableView, view_of
@@ -46,16 +46,18 @@ class Errands:
             return await records.errand_guilds()
 
     async def due(self, guild_id: int, in_hand: Collection[int] = ()) -> list[Errand]:
-        """Oldest first. One about a table waits for its message, and lapses with the seat."""
+        """Oldest first. One about a table waits for its message. A call lapses with the seat."""
         found, lapsed = [], []
         for errand in await self._stored(guild_id, in_hand):
             if not (table_id := errand.letters[0].table_id):
                 found.append(errand)
                 continue
             table = await self._table(guild_id, table_id)
-            seated = table.seated if table else ()
-            lapsed += [letter for letter in errand.letters if letter.user_id not in seated]
-            group = [letter for letter in errand.letters if letter.user_id in seated]
+            due = table.seated if table else ()
+            if table and not isinstance(errand.task, Called):
+                due = tuple(letter.user_id for letter in errand.letters)
+            lapsed += [letter for letter in errand.letters if letter.user_id not in due]
+            group = [letter for letter in errand.letters if letter.user_id in due]
             if group and table and table.message_id:
                 found.append(Errand(errand.task, group, table))
         await self.done(lapsed)

@@ -167,6 +167,13 @@ class Player:
         self._answer(await self.actor.select(message.handle, picked, custom_id=custom_id))
         return message
 
+    async def invite(self, screen, *people):
+        """On a private table's screen. A person need not be a `Player`."""
+        found = (item.get("custom_id", "") for item in components(screen.stored.components))
+        [custom_id] = (id_ for id_ in found if id_.startswith("invite:"))
+        picked = [getattr(person, "actor", person) for person in people]
+        return self._answer(await self.actor.select(screen.handle, picked, custom_id=custom_id))
+
     async def fill(self, message, label, **fields):
         await self.press(message, label)
         return self._answer(await self.actor.submit_modal(self.last, fields)) or message

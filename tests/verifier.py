@@ -6,7 +6,7 @@ It imports nothing from the project, so agreeing with the bot shows that the pag
 import hashlib
 import re
 
-SEALED_SIZES = {"table poker": 36, "holdem": 52}
+SEALED_SIZES = {"table poker": 36, "holdem": 52, "omaha": 52}
 SHOE_SIZE = 312
 
 
@@ -134,7 +134,7 @@ def sealed_deck(recipe, secret):
     stream = _Stream(secret, "", 0)
     if recipe == "table poker":
         return _swap_shuffle(stream)
-    if recipe == "holdem":
+    if recipe in ("holdem", "omaha"):
         return _card_shuffle(stream, 52)
     raise ValueError(f"not a sealed recipe: {recipe!r}")
 

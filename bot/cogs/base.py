@@ -9,6 +9,7 @@ from bot.checking.check import Check
 from bot.cogs.confirm import Confirmations
 from bot.delivery.courier import Courier
 from bot.delivery.table_messages import TableMessages
+from bot.delivery.threads import Threads
 from bot.inbound.posts import Posts
 from bot.inbound.table_play import TablePlay
 from engine.casino import Casino
@@ -28,6 +29,8 @@ class Tools:
     invite_for_roles: str  # The link that also grants Manage Roles.
     retention: Retention | None
     check: Check
+    threads: Threads
+    invite_for_private_threads: str
 
 
 class CasinoCog(commands.Cog):

@@ -37,7 +37,7 @@ class HoldemCommands(CasinoCog):
     @app_commands.rename(round_id="round")
     @app_commands.describe(round_id="The number under a result. Your last hand unless given")
     async def hand(self, interaction: Interaction, round_id: int | None = None) -> None:
-        """Replay a hold'em hand, for your eyes only."""
+        """Replay a hand of hold'em or Omaha, for your eyes only."""
         await self._replay(interaction, round_id)
 
     @control("replay")

@@ -3,7 +3,7 @@
 from discord import Interaction, app_commands
 
 from bot.cogs.base import CasinoCog
-from bot.cogs.tournament import BuyIn
+from bot.cogs.tournament import GAME_AND_ANTE, BuyIn, playing
 from bot.delivery import forms
 from bot.delivery.answers import Answer
 from bot.delivery.replies import offer, reply
@@ -11,7 +11,7 @@ from bot.delivery.roles import require_grantable
 from bot.games.tournament import NIGHT, OPTIONS
 from bot.inbound.context import intake, request, typed_in_form
 from bot.inbound.controls import control
-from bot.inbound.converters import suggest
+from bot.inbound.converters import choices, suggest
 from bot.inbound.places import sees_channel
 from bot.inbound.suggestions import Suggestions
 from bot.inbound.times import Schedule, as_they_would_type
@@ -20,6 +20,8 @@ from bot.ui import nights as views
 from bot.ui.message import Message
 from engine.games.tournament import options
 from engine.games.tournament.lobby import MAX_BUY_IN
+from engine.games.tournament.structure import NORMAL
+from engine.games.tournament.table import TABLE_FOR
 from engine.league.nights import Coming
 from engine.request import Request
 from engine.words.amounts import parse_number
@@ -35,11 +37,22 @@ class NightCommands(CasinoCog):
         name="What the night is called",
         when="friday 20:00, fri 8pm, daily 21:00, or a date and a time",
         buy_in="What each player puts into the prizes. 0 is a free game",
+        **GAME_AND_ANTE,
     )
-    async def add(self, interaction: Interaction, name: str, when: Schedule, buy_in: BuyIn) -> None:
+    @app_commands.choices(game=choices(TABLE_FOR))
+    async def add(
+        self,
+        interaction: Interaction,
+        name: str,
+        when: Schedule,
+        buy_in: BuyIn,
+        game: str = "holdem",
+        ante: bool = False,
+    ) -> None:
         """Plan a poker night in this channel, if you manage the casino."""
         self.tools.tables.require_channel(interaction)
-        night_id = await self.casino.nights.add(asked := request(interaction), name, when, buy_in)
+        asked, structure = request(interaction), playing(NORMAL, game, ante=ante)
+        night_id = await self.casino.nights.add(asked, name, when, buy_in, structure)
         found, guild = await self.casino.nights.programme(asked), interaction.guild
         makes_events = bool(guild and guild.me.guild_permissions.create_events)
         said = views.added(has_zone=found.has_zone, makes_events=makes_events)

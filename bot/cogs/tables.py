@@ -9,9 +9,9 @@ from bot.delivery.replies import reply
 from bot.games.catalogue import LOOKS
 from bot.inbound.context import intake, request
 from bot.inbound.converters import AMOUNT_HELP, Amounts, FreeText, TableAmount, TableSpot, choices
-from bot.ui import tables
+from bot.ui import home_games, tables
 from engine.games.blackjack.table import BlackjackTable
-from engine.games.cardroom.table import MAX_BIG_BLIND, HoldemTable
+from engine.games.cardroom.table import MAX_BIG_BLIND, CashTable, HoldemTable, OmahaTable
 from engine.games.catalogue import HOSTS, TABLES
 from engine.games.craps.table import CrapsTable
 from engine.games.guess import rules as guess_rules
@@ -24,6 +24,9 @@ from engine.games.roulette.table import RouletteTable
 from engine.words.amounts import Amount, Quote, parse_number
 
 WHICH = "Which table, if there are several here"
+BLIND = "2 chips unless given. The buy-in is 20 to 200 of them"
+PRIVATE = "Only the guests whom you pick can sit"
+THREAD_SECONDS = 1  # How long a private table's screen waits for the link to its thread.
 _BLINDS = FreeText(lambda text: parse_number(text, 2, MAX_BIG_BLIND), ("2", "10", "50", "100"))
 Blind = Transform[int, _BLINDS]
 
@@ -80,11 +83,23 @@ class TableCommands(CasinoCog):
         )
 
     @table.command()
-    @app_commands.describe(big_blind="2 chips unless given. The buy-in is 20 to 200 of them")
-    async def holdem(self, interaction: Interaction, big_blind: Blind = 2) -> None:
+    @app_commands.describe(big_blind=BLIND, private=PRIVATE)
+    async def holdem(
+        self, interaction: Interaction, big_blind: Blind = 2, private: bool = False
+    ) -> None:
         """Open a no-limit hold'em table for 2 to 9."""
-        await self.tools.tables.open(
-            interaction, "holdem", lambda _: HoldemTable(big_blind=big_blind)
+        await self._open(
+            interaction, HoldemTable.opened(interaction.user.id, big_blind, private=private)
+        )
+
+    @table.command()
+    @app_commands.describe(big_blind=BLIND, private=PRIVATE)
+    async def omaha(
+        self, interaction: Interaction, big_blind: Blind = 2, private: bool = False
+    ) -> None:
+        """Open a pot-limit Omaha table for 2 to 9."""
+        await self._open(
+            interaction, OmahaTable.opened(interaction.user.id, big_blind, private=private)
         )
 
     @table.command()
@@ -128,3 +143,17 @@ class TableCommands(CasinoCog):
         """Links to the open tables."""
         views = await self.casino.tables.listing(request(interaction))
         await reply(interaction, tables.listing(LOOKS, views))
+
+    async def _open(self, interaction: Interaction, table: CashTable) -> None:
+        if not table.party.is_private:
+            await self.tools.tables.open(interaction, table.key, lambda _: table)
+            return
+        self.tools.tables.require_channel(interaction)
+        Answer.of(interaction).at_table, asked = True, request(interaction)
+        table_id, is_new = await self.casino.homes.open(asked, table)
+        await self.tools.threads.wait_for(table_id, THREAD_SECONDS)
+        home = await self.casino.homes.look(asked, table_id)
+        lacks = not (asked.parent_id or interaction.app_permissions.create_private_threads)
+        invite = self.tools.invite_for_private_threads if lacks else ""
+        said = home_games.opened(home.view, is_new=is_new, invite=invite)
+        await reply(interaction, home_games.screen(home, asked.channel_id, said))

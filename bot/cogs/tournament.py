@@ -28,6 +28,7 @@ from engine.games.tournament.lobby import (
 )
 from engine.games.tournament.structure import SPEEDS as PRESETS
 from engine.games.tournament.structure import Structure
+from engine.games.tournament.table import TABLE_FOR
 from engine.request import Request
 from engine.settings import one_of
 from engine.tables.hosted_games import Tried
@@ -51,12 +52,22 @@ BuyIn = Transform[int, _BUY_INS]
 Start = Transform[str, _STARTS]
 
 
+GAME_AND_ANTE = {
+    "game": "No-limit hold'em unless given, or pot-limit Omaha",
+    "ante": "The big blind also pays an ante of one big blind, for the table",
+}
+
+
+def playing(structure: Structure, game: str, *, ante: bool) -> Structure:
+    return replace(structure, game=one_of(game, tuple(TABLE_FOR)), big_ante=ante)
+
+
 def _preset(speed: str, rebuys: bool) -> Structure:
     return replace(PRESETS[one_of(speed, SPEEDS)], rebuys=int(rebuys))
 
 
 class TournamentCommands(CasinoCog):
-    tournament = app_commands.Group(name="tournament", description="No-limit hold'em for 2 to 90.")
+    tournament = app_commands.Group(name="tournament", description="Hold'em or Omaha for 2 to 90.")
 
     @tournament.command()
     @app_commands.describe(
@@ -65,8 +76,9 @@ class TournamentCommands(CasinoCog):
         starts_in="When it starts by itself: 10 minutes, 2 hours or 20:00, up to a week ahead",
         rebuys="One each, in the first three levels",
         computers="How many computers join a free game",
+        **GAME_AND_ANTE,
     )
-    @app_commands.choices(speed=choices(SPEEDS))
+    @app_commands.choices(speed=choices(SPEEDS), game=choices(TABLE_FOR))
     async def create(
         self,
         interaction: Interaction,
@@ -75,9 +87,12 @@ class TournamentCommands(CasinoCog):
         starts_in: Start = "",
         rebuys: bool = False,
         computers: app_commands.Range[int, 0, MAX_COMPUTERS] = 0,
+        game: str = "holdem",
+        ante: bool = False,
     ) -> None:
         """Open a tournament in this channel."""
-        await self._create(interaction, buy_in, _preset(speed, rebuys), starts_in, computers)
+        structure = playing(_preset(speed, rebuys), game, ante=ante)
+        await self._create(interaction, buy_in, structure, starts_in, computers)
 
     @control("tournament")
     async def again(
@@ -95,7 +110,8 @@ class TournamentCommands(CasinoCog):
     async def alike(
         self, interaction: Interaction, buy_in: str, computers: str, *boxes: str
     ) -> None:
-        structure = options.read(Structure(), ("", *boxes))
+        *typed, game, ante = boxes
+        structure = playing(options.read(Structure(), ("", *typed)), game, ante=bool(int(ante)))
         await self._create(interaction, int(buy_in), structure, "", int(computers))
 
     @tournament.command()

@@ -27,17 +27,26 @@ def form(
     asks: tuple[str, ...],
     language: Language,
     filled: Sequence[str] = (),
+    menus: Sequence[Sequence[tuple[Text, str]]] = (),
 ) -> discord.ui.Modal:
-    """`filled` is what the boxes hold, in place of their defaults."""
+    """`filled` is what the boxes hold, in place of their defaults. `menus` makes some menus."""
     modal = discord.ui.Modal(title=render(title, language), custom_id=custom_id(*control))
-    for field, held in zip_longest((FIELDS[name] for name in asks), filled):
-        box = discord.ui.TextInput[discord.ui.Modal](
+    for field, held, choices in zip_longest((FIELDS[name] for name in asks), filled, menus):
+        box: discord.ui.Item[discord.ui.Modal] = discord.ui.TextInput(
             custom_id=field.id,
             default=held or field.default,
             required=field.required,
             max_length=field.max_length,
         )
+        if choices:
+            options = [
+                discord.SelectOption(
+                    label=render(words, language.plain), value=value, default=value == held
+                )
+                for words, value in choices
+            ]
+            box = discord.ui.Select(custom_id=field.id, options=options)
         label, hint = render(field.label, language), render(field.hint, language)
-        modal.add_item(discord.ui.Label(text=label, description=hint, component=box))
+        modal.add_item(discord.ui.Label(text=label, description=hint or None, component=box))
     modal.stop()  # Like a button, it is routed by its id and kept nowhere.
     return modal

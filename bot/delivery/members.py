@@ -16,7 +16,11 @@ PATIENCE_SECONDS = 2
 
 
 def name_of(user: discord.User | discord.Member) -> str:
-    return plain(user.display_name) or plain(user.name) or STAND_IN
+    return name_from(user.display_name, user.name)
+
+
+def name_from(display_name: str, username: str) -> str:
+    return plain(display_name) or plain(username) or STAND_IN
 
 
 async def look_up(guild: discord.Guild | None, user_ids: Collection[int]) -> dict[int, str] | None:

@@ -19,6 +19,7 @@ Json = dict[str, Any]
 
 MAX_ALT, MAX_CONTENT, MAX_TITLE, MAX_DESCRIPTION, MAX_EMBEDS = 1024, 2000, 256, 4096, 6000
 _ROW, _BUTTON = ComponentType.action_row.value, ComponentType.button.value
+MAX_PICKS = 25
 PICTURE = "picture.png"
 _THREADS = (ChannelType.public_thread, ChannelType.private_thread, ChannelType.news_thread)
 _TEXT = (ChannelType.text, ChannelType.news, *_THREADS)
@@ -175,8 +176,9 @@ def _menu(menu: Menu, language: Language) -> Json:
             for label, value in menu.options
         ]
         return common | {"type": ComponentType.string_select.value, "options": options}
-    if menu.picks is Picks.MEMBER:
-        return common | {"type": ComponentType.user_select.value}
+    if menu.picks in (Picks.MEMBER, Picks.MEMBERS):
+        most = MAX_PICKS if menu.picks is Picks.MEMBERS else 1
+        return common | {"type": ComponentType.user_select.value, "max_values": most}
     kind = "role" if menu.picks is Picks.ROLE else "channel"
     chosen = [{"id": str(id_), "type": kind} for id_ in menu.chosen]
     common |= {"min_values": 0, "required": False, "default_values": chosen}

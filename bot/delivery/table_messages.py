@@ -82,7 +82,7 @@ class TableMessages:
             )
             self._messages[view.id], self._tables[view.message_id] = message, view.id
         if view.revision > message.view.revision:
-            if view.hosted and view.channel_id != message.view.channel_id:
+            if view.may_have_a_thread and view.channel_id != message.view.channel_id:
                 message.start_over_in(view.channel_id)
             message.live.content, message.live.revision = view, view.revision
         message.live.tend_in(0)
@@ -385,7 +385,8 @@ class TableMessages:
     ) -> None:
         """Make this the table's message, and delete the one it had."""
         old = (message.channel_id, message.message_id)
-        message.move_down, message.ping_owed = False, None
+        message.move_down = in_place and made_at(message_id) < message.view.news_at
+        message.ping_owed = None
         if message_id == message.message_id:
             return
         if message_id < message.message_id and not in_place:  # A slow post, since overtaken.

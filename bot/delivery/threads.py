@@ -1,4 +1,4 @@
-"""Gives a hosted table the thread that it wants, or else leaves it in its host's channel."""
+"""Gives a table the thread that it wants, or else leaves it in the channel."""
 
 import asyncio
 import logging
@@ -43,6 +43,10 @@ class Threads:
         elif view.id not in self._making:
             self._making.start(self._move_in(view), view.id)
 
+    async def wait_for(self, table_id: int, seconds: float) -> None:
+        """Until it is settled where this table plays, or for this long."""
+        await self._making.wait_for(table_id, seconds)
+
     async def stop(self) -> None:
         await self._making.stop()
 
@@ -60,14 +64,17 @@ class Threads:
         if not (guild and isinstance(channel, discord.TextChannel)):
             return 0
         may = channel.permissions_for(guild.me)
-        if not (may.create_public_threads and may.send_messages_in_threads):
+        may_create = may.create_private_threads if view.is_private else may.create_public_threads
+        if not (may_create and may.send_messages_in_threads):
             return 0
         await self._allowance.wait()
+        kinds = discord.ChannelType
         try:
             thread = await channel.create_thread(
                 name=render(view.title, self._language(view.guild_id)),
-                type=discord.ChannelType.public_thread,
-                auto_archive_duration=60,  # A table is posted afresh sooner than that.
+                type=kinds.private_thread if view.is_private else kinds.public_thread,
+                # A table is posted afresh within the hour, unless it is private and paused.
+                auto_archive_duration=1440 if view.is_private else 60,
             )
         except FAILURES as failure:
             log.warning("Table %d got no thread (%s)", view.id, describe(failure))

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 import simcord
 
@@ -27,6 +28,11 @@ Bubkiss demo: the real bot in a simulated server. alice is an admin.
   who                                 list the players and their roles
   wait 30, wait 1d                    skip ahead: seconds, or m, h, d, w
   help, exit                          list every command; leave"""
+
+
+def _asking(box: dict[str, Any]) -> str:
+    values = "/".join(option["value"] for option in box.get("options", ()))
+    return f"{box['label']} ({values})" if values else str(box["label"])
 
 
 class Console:
@@ -72,7 +78,7 @@ class Console:
     def _offer(self, result: simcord.InteractionResult) -> None:
         if modal := result.modal:
             self._form = result
-            labels = ", then ".join(field["label"] for field in components(modal["components"]))
+            labels = ", then ".join(map(_asking, components(modal["components"])))
             print(f"? {modal['title']}. On one line, type: {labels}")
 
     async def _fill(self, form: simcord.InteractionResult, line: str) -> None:

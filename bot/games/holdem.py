@@ -5,12 +5,22 @@ from bot.ui.illustrations import amount, of_felt, seats_paid, strip
 from bot.ui.looks import Field, Link, Look, Pitch
 from bot.ui.message import Illustration
 from engine.games.cardroom import GAME
-from engine.games.cardroom.buy_ins import MAX_BLINDS, MIN_BLINDS
 from engine.games.cardroom.dealing import BANK_SECONDS
+from engine.games.cardroom.house_rules import BUY_IN, TURN, USUAL
 from engine.games.cards import card_names, faces
 from engine.settings import Settings
 from engine.tables.view import TableView
-from engine.words.text import NOTHING, Text
+from engine.words.text import NOTHING, Code, Text
+
+HOUSE_RULES = {
+    "table seats": Field("seats", Text("Seats"), NOTHING),
+    "buy-in range": Field("buy_in", BUY_IN, Text("The least and the most, from 5 to 1000")),
+    "turn": Field("turn", TURN, Text("10 to 300. Empty for the server's own"), required=False),
+    "table ante": Field("ante", Text("Ante"), NOTHING),
+    "straddle": Field(
+        "straddle", Text("Straddle"), Text("Whoever is first to act may bet two big blinds unseen")
+    ),
+}
 
 
 def _picture(view: TableView) -> Illustration:
@@ -42,8 +52,8 @@ def _page(_: Settings, link: Link) -> list[object]:
         NOTHING,
         Text(
             "**Join** brings {least} big blinds; top up to {most}.",
-            least=MIN_BLINDS,
-            most=MAX_BLINDS,
+            least=USUAL.least_blinds,
+            most=USUAL.most_blinds,
         ),
         Text("Once a game is running, you wait for the big blind or post one."),
         Text("**My cards** opens your own panel: your hand, your moves, **Top up** and **Leave**."),
@@ -53,7 +63,14 @@ def _page(_: Settings, link: Link) -> list[object]:
             seconds=BANK_SECONDS,
         ),
         Text("Run out of time and you check, or else fold. Twice running, and you are cashed out."),
+        Text("A beaten hand is mucked. Until the next deal, **Show** turns up your own cards."),
         Text("{hand} replays a hand.", hand=link("hand")),
+        NOTHING,
+        Text(
+            "With {private}, only your guests can sit. **Details** has the **Ledger** of who is up,"
+            " and the house rules: seats, buy-in, clock, antes and a straddle.",
+            private=Code("private"),
+        ),
     ]
 
 
@@ -69,16 +86,17 @@ LOOK = Look(
     table_pitch=Text("A no-limit cash game"),
     picture=_picture,
     fields={
+        **HOUSE_RULES,
         "top_up": Field(
             "amount",
             Text("Chips to add"),
-            Text("Up to a stack of 200 big blinds; or max"),
+            Text("A sum, or max for as much as this table allows"),
             title=Text("Your top-up"),
         ),
         "raise": Field(
             "amount",
             Text("Raise to"),
-            Text("Your whole bet on this street, or all"),
+            Text("Your whole bet on this street, or max"),
             title=Text("Your raise"),
         ),
     },

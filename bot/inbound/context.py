@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import discord
 from discord import Interaction
 
-from bot.delivery.members import name_of
+from bot.delivery.members import name_from, name_of
 from bot.inbound.suggestions import Reads
 from bot.locales.choosing import Languages
 from engine.league.contest import Contest
@@ -39,10 +39,24 @@ def typed_in(interaction: Interaction, text: str) -> str:
 
 
 def typed_in_form(interaction: Interaction) -> dict[str, str]:
-    """What was typed in each field of a submitted form, in order."""
+    """What was typed or picked in each field of a submitted form, in order."""
     data: dict[str, Any] = dict(interaction.data or {})
     boxes = (row.get("component") or row["components"][0] for row in data["components"])
-    return {box["custom_id"]: typed_in(interaction, box["value"]) for box in boxes}
+    said = {box["custom_id"]: "".join(box.get("values") or box.get("value") or "") for box in boxes}
+    return {name: typed_in(interaction, text) for name, text in said.items()}
+
+
+def picked_people(interaction: Interaction) -> list[Person]:
+    """From a menu of members."""
+    data: dict[str, Any] = dict(interaction.data or {})
+    users, members = data["resolved"]["users"], data["resolved"].get("members", {})
+
+    def person_with(id_: str) -> Person:
+        user, nick = users[id_], members.get(id_, {}).get("nick")
+        name = name_from(nick or user.get("global_name") or "", user["username"])
+        return Person(int(id_), name, bool(user.get("bot")), is_member=id_ in members)
+
+    return list(map(person_with, data["values"]))
 
 
 def request(interaction: Interaction) -> Request:

@@ -27,7 +27,7 @@ def _target(view: TableView, turn: int | None = None) -> _Target:
 
 def _control(table: _Target, option: Option) -> tuple[object, ...]:
     if option.asks_first:
-        return option.action, table.host_id
+        return option.action, table.host_id or table.id
     if option.to_host:
         return "host", table.host_id, option.action
     if table.closed:

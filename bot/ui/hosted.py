@@ -10,10 +10,13 @@ from engine.tables.view import TableView, Whereabouts
 from engine.words.text import NOTHING, Text, User, Verbatim, joined
 
 
+def address(guild_id: int, table: TableView | Whereabouts) -> str:
+    """Of its channel or thread, which outlasts any one message."""
+    return f"https://discord.com/channels/{guild_id}/{table.channel_id}"
+
+
 def link(guild_id: int, table: TableView | Whereabouts) -> Text:
-    """To its channel or thread, which outlasts any one message."""
-    address = f"https://discord.com/channels/{guild_id}/{table.channel_id}"
-    return Text("[{title}]({link})", title=table.title, link=Verbatim(address))
+    return Text("[{title}]({link})", title=table.title, link=Verbatim(address(guild_id, table)))
 
 
 def _my_cards(table_id: int) -> Button:

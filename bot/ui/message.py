@@ -32,6 +32,7 @@ class Picks(Enum):
     TEXT_CHANNEL = auto()
     ROLE = auto()
     MEMBER = auto()
+    MEMBERS = auto()
 
 
 class Menu(NamedTuple):

@@ -136,8 +136,12 @@ def _gain(share: Share) -> int:
     return share.points + share.payout - share.stake
 
 
+def verdict(gain: int) -> str:
+    return "✅" if gain > 0 else "❌" if gain < 0 else "➖"
+
+
 def _verdict(share: Share) -> str:
-    return "✅" if _gain(share) > 0 else "❌" if _gain(share) < 0 else "➖"
+    return verdict(_gain(share))
 
 
 def _figure(view: TableView, gain: int) -> Strong:
@@ -155,7 +159,7 @@ def _share(view: TableView, recap: Recap, share: Share, room: Room) -> Text:
     excess = purse.excess if (purse := recap.purses.get(share.player)) else 0
     capped = Text("(paid to the cap)") if excess else NOTHING
     figure = joined(" ", (_figure(view, _gain(share) - excess), capped))
-    head = _head(_verdict(share), name(view, share.player, room), figure)
+    head = heading(_verdict(share), name(view, share.player, room), figure)
     if _room_for(share, recap.ending.shares, room) is Room.ONE_LINE:
         folded = view.has_panels and not (share.hands or share.payout)
         return joined(" · ", (head, share.note if folded else share.brief or _fitting(share.hands)))
@@ -179,7 +183,7 @@ def _place(view: TableView, place: Place, room: Room) -> Text:
 def _line(
     place: Place, icon: str, who: Name | Text, amount: int, room: Room, is_leaving: bool
 ) -> Text:
-    head = _head(icon, who, joined("", (Strong(amount),)) if amount else NOTHING)
+    head = heading(icon, who, joined("", (Strong(amount),)) if amount else NOTHING)
     leaving, is_split = Text("leaving") if is_leaving else NOTHING, len(place.hands) > 1
     if room is not Room.ONE_LINE:
         note = (room is Room.FULL and place.detail) or place.note
@@ -193,7 +197,7 @@ def _line(
     return joined(" · ", (head, told))
 
 
-def _head(icon: str, who: Name | Text, figure: Text) -> Text:
+def heading(icon: str, who: Name | Text, figure: Text) -> Text:
     """A dot keeps a name that ends in a digit apart from the figure after it."""
     between = " · " if isinstance(who, Text) or who[-1:].isdigit() else " "
     return joined(" ", (icon, joined(between, (who, figure))))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.ui import controls, hands, hosted, panels, seats, waiting
+from bot.ui import controls, hands, home_games, hosted, panels, seats, waiting
 from bot.ui.looks import Looks
 from bot.ui.message import FELT, GOLD, PUSH, Card, Illustration, Message, card, pager
 from bot.ui.seats import Room
@@ -32,7 +32,8 @@ def table(looks: Looks, view: TableView) -> Message:
     elif view.solo and not view.closed:
         message = hands.in_play(view, buttons)
     else:
-        message = Message([_card(looks, view)], buttons)
+        ledger = [home_games.final_ledger(view)] if view.ledger else []
+        message = Message([_card(looks, view), *ledger], buttons)
     more = [controls.details_button(view)] if view.recap or not view.closed else []
     return replace(
         message,
@@ -59,7 +60,11 @@ def details(looks: Looks, view: TableView, page: int, proof: Message) -> Message
     most = max(len(view.felt.places), len(shares))
     page = max(0, min(page, (most - 1) // MAX_NAMED))
     part = slice(page * MAX_NAMED, (page + 1) * MAX_NAMED)
-    lines = [*view.felt.facts, *hands.middle(view.counts_as, view.felt.cards)]
+    lines = [
+        *view.felt.facts,
+        *filter(None, [view.felt.notice]),
+        *hands.middle(view.counts_as, view.felt.cards),
+    ]
     lines += seats.places(view, view.felt.places[part], Room.FULL)
     cards = [] if view.closed else [card(title(looks, view), lines)]
     if recap := view.recap:
@@ -68,6 +73,7 @@ def details(looks: Looks, view: TableView, page: int, proof: Message) -> Message
         headline = seats.headline(view, recap, Room.FULL)
         cards.append(card(headline, told, colour=GOLD, footer=_round(recap)))
     buttons = pager(("details", view.id), page, part.stop < most)
+    buttons += home_games.buttons_of_details(view)
     return replace(proof, cards=[*cards, *proof.cards], buttons=[*proof.buttons, *buttons])
 
 
@@ -97,7 +103,7 @@ def _in_play(view: TableView) -> list[Text]:
     if view.hand_in_play:  # The pot and the board go by the price.
         middle = hands.middle(view.counts_as, felt.cards)
         return [*seated, *_facts(view), *middle, *waiting.lines(view)]
-    return [*_facts(view), *seated, *nobody, *waiting.lines(view)]
+    return [*_facts(view), *filter(None, [felt.notice]), *seated, *nobody, *waiting.lines(view)]
 
 
 def _facts(view: TableView) -> tuple[Text, ...]:

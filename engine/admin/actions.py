@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from data.needs import TableFilter
 from data.rows import MAX_CHIPS, Account, Purchase, Round
 from data.storage import Editor
+from engine.games.kinds.cash import CashGame
 from engine.games.kinds.terms import Move
 from engine.ledger import admin_log, changes
 from engine.ledger.admission import is_manager, require_manager
@@ -107,16 +108,22 @@ class Admin:
         return await self._ledger.write_alone_for(request, change, person.id)
 
     async def close_tables(self, request: Request) -> tuple[Change, list[TableView]]:
+        """With the private tables in this channel's threads, which a manager may not be in."""
         here = TableFilter(channel_id=request.channel_id)
 
         def change(draft: Draft) -> tuple[Change, list[TableView]]:
             require_manager(draft, request)
-            if not (views := self._running.close_all(draft, here)):
+            views = self._running.close_all(draft, here)
+            for live in self._running.live.shared(draft, TableFilter(), None):
+                is_private = isinstance(live.table, CashGame) and live.table.party.is_private
+                if is_private and live.row.parent_id == request.channel_id:
+                    views += self._running.close_all(draft, TableFilter(id=live.row.id))
+            if not views:
                 raise Refusal("No table is open in this channel.")
             before = changes.tables(len(views), request.channel_id)
             return admin_log.record(draft, request, "close", before, changes.closed()), views
 
-        return await self._ledger.write_for(request, change, tables=here)
+        return await self._ledger.write_for(request, change, tables=TableFilter())
 
     async def call_off(self, request: Request, game: str, host_id: int) -> Moved:
         """Its creator may, too. A manager's doing so is logged, if it was anyone else's concern."""

@@ -30,7 +30,11 @@ _SEALED = (
     "SHA-256 of all the card hashes, joined with nothing between them, is the hash. It must be the"
     " one that you saw before the round.",
 )
-_SEALED_RECIPES = {"table poker": "A card is its value, from 1 to 9.", "holdem": _CARDS}
+_SEALED_RECIPES = {
+    "table poker": "A card is its value, from 1 to 9.",
+    "holdem": _CARDS,
+    "omaha": _CARDS,
+}
 _RECIPES = {
     "poker": f"{_SWAPS} 'drawn' is the first four cards.",
     "roulette": "'drawn' is draw(37).",

@@ -52,10 +52,17 @@ def _gather_structure(state: State) -> None:
         (field or table)["levels"] = {"level": level, "until": ends, "level_ends": ends}
 
 
+def _open_tabs(state: State) -> None:
+    """Format 4 kept no ledger at a cash table, so its session begins with the stacks it has."""
+    if "stacks" in (table := state["table"]):
+        table["tabs"] = {player: [chips, 0] for player, chips in table["stacks"].items()}
+
+
 UPGRADES: dict[int, Callable[[State], None]] = {
     1: _note_each_hand,
     2: _gather_deal,
     3: _gather_structure,
+    4: _open_tabs,
 }
 """Each turns a state of that format into one of the next. A table is rewritten as it is played."""
 FORMAT = len(UPGRADES) + 1

@@ -67,7 +67,7 @@ def stored(structure: Structure) -> str:
 
 def objection(draft: Draft, night: Night) -> Refusal | None:
     """Why the server's settings do not allow it where it is, if they do not."""
-    games = Tournament(creator=0, buy_in=night.buy_in).needs
+    games = Tournament(creator=0, buy_in=night.buy_in, structure=structure_of(night)).needs
     found = (objection_to(draft, game, night.channel_id, night.parent_id) for game in games)
     return next(filter(None, found), None)
 

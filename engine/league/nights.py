@@ -14,7 +14,7 @@ from engine.games.kinds.terms import Mover
 from engine.games.tournament import GAME, options
 from engine.games.tournament.listing import USUAL_ENTRANTS
 from engine.games.tournament.lobby import Tournament
-from engine.games.tournament.structure import Structure
+from engine.games.tournament.structure import NORMAL, Structure
 from engine.league import evening
 from engine.league.evening import COMING, IN_LOBBY, Evening, Stage, structure_of
 from engine.league.night_roles import forget_night
@@ -96,7 +96,9 @@ class Nights:
             if game.field and game.field.takes_latecomers and user_id not in game.players
         ]
 
-    async def add(self, request: Request, name: str, when: str, buy_in: int) -> int:
+    async def add(
+        self, request: Request, name: str, when: str, buy_in: int, structure: Structure = NORMAL
+    ) -> int:
         """Its id is the interaction's, so that not even a restore lets one be used twice."""
 
         async def add(draft: Draft, records: Editor) -> int:
@@ -108,7 +110,7 @@ class Nights:
                     list=Command("night list"),
                 )
             place = (request.guild_id, request.channel_id, request.parent_id)
-            blank = Night(request.id, *place, "", 0, evening.stored(Structure()))
+            blank = Night(request.id, *place, "", 0, evening.stored(structure))
             night = await _with_terms(draft, records, blank, name, when, buy_in)
             if objection := evening.objection(draft, night):
                 raise objection

@@ -46,6 +46,13 @@ def require_no_ban(draft: Draft, user_id: int) -> None:
         )
 
 
+def is_out_of_reach(draft: Draft, user_id: int) -> bool:
+    """Whether a break, a ban or an erasure keeps other players from calling on them."""
+    player = draft.player(user_id)
+    erased = not player.name and player.erased_until > draft.now
+    return bool(erased or draft.on_break(user_id) or draft.banned_until(user_id))
+
+
 def is_too_new(draft: Draft, user_id: int) -> bool:
     return bool(draft.settings.min_account_days) and draft.now < _old_enough_at(draft, user_id)
 

@@ -93,6 +93,13 @@ class Called:
     kind: Literal["called"] = "called"
 
 
+@dataclass(frozen=True, slots=True)
+class SyncGuest:
+    """Let them into the private table that the letter names, or out, as is due when this is run."""
+
+    kind: Literal["sync guest"] = "sync guest"
+
+
 class WhyNot(StrEnum):
     """Why a role was not given. The values are stored."""
 
@@ -231,7 +238,7 @@ Notice = (
     | ContestResult
 )
 NightTask = SyncNotice | DropNotice | SyncEvents | NightCall | NightOff | NightEnded
-Task = Called | DayEnded | WeekEnded | SyncRole | CopyLog | NightTask
+Task = Called | SyncGuest | DayEnded | WeekEnded | SyncRole | CopyLog | NightTask
 """What an errand's letter holds."""
 
 

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from data.rows import Player, Result, Round
 from engine.fairness import batches
 from engine.fairness.proofs import Proof, proof_of
+from engine.games.catalogue import GAMES
 from engine.games.chance import fingerprint
 from engine.ledger.draft import Draft
 from engine.ledger.runner import Ledger
 from engine.request import Request
+from engine.tables.replays import kept_hand, require_insider
+from engine.tables.running import RunningTables
 from engine.words.errors import Refusal
 from engine.words.text import Command, Text, counted
 
@@ -65,8 +68,9 @@ def _not_yet(*, own: bool) -> Text:
 
 
 class Fair:
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, running: RunningTables) -> None:
         self._ledger = ledger
+        self._running = running
 
     async def show(self, request: Request) -> Batch:
         return await self._batch(request, retire=False)
@@ -89,6 +93,7 @@ class Fair:
     async def proof(self, request: Request, round_id: int) -> Proof:
         async with self._ledger.read_for(request) as (_, records):
             found = await records.round_in(request.guild_id, round_id)
+            hands = await records.hands_of(round_id)
         if not found:
             raise Refusal(
                 "This server has no round {id}. {history} lists yours.",
@@ -98,6 +103,11 @@ class Fair:
         async with self._ledger.read_for(request, found.owner_id) as (draft, _):
             if still_decides(found, draft.player(found.owner_id)):
                 raise Refusal(_not_yet(own=found.owner_id == request.user.id))
+        await require_insider(self._ledger, self._running.live, request, hands)
+        if any(hand.shown for hand in hands) and (public_cards := GAMES[found.game].public_cards):
+            await self._running.warm_up(found.game)
+            drawn = public_cards(kept_hand(found, hands, self._ledger.entropy))
+            found = found._replace(drawn=" ".join(map(str, drawn)))
         return proof_of(found, self._ledger.entropy)
 
     async def record(self, request: Request, round_id: int) -> Record | None:

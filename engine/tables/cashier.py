@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import replace
 
-from data.rows import Letter, PlayedHand, Round, Seat
-from engine.games.kinds.capabilities import KeepsStacks, SealsDeck
+from data.rows import Letter, Round, Seat
+from engine.games.kinds.capabilities import SealsDeck
+from engine.games.kinds.cash import CashGame
 from engine.games.kinds.host import Challenge, Host, HostedTable
 from engine.games.kinds.solo import Draw
 from engine.games.kinds.terms import Ending, Share, Why, is_computer
@@ -12,6 +13,7 @@ from engine.games.stored import Purse, Recap
 from engine.ledger.letters import tell, write_letter
 from engine.ledger.notices import SeatLost, TableResult, VisitEnded
 from engine.ledger.results import end_visit_if_broke, open_round, settle
+from engine.tables.kept_hands import keep_hands
 from engine.tables.live import LiveTable
 from engine.tables.played_nights import record_if_a_night
 from engine.words.phrases import parts
@@ -62,12 +64,9 @@ class Cashier:
             if not is_computer(share.player)
         }
         record_if_a_night(live, round_.id, ending)
-        players, record = ending.replay or ((), "")
-        for seat, user_id in enumerate(players):
-            if not is_computer(user_id):
-                draft.book.append(PlayedHand(round_.id, user_id, draft.guild.id, seat, record))
+        keep_hands(live, round_.id, ending)
         disclosed = "" if isinstance(table, SealsDeck) else secret
-        recap = Recap(round_.id, replace(ending, replay=None), purses, disclosed)
+        recap = Recap(round_.id, ending, purses, disclosed)
         live.stored = replace(live.stored, recap=recap)
         live.use_secret(draft.entropy.secret(), live.stored.seed)
         self.paid_a_round = True
@@ -84,7 +83,7 @@ class Cashier:
 
     def _pay(self, round_: Round, ending: Ending, share: Share) -> Purse:
         live, draft, table, user_id = self._live, self._live.draft, self._live.table, share.player
-        keeps_stacks = isinstance(table, KeepsStacks)
+        keeps_stacks = isinstance(table, CashGame)
         self.hold(user_id, max(share.stake, live.seat(user_id).held))  # A last-moment double.
         result = settle(
             draft,
@@ -101,8 +100,8 @@ class Cashier:
         )
         held = live.seat(user_id).held + (result.net if keeps_stacks else -share.stake)
         draft.book.put(Seat(live.row.id, user_id, held))
-        if result.excess and isinstance(table, KeepsStacks):
-            live.table = table.with_stack(user_id, held)
+        if result.excess and isinstance(table, CashGame):
+            live.table = table.capped(user_id, held)
         account = draft.account(user_id)
         told = (round_.game, round_.id, ending.headline, ending.cards, share)
         notice = TableResult(*told, result.excess, account.free, account.held)

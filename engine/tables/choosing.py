@@ -38,7 +38,8 @@ def for_bet(
     live: LiveTables, draft: Draft, request: Request, on: str, game: str | None
 ) -> LiveTable:
     here = live.shared(draft, TableFilter(channel_id=request.channel_id), game)
-    if not (tables := [s for s in here if isinstance(s.table, TakesBets)]):
+    takers = [s for s in here if isinstance(s.table, TakesBets)]
+    if not (tables := [s for s in takers if s.table.is_open_to(request.user.id)] or takers):
         raise Refusal(
             "No such table takes bets here. Open one with {table}.", table=Command("table")
         )

@@ -65,9 +65,9 @@ class Display:
         """Remember where a table is shown."""
 
         def note(draft: Draft, row: TableRow) -> None:
-            if not (view.hosted and row.channel_id != view.channel_id):
+            if not (view.may_have_a_thread and row.channel_id != view.channel_id):
                 draft.book.put(row._replace(message_id=message_id, ping_id=ping_id))
-                if view.hosted and row.message_id != message_id and not row.closed:
+                if view.may_have_a_thread and row.message_id != message_id and not row.closed:
                     draft.outbox.has_errands = True  # Its players' call was waiting for this.
                     if view.thread is Thread.NONE:
                         self._link_again(draft, row.host_id)
@@ -75,7 +75,7 @@ class Display:
         await self._change(view, note)
 
     async def relocate(self, view: TableView, thread_id: int) -> None:
-        """Put a hosted table in the thread that was made for it or, with 0, beside its host."""
+        """Put a table in the thread that was made for it or, with 0, in the channel above."""
 
         def move(draft: Draft, row: TableRow) -> None:
             live = self._running.live.of(draft, row)

@@ -8,7 +8,13 @@ from engine.games.catalogue import GAMES
 from engine.games.kinds.host import Challenge, Host
 from engine.games.kinds.table import Table
 from engine.games.kinds.terms import Move, Mover, Option
-from engine.ledger.admission import admit, is_manager, require_member, require_no_break_or_ban
+from engine.ledger.admission import (
+    admit,
+    is_manager,
+    is_out_of_reach,
+    require_member,
+    require_no_break_or_ban,
+)
 from engine.ledger.draft import Draft
 from engine.ledger.runner import Ledger
 from engine.request import Person, Request
@@ -164,8 +170,7 @@ def _status(live: LiveTables, host: LiveTable, user_id: int) -> HostStatus:
 def _meet(draft: Draft, rival: Person | int) -> Name:
     """Whether it is a break, a ban or an erasure that keeps someone away is their own business."""
     player = draft.player(rival if isinstance(rival, int) else rival.id)
-    erased = not player.name and (isinstance(rival, int) or player.erased_until > draft.now)
-    if erased or draft.on_break(player.user_id) or draft.banned_until(player.user_id):
+    if is_out_of_reach(draft, player.user_id) or (isinstance(rival, int) and not player.name):
         raise Refusal("They are not taking challenges just now.")
     return Name((player if isinstance(rival, int) else draft.meet(rival)).name)
 

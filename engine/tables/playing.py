@@ -7,6 +7,7 @@ from data.needs import TableFilter
 from data.rows import TableRow
 from engine.games.catalogue import GAMES, HOSTS, KINDS
 from engine.games.kinds.capabilities import HasPanels
+from engine.games.kinds.cash import CashGame
 from engine.games.kinds.host import Host
 from engine.games.kinds.table import NOT_YOUR_TURN, Table
 from engine.games.kinds.terms import Move, MoveIs, Mover, Why
@@ -55,6 +56,7 @@ class Tables:
         def open_or_find(draft: Draft) -> tuple[TableView, bool]:
             open_here = self._live.shared(draft, here, game)
             found = [live for live in open_here if live.table.is_open_to(request.user.id)]
+            found.sort(key=lambda live: request.user.id not in live.table.players)
             if not (found and found[0].table.in_round(request.user.id)):
                 admit(draft, request, KINDS[game].counts_as)
             user_id = request.user.id
@@ -151,7 +153,7 @@ class Tables:
 
     async def replay(self, request: Request, round_id: int | None) -> Replayed:
         """A finished hand, or the caller's last one, as the caller may see it."""
-        found = await find_hand(self._ledger, request, round_id)
+        found = await find_hand(self._ledger, self._live, request, round_id)
         await self._running.warm_up(found.round.game)
         return found.told_to(request.user.id, self._ledger.entropy)
 
@@ -160,7 +162,9 @@ class Tables:
             rows = (
                 r for r in open_rows(draft, TableFilter()) if r.owner_id in (0, request.user.id)
             )
-            return [view_of(self._live.of(draft, row), self._live) for row in rows]
+            found = (self._live.of(draft, row) for row in rows)
+            user_id = request.user.id
+            return [view_of(live, self._live) for live in found if _is_listed(live, user_id)]
 
     async def find(self, request: Request, table_id: int) -> TableView | None:
         """A table as it stands. A closed one is kept until its message says that it is."""
@@ -195,6 +199,10 @@ class Tables:
         return Moved(
             view, _standing(step, user_id, move), secret, returned, table.hides(move), user_id
         )
+
+
+def _is_listed(live: LiveTable, user_id: int) -> bool:
+    return not isinstance(live.table, CashGame) or live.table.is_open_to(user_id)
 
 
 def _standing(step: TableStep, user_id: int, move: Move) -> Text:

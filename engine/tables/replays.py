@@ -2,12 +2,15 @@
 
 from typing import NamedTuple
 
+from data.needs import TableFilter
 from data.rows import PlayedHand, Round
 from engine.fairness.entropy import Entropy
 from engine.games.catalogue import GAMES
+from engine.games.kinds.game import KeptHand
 from engine.games.kinds.terms import Retold
 from engine.ledger.runner import Ledger
 from engine.request import Request
+from engine.tables.live import LiveTables
 from engine.words.errors import Refusal
 from engine.words.text import Command, ShortName
 
@@ -30,19 +33,38 @@ class FoundHand(NamedTuple):
         own_seat = next((hand.seat for hand in self.hands if hand.user_id == user_id), None)
         retell = GAMES[self.round.game].retell
         assert retell
-        dealer = entropy.dealer(self.round.secret, self.round.seed)
-        told = retell(self.hands[0].record, dealer, people, own_seat)
+        told = retell(kept_hand(self.round, self.hands, entropy), people, own_seat)
         return Replayed(self.round.id, self.round.at, told)
 
 
-async def find_hand(ledger: Ledger, request: Request, round_id: int | None) -> FoundHand:
+def kept_hand(round_: Round, hands: list[PlayedHand], entropy: Entropy) -> KeptHand:
+    volunteered = tuple(hand.seat for hand in hands if hand.shown)
+    return KeptHand(hands[0].record, entropy.dealer(round_.secret, round_.seed), volunteered)
+
+
+async def require_insider(
+    ledger: Ledger, tables: LiveTables, request: Request, hands: list[PlayedHand]
+) -> None:
+    """A private table's hand is for those who were dealt it and, while it is open, its guests."""
+    user_id = request.user.id
+    if not (hands and hands[0].private) or any(hand.user_id == user_id for hand in hands):
+        return
+    pick = TableFilter(id=hands[0].table_id)
+    async with ledger.read_for(request, tables=pick) as (draft, _):
+        if not any(live.table.is_open_to(user_id) for live in tables.open(draft, pick)):
+            raise Refusal("That hand was played at a private table, without you.")
+
+
+async def find_hand(
+    ledger: Ledger, tables: LiveTables, request: Request, round_id: int | None
+) -> FoundHand:
     guild_id = request.guild_id
     async with ledger.read_for(request) as (_, records):
         if round_id is None and not (
             round_id := await records.last_hand(guild_id, request.user.id)
         ):
             raise Refusal(
-                "You have no hold'em hand to replay yet. {practice} deals you one.",
+                "You have no hand to replay yet. {practice} deals you one.",
                 practice=Command("practice"),
             )
         if not (round_ := await records.round_in(guild_id, round_id)):
@@ -58,4 +80,6 @@ async def find_hand(ledger: Ledger, request: Request, round_id: int | None) -> F
                 game=GAMES[round_.game].title,
                 verify=Command("fair verify"),
             )
-        return FoundHand(round_, hands, await records.names(guild_id, [h.user_id for h in hands]))
+        names = await records.names(guild_id, [hand.user_id for hand in hands])
+    await require_insider(ledger, tables, request, hands)
+    return FoundHand(round_, hands, names)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Self
 
 from data.rows import Seat, TableRow
-from engine.games.kinds.capabilities import KeepsStacks, SeatsComputers
+from engine.games.kinds.capabilities import SeatsComputers
+from engine.games.kinds.cash import CashGame
 from engine.games.kinds.hand import SoloHand
 from engine.games.kinds.host import Host, HostedTable
 from engine.games.kinds.table import Table, omitting
@@ -20,8 +21,9 @@ from engine.ledger.admission import (
 )
 from engine.ledger.draft import Draft
 from engine.ledger.letters import write_errand
-from engine.ledger.notices import Called
+from engine.ledger.notices import Called, SyncGuest
 from engine.request import Request
+from engine.tables import kept_hands
 from engine.tables.cashier import Cashier
 from engine.tables.live import LiveTable
 from engine.words.amounts import Amount
@@ -36,6 +38,10 @@ MOVED_ON = Text("The table has moved on since that button. Nothing was done.")
 def _clock_of(table: Table, wait: Wait) -> tuple[object, ...]:
     """When this changes, the clock starts afresh."""
     return table.turn, wait.pace, wait.until, wait.banked
+
+
+def _insiders(table: Table) -> set[int]:
+    return table.insiders if isinstance(table, CashGame) else set()
 
 
 def is_unwelcome(live: LiveTable) -> bool:
@@ -56,7 +62,7 @@ class TableStep:
     def create(
         cls, draft: Draft, table: Table, channel_id: int, parent_id: int, host_id: int = 0
     ) -> Self:
-        """A host is its own host. A table of a host's wants a thread, unless it is number 0."""
+        """A host is its own host. Its numbered tables want a thread, as a private one does."""
         table_id = draft.book.next_id(TableRow)
         row = TableRow(
             id=table_id,
@@ -71,7 +77,9 @@ class TableStep:
             host_id=table_id if isinstance(table, Host) else host_id,
         )
         stored = Stored(table, draft.settings.limits, draft.settings.turn_seconds)
-        if isinstance(table, HostedTable) and table.number and not parent_id:
+        if not parent_id and (
+            _insiders(table) or (isinstance(table, HostedTable) and table.number)
+        ):
             stored = replace(stored, thread=Thread.WANTED)
         live = LiveTable(draft, row, stored, draft.entropy.dealer(row.secret))
         live.with_seat_rows = set()
@@ -108,7 +116,10 @@ class TableStep:
             manages=is_manager(live.draft, request),
             seconds_left=max(0, live.row.deadline - live.draft.now),
         )
-        self.become(table.play(mover, move._replace(turn=turn), live.dealer))
+        played = table.play(mover, move._replace(turn=turn), live.dealer)
+        if MoveIs.SHOWS in kind:
+            kept_hands.show_cards(live, user_id)
+        self.become(played)
 
     def _admit(self, request: Request, kind: MoveIs) -> bool:
         """Refuses whoever may not make such a move. Returns whether it is play for their chips."""
@@ -206,7 +217,9 @@ class TableStep:
         if recap:
             shares = tuple(share for share in recap.ending.shares if share.player != user_id)
             purses = omitting(recap.purses, user_id)
-            recap = replace(recap, ending=replace(recap.ending, shares=shares), purses=purses)
+            replay = recap.ending.replay and recap.ending.replay.without(user_id)
+            ending = replace(recap.ending, shares=shares, replay=replay)
+            recap = replace(recap, ending=ending, purses=purses)
         departures = omitting(live.stored.departures, user_id)
         live.stored = replace(live.stored, recap=recap, departures=departures)
         live.table = live.table.forget(user_id)
@@ -224,7 +237,9 @@ class TableStep:
         live.row = row._replace(
             format=FORMAT,
             state=encode(live.stored),
-            deadline=now if row.closed and row.host_id else deadline,
+            deadline=now
+            if row.closed and (row.host_id or live.table.announces_its_end)
+            else deadline,
             revision=row.revision + 1,
         )
         book.put(live.row)
@@ -238,7 +253,7 @@ class TableStep:
 
     def become(self, table: Table) -> None:
         """A step finishes at most one round, so the next is never drawn from the same secret."""
-        live = self.live
+        live, insiders = self.live, _insiders(self.live.table)
         if not table.ending:
             table = self._vetted(table)
             if table.under_way or not table.closing:
@@ -250,9 +265,13 @@ class TableStep:
             if is_deserted(live.table) or not live.table.in_round(user_id):
                 self.cashier.why.setdefault(user_id, live.table.why_leaving(user_id))
         live.table = table = self._vetted(live.table.without_leavers())
+        if table.under_way:
+            kept_hands.let_go(live)
+        for user_id in sorted(insiders ^ _insiders(table)):
+            write_errand(live.draft, user_id, SyncGuest(), live.row.id)
         stakes = table.stakes()
         for user_id in live.with_seat_rows | live.mentions():
-            if isinstance(table, KeepsStacks):
+            if isinstance(table, CashGame):
                 self._note_departure(user_id)
             self.cashier.hold(user_id, stakes.get(user_id, 0))
         if (not table.under_way and (table.closing or live.row.owner_id)) or is_deserted(table):

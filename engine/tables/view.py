@@ -1,14 +1,16 @@
 """All that leaves the engine about a table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from data.rows import MAX_CHIPS, Account
-from engine.games.catalogue import KINDS
+from engine.games.catalogue import GAMES, KINDS
 from engine.games.chance import fingerprint
 from engine.games.kinds.capabilities import HasPanels, SealsDeck
+from engine.games.kinds.cash import CashGame, Party, Standing
 from engine.games.kinds.host import Host, HostedTable
+from engine.games.kinds.table import Table
 from engine.games.kinds.terms import Felt, Option, Panel, Wait, Why
 from engine.games.stored import Recap, Thread
 from engine.settings import Settings
@@ -36,7 +38,6 @@ class HostView(NamedTuple):
     opener_id: int
     tables_needed: int  # With itself.
     tables: tuple[Whereabouts, ...]
-    news_at: int  # A message from before this moment is posted afresh.
     is_scheduled: bool
 
 
@@ -72,9 +73,12 @@ class TableView:
     seal: str
     names: Mapping[int, str]
     settings: Settings
-    title: Text  # Empty, unless the table is a host's.
+    title: Text  # Empty, unless the table is a host's, or private.
     thread: Thread
+    news_at: int  # A message from before this moment is posted afresh.
     host: HostView | None
+    party: Party | None  # At a cash game.
+    ledger: Sequence[Standing]  # Once a cash game that has dealt a hand has closed.
 
     @property
     def counts_as(self) -> str:
@@ -93,8 +97,12 @@ class TableView:
         return self.host.tables if self.host else ()
 
     @property
-    def news_at(self) -> int:
-        return self.host.news_at if self.host else 0
+    def is_private(self) -> bool:
+        return bool(self.party and self.party.is_private)
+
+    @property
+    def may_have_a_thread(self) -> bool:
+        return self.hosted or self.is_private
 
     @property
     def shows_result(self) -> bool:
@@ -127,6 +135,7 @@ class SeatView(NamedTuple):
 
 def view_of(live: LiveTable, tables: LiveTables, seconds: int = 0) -> TableView:
     table, row, draft = live.table, live.row, live.draft
+    is_news = bool(row.closed) and table.announces_its_end
     return TableView(
         id=row.id,
         guild_id=row.guild_id,
@@ -156,9 +165,12 @@ def view_of(live: LiveTable, tables: LiveTables, seconds: int = 0) -> TableView:
         seal=_seal(live),
         names={user_id: draft.player(user_id).name for user_id in live.mentions()},
         settings=draft.settings,
-        title=table.title if isinstance(table, HostedTable) else NOTHING,
+        title=_title(table),
         thread=live.stored.thread,
+        news_at=row.deadline if is_news else 0,
         host=_host_view(table, live, tables) if isinstance(table, Host) else None,
+        party=table.party if isinstance(table, CashGame) else None,
+        ledger=table.ledger() if is_news and isinstance(table, CashGame) else (),
     )
 
 
@@ -170,6 +182,12 @@ def seat_view_of(
     account = live.draft.book.get(Account, live.draft.guild.season_id, user_id)
     panel = live.table.panel(live.mover_with(user_id, account.free if account else 0), live.dealer)
     return SeatView(view, user_id, panel, user_id in live.table.players and not view.closed, why)
+
+
+def _title(table: Table) -> Text:
+    if isinstance(table, CashGame) and table.party.is_private:
+        return Text("{game}, private table", game=GAMES[table.counts_as].short)
+    return table.title if isinstance(table, HostedTable) else NOTHING
 
 
 def _options(live: LiveTable, wait: Wait) -> tuple[Option, ...]:
@@ -190,8 +208,7 @@ def _seal(live: LiveTable) -> str:
 
 def _host_view(host: Host, live: LiveTable, tables: LiveTables) -> HostView:
     hosted = tuple(map(_whereabouts, tables.beside(live)))
-    news_at = live.row.deadline if live.row.closed and host.announces_its_end else 0
-    return HostView(host.opener, 1 + host.hosted_tables, hosted, news_at, host.is_scheduled)
+    return HostView(host.opener, 1 + host.hosted_tables, hosted, host.is_scheduled)
 
 
 def _whereabouts(live: LiveTable) -> Whereabouts:

@@ -249,3 +249,11 @@ class Limits:
         if not low <= stake <= high:
             raise Refusal("Bet between {low} and {high}.", low=Chips(low), high=Chips(high))
         return stake
+
+
+def parse_option(text: str, label: Text, bounds: tuple[int, int]) -> int:
+    """A number in one of a form's boxes. Its refusal says which."""
+    try:
+        return parse_number(text, *bounds)
+    except Refusal as refusal:
+        raise Refusal("{option}: {problem}", option=label, problem=refusal.text) from None

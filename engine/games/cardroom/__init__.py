@@ -1,7 +1,7 @@
 """No-limit hold'em, as a cash game and against computers."""
 
 from engine.games.cardroom.practice import PracticeTable
-from engine.games.cardroom.retelling import retell
+from engine.games.cardroom.retelling import public_cards, retell
 from engine.games.cardroom.rules import load_rules
 from engine.games.cardroom.table import HoldemTable
 from engine.games.cards import card_words
@@ -18,4 +18,5 @@ GAME = Game(
     more_tables=(PracticeTable,),
     warm_up=load_rules,
     retell=retell,
+    public_cards=public_cards,
 )

@@ -101,6 +101,20 @@ def next_lineup(
     return Lineup(tuple(order), blinds, marks, dealt[order[-1]] != button)
 
 
+def antes(lineup: Lineup, each: int, big_blind_pays: int) -> tuple[ForcedBet, ...]:
+    if big_blind_pays:
+        return (ForcedBet(lineup.players.index(lineup.big), Forced.BIG_ANTE, big_blind_pays),)
+    return tuple(ForcedBet(seat, Forced.ANTE, each) for seat in range(len(lineup.players)) if each)
+
+
+def straddle(lineup: Lineup, willing: Collection[int], chips: int) -> tuple[ForcedBet, ...]:
+    """Only the player after the big blind may, and not if they are posting a blind already."""
+    seat = (lineup.players.index(lineup.big) + 1) % len(lineup.players)
+    if lineup.players[seat] not in willing or any(b.seat == seat for b in lineup.forced_bets):
+        return ()
+    return (ForcedBet(seat, Forced.STRADDLE, chips),)
+
+
 def passed_over(seat: int, last: Marks, now: Marks) -> bool:
     """Whether a blind has just come to this seat, or gone by it."""
     if last.big < now.big:

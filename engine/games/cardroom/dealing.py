@@ -1,4 +1,4 @@
-"""What every hold'em table has in common: seats, stacks, and one hand after another."""
+"""What every table of hold'em or Omaha has in common: seats, stacks, and one hand after another."""
 
 from abc import abstractmethod
 from collections.abc import Iterator
@@ -6,23 +6,27 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Self
 
-from engine.games.cardroom import record, wording
+from engine.games.cardroom import record, showdown, wording
 from engine.games.cardroom.blinds import Lineup, Marks, first_lineup, next_lineup
-from engine.games.cardroom.hand import HoldemHand
-from engine.games.cardroom.history import CALL, Deal
+from engine.games.cardroom.hand import NO_MOVES, HoldemHand
+from engine.games.cardroom.history import CALL, Deal, ForcedBet
 from engine.games.cards import DECK_SIZE
 from engine.games.chance import Chance, shuffled
 from engine.games.dealer import Dealer, Deck
-from engine.games.kinds.capabilities import HasPanels, SealsDeck
+from engine.games.kinds.capabilities import HasPanels, SealsDeck, ShowsCards
 from engine.games.kinds.table import NOT_YOUR_TURN, Table, excluding, not_now, omitting
 from engine.games.kinds.terms import (
+    Cards,
     Felt,
     Move,
     MoveIs,
     Mover,
+    Option,
     Pace,
     Place,
     Replay,
+    Share,
+    Tone,
     Wait,
     is_computer,
 )
@@ -42,10 +46,14 @@ _TO_COME = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class DealingTable(SealsDeck, HasPanels):
-    counts_as = "holdem"
+class DealingTable(SealsDeck, HasPanels, ShowsCards):
+    counts_as = "holdem"  # It is also the variant that is dealt.
     max_players = 9
-    moves = {**Table.moves, **dict.fromkeys(("queue", "auto", "unqueue"), MoveIs.TIMELESS)}
+    moves = {
+        **Table.moves,
+        **dict.fromkeys(("queue", "auto", "unqueue"), MoveIs.TIMELESS),
+        "show": MoveIs.TIMELESS | MoveIs.NO_PLAY | MoveIs.SHOWS,
+    }
 
     big_blind: int
     stacks: dict[int, int] = field(default_factory=dict)  # As the hand began, plus any top-up.
@@ -63,6 +71,7 @@ class DealingTable(SealsDeck, HasPanels):
     bank_used: dict[int, int] = field(default_factory=dict)  # Seconds.
     on_bank: bool = False  # The turn has run out, and its player's time bank is running.
     owing: tuple[int, ...] = ()  # They have missed a small blind, and pay it if they post.
+    face_down: dict[int, Cards] = field(default_factory=dict)  # They may be shown, until the deal.
 
     @abstractmethod
     def _walked_away(self, player: int) -> Self:
@@ -111,12 +120,31 @@ class DealingTable(SealsDeck, HasPanels):
                 raise Stale("The bet has changed since that button. Nothing was done.")
             case "unqueue" if player in (*self.queued, *self.calling):
                 return self._present(player)
+            case "show" if hand or move.words != (str(self.hands_dealt),):
+                raise Stale("The next hand has been dealt, so those cards stay hidden.")
+            case "show" if player in self.face_down:
+                return replace(self, face_down=omitting(self.face_down, player))
+            case "show":
+                raise Refusal("You have no hidden cards from the last hand.")
             case "call" | "fold" | "raise" if hand:
                 if player != hand.actor:
                     raise Refusal(NOT_YOUR_TURN)
                 table = self._present(player)._charge_bank(mover)
                 return table._act(hand, hand.action_for(move), dealer)
         raise not_now()
+
+    def once_shown(self, share: Share, board: Cards) -> Share:
+        return showdown.once_shown(share, self.face_down[share.player], board)
+
+    def show_option(self) -> Option:
+        """It has the place of `All-in`, where a tap that comes just too late does no harm."""
+        return Option("show", Text("Show"), str(self.hands_dealt), tone=Tone.QUIET, row=1)
+
+    def public_moves(self) -> list[Option]:
+        options = self.hand.options() if self.hand else list(NO_MOVES)
+        if self.face_down:
+            options[3] = self.show_option()
+        return options
 
     def _charge_bank(self, mover: Mover) -> Self:
         """If their time bank is running, it is left with what the clock has left."""
@@ -164,7 +192,8 @@ class DealingTable(SealsDeck, HasPanels):
         if not hand.over:
             return table.next_turn()
         ending = hand.ending(deck)
-        table = replace(table, hand=None)
+        hidden = (s.player for s in ending.shares if not (s.hands or is_computer(s.player)))
+        table = replace(table, hand=None, face_down={p: hand.hole(p, deck) for p in hidden})
         for share in ending.shares:
             stack = self.stacks[share.player] + share.payout - share.stake
             table = table.with_stack(share.player, stack)
@@ -183,6 +212,10 @@ class DealingTable(SealsDeck, HasPanels):
         button = next(p for p in self.players[at:] + self.players[:at] if p in seats)
         return first_lineup(seats, seats[button], self.big_blind)
 
+    def _more_forced_bets(self, lineup: Lineup) -> tuple[ForcedBet, ...]:
+        """Any besides the blinds."""
+        return ()
+
     def _deal(self, dealer: Dealer) -> Self:
         lineup = self._lineup()
         table = replace(
@@ -192,6 +225,7 @@ class DealingTable(SealsDeck, HasPanels):
             last_big=lineup.big,
             regulars=lineup.players,
             posting=(),
+            face_down={},
             owing=excluding(self.owing, *lineup.players),
             bank_used={
                 p: s - REFILL_SECONDS for p, s in self.bank_used.items() if s > REFILL_SECONDS
@@ -199,7 +233,8 @@ class DealingTable(SealsDeck, HasPanels):
             hands_dealt=self.hands_dealt + 1,
         )
         deck, stacks = self.deck(dealer), tuple(self.stacks[p] for p in lineup.players)
-        deal = Deal("holdem", stacks, self.big_blind, lineup.forced_bets)
+        forced_bets = (*lineup.forced_bets, *self._more_forced_bets(lineup))
+        deal = Deal(self.counts_as, stacks, self.big_blind, forced_bets, mucks=True)
         return table._with(HoldemHand.dealt(lineup, deal, deck, own_chips=self.own_chips), deck)
 
     def proceed(self, dealer: Dealer) -> Self:
@@ -245,6 +280,7 @@ class DealingTable(SealsDeck, HasPanels):
             calling=omitting(self.calling, player),
             bank_used=omitting(self.bank_used, player),
             owing=excluding(self.owing, player),
+            face_down=omitting(self.face_down, player),
             next_button=self.next_button - (self.players.index(player) < self.next_button),
         )
 
@@ -261,14 +297,21 @@ class DealingTable(SealsDeck, HasPanels):
             return Wait(what, Pace.TURN, (actor,), True, seconds, banked=self.on_bank)
         return Wait(_TO_COME[len(self.hand.board)], Pace.PAUSE, seconds=STREET_SECONDS)
 
-    def _felt(self, places: tuple[Place, ...], between_hands: Text) -> Felt:
+    def blinds(self) -> Text:
         big = (self.hand.deal if self.hand else self).big_blind
-        blinds = Text("Blinds: {small}/{big}", small=self.chips(big // 2), big=self.chips(big))
+        return Text("Blinds: {small}/{big}", small=self.chips(big // 2), big=self.chips(big))
+
+    def _felt(self, places: tuple[Place, ...], between_hands: Text) -> Felt:
+        blinds = self.blinds()
         if not (hand := self.hand):
             return Felt((joined(" · ", (blinds, between_hands)),), places)
         pot, *side_pots = hand.facts()
         dead = Text("dead button") if hand.dead_button else NOTHING
-        facts = (joined(" · ", (pot, blinds)), *side_pots, dead)
+        big, ante = hand.deal.big_blind, hand.deal.ante
         bare = Text("Blinds {small}/{big}", small=Number(big // 2), big=Number(big))
+        if ante:
+            bare = joined("/", (bare, Number(ante)))  # As a card room writes an ante.
+            blinds = joined(" · ", (blinds, Text("Ante {chips}", chips=self.chips(ante))))
+        facts = (joined(" · ", (pot, blinds)), *side_pots, dead)
         felt = Felt(tuple(filter(None, facts)), places, hand.board, hand.pot, story=hand.story())
         return felt._replace(brief=joined(" · ", (pot, bare)))

@@ -1,4 +1,4 @@
-"""A hold'em hand at a table: who is in it, what they may do, and what everyone sees."""
+"""A hand of hold'em or Omaha at a table: who is in it, what they may do, and what everyone sees."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,17 @@ from typing import Self
 
 from engine.games.cardroom import showdown, wording
 from engine.games.cardroom.blinds import Lineup
-from engine.games.cardroom.history import BOARD_SIZES, CALL, FOLD, Deal, Forced, History, Position
+from engine.games.cardroom.history import (
+    BOARD_SIZES,
+    CALL,
+    FOLD,
+    LIVE,
+    VARIANTS,
+    Deal,
+    Forced,
+    History,
+    Position,
+)
 from engine.games.cardroom.naming import made_hand, named, own_cards
 from engine.games.cardroom.rules import history_of, replay
 from engine.games.cardroom.sight import Sight
@@ -61,11 +71,11 @@ class HoldemHand:
 
     def _turned_up(self, history: History) -> Self:
         """When no more can be bet and cards are still to come, the hands are shown first."""
-        acts, board = self.position.acts, self.position.board
-        seen = board[: BOARD_SIZES[acts[-1].street if acts else 0]]
-        if self.actor is not None or seen == board:
+        seen = self.position.board[: BOARD_SIZES[history.last_street_of_betting]]
+        if self.actor is not None or seen == self.position.board:
             return self
-        face_up = (history.shown.get(seat, ()) for seat in range(len(self.players)))
+        shown = history.shown
+        face_up = (shown.get(seat, ()) for seat in range(len(self.players)))
         return replace(self, showing=seen, face_up=tuple(face_up))
 
     def next_street(self) -> Self:
@@ -147,6 +157,9 @@ class HoldemHand:
             return options
         least, most = position.raises or (0, 0)
         plain, pot = max(least, position.pot_raise(1, 2)), position.pot_raise(1, 1)
+        all_in = position.stacks[position.actor] + position.bets[position.actor]
+        if VARIANTS[self.deal.variant].pot_limit:
+            plain, pot = plain if plain < most else least, most
         bare = max(position.to_call, plain if plain < most else 0) >= _BARE_FROM
         figure = Number if bare else self.chips
         owed = figure(position.to_call)
@@ -164,12 +177,13 @@ class HoldemHand:
             else:
                 label = Text("Bet {chips}", chips=figure(plain))
             options[2] = Option("raise", label, str(plain))
-        if plain < pot < most:
+        if plain < pot < most or most < all_in:
             label = Text("Pot {chips}", chips=figure(pot))
             options[4] = Option("raise", label, str(pot), tone=Tone.QUIET, row=1)
         if least < most:
             options[5] = _AMOUNT
-        options[3] = _ALL_IN._replace(word=str(most))
+        if most == all_in:
+            options[3] = _ALL_IN._replace(word=str(most))
         return options
 
     @property
@@ -186,7 +200,7 @@ class HoldemHand:
         return any(act.seat == seat and act.chips for act in self.position.acts)
 
     def story(self) -> tuple[Lead, ...]:
-        leads = {act.street: act for act in self.position.acts if act.code in ("bet", "raised")}
+        leads = {act.street: act for act in self.position.acts if act.is_aggressive}
         return tuple(
             Lead(name, self.players[act.seat], act.chips)
             if (act := leads.get(street))
@@ -211,8 +225,9 @@ class HoldemHand:
                 player, stack, named(made_hand(hole, self.showing)), (hole,), button=button
             )
 
-        forced = next((owed.kind for owed in self.deal.forced_bets if owed.seat == seat), None)
-        if self.board and forced is Forced.POST:
+        owed = (bet.kind for bet in self.deal.forced_bets if bet.seat == seat and bet.kind in LIVE)
+        forced = next(owed, None)
+        if self.board and forced in (Forced.POST, Forced.STRADDLE):
             forced = None
         code, bet = position.last_actions[seat], self.chips(position.bets[seat])
         note, brief = wording.seat_notes(code, bet, forced, button, not (stack or out))
@@ -224,7 +239,5 @@ class HoldemHand:
     def ending(self, deck: Deck) -> Ending:
         history = history_of(deck, self.deal, self.position)
         headline, shares = showdown.results(history, self.players, self.own_chips)
-        public = [at for seat in history.shown for at in self.deal.hole_positions(seat)]
-        public += self.deal.board_positions()[: len(self.position.board)]
-        drawn = tuple(n for at in public for n in (at, deck[at]))
+        drawn = showdown.public_cards(history, deck)
         return Ending(headline, self.deal.variant, drawn, shares, self.position.board)

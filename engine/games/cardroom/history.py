@@ -4,28 +4,44 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from engine.games.cardroom.ranking import best_score
 from engine.games.kinds.terms import Cards
 
 FOLD, CALL = -1, 0  # Any other action is the amount raised to.
 BOARD_SIZES = (0, 3, 4, 5)  # By street.
+RIVER = 3
 
 
 class Variant(NamedTuple):
     hole_cards: int
     kit_game: str  # The name of PokerKit's class for it.
+    pot_limit: bool = False
 
 
-VARIANTS = {"holdem": Variant(2, "NoLimitTexasHoldem")}
-"""The keys are stored."""
+VARIANTS = {
+    "holdem": Variant(2, "NoLimitTexasHoldem"),
+    "omaha": Variant(4, "PotLimitOmahaHoldem", pot_limit=True),
+}
+"""By the key of their game, which is stored."""
 
 
 class Forced(StrEnum):
-    """Why a seat has to bet. The values are stored."""
+    """Why a seat has to bet, in the order that a short stack pays. The values are stored."""
 
+    ANTE = "ante"
+    DEAD_BLIND = "dead blind"  # A small blind that was missed.
     SMALL_BLIND = "small blind"
     BIG_BLIND = "big blind"
     POST = "post"  # To be dealt in before the big blind has come round.
-    DEAD_BLIND = "dead blind"  # A small blind that was missed. It counts towards no call.
+    STRADDLE = "straddle"
+    BIG_ANTE = "big-blind ante"
+
+
+LIVE = (Forced.SMALL_BLIND, Forced.BIG_BLIND, Forced.POST, Forced.STRADDLE)
+"""These count towards a call."""
+DEAD = (Forced.DEAD_BLIND, Forced.BIG_ANTE)
+"""These go to the main pot, however little of it their player or its winner has matched."""
+ANTES = (Forced.ANTE, Forced.BIG_ANTE)
 
 
 class ForcedBet(NamedTuple):
@@ -44,11 +60,26 @@ class Deal:
     forced_bets: tuple[ForcedBet, ...]
     # Whether the others call a whole big blind, even if its own player could not pay it.
     whole_blind: bool = True
+    mucks: bool = False  # Without it, every hand that reaches a showdown is shown.
 
-    def dead_blind(self, seat: int) -> int:
-        """What a seat pays for a missed small blind. That comes before any other bet."""
-        owed = (b.chips for b in self.forced_bets if (b.seat, b.kind) == (seat, Forced.DEAD_BLIND))
-        return min(sum(owed), self.stacks[seat])
+    @property
+    def ante(self) -> int:
+        return next((bet.chips for bet in self.forced_bets if bet.kind in ANTES), 0)
+
+    def paid(self) -> list[ForcedBet]:
+        """The forced bets in their order, each as far as its stack reaches."""
+        left, paid = list(self.stacks), []
+        for seat, kind, owed in sorted(self.forced_bets, key=lambda b: list(Forced).index(b.kind)):
+            paid.append(ForcedBet(seat, kind, chips := min(owed, left[seat])))
+            left[seat] -= chips
+        return paid
+
+    def paid_for(self, *kinds: Forced) -> list[int]:
+        """By seat."""
+        sums = [0] * len(self.stacks)
+        for seat, kind, chips in self.paid():
+            sums[seat] += chips if kind in kinds else 0
+        return sums
 
     def hole_positions(self, seat: int) -> range:
         """Where a seat's cards lie in the deck."""
@@ -71,6 +102,10 @@ class Act(NamedTuple):
     code: str  # folded, called, checked, raised or bet.
     chips: int  # What a call paid, or what a bet or raise came to.
     all_in: bool
+
+    @property
+    def is_aggressive(self) -> bool:
+        return self.code in ("bet", "raised")
 
 
 @dataclass(frozen=True)
@@ -112,6 +147,7 @@ class History(NamedTuple):
     deal: Deal
     holes: tuple[Cards, ...]  # By seat. Only those in `shown` are ever public.
     position: Position
+    volunteered: tuple[int, ...] = ()  # The seats that chose to show their cards afterwards.
 
     @property
     def live(self) -> list[int]:
@@ -119,9 +155,36 @@ class History(NamedTuple):
 
     @property
     def shown(self) -> dict[int, Cards]:
-        """By seat. Every hand that reaches a showdown is shown, and no other ever is."""
-        is_showdown = self.position.actor is None and len(self.live) > 1
-        return {seat: self.holes[seat] for seat in self.live if is_showdown}
+        """By seat."""
+        return {seat: self.holes[seat] for seat in (*self.shown_down, *self.volunteered)}
+
+    @property
+    def last_street_of_betting(self) -> int:
+        return self.position.acts[-1].street if self.position.acts else 0
+
+    @property
+    def showdown(self) -> list[int]:
+        """The seats that reach one. Whoever last bet or raised on the river is first to show."""
+        if self.position.actor is not None or len(live := self.live) < 2:
+            return []
+        leads = [a.seat for a in self.position.acts if a.street == RIVER and a.is_aggressive]
+        return sorted(live, key=lambda seat: (bool(leads) and seat < leads[-1], seat))
+
+    @property
+    def shown_down(self) -> list[int]:
+        """In order. A hand is mucked if it is not all-in, and those shown leave it no pot."""
+        order, board = self.showdown, self.position.board
+        if not (order and self.deal.mucks and self.last_street_of_betting == RIVER):
+            return order  # After an all-in, the hands are turned up before the board is out.
+        dead, shown = self.deal.paid_for(*DEAD), list[int]()
+        for seat in order:
+            rivals = (
+                s for s in shown if self.put_in(s) - dead[s] >= self.put_in(seat) - dead[seat]
+            )
+            to_beat = max((best_score(self.holes[rival], board) for rival in rivals), default=0)
+            if not self.position.behind(seat) or best_score(self.holes[seat], board) >= to_beat:
+                shown.append(seat)
+        return shown
 
     def put_in(self, seat: int) -> int:
         return self.deal.stacks[seat] - self.position.behind(seat)

@@ -5,10 +5,21 @@ from collections.abc import Sequence
 from typing import Any
 
 import pokerkit
-from pokerkit import Automation, Card, CardsLike, ChipsPushing, Hand, Mode, State
+from pokerkit import Automation, BettingStructure, Card, CardsLike, ChipsPushing, Hand, Mode, State
 
-from engine.games.cardroom.history import CALL, FOLD, VARIANTS, Act, Deal, Forced, Position
-from engine.games.cardroom.ranking import card_set, score
+from engine.games.cardroom.history import (
+    ANTES,
+    CALL,
+    DEAD,
+    FOLD,
+    LIVE,
+    VARIANTS,
+    Act,
+    Deal,
+    Forced,
+    Position,
+)
+from engine.games.cardroom.ranking import best_score
 from engine.games.cards import card_names
 from engine.games.dealer import Deck
 
@@ -16,19 +27,19 @@ _AUTOMATIC = tuple(step for step in Automation if step is not Automation.HOLE_DE
 
 
 class _Ranked(Hand):
-    """Ranks the best five of all its cards at once, where PokerKit's own tries each five."""
+    """Ranks a hand in our own way, which is many times as fast as PokerKit's."""
 
     low = False
 
-    def __init__(self, cards: CardsLike) -> None:
-        self._cards = Card.clean(cards)
-        if len(self._cards) < 5:
+    def __init__(self, hole: tuple[Card, ...], board: tuple[Card, ...]) -> None:
+        if len(hole) < 2 or len(board) < 3:
             raise ValueError("too few cards for a hand")
-        self._score = score(card_set(map(repr, self._cards)))
+        self._cards = (*hole, *board)
+        self._score = best_score(tuple(map(repr, hole)), tuple(map(repr, board)))
 
     @classmethod
     def from_game(cls, hole_cards: CardsLike, board_cards: CardsLike = ()) -> Hand:
-        return cls((*Card.clean(hole_cards), *Card.clean(board_cards)))
+        return cls(Card.clean(hole_cards), Card.clean(board_cards))
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -44,6 +55,11 @@ class _CardRoomState(State):
     """In a card room the others pay the whole big blind, even if its own player cannot."""
 
     big_blind = 0
+    dead: Sequence[int] = ()  # By seat, once the antes are in.
+
+    def get_effective_ante(self, player_index: int) -> int:
+        """Only the dead part goes to the main pot whole. An ante from everyone is matched."""
+        return self.dead[player_index] if self.dead else super().get_effective_ante(player_index)
 
     @property
     def unposted(self) -> int:
@@ -67,6 +83,12 @@ class _CardRoomState(State):
             return None
         return min(most, least + self.unposted), most
 
+    def pot_limit(self, left_out: int) -> int:
+        """The most that the actor may raise to: a call, and then all that is in the pot."""
+        assert self.actor_index is not None
+        price, pot = max(self.bets) + self.unposted, sum(self.starting_stacks) - sum(self.stacks)
+        return price + (pot - left_out) + (price - self.bets[self.actor_index])
+
     def verify_folding(self) -> None:
         """`HoldemHand` decides who may fold: an absent player does, even if a check is free."""
 
@@ -78,21 +100,21 @@ class _CardRoomState(State):
 
 
 def _dealt(deck: Deck, deal: Deal) -> _CardRoomState:
-    # PokerKit takes a post as a negative blind, and heads-up it swaps the two blinds round.
-    blinds, dead = [0] * (seats := len(deal.stacks)), [0] * seats
-    for seat, kind, chips in deal.forced_bets:
-        if kind is Forced.DEAD_BLIND:
-            dead[seat] = chips
-        else:
-            blinds[seat] = -chips if kind is Forced.POST else chips
-    posted = tuple(blinds[::-1] if seats == 2 else blinds)
-    kind_of_game = getattr(pokerkit, VARIANTS[deal.variant].kit_game)
-    game = kind_of_game(_AUTOMATIC, True, 0, posted, deal.big_blind)
-    rules = (game.deck, (_Ranked,), game.streets, game.betting_structure)
-    state = _CardRoomState(
-        _AUTOMATIC, *rules, not any(dead), dead, posted, 0, deal.stacks, seats, mode=Mode.TOURNAMENT
+    # PokerKit takes a post as a negative blind, and heads-up it swaps the two seats' bets round.
+    blinds, antes = [0] * (seats := len(deal.stacks)), deal.paid_for(*ANTES, Forced.DEAD_BLIND)
+    for seat, kind, chips in (owed for owed in deal.forced_bets if owed.kind in LIVE):
+        blinds[seat] = -chips if kind is Forced.POST else chips
+    if seats == 2:
+        blinds, antes = blinds[::-1], antes[::-1]
+    game = getattr(pokerkit, VARIANTS[deal.variant].kit_game)(
+        _AUTOMATIC, False, 0, blinds, deal.big_blind
     )
-    state.big_blind = deal.big_blind if deal.whole_blind else 0
+    # PokerKit's own pot limit counts the antes, so `Betting` applies ours.
+    rules = (game.deck, (_Ranked,), game.streets, BettingStructure.NO_LIMIT)
+    state = _CardRoomState(
+        _AUTOMATIC, *rules, False, antes, blinds, 0, deal.stacks, seats, mode=Mode.TOURNAMENT
+    )
+    state.big_blind, state.dead = deal.big_blind if deal.whole_blind else 0, deal.paid_for(*DEAD)
     state.deck_cards = deque(Card.parse("".join(card_names(deck))))
     while state.can_deal_hole():
         state.deal_hole()
@@ -106,6 +128,7 @@ class Betting:
         self.actions: tuple[int, ...] = ()
         self._deal = deal
         self._state = _dealt(deck, deal)
+        self._straddle = sum(deal.paid_for(Forced.STRADDLE))
         self._acts: list[Act] = []
         self._acted_at: dict[int, int] = {}  # The bet that each seat last matched on this street.
 
@@ -131,19 +154,16 @@ class Betting:
             self._acted_at.clear()
 
     def position(self) -> Position:
-        state, acts, acted_at, stacks = self._state, self._acts, self._acted_at, self._deal.stacks
-        actor = state.actor_index
+        state, acts, stacks = self._state, self._acts, self._deal.stacks
         folded = tuple(act.seat for act in acts if act.code == "folded")
         said = {
             a.seat: a.code for a in acts if a.street == state.street_index or a.code == "folded"
         }
-        # PokerKit lets an all-in of less than a blind reopen the raising for those who have acted.
-        closed = actor in acted_at and max(state.bets) - acted_at[actor] < self._deal.big_blind
         awards = tuple(op.amounts for op in state.operations if isinstance(op, ChipsPushing))
         if len(folded) == len(stacks) - 1:
             awards = (_uncontested(self._deal, state.stacks, folded),)
         return Position(
-            actor=actor,
+            actor=state.actor_index,
             stacks=tuple(state.stacks),
             bets=tuple(state.bets),
             folded=folded,
@@ -151,17 +171,35 @@ class Betting:
             board=tuple(repr(card) for [card] in state.board_cards),
             pots=tuple(state.pot_amounts),
             to_call=state.checking_or_calling_amount or 0,
-            raises=None if closed else state.raises,
+            raises=self._raises(),
             awards=awards,
             acts=tuple(acts),
         )
+
+    def _raises(self) -> tuple[int, int] | None:
+        state, deal, actor = self._state, self._deal, self._state.actor_index
+        facing, straddle = max(state.bets), 0 if state.street_index else self._straddle
+        # PokerKit lets an all-in of less than a blind reopen the raising for those who have acted.
+        if actor in self._acted_at and facing - self._acted_at[actor] < (
+            straddle or deal.big_blind
+        ):
+            return None
+        if not (raises := state.raises):
+            return None
+        least, most = raises
+        least = min(most, max(least, facing + straddle))
+        if VARIANTS[deal.variant].pot_limit:
+            antes = 0 if state.street_index else sum(deal.paid_for(*ANTES))
+            most = max(least, min(most, state.pot_limit(left_out=antes)))
+        return least, most
 
 
 def _uncontested(deal: Deal, after: Sequence[int], folded: Sequence[int]) -> tuple[int, ...]:
     """The pot has the winner's own chips in it, as far as they were matched or were dead."""
     lost = {seat: deal.stacks[seat] - after[seat] for seat in folded}
-    matched = max(chips - deal.dead_blind(seat) for seat, chips in lost.items())
+    dead = deal.paid_for(*DEAD)
+    matched = max(chips - dead[seat] for seat, chips in lost.items())
     return tuple(
-        0 if seat in folded else sum(lost.values()) + min(matched + deal.dead_blind(seat), stack)
+        0 if seat in folded else sum(lost.values()) + min(matched + dead[seat], stack)
         for seat, stack in enumerate(deal.stacks)
     )

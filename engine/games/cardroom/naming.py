@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.games.cardroom.ranking import card_set, read, score
+from engine.games.cardroom.ranking import best_play, best_score, read
 from engine.games.cards import faces
 from engine.words.phrases import phrase
 from engine.words.text import Strong, Text, counted, joined
@@ -34,7 +34,7 @@ class Made(NamedTuple):
 
 
 def made_hand(hole: tuple[str, ...], board: tuple[str, ...]) -> Made:
-    return Made(*read(score(card_set((*hole, *board)))))
+    return Made(*read(best_score(hole, board)))
 
 
 def named(hand: Made, rivals: Collection[Made] = ()) -> Text:
@@ -54,7 +54,12 @@ def own_cards(hole: tuple[str, ...], board: tuple[str, ...] | None) -> Text:
     """With no `board`, they have been folded."""
     if board is None:
         return Text("You folded {hole}", hole=faces(hole))
-    best = Text("Best so far: {hand}", hand=Strong(named(made_hand(hole, board))))
+    best = Text("Best so far: {hand}", hand=(made := Strong(named(made_hand(hole, board)))))
+    if (playing := best_play(hole, board)[1]) != hole:
+        facts = {"hand": made, "two": faces(playing)}
+        best = Text("Best so far: {hand}, from your {two} and three of the board", **facts)
+        if not board:
+            best = Text("Best so far: {hand}, since exactly two of yours play: {two}", **facts)
     return joined("\n", (Text("Your cards: {hole}", hole=faces(hole)), best))
 
 

@@ -35,6 +35,8 @@ def moves(table: DealingTable, player: int) -> list[Option]:
     hand, options = table.hand, list(NO_MOVES)
     if hand and hand.actor == player:
         return hand.options()
+    if player in table.face_down:
+        options[3] = table.show_option()
     may_queue = hand and hand.actor and hand.is_live(player) and hand.behind(player)
     if hand and may_queue and table.is_waited_for(player):
         options[:2] = _queues(table.street, table.present_bet, table.chips(hand.owed_by(player)))

@@ -4,6 +4,8 @@ A set of cards is an int with a bit for each: thirteen bits to a suit, from the 
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import combinations
 
 RANKS, SUITS = "23456789TJQKA", "scdh"
 DECK = tuple(1 << bit for bit in range(52))
@@ -49,6 +51,26 @@ def score(cards: int) -> int:
     if twice:
         return _PAIR | twice << 13 | _highest(ranks ^ twice, 3)
     return _HIGH_CARD | _highest(ranks, 5)
+
+
+def best_score(hole: tuple[str, ...], board: tuple[str, ...]) -> int:
+    return best_play(hole, board)[0]
+
+
+@lru_cache(maxsize=4096)  # A showdown asks about each hand again for every pot.
+def best_play(hole: tuple[str, ...], board: tuple[str, ...]) -> tuple[int, tuple[str, ...]]:
+    """A hand's score, and the hole cards that may be used for it.
+
+    Of Omaha's four, exactly two play, with exactly three of the board.
+    """
+    if len(hole) <= 2:
+        return score(card_set((*hole, *board))), hole
+    threes = [card_set(three) for three in combinations(board, min(3, len(board)))]
+    return max((score_of_two(card_set(two), threes), two) for two in combinations(hole, 2))
+
+
+def score_of_two(two: int, threes: Iterable[int]) -> int:
+    return max(score(two | three) for three in threes)
 
 
 def read(scored: int) -> tuple[str, str]:

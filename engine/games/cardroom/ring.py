@@ -9,7 +9,7 @@ from typing import Self
 from engine.games.cardroom import panel
 from engine.games.cardroom.blinds import passed_over, without_waiting
 from engine.games.cardroom.dealing import MAX_TIMEOUTS, DealingTable
-from engine.games.cardroom.hand import NO_MOVES, HoldemHand
+from engine.games.cardroom.hand import HoldemHand
 from engine.games.dealer import Dealer
 from engine.games.kinds.table import (
     FREE,
@@ -147,7 +147,7 @@ class RingTable(DealingTable):
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
         always = (option._replace(row=panel.SEAT_ROW) for option in (LOOK, self.way_in()))
-        return *(self.hand.options() if self.hand else NO_MOVES), *always
+        return *self.public_moves(), *always
 
     def _place(self, player: int) -> Place:
         if self.hand and player in self.hand.players:
@@ -173,9 +173,13 @@ class RingTable(DealingTable):
         moves = panel.moves(self, player)
         if way_in := self._way_into_a_hand(player):
             moves[4] = way_in._replace(row=1)
+        moves[2] = self._straddle_option(player) or moves[2]
         seat = _seat_options(player in self.sitting_out, player in self.leaving, self.own_chips)
         options = (*moves, *seat)
         return panel.of(self, player, self.deck(dealer), self._what_next(player), options)
+
+    def _straddle_option(self, player: int) -> Option | None:
+        return None
 
     def _what_next(self, player: int) -> Text:
         dealt_in, blind = self.in_round(player), self.chips(self.price_of_posting(player))

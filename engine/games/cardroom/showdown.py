@@ -1,11 +1,13 @@
 """What a finished hand came to for each seat, in words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine.games.cardroom import wording
 from engine.games.cardroom.history import History
 from engine.games.cardroom.naming import made_hand, named
-from engine.games.kinds.terms import Share
+from engine.games.dealer import Deck
+from engine.games.kinds.terms import Cards, Share
 from engine.words.phrases import parts
 from engine.words.text import NOTHING, Text
 
@@ -15,8 +17,10 @@ def results(
 ) -> tuple[Text, tuple[Share, ...]]:
     """The headline, and each seat's share. `players` is by seat."""
     position, live, shown = history.position, history.live, history.shown
-    awards = position.awards
-    made = {seat: made_hand(hole, position.board) for seat, hole in shown.items()}
+    awards, contest = position.awards, history.showdown
+    made = {
+        seat: made_hand(hole, position.board) for seat, hole in shown.items() if seat in contest
+    }
     names = {seat: named(hand, made.values()) for seat, hand in made.items()}
 
     def share(seat: int) -> Share:
@@ -25,7 +29,8 @@ def results(
             for n, paid in enumerate(awards)
             if paid[seat]
         ]
-        told = [names.get(seat, NOTHING if seat in live else wording.folded()), *wins]
+        unshown = wording.mucked() if seat in contest else NOTHING
+        told = [names.get(seat, unshown if seat in live else wording.folded()), *wins]
         return Share(
             players[seat],
             stake=history.put_in(seat),
@@ -39,3 +44,16 @@ def results(
     shares = tuple(map(share, range(len(players))))
     winner = next(seat for seat, each in enumerate(shares) if each.winner)
     return names.get(winner) or wording.no_showdown(), shares
+
+
+def public_cards(history: History, deck: Deck) -> tuple[int, ...]:
+    """What a round's proof opens: a position in the deck, and then its card, for each."""
+    public = [at for seat in sorted(history.shown) for at in history.deal.hole_positions(seat)]
+    public += history.deal.board_positions()[: len(history.position.board)]
+    return tuple(n for at in public for n in (at, deck[at]))
+
+
+def once_shown(share: Share, hole: Cards, board: Cards) -> Share:
+    """A hand that was mucked gets its name."""
+    note = named(made_hand(hole, board)) if share.note == wording.mucked() else share.note
+    return replace(share, hands=(hole,), note=note)

@@ -1,4 +1,4 @@
-"""How hold'em's pots, actions and results are told."""
+"""How a card room's pots, actions and results are told."""
 
 from functools import lru_cache
 
@@ -38,6 +38,9 @@ FORCED = {
     Forced.BIG_BLIND: Text("big blind"),
     Forced.POST: Text("posted"),
     Forced.DEAD_BLIND: Text("missed small blind"),
+    Forced.STRADDLE: Text("straddle"),
+    Forced.ANTE: Text("ante"),
+    Forced.BIG_ANTE: Text("big-blind ante"),
 }
 STREETS = (Text("Before the flop"), Text("Flop"), Text("Turn"), Text("River"))
 
@@ -99,6 +102,11 @@ def award(index: int, pots: int, chips: int, whole: bool, own_chips: bool = Fals
 @phrase("holdem.folded")
 def folded() -> Text:
     return Text("Folded")
+
+
+@phrase("holdem.mucked")
+def mucked() -> Text:
+    return Text("Mucked")
 
 
 @phrase("holdem.unshown")

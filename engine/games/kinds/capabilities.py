@@ -8,7 +8,7 @@ from typing import Self
 from engine.games.chance import Chance
 from engine.games.dealer import Dealer, Deck
 from engine.games.kinds.table import Table
-from engine.games.kinds.terms import Mover, Panel
+from engine.games.kinds.terms import Cards, Mover, Panel, Share
 from engine.words.amounts import Amount
 
 
@@ -37,12 +37,12 @@ class SealsDeck(Table):
 
 
 @dataclass(frozen=True, kw_only=True)
-class KeepsStacks(Table):
-    """Winnings stay on the table."""
+class ShowsCards(Table):
+    """After a round, a player may show what they held, with a move that is `SHOWS`."""
 
     @abstractmethod
-    def with_stack(self, player: int, chips: int) -> Self:
-        """The frame calls this when the bankroll cap has cut a stack short."""
+    def once_shown(self, share: Share, board: Cards) -> Share:
+        """Their part in that round, with the cards. It is asked of the table before the move."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -37,6 +37,14 @@ class InContest(NamedTuple):
         return self.build()
 
 
+class KeptHand(NamedTuple):
+    """A finished round that can be replayed."""
+
+    record: str  # That of its `Replay`.
+    dealer: Dealer
+    volunteered: tuple[int, ...] = ()  # The seats that showed their cards afterwards.
+
+
 class Game(NamedTuple):
     title: Text
     for_chips: bool = True
@@ -56,5 +64,7 @@ class Game(NamedTuple):
     contest: InContest | None = None
     # Slow set-up, which the frame runs on a thread before the first move.
     warm_up: Callable[[], None] | None = None
-    # For `/hand`: given a `Replay`'s record, its dealer, each seat's name and the asker's seat.
-    retell: Callable[[str, Dealer, Mapping[int, object], int | None], Retold] | None = None
+    # For `/hand`: given also each seat's name, and the asker's seat.
+    retell: Callable[[KeptHand, Mapping[int, object], int | None], Retold] | None = None
+    # What its proof opens, in place of the round's `drawn`, once more cards have been shown.
+    public_cards: Callable[[KeptHand], tuple[int, ...]] | None = None

@@ -88,11 +88,6 @@ class Host(Table):
         """Whether it is on the server's own programme, which members' games cannot crowd out."""
         return False
 
-    @property
-    def announces_its_end(self) -> bool:
-        """Whether its last message is posted afresh, where everyone is looking."""
-        return False
-
     def private(self, mover: Mover, dealer: Dealer) -> Text:
         return self.standing(mover.id)
 

@@ -176,6 +176,15 @@ class Table(ABC):
         """For an erasure, in a game that remembers someone who has left."""
         return self
 
+    @property
+    def seats_in_all(self) -> int:
+        return self.max_players
+
+    @property
+    def announces_its_end(self) -> bool:
+        """Whether its last message is posted afresh, where everyone is looking."""
+        return False
+
     def seats_taken(self) -> int:
         return len(self.players)
 
@@ -196,7 +205,7 @@ class Table(ABC):
     def seat(self, player: int) -> Self:
         if self.closing:
             raise Refusal("This table closes after this round.")
-        if player not in self.players and self.seats_taken() >= self.max_players:
+        if player not in self.players and self.seats_taken() >= self.seats_in_all:
             raise self._when_full()
         players, leaving = including(self.players, player), excluding(self.leaving, player)
         return replace(self, players=players, leaving=leaving)
@@ -206,7 +215,7 @@ class Table(ABC):
             Text(
                 "This table is full: it seats {seats}. Wait for a seat, or open a second table"
                 " in a thread or another channel.",
-                seats=self.max_players,
+                seats=self.seats_in_all,
             )
         )
 

@@ -47,6 +47,7 @@ class MoveIs(Flag):
     REFUND = auto()  # It asks for chips back, so no letter says that they came.
     SECRET = auto()  # It is answered in private.
     LOOK = auto()  # It changes nothing, and only asks for `private`.
+    SHOWS = auto()  # It turns up its player's cards from the last round.
 
 
 class Mover(NamedTuple):
@@ -83,7 +84,7 @@ class Option(NamedTuple):
     gain: int = 0  # In a solo hand: what the label promises, less the stake.
     capped: Text = NOTHING  # The label instead, if the bankroll cap would cut that.
     to_host: bool = False  # The move is made at the table's host.
-    asks_first: bool = False  # Of such a move: its action names a control, which asks for more.
+    asks_first: bool = False  # Its action names a control, which is given the table or its host.
     confirm: Text = NOTHING  # The label of a second button, which is the one that makes the move.
 
 
@@ -149,6 +150,9 @@ class Replay(NamedTuple):
     players: tuple[int, ...]  # By seat.
     record: str  # It names nobody.
 
+    def without(self, player: int) -> "Replay":
+        return self._replace(players=tuple(0 if each == player else each for each in self.players))
+
 
 class Retold(NamedTuple):
     action: tuple[Text, ...]
@@ -164,7 +168,7 @@ class Ending:
     drawn: tuple[int, ...]
     shares: tuple[Share, ...]
     cards: Cards = ()
-    replay: Replay | None = None  # The frame takes it.
+    replay: Replay | None = None  # The frame keeps it until the next round begins.
 
 
 class Place(NamedTuple):
@@ -203,6 +207,7 @@ class Felt(NamedTuple):
     title: Text = NOTHING  # In place of the game's.
     hides_result: bool = False  # The last round's would be taken for that of the one under way.
     brief: Text = NOTHING  # In place of the facts, where they have only one short line.
+    notice: Text = NOTHING  # It is shown even where a result leaves no room for the facts.
 
 
 class Panel(NamedTuple):

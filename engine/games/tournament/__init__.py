@@ -1,4 +1,4 @@
-"""No-limit hold'em tournaments, at up to ten tables."""
+"""Tournaments of hold'em or Omaha, at up to ten tables."""
 
 from engine.games.cardroom.rules import load_rules
 from engine.games.kinds.game import Game, Recipe

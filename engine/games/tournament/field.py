@@ -11,7 +11,7 @@ from engine.games.tournament import prizes
 from engine.games.tournament.levels import FIRST_LEVEL, Levels, Stop
 from engine.games.tournament.seating import Tables, draw_seats, in_play, reseated
 from engine.games.tournament.structure import Structure, big_blind
-from engine.games.tournament.table import REBUY_SECONDS, Entrant, TournamentTable
+from engine.games.tournament.table import REBUY_SECONDS, TABLE_FOR, Entrant, TournamentTable
 from engine.games.tournament.wording import Early, Gone, Hold
 
 FINAL_SEED = "final table"
@@ -197,9 +197,13 @@ class Field:
         return DESERTED_LEVEL_SECONDS if deserted else self.structure.level_seconds
 
     def _new_table(self, number: int) -> TournamentTable:
-        return self._informed(
-            TournamentTable(number=number, big_blind=0, rebuy_price=self.rebuy_price)
+        table = TABLE_FOR[self.structure.game](
+            number=number,
+            big_blind=0,
+            big_ante=self.structure.big_ante,
+            rebuy_price=self.rebuy_price,
         )
+        return self._informed(table)
 
     def _take_out_the_busted(self, tables: Tables) -> tuple[Self, Tables]:
         """And pass on who has left, once they have a seat."""

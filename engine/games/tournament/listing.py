@@ -10,6 +10,7 @@ from engine.games.tournament.structure import Structure, big_blind
 from engine.words.text import NOTHING, Chips, Moment, Number, Strong, Text, counted, joined
 
 USUAL_ENTRANTS = 9
+_GAMES = {"holdem": Text("No-limit hold'em"), "omaha": Text("Pot-limit Omaha")}
 NOT_IN = Text("You are not in this tournament.")
 
 
@@ -78,8 +79,9 @@ def terms(buy_in: int, structure: Structure, entrants: int = 0) -> list[Text]:
         players=entrants,
         minutes=structure.minutes(entrants),
     )
+    ante = Text("big-blind ante") if structure.big_ante else NOTHING
     lines = [
-        joined(" · ", (price, Text("No-limit hold'em"))),
+        joined(" · ", (price, _GAMES[structure.game], ante)),
         joined(" · ", (sizes, paid if structure.places_paid and buy_in else NOTHING)),
         length,
         *_ways_in(structure, 1),

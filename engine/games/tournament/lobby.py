@@ -74,6 +74,8 @@ class Tournament(Host):
                 low=Chips(low),
                 high=Chips(high),
             )
+        if computers and structure.game != NORMAL.game:
+            raise Refusal("Computers do not play Omaha. Leave them out, or play hold'em.")
         if computers and buy_in:
             raise Refusal("Computers play only in a free game. Make the buy-in 0.")
         if not 0 <= computers <= MAX_COMPUTERS:
@@ -88,7 +90,7 @@ class Tournament(Host):
 
     @property
     def needs(self) -> tuple[str, ...]:
-        return self.counts_as, "holdem"
+        return self.counts_as, self.structure.game
 
     @property
     def named(self) -> tuple[int, ...]:
@@ -168,11 +170,17 @@ class Tournament(Host):
             case "remove" if not self.field:
                 running.require_charge(mover, self.creator)
                 return replace(self, leaving=running.named_in(move, self.players))
+            case "finish" if self._expects_latecomers and not mover.manages:
+                raise Refusal("A poker night cannot be agreed to an end while late entry is open.")
             case _ if self.field:
                 return replace(self, field=running.play(self.field, self.creator, mover, move))
             case "pause" | "resume" | "finish" | "quit":
                 raise Refusal("This tournament has not begun.")
         raise not_now()
+
+    @property
+    def _expects_latecomers(self) -> bool:
+        return bool(self.night and self.field and self.field.takes_latecomers)
 
     def _join_late(self, field: Field, mover: Mover) -> Self:
         if not field.takes_latecomers:
@@ -302,7 +310,8 @@ class Tournament(Host):
     def once_closed(self) -> tuple[Option, ...]:
         """A name would not fit in a button's id."""
         _, *boxes = (box.replace(" ", "") for box in options.as_typed(self.structure))
-        terms = " ".join((str(self.buy_in), str(self.computers), *boxes))
+        game = (self.structure.game, str(int(self.structure.big_ante)))
+        terms = " ".join((str(self.buy_in), str(self.computers), *boxes, *game))
         return (Option("alike", Text("Another tournament"), terms),)
 
     def felt(self) -> Felt:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.games.tournament.structure import Structure
-from engine.words.amounts import parse_number
+from engine.words.amounts import parse_option
 from engine.words.errors import Refusal
 from engine.words.text import Code, Text
 from engine.words.typed import part_of
@@ -41,8 +41,8 @@ def read(structure: Structure, boxes: Sequence[str]) -> Structure:
     return replace(
         structure,
         name=read_name(name),
-        stack=_number(stack, STACK, STACKS),
-        level_seconds=60 * _number(minutes, LEVEL, MINUTES),
+        stack=parse_option(stack, STACK, STACKS),
+        level_seconds=60 * parse_option(minutes, LEVEL, MINUTES),
         seats=seats,
         places_paid=places_paid,
         late_levels=late_levels,
@@ -66,11 +66,6 @@ def _pair(text: str, wanted: tuple[tuple[Text, Bounds], ...]) -> list[int]:
             second=wanted[1][0],
             example=Code(" / ".join(str(low) for _, (low, _) in wanted)),
         )
-    return [_number(part_of(text, half), *each) for half, each in zip(halves, wanted, strict=True)]
-
-
-def _number(text: str, label: Text, bounds: Bounds) -> int:
-    try:
-        return parse_number(text, *bounds)
-    except Refusal as refusal:
-        raise Refusal("{option}: {problem}", option=label, problem=refusal.text) from None
+    return [
+        parse_option(part_of(text, half), *each) for half, each in zip(halves, wanted, strict=True)
+    ]

@@ -11,7 +11,7 @@ LONG_MINUTES = 90  # A game that is expected to last as long has breaks.
 
 @dataclass(frozen=True, kw_only=True)
 class Structure:
-    """All that `Options` sets. The fields are stored."""
+    """The game, its ante, and all that `Options` sets. The fields are stored."""
 
     name: str = ""
     stack: int = 5000
@@ -20,6 +20,8 @@ class Structure:
     late_levels: int = 3
     rebuys: int = 0  # For each player.
     places_paid: int = 0  # With 0, it depends on how many have entered.
+    game: str = "holdem"
+    big_ante: bool = False
 
     @property
     def rebuy_levels(self) -> int:

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from engine.games.cardroom import panel
-from engine.games.cardroom.blinds import Marks
+from engine.games.cardroom import blinds, panel
+from engine.games.cardroom.blinds import Lineup, Marks
 from engine.games.cardroom.computer_seats import ComputerSeats
 from engine.games.cardroom.dealing import NEXT_HAND
-from engine.games.cardroom.hand import NO_MOVES, HoldemHand
+from engine.games.cardroom.hand import HoldemHand
+from engine.games.cardroom.history import ForcedBet
 from engine.games.dealer import Dealer, Deck
 from engine.games.kinds.host import MY_SEAT, HostedTable
 from engine.games.kinds.table import LOOK, NOT_SEATED, excluding, including, omitting
@@ -55,11 +56,15 @@ def rebuy(price: int) -> Option:
 @dataclass(frozen=True, kw_only=True)
 class TournamentTable(ComputerSeats, HostedTable):
     key = "tournament table"
-    moves = dict.fromkeys(("back", "queue", "auto", "unqueue"), MoveIs.TIMELESS)
+    moves = {
+        **dict.fromkeys(("back", "queue", "auto", "unqueue"), MoveIs.TIMELESS),
+        "show": ComputerSeats.moves["show"],
+    }
 
     name: str = "table"  # See `wording.table_title`.
     hold: Hold | None = None  # Why it may not deal. Each deal sets it, and only the host lifts it.
     levels: Levels = FIRST_LEVEL
+    big_ante: bool = False
     rebuy_price: int = 0
     away: tuple[int, ...] = ()
     busted: dict[int, int] = field(default_factory=dict)  # With what each began their last hand.
@@ -154,6 +159,9 @@ class TournamentTable(ComputerSeats, HostedTable):
         table = replace(self, hold=Hold.DEALT, gone={}, moved_in=())
         return super(TournamentTable, table)._deal(dealer)
 
+    def _more_forced_bets(self, lineup: Lineup) -> tuple[ForcedBet, ...]:
+        return blinds.antes(lineup, 0, self.big_blind if self.big_ante else 0)
+
     def _with(self, hand: HoldemHand, deck: Deck) -> Self:
         table = super()._with(hand, deck)
         began = zip(hand.players, hand.deal.stacks, strict=True)
@@ -182,8 +190,7 @@ class TournamentTable(ComputerSeats, HostedTable):
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
         second = BACK._replace(enabled=bool(self.away))  # Someone who is away also has a panel.
         seat = [LOOK, rebuy(self.rebuy_price) if self.offers else second]
-        in_hand = self.hand.options() if self.hand else NO_MOVES
-        return *in_hand, *(option._replace(row=panel.SEAT_ROW) for option in seat)
+        return *self.public_moves(), *(option._replace(row=panel.SEAT_ROW) for option in seat)
 
     def once_closed(self) -> tuple[Option, ...]:
         goes_on = any(not gone.place for gone in self.gone.values())
@@ -243,3 +250,12 @@ class TournamentTable(ComputerSeats, HostedTable):
             seat[1] = FINISH._replace(label=Text("Others want to finish…"), tone=Tone.MAIN)
         options = (*panel.moves(self, player), *(o._replace(row=panel.SEAT_ROW) for o in seat))
         return panel.of(self, player, self.deck(dealer), self._what_next(player), options)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OmahaTournamentTable(TournamentTable):
+    key = "omaha tournament table"
+    counts_as = "omaha"
+
+
+TABLE_FOR = {table.counts_as: table for table in (TournamentTable, OmahaTournamentTable)}

@@ -29,7 +29,7 @@ HOLDS = {
     Hold.BUBBLE: Text("Hand for hand: waiting for the other tables"),
     Hold.PLAYERS: Text("Waiting for players from another table"),
     Hold.REBUY: Text("Waiting for rebuys"),
-    Hold.PAUSE: Text("Paused"),
+    Hold.PAUSE: Text("Waiting for the pause to end"),
     Hold.BREAK: Text("A short break"),
     Hold.FINISH: Text("Finishing: waiting for the other tables"),
 }

@@ -1,0 +1,119 @@
+"""Private tables, and what a cash table has behind its buttons: its ledger and its rules."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from data.needs import TableFilter
+from engine.games.cardroom import house_rules, parties
+from engine.games.cardroom.house_rules import Choices
+from engine.games.cardroom.table import CashTable
+from engine.games.kinds.cash import Standing
+from engine.games.kinds.terms import Move
+from engine.ledger.admission import is_out_of_reach, require_no_ban
+from engine.ledger.draft import Draft
+from engine.ledger.letters import write_errand
+from engine.ledger.notices import SyncGuest
+from engine.ledger.runner import Ledger
+from engine.request import Person, Request
+from engine.tables.live import LiveTable
+from engine.tables.playing import Tables
+from engine.tables.running import RunningTables
+from engine.tables.step import TableStep
+from engine.tables.view import TableView, view_of
+from engine.words.errors import Stale
+from engine.words.text import Text
+
+
+class Home(NamedTuple):
+    """A cash table, for someone who may sit at it."""
+
+    view: TableView
+    user_id: int
+    terms: tuple[Text, ...]
+    ledger: list[Standing]
+    rules_wait: bool  # For the hand in play to end.
+
+
+class RulesForm(NamedTuple):
+    filled: tuple[str, ...]
+    menus: tuple[Choices, ...]
+
+
+class HomeGames:
+    def __init__(self, ledger: Ledger, tables: Tables, running: RunningTables) -> None:
+        self._ledger = ledger
+        self._tables = tables
+        self._running = running
+        self._live = running.live
+
+    async def open(self, request: Request, table: CashTable) -> tuple[int, bool]:
+        """The id of the caller's private table of this game here, and whether it is new."""
+        await self._running.warm_up(table.key)
+
+        def is_theirs(live: LiveTable) -> bool:
+            party = _cash(live).party
+            is_here = request.channel_id in (live.row.channel_id, live.row.parent_id)
+            is_open = not live.table.closing
+            return is_here and is_open and party.is_private and party.opener == request.user.id
+
+        def open_or_find(draft: Draft) -> tuple[int, bool]:
+            for live in filter(is_theirs, self._live.shared(draft, TableFilter(), table.key)):
+                require_no_ban(draft, request.user.id)
+                return live.row.id, False
+            view = self._tables.create(draft, request, table)
+            write_errand(draft, request.user.id, SyncGuest(), view.id)
+            return view.id, True
+
+        return await self._ledger.write_for(request, open_or_find, tables=TableFilter())
+
+    async def look(self, request: Request, table_id: int) -> Home:
+        async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):
+            return self._home(self._find(draft, table_id), request)
+
+    async def rules_form(self, request: Request, table_id: int) -> RulesForm:
+        """Refuses anyone who could not then submit it."""
+        async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):
+            TableStep(live := self._find(draft, table_id)).move(request, Move("rules"))
+        table = _cash(live)
+        filled = house_rules.as_typed(table.next_rules or table.rules)
+        return RulesForm(filled, house_rules.menus(table.big_blind))
+
+    async def direct(self, request: Request, table_id: int, move: Move) -> Home:
+        def direct(draft: Draft) -> Home:
+            self._tables.make(live := self._find(draft, table_id), request, move)
+            return self._home(live, request)
+
+        return await self._ledger.write_for(request, direct, tables=TableFilter(id=table_id))
+
+    async def invite(
+        self, request: Request, table_id: int, people: Sequence[Person]
+    ) -> tuple[Home, list[int]]:
+        """Also gives those who were left out. Why they were is their own business."""
+
+        def invite(draft: Draft) -> tuple[Home, list[int]]:
+            live = self._find(draft, table_id)
+            able = (p for p in people if p.is_member and not p.is_bot)
+            guests = [draft.meet(p).user_id for p in able if not is_out_of_reach(draft, p.id)]
+            self._tables.make(live, request, Move("invite", words=tuple(map(str, guests))))
+            return self._home(live, request), [p.id for p in people if p.id not in guests]
+
+        ids = (person.id for person in people)
+        return await self._ledger.write_for(request, invite, *ids, tables=TableFilter(id=table_id))
+
+    def _find(self, draft: Draft, table_id: int) -> LiveTable:
+        try:
+            return self._live.find(draft, table_id)
+        except Stale:
+            raise Stale("That table has closed.") from None
+
+    def _home(self, live: LiveTable, request: Request) -> Home:
+        table, user_id = _cash(live), request.user.id
+        if not table.is_open_to(user_id):
+            raise parties.not_invited(table.party)
+        view = view_of(live, self._live)
+        return Home(view, user_id, table.terms(), table.ledger(), bool(table.next_rules))
+
+
+def _cash(live: LiveTable) -> CashTable:
+    assert isinstance(live.table, CashTable)
+    return live.table
