@@ -84,8 +84,6 @@ def screen(home: Home, channel_id: int, said: Text = NOTHING) -> Message:
             content=Text("The table has closed, and every stack has gone back."), private=True
         )
     lines = [*home.terms]
-    if home.rules_wait:
-        lines.append(Text("These rules apply once this hand is over."))
     if party.opener:
         lines.append(Text("Host: {host}", host=User(party.opener)))
     lines += _guests(home) if view.is_private else []

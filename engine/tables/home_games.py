@@ -4,10 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from data.needs import TableFilter
-from engine.games.cardroom import house_rules, parties
-from engine.games.cardroom.house_rules import Choices
-from engine.games.cardroom.table import CashTable
-from engine.games.kinds.cash import Standing
+from engine.games.kinds.cash import CashGame, RulesForm, Standing
 from engine.games.kinds.terms import Move
 from engine.ledger.admission import is_out_of_reach, require_no_ban
 from engine.ledger.draft import Draft
@@ -31,12 +28,6 @@ class Home(NamedTuple):
     user_id: int
     terms: tuple[Text, ...]
     ledger: list[Standing]
-    rules_wait: bool  # For the hand in play to end.
-
-
-class RulesForm(NamedTuple):
-    filled: tuple[str, ...]
-    menus: tuple[Choices, ...]
 
 
 class HomeGames:
@@ -46,7 +37,7 @@ class HomeGames:
         self._running = running
         self._live = running.live
 
-    async def open(self, request: Request, table: CashTable) -> tuple[int, bool]:
+    async def open(self, request: Request, table: CashGame) -> tuple[int, bool]:
         """The id of the caller's private table of this game here, and whether it is new."""
         await self._running.warm_up(table.key)
 
@@ -74,9 +65,7 @@ class HomeGames:
         """Refuses anyone who could not then submit it."""
         async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):
             TableStep(live := self._find(draft, table_id)).move(request, Move("rules"))
-        table = _cash(live)
-        filled = house_rules.as_typed(table.next_rules or table.rules)
-        return RulesForm(filled, house_rules.menus(table.big_blind))
+        return _cash(live).rules_form()
 
     async def direct(self, request: Request, table_id: int, move: Move) -> Home:
         def direct(draft: Draft) -> Home:
@@ -109,11 +98,11 @@ class HomeGames:
     def _home(self, live: LiveTable, request: Request) -> Home:
         table, user_id = _cash(live), request.user.id
         if not table.is_open_to(user_id):
-            raise parties.not_invited(table.party)
+            raise table.party.not_invited()
         view = view_of(live, self._live)
-        return Home(view, user_id, table.terms(), table.ledger(), bool(table.next_rules))
+        return Home(view, user_id, table.terms(), table.ledger())
 
 
-def _cash(live: LiveTable) -> CashTable:
-    assert isinstance(live.table, CashTable)
+def _cash(live: LiveTable) -> CashGame:
+    assert isinstance(live.table, CashGame)
     return live.table

@@ -60,6 +60,7 @@ WORDS = {
     "guess card suit": ({"rank": "2"}, "2 of {}"),
     "guess card rank": ({"suit": "clubs"}, "Your guess: ({}|ace|queen) of clubs"),
     "table holdem big_blind": ({}, "Blinds"),
+    "table omaha big_blind": ({}, "Blinds"),
     "table bet on": ({"amount": "1"}, "on {} down"),
     "tournament create buy_in": ({}, "Tournament"),
     "tournament create starts_in": ({"buy_in": "0"}, "Tournament"),
@@ -161,7 +162,7 @@ async def test_a_word_does_what_it_says(db, no_logged_errors, case):
             if command == "contest play":
                 await floor.wait(86_400)
                 await admin.slash("balance")  # They hear that they have won a week.
-            if command in ("table bet", "table holdem", "tournament create"):
+            if command in ("table bet", "table holdem", "table omaha", "tournament create"):
                 await admin.slash("admin close")
                 await admin.slash("balance")
                 await floor.open("craps")

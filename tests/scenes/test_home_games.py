@@ -4,6 +4,7 @@ import json
 
 import discord
 import pytest
+import simcord
 
 from data.rows import MAX_CHIPS, TableRow
 from engine.games.cardroom import tabs
@@ -31,7 +32,9 @@ async def host(floor, opener, *guests, threaded=False):
     screen = await opener.slash("table holdem", private=True)
     if guests:
         await opener.invite(screen, *guests)
-    place = threads(floor)[-1] if threaded else floor.channel
+    place = floor.channel
+    if threaded:
+        place = simcord.ChannelHandle(floor.env, floor.guild, threads(floor)[-1])
     return screen, floor.table(place), [player.at(place) for player in (opener, *guests)]
 
 

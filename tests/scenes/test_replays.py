@@ -70,7 +70,7 @@ def test_a_hand_is_named_as_far_as_it_takes_to_tell_it_apart(holes, board, words
 
 async def test_a_replay_has_the_callers_cards_and_the_shown_ones_only(floor, friends):
     ana, ben, _ = friends
-    (await ben.slash("hand")).refuses("no hold'em hand")
+    (await ben.slash("hand")).refuses("no hand to replay")
     await ben_folds_and_ana_beats_cat(floor, friends)
     own = await ben.slash("hand")
     assert own.private

@@ -96,7 +96,7 @@ async def test_a_pause_lets_the_hand_end_outlives_a_restart_and_ends_by_itself(f
     await floor.admin.press(lobby, "Pause")
     (await floor.admin.slash("tournament pause")).refuses("already paused")
     await fold_to_the_big_blind(table, friends)
-    table.says("⏳ Paused", "play goes on")
+    table.says("⏳ Waiting for the pause to end", "play goes on")
     await floor.restart(down_for=600)
     await floor.wait(2900)
     assert floor.table().says("Paused").id

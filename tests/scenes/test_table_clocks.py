@@ -107,11 +107,12 @@ async def test_the_next_press_shows_how_a_table_ended_and_takes_its_ping_down(fl
     assert len(pings(floor)) == 1
     for method in ("PATCH", "DELETE"):
         floor.env.inject_error(method, "*", status=403, code=50013, times=None)
+    floor.env.inject_error("POST", "*", status=403, code=50013, times=None)
     await floor.wait(900)
     await floor.restart()
     floor.mend()
     await friends[0].press(table.says("Check or bet"), "Check")
-    table.says("has closed", "Ana wins · One pair", "Ana **+4**")
+    floor.table().says("has closed", "Ana wins · One pair", "Ana **+4**")
     await floor.wait(1)
     assert pings(floor) == []
 

@@ -25,7 +25,8 @@ async def assert_played_out(floor, friends, table, chips):
     found = [await friend.chips() for friend in friends]
     assert found == chips if chips else sum(found) == 300
     assert [await friend.held() for friend in friends] == [0, 0, 0]
-    assert [message.id for message in floor.messages()] == [table.id]
+    [last] = floor.messages()
+    assert (last.id == table.id) != ("Ledger" in last.text)  # Only a ledger is posted afresh.
     assert sql(floor.db, "SELECT id FROM tables UNION ALL SELECT held FROM seats") == []
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.games.kinds.cash import Choices
 from engine.words.amounts import parse_number, parse_option
 from engine.words.errors import Refusal
 from engine.words.text import NOTHING, Chips, Code, Text, counted, joined
@@ -12,9 +13,6 @@ from engine.words.typed import part_of
 SEATS, BUY_IN_BLINDS, TURN_SECONDS = (2, 9), (5, 1000), (10, 300)
 BUY_IN, TURN = Text("Buy-in, in big blinds"), Text("Seconds a turn")
 BIG_ANTE = "big"  # What the form's menu of antes gives for the big-blind ante.
-
-Choices = tuple[tuple[Text, str], ...]
-"""Each label and value of a menu."""
 
 
 @dataclass(frozen=True)

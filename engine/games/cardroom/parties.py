@@ -6,7 +6,7 @@ from engine.games.kinds.cash import MAX_GUESTS, Party
 from engine.games.kinds.table import excluding, not_now
 from engine.games.kinds.terms import Move
 from engine.words.errors import Refusal
-from engine.words.text import Text, User
+from engine.words.text import User
 
 DIRECTIONS = ("invite", "remove", "pause", "resume", "close")
 
@@ -17,12 +17,6 @@ def require_opener(party: Party, player: int) -> None:
     if not party.opener:
         raise Refusal("Only the table's host can do that, and it has none until someone sits down.")
     raise Refusal("Only the table's host, {host}, can do that.", host=User(party.opener))
-
-
-def not_invited(party: Party) -> Refusal:
-    if not party.opener:
-        return Refusal("This table is private.")
-    return Refusal(Text("This table is private. {host} can invite you.", host=User(party.opener)))
 
 
 def direct(party: Party, player: int, move: Move) -> Party:

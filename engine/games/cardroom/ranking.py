@@ -66,10 +66,10 @@ def best_play(hole: tuple[str, ...], board: tuple[str, ...]) -> tuple[int, tuple
     if len(hole) <= 2:
         return score(card_set((*hole, *board))), hole
     threes = [card_set(three) for three in combinations(board, min(3, len(board)))]
-    return max((score_of_two(card_set(two), threes), two) for two in combinations(hole, 2))
+    return max((_score_of_two(card_set(two), threes), two) for two in combinations(hole, 2))
 
 
-def score_of_two(two: int, threes: Iterable[int]) -> int:
+def _score_of_two(two: int, threes: Iterable[int]) -> int:
     return max(score(two | three) for three in threes)
 
 

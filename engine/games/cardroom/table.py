@@ -12,7 +12,7 @@ from engine.games.cardroom.house_rules import USUAL, TableRules
 from engine.games.cardroom.ring import RingTable
 from engine.games.dealer import Dealer
 from engine.games.kinds.capabilities import TakesBets
-from engine.games.kinds.cash import OTHERS, CashGame, Party
+from engine.games.kinds.cash import OTHERS, CashGame, Party, RulesForm
 from engine.games.kinds.table import (
     FREE,
     JOIN,
@@ -95,7 +95,7 @@ class CashTable(RingTable, CashGame, TakesBets):
             case "rules":
                 return self._with_rules(player, move.words)
             case "bet" | "join" if not self.party.admits(player):
-                raise parties.not_invited(self.party)
+                raise self.party.not_invited()
             case "bet" if move.amount:
                 return self._buy_in(mover, move.amount)
             case "join" if player not in self.players and FREE not in move.words:
@@ -263,7 +263,12 @@ class CashTable(RingTable, CashGame, TakesBets):
         rules = self.next_rules or self.rules
         buy_in = house_rules.buy_in_words(rules, self.big_blind)
         unusual = house_rules.unusual(rules, self.big_blind)
-        return tuple(filter(None, (joined(" · ", (self.blinds(), buy_in)), unusual)))
+        waiting = Text("These rules apply once this hand is over.") if self.next_rules else NOTHING
+        return tuple(filter(None, (joined(" · ", (self.blinds(), buy_in)), unusual, waiting)))
+
+    def rules_form(self) -> RulesForm:
+        filled = house_rules.as_typed(self.next_rules or self.rules)
+        return RulesForm(filled, house_rules.menus(self.big_blind))
 
     def felt(self) -> Felt:
         felt, rules = super().felt(), NOTHING

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from engine.games.kinds.table import Table
-from engine.words.text import Text
+from engine.words.errors import Refusal
+from engine.words.text import Text, User
 
 MAX_GUESTS = 25  # With the opener. A member menu takes no more.
 OTHERS = 0  # The ledger's line for those who left long ago, or have had their data erased.
@@ -25,6 +26,11 @@ class Party(NamedTuple):
 
     def admits(self, player: int) -> bool:
         return self.guests is None or player in self.guests
+
+    def not_invited(self) -> Refusal:
+        if not self.opener:
+            return Refusal("This table is private.")
+        return Refusal("This table is private. {host} can invite you.", host=User(self.opener))
 
 
 class Tab(NamedTuple):
@@ -47,6 +53,17 @@ class Standing(NamedTuple):
         return self.cashed + self.stack - self.bought
 
 
+Choices = tuple[tuple[Text, str], ...]
+"""Each label and value of a menu."""
+
+
+class RulesForm(NamedTuple):
+    """For each box: what it holds to begin with, and what it offers, unless it is typed in."""
+
+    filled: tuple[str, ...]
+    menus: tuple[Choices, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class CashGame(Table):
     party: Party = Party()  # noqa: RUF009
@@ -59,6 +76,10 @@ class CashGame(Table):
     @abstractmethod
     def terms(self) -> tuple[Text, ...]:
         """Its stakes and its house rules."""
+
+    @abstractmethod
+    def rules_form(self) -> RulesForm:
+        """Its boxes are the words of the move `rules`."""
 
     @property
     def insiders(self) -> set[int]:
