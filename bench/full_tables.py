@@ -131,6 +131,20 @@ def holdem(players: int) -> str:
     return f"/table holdem 1000; {buy_ins} shoot seated; wait 9; {hand(players)}"
 
 
+def omaha(players: int) -> str:
+    """With an ante and a straddle allowed. Short stacks let the pot limit end in an all-in."""
+    buy_ins = each(players, lambda n: f"/table bet {150_000 + 5000 * n}")
+    rules = "press Rules; press House rules; 9 20-200 45 big 1"
+    return (
+        f"/table omaha 1000; {rules}; shoot empty; {buy_ins} shoot seated; wait 9; shoot dealt; up;"
+        "panel panel-dealt; turns Call; 1 turns Check; 1 turns Bet; up; panel panel-flop;"
+        "turns Call; turns Check; shoot showdown; panel panel-between;"
+        f"{presses(players, 'Show')} shoot shown; wait 9; turns Pot; turns All-in; turns Call;"
+        "shoot all-in; panel panel-run-out; wait 9; shoot side-pots; panel panel-side-pots;"
+        "as alice; press Ledger; panel ledger; /admin close; shoot closed"
+    )
+
+
 def tournament(players: int) -> str:
     return (
         f"/tournament create 12500 rebuys:true; {presses(players, 'Join')} shoot lobby; as alice;"
@@ -148,6 +162,7 @@ SIZES: dict[Callable[[int], str], tuple[int, ...]] = {
     poker: (2, 3, 9),
     guess: (2, 3, 9),
     holdem: (2, 3, 6, 9),
+    omaha: (2, 3, 6, 9),
     tournament: (2, 3, 6, 9),
 }
 SCENES = {f"{game.__name__}-{n}": game(n) for game, sizes in SIZES.items() for n in sizes} | {

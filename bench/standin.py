@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections import Counter, deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from email.utils import formatdate
 from functools import partial
@@ -173,6 +173,14 @@ class StandIn:
         data = {"custom_id": menu_id, "component_type": 3, "values": [value]}
         return await self._send(player, PRESS, data, message)
 
+    async def send_members(
+        self, player: Player, message: Json, menu_id: str, picked: Sequence[Player]
+    ) -> Interaction:
+        users = {str(each.id): payloads.user(each.id) for each in picked}
+        resolved = {"users": users, "members": {id_: payloads.member(int(id_)) for id_ in users}}
+        data = {"custom_id": menu_id, "component_type": 5, "values": [*users], "resolved": resolved}
+        return await self._send(player, PRESS, data, message)
+
     async def send_submit(
         self, player: Player, message: Json, modal: Json, **fields: str
     ) -> Interaction:
@@ -256,6 +264,8 @@ class StandIn:
             return self._tokens.serve(method, path, body)
         if path[0] == "channels" and path[2:] == ["threads"]:
             return self._make_thread(int(path[1]), body["name"])
+        if path[0] == "channels" and path[2:3] == ["thread-members"]:
+            return web.Response(status=204)
         if path[0] == "channels" and not path[2:]:
             return self._close_thread(method, int(path[1]), body)
         if path[0] == "channels":

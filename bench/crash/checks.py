@@ -18,6 +18,7 @@ from engine.database import UnusableDatabase
 from engine.fairness.entropy import Entropy
 from engine.fairness.proofs import proof_of, verify
 from engine.fairness.recipes import in_words
+from engine.games.cardroom.history import VARIANTS
 from engine.games.cardroom.wording import folded, no_showdown
 from engine.games.cards import faces
 from engine.words.errors import Refusal
@@ -67,7 +68,7 @@ def _differences(shown: Shown, played: Played) -> Iterator[tuple[str, object, ob
     if not follows_from_secret:
         yield "draw", draw, "a secret that draws otherwise"
     notes = [from_row(result.note) for result in results]
-    if round_.game == "holdem":  # A player's note has their own hand, and the winner's heads it.
+    if round_.game in VARIANTS:  # A player's note has their own hand, and the winner's heads it.
         live = [str(note).partition(" · ")[0] for note in notes if str(note) != str(folded())]
         if shown.headline and shown.headline not in (
             live if len(live) > 1 else [str(no_showdown())]

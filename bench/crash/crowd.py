@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count, cycle
 
+from bench.crash.home import HomeGame, is_at_home
 from bench.crash.rivals import Rivals, is_theirs
 from bench.interactions import MODAL, Interaction
 from bench.messages import is_private
@@ -21,6 +22,7 @@ PLAYERS = [Player(800_000_000_000_000_001 + n) for n in range(16)]
 TABLES: dict[str, dict[str, str | int]] = {
     "roulette": {},
     "holdem": {},
+    "omaha": {},
     "craps": {},
     "poker": {"ante": "5"},
     "guess": {"game": "coin", "rounds": 2},
@@ -53,7 +55,7 @@ class Crowd:
         entrants: int = 3,
         players: Sequence[Player] = PLAYERS,
     ) -> None:
-        """With no `entrants`, there are no tournaments or duels."""
+        """With no `entrants`, there are no tournaments, duels or private tables."""
         self._players, self._has_rivals = players, bool(entrants)
         self.asked: Counter[Bet] = Counter()  # Distinct interactions, whether or not they arrived.
         self.presses: dict[int, int] = {}  # The table that each press or form was meant for.
@@ -64,17 +66,20 @@ class Crowd:
         self._tables: dict[str, Json] = {}
         self._last_result: dict[Player, Json] = {}
         self.rivals = Rivals(discord, dice, self._press, entrants)
+        self.home = HomeGame(discord, dice, self._press)
 
     def notice(self, message: Json, interaction_id: int | None = None) -> None:
         """Keep up with each table's message and each player's result, however they arrive."""
         self.rivals.notice(message)
+        self.home.notice(message)
         if (
             is_private(message)
             or is_theirs(message)
+            or is_at_home(message)
             or not (message["embeds"] and buttons_of(message))
         ):
             return
-        title = message["embeds"][-1].get("title", "")
+        title = message["embeds"][0].get("title", "")
         shown = (look.game.table for look in LOOKS.values() if title.startswith(look.icon))
         if table := next(filter(None, shown), None):
             self._tables[table.key] = message
@@ -86,6 +91,7 @@ class Crowd:
         async with asyncio.TaskGroup() as group:
             if self._has_rivals:
                 group.create_task(self.rivals.play())
+                group.create_task(self.home.play())
             for player, game in zip(self._players, cycle(TABLES)):
                 group.create_task(self._play(player, game))
 

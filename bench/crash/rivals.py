@@ -19,7 +19,8 @@ MEDDLING = {"nothing": 60, "Resume": 25, "Join": 8, "Pause": 3, "remove": 1.5, "
 SIGNS = ("Paused", "finished it early", "p171")  # That it has met a pause, a finish, a latecomer.
 LEARNER = Player(FIRST + 60, GUILD, ROOM)
 TITLES = ("🏆", "⚔️", *(f"♦️ {name}" for name in ("Table ", "Final", "Tourn", "Duel", "Practice")))
-MOVES = {"All-in": 8, "Call": 8, "Check": 1, "Fold": 1}
+TITLES += tuple(f"♣️ {name}" for name in ("Table ", "Final", "Tourn"))
+MOVES = {"All-in": 8, "Pot": 6, "Call": 8, "Check": 1, "Fold": 1}
 PATIENCE_SECONDS = 1
 
 
@@ -88,7 +89,14 @@ class Rivals:
             for lobby in lobbies:
                 await self._tap(creator, lobby, "Resume")
         elif not lobbies:
-            await self._discord.slash(creator, "tournament create", buy_in="9", rebuys=True)
+            game, ante = self._dice.choice(("holdem", "omaha")), self._dice.random() < 0.5
+            terms: dict[str, str | int] = {
+                "buy_in": "9",
+                "rebuys": True,
+                "game": game,
+                "ante": ante,
+            }
+            await self._discord.slash(creator, "tournament create", **terms)
         elif "Level " in text_of(lobby := lobbies[-1]):
             await self._tap(self._dice.choice(self._entrants), lobby, "Rebuy")
             await self._meddle(lobby)
@@ -121,7 +129,7 @@ class Rivals:
             await self._discord.slash(LEARNER, "table leave" if self.last_orders else "practice")
 
     async def _move(self) -> None:
-        if not (tables := self._open("♦️")):
+        if not (tables := self._open("♦️") + self._open("♣️")):
             return
         text = text_of(table := self._dice.choice(tables))
         for player in (*self._entrants, *LATECOMERS, *DUELLISTS, LEARNER):

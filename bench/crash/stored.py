@@ -13,12 +13,15 @@ from typing import Any, NamedTuple
 from bench.crash.backlog import OLD_GUILD
 from bench.postgres import server_of
 from data.postgres.connection import FAILURES
-from data.rows import Result, Round
+from data.rows import PlayedHand, Result, Round
 from data.storage import UnusableDatabase
 from engine.database import Address, Location
+from engine.fairness.entropy import Entropy
+from engine.games.cardroom.retelling import public_cards
 from engine.games.kinds.terms import Pace
 from engine.games.stored import decode
 from engine.games.tournament.table import TournamentTable
+from engine.tables.replays import kept_hand
 
 UNREADABLE = (UnusableDatabase, *FAILURES)
 _READING = """
@@ -82,7 +85,14 @@ def rounds(db: Location) -> dict[int, Played]:
     query = f"SELECT {', '.join(Result._fields)} FROM results"
     for row in select(db, f"{query} WHERE round_id IN (SELECT id FROM {ours})"):
         results[row[0]].append(Result(*row))
-    return {row[0]: Played(Round(*row), results[row[0]]) for row in rows}
+    found = {row[0]: Round(*row) for row in rows}
+    shown = defaultdict(list)
+    for row in select(db, f"SELECT {', '.join(PlayedHand._fields)} FROM hands WHERE shown"):
+        shown[row[0]].append(PlayedHand(*row))
+    for id_ in shown.keys() & found.keys():  # Its proof opens what was shown afterwards, too.
+        drawn = public_cards(kept_hand(found[id_], shown[id_], Entropy()))
+        found[id_] = found[id_]._replace(drawn=" ".join(map(str, drawn)))
+    return {id_: Played(round_, results[id_]) for id_, round_ in found.items()}
 
 
 def addressees(db: Location) -> list[tuple[int, int]]:

@@ -21,6 +21,7 @@ from bench.crash.evidence import (
     until,
 )
 from bench.crash.gaps import DOWN, SILENT, cut_off
+from bench.crash.home import SIGNS as HOME_SIGNS
 from bench.crash.housekeeping import (
     BACKUP,
     KEEPING_HISTORY,
@@ -227,11 +228,11 @@ class Trial(Evidence):
         rule = self.discord.script.add("*", "*", self._plan.choice(OUTAGES), times=math.inf)
         self.faults["outage"] += 1
         await asyncio.sleep(2)
-        self.crowd.idle = self.crowd.rivals.idle = True
+        self.crowd.idle = self.crowd.rivals.idle = self.crowd.home.idle = True
         await asyncio.sleep(OUTAGE_SECONDS)
         rule.lift()
         await asyncio.sleep(when * OUTAGE_SECONDS)
-        self.crowd.idle = self.crowd.rivals.idle = False
+        self.crowd.idle = self.crowd.rivals.idle = self.crowd.home.idle = False
 
     async def _watch(self) -> None:
         while True:
@@ -282,6 +283,9 @@ class Trial(Evidence):
             wanted |= {f"{game} played to its end": self.shared[game] for game in HOSTS}
             wanted |= {
                 f"lobby that said '{sign}'": sign in self.crowd.rivals.signs for sign in SIGNS
+            }
+            wanted |= {
+                f"private table that said '{s}'": s in self.crowd.home.signs for s in HOME_SIGNS
             }
             wanted |= {f"{kind} fault": self.faults[kind] for kind in RATES}
             wanted["decision unseen for over a turn"] = self.timeouts.waited_for

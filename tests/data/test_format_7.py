@@ -338,6 +338,23 @@ async def test_every_table_resumes_with_the_same_cards_and_the_same_player_to_ac
     assert (blackjack.cards, blackjack.places[0].hands) == (("8s", "??"), (("9c", "Ac"),))
 
 
+async def test_a_hand_ends_under_the_rules_that_it_was_dealt_with(casino):
+    """Gus bets the river and wins. Today Fay would muck, but then every hand was shown."""
+    await casino.running.resume()
+    view = await casino.tables.find(ask(FAY), CASH)
+    while view.hand_in_play:
+        [up] = view.wait.players
+        bets = up == GUS.id and len(view.felt.cards) == 5
+        move = Move("raise", words=("2",)) if bets else Move("call")
+        view = (await casino.tables.move(ask(BY_ID[up]), CASH, move, None)).view
+    assert {share.player: share.hands for share in view.recap.ending.shares} == {
+        FAY.id: (("7d", "6h"),),
+        GUS.id: (("Jd", "4d"),),
+    }
+    ledger = (await casino.homes.look(ask(FAY), CASH)).ledger
+    assert [(line.player, line.net) for line in ledger] == [(GUS.id, 6), (FAY.id, -6)]
+
+
 async def test_the_computers_take_their_turn_again(casino):
     to_act = asyncio.Queue()
     await casino.running.resume()

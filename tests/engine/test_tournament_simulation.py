@@ -216,7 +216,7 @@ async def evening(db, clock, monkeypatch, no_logged_errors):
 )
 async def test_every_tournament_ends_and_pays_out_its_buy_ins(evening, seed, entrants):
     tonight = evening(seed, entrants)
-    await tonight.begin()
+    await tonight.begin(game="omaha" if seed % 3 == 0 else "holdem", big_ante=seed % 4 in (0, 3))
     assert await tonight.play()
     await tonight.assert_it_paid_out()
     await tonight.assert_its_rounds_verify()

@@ -3,11 +3,13 @@
 import re
 
 import pytest
+import simcord
 
 from tests.floor import EPHEMERAL, open_floor
 from tests.house import sql
-from tests.rigging import shoe
+from tests.rigging import deck, shoe
 from tests.scenes import positions
+from tests.scenes.test_tournaments import threads
 
 
 def watch_pictures(floor):
@@ -25,7 +27,7 @@ def watch_pictures(floor):
 def sealed_secrets(floor):
     """Both worlds have the same secrets, so comparing them cannot show that one got out."""
     query = (
-        "SELECT secret FROM rounds WHERE game IN ('table poker', 'holdem')"
+        "SELECT secret FROM rounds WHERE game IN ('table poker', 'holdem', 'omaha')"
         " UNION SELECT secret FROM tables WHERE NOT closed"
     )
     return [secret for (secret,) in sql(floor.db, query)]
@@ -76,8 +78,34 @@ async def holdem(floor, friends, world):
     table.says("Everyone else folded")
 
 
+async def mucked(floor, friends, world):
+    holes = [("As Ah", "Ks Kh", "Qs Qh"), ("As Ah", "4d 5d", "7c 6s")][world]
+    table = await positions.holdem_street(8)(floor, friends, holes=holes)
+    await positions.everyone(friends, table, "My cards")
+    await friends[2].press(table, "Check")
+    await friends[0].press(table, "Check")
+    table.says("Mucked")
+
+
+async def private_omaha(floor, friends, world):
+    beaten = ["Ks Kh 4d 4c", "9d 9c 2s 2h"][world]
+    floor.stack(deck("As Ah 5d 5c", beaten, board="Ac 7d 8h 3s Jc"))
+    screen = await friends[0].slash("table omaha", private=True)
+    await friends[0].invite(screen, friends[1])
+    thread = simcord.ChannelHandle(floor.env, floor.guild, threads(floor)[-1])
+    table, (ana, ben) = floor.table(thread), (friend.at(thread) for friend in friends[:2])
+    await positions.everyone([ana, ben], table, "Join")
+    await floor.wait(8)
+    await ana.press(table, "Call")
+    await positions.everyone([ben, *[ben, ana] * 3], table, "Check")
+    table.says("Mucked")
+    await floor.admin.slash("admin close")
+    assert not any(message.stored.embeds for message in floor.messages())
+
+
 @pytest.mark.parametrize(
-    "scene", [poker, poker_choices, guesses, blackjack, solo_blackjack, holdem]
+    "scene",
+    [poker, poker_choices, guesses, blackjack, solo_blackjack, holdem, mucked, private_omaha],
 )
 async def test_nothing_public_depends_on_what_is_hidden(tmp_path, no_logged_errors, scene):
     seen = []

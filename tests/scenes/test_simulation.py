@@ -38,8 +38,9 @@ def hidden_things(game, table, secret):
     if game == "blackjack" and (deal := table["deal"]):
         hole, face_up = deal["dealer"][1] % 52, [card % 52 for card in deal["dealt"]]
         return [faces([card_name(hole)])] if face_up.count(hole) == 1 else []
-    if game in ("holdem", "practice") and (hand := table["hand"]):
-        holes = map(card_name, list(shuffled(52, Stream(secret)))[: 2 * len(hand["players"])])
+    if game in ("holdem", "omaha", "practice") and (hand := table["hand"]):
+        dealt = (4 if game == "omaha" else 2) * len(hand["players"])
+        holes = map(card_name, list(shuffled(52, Stream(secret)))[:dealt])
         shown = {card for cards in hand["face_up"] for card in cards}
         to_come = hand["position"]["board"][len(hand["showing"] or ()) :] if shown else []
         return [faces([card]).strip("`") for card in (*holes, *to_come) if card not in shown]
@@ -141,7 +142,7 @@ class Simulation:
                 (SELECT coalesce(sum(free), 0) FROM ledger WHERE reason IN ('start', 'adjust')),
                 (SELECT coalesce(sum(payout - stake), 0) FROM results),
                 (SELECT coalesce(sum(payout - stake), 0) FROM results JOIN rounds ON id = round_id
-                    WHERE game IN ('table poker', 'holdem')),
+                    WHERE game IN ('table poker', 'holdem', 'omaha')),
                 (SELECT coalesce(sum(held), 0) FROM accounts),
                 (SELECT coalesce(sum(held), 0) FROM seats)""",
         )
