@@ -139,9 +139,8 @@ def omaha(players: int) -> str:
         f"/table omaha 1000; {rules}; shoot empty; {buy_ins} shoot seated; wait 9; shoot dealt; up;"
         "panel panel-dealt; turns Call; 1 turns Check; 1 turns Bet; up; panel panel-flop;"
         "turns Call; turns Check; shoot showdown; panel panel-between;"
-        f"{presses(players, 'Show')} shoot shown; wait 9; turns Pot; turns All-in; turns Call;"
-        "shoot all-in; panel panel-run-out; wait 9; shoot side-pots; panel panel-side-pots;"
-        "as alice; press Ledger; panel ledger; /admin close; shoot closed"
+        "wait 9; turns Pot; turns All-in; turns Call;"
+        "shoot all-in; panel panel-run-out; wait 9; shoot side-pots; panel panel-side-pots"
     )
 
 
@@ -178,6 +177,7 @@ SCENES = {f"{game.__name__}-{n}": game(n) for game, sizes in SIZES.items() for n
     "paused": f"/tournament create 12500 rebuys:true; {presses(9, 'Join')} as alice; press Start;"
     "wait 16; /tournament pause; panel answer; shoot in-hand; turns Call; turns Check; wait 3;"
     "shoot showdown",
+    "private": "/table holdem 1000 private:true; panel screen",
     "night": f'/night add name:"{NIGHT}" when:"tomorrow 20:00" buy_in:12500;'
     f"panel added; {presses(12, 'Count me in')} shoot notice; as alice; /night list; panel screen",
     "play": "/table roulette; /table blackjack; /table holdem 1000; /table bet 150000;"

@@ -19,7 +19,7 @@ MEDDLING = {"nothing": 60, "Resume": 25, "Join": 8, "Pause": 3, "remove": 1.5, "
 SIGNS = ("Paused", "finished it early", "p171")  # That it has met a pause, a finish, a latecomer.
 LEARNER = Player(FIRST + 60, GUILD, ROOM)
 TITLES = ("🏆", "⚔️", *(f"♦️ {name}" for name in ("Table ", "Final", "Tourn", "Duel", "Practice")))
-TITLES += tuple(f"♣️ {name}" for name in ("Table ", "Final", "Tourn"))
+TITLES += tuple(f"♥️ {name}" for name in ("Table ", "Final", "Tourn"))
 MOVES = {"All-in": 8, "Pot": 6, "Call": 8, "Check": 1, "Fold": 1}
 PATIENCE_SECONDS = 1
 
@@ -129,7 +129,7 @@ class Rivals:
             await self._discord.slash(LEARNER, "table leave" if self.last_orders else "practice")
 
     async def _move(self) -> None:
-        if not (tables := self._open("♦️") + self._open("♣️")):
+        if not (tables := self._open("♦️") + self._open("♥️")):
             return
         text = text_of(table := self._dice.choice(tables))
         for player in (*self._entrants, *LATECOMERS, *DUELLISTS, LEARNER):

@@ -17,6 +17,7 @@ from bench.load.moves import moves
 from bench.load.postgres import postgres
 from bench.load.resets import resets
 from bench.load.scale import scale
+from bench.load.showdowns import showdowns
 from bench.load.tables import tables, tables_against
 from bench.load.tournament import tournament
 from bench.load.versus import bets_against
@@ -33,6 +34,7 @@ PARTS: dict[str, Callable[[Path], Coroutine[None, None, None]]] = {
     "tables": tables,
     "moves": moves,
     "tournament": tournament,
+    "showdowns": showdowns,
     "heavy": heavy,
     "economy": economy,
     "resets": resets,

@@ -82,12 +82,13 @@ class Console:
             print(f"? {modal['title']}. On one line, type: {labels}")
 
     async def _fill(self, form: simcord.InteractionResult, line: str) -> None:
-        fields = [field["custom_id"] for field in components((form.modal or {})["components"])]
+        fields = list(components((form.modal or {})["components"]))
         words, last = [word.rstrip(",") for word in split(line)], len(fields) - 1
         if len(words) < len(fields):
             self._offer(form)
             return
-        values = dict(zip(fields, [*words[:last], " ".join(words[last:])], strict=True))
+        typed = zip(fields, [*words[:last], " ".join(words[last:])], strict=True)
+        values = {box["custom_id"]: [text] if "options" in box else text for box, text in typed}
         await self.player.submit_modal(form, values)
 
     async def _switch(self, name: str) -> None:

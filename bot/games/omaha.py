@@ -30,7 +30,7 @@ def _page(_: Settings, link: Link) -> list[object]:
 LOOK = replace(
     holdem.LOOK,
     game=GAME,
-    icon="♣️",
+    icon="♥️",
     page=_page,
     draws={"omaha": holdem.LOOK.draws["holdem"]},
     pitches=(Pitch("table omaha", Text("Pot-limit")),),

@@ -100,6 +100,7 @@ def result(view: TableView, recap: Recap, shown: Sequence[Share], room: Room) ->
     if room is Room.ONE_LINE or not view.has_panels or len(shown) < FEW:
         return shares(view, recap, shown, room)
     paid = sum(bool(share.payout) for share in shown)
+    paid += any(share.brief for share in shown)  # Omaha's four cards take the room of another.
     return [
         _share(view, recap, share, room if share.payout and paid < FEW else Room.ONE_LINE)
         for share in shown
@@ -163,7 +164,8 @@ def _share(view: TableView, recap: Recap, share: Share, room: Room) -> Text:
     if _room_for(share, recap.ending.shares, room) is Room.ONE_LINE:
         folded = view.has_panels and not (share.hands or share.payout)
         return joined(" · ", (head, share.note if folded else share.brief or _fitting(share.hands)))
-    if room is Room.NOTES and share.brief and len(recap.ending.shares) == FEW:
+    is_tight = room is Room.NOTES and len(recap.ending.shares) == FEW and not view.has_panels
+    if is_tight and share.brief:
         return _with_cards(head, share.brief, share.hands, ())
     return _with_cards(head, share.note, share.hands, share.hand_notes)
 

@@ -45,7 +45,8 @@ def table(looks: Looks, view: TableView) -> Message:
 
 def illustration(looks: Looks, view: TableView) -> Illustration | None:
     """It is made from the public view alone, so it cannot depend on a hidden card."""
-    has_room = view.settings.pictures and not seats.is_packed(view)
+    is_full = seats.is_packed(view) or view.ledger or (view.felt.notice and view.shows_result)
+    has_room = view.settings.pictures and not is_full
     return looks[view.counts_as].picture(view) if has_room else None
 
 

@@ -10,7 +10,7 @@ from bench.full_tables import SCREEN, height, moments
 TIGHTEST = (
     *("roulette-3", "race-9", "craps-9", "blackjack-7", "poker-9", "guess-9"),
     *("holdem-2", "holdem-9", "tournament-3", "practice", "play", "blackjack-solo-split"),
-    *("paused", "night"),
+    *("omaha-3", "paused", "night"),
 )
 """`python -m bench.full_tables` has the other sizes."""
 

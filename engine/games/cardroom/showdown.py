@@ -6,6 +6,7 @@ from dataclasses import replace
 from engine.games.cardroom import wording
 from engine.games.cardroom.history import History
 from engine.games.cardroom.naming import made_hand, named
+from engine.games.cardroom.ranking import best_play
 from engine.games.dealer import Deck
 from engine.games.kinds.terms import Cards, Share
 from engine.words.phrases import parts
@@ -38,12 +39,18 @@ def results(
             note=(note := parts(" · ", *filter(None, told))),
             hands=(shown[seat],) if seat in shown else (),
             summary=note,
+            brief=_two_that_play(shown[seat], position.board) if seat in made else NOTHING,
             winner=bool(awards[0][seat]) or live == [seat],  # The pot may be empty.
         )
 
     shares = tuple(map(share, range(len(players))))
     winner = next(seat for seat, each in enumerate(shares) if each.winner)
     return names.get(winner) or wording.no_showdown(), shares
+
+
+def _two_that_play(hole: Cards, board: Cards) -> Text:
+    """Omaha's four cards do not fit on a crowded table's line."""
+    return wording.cards(*best_play(hole, board)[1]) if len(hole) > 2 else NOTHING
 
 
 def public_cards(history: History, deck: Deck) -> tuple[int, ...]:

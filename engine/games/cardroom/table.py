@@ -271,12 +271,14 @@ class CashTable(RingTable, CashGame, TakesBets):
         return RulesForm(filled, house_rules.menus(self.big_blind))
 
     def felt(self) -> Felt:
-        felt, rules = super().felt(), NOTHING
-        if self.rules_are_new and self.hands_dealt and not self.hand:
-            rules = Text("📜 New rules: {rules}", rules=joined(" · ", self.terms()))
-        elif self.rules is not USUAL and not (self.hand or (self.can_deal and self.hands_dealt)):
-            rules = house_rules.unusual(self.rules, self.big_blind)
-        return felt._replace(notice=rules) if rules else felt
+        """Once hands are being dealt, the blinds' line has the ante, and `terms` the rest."""
+        felt = super().felt()
+        if self.hand or not self.rules_are_new:
+            return felt
+        notice = house_rules.unusual(self.rules, self.big_blind)
+        if self.hands_dealt:
+            notice = Text("📜 New rules: {rules}", rules=joined(" · ", (self._terms(), notice)))
+        return felt._replace(notice=notice)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,8 +3,9 @@
 from functools import lru_cache
 
 from engine.games.cardroom.history import Forced
+from engine.games.cards import faces
 from engine.words.phrases import phrase
-from engine.words.text import NOTHING, Chips, Number, Text, joined
+from engine.words.text import NOTHING, Chips, Number, Text, joined, shown
 
 ACTIONS = {
     "": NOTHING,
@@ -102,6 +103,11 @@ def award(index: int, pots: int, chips: int, whole: bool, own_chips: bool = Fals
 @phrase("holdem.folded")
 def folded() -> Text:
     return Text("Folded")
+
+
+@phrase("holdem.cards")
+def cards(one: str, other: str) -> Text:
+    return shown(faces((one, other)))
 
 
 @phrase("holdem.mucked")
