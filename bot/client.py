@@ -203,12 +203,13 @@ class Bubkiss(commands.AutoShardedBot):
         self.threads = Threads(self, casino.display, self.table_messages.show, allowance, language)
         announcer = Announcer(self, self.casino, allowance, language)
         roles = RoleKeeper(self, self.casino.granting, allowance)
+        guests = Guests(self, announcer, self.table_messages, allowance)
         nights = NightPosts(self, casino, allowance, language)
         self.courier = Courier(
             self.casino.errands,
             {
                 notices.Called: announcer.call,
-                notices.SyncGuest: Guests(self, announcer, allowance).run,
+                notices.SyncGuest: guests.run,
                 notices.DayEnded: announcer.contest,
                 notices.WeekEnded: announcer.contest,
                 notices.NightEnded: announcer.standings,

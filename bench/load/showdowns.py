@@ -26,7 +26,7 @@ async def _one_hand(bot: Rig, shown: list[Json]) -> None:
             buttons, (table_id, turn) = buttons_of(table), decision_of(table) or (0, 0)
             pot = next((id_ for label, id_ in buttons.items() if label.startswith("Pot")), "")
             call = f"move:{table_id}:{turn}:call:"
-            button = buttons["All-in"] if "All-in" in buttons else pot or call
+            button = buttons.get("All-in", pot or call)
             answer = await (await discord.send_press(player, table, button)).answer()
             if button.startswith("sure:"):
                 confirm = buttons_of(answer.body)["Confirm all-in"]

@@ -30,7 +30,7 @@ class HomeGameControls(CasinoCog):
         await reply(interaction, views.ledger(home), in_place=is_on_panel(interaction))
 
     @control("invite")
-    async def invite(self, interaction: Interaction, table: str, *_picked: str) -> None:
+    async def invite(self, interaction: Interaction, table: str, *_: str) -> None:
         asked, people = request(interaction), picked_people(interaction)
         home, left_out = await self.casino.homes.invite(asked, int(table), people)
         await _show(interaction, home, views.left_out(left_out))

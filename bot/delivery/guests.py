@@ -6,6 +6,7 @@ from bot.delivery.announcer import Announcer
 from bot.delivery.failures import FAILURES, is_final
 from bot.delivery.requests import by_bot
 from bot.delivery.routes import Allowance
+from bot.delivery.table_messages import TableMessages
 from bot.ui import home_games
 from engine.errands import Errand
 from engine.games.stored import Thread
@@ -14,7 +15,14 @@ _MEMBER = "/channels/{channel_id}/thread-members/{user_id}"
 
 
 class Guests:
-    def __init__(self, bot: discord.Client, announcer: Announcer, allowance: Allowance) -> None:
+    def __init__(
+        self,
+        bot: discord.Client,
+        announcer: Announcer,
+        messages: TableMessages,
+        allowance: Allowance,
+    ) -> None:
+        self._messages = messages
         self._bot = bot
         self._announcer = announcer
         self._allowance = allowance
@@ -34,6 +42,8 @@ class Guests:
         if invited:
             message = home_games.invitation(table, invited)
             await self._announcer.post(errand, table.channel_id, message)
+            if not table.hand_in_play:  # So that it is what they see when they come.
+                self._messages.move_down(table.id)
 
     async def _ask(self, method: str, thread_id: int, user_id: int) -> None:
         """A refusal, as for someone who cannot see the channel, keeps nobody else out."""

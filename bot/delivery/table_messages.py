@@ -94,9 +94,10 @@ class TableMessages:
             message.shut_out = False
             message.live.tend_in(0)
 
-    def move_down(self, view: TableView) -> None:
-        message = self.show(view)
-        message.move_down, message.shut_out = True, False
+    def move_down(self, table_id: int) -> None:
+        if (message := self._messages.get(table_id)) and not message.view.closed:
+            message.move_down = True
+            message.live.tend_in(0)
 
     def lend_token(self, interaction: Interaction, table_id: int) -> None:
         """A press on a panel cannot edit the table, but it can post the table afresh.

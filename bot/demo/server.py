@@ -38,7 +38,9 @@ class Server:
             pass
         self.guild = env.create_guild("Bubkiss demo")
         # Only this channel is shown, so a tournament's tables all play in it.
-        no_threads = discord.PermissionOverwrite(create_public_threads=False)
+        no_threads = discord.PermissionOverwrite(
+            create_public_threads=False, create_private_threads=False
+        )
         self.channel = self.guild.create_text_channel(
             "casino", overwrites={self.guild.default_role: no_threads}
         )

@@ -124,7 +124,10 @@ def _controls(view: TableView) -> list[Button]:
 def _menus(home: Home) -> list[Menu]:
     view = home.view
     assert view.party
-    invite = Menu(("invite", view.id), (), prompt=Text("Invite guests"), picks=Picks.MEMBERS)
+    # With a new id each time, no app goes on showing the last picks.
+    invite = Menu(
+        ("invite", view.id, view.revision), (), prompt=Text("Invite guests"), picks=Picks.MEMBERS
+    )
     others = (guest for guest in view.party.guests or () if guest != home.user_id)
     named = tuple((_label(view.names[guest]), str(guest)) for guest in others)
     remove = Menu(("direct", view.id, "remove"), named, prompt=Text("Remove a guest"), row=1)

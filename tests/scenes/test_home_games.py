@@ -62,7 +62,8 @@ async def test_an_evening_in_a_private_thread(floor, friends):
     assert f"/{ana.channel.id}" in screen.buttons["Go to the table"]
     assert members(floor) == {ana.id, ben.id}
     assert not any(message.stored.embeds for message in floor.messages())
-    _, ready, invitation = floor.messages(ana.channel)
+    ready, invitation, lowest = floor.messages(ana.channel)
+    assert lowest.id == table.id
     assert (ready.stored.mention_user_ids, invitation.stored.mention_user_ids) == (
         [ana.id],
         [ben.id],
@@ -90,11 +91,12 @@ async def test_without_the_permission_it_plays_in_the_channel_and_asks_for_it(fl
     ana, ben, cat = friends
     permission = discord.Permissions(create_private_threads=True).value
     assert not int(floor.bot.invite.rpartition("permissions=")[2]) & permission
-    screen, table, _ = await host(floor, ana)
+    screen, _, _ = await host(floor, ana)
     ben, cat = ben.at(floor.channel), cat.at(floor.channel)
     screen.says("others can watch but not sit")
     assert int(screen.text.partition("permissions=")[2].partition(">")[0]) & permission
     await ana.invite(screen, ben)
+    table = floor.table()
 
     (await cat.press(table, "Join")).refuses(f"private. <@{ana.id}> can invite you")
     (await cat.slash("table bet", amount="40")).refuses("This table is private")

@@ -90,10 +90,12 @@ async def mucked(floor, friends, world):
 async def private_omaha(floor, friends, world):
     beaten = ["Ks Kh 4d 4c", "9d 9c 2s 2h"][world]
     floor.stack(deck("As Ah 5d 5c", beaten, board="Ac 7d 8h 3s Jc"))
+    await floor.set("pictures", "off")  # The first would race the invitations.
     screen = await friends[0].slash("table omaha", private=True)
     await friends[0].invite(screen, friends[1])
     thread = simcord.ChannelHandle(floor.env, floor.guild, threads(floor)[-1])
     table, (ana, ben) = floor.table(thread), (friend.at(thread) for friend in friends[:2])
+    await floor.set("pictures", "on")
     await positions.everyone([ana, ben], table, "Join")
     await floor.wait(8)
     await ana.press(table, "Call")
