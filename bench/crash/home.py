@@ -95,7 +95,7 @@ class HomeGame:
         return bool(self._table) and "Hash " in text_of(self._table)
 
     def _id(self) -> int:
-        return int(buttons_of(self._table)["Details"].rpartition(":")[2])
+        return int(buttons_of(self._table)["My cards"].split(":")[1])
 
     async def _move(self) -> None:
         if not self._is_open():
