@@ -131,6 +131,16 @@ def holdem(players: int) -> str:
     return f"/table holdem 1000; {buy_ins} shoot seated; wait 9; {hand(players)}"
 
 
+def replay(game: str, script: str, steps: int) -> str:
+    """Nine play a hand, and one of them steps through it."""
+    buy_ins = each(9, lambda n: f"/table bet {150_000 + 5000 * n}")
+    stepping = "".join(f"panel step-{n}; press ▶;" for n in range(steps))
+    return (
+        f"/table {game} 1000; {buy_ins} wait 9; {script} as alice; /hand; panel result;"
+        f"press Share; panel share; press Back; press ⏮; {stepping}"
+    )
+
+
 def tournament(players: int) -> str:
     return (
         f"/tournament create 12500 rebuys:true; {presses(players, 'Join')} shoot lobby; as alice;"
@@ -153,6 +163,10 @@ SIZES: dict[Callable[[int], str], tuple[int, ...]] = {
 SCENES = {f"{game.__name__}-{n}": game(n) for game, sizes in SIZES.items() for n in sizes} | {
     "practice": "/practice 8; wait 12; shoot table; panel panel;"
     + "turns Call; turns Check; wait 3; shoot play; panel panel-play;" * 4,
+    "replay-all-in": replay("holdem", "turns All-in; turns Call; shoot all-in; wait 9;", 11),
+    "replay-omaha": replay(
+        "omaha", "2 turns Raise; turns Call; 1 turns Bet; turns Call; turns Check;", 10
+    ),
     "blackjack-solo": "/blackjack 12500; shoot dealt; press Split; shoot split; press Stand;"
     "press Stand; shoot result",
     "blackjack-solo-split": "/blackjack 12500; press Split; press Split; shoot three; press Split;"

@@ -27,6 +27,7 @@ from bot.cogs.home_games import HomeGameControls
 from bot.cogs.night import NightCommands
 from bot.cogs.players import PlayerCommands
 from bot.cogs.privacy import PrivacyCommands
+from bot.cogs.replays import ReplayCommands
 from bot.cogs.shop import ShopCommands
 from bot.cogs.solo import SoloCommands
 from bot.cogs.table_controls import TableControls
@@ -69,6 +70,7 @@ COGS = (
     TableControls,
     HoldemCommands,
     HomeGameControls,
+    ReplayCommands,
     TournamentCommands,
     NightCommands,
     DuelCommands,

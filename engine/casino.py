@@ -42,6 +42,8 @@ from engine.tables.home_games import HomeGames
 from engine.tables.hosted_games import HostedGames
 from engine.tables.panels import SeatViews
 from engine.tables.playing import Tables
+from engine.tables.replays import Replays
+from engine.tables.run_outs import RunOuts
 from engine.tables.running import RunningTables
 from engine.upkeep.custody import Custody
 from engine.upkeep.housekeeping import Upkeep
@@ -68,6 +70,8 @@ class Casino:
         self.display = Display(ledger, running, self.mailbox)
         self.seats = SeatViews(ledger, running)
         self.tables = Tables(ledger, running, self.display)
+        self.run_outs = RunOuts(running, self.display, self.seats)
+        self.replays = Replays(ledger, running)
         self.homes = HomeGames(ledger, self.tables, running)
         self.hosts = HostedGames(ledger, self.tables, running)
         self.errands = Errands(ledger, running.live)

@@ -37,6 +37,7 @@ class PostedTable:
     illustration: Illustration | None = None  # That of the view which was last drawn.
     may_attach: bool | None = None  # As the last interaction had it, if there has been one.
     move_down: bool = False
+    lacks_chances: bool = False  # They came after the view. No clock waits for them to be drawn.
     shut_out: bool = False  # The channel has refused the bot. Asking again counts towards a ban.
     tokens: deque[Token] = field(default_factory=lambda: deque(maxlen=TOKENS_KEPT))
     clock_shown: tuple[TableView, float] | None = None  # The first view with it, and since when.

@@ -85,6 +85,13 @@ class TableMessages:
             if view.may_have_a_thread and view.channel_id != message.view.channel_id:
                 message.start_over_in(view.channel_id)
             message.live.content, message.live.revision = view, view.revision
+            message.lacks_chances = False
+        elif (
+            message.view.felt.matchup
+            and view.revision == message.view.revision
+            and not view.felt.matchup
+        ):
+            message.live.content, message.lacks_chances = view, True
         message.live.tend_in(0)
         return message
 
@@ -207,7 +214,7 @@ class TableMessages:
         mentions: Sequence[int] = (),
     ) -> bool:
         answer, message_id = Answer.of(interaction), 0
-        message.shut_out = False
+        message.shut_out = message.lacks_chances = False
         drawing = message.live.begin(answer.token, patience_seconds)
         try:
             if answer.had_mail and not interaction.message and message.view.solo:
@@ -244,6 +251,7 @@ class TableMessages:
             if drawing.slow_at <= now and not drawing.slow:
                 self._found_slow(message, drawing)
         if self._draw_at(message) <= now and (route := self._route(message)):
+            message.lacks_chances = False
             self._tasks.start(self._draw(message, message.live.begin(route, SLOW_SECONDS)))
         self._tend_picture(message)
         if pings.due_at(message) <= now:
@@ -263,7 +271,7 @@ class TableMessages:
 
     def _draw_at(self, message: PostedTable) -> float:
         view = message.view
-        if not message.behind:
+        if not (message.behind or (message.lacks_chances and not message.troubled)):
             return math.inf
         pointless = view.closed and (
             message.live.retry.exhausted or not (message.message_id or view.recap)
@@ -287,7 +295,7 @@ class TableMessages:
         self._display.missed(message.view.id, message.live.shown, hidden=False)
 
     async def _draw(self, message: PostedTable, drawing: Drawing[TableView]) -> None:
-        landed = False
+        landed, is_news = False, message.behind
         try:
             await self._put(message, drawing.content, drawing.route)
             landed = True
@@ -298,7 +306,8 @@ class TableMessages:
             log.exception("Table %d could not be drawn", drawing.content.id)
             message.live.retry.failed()
         finally:
-            message.live.next_edit_at = time.monotonic() + self._edit_gap
+            if is_news:  # An edit that only adds the chances must not put off the next street.
+                message.live.next_edit_at = time.monotonic() + self._edit_gap
             self._ended(message, drawing, landed)
 
     async def _put(self, message: PostedTable, view: TableView, route: Route) -> None:

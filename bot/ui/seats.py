@@ -183,7 +183,8 @@ def _place(view: TableView, place: Place, room: Room) -> Text:
 def _line(
     place: Place, icon: str, who: Name | Text, amount: int, room: Room, is_leaving: bool
 ) -> Text:
-    head = heading(icon, who, joined("", (Strong(amount),)) if amount else NOTHING)
+    amount = 0 if place.chance and room is Room.ONE_LINE else amount
+    head = heading(icon, who, joined(" · ", (Strong(amount) if amount else NOTHING, place.chance)))
     leaving, is_split = Text("leaving") if is_leaving else NOTHING, len(place.hands) > 1
     if room is not Room.ONE_LINE:
         note = (room is Room.FULL and place.detail) or place.note

@@ -128,6 +128,19 @@ async def last_hand(db: Connection, guild_id: int, user_id: int) -> int | None:
     return int(round_id) if round_id else None
 
 
+async def hands_around(
+    db: Connection, guild_id: int, user_id: int, round_id: int
+) -> tuple[int, int]:
+    """The rounds of a player's hands before and after this one, or 0."""
+    theirs = "FROM hands WHERE guild_id = :guild AND user_id = :user"
+    [(before, after)] = await db.execute_fetchall(
+        f"SELECT (SELECT max(round_id) {theirs} AND round_id < :round),"
+        f" (SELECT min(round_id) {theirs} AND round_id > :round)",
+        {"guild": guild_id, "user": user_id, "round": round_id},
+    )
+    return before or 0, after or 0
+
+
 async def hand_pages(
     db: Connection, guild_id: int, user_id: int
 ) -> AsyncIterator[list[PlayedHand]]:

@@ -79,6 +79,7 @@ class SqlRecords(ABC, Generic[C]):
     names = _method(history.names)
     round_in = _method(history.round_in)
     results_of = _method(history.results_of)
+    hands_around = _method(history.hands_around)
     hands_of = _method(history.hands_of)
     listed = _method(bulk.listed)
     export_pages = _method(queries.export_pages)

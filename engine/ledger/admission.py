@@ -25,13 +25,18 @@ def require_member(person: Person) -> None:
 
 def objection_to(draft: Draft, game: str, channel_id: int, parent_id: int) -> Refusal | None:
     """Why this game cannot be started in this channel, if it cannot."""
-    games, channels = draft.settings.games, draft.settings.channels
+    games = draft.settings.games
     if games is not None and game not in games:
         return Refusal(
             "{game} is switched off here. On: {games}.",
             game=GAMES[game].title,
             games=draft.settings.shown("games"),
         )
+    return objection_to_channel(draft, channel_id, parent_id)
+
+
+def objection_to_channel(draft: Draft, channel_id: int, parent_id: int) -> Refusal | None:
+    channels = draft.settings.channels
     if channels is not None and channel_id not in channels and parent_id not in channels:
         return WrongChannel(channels)
     return None

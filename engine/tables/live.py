@@ -16,6 +16,7 @@ from engine.games.kinds.table import NOT_SEATED, Table
 from engine.games.kinds.terms import RETURN_MINUTES, Mover
 from engine.games.stored import Stored, decode
 from engine.ledger.draft import Draft
+from engine.tables.odds import Odds
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal, Stale
 from engine.words.text import Text
@@ -87,6 +88,7 @@ class _Kept(NamedTuple):
 class LiveTables:
     def __init__(self) -> None:
         self._kept: dict[int, _Kept] = {}
+        self.odds = Odds()
 
     def of(self, draft: Draft, row: TableRow) -> LiveTable:
         kept = self._kept.get(row.id)

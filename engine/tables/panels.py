@@ -20,7 +20,7 @@ class SeatViews:
         self._live = running.live
         self._watchers: dict[int, set[int]] = {}  # By table, or by host for all of its tables.
         self.on_change: Callable[[SeatView], object] = lambda seat: None
-        running.listeners.append(self._changed)
+        running.listeners.append(self.changed)
 
     async def look(self, request: Request, table_id: int) -> SeatView | None:
         """Under a host, it is wherever they now sit. None at a table that has no panels."""
@@ -47,7 +47,7 @@ class SeatViews:
         if not self._watchers.get(table_id):
             self._watchers.pop(table_id, None)
 
-    def _changed(self, step: TableStep, view: TableView) -> None:
+    def changed(self, step: TableStep, view: TableView) -> None:
         """The panels are made from the step itself, so they cost no read."""
         live = step.live
         if watchers := self._watchers.get(group_of(view)):

@@ -20,7 +20,6 @@ from engine.request import Request
 from engine.tables.choosing import for_bet, to_leave
 from engine.tables.display import Display
 from engine.tables.live import LiveTable, open_rows
-from engine.tables.replays import Replayed, find_hand
 from engine.tables.running import RunningTables
 from engine.tables.step import MOVED_ON, TableStep, is_deserted
 from engine.tables.view import TableView, view_of
@@ -150,12 +149,6 @@ class Tables:
             raise Stale(MOVED_ON)
         if request.user.id not in table.wait().players:
             raise Refusal(NOT_YOUR_TURN)
-
-    async def replay(self, request: Request, round_id: int | None) -> Replayed:
-        """A finished hand, or the caller's last one, as the caller may see it."""
-        found = await find_hand(self._ledger, self._live, request, round_id)
-        await self._running.warm_up(found.round.game)
-        return found.told_to(request.user.id, self._ledger.entropy)
 
     async def listing(self, request: Request) -> list[TableView]:
         async with self._ledger.read_for(request, tables=TableFilter()) as (draft, _):

@@ -71,6 +71,7 @@ class RunningTables:
                 self._warm.add(kind)
 
     async def stop(self) -> None:
+        self.live.odds.stop()
         await self.clocks.stop()
 
     def save(self, step: TableStep, *, fresh_turn: bool = False) -> TableView:

@@ -135,7 +135,9 @@ class SeatView(NamedTuple):
 
 def view_of(live: LiveTable, tables: LiveTables, seconds: int = 0) -> TableView:
     table, row, draft = live.table, live.row, live.draft
-    is_news = bool(row.closed) and table.announces_its_end
+    is_news, felt = bool(row.closed) and table.announces_its_end, table.felt()
+    if felt.matchup and (chances := tables.odds.known(table.counts_as, felt.matchup)):
+        felt = felt.with_chances(chances)
     return TableView(
         id=row.id,
         guild_id=row.guild_id,
@@ -158,7 +160,7 @@ def view_of(live: LiveTable, tables: LiveTables, seconds: int = 0) -> TableView:
         ready=table.ready,
         leaving=table.leaving,
         wait=wait,
-        felt=table.felt(),
+        felt=felt,
         options=table.once_closed() if row.closed else _options(live, wait),
         opening_bet=live.stored.opening_bet,
         recap=live.stored.recap,

@@ -282,7 +282,7 @@ async def test_an_opener_who_is_alone_sets_the_rules_for_all_to_see(floor, frien
     table.says("Pot: **$5** · Blinds: $1/$2 · Ante $1", "12 s")
     await floor.wait(12)
     table.says("Ana **-2** · Folded")
-    (await ana.slash("hand")).says("Ante $1 each", "Ana: small blind $1")
+    (await ana.press(await ana.slash("hand"), "⏮")).says("Ante 1 each", "Ana: small blind 1")
 
 
 async def test_rules_chosen_during_a_hand_wait_for_its_end(floor, friends):

@@ -22,6 +22,14 @@ async def ben_folds_and_ana_beats_cat(floor, friends):
     return table
 
 
+async def every_step(player, replay):
+    """The text of each, from the first."""
+    steps = [(await player.press(replay, "⏮")).text]
+    while "▶" in replay.buttons:
+        steps.append((await player.press(replay, "▶")).text)
+    return steps
+
+
 async def test_an_all_in_shows_the_hands_and_then_the_board_street_by_street(floor, friends):
     ana, ben, cat = friends
     table = await positions.holdem_seated(floor, friends)
@@ -74,7 +82,7 @@ async def test_a_replay_has_the_callers_cards_and_the_shown_ones_only(floor, fri
     await ben_folds_and_ana_beats_cat(floor, friends)
     own = await ben.slash("hand")
     assert own.private
-    own.says("Your cards: `K♤ K♥️`", "Cat: big blind $2", "Cat: bet $2\nAna: called $2\nBen: folded")
+    own.says("Your cards: `K♤ K♥️`", "Ben · **-2** · Folded")
     for other in (ana, floor.admin):
         replay = (await other.slash("hand", round=1)).says("`A♤ A♥️`", "`Q♤ Q♥️`", "wins pot $10")
         assert "K♤" not in replay.text
@@ -102,7 +110,8 @@ async def test_hands_are_copied_erased_and_let_go(floor, friends):
     await floor.confirm("privacy delete", by=ben)
     assert (mentions_of(floor, "Ben"), len(mentions_of(floor, ben.id))) == ([], 1)
     assert "Ben" not in table.text
-    (await ana.slash("hand")).says("Seat 1: folded")
+    replay = (await ana.slash("hand")).says("Seat 1 · **-2** · Folded")
+    assert "Ben" not in "".join(await every_step(ana, replay))
 
     await floor.admin.slash("admin close")
     await floor.restart(down_for=100 * DAY, retention=Retention(backups_kept=0))

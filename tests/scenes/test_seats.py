@@ -47,7 +47,8 @@ async def test_whoever_sits_out_their_blinds_owes_the_small_one(floor, friends):
     await floor.wait(8)
     table.says("Dan **37**", "Pot: **$6**")
     await fold_round(table, players)
-    (await dan.slash("hand")).says("Dan: posted $2", "Dan: missed small blind $1")
+    replay = await dan.press(await dan.slash("hand"), "⏮")
+    replay.says("Dan: posted 2", "Dan: missed small blind 1")
     assert sum([await player.held() for player in players]) == 160
 
 

@@ -1,5 +1,6 @@
 """No-limit hold'em, as a cash game and against computers."""
 
+from engine.games.cardroom.odds import chances_in
 from engine.games.cardroom.practice import PracticeTable
 from engine.games.cardroom.retelling import public_cards, retell
 from engine.games.cardroom.rules import load_rules
@@ -18,5 +19,6 @@ GAME = Game(
     more_tables=(PracticeTable,),
     warm_up=load_rules,
     retell=retell,
+    chances=chances_in,
     public_cards=public_cards,
 )

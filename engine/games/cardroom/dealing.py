@@ -13,11 +13,12 @@ from engine.games.cardroom.history import CALL, Deal, ForcedBet
 from engine.games.cards import DECK_SIZE
 from engine.games.chance import Chance, shuffled
 from engine.games.dealer import Dealer, Deck
-from engine.games.kinds.capabilities import HasPanels, SealsDeck, ShowsCards
+from engine.games.kinds.capabilities import HasPanels, RunsOut, SealsDeck, ShowsCards
 from engine.games.kinds.table import NOT_YOUR_TURN, Table, excluding, not_now, omitting
 from engine.games.kinds.terms import (
     Cards,
     Felt,
+    Matchup,
     Move,
     MoveIs,
     Mover,
@@ -46,7 +47,7 @@ _TO_COME = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class DealingTable(SealsDeck, HasPanels, ShowsCards):
+class DealingTable(SealsDeck, HasPanels, ShowsCards, RunsOut):
     counts_as = "holdem"  # It is also the variant that is dealt.
     max_players = 9
     moves = {
@@ -297,6 +298,12 @@ class DealingTable(SealsDeck, HasPanels, ShowsCards):
             return Wait(what, Pace.TURN, (actor,), True, seconds, banked=self.on_bank)
         return Wait(_TO_COME[len(self.hand.board)], Pace.PAUSE, seconds=STREET_SECONDS)
 
+    def matchups_to_come(self) -> list[Matchup]:
+        if not (hand := self.hand) or hand.showing is None:
+            return []
+        sizes = (size for size in _TO_COME if size > len(hand.showing))
+        return [hand.matchup(hand.position.board[:size]) for size in sizes]
+
     def blinds(self) -> Text:
         big = (self.hand.deal if self.hand else self).big_blind
         return Text("Blinds: {small}/{big}", small=self.chips(big // 2), big=self.chips(big))
@@ -314,4 +321,5 @@ class DealingTable(SealsDeck, HasPanels, ShowsCards):
             blinds = joined(" · ", (blinds, Text("Ante {chips}", chips=self.chips(ante))))
         facts = (joined(" · ", (pot, blinds)), *side_pots, dead)
         felt = Felt(tuple(filter(None, facts)), places, hand.board, hand.pot, story=hand.story())
-        return felt._replace(brief=joined(" · ", (pot, bare)))
+        matchup = None if hand.showing is None else hand.matchup(hand.showing)
+        return felt._replace(brief=joined(" · ", (pot, bare)), matchup=matchup)

@@ -23,7 +23,7 @@ from engine.games.cardroom.sight import Sight
 from engine.games.cards import card_names
 from engine.games.dealer import Deck
 from engine.games.kinds.table import not_now
-from engine.games.kinds.terms import Cards, Ending, Lead, Move, Option, Place, Tone, blank
+from engine.games.kinds.terms import Cards, Ending, Lead, Matchup, Move, Option, Place, Tone, blank
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal
 from engine.words.text import Number, Strong, Text, joined
@@ -82,6 +82,10 @@ class HoldemHand:
         """Of an all-in. The river comes with the result."""
         size = next(size for size in BOARD_SIZES if size > len(self.board))
         return replace(self, showing=self.position.board[:size] if size < 5 else None)
+
+    def matchup(self, board: Cards) -> Matchup:
+        """Of an all-in."""
+        return Matchup(tuple(filter(None, self.face_up)), board)
 
     @property
     def actor(self) -> int | None:

@@ -8,7 +8,7 @@ from typing import Self
 from engine.games.chance import Chance
 from engine.games.dealer import Dealer, Deck
 from engine.games.kinds.table import Table
-from engine.games.kinds.terms import Cards, Mover, Panel, Share
+from engine.games.kinds.terms import Cards, Matchup, Mover, Panel, Share
 from engine.words.amounts import Amount
 
 
@@ -43,6 +43,15 @@ class ShowsCards(Table):
     @abstractmethod
     def once_shown(self, share: Share, board: Cards) -> Share:
         """Their part in that round, with the cards. It is asked of the table before the move."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunsOut(Table):
+    """With the hands face up and cards to come, its felt has a `matchup`."""
+
+    @abstractmethod
+    def matchups_to_come(self) -> list[Matchup]:
+        """Those that its felt will have next. They hold cards that nobody may see yet."""
 
 
 @dataclass(frozen=True, kw_only=True)

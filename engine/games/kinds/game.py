@@ -1,15 +1,16 @@
 """What a game declares about itself, once."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from engine.games.chance import Chance
 from engine.games.dealer import Dealer
 from engine.games.kinds.hand import SoloHand
 from engine.games.kinds.host import Host, HostedTable
+from engine.games.kinds.retold import Retold
 from engine.games.kinds.solo import SoloGame
 from engine.games.kinds.table import Table
-from engine.games.kinds.terms import Retold
+from engine.games.kinds.terms import Matchup
 from engine.words.errors import Refusal
 from engine.words.text import NOTHING, Code, Text, spaced
 
@@ -66,5 +67,7 @@ class Game(NamedTuple):
     warm_up: Callable[[], None] | None = None
     # For `/hand`: given also each seat's name, and the asker's seat.
     retell: Callable[[KeptHand, Mapping[int, object], int | None], Retold] | None = None
+    # Each hand's chance of winning. It runs on a thread, and calls its second argument often.
+    chances: Callable[[Matchup, Callable[[], None]], Sequence[float]] | None = None
     # What its proof opens, in place of the round's `drawn`, once more cards have been shown.
     public_cards: Callable[[KeptHand], tuple[int, ...]] | None = None

@@ -1,6 +1,6 @@
 """The words that table games and the frame speak to each other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, Flag, IntEnum, StrEnum, auto
 from typing import NamedTuple
@@ -154,9 +154,21 @@ class Replay(NamedTuple):
         return self._replace(players=tuple(0 if each == player else each for each in self.players))
 
 
-class Retold(NamedTuple):
-    action: tuple[Text, ...]
-    result: tuple[Text, ...]
+class Matchup(NamedTuple):
+    """All that some hands' chances of winning depend on."""
+
+    holes: tuple[Cards, ...]
+    board: Cards
+    strangers: int = 0  # How many random hands a single known one is up against.
+
+
+def percent(share: float) -> Text:
+    """To the nearest point, but only a certainty reads as one."""
+    if 0 < share < 0.01:
+        return Text("<{points}%", points=1)
+    if 0.99 < share < 1:
+        return Text(">{points}%", points=99)
+    return Text("{points}%", points=round(100 * share))
 
 
 @dataclass(frozen=True)
@@ -184,6 +196,7 @@ class Place(NamedTuple):
     brief: Text = NOTHING  # In place of the note, where a seat has only one short line.
     detail: Text = NOTHING  # In place of the note, where there is room for everything.
     in_play: int = 0  # Which of several hands is being played.
+    chance: Text = NOTHING  # Of winning an all-in. The frame fills it in.
 
 
 class Lead(NamedTuple):
@@ -208,6 +221,15 @@ class Felt(NamedTuple):
     hides_result: bool = False  # The last round's would be taken for that of the one under way.
     brief: Text = NOTHING  # In place of the facts, where they have only one short line.
     notice: Text = NOTHING  # It is shown even where a result leaves no room for the facts.
+    matchup: Matchup | None = None  # Of an all-in, for as long as its chances are missing.
+
+    def with_chances(self, chances: Sequence[float]) -> "Felt":
+        assert self.matchup
+        told: dict[tuple[Cards, ...], Text] = {
+            (h,): percent(c) for h, c in zip(self.matchup.holes, chances, strict=True)
+        }
+        places = (place._replace(chance=told.get(place.hands, NOTHING)) for place in self.places)
+        return self._replace(places=tuple(places), matchup=None)
 
 
 class Panel(NamedTuple):
