@@ -7,7 +7,8 @@ from typing import NamedTuple
 from engine.games.kinds.retold import Deed, Outcome, Retold, Spot, Street
 from engine.games.kinds.terms import Matchup
 
-LINES = 13  # For a step's seats and moves together, or its part of the result.
+LINES, RESULT_LINES = 13, 11  # The first is for a step's board, seats and moves together.
+FELT_LINES = 2  # By how much the picture of two players is taller than a row of cards.
 LEAST_MOVES = 3
 WIDE_STACK = 1000  # From this figure on, a stack leaves its line no room for cards and a chance.
 
@@ -34,7 +35,7 @@ def steps(told: Retold) -> list[Step]:
 def results(told: Retold) -> list[Result]:
     left, pages = told.result, list[Result]()
     while left or not pages:
-        count = _fitting([1 + 2 * each.has_cards + each.pots_won for each in left], LINES - 1)
+        count = _fitting([1 + 2 * each.has_cards + each.pots_won for each in left], RESULT_LINES)
         pages.append(Result(left[:count]))
         left = left[count:]
     return pages
@@ -43,14 +44,15 @@ def results(told: Retold) -> list[Result]:
 def _steps_of(told: Retold, street: Street) -> Iterator[Step]:
     """Where many hands are known, they have a step to themselves, and the moves keep the stacks."""
     left, start = street.deeds, street.start
-    crowded = LINES - _seat_lines(told, start) < LEAST_MOVES
+    lines = LINES - bool(street.board)
+    crowded = lines - _seat_lines(told, start) < LEAST_MOVES
     if crowded or not left:
         yield Step(street, start, (), told.matchup(street, start), has_stacks=not crowded)
     while left:
         spot = left[0].before
-        room = LINES - _seat_lines(told, spot)
+        room = lines - _seat_lines(told, spot) - FELT_LINES * (len(spot.live) == 2)
         has_hands = room >= LEAST_MOVES
-        room = room if has_hands else LINES - len(spot.live)
+        room = room if has_hands else lines - len(spot.live)
         count = _fitting([1 + deed.all_in for deed in left[:LINES]], room)
         matchup = told.matchup(street, spot) if has_hands else None
         yield Step(street, spot, left[:count], matchup, has_hands=has_hands)

@@ -1,6 +1,6 @@
 """A hand's replay, a step at a time, and the post that shares it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from bot.art.alphabet import drawable_name
@@ -159,7 +159,7 @@ def _step(hand: Replayed, step: Step, chances: Mapping[int, Text], place: Text) 
     )
     title = joined(" · ", (step.street.name, _pot(told, spot)))
     lines = [*middle(hand.game, step.street.board), *seats, *moves]
-    return card(title, lines, footer=joined("\n", footer))
+    return card(title, lines, footer=joined(" · ", footer))
 
 
 def _play(told: Retold, known: Known) -> Iterator[Text]:
@@ -231,7 +231,7 @@ def _picture(hand: Replayed, step: Step, chances: Mapping[int, Text]) -> Illustr
         for seat in spot.live
     )
     pot = shown(_chips(told, spot.pot)) if spot.pot else ""
-    alt: Sequence[Text] = [*middle(hand.game, board, spoken), *(spoken(*s.hands) for s in seats)]
+    alt = [*middle(hand.game, board, spoken), *(spoken(*s.hands) for s in seats)]
     return Illustration(HoldemFelt(board, pot, seats), joined(". ", alt))
 
 
