@@ -85,8 +85,9 @@ def ask_to_share(hand: Replayed, number: int, asked_id: int) -> Message:
 
 
 def matchups_of_post(told: Retold) -> list[Matchup]:
+    """The result says who won among the known hands on the river."""
     found = (told.matchup(street, street.start) for street in told.streets)
-    return [matchup for matchup in found if matchup]
+    return [each for each in found if each and (each.strangers or len(each.board) < 5)]
 
 
 def post(hand: Replayed, sharer: str, known: Known) -> Message:
@@ -99,8 +100,9 @@ def post(hand: Replayed, sharer: str, known: Known) -> Message:
     lines += [joined("\n", (Strong(Text("Stacks")), joined(" · ", stacks))), *_play(told, known)]
     title = joined(" · ", (GAMES[hand.game].short, Text("Round {round}", round=hand.round_id)))
     has_price = any(deed.price for street in told.streets for deed in street.deeds)
+    among = _AMONG_KNOWN if any(not matchup.strangers for matchup in known) else NOTHING
     cards = [
-        card(title, lines, footer=_PRICE if has_price else NOTHING),
+        card(title, lines, footer=joined(" · ", (among, _PRICE if has_price else NOTHING))),
         card(Text("Result"), (outcome.text for outcome in told.result), colour=GOLD),
     ]
     return Message(cards, [Button(Text("Step through it"), ("replay", hand.round_id))])
@@ -145,7 +147,10 @@ def _step(hand: Replayed, step: Step, chances: Mapping[int, Text], place: Text) 
         stack = Strong(Number(spot.stacks[seat])) if spot.stacks[seat] else Text("all-in")
         hole = faces(told.known.get(seat, ())) if step.has_hands and seat in told.known else NOTHING
         holding = joined("\N{NO-BREAK SPACE}", (hole, chances.get(seat, NOTHING)))
-        return joined(" · ", (told.names[seat], stack if step.has_stacks else NOTHING, holding))
+        head = joined(" · ", (told.names[seat], stack if step.has_stacks else NOTHING))
+        return joined(
+            "\n" if step.has_stacks and len(told.face_down) > 2 else " · ", (head, holding)
+        )
 
     seats = map(seated, spot.live if step.has_stacks else told.known_at(spot))
     moves = (joined(" ", ("▸", _deed(told, deed))) for deed in step.deeds)
@@ -186,8 +191,9 @@ def _chances_on(told: Retold, street: Street, known: Known) -> Text:
     matchup = told.matchup(street, street.start)
     if not (matchup and (chances := _by_seat(told, street.start, matchup, known))):
         return NOTHING
-    each = (joined(" · ", (told.names[seat], chance)) for seat, chance in chances.items())
-    return joined(" ", ("-#", joined(": ", (_against(matchup), joined(", ", each)))))
+    each = (joined(": ", (told.names[seat], chance)) for seat, chance in chances.items())
+    against = _against(matchup) if matchup.strangers else NOTHING
+    return joined(" ", ("-#", joined(" · ", (*each, against))))
 
 
 def _by_seat(told: Retold, spot: Spot, matchup: Matchup | None, known: Known) -> dict[int, Text]:

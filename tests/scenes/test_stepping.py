@@ -108,12 +108,12 @@ async def test_a_hand_is_shared_once_and_with_hidden_cards_only_by_choice(floor,
     (await ben.press_id(asked, with_own)).refuses("nothing more was posted")
     [post] = posts(floor)
     post.says("Shared by **Ben**", "Ben: 40", "Pot: $6", "Ben: folded\n", "wins pot $10")
-    post.says("Cat · 8%, Ana · 92%")
+    post.says("Cat: 8% · Ana: 92%", "known hands")
     assert "K♤" not in json.dumps(floor.public_payloads(), ensure_ascii=False)
     assert floor.public_payloads()[-1]["allowed_mentions"]["parse"] == []
 
     await ben.press(await ben.press(asked.says("Shared."), "Share"), "With my cards")
-    post = posts(floor)[1].says("Ben held `K♤ K♥️`", "Ben · 9%")
+    post = posts(floor)[1].says("Ben held `K♤ K♥️`", "Ben: 9%")
     replay = await floor.admin.press(post, "Step through it")
     assert replay.private
     assert "K♤" not in "".join(await every_step(floor.admin, replay))
