@@ -26,6 +26,7 @@ from bot.cogs.holdem import HoldemCommands
 from bot.cogs.home_games import HomeGameControls
 from bot.cogs.night import NightCommands
 from bot.cogs.players import PlayerCommands
+from bot.cogs.poker_stats import PokerStatsControls
 from bot.cogs.privacy import PrivacyCommands
 from bot.cogs.shop import ShopCommands
 from bot.cogs.solo import SoloCommands
@@ -73,6 +74,7 @@ COGS = (
     NightCommands,
     DuelCommands,
     PlayerCommands,
+    PokerStatsControls,
     BoardCommands,
     ContestCommands,
     ShopCommands,

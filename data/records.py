@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from data.rows import Entry, LogEntry, Result, Round, Season
+from data.rows import Entry, HandCounts, LogEntry, PlayedHand, Result, Round, Season
 
 BOARDS = ("bankroll", "winnings", "wins", "points", "best win")
 
@@ -111,3 +111,24 @@ class Activity(NamedTuple):
     hours_ago: int
     game: str | None  # None for their latest of any game.
     players: int
+
+
+class Series(NamedTuple):
+    """The hands that one screen of poker statistics adds up."""
+
+    season_id: int
+    user_id: int
+    game: str
+    mode: str
+
+    @classmethod
+    def of(cls, row: HandCounts) -> "Series":
+        return cls(row.season_id, row.user_id, row.game, row.mode)
+
+
+class PendingHand(NamedTuple):
+    """A hand that statistics have yet to replay."""
+
+    counts: HandCounts
+    round: Round | None
+    hands: list[PlayedHand]  # Everyone's.

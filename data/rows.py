@@ -156,6 +156,39 @@ class PlayedHand(NamedTuple):
     shown: bool = False  # Its player chose to show their cards afterwards.
 
 
+class HandCounts(NamedTuple):
+    """What one poker hand adds to a player's statistics or, once gathered, what many add.
+
+    The fields from `hands` on are those of the engine's `Counts`, which explains them.
+    """
+
+    season_id: int
+    user_id: int
+    game: str
+    mode: str  # cash, tournament or practice.
+    round_id: int  # The last, if there are many.
+    at: int  # 0 once gathered.
+    pending: bool  # The hand has yet to be replayed, to count it or to value its all-in.
+    gathered: bool = False
+    uncounted: int = 0  # Hands from before these were kept, which are in no other field yet.
+    hands: int = 0
+    walks: int = 0
+    vpip: int = 0
+    pfr: int = 0
+    three_bet_chances: int = 0
+    three_bets: int = 0
+    bets: int = 0
+    calls: int = 0
+    flops: int = 0
+    showdowns: int = 0
+    showdowns_won: int = 0
+    all_ins: int = 0
+    unvalued: int = 0
+    chips: int = 0
+    net: int = 0
+    worth: int = 0
+
+
 class TableRow(NamedTuple):
     id: int
     guild_id: int
@@ -410,7 +443,7 @@ Keyed = (
     | NightChampion
     | NightRole
 )
-Appended = Entry | Round | Result | ContestRound | LogEntry
+Appended = Entry | Round | Result | ContestRound | HandCounts | LogEntry
 Kind = type[Any]  # Any of the row types.
 NUMBERED = (Season, Round, TableRow, Letter)
 """Those whose ids a `Book` hands out."""
@@ -444,6 +477,7 @@ TABLE_OF: dict[Kind, str] = {
     Round: "rounds",
     Result: "results",
     PlayedHand: "hands",
+    HandCounts: "hand_counts",
     LogEntry: "admin_log",
 }
 

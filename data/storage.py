@@ -20,14 +20,28 @@ from data.records import (
     Listed,
     LogLine,
     Movement,
+    PendingHand,
     Rivalry,
     Score,
     SeasonSize,
+    Series,
     Share,
     Standing,
     Supply,
 )
-from data.rows import Keyed, Letter, LogEntry, PlayedHand, Player, Result, Round, Run, Season, Tally
+from data.rows import (
+    HandCounts,
+    Keyed,
+    Letter,
+    LogEntry,
+    PlayedHand,
+    Player,
+    Result,
+    Round,
+    Run,
+    Season,
+    Tally,
+)
 from data.shards import EVERY, Shards
 
 T = TypeVar("T")
@@ -183,6 +197,15 @@ class Records(Protocol):
         self, season_id: int, user_id: int, games: Collection[str]
     ) -> AsyncIterator[list[Share]]: ...
 
+    # Poker statistics.
+    async def count_totals(self, season_id: int, user_id: int) -> list[HandCounts]: ...
+    async def winnings(self, series: Series, most: int) -> list[tuple[int, int, int]]: ...
+    def count_pages(self, guild_id: int, user_id: int) -> AsyncIterator[list[HandCounts]]: ...
+    async def pending_hands(
+        self, season_id: int, user_id: int, through: int, most: int
+    ) -> list[PendingHand]: ...
+    async def counts_to_gather(self, before: int, future: int, /) -> dict[Series, int]: ...
+
     # Mail.
     async def addressees(self) -> set[tuple[int, int]]: ...
     async def letters(self, guild_id: int, user_id: int) -> list[Letter]: ...
@@ -222,6 +245,10 @@ class Editor(Records, Protocol):
     async def stage_import(self, guild_id: int, rows: Sequence[tuple[int, str, int]]) -> None: ...
     async def held_over(self, guild_id: int, season_id: int) -> int: ...
     async def accept_import(self, staged: Job, now: int) -> None: ...
+
+    # Poker statistics.
+    async def fill_in_counts(self, rows: Sequence[HandCounts]) -> None: ...
+    async def gather_counts(self, series: Series, through: int) -> bool: ...
 
     # Retention.
     async def expire_markers(self, now: int) -> None: ...

@@ -33,11 +33,13 @@ from engine.players.bank import Bank
 from engine.players.boards import Boards
 from engine.players.entrance import Entrance
 from engine.players.fair import Fair
+from engine.players.poker_stats import PokerStats
 from engine.players.privacy import Privacy
 from engine.players.quotes import Quotes
 from engine.request import Request
 from engine.settings import NEW_SERVER, Settings, load_settings
 from engine.tables.display import Display
+from engine.tables.hand_counter import HandCounter
 from engine.tables.home_games import HomeGames
 from engine.tables.hosted_games import HostedGames
 from engine.tables.panels import SeatViews
@@ -84,6 +86,8 @@ class Casino:
         self.entrance = Entrance(ledger)
         self.quotes = Quotes(ledger, running.live)
         self.boards = Boards(ledger)
+        self._hand_counter = HandCounter(ledger)
+        self.poker_stats = PokerStats(ledger, self._hand_counter)
         self.fair = Fair(ledger, running)
         self.privacy = Privacy(ledger, running, self.jobs)
 
@@ -95,7 +99,7 @@ class Casino:
         self.seasons = Seasons(ledger, running, self.boards)
         self.transfers = Transfers(ledger, self.jobs)
 
-        self.upkeep = Upkeep(ledger, path)
+        self.upkeep = Upkeep(ledger, path, self._hand_counter)
         self.custody = Custody(ledger, running, self.replies)
 
     @classmethod
@@ -147,6 +151,7 @@ class Casino:
         self.stop_waiting()
         await self.jobs.stop()
         await self.upkeep.stop()
+        await self._hand_counter.stop()
         await self.calendar.stop()
         await self.running.stop()
         await self.custody.stop()

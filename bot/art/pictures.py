@@ -107,6 +107,12 @@ class Chart(Picture):
 
 
 @dataclass(frozen=True, slots=True)
+class Winnings(Picture):
+    # From 2 points on, of hands so far, big blinds won, and the same with all-ins at their worth.
+    points: tuple[tuple[int, float, float], ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Track(Picture):
     lengths: tuple[int, ...]
     finish: int

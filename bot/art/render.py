@@ -18,6 +18,7 @@ from bot.art import (
     race,
     slots,
     wheel,
+    winnings,
 )
 from bot.art.pictures import Captioned, Picture
 
@@ -47,6 +48,7 @@ PAINTERS: dict[type[Picture], Callable[[Any], Image.Image]] = {
     pictures.BlackjackFelt: felts.draw_blackjack,
     pictures.HoldemFelt: felts.draw_holdem,
     pictures.Chart: chart.draw_chart,
+    pictures.Winnings: winnings.draw_winnings,
     pictures.Track: race.draw_track,
 }
 

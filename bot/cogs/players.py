@@ -31,7 +31,9 @@ class PlayerCommands(CasinoCog):
         status = await self.casino.bank.status(request(interaction), who)
         charted = status.settings.pictures
         trend = await self.casino.bank.trend(request(interaction), who) if charted else []
-        await reply(interaction, players.stats(who, status, trend))
+        if own := who.id == interaction.user.id:
+            self.casino.poker_stats.prepare(request(interaction))
+        await reply(interaction, players.stats(who, status, trend, own=own))
 
     @app_commands.command()
     async def quit(self, interaction: Interaction) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from bot.locales.catalogues import COLON, PUNCTUATION, SOURCE, tag_for, translations, typed_context
 from bot.locales.names import isolated
 from engine.words import currency as currencies
-from engine.words.text import Number, Percent, signed
+from engine.words.text import Number, Percent, WholePercent, signed
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -57,6 +57,9 @@ class Language:
 
     def percent(self, share: float) -> str:
         return format(Percent(share))
+
+    def whole_percent(self, share: float) -> str:
+        return format(WholePercent(share))
 
     def chips(self, chips: int, *, short: bool = False) -> str:
         """`short` is as in `$1.2k`: rounded down, so that it never shows more than there is."""
@@ -123,6 +126,9 @@ class _Translated(Language):
     def percent(self, share: float) -> str:
         pattern = self._babel.percent_formats[None].pattern.replace("0", "0.00")
         return self._numbers.format_percent(share, pattern, self._babel)
+
+    def whole_percent(self, share: float) -> str:
+        return self._numbers.format_percent(share, locale=self._babel)
 
     def day(self, at: int) -> str:
         return self._dates.format_date(datetime.fromtimestamp(at, UTC), "long", self._babel)

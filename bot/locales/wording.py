@@ -29,6 +29,7 @@ from engine.words.text import (
     Text,
     Typed,
     User,
+    WholePercent,
     Word,
 )
 
@@ -53,6 +54,7 @@ _BY_LANGUAGE: dict[type, Callable[[Language, Any], str]] = {
     Number: lambda language, number: language.number(int(number)),
     Signed: lambda language, number: language.signed(int(number)),
     Percent: lambda language, share: language.percent(float(share)),
+    WholePercent: lambda language, share: language.whole_percent(float(share)),
     Decimals: lambda language, figure: figure.replace(".", language.decimal_mark),
     Day: lambda language, at: language.day(at),
     ShortDay: lambda language, at: language.short_day(at),

@@ -24,6 +24,7 @@ from engine.words.text import (
 
 REBUY = Button(Text("Rebuy"), ("rebuy",), Tone.GO)
 PLAY = Button(Text("Play"), ("play",), Tone.MAIN)
+POKER_STATS = Button(Text("My poker statistics"), ("poker_stats",))
 
 
 def _holdings(account: Account) -> list[Text]:
@@ -98,7 +99,7 @@ def _visit_so_far(visit: Visit) -> list[Text]:
     return [head, _record(visit.won, visit.lost, visit.pushed), *_best_place(visit.place)]
 
 
-def stats(who: Person, status: Status, trend: list[tuple[int, int]]) -> Message:
+def stats(who: Person, status: Status, trend: list[tuple[int, int]], *, own: bool) -> Message:
     won, lost, pushed, net = (
         sum(getattr(tally, field) for tally in status.tallies)
         for field in ("won", "lost", "pushed", "net")
@@ -112,7 +113,8 @@ def stats(who: Person, status: Status, trend: list[tuple[int, int]]) -> Message:
     key = Text("Hands (won-lost-pushed) · net · best win") if status.tallies else NOTHING
     top = card(Text("Status report"), [joined(" · ", _holdings(status.account))], author=who.name)
     chart = _chart(trend) if len(trend) > 1 else None  # It is drawn at the foot of the first card.
-    return Message([top, card(NOTHING, lines, footer=key)], illustration=chart)
+    buttons = [POKER_STATS] if own else []
+    return Message([top, card(NOTHING, lines, footer=key)], buttons, illustration=chart)
 
 
 def _how_it_went(net: int) -> Text:

@@ -57,6 +57,7 @@ def policy(history_days: int) -> Message:
         ),
         Text("The poker nights that you have asked to be called to, until they start."),
         Text("Also your places and titles at poker nights."),
+        Text("Your poker hands, and statistics of them that no other member sees."),
         NOTHING,
         Text("**Never read**"),
         Text("Your messages, presence or email. Nothing is sold or sent to anyone else."),

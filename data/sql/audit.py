@@ -42,6 +42,34 @@ _CHIP_CHECKS = {
         SELECT round_id, user_id FROM hands LEFT JOIN players USING (guild_id, user_id)
         WHERE name IS NULL OR NOT EXISTS (SELECT 1 FROM rounds WHERE id = round_id)
     """,
+    "season {}, player {}: they have poker statistics, but the season or the player is missing": """
+        SELECT season_id, c.user_id FROM (SELECT DISTINCT season_id, user_id FROM hand_counts) c
+        LEFT JOIN seasons s ON s.id = season_id
+        LEFT JOIN players p ON p.guild_id = s.guild_id AND p.user_id = c.user_id WHERE name IS NULL
+    """,
+    "round {}, player {}: the poker statistics have counts that no hands could give": """
+        SELECT round_id, user_id FROM hand_counts WHERE NOT (
+            pfr BETWEEN three_bets AND vpip AND vpip + walks <= hands
+            AND three_bet_chances BETWEEN three_bets AND hands
+            AND showdowns BETWEEN showdowns_won AND flops AND flops <= hands
+            AND all_ins BETWEEN unvalued AND showdowns AND (all_ins > unvalued OR worth = net)
+        )
+    """,
+    "round {}, player {}: the result is {}, the poker statistics have {}": """
+        SELECT round_id, user_id, payout - stake, chips
+        FROM hand_counts JOIN results USING (round_id, user_id)
+        WHERE NOT gathered AND hands = 1 AND chips != payout - stake
+    """,
+    # An erasure takes the statistics ahead of the hands.
+    "season {}, player {}: {} hands are stored, but the poker statistics have {}": """
+        SELECT season_id, user_id, sum(kept), sum(counted) FROM (
+            SELECT season_id, user_id, round_id, 1 kept, 0 counted
+                FROM hands JOIN rounds ON id = round_id
+            UNION ALL SELECT season_id, user_id, round_id, 0, hands + uncounted FROM hand_counts
+        ) dealt LEFT JOIN accounts USING (season_id, user_id)
+        WHERE round_id > coalesce(since_round, 0) AND user_id NOT IN (SELECT user_id FROM jobs)
+        GROUP BY 1, 2 HAVING sum(kept) > sum(counted)
+    """,
     "letter {} is for player {}, whom server {} does not know": """
         SELECT id, user_id, guild_id FROM mail LEFT JOIN players USING (guild_id, user_id)
         WHERE name IS NULL AND NOT (errand AND user_id = 0)

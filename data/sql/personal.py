@@ -13,7 +13,9 @@ _THEIRS = "user_id = :user AND season_id IN (SELECT id FROM seasons WHERE guild_
 _OWN_STACKS = f"{_MEMBER} AND day IN (SELECT day FROM contest_days WHERE guild_id = :guild)"
 _IN_THE_LOG = "guild_id = :guild AND :user IN (admin_id, target_id)"
 _OLDEST = "season_id = :season AND user_id = :user AND id <= :last"
-_BY_ACCOUNT = ("tallies", "accounts", "carried_chips", "carried_tallies")
+_BY_ACCOUNT = ("tallies", "accounts", "carried_chips", "carried_tallies", "hand_counts")
+_COUNTS = f"hand_counts WHERE {_THEIRS}"
+_COUNTS_KEY = "season_id, user_id, game, mode, round_id"
 _WAITING = ("mail", "import_rows")
 """Tables of what is on its way to a member."""
 _LEAGUE = (
@@ -169,14 +171,19 @@ async def _has_more(db: Connection, rows: str, guild_id: int, user_id: int, than
 
 
 async def has_more_history(db: Connection, guild_id: int, user_id: int, than: int) -> bool:
-    for rows in (f"ledger WHERE {_THEIRS}", f"hands WHERE {_MEMBER}"):
+    for rows in (f"ledger WHERE {_THEIRS}", f"hands WHERE {_MEMBER}", _COUNTS):
         if await _has_more(db, rows, guild_id, user_id, than):
             return True
     return False
 
 
 async def erase_history(db: Connection, guild_id: int, user_id: int, most: int) -> None:
-    """Erase about this many of a blanked player's hands or ledger rows, with their rounds."""
+    """Erase about this many of a blanked player's counts, hands or ledger rows, and the rounds."""
+    if await _has_more(db, _COUNTS, guild_id, user_id, than=0):
+        some = f"SELECT {_COUNTS_KEY} FROM {_COUNTS} LIMIT :most"
+        statement = f"DELETE FROM hand_counts WHERE ({_COUNTS_KEY}) IN ({some})"
+        await _run(db, (statement,), guild=guild_id, user=user_id, most=most)
+        return
     if await _has_more(db, f"hands WHERE {_MEMBER}", guild_id, user_id, than=0):
         await _run(db, _erase_hands(":most"), guild=guild_id, user=user_id, most=most)
         return

@@ -15,6 +15,7 @@ from data.sql import (
     bulk,
     cooldowns,
     economy,
+    hand_counts,
     history,
     jobs,
     league,
@@ -107,6 +108,12 @@ class SqlRecords(ABC, Generic[C]):
     gifts_of = _method(league.gifts_of)
     rounds_with_others = _method(league.rounds_with_others)
 
+    count_totals = _method(hand_counts.totals)
+    winnings = _method(hand_counts.winnings)
+    count_pages = _method(hand_counts.pages)
+    pending_hands = _method(hand_counts.pending)
+    counts_to_gather = _for_its_shards(hand_counts.to_gather)
+
     addressees = _for_its_shards(mail.addressees)
     letters = _method(mail.letters)
     letters_of_tables = _for_its_shards(mail.of_stored_tables)
@@ -145,6 +152,9 @@ class SqlEditor(SqlRecords[C]):
     stage_import = _method(bulk.stage)
     held_over = _method(bulk.held_over)
     accept_import = _method(jobs.accept_import)
+
+    fill_in_counts = _method(hand_counts.fill_in)
+    gather_counts = _method(hand_counts.gather)
 
     expire_markers = _for_its_shards(personal.expire_markers)
     drop_receipts = _method(retention.drop_receipts)

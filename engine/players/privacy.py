@@ -98,6 +98,9 @@ class Privacy:
                 head,
                 ledger=([_copy(m, player) for m in page] async for page in pages),
                 hands=([h._asdict() for h in page] async for page in records.hand_pages(*member)),
+                hand_counts=(
+                    [c._asdict() for c in page] async for page in records.count_pages(*member)
+                ),
             )
 
 

@@ -64,7 +64,7 @@ class Cashier:
             if not is_computer(share.player)
         }
         record_if_a_night(live, round_.id, ending)
-        keep_hands(live, round_.id, ending)
+        ending = keep_hands(live, round_, ending)
         disclosed = "" if isinstance(table, SealsDeck) else secret
         recap = Recap(round_.id, ending, purses, disclosed)
         live.stored = replace(live.stored, recap=recap)

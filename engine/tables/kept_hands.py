@@ -1,19 +1,27 @@
-"""Stores who sat where in a hand that can be replayed, and who then showed their cards."""
+"""Stores who sat where in a hand that can be replayed, their counts, and who showed their cards."""
 
 from dataclasses import replace
 
-from data.rows import PlayedHand
+from data.rows import HandCounts, PlayedHand, Round
 from engine.games.kinds.capabilities import ShowsCards
 from engine.games.kinds.cash import CashGame
+from engine.games.kinds.counts import Mode
 from engine.games.kinds.terms import Ending, Replay, is_computer
 from engine.tables.live import LiveTable
 
 
-def keep_hands(live: LiveTable, round_id: int, ending: Ending) -> None:
-    if replay := ending.replay:
-        for player in replay.players:
-            if not is_computer(player):
-                live.draft.book.put(_row(live, round_id, replay, player))
+def keep_hands(live: LiveTable, round_: Round, ending: Ending) -> Ending:
+    """Returns the ending without its counts, which the table has no use for."""
+    if not (replay := ending.replay):
+        return ending
+    unhosted = Mode.PRACTICE if live.table.own_chips else Mode.CASH
+    mode = (Mode.TOURNAMENT if live.row.host_id else unhosted).value
+    people = (player for player in replay.players if not is_computer(player))
+    for player, counts in zip(people, replay.counts, strict=True):
+        live.draft.book.put(_row(live, round_.id, replay, player))
+        key = (round_.season_id, player, round_.game, mode, round_.id)
+        live.draft.book.append(HandCounts(*key, round_.at, counts.unvalued > 0, False, 0, *counts))
+    return replace(ending, replay=Replay(replay.players, replay.record))
 
 
 def show_cards(live: LiveTable, user_id: int) -> None:

@@ -12,6 +12,7 @@ from data.storage import FOLDED_BEFORE, Editor, StorageError, UnusableDatabase
 from engine import database
 from engine.ledger.runner import Ledger, storage_errors
 from engine.ledger.tallies import add_to_tally
+from engine.tables.hand_counter import HandCounter
 from engine.timing.alarms import Alarms
 from engine.upkeep import daily_backups, old_copies
 from engine.upkeep.daily_backups import DailyBackups, LastBackup, UnbalancedBooks
@@ -41,7 +42,8 @@ async def _fold(records: Editor, before: int, now: int, places: dict[str, int]) 
 
 
 class Upkeep:
-    def __init__(self, ledger: Ledger, path: database.Location) -> None:
+    def __init__(self, ledger: Ledger, path: database.Location, counter: HandCounter) -> None:
+        self._counter = counter
         self._ledger = ledger
         self._path = path
         self._alarms = Alarms(ledger.clock)
@@ -74,8 +76,9 @@ class Upkeep:
         await self._ledger.store.edit(lambda records: records.expire_markers(now))
         await self._in_steps(lambda records: records.drop_closed_tables(now - CLOSED_DAYS * DAY))
         await self._in_steps(lambda records: records.drop_guild(now - GUILD_DAYS * DAY))
+        before = now - keep.history_days * DAY if keep.history_days else 0
+        await self._counter.gather(before, lambda: self._alarms.stopped)
         if keep.history_days:
-            before = now - keep.history_days * DAY
             places: dict[str, int] = {}
             await self._in_steps(lambda records: _fold(records, before, now, places))
             await self._in_steps(lambda records: records.drop_letters(before))

@@ -143,6 +143,13 @@ class Percent(float):
         return f"{float(self):.2%}"
 
 
+class WholePercent(float):
+    """A share that a sample gives, where decimals would only be noise."""
+
+    def __format__(self, _: str) -> str:
+        return f"{float(self):.0%}"
+
+
 class Moment(int):
     """Unix seconds, best shown relative to now: "in 5 minutes"."""
 

@@ -404,3 +404,13 @@ async def test_a_free_tournament_that_was_counted_as_a_push_becomes_a_place(db):
         await casino.close()
     counts = "SELECT won, lost, pushed, best_place FROM tallies WHERE game = 'tournament'"
     assert sql(db, f"{counts} ORDER BY user_id") == [(1, 0, 0, 1), (0, 1, 0, 2)]
+
+
+async def test_its_hands_count_in_the_poker_statistics(casino):
+    [(series, fay)] = (await casino.poker_stats.counts(ask(FAY))).items()
+    [gus] = (await casino.poker_stats.counts(ask(GUS))).values()
+    assert series == ("holdem", "cash")
+    assert [(row.hands, row.uncounted, row.walks, row.net) for row in (fay, gus)] == [
+        (1, 0, 0, -500),
+        (1, 0, 1, 500),
+    ]

@@ -1,6 +1,7 @@
 """No-limit hold'em, as a cash game and against computers."""
 
 from engine.games.cardroom.practice import PracticeTable
+from engine.games.cardroom.recounting import recount
 from engine.games.cardroom.retelling import public_cards, retell
 from engine.games.cardroom.rules import load_rules
 from engine.games.cardroom.table import HoldemTable
@@ -16,6 +17,7 @@ GAME = Game(
     recipes=(Recipe("holdem", None, words=card_words),),
     table=HoldemTable,
     more_tables=(PracticeTable,),
+    recount=recount,
     warm_up=load_rules,
     retell=retell,
     public_cards=public_cards,

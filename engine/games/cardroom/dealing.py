@@ -8,6 +8,7 @@ from typing import Self
 
 from engine.games.cardroom import record, showdown, wording
 from engine.games.cardroom.blinds import Lineup, Marks, first_lineup, next_lineup
+from engine.games.cardroom.counting import count_seat
 from engine.games.cardroom.hand import NO_MOVES, HoldemHand
 from engine.games.cardroom.history import CALL, Deal, ForcedBet
 from engine.games.cards import DECK_SIZE
@@ -200,7 +201,9 @@ class DealingTable(SealsDeck, HasPanels, ShowsCards):
         seated = tuple(sorted(ending.shares, key=lambda share: self.players.index(share.player)))
         computers = tuple(player if is_computer(player) else 0 for player in hand.players)
         kept = record.Record(hand.deal, hand.actions, computers, hand.own_chips)
-        replay = Replay(hand.players, record.write(kept))
+        people = (seat for seat, computer in enumerate(computers) if not computer)
+        counts = (count_seat(hand.deal, hand.position, s, own_chips=hand.own_chips) for s in people)
+        replay = Replay(hand.players, record.write(kept), tuple(counts))
         return table.finish(replace(ending, shares=seated, replay=replay))
 
     def _lineup(self) -> Lineup:

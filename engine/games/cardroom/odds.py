@@ -23,11 +23,18 @@ def chances(holes: Sequence[Cards], board: Cards) -> list[float]:
 
 
 def chances_by_pot(
-    holes: Sequence[Cards], board: Cards, pots: Sequence[Sequence[int]]
+    holes: Sequence[Cards],
+    board: Cards,
+    pots: Sequence[Sequence[int]],
+    pause: Callable[[], None] = lambda: None,
 ) -> list[list[float]]:
-    """For each pot, given by the indexes of the hands that contest it, every hand's share."""
+    """For each pot, given by the indexes of the hands that contest it, every hand's share.
+
+    `pause` is called for each board, so that the thread can give way.
+    """
     scorers, won, boards = list(map(_scorer, holes)), [[0.0] * len(holes) for _ in pots], 0
     for full in _boards(holes, board):
+        pause()
         boards += 1
         scores = [scorer(full) for scorer in scorers]
         for rivals, shares in zip(pots, won, strict=True):

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from engine.games.chance import Chance
 from engine.games.dealer import Dealer
+from engine.games.kinds.counts import Counts
 from engine.games.kinds.hand import SoloHand
 from engine.games.kinds.host import Host, HostedTable
 from engine.games.kinds.solo import SoloGame
@@ -62,6 +63,8 @@ class Game(NamedTuple):
     hosted: type[HostedTable] | None = None
     gives_places: bool = False
     contest: InContest | None = None
+    # For statistics, by seat. It runs on a thread, and often calls the pause that it is given.
+    recount: Callable[[KeptHand, Callable[[], None]], list[Counts]] | None = None
     # Slow set-up, which the frame runs on a thread before the first move.
     warm_up: Callable[[], None] | None = None
     # For `/hand`: given also each seat's name, and the asker's seat.

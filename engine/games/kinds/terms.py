@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, Flag, IntEnum, StrEnum, auto
 from typing import NamedTuple
 
+from engine.games.kinds.counts import Counts
 from engine.words.amounts import Amount, Limits
 from engine.words.phrases import Phrase
 from engine.words.text import NOTHING, Moment, Text
@@ -149,6 +150,7 @@ class Replay(NamedTuple):
 
     players: tuple[int, ...]  # By seat.
     record: str  # It names nobody.
+    counts: tuple[Counts, ...] = ()  # Each person's, in that order. A table does not store them.
 
     def without(self, player: int) -> "Replay":
         return self._replace(players=tuple(0 if each == player else each for each in self.players))
