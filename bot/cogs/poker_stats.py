@@ -21,7 +21,3 @@ class PokerStatsControls(CasinoCog):
         report = await self.casino.poker_stats.report(request(interaction), game, mode)
         is_private = bool(interaction.message and interaction.message.flags.ephemeral)
         await reply(interaction, statistics(report, page), in_place=is_private)
-
-    @control("poker_pick")
-    async def pick(self, interaction: Interaction, page: str, played: str) -> None:
-        await self.turn_page(interaction, page, played)

@@ -161,12 +161,12 @@ def statistics(report: PokerReport | None, page: str = FIGURES) -> Message:
     if row.pending and not explains:
         buttons.append(turn_to(Text("Refresh"), FIGURES, Tone.MAIN))
     choice = Menu(
-        ("poker_pick", page), tuple((_name(r), _key(r)) for r in report.played), _key(row)
+        ("poker_page", FIGURES), tuple((_name(r), _key(r)) for r in report.played), _key(row)
     )
     return Message(
         [card(_name(row), [head, *lines], footer=footer)],
         buttons,
         private=True,
         illustration=None if explains else _chart(report),
-        menus=[choice] if len(report.played) > 1 else (),
+        menus=[choice] if len(report.played) > 1 and not explains else (),
     )
