@@ -2,6 +2,7 @@
 
 from engine.games.cardroom.odds import chances_in
 from engine.games.cardroom.practice import PracticeTable
+from engine.games.cardroom.recounting import recount
 from engine.games.cardroom.retelling import public_cards, retell
 from engine.games.cardroom.rules import load_rules
 from engine.games.cardroom.table import HoldemTable
@@ -17,6 +18,7 @@ GAME = Game(
     recipes=(Recipe("holdem", None, words=card_words),),
     table=HoldemTable,
     more_tables=(PracticeTable,),
+    recount=recount,
     warm_up=load_rules,
     retell=retell,
     chances=chances_in,

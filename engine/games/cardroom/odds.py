@@ -39,7 +39,10 @@ def chances(holes: Sequence[Cards], board: Cards, pause: Pause = _go_on) -> list
 def chances_by_pot(
     holes: Sequence[Cards], board: Cards, pots: Sequence[Sequence[int]], pause: Pause = _go_on
 ) -> list[list[float]]:
-    """For each pot, given by the indexes of the hands that contest it, every hand's share."""
+    """For each pot, given by the indexes of the hands that contest it, every hand's share.
+
+    `pause` is called for each board, so that the thread can give way.
+    """
     scorers, won, boards = list(map(_scorer, holes)), [[0.0] * len(holes) for _ in pots], 0
     for full in _boards(holes, board):
         pause()
