@@ -22,6 +22,7 @@ from bot.cogs.fair import FairCommands
 from bot.cogs.front_door import FrontDoor
 from bot.cogs.guide import GuideCommands
 from bot.cogs.guilds import GuildWatch
+from bot.cogs.hand_histories import HandHistoryCommands
 from bot.cogs.holdem import HoldemCommands
 from bot.cogs.home_games import HomeGameControls
 from bot.cogs.night import NightCommands
@@ -68,6 +69,7 @@ COGS = (
     TableCommands,
     TableControls,
     HoldemCommands,
+    HandHistoryCommands,
     HomeGameControls,
     TournamentCommands,
     NightCommands,

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from data.rows import Entry, LogEntry, Result, Round, Season
+from data.rows import Entry, LogEntry, PlayedHand, Result, Round, Season
 
 BOARDS = ("bankroll", "winnings", "wins", "points", "best win")
 
@@ -32,6 +32,11 @@ class Line(NamedTuple):
     bankroll: int  # After it, counting chips at tables.
     other_name: str
     then_reset: Season | None = None  # On their last line of a season: the one that followed.
+
+
+class SeatedRound(NamedTuple):
+    round: Round
+    hands: list[PlayedHand]  # One for each person who was dealt in.
 
 
 class Rivalry(NamedTuple):

@@ -23,6 +23,7 @@ from data.records import (
     Rivalry,
     Score,
     SeasonSize,
+    SeatedRound,
     Share,
     Standing,
     Supply,
@@ -168,6 +169,9 @@ class Records(Protocol):
         self, guild_id: int, season_id: int, user_id: int, other_id: int
     ) -> Rivalry: ...
     async def last_hand(self, guild_id: int, user_id: int) -> int | None: ...
+    async def seated_rounds(
+        self, guild_id: int, user_id: int, since: int, older_than: int, size: int
+    ) -> list[SeatedRound]: ...
     def hand_pages(self, guild_id: int, user_id: int) -> AsyncIterator[list[PlayedHand]]: ...
 
     # The contest, the shop and cheats.

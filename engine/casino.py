@@ -33,6 +33,7 @@ from engine.players.bank import Bank
 from engine.players.boards import Boards
 from engine.players.entrance import Entrance
 from engine.players.fair import Fair
+from engine.players.hand_histories import HandHistories
 from engine.players.privacy import Privacy
 from engine.players.quotes import Quotes
 from engine.request import Request
@@ -85,6 +86,7 @@ class Casino:
         self.quotes = Quotes(ledger, running.live)
         self.boards = Boards(ledger)
         self.fair = Fair(ledger, running)
+        self.hand_histories = HandHistories(ledger, self.jobs)
         self.privacy = Privacy(ledger, running, self.jobs)
 
         self.admin = Admin(ledger, self.tables, running)

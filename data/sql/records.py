@@ -15,6 +15,7 @@ from data.sql import (
     bulk,
     cooldowns,
     economy,
+    hand_histories,
     history,
     jobs,
     league,
@@ -94,6 +95,7 @@ class SqlRecords(ABC, Generic[C]):
     movement_pages = _method(history.pages)
     rivalry = _method(rivals.rivalry)
     last_hand = _method(history.last_hand)
+    seated_rounds = _method(hand_histories.seated_rounds)
     hand_pages = _method(history.hand_pages)
 
     banned = _method(league.banned)

@@ -1,5 +1,6 @@
 """No-limit hold'em, as a cash game and against computers."""
 
+from engine.games.cardroom.pokerstars import write_hand
 from engine.games.cardroom.practice import PracticeTable
 from engine.games.cardroom.retelling import public_cards, retell
 from engine.games.cardroom.rules import load_rules
@@ -16,6 +17,7 @@ GAME = Game(
     recipes=(Recipe("holdem", None, words=card_words),),
     table=HoldemTable,
     more_tables=(PracticeTable,),
+    write_hand=write_hand,
     warm_up=load_rules,
     retell=retell,
     public_cards=public_cards,

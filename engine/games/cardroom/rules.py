@@ -45,6 +45,16 @@ def replay(deck: Deck, deal: Deal, actions: Sequence[int]) -> History:
     return history_of(deck, deal, position)
 
 
+def replay_apart(deck: Deck, deal: Deal, actions: Sequence[int]) -> History:
+    """For a thread: it leaves the hands in play alone, which are the event loop's."""
+    from engine.games.cardroom.kit import Betting
+
+    betting = Betting(deck, deal)
+    for action in actions:
+        betting.act(action)
+    return history_of(deck, deal, betting.position())
+
+
 def history_of(deck: Deck, deal: Deal, position: Position) -> History:
     """For a hand whose position is already known."""
     seats = range(len(deal.stacks))

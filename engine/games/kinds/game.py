@@ -45,6 +45,17 @@ class KeptHand(NamedTuple):
     volunteered: tuple[int, ...] = ()  # The seats that showed their cards afterwards.
 
 
+class Sitting(NamedTuple):
+    """What a hand history says that the hand's own record does not."""
+
+    round_id: int
+    time: str
+    table_id: int
+    host_id: int
+    names: Mapping[int, str]  # By seat, but for computers and those who have been erased.
+    own_seat: int
+
+
 class Game(NamedTuple):
     title: Text
     for_chips: bool = True
@@ -62,6 +73,8 @@ class Game(NamedTuple):
     hosted: type[HostedTable] | None = None
     gives_places: bool = False
     contest: InContest | None = None
+    # For `/hands`: the hand as trackers read it. It is called on a thread.
+    write_hand: Callable[[KeptHand, Sitting], str] | None = None
     # Slow set-up, which the frame runs on a thread before the first move.
     warm_up: Callable[[], None] | None = None
     # For `/hand`: given also each seat's name, and the asker's seat.
