@@ -14,7 +14,7 @@ import tempfile
 import time
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import quantiles
@@ -149,7 +149,7 @@ async def export(ledger: Ledger, file_bytes: int = FILE_BYTES) -> list[HandFile]
     return files
 
 
-def _pots(awards: Iterator[tuple[int, ...]]) -> list[tuple[int, ...]]:
+def _pots(awards: Iterable[tuple[int, ...]]) -> list[tuple[int, ...]]:
     return [award for award in awards if any(award)]
 
 
@@ -157,7 +157,7 @@ def faults(text: str, played: Played) -> Iterator[str]:
     """Each way in which what is read back differs from what was played."""
     history, hand = played.history, hand_counter.read(text)
     position, names = history.position, list(hand.before)
-    pots = _pots(iter(position.awards))
+    pots = _pots(position.awards)
     if tuple(hand.before.values()) != history.deal.stacks:
         yield "the counter's starting stacks"
     if tuple(hand.after.values()) != position.stacks:

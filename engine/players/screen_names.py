@@ -8,9 +8,9 @@ from hashlib import sha256
 NAME_LENGTH, TAG_LENGTH = 14, 5
 _KEYWORDS = re.compile(
     r"computer|pokerstars|collected|uncalled|(?<![^\W\d_])(?:"
-    r"seat|table|board|total|pot|rake|dealt|hand|tournament|unknown|button|blinds?|ante|straddle"
+    r"seat|table|board|total|pot|rake|dealt|tournament|unknown|button|blinds?|ante|straddle"
     r"|posts|folds|folded|checks|calls|bets|raises|shows|showed|mucks|mucked|said|wins|won|lost"
-    r"|flop|turn|river|summary)(?![^\W\d_])",
+    r"|(?-i:FLOP|TURN|RIVER|SUMMARY))(?![^\W\d_])",
     re.IGNORECASE,
 )
 
