@@ -17,7 +17,7 @@ def exported(file: HandFile, days: int) -> Message:
     ]
     buttons = []
     if file.older_than:
-        lines.append(Text("⚠️ Only the newest fitted in this export. The button gets the rest."))
+        lines.append(Text("⚠️ Only the newest hands fitted. The button gets older ones."))
         buttons.append(Button(Text("Older hands"), ("older-hands", days, file.older_than)))
     upload = Upload(file.name, file.content)
     return Message(content=joined("\n", lines), buttons=buttons, private=True, upload=upload)

@@ -78,7 +78,7 @@ async def test_the_file_has_the_callers_cards_and_the_shown_ones_only(floor, fri
     own = (await ben.slash("hands")).says("Here is 1 hand", "play money")
     assert (own.private, own.buttons) == (True, {})
     text = text_of(floor, own)
-    assert untagged(text) == HAND
+    assert untagged(text) == re.sub("(?m)(folds|checks)$", r"\1 ", HAND)
     assert f"Dealt to {screen_name(ben.id, 'Ben')} " in text
     assert "Ks" not in text_of(floor, await ana.slash("hands"))
     assert text_of(floor, await ben.press_id(own, "hands")) == text

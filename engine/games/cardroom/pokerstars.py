@@ -127,10 +127,10 @@ def _streets(history: History, names: Sequence[str], own_seat: int) -> Iterator[
 def _did(act: Act, facing: int) -> str:
     all_in = _ALL_IN if act.all_in else ""
     match act.code:
-        case "folded":
-            return "folds"
+        case "folded":  # PokerStars ends these two with a space, and some parsers need it.
+            return "folds "
         case "checked":
-            return "checks"
+            return "checks "
         case "called":
             return f"calls {act.chips}{all_in}"
         case "bet" if act.street:
