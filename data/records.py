@@ -34,6 +34,11 @@ class Line(NamedTuple):
     then_reset: Season | None = None  # On their last line of a season: the one that followed.
 
 
+class SeatedRound(NamedTuple):
+    round: Round
+    hands: list[PlayedHand]  # One for each person who was dealt in.
+
+
 class Rivalry(NamedTuple):
     """One player's duels against another, and when they may next challenge them."""
 

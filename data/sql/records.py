@@ -16,6 +16,7 @@ from data.sql import (
     cooldowns,
     economy,
     hand_counts,
+    hand_histories,
     history,
     jobs,
     league,
@@ -96,6 +97,7 @@ class SqlRecords(ABC, Generic[C]):
     movement_pages = _method(history.pages)
     rivalry = _method(rivals.rivalry)
     last_hand = _method(history.last_hand)
+    seated_rounds = _method(hand_histories.seated_rounds)
     hand_pages = _method(history.hand_pages)
 
     banned = _method(league.banned)

@@ -1,6 +1,7 @@
 """No-limit hold'em, as a cash game and against computers."""
 
 from engine.games.cardroom.odds import chances_in
+from engine.games.cardroom.pokerstars import write_hand
 from engine.games.cardroom.practice import PracticeTable
 from engine.games.cardroom.recounting import recount
 from engine.games.cardroom.retelling import public_cards, retell
@@ -19,6 +20,7 @@ GAME = Game(
     table=HoldemTable,
     more_tables=(PracticeTable,),
     recount=recount,
+    write_hand=write_hand,
     warm_up=load_rules,
     retell=retell,
     chances=chances_in,
