@@ -14,6 +14,8 @@ from bot.inbound.controls import control
 from bot.inbound.places import sees_channel
 from bot.ui import front_door, players
 from bot.ui.message import Message
+from engine.games.stored import Thread
+from engine.tables.view import TableView
 from engine.words.errors import Stale
 from engine.words.text import NOTHING, Text
 
@@ -57,8 +59,13 @@ class FrontDoor(CasinoCog):
         asked, guild = request(interaction), interaction.guild
         is_seen = partial(sees_channel, interaction)
         found = await self.casino.entrance.prospects(asked)
-        tables = [v for v in await self.casino.tables.listing(asked) if is_seen(v.channel_id)]
+        tables = [v for v in await self.casino.tables.listing(asked) if is_seen(_door_to(v))]
         play_in = [id_ for id_ in found.play_in if not guild or guild.get_channel_or_thread(id_)]
         coming = await self.casino.nights.coming(asked.guild_id)
         nights = [night for night in coming if is_seen(night.row.channel_id)]
         return front_door.screen(LOOKS, found, tables, asked.channel_id, play_in, title, nights)
+
+
+def _door_to(view: TableView) -> int:
+    """The channel that one must see to reach it. A private table is listed only to its guests."""
+    return view.parent_id if view.is_private and view.thread is Thread.OWN else view.channel_id

@@ -106,11 +106,18 @@ class TournamentCommands(CasinoCog):
         structure = _preset(speed, rebuys == "rebuys")
         await self._create(interaction, int(buy_in), structure, "", int(computers))
 
+    @control("tournament of")
+    async def of_game(self, interaction: Interaction, game: str, buy_in: str) -> None:
+        await self._create(interaction, int(buy_in), playing(Structure(), game, ante=False), "", 0)
+
     @control("alike")
     async def alike(
         self, interaction: Interaction, buy_in: str, computers: str, *boxes: str
     ) -> None:
-        *typed, game, ante = boxes
+        typed, (game, ante) = (
+            boxes[:4],
+            boxes[4:] or ("holdem", "0"),
+        )  # An older button has neither.
         structure = playing(options.read(Structure(), ("", *typed)), game, ante=bool(int(ante)))
         await self._create(interaction, int(buy_in), structure, "", int(computers))
 

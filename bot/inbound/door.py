@@ -151,7 +151,7 @@ class Door:
         elif isinstance(error, NotDue):
             message = note(error.text, players.PLAY)
         elif isinstance(error, Full) and (offer := error.offer):
-            message = note(error.text, Button(offer.label, (offer.action, offer.word)))
+            message = note(error.text, Button(offer.label, (offer.action, *offer.word.split())))
         elif isinstance(error, WrongChannel):
             message = _where_to_play(
                 self._bot.get_guild(interaction.guild_id or 0), interaction, error

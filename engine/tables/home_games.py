@@ -83,7 +83,10 @@ class HomeGames:
             live = self._find(draft, table_id)
             able = (p for p in people if p.is_member and not p.is_bot)
             guests = [draft.meet(p).user_id for p in able if not is_out_of_reach(draft, p.id)]
+            again = _cash(live).insiders.intersection(guests) - {request.user.id}
             self._tables.make(live, request, Move("invite", words=tuple(map(str, guests))))
+            for guest in sorted(again):  # They may have left its thread, or never have got in.
+                write_errand(draft, guest, SyncGuest(), table_id)
             return self._home(live, request), [p.id for p in people if p.id not in guests]
 
         ids = (person.id for person in people)

@@ -289,7 +289,7 @@ class TableStep:
             live.stored = replace(live.stored, departures=departures | {user_id: left})
 
     def _vetted(self, table: Table) -> Table:
-        """Between rounds, a break or a ban ends a player's stay, and a setting the table."""
+        """Between rounds, a break or a ban ends a stay or a host's say, and a setting the table."""
         if isinstance(table, HostedTable):  # All that is played there is one round of its host's.
             return table
         draft = self.live.draft
@@ -298,6 +298,9 @@ class TableStep:
             if (banned or draft.on_break(player)) and not table.in_round(player):
                 table = table.unseat(player)
                 self.cashier.why[player] = Why.BANNED if banned else Why.BREAK
+        if isinstance(table, CashGame) and (host := table.party.opener) not in table.players:
+            is_barred = host and (draft.banned_until(host) or draft.on_break(host))
+            table = table.handed_on() if is_barred else table
         if not (table.begun or table.closing) and is_unwelcome(self.live):
             return table.close()
         return table

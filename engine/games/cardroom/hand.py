@@ -9,6 +9,7 @@ from engine.games.cardroom.blinds import Lineup
 from engine.games.cardroom.history import (
     BOARD_SIZES,
     CALL,
+    DEAD,
     FOLD,
     LIVE,
     VARIANTS,
@@ -107,9 +108,10 @@ class HoldemHand:
     def absent_action(self) -> int:
         """A fold even where a check is free, unless that would leave a pot with nobody in it."""
         assert self.actor is not None
+        seats = zip(self.players, self.deal.stacks, self.deal.paid_for(*DEAD), strict=True)
         put_in = {
-            player: stack - self.behind(player)
-            for player, stack in zip(self.players, self.deal.stacks, strict=True)
+            player: stack - self.behind(player) - dead
+            for player, stack, dead in seats
             if self.is_live(player)
         }
         own = put_in.pop(self.actor)

@@ -46,16 +46,19 @@ def direct(party: Party, player: int, move: Move) -> Party:
 
 
 def handed_on(party: Party, leaver: int, staying: Sequence[int], *, bust: bool) -> Party:
-    """With nobody left to take it, the table stays theirs."""
-    heirs = [player for player in staying if party.admits(player)]
-    if leaver != party.opener or not heirs:
+    """With nobody left to take it, the table stays theirs until someone sits down."""
+    if leaver != party.opener:
         return party
-    return party._replace(opener=heirs[0], bust_opener=party.bust_opener or (leaver if bust else 0))
+    heir = next(filter(party.admits, staying), 0)
+    bust_opener = party.bust_opener or (leaver if bust else 0)
+    return party._replace(opener=heir or leaver, vacated=not heir, bust_opener=bust_opener)
 
 
 def with_seated(party: Party, player: int) -> Party:
-    if not party.opener or player == party.bust_opener:
-        return party._replace(opener=player, bust_opener=0)
+    if player == party.bust_opener:
+        return party._replace(opener=player, vacated=False, bust_opener=0)
+    if party.vacated or not party.opener:
+        return party._replace(opener=player, vacated=False)
     return party
 
 

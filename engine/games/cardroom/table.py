@@ -30,6 +30,7 @@ from engine.games.kinds.terms import (
     Mover,
     Option,
     Pace,
+    Panel,
     Tone,
     Wait,
     Why,
@@ -72,7 +73,13 @@ class CashTable(RingTable, CashGame, TakesBets):
     @property
     def named(self) -> tuple[int, ...]:
         party = self.party
-        everyone = {*self.players, *self.tabs, *(party.guests or ()), party.opener}
+        everyone = {
+            *self.players,
+            *self.tabs,
+            *(party.guests or ()),
+            party.opener,
+            party.bust_opener,
+        }
         return tuple(everyone - {OTHERS})
 
     @property
@@ -178,6 +185,11 @@ class CashTable(RingTable, CashGame, TakesBets):
             straddlers=excluding(self.straddlers, player),
         )
 
+    def handed_on(self) -> Self:
+        staying = excluding(self.players, *self.leaving)
+        party = parties.handed_on(self.party, self.party.opener, staying, bust=False)
+        return self if party == self.party else replace(self, party=party)
+
     def why_leaving(self, player: int) -> Why:
         return super().why_leaving(player) if self.party.admits(player) else Why.REMOVED
 
@@ -200,13 +212,14 @@ class CashTable(RingTable, CashGame, TakesBets):
         return *antes, *blinds.straddle(lineup, excluding(tuple(willing), *self.leaving), straddle)
 
     def _when_full(self) -> Full:
+        if self.party.is_private and self.seats_in_all == self.max_players:
+            return super()._when_full()
         if self.party.is_private:
             return Full(Text("Every seat is taken. Wait for one, or ask the host for more."))
         bigger = Text("A tournament seats up to 90, and balances its tables by itself.")
         price = self.rules.least_blinds * self.big_blind
-        offer = Option(
-            "tournament", Text("Open a {price} tournament", price=Chips(price)), str(price)
-        )
+        label = Text("Open a {price} tournament", price=Chips(price))
+        offer = Option("tournament of", label, f"{self.counts_as} {price}")
         return Full(joined(" ", (super()._when_full().text, bigger)), offer)
 
     def reopen(self, player: int, build: Callable[[], Self]) -> Self:
@@ -239,6 +252,11 @@ class CashTable(RingTable, CashGame, TakesBets):
             return options
         label = Text("Manage") if self.party.is_private else Text("Rules")
         return *options[:4], _LEDGER, _LEDGER._replace(action="home", label=label), *options[6:]
+
+    def panel(self, mover: Mover, dealer: Dealer) -> Panel:
+        if self.is_open_to(mover.id):
+            return super().panel(mover, dealer)
+        return Panel(self.party.not_invited().text, ())
 
     def _straddle_option(self, player: int) -> Option | None:
         if not self.rules.straddle or (self.hand and self.hand.is_live(player)):

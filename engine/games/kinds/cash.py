@@ -19,6 +19,7 @@ class Party(NamedTuple):
     guests: tuple[int, ...] | None = None  # With the opener. None at a table that is open to all.
     paused: bool = False
     bust_opener: int = 0  # They lost their seat with their stack, and get the table back with one.
+    vacated: bool = False  # The opener left with nobody to hand it to, so the next to sit has it.
 
     @property
     def is_private(self) -> bool:
@@ -72,6 +73,10 @@ class CashGame(Table):
     @abstractmethod
     def capped(self, player: int, chips: int) -> Self:
         """The frame calls this when the bankroll cap has cut a stack down to so many chips."""
+
+    @abstractmethod
+    def handed_on(self) -> Self:
+        """The frame calls this when a break or a ban keeps an opener who has no seat away."""
 
     @abstractmethod
     def terms(self) -> tuple[Text, ...]:
