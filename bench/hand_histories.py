@@ -2,7 +2,8 @@
 
 HANDS of them (10,000) are of the kinds that PokerKit's PokerStars parser knows, and it has to reach
 the casino's stacks and pots. A tenth as many again have what it does not know: Omaha, antes,
-straddles, dead blinds, short big blinds and posts ahead of the blinds. `hand_counter` reads all.
+straddles, dead blinds, short big blinds and posts ahead of the blinds. `hand_counter` reads all,
+and its count has to match the casino's statistics.
 The files are left in FOLDER, with each hand's final stacks as JSON, for any other parser.
 """
 
@@ -24,7 +25,7 @@ from pokerkit import ChipsPushing, HandHistory
 
 from bench import hand_counter
 from data.needs import Needs
-from data.rows import PlayedHand, Round
+from data.rows import HandCounts, PlayedHand, Round
 from engine import database
 from engine.fairness.entropy import Entropy
 from engine.games.cardroom import blinds, record
@@ -33,11 +34,14 @@ from engine.games.cardroom.history import CALL, FOLD, Deal, Forced, History
 from engine.games.cardroom.kit import Betting
 from engine.games.cardroom.rules import history_of
 from engine.games.dealer import Dealer
+from engine.games.kinds.counts import Mode
 from engine.ledger.draft import Draft
 from engine.ledger.jobs import Jobs
 from engine.ledger.runner import Ledger
 from engine.players.hand_histories import HandFile, HandHistories
+from engine.players.poker_stats import PokerStats
 from engine.request import Person, Request
+from engine.tables.hand_counter import HandCounter
 
 HANDS, FILE_BYTES, GUILD = 10_000, 10 * 2**20, 1
 NAMES = (
@@ -48,6 +52,10 @@ NAMES = (
 )
 PEOPLE = tuple(Person(id_, name) for id_, name in enumerate(NAMES, start=1))
 HERO = PEOPLE[3]
+SAME = {name: name for name in ("hands", "walks", "vpip", "pfr", "three_bets", "calls")}
+SAME |= {name: name for name in ("three_bet_chances", "showdowns_won")}
+SAME |= {"bets": "bets_and_raises", "flops": "flops_seen", "showdowns": "showdowns_seen"}
+"""Each of the casino's counts, and the counter's name for it."""
 ERASED = 999  # An id that has no rows.
 
 
@@ -128,11 +136,14 @@ async def store(ledger: Ledger, played: Sequence[Played]) -> None:
         for secret, players, kept, history, host_id in some:
             id_, game, stored = draft.book.next_id(Round), kept.deal.variant, record.write(kept)
             season = draft.guild.season_id
+            mode = Mode.TOURNAMENT if host_id else Mode.PRACTICE if kept.own_chips else Mode.CASH
             draft.book.append(Round(id_, season, game, draft.now, game, "", secret, "", 0, 0))
             for seat, player in enumerate(players):
                 if 0 < player < ERASED:
                     row = PlayedHand(id_, player, GUILD, seat, stored, 8, host_id)
                     draft.book.put(row._replace(shown=seat in history.volunteered))
+                    key = (season, player, game, mode.value, id_, draft.now)
+                    draft.book.append(HandCounts(*key, pending=True, uncounted=1))
 
     needs = Needs(GUILD, tuple(person.id for person in PEOPLE))
     for start in range(0, len(played), 500):
@@ -147,6 +158,21 @@ async def export(ledger: Ledger, file_bytes: int = FILE_BYTES) -> list[HandFile]
         async with histories.export(Request(1, GUILD, 1, HERO), 1, file_bytes, older_than) as file:
             files.insert(0, file)
     return files
+
+
+async def miscounts(ledger: Ledger, files: Sequence[HandFile]) -> list[str]:
+    """Each of the casino's statistics that differs from a count of the files' text."""
+    texts = (text for file in files for text in hand_counter.split(file.content.decode()))
+    hands, found = list(map(hand_counter.read, texts)), []
+    ours = await PokerStats(ledger, HandCounter(ledger)).counts(Request(1, GUILD, 1, HERO))
+    kinds = {f"{mode} {game}": row for (game, mode), row in ours.items()}
+    for kind in sorted(kinds.keys() | {hand.kind for hand in hands}):
+        theirs, row = hand_counter.count(hand for hand in hands if hand.kind == kind), kinds[kind]
+        pairs = {name: (getattr(row, name), getattr(theirs, same)) for name, same in SAME.items()}
+        if abs(row.net - 1000 * theirs.big_blinds_won) > row.hands / 2:  # Each is rounded.
+            pairs["net"] = (row.net, float(1000 * theirs.big_blinds_won))
+        found += [f"{kind} {name}: {a} against {b}" for name, (a, b) in pairs.items() if a != b]
+    return found
 
 
 def _pots(awards: Iterable[tuple[int, ...]]) -> list[tuple[int, ...]]:
@@ -207,7 +233,9 @@ def _resident_mb() -> float:
     return int(statm.read_text().split()[1]) * 4096 / 2**20 if statm.exists() else 0
 
 
-async def _measured_export(played: Sequence[Played], folder: Path) -> list[HandFile]:
+async def _measured_export(
+    played: Sequence[Played], folder: Path
+) -> tuple[list[HandFile], list[str]]:
     ledger = Ledger(await database.open_storage(folder / "casino.db"), time.time, Entropy(), 128)
     try:
         await store(ledger, played)
@@ -229,7 +257,7 @@ async def _measured_export(played: Sequence[Played], folder: Path) -> list[HandF
             f"{_resident_mb() - memory[0]:.0f}",
             flush=True,
         )
-        return files
+        return files, await miscounts(ledger, files)
     finally:
         await ledger.store.close()
 
@@ -237,7 +265,7 @@ async def _measured_export(played: Sequence[Played], folder: Path) -> list[HandF
 def main(hands: str = str(HANDS), keep_in: str = "") -> None:
     played = play_many(int(hands))
     with tempfile.TemporaryDirectory() as folder:
-        files = asyncio.run(_measured_export(played, Path(folder)))
+        files, miscounted = asyncio.run(_measured_export(played, Path(folder)))
     texts = [text for file in files for text in hand_counter.split(file.content.decode())]
     if keep_in:
         for file in files:
@@ -255,7 +283,8 @@ def main(hands: str = str(HANDS), keep_in: str = "") -> None:
             wrong += 1
             print(f"Wrong: {', '.join(found)}\n{text}\n", flush=True)
     print(f"{len(texts) - wrong:,} of {len(texts):,} hands were read back the same")
-    sys.exit(bool(wrong))
+    print(f"{len(miscounted)} statistics differ from the count", *miscounted, sep="\n")
+    sys.exit(bool(wrong or miscounted))
 
 
 if __name__ == "__main__":

@@ -120,9 +120,10 @@ def buttons_of(sent: Json) -> dict[str, str]:
     for item in (item for row in sent.get("components") or () for item in row["components"]):
         if "options" in item:
             found |= {option["label"]: option["value"] for option in item["options"]}
-        elif "label" in item and "custom_id" in item:  # Not a menu of members, and not a link.
-            if not (item.get("disabled") or item["custom_id"].startswith("verify:")):
-                found[item["label"]] = item["custom_id"]
+        elif "label" not in item or "url" in item:  # A menu of members, or a link.
+            continue
+        elif not (item.get("disabled") or item["custom_id"].startswith("verify:")):
+            found[item["label"]] = item["custom_id"]
     return found
 
 

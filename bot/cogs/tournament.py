@@ -114,10 +114,7 @@ class TournamentCommands(CasinoCog):
     async def alike(
         self, interaction: Interaction, buy_in: str, computers: str, *boxes: str
     ) -> None:
-        typed, (game, ante) = (
-            boxes[:4],
-            boxes[4:] or ("holdem", "0"),
-        )  # An older button has neither.
+        *typed, game, ante = boxes
         structure = playing(options.read(Structure(), ("", *typed)), game, ante=bool(int(ante)))
         await self._create(interaction, int(buy_in), structure, "", int(computers))
 

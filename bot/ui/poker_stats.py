@@ -160,6 +160,8 @@ def statistics(report: PokerReport | None, page: str = FIGURES) -> Message:
     buttons = [turn_to(Text("Back"), FIGURES) if explains else turn_to(Text("Explain"), TERMS)]
     if row.pending and not explains:
         buttons.append(turn_to(Text("Refresh"), FIGURES, Tone.MAIN))
+    if not explains:
+        buttons.append(Button(Text("Export"), ("hands",), row=1))
     choice = Menu(
         ("poker_page", FIGURES), tuple((_name(r), _key(r)) for r in report.played), _key(row)
     )

@@ -15,29 +15,16 @@ from engine.fairness.entropy import Entropy
 from engine.games.catalogue import GAMES
 from engine.ledger.runner import Ledger, Member
 from engine.tables.replays import kept_hand
-from engine.timing.giving_way import PAUSE_SECONDS
+from engine.timing.giving_way import Pauses
 from engine.words.durations import DAY
 
 log = logging.getLogger(__name__)
 
 HANDS_A_STEP = 50
 STEP_SECONDS = 0.1  # A step ends with the first hand that takes it past this.
-BUSY_SECONDS = 0.0005  # For how long the thread may keep the GIL.
 
 
-class _Pause:
-    """Gives way to the event loop, by time: one board of Omaha takes as long as many of hold'em."""
-
-    def __init__(self) -> None:
-        self._due = 0.0
-
-    def __call__(self) -> None:
-        if time.perf_counter() >= self._due:
-            time.sleep(PAUSE_SECONDS)
-            self._due = time.perf_counter() + BUSY_SECONDS
-
-
-def _replayed(hand: PendingHand, entropy: Entropy, pause: _Pause) -> list[HandCounts]:
+def _replayed(hand: PendingHand, entropy: Entropy, pause: Pauses) -> list[HandCounts]:
     """The row of everyone in it. One that cannot be replayed stays as it is, and is given up."""
     row, round_, seated = hand
     if not (round_ and any(each.user_id == row.user_id for each in seated)):
@@ -56,7 +43,7 @@ def _replayed(hand: PendingHand, entropy: Entropy, pause: _Pause) -> list[HandCo
 
 
 def _replay_some(hands: Sequence[PendingHand], entropy: Entropy) -> list[HandCounts]:
-    rows, pause, ends = list[HandCounts](), _Pause(), time.perf_counter() + STEP_SECONDS
+    rows, pause, ends = list[HandCounts](), Pauses(), time.perf_counter() + STEP_SECONDS
     for hand in hands:
         pause()
         rows += _replayed(hand, entropy, pause)

@@ -7,14 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 from engine.games.catalogue import GAMES
 from engine.games.kinds.terms import Matchup
+from engine.timing.giving_way import Pauses
 
 log = logging.getLogger(__name__)
 
 MAX_KEPT = 2048
 MAX_WAITING, MAX_WAITING_FOR_A_REPLAY = 24, 6  # So replays always leave room for the tables.
 GIVE_UP_SECONDS = 6  # From being asked, with the time in the queue.
-# Python would otherwise keep the event loop waiting for 5 ms after each of its system calls.
-SLICE_SECONDS = 0.0002
 
 Chances = tuple[float, ...]  # One for each hand of a matchup. Empty if they are not known.
 _Key = tuple[str, Matchup]  # With its game.
@@ -54,16 +53,13 @@ class Odds:
 
     def _work_out(self, key: _Key, asked_at: float) -> Chances:
         game, matchup = key
-        chances, pause_at = GAMES[game].chances, 0.0
+        chances, give_way = GAMES[game].chances, Pauses()
         assert chances
 
         def pause() -> None:
-            nonlocal pause_at
-            if (now := time.perf_counter()) > pause_at:
-                if self._stopped or now - asked_at > GIVE_UP_SECONDS:
-                    raise _GivenUp
-                time.sleep(0)
-                pause_at = time.perf_counter() + SLICE_SECONDS
+            if self._stopped or time.perf_counter() - asked_at > GIVE_UP_SECONDS:
+                raise _GivenUp
+            give_way()
 
         try:
             return tuple(chances(matchup, pause))

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 SLICE = 500
-PAUSE_SECONDS = 0.0001
+PAUSE_SECONDS, BUSY_SECONDS = 0.0001, 0.0005
 
 
 def giving_way(items: Iterable[T]) -> Iterator[T]:
@@ -23,3 +23,15 @@ def _slices(items: Iterator[T]) -> Iterator[list[T]]:
         yield some
         if len(some) == SLICE:
             time.sleep(PAUSE_SECONDS)
+
+
+class Pauses:
+    """To be called at every step of a loop whose steps differ in length. It pauses by the time."""
+
+    def __init__(self) -> None:
+        self._due = 0.0
+
+    def __call__(self) -> None:
+        if time.perf_counter() >= self._due:
+            time.sleep(PAUSE_SECONDS)
+            self._due = time.perf_counter() + BUSY_SECONDS

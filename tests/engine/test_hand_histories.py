@@ -39,6 +39,8 @@ async def test_random_hands_are_read_back_to_the_same_stacks_and_pots(casino):
     assert all(len(file.content) <= 170_000 for file in files)
     for text, each in zip(hands_in(files), played, strict=True):
         assert list(bench.faults(text, each)) == [], text
+    assert await bench.miscounts(casino._ledger, files) == []
+    assert await bench.miscounts(casino._ledger, files[1:]) != []
     seen = Counter(feature for each in played for feature in bench.features(each))
     wanted = (*Forced, "omaha", "side pots", "split pots", "mucks", "shown afterwards")
     assert min(seen[feature] for feature in (*wanted, "tournament", "short big blind")) >= 2
