@@ -47,7 +47,7 @@ class Hand:
 @dataclass
 class Counts:
     hands: int = 0
-    walks: int = 0  # Hands in which they had no decision before the flop.
+    walks: int = 0  # Hands that they won before the flop without a move.
     vpip: int = 0
     pfr: int = 0
     three_bets: int = 0
@@ -131,7 +131,7 @@ def _count_hand(counts: Counts, hand: Hand, name: str) -> None:
     chances = [m.verb for m in _facing_one_raise(hand) if m.name == name and m.could_raise]
     shown_down = hand.has_showdown and name not in hand.folded
     counts.hands += 1
-    counts.walks += not early
+    counts.walks += not (early or hand.street)
     counts.vpip += "calls" in early or "raises" in early
     counts.pfr += "raises" in early
     counts.three_bets += "raises" in chances

@@ -20,6 +20,7 @@ from functools import partial
 from pathlib import Path
 from statistics import quantiles
 from typing import NamedTuple
+from unittest.mock import patch
 
 from pokerkit import ChipsPushing, HandHistory
 
@@ -28,7 +29,7 @@ from data.needs import Needs
 from data.rows import HandCounts, PlayedHand, Round
 from engine import database
 from engine.fairness.entropy import Entropy
-from engine.games.cardroom import blinds, record
+from engine.games.cardroom import blinds, odds, record
 from engine.games.cardroom.dealing import DealingTable
 from engine.games.cardroom.history import CALL, FOLD, Deal, Forced, History
 from engine.games.cardroom.kit import Betting
@@ -164,7 +165,8 @@ async def miscounts(ledger: Ledger, files: Sequence[HandFile]) -> list[str]:
     """Each of the casino's statistics that differs from a count of the files' text."""
     texts = (text for file in files for text in hand_counter.split(file.content.decode()))
     hands, found = list(map(hand_counter.read, texts)), []
-    ours = await PokerStats(ledger, HandCounter(ledger)).counts(Request(1, GUILD, 1, HERO))
+    with patch.object(odds, "SAMPLES", 1):  # What all-ins were worth is slow, and is in no file.
+        ours = await PokerStats(ledger, HandCounter(ledger)).counts(Request(1, GUILD, 1, HERO))
     kinds = {f"{mode} {game}": row for (game, mode), row in ours.items()}
     for kind in sorted(kinds.keys() | {hand.kind for hand in hands}):
         theirs, row = hand_counter.count(hand for hand in hands if hand.kind == kind), kinds[kind]

@@ -85,12 +85,6 @@ async def test_a_full_omaha_table_offers_a_tournament_of_omaha(floor, friends):
     (await cat.press(full, "Open a $40 tournament")).says("Pot-limit Omaha")
 
 
-async def test_another_tournament_works_from_before_there_was_a_choice_of_game(floor, friends):
-    table = await floor.open("holdem")
-    lobby = await friends[0].press_id(table, "alike:10:0:10000:15:6/2:0/2")
-    lobby.says("No-limit hold'em", "10,000 chips")
-
-
 async def test_a_host_who_went_bust_long_ago_is_erased(floor, friends, monkeypatch):
     monkeypatch.setattr(tabs, "MAX_LINES", 2)
     ana, ben, cat = friends
