@@ -64,7 +64,13 @@ def _page(_: Settings, link: Link) -> list[object]:
         ),
         Text("Run out of time and you check, or else fold. Twice running, and you are cashed out."),
         Text("A beaten hand is mucked. Until the next deal, **Show** turns up your own cards."),
-        Text("{hand} replays a hand.", hand=link("hand")),
+        Text(
+            "{hand} steps through a hand, {stats} leads to how you play, and {hands} is a file for"
+            " a tracker.",
+            hand=link("hand"),
+            stats=link("stats"),
+            hands=link("hands"),
+        ),
         NOTHING,
         Text(
             "With {private}, only your guests can sit. **Details** has the **Ledger** of who is up,"
