@@ -1,91 +1,112 @@
-"""`python -m bench.computers`: whether `sharp` beats each opponent, and the CPU that it takes."""
+"""`python -m bench.computers`: whether any habit beats `sharp`, and the CPU that it takes."""
 
 import argparse
 import gc
 import sys
+from collections.abc import Mapping
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from statistics import fmean
 from time import thread_time
 
-from bench.computers.match import Player, play_set, summarise
+from bench.computers.family import FAMILY, Habit
+from bench.computers.match import Player, Result, Setting, play, summarise
 from bench.computers.opponents import OPPONENTS
-from engine.games.cardroom.computer import decide
-from engine.games.cardroom.rules import load_rules
+from bench.computers.search import search
+from engine.games.cardroom.computer import decide, equity
 from engine.games.cardroom.sight import Sight
 from engine.games.chance import Chance
 
-LEAST_Z = 3
-MOST_MS = 20
-SETS = {  # By seats. A match gets more where the edge is small beside the swings.
-    2: {
-        "always-call": 300,
-        "always-all-in": 12_000,
-        "always-min-raise": 500,
-        "premium-only": 2000,
-        "easy": 2000,
-    },
-    6: {
-        "always-call": 200,
-        "always-all-in": 2000,
-        "always-min-raise": 300,
-        "premium-only": 10_000,
-        "easy": 800,
-    },
-}
+LOSING_Z, WINNING_Z = -2.0, 3.0  # It may lose to no habit, and must beat each of `OPPONENTS`.
+MOST_MS = 20.0
+ROUNDS = 6
+CLOSEST = 2  # So many of the family are measured again, with the winners of the search.
+# By seats.
+SEARCH_DEALS = {2: 200, 6: 100}
+FAMILY_DEALS = {2: 1000, 6: 400}
+CLOSEST_DEALS = {2: 3000, 6: 1000}
+TIMED_DEALS = {2: 100, 6: 50}
+
+sharp = partial(decide, "sharp")
 
 
-class Timed:
-    """A player, and the CPU that each of its decisions took."""
+def run(setting: Setting, seed: str, effort: float) -> tuple[list[str], bool]:
+    """The report on one setting, and whether it met the targets."""
 
-    def __init__(self, player: Player) -> None:
-        self._player = player
-        self.spent_ms: list[float] = []
+    def deals(by_seats: Mapping[int, int]) -> int:
+        return max(2, round(effort * by_seats[setting.seats]))
 
-    def __call__(self, sight: Sight, chance: Chance) -> int:
-        start = thread_time()
-        action = self._player(sight, chance)
-        self.spent_ms.append(1000 * (thread_time() - start))
+    def measure(field: Mapping[str, Player], count: int, stage: str) -> dict[str, Result]:
+        nets = play(sharp, list(field.values()), setting, count, f"{seed} {stage}")
+        results = zip(field, (summarise(each, setting.seats) for each in nets), strict=True)
+        return dict(sorted(results, key=lambda named: named[1].rate))
+
+    bred = search(sharp, setting, ROUNDS, deals(SEARCH_DEALS), seed)
+    winners = dict(zip(("search-best", "search-average"), bred, strict=True))
+    family = measure({**FAMILY, **OPPONENTS}, deals(FAMILY_DEALS), "family")
+    simple = {name: family.pop(name) for name in OPPONENTS}
+    closest = {name: FAMILY[name] for name in list(family)[:CLOSEST]}
+    again = measure(winners | closest, deals(CLOSEST_DEALS), "closest")
+    spent = _milliseconds(setting, deals(TIMED_DEALS), seed)
+
+    lines = [f"\n{setting.seats} seats, {setting.blinds} big blinds"]
+    lines += _table("The family", family, LOSING_Z)
+    lines += _table("The closest, on new deals", again, LOSING_Z)
+    lines += _table("One idea each", simple, WINNING_Z)
+    lines += [f"{name}: {_describe(habit)}" for name, habit in winners.items()]
+    slow = "  MISS" if max(spent) > MOST_MS else ""
+    lines += [f"A decision took {fmean(spent):.1f} ms of CPU, and {max(spent):.1f} at worst.{slow}"]
+    return lines, not any(line.endswith("MISS") for line in lines)
+
+
+def _table(title: str, results: Mapping[str, Result], least_z: float) -> list[str]:
+    return [f"{title:<28}  Hands   bb/100     SE      z"] + [
+        f"  {name:<26}{result.hands:>7,} {result.rate:>+8.1f} {result.error:>6.1f}"
+        f" {result.z:>6.1f}{'' if result.z > least_z else '  MISS'}"
+        for name, result in results.items()
+    ]
+
+
+def _describe(habit: Habit) -> str:
+    return " ".join(f"{name}={value:g}" for name, value in habit._asdict().items())
+
+
+def _milliseconds(setting: Setting, deals: int, seed: str) -> list[float]:
+    """With nothing yet worked out about the cards. The faster of two tries leaves out stalls."""
+    spent = []
+
+    def timed(sight: Sight, chance: Chance) -> int:
+        tries = []
+        for _ in range(2):
+            for cached in (equity.ranked, equity.on_the_board, equity.starting):
+                cached.cache_clear()
+            start = thread_time()
+            action = sharp(sight, chance)
+            tries.append(1000 * (thread_time() - start))
+        spent.append(min(tries))
         return action
 
-
-def run_match(name: str, seats: int, sets: int, seed: str) -> bool:
-    """Prints the match's row, and says whether it met the targets."""
-    sharp = Timed(lambda sight, chance: decide("sharp", sight, chance))
-    opponent = Timed(OPPONENTS[name])
-    match_seed = f"{seed} {name} {seats}"
-    result = summarise([play_set(sharp, opponent, seats, match_seed, n) for n in range(sets)])
-    met = result.z > LEAST_Z and max(sharp.spent_ms + opponent.spent_ms) <= MOST_MS
-    print(
-        f"{seats:>5}  {name:<16} {sets * seats:>7,} {result.rate:>+8.1f} {result.error:>7.1f}"
-        f" {result.z:>5.1f} {_cpu(sharp):>12} {_cpu(opponent):>12}  {'' if met else 'MISS'}",
-        flush=True,
-    )
-    return met
-
-
-def _cpu(player: Timed) -> str:
-    return f"{fmean(player.spent_ms):.1f} / {max(player.spent_ms):.1f}"
+    gc.freeze()  # Or a sweep of all that is loaded is charged to whichever decision it falls in.
+    play(timed, [FAMILY["loose-aggressive"]], setting, deals, f"{seed} timed")
+    return spent
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--against", nargs="+", choices=OPPONENTS, default=list(OPPONENTS))
-    parser.add_argument("--seats", nargs="+", type=int, choices=SETS, default=list(SETS))
-    parser.add_argument("--sets", type=int, help="mirrored sets in each match")
+    parser.add_argument("--seats", nargs="+", type=int, choices=(2, 6), default=(2, 6))
+    parser.add_argument("--blinds", nargs="+", type=int, choices=(20, 100), default=(100, 20))
+    parser.add_argument("--effort", type=float, default=1, help="multiplies the number of deals")
+    parser.add_argument("--jobs", type=int, choices=range(1, 5), default=2, help="cores to use")
     parser.add_argument("--seed", default="held-out", help="tune on any but the default")
     options = parser.parse_args()
-    if options.sets is not None and options.sets < 2:
-        parser.error("--sets must be at least 2")
 
-    load_rules()
-    gc.freeze()  # Or a sweep of PokerKit's tables is charged to whichever decision it falls in.
-    print("CPU is in ms for a decision, mean / worst.")
-    print("Seats  Opponent           Hands   bb/100      SE     z    Sharp CPU Opponent CPU")
-    met = [
-        run_match(name, seats, options.sets or SETS[seats][name], options.seed)
-        for seats in options.seats
-        for name in options.against
-    ]
-    print(f"{sum(met)} of {len(met)} matches had z over {LEAST_Z} and no move over {MOST_MS} ms.")
+    settings = [Setting(seats, blinds) for seats in options.seats for blinds in options.blinds]
+    job, met = partial(run, seed=options.seed, effort=options.effort), []
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for lines, passed in (pool.map if options.jobs > 1 else map)(job, settings):
+            print(*lines, sep="\n", flush=True)
+            met.append(passed)
+    print(f"\n{sum(met)} of {len(met)} settings met every target.")
     return 0 if all(met) else 1
 
 

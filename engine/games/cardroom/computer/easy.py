@@ -1,10 +1,9 @@
 """A friendly regular, who likes to see a flop and plays their own cards rather than yours."""
 
-from engine.games.cardroom.computer.equity import showdowns
-from engine.games.cardroom.computer.ranges import possible_holdings
 from engine.games.cardroom.computer.spot import Spot, sometimes
 from engine.games.cardroom.computer.starting import SHORT_BLINDS, pushing_share, standing
 from engine.games.cardroom.history import CALL
+from engine.games.cardroom.ranking import DECK, score
 from engine.games.chance import Chance
 
 DEALS = 100  # Enough to know a hand's strength to about five points, which is all that it needs.
@@ -42,5 +41,15 @@ def _after_the_flop(spot: Spot, chance: Chance) -> int:
 
 def _strength(spot: Spot, chance: Chance) -> float:
     """How often one random hand fails to beat it, however many are in and whatever they did."""
-    deals = list(showdowns(spot, [possible_holdings(spot)], chance, DEALS))
-    return sum(mine >= theirs for mine, [theirs] in deals) / len(deals)
+    unseen = [card for card in DECK if not card & (spot.hole | spot.board)]
+    needed = 7 - spot.board.bit_count()
+    drawn = [unseen[at] for at in chance.draw(len(unseen), needed * DEALS)]
+    on_the_river = score(spot.hole | spot.board) if needed == 2 else 0
+    held = []
+    for start in range(0, len(drawn), needed):
+        cards = drawn[start : start + needed]
+        if len(set(cards)) == needed:  # A deal with a card in it twice is passed over.
+            board = spot.board | sum(cards[2:])
+            mine = on_the_river or score(spot.hole | board)
+            held.append(mine >= score(cards[0] | cards[1] | board))
+    return sum(held) / max(1, len(held))

@@ -1,99 +1,111 @@
-"""What each rival may hold, going by what they have done in this hand."""
+"""What each rival may hold, going by what they have done in this hand and how often they do it."""
 
 from collections.abc import Sequence
+from itertools import pairwise
+from operator import mul
+from typing import NamedTuple
 
+from engine.games.cardroom.computer.equity import EDGES, TIERS, before_the_flop, on_the_board
+from engine.games.cardroom.computer.habits import CALLS, OVERBETS, RAISES, Story, expect
 from engine.games.cardroom.computer.spot import Spot
-from engine.games.cardroom.computer.starting import holdings, opening_share
-from engine.games.cardroom.ranking import score
 
-_NARROWEST = 0.06  # Of starting hands. Nobody is trusted to hold only aces.
-_LIMPING = 0.7
-_KEPT_AFTER = {"checked": 1.0, "called": 0.7, "bet": 0.55, "raised": 0.35}
-_KEPT_AT_LEAST = 0.1
-_BLUFFS_PER_VALUE_HAND = 0.25
-_WILD_RAISE = 12  # Times the bet that it raises.
-_WHIMS_PER_VALUE_HAND = 0.5
+_BLUFFING = 1.9  # Who raises a share of the time does so with that, to this power, of weak hands.
+_SLOW_PLAY = 0.2  # Of the hands that are good enough to raise.
+_LOOSE_CALLS = 0.08  # Of the hands that are bad enough to fold.
+_OUTDRAWN = 0.18  # With each new card, this much of what the betting had shown no longer holds.
 
 
-def possible_holdings(spot: Spot, share: float = 1.0) -> list[int]:
-    """The best `share` of starting hands, less those that need a card in sight."""
-    seen = spot.hole | spot.board
-    return [hole for hole in holdings()[: round(share * len(holdings()))] if not hole & seen]
+class Range(NamedTuple):
+    """By tier, from the best hands down."""
 
+    weights: list[float]  # They add up to 1.
+    wins: list[float]  # This seat's share of the pot against each.
 
-def read_ranges(spot: Spot, rivals: Sequence[int]) -> list[list[int]]:
-    shares, wild = _starting_shares(spot), _wild_raisers(spot)
-    ranges = [_starting_range(spot, shares.get(seat, 1.0), seat in wild) for seat in rivals]
-    kept = [_kept_since_the_flop(spot, seat) for seat in rivals]
-    to_sort = {hole for held, share in zip(ranges, kept, strict=True) if share < 1 for hole in held}
-    scores = {hole: score(hole | spot.board) for hole in to_sort}
-    return [_narrow(held, share, scores) for held, share in zip(ranges, kept, strict=True)]
+    @property
+    def equity(self) -> float:
+        return sum(map(mul, self.weights, self.wins))
 
-
-def _starting_range(spot: Spot, share: float, wild: bool) -> list[int]:
-    best = possible_holdings(spot, share)
-    if not wild:
-        return best
-    return _with_a_spread(best, possible_holdings(spot)[len(best) :], _WHIMS_PER_VALUE_HAND)
-
-
-def _wild_raisers(spot: Spot) -> set[int]:
-    """With play money, a raise out of all proportion before the flop is often just a whim."""
-    wild, facing = set(), spot.big_blind
-    for act in spot.position.acts:
-        if act.street == 0 and act.code == "raised":
-            if act.chips > _WILD_RAISE * facing:
-                wild.add(act.seat)
-            facing = act.chips
-    return wild
-
-
-def _starting_shares(spot: Spot) -> dict[int, float]:
-    """A raise means more from an early seat, when it is large, and on top of another."""
-    shares: dict[int, float] = {}
-    to_act: dict[int, int] = {}  # How many were behind each seat at its first turn.
-    raiser_share = None
-    for act in spot.position.acts:
-        if act.street > 0:
-            break
-        to_act.setdefault(act.seat, spot.seats - 1 - len(to_act))
-        if act.code == "raised":
-            share = opening_share(to_act[act.seat], spot.seats)
-            share *= min(1.0, 5 * spot.big_blind / act.chips) ** 0.5
-            if raiser_share is not None:
-                share *= 0.45
-            raiser_share = share = max(share, _NARROWEST)
-        elif act.code == "called":
-            share = _LIMPING if raiser_share is None else min(_LIMPING, 2.5 * raiser_share)
-        else:
-            continue
-        shares[act.seat] = min(share, shares.get(act.seat, 1.0))
-    return shares
-
-
-def _kept_since_the_flop(spot: Spot, seat: int) -> float:
-    """The share of a rival's starting hands that would have played on as they have."""
-    position = spot.position
-    if not spot.board:
+    def among_best(self, share: float) -> float:
+        """How much of it is among the best so many of all hands."""
+        found = 0.0
+        for weight, (start, end) in zip(self.weights, pairwise(EDGES), strict=True):
+            if share < end:
+                return found + weight * (share - start) / (end - start)
+            found += weight
         return 1.0
-    kept = 1.0
-    for act in position.acts:
-        if act.seat == seat and act.street > 0:
-            kept *= _KEPT_AFTER[act.code]
-    if bet := min(position.bets[seat], spot.effective_stack):
-        kept /= (0.5 + bet / sum(position.pots)) ** 0.5  # Half the pot is the ordinary size.
-    return max(kept, _KEPT_AT_LEAST)
+
+    def after(self, choice: int, shares: Sequence[float]) -> "Range":
+        """What is left of it once they have made this choice, which they make so often."""
+        weights = list(map(mul, self.weights, _likelihood(self.weights, choice, shares)))
+        total = sum(weights)
+        return Range([weight / total for weight in weights], self.wins)
 
 
-def _narrow(held: list[int], share: float, scores: dict[int, int]) -> list[int]:
-    """The best on this board, and an even spread of the rest for draws and bluffs."""
-    if share >= 1:
-        return held
-    ordered = sorted(held, key=scores.__getitem__, reverse=True)
-    count = max(1, round(share * len(ordered)))
-    return _with_a_spread(ordered[:count], ordered[count:], _BLUFFS_PER_VALUE_HAND)
+def _likelihood(weights: Sequence[float], choice: int, shares: Sequence[float]) -> list[float]:
+    """The best hands raise, with some bluffs, and the next best call. The rarer, the better."""
+    raising = min(0.999, shares[OVERBETS] + (0 if choice == OVERBETS else shares[RAISES]))
+    bluffs = raising**_BLUFFING
+    value = (raising - bluffs) / (1 - bluffs)
+    if choice == CALLS:
+        staying = value + shares[CALLS] / (1 - bluffs)
+        top, middle, bottom = max(_SLOW_PLAY, bluffs), 1.0, _LOOSE_CALLS
+    else:
+        staying, top, middle, bottom = 1.0, 1.0, bluffs + 1e-6, bluffs + 1e-6
+    likelihood, above = [], 0.0
+    for weight in weights:
+        below = above + weight
+        if below <= value:
+            likelihood.append(top)
+        elif above >= staying:
+            likelihood.append(bottom)
+        elif above >= value and below <= staying:
+            likelihood.append(middle)
+        else:  # The tier lies across a boundary.
+            best, worst = max(0, value - above), max(0, below - staying)
+            likelihood.append(middle + (best * (top - middle) + worst * (bottom - middle)) / weight)
+        above = below
+    return likelihood
 
 
-def _with_a_spread(best: list[int], rest: list[int], per_best: float) -> list[int]:
-    stride = max(1, round(len(rest) / (len(best) * per_best)))
-    return best + rest[stride // 2 :: stride]
+def read_ranges(spot: Spot) -> tuple[dict[int, Range], Story]:
+    """By seat, and the betting as it stands."""
+    story = Story(spot.seats, spot.big_blind)
+    choices: dict[int, list[tuple[int, int, Sequence[float]]]] = {s: [] for s in spot.rivals}
+    for act, situation, choice in story.follow(spot.position.acts):
+        if act.seat in choices:
+            choices[act.seat].append((act.street, choice, expect(spot.notes[act.seat], situation)))
+    story.reach_street(spot.street)
+
+    start = before_the_flop(spot.hole)
+    dealt = [start.hands[tier][tier] for tier in range(TIERS)]
+    any_two = _range(dealt, [start.won[tier][tier] for tier in range(TIERS)])
+    ranges = {}
+    for seat, made in choices.items():
+        held = any_two
+        for street, choice, shares in made:
+            held = held if street else held.after(choice, shares)
+        if spot.board:
+            odds = [w / max(1, hands) for w, hands in zip(held.weights, dealt, strict=True)]
+            held = _since_the_flop(spot, odds, made)
+        ranges[seat] = held
+    return ranges, story
+
+
+def _since_the_flop(
+    spot: Spot, odds: Sequence[float], made: Sequence[tuple[int, int, Sequence[float]]]
+) -> Range:
+    """`odds` is how likely they are to have come this far with a hand of each starting tier."""
+    hands, won = on_the_board(spot.hole, spot.board)
+    held = flopped = _range(*([sum(map(mul, odds, row)) for row in rows] for rows in (hands, won)))
+    for now in range(1, spot.street + 1):
+        pairs = zip(held.weights, flopped.weights, strict=True)
+        held = Range([a + _OUTDRAWN * (b - a) for a, b in pairs], held.wins)
+        for street, choice, shares in made:
+            held = held.after(choice, shares) if street == now else held
+    return held
+
+
+def _range(hands: Sequence[float], won: Sequence[float]) -> Range:
+    total = sum(hands)
+    wins = [w / n if n else 0.0 for w, n in zip(won, hands, strict=True)]
+    return Range([n / total for n in hands], wins)

@@ -1,6 +1,6 @@
 """A decision as a player thinks of it, and the legal move for each thing they may want to do."""
 
-from engine.games.cardroom.history import CALL, FOLD
+from engine.games.cardroom.history import BOARD_SIZES, CALL, FOLD
 from engine.games.cardroom.ranking import card_set
 from engine.games.cardroom.sight import Sight
 from engine.games.chance import Chance
@@ -21,6 +21,8 @@ class Spot:
         self.big_blind = sight.big_blind
         self.hole = card_set(sight.hole)
         self.board = card_set(position.board)
+        self.street = BOARD_SIZES.index(len(position.board))
+        self.notes = sight.notes or ({},) * self.seats
         self.to_call = position.to_call
         self.rivals = [s for s in range(self.seats) if s != self.seat and s not in position.folded]
 
@@ -45,20 +47,9 @@ class Spot:
         return sum(act.code == "called" for act in self.position.acts)
 
     @property
-    def unheard(self) -> list[int]:
-        """The rivals who have not yet had a turn in this hand, and will."""
-        heard = {act.seat for act in self.position.acts}
-        return [seat for seat in self.rivals if seat not in heard and self.position.stacks[seat]]
-
-    @property
     def in_position(self) -> bool:
         """Whether this seat acts last from the flop on."""
         return all(seat < self.seat for seat in self.rivals if self.position.stacks[seat])
-
-    @property
-    def has_initiative(self) -> bool:
-        leaders = [act.seat for act in self.position.acts if act.code in ("bet", "raised")]
-        return leaders[-1:] == [self.seat]
 
     def give_up(self) -> int:
         return FOLD if self.to_call else CALL

@@ -18,7 +18,12 @@ def holdings() -> tuple[int, ...]:
 
 def standing(hole: int) -> float:
     """The share of starting hands ahead of this one: 0 for aces, nearly 1 for three-deuce."""
-    return holdings().index(hole) / len(holdings())
+    return _places()[hole] / len(holdings())
+
+
+@cache
+def _places() -> dict[int, int]:
+    return {hole: place for place, hole in enumerate(holdings())}
 
 
 def opening_share(to_act: int, seats: int) -> float:
