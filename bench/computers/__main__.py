@@ -43,10 +43,10 @@ def run(setting: Setting, seed: str, effort: float) -> tuple[list[str], bool]:
 
     bred = search(sharp, setting, ROUNDS, deals(SEARCH_DEALS), seed)
     winners = dict(zip(("search-best", "search-average"), bred, strict=True))
-    family = measure({**FAMILY, **OPPONENTS}, deals(FAMILY_DEALS), "family")
+    family = measure(_players(FAMILY) | OPPONENTS, deals(FAMILY_DEALS), "family")
     simple = {name: family.pop(name) for name in OPPONENTS}
     closest = {name: FAMILY[name] for name in list(family)[:CLOSEST]}
-    again = measure(winners | closest, deals(CLOSEST_DEALS), "closest")
+    again = measure(_players(winners | closest), deals(CLOSEST_DEALS), "closest")
     spent = _milliseconds(setting, deals(TIMED_DEALS), seed)
 
     lines = [f"\n{setting.seats} seats, {setting.blinds} big blinds"]
@@ -57,6 +57,10 @@ def run(setting: Setting, seed: str, effort: float) -> tuple[list[str], bool]:
     slow = "  MISS" if max(spent) > MOST_MS else ""
     lines += [f"A decision took {fmean(spent):.1f} ms of CPU, and {max(spent):.1f} at worst.{slow}"]
     return lines, not any(line.endswith("MISS") for line in lines)
+
+
+def _players(habits: Mapping[str, Habit]) -> dict[str, Player]:
+    return {name: habit.move for name, habit in habits.items()}
 
 
 def _table(title: str, results: Mapping[str, Result], least_z: float) -> list[str]:
@@ -87,7 +91,7 @@ def _milliseconds(setting: Setting, deals: int, seed: str) -> list[float]:
         return action
 
     gc.freeze()  # Or a sweep of all that is loaded is charged to whichever decision it falls in.
-    play(timed, [FAMILY["loose-aggressive"]], setting, deals, f"{seed} timed")
+    play(timed, [FAMILY["loose-aggressive"].move], setting, deals, f"{seed} timed")
     return spent
 
 

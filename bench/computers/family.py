@@ -1,4 +1,4 @@
-"""Players with fixed habits. They look at their cards, the price and their seat, and never adapt."""
+"""Players with fixed habits. They look at their cards, price and seat, but never adapt."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -45,11 +45,11 @@ class Habit(NamedTuple):
     bluff_size: float = 0.66
     raise_size: float = 0.75
 
-    def __call__(self, sight: Sight, chance: Chance) -> int:
+    def move(self, sight: Sight, chance: Chance) -> int:
         spot, roll = Spot(sight), chance.draw(250)[0] / 250
         position = spot.position
         acts = [act for act in position.acts if act.street == spot.street]
-        raises = sum(act.code in ("bet", "raised") for act in acts)
+        raises = sum(act.is_aggressive for act in acts)
         price = spot.to_call / (position.pot_with_bets + spot.to_call)
         if spot.board:
             size, stays = self._after_the_flop(spot, raises, price, roll, checked_to=bool(acts))
@@ -84,7 +84,7 @@ class Habit(NamedTuple):
         place = _place(spot.hole, spot.board) * len(spot.rivals) ** (self.by_seat / 2)
         nerve = self.bluffs_river if spot.street == 3 else 1
         if not raises:
-            leaders = [act.seat for act in spot.position.acts if act.code in ("bet", "raised")]
+            leaders = [act.seat for act in spot.position.acts if act.is_aggressive]
             in_the_lead = self.bluffs_in_the_lead * (leaders[-1:] == [spot.seat])
             bluffs = nerve * max(self.bluffs, in_the_lead, self.bluffs_checked_to * checked_to)
             if place < self.bets:

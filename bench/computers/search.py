@@ -21,7 +21,8 @@ def search(hero: Player, setting: Setting, rounds: int, deals: int, seed: str) -
     leads: dict[Habit, list[float]] = {}
     parents: list[Habit] = []
     for number in range(rounds):
-        costs = list(map(fmean, play(hero, field, setting, deals, f"{seed} search {number}")))
+        players = [habit.move for habit in field]
+        costs = list(map(fmean, play(hero, players, setting, deals, f"{seed} search {number}")))
         par = fmean(costs[:PARENTS] if parents else sorted(costs)[:PARENTS])
         for habit, cost in zip(field, costs, strict=True):
             leads.setdefault(habit, []).append(par - cost)

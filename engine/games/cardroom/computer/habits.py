@@ -1,4 +1,4 @@
-"""How often a player folds, calls and raises: like anyone at first, then as they have been seen to."""
+"""How often a player folds, calls and raises: like anyone at first, and then as seen."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,7 +7,8 @@ from engine.games.cardroom.computer.starting import opening_share
 from engine.games.cardroom.history import Act
 from engine.games.cardroom.sight import Notes, Tally
 
-FOLDS, CALLS, RAISES, OVERBETS = range(4)  # A check counts as a call, and a bet as a raise.
+CHOICES = ("fold", "check or call", "bet or raise", "overbet")
+FOLDS, CALLS, RAISES, OVERBETS = range(len(CHOICES))
 OVERBET = 1.5  # Times the pot.
 _STREETS = ("before the flop", "flop", "turn", "river")
 _TRUST_AFTER = 4  # Turns. By then, what was seen counts for as much as what was assumed.
@@ -44,7 +45,7 @@ class Story:
             if act.code == "folded":
                 choice = FOLDS
                 self.live -= 1
-            elif act.code in ("bet", "raised"):
+            elif act.is_aggressive:
                 if not self.all_in:
                     large = act.chips - top > OVERBET * (self.pot + top - self.bets[seat])
                     choice = OVERBETS if large else RAISES
@@ -74,7 +75,8 @@ class Story:
             kind = "facing any bet" if self.street else "facing any raise"
             if all_in:
                 name, bets = "facing an all-in", 0
-        overbets = bets * (0.1 if self.street else 0.25)
+        # With play money, a first raise out of all proportion is often just a whim.
+        overbets = bets * (0.1 if self.street else 0.25 if raises else 0.35)
         usual = (folds, 1 - folds - bets, bets - overbets, overbets)
         return Situation(f"{_STREETS[self.street]}, {name}", kind, usual)
 

@@ -83,6 +83,17 @@ class Lookahead:
             worth += (1 - unraised) * if_raised / raised
         return Outlook(move, worth, called.equity, pots[0].chance)
 
+    def equity(self) -> float:
+        """Its share of a showdown against everyone, going by what they have done so far."""
+        equity = 1.0
+        for held in self._ranges.values():
+            equity = self._against_both(equity, held.equity)
+        return equity
+
+    def _against_both(self, one: float, other: float) -> float:
+        shared = _LUCK_SHARED[self._spot.street] * (1 - one) * (1 - other)
+        return one * other / max(1e-9, 1 - shared)
+
     def _pot_without_own(self, bet: int) -> int:
         """What this seat can win with a bet of this size, before anyone answers it."""
         position = self._spot.position
@@ -119,10 +130,9 @@ class Lookahead:
         self, pots: list[_Pot], shares: Sequence[float], equity: float, matched: int, adds: int
     ) -> list[_Pot]:
         """With one more rival, who folds or calls. The deepest come first."""
-        shared = _LUCK_SHARED[self._spot.street] * (1 - equity)
         after = [_Pot(pot.chance * shares[FOLDS], *pot[1:]) for pot in pots]
         for rivals, pot in enumerate(pots, 1):
-            both = pot.equity * equity / max(1e-9, 1 - shared * (1 - pot.equity))
+            both = self._against_both(pot.equity, equity)
             stays = _Pot(pot.chance * shares[CALLS], both, pot.chips + adds, max(pot.bet, matched))
             if rivals < len(pots):
                 after[rivals] = stays.merged(after[rivals])
@@ -140,10 +150,10 @@ class Lookahead:
         return max(-bet, calling) + self._own
 
     def _collected(self, equity: float, pot: float, behind: float, rivals: int) -> float:
-        """With betting to come, a good hand wins more than its share and a poor one is pushed out."""
+        """With betting to come, a good hand wins more than its share, and a poor one less."""
         spot = self._spot
         if behind <= 0 or not (later := _LATER_BETS[spot.street]):
             return equity * pot
         strength: float = max(0, equity) ** (log(2) / log(rivals + 1))  # 0.5 for an equal share.
-        room = min(1.0, behind / pot / 2) ** 0.5
+        room: float = min(1.0, behind / pot / 2) ** 0.5
         return equity * pot * (1 + room * (later * (strength - 0.5) + self._edge))

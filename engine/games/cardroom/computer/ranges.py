@@ -9,8 +9,8 @@ from engine.games.cardroom.computer.equity import EDGES, TIERS, before_the_flop,
 from engine.games.cardroom.computer.habits import CALLS, OVERBETS, RAISES, Story, expect
 from engine.games.cardroom.computer.spot import Spot
 
-_BLUFFING = 1.9  # Who raises a share of the time does so with that, to this power, of weak hands.
-_SLOW_PLAY = 0.2  # Of the hands that are good enough to raise.
+_BLUFFING = 1.5  # Who raises a share of the time does so with that, to this power, of weak hands.
+_SLOW_PLAY = 0.4  # Of the hands that are good enough to raise.
 _LOOSE_CALLS = 0.08  # Of the hands that are bad enough to fold.
 _OUTDRAWN = 0.18  # With each new card, this much of what the betting had shown no longer holds.
 
@@ -23,7 +23,7 @@ class Range(NamedTuple):
 
     @property
     def equity(self) -> float:
-        return sum(map(mul, self.weights, self.wins))
+        return float(sum(map(mul, self.weights, self.wins)))
 
     def among_best(self, share: float) -> float:
         """How much of it is among the best so many of all hands."""

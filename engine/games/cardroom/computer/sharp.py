@@ -1,4 +1,4 @@
-"""A competent player: works out what each move is worth against these rivals, and takes the best."""
+"""A competent player: takes whichever move is worth most against these rivals."""
 
 from math import inf
 
@@ -10,7 +10,7 @@ from engine.games.chance import Chance
 
 _SIZES = ((1, 2), (2, 3), (3, 4), (1, 1))  # Of the pot.
 _ALL_IN_WITHIN = 6  # Pots before the flop. Any deeper, all-in is not worth a thought.
-_CAUTION = 0.4  # Of the chips that a pure bluff risks, since it rests on a guess at the answer.
+_CAUTION = 0.25  # Of the chips that a pure bluff risks, since it rests on a guess at the answer.
 _FOR_VALUE = 0.6  # With this equity when called, a raise is no bluff at all.
 _WHIM = 0.04  # Of the pot, either way, so that a close choice does not always go the same way.
 
@@ -49,7 +49,7 @@ def _sure_opens(spot: Spot) -> float:
 
 
 def _raises(spot: Spot, chance: Chance) -> list[int]:
-    """A size is drawn without a look at the cards, so bluffs and value bets come in the same ones."""
+    """After the flop a size is drawn blind, so bluffs and value bets come in the same ones."""
     if not spot.position.raises:
         return []
     if spot.board:
