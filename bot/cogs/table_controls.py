@@ -36,6 +36,14 @@ class TableControls(CasinoCog):
                 private = await self.casino.tables.look(request(interaction), int(table))
                 await reply(interaction, note(private))
 
+    @control("hint")
+    async def hint(self, interaction: Interaction, table: str) -> None:
+        """It is shown on the player's panel, which a message of its own would push out of view."""
+        async with self.tools.tables.catching_up(interaction, int(table)):
+            advice = await self.casino.tables.hint(request(interaction), int(table))
+            if not await self.tools.tables.show_panel(interaction, int(table), advice):
+                await reply(interaction, note(advice))
+
     @control("sure")
     async def ask_again(self, interaction: Interaction, table: str, turn: str) -> None:
         """A move that takes a second tap, which is made on the player's own panel."""

@@ -46,6 +46,7 @@ def _page(_: Settings, link: Link) -> list[object]:
             "{practice} deals you in against computers, for practice chips.",
             practice=link("practice"),
         ),
+        Text("There, **Hint** under **My cards** says what a sharp computer would do, and why."),
         NOTHING,
         Text("You get two cards, and five more are dealt face up for everyone. The best five win."),
         Text("Bet before the flop, then after three cards, four and five: call, raise or fold."),

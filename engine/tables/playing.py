@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from data.needs import TableFilter
 from data.rows import TableRow
 from engine.games.catalogue import GAMES, HOSTS, KINDS
-from engine.games.kinds.capabilities import HasPanels
+from engine.games.chance import Stream
+from engine.games.kinds.capabilities import GivesHints, HasPanels
 from engine.games.kinds.cash import CashGame
 from engine.games.kinds.host import Host
-from engine.games.kinds.table import NOT_YOUR_TURN, Table
+from engine.games.kinds.table import NOT_YOUR_TURN, Table, not_now
 from engine.games.kinds.terms import Move, MoveIs, Mover, Why
 from engine.ledger.admission import admit, require_may_host
 from engine.ledger.draft import Draft
@@ -142,6 +143,15 @@ class Tables:
         """What only this player may see."""
         async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):
             return self._live.find(draft, table_id).private(request.user.id)
+
+    async def hint(self, request: Request, table_id: int) -> Text:
+        """It is the same however often it is asked for in a turn."""
+        async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):
+            live = self._live.find(draft, table_id)
+            table, dealer = live.table, live.dealer
+        if not isinstance(table, GivesHints):
+            raise not_now()
+        return table.hint(request.user.id, dealer, Stream("hint", str(table_id), table.turn))
 
     async def require_turn(self, request: Request, table_id: int, turn: int) -> None:
         async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):

@@ -1,5 +1,6 @@
 """The hold'em computers. Seeded, so each check always sees the same hands, and never timed."""
 
+import re
 from functools import cache
 from itertools import pairwise
 from math import inf
@@ -10,16 +11,20 @@ import pytest
 from pokerkit import StandardHighHand
 
 from bench.computers import __main__ as benchmark
-from bench.computers.match import BIG_BLIND, STACK, play_set, summarise
+from bench.computers.family import FAMILY
+from bench.computers.match import Cards, Setting, play, play_hand, summarise
 from bench.computers.opponents import OPPONENTS, always_all_in, always_call
+from bench.computers.referee import BIG_BLIND, Referee
 from engine.games.cardroom.blinds import first_lineup
 from engine.games.cardroom.computer import LEVELS, decide
+from engine.games.cardroom.computer.habits import MEMORY, noted
+from engine.games.cardroom.computer.hint import hint
 from engine.games.cardroom.computer.spot import Spot
 from engine.games.cardroom.hand import HoldemHand
-from engine.games.cardroom.history import CALL, FOLD, Deal, Forced, ForcedBet
+from engine.games.cardroom.history import CALL, FOLD, Act, Deal, Forced, ForcedBet
 from engine.games.cardroom.ranking import RANKS, SUITS, card_set, read, score
 from engine.games.cardroom.rules import replay
-from engine.games.cards import DECK_SIZE
+from engine.games.cards import DECK_SIZE, card_names
 from engine.games.chance import Stream
 from tests.rigging import card_number
 
@@ -65,12 +70,13 @@ def random_move(position, random):
 
 @cache
 def random_turns(seats):
-    random, turns = Random(seats), []
+    random, turns, notes = Random(seats), [], ({},) * seats
     while len(turns) < 60:
         turn = random_deal(seats, random)
         while sight := turn.sight():
-            turns.append((turn, sight))
+            turns.append((turn, sight._replace(notes=notes)))
             turn = turn._replace(actions=(*turn.actions, random_move(sight.position, random)))
+        notes = noted(notes, replay(*turn).position.acts, turn.deal.big_blind)
     return turns
 
 
@@ -144,7 +150,7 @@ def with_unseen_cards_shuffled(turn, sight, random):
 def test_cards_that_a_computer_cannot_see_do_not_change_its_move(seats):
     random = Random(seats)
     for number, (turn, sight) in enumerate(random_turns(seats)[::2]):
-        other = with_unseen_cards_shuffled(turn, sight, random).sight()
+        other = with_unseen_cards_shuffled(turn, sight, random).sight()._replace(notes=sight.notes)
 
         assert other == sight
         for level in LEVELS:
@@ -172,32 +178,107 @@ def test_sharp_does_not_take_a_wild_all_in_at_its_word():
     assert {decide("sharp", sight, Stream("wild", "", n)) for n in range(20)} == {CALL}
 
 
+def test_sharp_calls_an_all_in_by_what_it_has_seen_of_the_player():
+    def after_watching(act):
+        notes = ({}, {})
+        for _ in range(30):
+            notes = noted(notes, [act], 10)
+        return decide("sharp", facing_an_all_in("Ks 9h")._replace(notes=notes), Stream("seen"))
+
+    assert after_watching(Act(1, 0, "raised", 1000, True)) == CALL
+    assert after_watching(Act(1, 0, "folded", 0, False)) == FOLD
+
+
+def test_old_habits_fade_so_that_the_notes_stay_bounded():
+    notes = ({}, {})
+    for act in [Act(1, 0, "folded", 0, False)] * 300 + [Act(1, 0, "raised", 30, False)] * 100:
+        notes = noted(notes, [act], 10)
+    folds, _, raises, _ = did = notes[1]["before the flop, unraised"].did
+
+    assert sum(did) <= MEMORY + 0.1
+    assert raises > 4 * folds
+
+
+def test_sharp_beats_those_who_re_raise_any_two_cards_or_raise_every_flop_bet():
+    habits = [FAMILY["re-raise-then-bet"].move, FAMILY["raise-every-flop-bet"].move]
+
+    for nets in play(benchmark.sharp, habits, Setting(2, 100), 200, "exploits"):
+        assert summarise(nets, 2).rate > 50
+
+
+def test_a_hint_names_the_move_that_sharp_makes_and_its_price():
+    kinds = set()
+    for number, (_, sight) in enumerate(turn for seats in SEATS for turn in random_turns(seats)):
+        position, move = sight.position, decide("sharp", sight, Stream("hint", "", number))
+        line = str(hint(sight, Stream("hint", "", number)))
+        if move == FOLD:
+            start = f"Fold: calling {position.to_call:,} "
+        elif move == CALL:
+            start = f"Call {position.to_call:,}:" if position.to_call else "Check:"
+        elif move == position.raises[1]:
+            start = "All-in:"
+        else:
+            start = f"Raise to {move:,}:" if any(position.bets) else f"Bet {move:,}:"
+        kinds.add(start[:3])
+
+        assert line.startswith(start), (line, sight)
+        assert all(0 <= int(share) <= 100 for share in re.findall(r"(-?\d+)%", line)), line
+    assert len(kinds) == 6
+
+
+def test_a_hint_gives_the_price_and_the_chance():
+    line = str(hint(facing_an_all_in("As Ah"), Stream("aces")))
+
+    assert re.fullmatch(r"Call 990: it costs 50% of the pot, and you win about 8\d% .*", line)
+
+
+@pytest.mark.parametrize("blinds", [20, 100])
+@pytest.mark.parametrize("seats", [2, 6])
+def test_the_benchmarks_referee_agrees_with_the_real_rules(seats, blinds):
+    random, stack = Random(seats + blinds), blinds * BIG_BLIND
+    forced = first_lineup(dict(enumerate(range(seats))), seats - 1, BIG_BLIND).forced_bets
+    deal = Deal("holdem", (stack,) * seats, BIG_BLIND, forced)
+    for _ in range(40):
+        deck, actions = tuple(random.sample(range(DECK_SIZE), DECK_SIZE)), []
+        referee = Referee(seats, stack, card_names(deck[at] for at in deal.board_positions()))
+        while (position := replay(deck, deal, actions).position).actor is not None:
+            assert referee.position() == position
+            actions.append(random_move(position, random))
+            referee.act(actions[-1])
+
+        assert (referee.actor, referee.acts) == (None, position.acts)
+        for seat in set(range(seats)) - set(referee.live):
+            assert referee.stacks[seat] == position.stacks[seat]
+
+
 @pytest.mark.parametrize("seats", [2, 6])
 def test_mirrored_deals_cancel_the_luck_of_the_cards(seats):
-    nets = play_set(always_call, always_call, seats, "mirror", 0)
+    cards, players = Cards(seats, "mirror", 0), [always_call] * seats
+    nets = [play_hand(players, seat, ({},) * seats, cards, 100)[0] for seat in range(seats)]
 
     assert any(nets)
-    assert sum(nets) == 0
+    assert sum(nets) == pytest.approx(0)
 
 
-def test_a_set_counts_the_blinds_that_a_folding_player_loses():
-    assert play_set(lambda *_: FOLD, always_all_in, 2, "folds", 0) == [-BIG_BLIND, -BIG_BLIND // 2]
+def test_a_deal_counts_the_blinds_that_a_folding_player_loses():
+    assert play(lambda *_: FOLD, [always_all_in], Setting(2, 100), 1, "folds") == [[-0.75]]
 
 
-def test_the_standard_error_is_taken_over_sets_rather_than_hands():
-    result = summarise([[STACK + 2 * BIG_BLIND, -STACK], [STACK + 6 * BIG_BLIND, -STACK]])
-
-    assert (result.rate, result.error, result.z) == pytest.approx((200, 100, 2))
+def test_the_standard_error_is_taken_over_deals_rather_than_hands():
+    assert summarise([1, 3], 2) == pytest.approx((200, 100, 4))
 
 
 @pytest.mark.parametrize(("least_z", "status"), [(-inf, 0), (inf, 1)])
 def test_the_benchmark_prints_each_match_and_fails_on_a_miss(least_z, status, monkeypatch, capsys):
-    monkeypatch.setattr("sys.argv", ["computers", "--sets", "2", "--seats", "2"])
+    options = ["--effort", "0", "--seats", "2", "--blinds", "20", "--jobs", "1"]
+    monkeypatch.setattr("sys.argv", ["computers", *options])
     monkeypatch.setattr("gc.freeze", lambda: None)
-    monkeypatch.setattr(benchmark, "MOST_MS", inf)
-    monkeypatch.setattr(benchmark, "LEAST_Z", least_z)
+    for name, value in {"MOST_MS": inf, "LOSING_Z": least_z, "WINNING_Z": least_z}.items():
+        monkeypatch.setattr(benchmark, name, value)
+    monkeypatch.setattr(benchmark, "ROUNDS", 2)
 
     assert benchmark.main() == status
-    rows = [line.split() for line in capsys.readouterr().out.splitlines()[2:-1]]
-    assert [row[:3] for row in rows] == [["2", name, "4"] for name in OPPONENTS]
+    rows = [line.split() for line in capsys.readouterr().out.splitlines() if line[:2] == "  "]
+    assert {row[0] for row in rows} == {*FAMILY, *OPPONENTS, "search-best", "search-average"}
     assert all(("MISS" in row) == bool(status) for row in rows)
+    assert len(set(FAMILY.values())) >= 40

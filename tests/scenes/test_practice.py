@@ -1,10 +1,13 @@
 """Hold'em against computers."""
 
+import json
+import re
 import sqlite3
 from contextlib import closing
 
-from engine.games.cardroom import computer_seats
+from engine.games.cardroom import computer_seats, practice
 from engine.games.cardroom.history import CALL
+from engine.words.text import Text
 from tests.house import sql
 from tests.scenes.test_privacy import mentions_of
 
@@ -108,3 +111,72 @@ async def test_a_newcomers_panel_is_the_last_thing_on_their_screen(floor):
     welcome, panel = ana.followups
     welcome.says("Welcome")
     panel.says("Your cards")
+
+
+def hint_in(message):
+    return re.findall(r".*you win about \d+%.*", message.text)
+
+
+async def test_a_hint_is_private_changes_nothing_and_is_the_same_all_turn(floor):
+    ana = floor.join("Ana")
+    table = await deal(floor, ana, opponents=2, level="sharp")
+    panel = await ana.press(table, "My cards")
+    places, before = panel.places, sql(floor.db, "SELECT state FROM tables")
+    assert places[2:] == [["Sit out", "Leave", "Hint"]]
+
+    [line] = hint_in(told := await ana.press(panel, "Hint"))
+    assert told.private
+    assert not hint_in(table)
+    for _ in range(5):
+        assert hint_in(await ana.press(ana.panel, "Hint")) == [line]
+    assert (ana.panel.places, sql(floor.db, "SELECT state FROM tables")) == (places, before)
+    await floor.restart()
+    assert hint_in(await ana.press(ana.panel, "Hint")) == [line]
+
+    await ana.press(ana.panel, "Call")
+    assert not hint_in(ana.panel)
+    assert ana.panel.places[2] == ["Sit out", "Leave", "[Hint]"]
+
+
+async def test_a_hint_is_only_for_the_player_whose_turn_it_is_and_only_in_practice(floor, friends):
+    ana, ben, _ = friends
+    table = await deal(floor, ana, opponents=2)
+    (await ben.press_id(table, f"hint:{table.table_id}")).refuses("It is not your turn.")
+
+    cash = await floor.open("holdem", by=ana)
+    await ana.press(cash, "Join")
+    await ben.press(cash, "Join")
+    assert "Hint" not in str(ben.panel.places)
+    (await ben.press_id(cash, f"hint:{cash.table_id}")).refuses("cannot be done just now")
+
+
+async def test_a_hint_is_worked_out_outside_any_transaction(floor, monkeypatch):
+    def hint(sight, chance):
+        with closing(sqlite3.connect(floor.db, timeout=0, isolation_level=None)) as other:
+            other.execute("BEGIN IMMEDIATE")
+        return Text("Check")
+
+    monkeypatch.setattr(practice, "hint", hint)
+    ana = floor.join("Ana")
+    await deal(floor, ana, opponents=2)
+    assert (await ana.press(ana.panel, "Hint")).text.startswith("Check")
+
+
+async def test_what_sharp_has_seen_of_someone_is_in_their_copy_and_goes_with_them(floor, friends):
+    def watched():
+        [(state,)] = sql(floor.db, "SELECT state FROM tables")
+        return json.loads(state)["table"]["notes"]
+
+    ana, ben, _ = friends
+    table = await deal(floor, ana, opponents=2, level="sharp")
+    await ben.press(table, "Join")
+    await play_hands(floor, ana, table, 1)
+    await floor.restart()
+    await ana.slash("privacy export")
+    [sent] = (m for m in floor.messages(public=False) if m.stored.attachments)
+    [kept] = json.loads(floor.file(sent))["remembered"]
+    assert kept["habits"]["before the flop, unraised"]["did"]["check or call"] == 1
+    assert str(ana.id) in watched()
+
+    await ana.slash("table leave")
+    assert str(ana.id) not in watched()

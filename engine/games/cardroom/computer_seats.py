@@ -6,8 +6,10 @@ from typing import Self
 
 from engine.games.cardroom.computer import decide
 from engine.games.cardroom.dealing import DealingTable
+from engine.games.cardroom.hand import HoldemHand
+from engine.games.cardroom.sight import Sight
 from engine.games.chance import Chance
-from engine.games.dealer import Dealer
+from engine.games.dealer import Dealer, Deck
 from engine.games.kinds.capabilities import SeatsComputers
 from engine.games.kinds.terms import Pace, Wait, is_computer
 
@@ -18,11 +20,14 @@ THINKING_SECONDS = 1
 class ComputerSeats(DealingTable, SeatsComputers):
     level: str = "easy"
 
+    def sight(self, hand: HoldemHand, deck: Deck) -> Sight:
+        return hand.sight(deck)
+
     def computer_moves(self, dealer: Dealer, chance: Chance) -> Iterator[int]:
         """Up to a person's turn, or to a new street that a person still has a hand for."""
         hand, deck = self.hand, self.deck(dealer)
         while hand and hand.actor and is_computer(hand.actor):
-            yield (action := decide(self.level, hand.sight(deck), chance))
+            yield (action := decide(self.level, self.sight(hand, deck), chance))
             board, hand = hand.board, hand.after(action, deck)
             if hand.board != board and any(map(hand.is_live, self.people)):
                 return

@@ -1,16 +1,23 @@
 """Hold'em against computers, for chips that are worth nothing and come from no bankroll."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from engine.games.cardroom.computer import LEVELS
+from engine.games.cardroom.computer.habits import CHOICES, noted
+from engine.games.cardroom.computer.hint import hint
 from engine.games.cardroom.computer_seats import ComputerSeats
 from engine.games.cardroom.dealing import NEXT_HAND
+from engine.games.cardroom.hand import HoldemHand
+from engine.games.cardroom.panel import SEAT_ROW
 from engine.games.cardroom.ring import RingTable
-from engine.games.dealer import Dealer
-from engine.games.kinds.table import JOIN, excluding, including
-from engine.games.kinds.terms import Felt, Move, Mover, Option, Pace, Tone, Wait, is_computer
+from engine.games.cardroom.sight import Notes, Sight
+from engine.games.chance import Chance
+from engine.games.dealer import Dealer, Deck
+from engine.games.kinds.capabilities import GivesHints
+from engine.games.kinds.table import JOIN, NOT_YOUR_TURN, excluding, including, omitting
+from engine.games.kinds.terms import Felt, Move, Mover, Option, Pace, Panel, Tone, Wait, is_computer
 from engine.words.errors import Refusal
 from engine.words.text import Code, Text, either
 
@@ -18,15 +25,17 @@ BIG_BLIND, STACK = 2, 200
 MAX_OPPONENTS = RingTable.max_players - 1
 BETWEEN_HANDS_SECONDS = 6
 ALONE_SECONDS = 600
+_HINT = Option("hint", Text("Hint"), tone=Tone.QUIET, row=SEAT_ROW, asks_first=True)
 
 
 @dataclass(frozen=True, kw_only=True)
-class PracticeTable(ComputerSeats, RingTable):
+class PracticeTable(ComputerSeats, RingTable, GivesHints):
     key = "practice"
     own_chips = True
 
     big_blind: int = BIG_BLIND
     opponents: int = 0  # As many as were asked for. Some may have given their seats to people.
+    notes: dict[int, Notes] = field(default_factory=dict)  # What `sharp` has seen each player do.
 
     @classmethod
     def against(cls, player: int, opponents: int, level: str) -> Self:
@@ -77,6 +86,44 @@ class PracticeTable(ComputerSeats, RingTable):
             table = table._cash_out(computers[-1])
         table = table._sit_in(player).with_stack(player, STACK)
         return replace(table, posting=including(table.posting, player))
+
+    def sight(self, hand: HoldemHand, deck: Deck) -> Sight:
+        return hand.sight(deck)._replace(notes=self._notes_on(hand))
+
+    def _notes_on(self, hand: HoldemHand) -> tuple[Notes, ...]:
+        return tuple(self.notes.get(player, {}) for player in hand.players)
+
+    def _with(self, hand: HoldemHand, deck: Deck) -> Self:
+        table = super()._with(hand, deck)
+        if not (hand.over and self.level == "sharp"):
+            return table
+        notes = noted(self._notes_on(hand), hand.position.acts, hand.deal.big_blind)
+        return replace(table, notes=self.notes | dict(zip(hand.players, notes, strict=True)))
+
+    def unseat(self, player: int) -> Self:
+        return replace(super().unseat(player), notes=omitting(self.notes, player))
+
+    def remembered(self, player: int) -> dict[str, object]:
+        habits = {
+            situation: {
+                name: dict(zip(CHOICES, counts, strict=True))
+                for name, counts in tally._asdict().items()
+            }
+            for situation, tally in self.notes.get(player, {}).items()
+        }
+        return {"habits": habits} if habits else {}
+
+    def hint(self, player: int, dealer: Dealer, chance: Chance) -> Text:
+        if not (self.hand and self.hand.actor == player):
+            raise Refusal(NOT_YOUR_TURN)
+        return hint(self.sight(self.hand, self.deck(dealer)), chance)
+
+    def panel(self, mover: Mover, dealer: Dealer) -> Panel:
+        panel = super().panel(mover, dealer)
+        if mover.id not in self.players:
+            return panel
+        up = bool(self.hand and self.hand.actor == mover.id)
+        return panel._replace(options=(*panel.options, _HINT._replace(enabled=up)))
 
     def seats_taken(self) -> int:
         return len(excluding(self.players, *filter(is_computer, self.leaving)))

@@ -6,7 +6,7 @@ from engine.games.cardroom.history import Position
 
 
 class Tally(NamedTuple):
-    """Folds, checks or calls, bets or raises, and overbets. Old ones fade, so they are not whole."""
+    """Folds, checks or calls, bets or raises, and overbets. Old ones fade into fractions."""
 
     did: tuple[float, ...]
     usual: tuple[float, ...]  # What an ordinary player would have done at the same turns.

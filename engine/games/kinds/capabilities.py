@@ -10,6 +10,7 @@ from engine.games.dealer import Dealer, Deck
 from engine.games.kinds.table import Table
 from engine.games.kinds.terms import Cards, Mover, Panel, Share
 from engine.words.amounts import Amount
+from engine.words.text import Text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +53,13 @@ class HasPanels(Table):
     @abstractmethod
     def panel(self, mover: Mover, dealer: Dealer) -> Panel:
         """A player's own, whether or not they are seated."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GivesHints(Table):
+    @abstractmethod
+    def hint(self, player: int, dealer: Dealer, chance: Chance) -> Text:
+        """Advice on their turn. The frame asks outside any transaction, with one chance a turn."""
 
 
 @dataclass(frozen=True, kw_only=True)
