@@ -8,6 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from statistics import fmean
 from time import thread_time
+from typing import NamedTuple
 
 from bench.computers.family import FAMILY, Habit
 from bench.computers.match import Player, Result, Setting, play, summarise
@@ -21,33 +22,41 @@ LOSING_Z, WINNING_Z = -2.0, 3.0  # It may lose to no habit, and must beat each o
 MOST_MS = 20.0
 ROUNDS = 6
 CLOSEST = 2  # So many of the family are measured again, with the winners of the search.
-# By seats.
-SEARCH_DEALS = {2: 200, 6: 100}
-FAMILY_DEALS = {2: 1000, 6: 400}
-CLOSEST_DEALS = {2: 3000, 6: 1000}
-TIMED_DEALS = {2: 100, 6: 50}
+
+
+class Deals(NamedTuple):
+    search: int  # In each round.
+    family: int
+    closest: int
+    timed: int
+
+
+DEALS = {  # Short stacks swing less, so they need fewer.
+    Setting(2, 100): Deals(200, 1000, 3000, 100),
+    Setting(2, 20): Deals(80, 400, 1400, 50),
+    Setting(6, 100): Deals(60, 250, 800, 30),
+    Setting(6, 20): Deals(50, 200, 600, 30),
+}
 
 sharp = partial(decide, "sharp")
 
 
 def run(setting: Setting, seed: str, effort: float) -> tuple[list[str], bool]:
     """The report on one setting, and whether it met the targets."""
-
-    def deals(by_seats: Mapping[int, int]) -> int:
-        return max(2, round(effort * by_seats[setting.seats]))
+    deals = Deals(*(max(2, round(effort * count)) for count in DEALS[setting]))
 
     def measure(field: Mapping[str, Player], count: int, stage: str) -> dict[str, Result]:
         nets = play(sharp, list(field.values()), setting, count, f"{seed} {stage}")
         results = zip(field, (summarise(each, setting.seats) for each in nets), strict=True)
         return dict(sorted(results, key=lambda named: named[1].rate))
 
-    bred = search(sharp, setting, ROUNDS, deals(SEARCH_DEALS), seed)
+    bred = search(sharp, setting, ROUNDS, deals.search, seed)
     winners = dict(zip(("search-best", "search-average"), bred, strict=True))
-    family = measure(_players(FAMILY) | OPPONENTS, deals(FAMILY_DEALS), "family")
+    family = measure(_players(FAMILY) | OPPONENTS, deals.family, "family")
     simple = {name: family.pop(name) for name in OPPONENTS}
     closest = {name: FAMILY[name] for name in list(family)[:CLOSEST]}
-    again = measure(_players(winners | closest), deals(CLOSEST_DEALS), "closest")
-    spent = _milliseconds(setting, deals(TIMED_DEALS), seed)
+    again = measure(_players(winners | closest), deals.closest, "closest")
+    spent = _milliseconds(setting, deals.timed, seed)
 
     lines = [f"\n{setting.seats} seats, {setting.blinds} big blinds"]
     lines += _table("The family", family, LOSING_Z)
