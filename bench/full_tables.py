@@ -131,6 +131,29 @@ def holdem(players: int) -> str:
     return f"/table holdem 1000; {buy_ins} shoot seated; wait 9; {hand(players)}"
 
 
+def omaha(players: int) -> str:
+    """With an ante and a straddle allowed. Short stacks let the pot limit end in an all-in."""
+    buy_ins = each(players, lambda n: f"/table bet {150_000 + 5000 * n}")
+    rules = "press Rules; press House rules; 9 20-200 45 big 1"
+    return (
+        f"/table omaha 1000; {rules}; shoot empty; {buy_ins} shoot seated; wait 9; shoot dealt; up;"
+        "panel panel-dealt; turns Call; 1 turns Check; 1 turns Bet; up; panel panel-flop;"
+        "turns Call; turns Check; shoot showdown; panel panel-between;"
+        "wait 9; turns Pot; turns All-in; turns Call;"
+        "shoot all-in; panel panel-run-out; wait 9; shoot side-pots; panel panel-side-pots"
+    )
+
+
+def replay(game: str, script: str, steps: int) -> str:
+    """Nine play a hand, and one of them steps through it."""
+    buy_ins = each(9, lambda n: f"/table bet {150_000 + 5000 * n}")
+    stepping = "".join(f"panel step-{n}; press ▶;" for n in range(steps))
+    return (
+        f"/table {game} 1000; {buy_ins} wait 9; {script} as alice; /hand; panel result;"
+        f"press Share; panel share; press Back; press ⏮; {stepping}"
+    )
+
+
 def tournament(players: int) -> str:
     return (
         f"/tournament create 12500 rebuys:true; {presses(players, 'Join')} shoot lobby; as alice;"
@@ -148,11 +171,16 @@ SIZES: dict[Callable[[int], str], tuple[int, ...]] = {
     poker: (2, 3, 9),
     guess: (2, 3, 9),
     holdem: (2, 3, 6, 9),
+    omaha: (2, 3, 6, 9),
     tournament: (2, 3, 6, 9),
 }
 SCENES = {f"{game.__name__}-{n}": game(n) for game, sizes in SIZES.items() for n in sizes} | {
     "practice": "/practice 8; wait 12; shoot table; panel panel;"
     + "turns Call; turns Check; wait 3; shoot play; panel panel-play;" * 4,
+    "replay-all-in": replay("holdem", "turns All-in; turns Call; shoot all-in; wait 9;", 11),
+    "replay-omaha": replay(
+        "omaha", "2 turns Raise; turns Call; 1 turns Bet; turns Call; turns Check;", 10
+    ),
     "blackjack-solo": "/blackjack 12500; shoot dealt; press Split; shoot split; press Stand;"
     "press Stand; shoot result",
     "blackjack-solo-split": "/blackjack 12500; press Split; press Split; shoot three; press Split;"
@@ -163,6 +191,7 @@ SCENES = {f"{game.__name__}-{n}": game(n) for game, sizes in SIZES.items() for n
     "paused": f"/tournament create 12500 rebuys:true; {presses(9, 'Join')} as alice; press Start;"
     "wait 16; /tournament pause; panel answer; shoot in-hand; turns Call; turns Check; wait 3;"
     "shoot showdown",
+    "private": "/table holdem 1000 private:true; panel screen",
     "night": f'/night add name:"{NIGHT}" when:"tomorrow 20:00" buy_in:12500;'
     f"panel added; {presses(12, 'Count me in')} shoot notice; as alice; /night list; panel screen",
     "play": "/table roulette; /table blackjack; /table holdem 1000; /table bet 150000;"

@@ -22,11 +22,14 @@ from bot.cogs.fair import FairCommands
 from bot.cogs.front_door import FrontDoor
 from bot.cogs.guide import GuideCommands
 from bot.cogs.guilds import GuildWatch
+from bot.cogs.hand_histories import HandHistoryCommands
 from bot.cogs.holdem import HoldemCommands
 from bot.cogs.home_games import HomeGameControls
 from bot.cogs.night import NightCommands
 from bot.cogs.players import PlayerCommands
+from bot.cogs.poker_stats import PokerStatsControls
 from bot.cogs.privacy import PrivacyCommands
+from bot.cogs.replays import ReplayCommands
 from bot.cogs.shop import ShopCommands
 from bot.cogs.solo import SoloCommands
 from bot.cogs.table_controls import TableControls
@@ -68,11 +71,14 @@ COGS = (
     TableCommands,
     TableControls,
     HoldemCommands,
+    HandHistoryCommands,
     HomeGameControls,
+    ReplayCommands,
     TournamentCommands,
     NightCommands,
     DuelCommands,
     PlayerCommands,
+    PokerStatsControls,
     BoardCommands,
     ContestCommands,
     ShopCommands,
@@ -203,12 +209,13 @@ class Bubkiss(commands.AutoShardedBot):
         self.threads = Threads(self, casino.display, self.table_messages.show, allowance, language)
         announcer = Announcer(self, self.casino, allowance, language)
         roles = RoleKeeper(self, self.casino.granting, allowance)
+        guests = Guests(self, announcer, self.table_messages, allowance)
         nights = NightPosts(self, casino, allowance, language)
         self.courier = Courier(
             self.casino.errands,
             {
                 notices.Called: announcer.call,
-                notices.SyncGuest: Guests(self, announcer, allowance).run,
+                notices.SyncGuest: guests.run,
                 notices.DayEnded: announcer.contest,
                 notices.WeekEnded: announcer.contest,
                 notices.NightEnded: announcer.standings,

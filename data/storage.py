@@ -20,14 +20,29 @@ from data.records import (
     Listed,
     LogLine,
     Movement,
+    PendingHand,
     Rivalry,
     Score,
     SeasonSize,
+    SeatedRound,
+    Series,
     Share,
     Standing,
     Supply,
 )
-from data.rows import Keyed, Letter, LogEntry, PlayedHand, Player, Result, Round, Run, Season, Tally
+from data.rows import (
+    HandCounts,
+    Keyed,
+    Letter,
+    LogEntry,
+    PlayedHand,
+    Player,
+    Result,
+    Round,
+    Run,
+    Season,
+    Tally,
+)
 from data.shards import EVERY, Shards
 
 T = TypeVar("T")
@@ -135,6 +150,7 @@ class Records(Protocol):
     async def names(self, guild_id: int, user_ids: Collection[int]) -> dict[int, str]: ...
     async def round_in(self, guild_id: int, round_id: int) -> Round | None: ...
     async def results_of(self, round_id: int) -> list[Result]: ...
+    async def hands_around(self, guild_id: int, user_id: int, round_id: int) -> tuple[int, int]: ...
     async def hands_of(self, round_id: int) -> list[PlayedHand]: ...
     async def listed(
         self, guild_id: int, season_id: int, user_ids: Sequence[int]
@@ -168,6 +184,9 @@ class Records(Protocol):
         self, guild_id: int, season_id: int, user_id: int, other_id: int
     ) -> Rivalry: ...
     async def last_hand(self, guild_id: int, user_id: int) -> int | None: ...
+    async def seated_rounds(
+        self, guild_id: int, user_id: int, since: int, older_than: int, size: int
+    ) -> list[SeatedRound]: ...
     def hand_pages(self, guild_id: int, user_id: int) -> AsyncIterator[list[PlayedHand]]: ...
 
     # The contest, the shop and cheats.
@@ -182,6 +201,15 @@ class Records(Protocol):
     def rounds_with_others(
         self, season_id: int, user_id: int, games: Collection[str]
     ) -> AsyncIterator[list[Share]]: ...
+
+    # Poker statistics.
+    async def count_totals(self, season_id: int, user_id: int) -> list[HandCounts]: ...
+    async def winnings(self, series: Series, most: int) -> list[tuple[int, int, int]]: ...
+    def count_pages(self, guild_id: int, user_id: int) -> AsyncIterator[list[HandCounts]]: ...
+    async def pending_hands(
+        self, season_id: int, user_id: int, through: int, most: int
+    ) -> list[PendingHand]: ...
+    async def counts_to_gather(self, before: int, future: int, /) -> dict[Series, int]: ...
 
     # Mail.
     async def addressees(self) -> set[tuple[int, int]]: ...
@@ -222,6 +250,10 @@ class Editor(Records, Protocol):
     async def stage_import(self, guild_id: int, rows: Sequence[tuple[int, str, int]]) -> None: ...
     async def held_over(self, guild_id: int, season_id: int) -> int: ...
     async def accept_import(self, staged: Job, now: int) -> None: ...
+
+    # Poker statistics.
+    async def fill_in_counts(self, rows: Sequence[HandCounts]) -> None: ...
+    async def gather_counts(self, series: Series, through: int) -> bool: ...
 
     # Retention.
     async def expire_markers(self, now: int) -> None: ...

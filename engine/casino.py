@@ -33,15 +33,20 @@ from engine.players.bank import Bank
 from engine.players.boards import Boards
 from engine.players.entrance import Entrance
 from engine.players.fair import Fair
+from engine.players.hand_histories import HandHistories
+from engine.players.poker_stats import PokerStats
 from engine.players.privacy import Privacy
 from engine.players.quotes import Quotes
 from engine.request import Request
 from engine.settings import NEW_SERVER, Settings, load_settings
 from engine.tables.display import Display
+from engine.tables.hand_counter import HandCounter
 from engine.tables.home_games import HomeGames
 from engine.tables.hosted_games import HostedGames
 from engine.tables.panels import SeatViews
 from engine.tables.playing import Tables
+from engine.tables.replays import Replays
+from engine.tables.run_outs import RunOuts
 from engine.tables.running import RunningTables
 from engine.upkeep.custody import Custody
 from engine.upkeep.housekeeping import Upkeep
@@ -68,6 +73,8 @@ class Casino:
         self.display = Display(ledger, running, self.mailbox)
         self.seats = SeatViews(ledger, running)
         self.tables = Tables(ledger, running, self.display)
+        self.run_outs = RunOuts(running, self.display, self.seats)
+        self.replays = Replays(ledger, running)
         self.homes = HomeGames(ledger, self.tables, running)
         self.hosts = HostedGames(ledger, self.tables, running)
         self.errands = Errands(ledger, running.live)
@@ -84,7 +91,10 @@ class Casino:
         self.entrance = Entrance(ledger)
         self.quotes = Quotes(ledger, running.live)
         self.boards = Boards(ledger)
+        self._hand_counter = HandCounter(ledger)
+        self.poker_stats = PokerStats(ledger, self._hand_counter)
         self.fair = Fair(ledger, running)
+        self.hand_histories = HandHistories(ledger, self.jobs)
         self.privacy = Privacy(ledger, running, self.jobs)
 
         self.admin = Admin(ledger, self.tables, running)
@@ -95,7 +105,7 @@ class Casino:
         self.seasons = Seasons(ledger, running, self.boards)
         self.transfers = Transfers(ledger, self.jobs)
 
-        self.upkeep = Upkeep(ledger, path)
+        self.upkeep = Upkeep(ledger, path, self._hand_counter)
         self.custody = Custody(ledger, running, self.replies)
 
     @classmethod
@@ -147,6 +157,7 @@ class Casino:
         self.stop_waiting()
         await self.jobs.stop()
         await self.upkeep.stop()
+        await self._hand_counter.stop()
         await self.calendar.stop()
         await self.running.stop()
         await self.custody.stop()

@@ -84,8 +84,6 @@ def screen(home: Home, channel_id: int, said: Text = NOTHING) -> Message:
             content=Text("The table has closed, and every stack has gone back."), private=True
         )
     lines = [*home.terms]
-    if home.rules_wait:
-        lines.append(Text("These rules apply once this hand is over."))
     if party.opener:
         lines.append(Text("Host: {host}", host=User(party.opener)))
     lines += _guests(home) if view.is_private else []
@@ -126,7 +124,10 @@ def _controls(view: TableView) -> list[Button]:
 def _menus(home: Home) -> list[Menu]:
     view = home.view
     assert view.party
-    invite = Menu(("invite", view.id), (), prompt=Text("Invite guests"), picks=Picks.MEMBERS)
+    # With a new id each time, no app goes on showing the last picks.
+    invite = Menu(
+        ("invite", view.id, view.revision), (), prompt=Text("Invite guests"), picks=Picks.MEMBERS
+    )
     others = (guest for guest in view.party.guests or () if guest != home.user_id)
     named = tuple((_label(view.names[guest]), str(guest)) for guest in others)
     remove = Menu(("direct", view.id, "remove"), named, prompt=Text("Remove a guest"), row=1)

@@ -15,6 +15,8 @@ from data.sql import (
     bulk,
     cooldowns,
     economy,
+    hand_counts,
+    hand_histories,
     history,
     jobs,
     league,
@@ -79,6 +81,7 @@ class SqlRecords(ABC, Generic[C]):
     names = _method(history.names)
     round_in = _method(history.round_in)
     results_of = _method(history.results_of)
+    hands_around = _method(history.hands_around)
     hands_of = _method(history.hands_of)
     listed = _method(bulk.listed)
     export_pages = _method(queries.export_pages)
@@ -94,6 +97,7 @@ class SqlRecords(ABC, Generic[C]):
     movement_pages = _method(history.pages)
     rivalry = _method(rivals.rivalry)
     last_hand = _method(history.last_hand)
+    seated_rounds = _method(hand_histories.seated_rounds)
     hand_pages = _method(history.hand_pages)
 
     banned = _method(league.banned)
@@ -106,6 +110,12 @@ class SqlRecords(ABC, Generic[C]):
     champion_roles = _for_its_shards(league.champion_roles)
     gifts_of = _method(league.gifts_of)
     rounds_with_others = _method(league.rounds_with_others)
+
+    count_totals = _method(hand_counts.totals)
+    winnings = _method(hand_counts.winnings)
+    count_pages = _method(hand_counts.pages)
+    pending_hands = _method(hand_counts.pending)
+    counts_to_gather = _for_its_shards(hand_counts.to_gather)
 
     addressees = _for_its_shards(mail.addressees)
     letters = _method(mail.letters)
@@ -145,6 +155,9 @@ class SqlEditor(SqlRecords[C]):
     stage_import = _method(bulk.stage)
     held_over = _method(bulk.held_over)
     accept_import = _method(jobs.accept_import)
+
+    fill_in_counts = _method(hand_counts.fill_in)
+    gather_counts = _method(hand_counts.gather)
 
     expire_markers = _for_its_shards(personal.expire_markers)
     drop_receipts = _method(retention.drop_receipts)

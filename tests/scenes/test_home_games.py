@@ -4,6 +4,7 @@ import json
 
 import discord
 import pytest
+import simcord
 
 from data.rows import MAX_CHIPS, TableRow
 from engine.games.cardroom import tabs
@@ -31,7 +32,9 @@ async def host(floor, opener, *guests, threaded=False):
     screen = await opener.slash("table holdem", private=True)
     if guests:
         await opener.invite(screen, *guests)
-    place = threads(floor)[-1] if threaded else floor.channel
+    place = floor.channel
+    if threaded:
+        place = simcord.ChannelHandle(floor.env, floor.guild, threads(floor)[-1])
     return screen, floor.table(place), [player.at(place) for player in (opener, *guests)]
 
 
@@ -59,7 +62,8 @@ async def test_an_evening_in_a_private_thread(floor, friends):
     assert f"/{ana.channel.id}" in screen.buttons["Go to the table"]
     assert members(floor) == {ana.id, ben.id}
     assert not any(message.stored.embeds for message in floor.messages())
-    _, ready, invitation = floor.messages(ana.channel)
+    ready, invitation, lowest = floor.messages(ana.channel)
+    assert lowest.id == table.id
     assert (ready.stored.mention_user_ids, invitation.stored.mention_user_ids) == (
         [ana.id],
         [ben.id],
@@ -87,11 +91,12 @@ async def test_without_the_permission_it_plays_in_the_channel_and_asks_for_it(fl
     ana, ben, cat = friends
     permission = discord.Permissions(create_private_threads=True).value
     assert not int(floor.bot.invite.rpartition("permissions=")[2]) & permission
-    screen, table, _ = await host(floor, ana)
+    screen, _, _ = await host(floor, ana)
     ben, cat = ben.at(floor.channel), cat.at(floor.channel)
     screen.says("others can watch but not sit")
     assert int(screen.text.partition("permissions=")[2].partition(">")[0]) & permission
     await ana.invite(screen, ben)
+    table = floor.table()
 
     (await cat.press(table, "Join")).refuses(f"private. <@{ana.id}> can invite you")
     (await cat.slash("table bet", amount="40")).refuses("This table is private")
@@ -279,7 +284,7 @@ async def test_an_opener_who_is_alone_sets_the_rules_for_all_to_see(floor, frien
     table.says("Pot: **$5** · Blinds: $1/$2 · Ante $1", "12 s")
     await floor.wait(12)
     table.says("Ana **-2** · Folded")
-    (await ana.slash("hand")).says("Ante $1 each", "Ana: small blind $1")
+    (await ana.press(await ana.slash("hand"), "⏮")).says("Ante 1 each", "Ana: small blind 1")
 
 
 async def test_rules_chosen_during_a_hand_wait_for_its_end(floor, friends):

@@ -9,6 +9,7 @@ from engine.games.cardroom.blinds import Lineup
 from engine.games.cardroom.history import (
     BOARD_SIZES,
     CALL,
+    DEAD,
     FOLD,
     LIVE,
     VARIANTS,
@@ -23,7 +24,7 @@ from engine.games.cardroom.sight import Sight
 from engine.games.cards import card_names
 from engine.games.dealer import Deck
 from engine.games.kinds.table import not_now
-from engine.games.kinds.terms import Cards, Ending, Lead, Move, Option, Place, Tone, blank
+from engine.games.kinds.terms import Cards, Ending, Lead, Matchup, Move, Option, Place, Tone, blank
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal
 from engine.words.text import Number, Strong, Text, joined
@@ -83,6 +84,10 @@ class HoldemHand:
         size = next(size for size in BOARD_SIZES if size > len(self.board))
         return replace(self, showing=self.position.board[:size] if size < 5 else None)
 
+    def matchup(self, board: Cards) -> Matchup:
+        """Of an all-in."""
+        return Matchup(tuple(filter(None, self.face_up)), board)
+
     @property
     def actor(self) -> int | None:
         return None if self.position.actor is None else self.players[self.position.actor]
@@ -107,9 +112,10 @@ class HoldemHand:
     def absent_action(self) -> int:
         """A fold even where a check is free, unless that would leave a pot with nobody in it."""
         assert self.actor is not None
+        seats = zip(self.players, self.deal.stacks, self.deal.paid_for(*DEAD), strict=True)
         put_in = {
-            player: stack - self.behind(player)
-            for player, stack in zip(self.players, self.deal.stacks, strict=True)
+            player: stack - self.behind(player) - dead
+            for player, stack, dead in seats
             if self.is_live(player)
         }
         own = put_in.pop(self.actor)

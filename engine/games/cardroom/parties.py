@@ -6,7 +6,7 @@ from engine.games.kinds.cash import MAX_GUESTS, Party
 from engine.games.kinds.table import excluding, not_now
 from engine.games.kinds.terms import Move
 from engine.words.errors import Refusal
-from engine.words.text import Text, User
+from engine.words.text import User
 
 DIRECTIONS = ("invite", "remove", "pause", "resume", "close")
 
@@ -17,12 +17,6 @@ def require_opener(party: Party, player: int) -> None:
     if not party.opener:
         raise Refusal("Only the table's host can do that, and it has none until someone sits down.")
     raise Refusal("Only the table's host, {host}, can do that.", host=User(party.opener))
-
-
-def not_invited(party: Party) -> Refusal:
-    if not party.opener:
-        return Refusal("This table is private.")
-    return Refusal(Text("This table is private. {host} can invite you.", host=User(party.opener)))
 
 
 def direct(party: Party, player: int, move: Move) -> Party:
@@ -52,16 +46,19 @@ def direct(party: Party, player: int, move: Move) -> Party:
 
 
 def handed_on(party: Party, leaver: int, staying: Sequence[int], *, bust: bool) -> Party:
-    """With nobody left to take it, the table stays theirs."""
-    heirs = [player for player in staying if party.admits(player)]
-    if leaver != party.opener or not heirs:
+    """With nobody left to take it, the table stays theirs until someone sits down."""
+    if leaver != party.opener:
         return party
-    return party._replace(opener=heirs[0], bust_opener=party.bust_opener or (leaver if bust else 0))
+    heir = next(filter(party.admits, staying), 0)
+    bust_opener = party.bust_opener or (leaver if bust else 0)
+    return party._replace(opener=heir or leaver, vacated=not heir, bust_opener=bust_opener)
 
 
 def with_seated(party: Party, player: int) -> Party:
-    if not party.opener or player == party.bust_opener:
-        return party._replace(opener=player, bust_opener=0)
+    if player == party.bust_opener:
+        return party._replace(opener=player, vacated=False, bust_opener=0)
+    if party.vacated or not party.opener:
+        return party._replace(opener=player, vacated=False)
     return party
 
 

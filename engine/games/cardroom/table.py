@@ -12,7 +12,7 @@ from engine.games.cardroom.house_rules import USUAL, TableRules
 from engine.games.cardroom.ring import RingTable
 from engine.games.dealer import Dealer
 from engine.games.kinds.capabilities import TakesBets
-from engine.games.kinds.cash import OTHERS, CashGame, Party
+from engine.games.kinds.cash import OTHERS, CashGame, Party, RulesForm
 from engine.games.kinds.table import (
     FREE,
     JOIN,
@@ -30,6 +30,7 @@ from engine.games.kinds.terms import (
     Mover,
     Option,
     Pace,
+    Panel,
     Tone,
     Wait,
     Why,
@@ -72,7 +73,13 @@ class CashTable(RingTable, CashGame, TakesBets):
     @property
     def named(self) -> tuple[int, ...]:
         party = self.party
-        everyone = {*self.players, *self.tabs, *(party.guests or ()), party.opener}
+        everyone = {
+            *self.players,
+            *self.tabs,
+            *(party.guests or ()),
+            party.opener,
+            party.bust_opener,
+        }
         return tuple(everyone - {OTHERS})
 
     @property
@@ -95,7 +102,7 @@ class CashTable(RingTable, CashGame, TakesBets):
             case "rules":
                 return self._with_rules(player, move.words)
             case "bet" | "join" if not self.party.admits(player):
-                raise parties.not_invited(self.party)
+                raise self.party.not_invited()
             case "bet" if move.amount:
                 return self._buy_in(mover, move.amount)
             case "join" if player not in self.players and FREE not in move.words:
@@ -178,6 +185,11 @@ class CashTable(RingTable, CashGame, TakesBets):
             straddlers=excluding(self.straddlers, player),
         )
 
+    def handed_on(self) -> Self:
+        staying = excluding(self.players, *self.leaving)
+        party = parties.handed_on(self.party, self.party.opener, staying, bust=False)
+        return self if party == self.party else replace(self, party=party)
+
     def why_leaving(self, player: int) -> Why:
         return super().why_leaving(player) if self.party.admits(player) else Why.REMOVED
 
@@ -200,13 +212,14 @@ class CashTable(RingTable, CashGame, TakesBets):
         return *antes, *blinds.straddle(lineup, excluding(tuple(willing), *self.leaving), straddle)
 
     def _when_full(self) -> Full:
+        if self.party.is_private and self.seats_in_all == self.max_players:
+            return super()._when_full()
         if self.party.is_private:
             return Full(Text("Every seat is taken. Wait for one, or ask the host for more."))
         bigger = Text("A tournament seats up to 90, and balances its tables by itself.")
         price = self.rules.least_blinds * self.big_blind
-        offer = Option(
-            "tournament", Text("Open a {price} tournament", price=Chips(price)), str(price)
-        )
+        label = Text("Open a {price} tournament", price=Chips(price))
+        offer = Option("tournament of", label, f"{self.counts_as} {price}")
         return Full(joined(" ", (super()._when_full().text, bigger)), offer)
 
     def reopen(self, player: int, build: Callable[[], Self]) -> Self:
@@ -240,6 +253,11 @@ class CashTable(RingTable, CashGame, TakesBets):
         label = Text("Manage") if self.party.is_private else Text("Rules")
         return *options[:4], _LEDGER, _LEDGER._replace(action="home", label=label), *options[6:]
 
+    def panel(self, mover: Mover, dealer: Dealer) -> Panel:
+        if self.is_open_to(mover.id):
+            return super().panel(mover, dealer)
+        return Panel(self.party.not_invited().text, ())
+
     def _straddle_option(self, player: int) -> Option | None:
         if not self.rules.straddle or (self.hand and self.hand.is_live(player)):
             return None
@@ -263,15 +281,22 @@ class CashTable(RingTable, CashGame, TakesBets):
         rules = self.next_rules or self.rules
         buy_in = house_rules.buy_in_words(rules, self.big_blind)
         unusual = house_rules.unusual(rules, self.big_blind)
-        return tuple(filter(None, (joined(" · ", (self.blinds(), buy_in)), unusual)))
+        waiting = Text("These rules apply once this hand is over.") if self.next_rules else NOTHING
+        return tuple(filter(None, (joined(" · ", (self.blinds(), buy_in)), unusual, waiting)))
+
+    def rules_form(self) -> RulesForm:
+        filled = house_rules.as_typed(self.next_rules or self.rules)
+        return RulesForm(filled, house_rules.menus(self.big_blind))
 
     def felt(self) -> Felt:
-        felt, rules = super().felt(), NOTHING
-        if self.rules_are_new and self.hands_dealt and not self.hand:
-            rules = Text("📜 New rules: {rules}", rules=joined(" · ", self.terms()))
-        elif self.rules is not USUAL and not (self.hand or (self.can_deal and self.hands_dealt)):
-            rules = house_rules.unusual(self.rules, self.big_blind)
-        return felt._replace(notice=rules) if rules else felt
+        """Once hands are being dealt, the blinds' line has the ante, and `terms` the rest."""
+        felt = super().felt()
+        if self.hand or not self.rules_are_new:
+            return felt
+        notice = house_rules.unusual(self.rules, self.big_blind)
+        if self.hands_dealt:
+            notice = Text("📜 New rules: {rules}", rules=joined(" · ", (self._terms(), notice)))
+        return felt._replace(notice=notice)
 
 
 @dataclass(frozen=True, kw_only=True)

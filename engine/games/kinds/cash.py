@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from engine.games.kinds.table import Table
-from engine.words.text import Text
+from engine.words.errors import Refusal
+from engine.words.text import Text, User
 
 MAX_GUESTS = 25  # With the opener. A member menu takes no more.
 OTHERS = 0  # The ledger's line for those who left long ago, or have had their data erased.
@@ -18,6 +19,7 @@ class Party(NamedTuple):
     guests: tuple[int, ...] | None = None  # With the opener. None at a table that is open to all.
     paused: bool = False
     bust_opener: int = 0  # They lost their seat with their stack, and get the table back with one.
+    vacated: bool = False  # The opener left with nobody to hand it to, so the next to sit has it.
 
     @property
     def is_private(self) -> bool:
@@ -25,6 +27,11 @@ class Party(NamedTuple):
 
     def admits(self, player: int) -> bool:
         return self.guests is None or player in self.guests
+
+    def not_invited(self) -> Refusal:
+        if not self.opener:
+            return Refusal("This table is private.")
+        return Refusal("This table is private. {host} can invite you.", host=User(self.opener))
 
 
 class Tab(NamedTuple):
@@ -47,6 +54,17 @@ class Standing(NamedTuple):
         return self.cashed + self.stack - self.bought
 
 
+Choices = tuple[tuple[Text, str], ...]
+"""Each label and value of a menu."""
+
+
+class RulesForm(NamedTuple):
+    """For each box: what it holds to begin with, and what it offers, unless it is typed in."""
+
+    filled: tuple[str, ...]
+    menus: tuple[Choices, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class CashGame(Table):
     party: Party = Party()  # noqa: RUF009
@@ -57,8 +75,16 @@ class CashGame(Table):
         """The frame calls this when the bankroll cap has cut a stack down to so many chips."""
 
     @abstractmethod
+    def handed_on(self) -> Self:
+        """The frame calls this when a break or a ban keeps an opener who has no seat away."""
+
+    @abstractmethod
     def terms(self) -> tuple[Text, ...]:
         """Its stakes and its house rules."""
+
+    @abstractmethod
+    def rules_form(self) -> RulesForm:
+        """Its boxes are the words of the move `rules`."""
 
     @property
     def insiders(self) -> set[int]:
