@@ -37,7 +37,8 @@ class Check:
         for_sale = [item.role_id for item in (await self._casino.shop.shelf(asked)).items]
         guild = interaction.client.get_guild(asked.guild_id)
         channels = survey.channels(interaction, guild, settings, self._invite)
-        roles = survey.roles(guild, settings, for_sale, self._invite_for_roles)
+        for_winners = await self._casino.night_roles.every(asked)
+        roles = survey.roles(guild, settings, for_sale, for_winners, self._invite_for_roles)
         host, shown_id = [survey.backup(self._casino.upkeep, self._retention)], 0
         trials = Trials(interaction, pictures=settings.pictures)
 

@@ -104,11 +104,20 @@ def _channel(
     return found(Mark.OK, remark=NOTHING)
 
 
+_CHOSEN_WITH = {"shop": "admin shop add", "night list": "night list"}
+"""The uses of a role that are commands, and not settings."""
+
+
 def roles(
-    guild: discord.Guild | None, settings: Settings, for_sale: Iterable[int], invite: str
+    guild: discord.Guild | None,
+    settings: Settings,
+    for_sale: Iterable[int],
+    for_winners: Iterable[int],
+    invite: str,
 ) -> list[Finding]:
     """`invite` is the link that grants Manage Roles."""
     given = [("champion_role", settings.champion_role), *(("shop", id_) for id_ in for_sale)]
+    given += (("night list", id_) for id_ in for_winners)
     findings = [_role(guild, settings, use, id_, invite) for use, id_ in given if id_]
     if guild and settings.manager_role and not guild.get_role(settings.manager_role):
         findings.append(_gone_role("manager_role"))
@@ -125,17 +134,20 @@ def _role(
     try:
         require_grantable(guild, role_id, settings.manager_role, invite)
     except Refusal as refusal:
-        subject = shown(Command(use) if use == "shop" else Code(use))
-        return Finding(Mark.BROKEN, subject, refusal.text, use, why.name.lower() if why else "")
+        return Finding(
+            Mark.BROKEN, _subject(use), refusal.text, use, why.name.lower() if why else ""
+        )
     return Finding(Mark.OK, shown(Role(role_id)), NOTHING, use)
 
 
+def _subject(use: str) -> Text:
+    return shown(Command(use) if use in _CHOSEN_WITH else Code(use))
+
+
 def _gone_role(use: str) -> Finding:
-    command = Command("admin shop add" if use == "shop" else "admin set")
+    command = Command(_CHOSEN_WITH.get(use, "admin set"))
     cure = Text("A role has been deleted. Choose another with {command}.", command=command)
-    return Finding(
-        Mark.BROKEN, shown(Command(use) if use == "shop" else Code(use)), cure, use, "gone"
-    )
+    return Finding(Mark.BROKEN, _subject(use), cure, use, "gone")
 
 
 def backup(upkeep: Upkeep, keep: Retention | None) -> Finding:

@@ -22,6 +22,10 @@ class NightRoles:
             require_manager(draft, request)
             return (await _roles(draft, records)).get(night_id, 0)
 
+    async def every(self, request: Request) -> list[int]:
+        async with self._ledger.read_for(request) as (draft, records):
+            return list((await _roles(draft, records)).values())
+
     async def choose(self, request: Request, night_id: int, role_id: int) -> None:
         """Whether Discord would allow the role is for the bot to say."""
 
