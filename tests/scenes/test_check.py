@@ -107,13 +107,19 @@ async def test_each_role_gets_its_cure(floor):
     floor.bot.get_guild(guild.id).owner_id = floor.admin.id
     for role in (vip, gone):
         (await floor.admin.slash("admin shop add", role=role, price="5")).says("Now in")
+    night = await floor.admin.slash("night add", name="Club", when="daily 20:00", buy_in="0")
+    night_id, winner = int(night.button("Winner's role").split(":")[1]), guild.create_role("Winner")
+    await floor.as_the_bot(
+        floor.bot.casino.night_roles.choose(floor.admin.request(), night_id, winner.id)
+    )
     backend.edit_role(guild.id, champion.id, {"position": 500})
-    for role in (gone, managers):
+    for role in (gone, managers, winner):
         backend.delete_role(guild.id, role.id)
     (await check(floor)).says(
         f"✅ <@&{vip.id}>",
         f"❌ `champion_role`: <@&{champion.id}> is not below my highest role",
         "❌ `/shop`: A role has been deleted",
+        "❌ `/night list`: A role has been deleted",
         "❌ `manager_role`: A role has been deleted",
     )
     own = floor.bot.get_guild(guild.id).me.top_role
