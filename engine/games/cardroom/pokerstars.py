@@ -5,14 +5,13 @@ The words are the format's, so they are never translated. docs/hand-histories.md
 
 from collections.abc import Iterator, Sequence
 
-from engine.games.cardroom import record
 from engine.games.cardroom.dealing import DealingTable
 from engine.games.cardroom.history import ANTES, BOARD_SIZES, LIVE, Act, Forced, History
 from engine.games.cardroom.naming import made_hand
 from engine.games.cardroom.practice import BIG_BLIND as PRACTICE_BLIND
 from engine.games.cardroom.ranking import RANKS
 from engine.games.cardroom.record import Record
-from engine.games.cardroom.rules import replay_apart
+from engine.games.cardroom.retelling import recall
 from engine.games.kinds.game import KeptHand, Sitting
 
 _GAMES = {"holdem": "Hold'em No Limit", "omaha": "Omaha Pot Limit"}
@@ -47,9 +46,7 @@ _ALL_IN = " and is all-in"
 
 def write_hand(hand: KeptHand, sitting: Sitting) -> str:
     """Any thread may call this."""
-    kept = record.read(hand.record)
-    history = replay_apart(DealingTable.deck(hand.dealer), kept.deal, kept.actions)
-    history = history._replace(volunteered=hand.volunteered)
+    kept, history = recall(hand)
     names = [
         f"Computer_{-id_}" if id_ else sitting.names.get(seat, f"Unknown_{seat + 1}")
         for seat, id_ in enumerate(kept.computers)

@@ -6,7 +6,7 @@ from engine.games.cardroom import record, showdown
 from engine.games.cardroom.dealing import DealingTable
 from engine.games.cardroom.history import History
 from engine.games.cardroom.record import Record
-from engine.games.cardroom.rules import replay
+from engine.games.cardroom.rules import replay_apart
 from engine.games.cardroom.streets import streets
 from engine.games.cards import faces
 from engine.games.kinds.game import KeptHand
@@ -16,8 +16,9 @@ from engine.words.text import Signed, Strong, Text, joined
 
 
 def recall(hand: KeptHand) -> tuple[Record, History]:
+    """Any thread may call this."""
     kept = record.read(hand.record)
-    history = replay(DealingTable.deck(hand.dealer), kept.deal, kept.actions)
+    history = replay_apart(DealingTable.deck(hand.dealer), kept.deal, kept.actions)
     return kept, history._replace(volunteered=hand.volunteered)
 
 
