@@ -21,8 +21,8 @@ class HandHistoryCommands(CasinoCog):
         await self._export(interaction, days)
 
     @control("hands")
-    async def recent_hands(self, interaction: Interaction) -> None:
-        await self._export(interaction, DEFAULT_DAYS)
+    async def all_hands(self, interaction: Interaction) -> None:
+        await self._export(interaction, MAX_DAYS)
 
     @control("older-hands")
     async def older_hands(self, interaction: Interaction, days: str, older_than: str) -> None:

@@ -120,6 +120,7 @@ def _buttons(hand: Replayed, page: Page) -> list[Button]:
         return Button(label, ("step", round_id, RESULT, name), disabled=not round_id, row=1)
 
     in_play = page.number < page.result
+    share = Button(Text("Share"), ("share hand", hand.round_id, page.number), row=2)
     return [
         to_step("⏮", "first", 0, leads=not in_play),
         to_step("◀", "back", page.number - 1),
@@ -127,7 +128,7 @@ def _buttons(hand: Replayed, page: Page) -> list[Button]:
         to_step("⏭", "result", page.result),
         to_hand(Text("Previous hand"), "previous", hand.previous),
         to_hand(Text("Next hand"), "next", hand.next),
-        Button(Text("Share"), ("share hand", hand.round_id, page.number), row=2),
+        *([share] if hand.may_be_shared else []),
     ]
 
 

@@ -1,12 +1,13 @@
 """A player's own poker statistics, for this season and since their last reset."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from data.records import Series
-from data.rows import Guild, HandCounts
+from data.rows import Guild, HandCounts, Tally
 from data.storage import Records
+from engine.games.catalogue import GAMES
 from engine.games.kinds.counts import Mode
 from engine.ledger.runner import Ledger
 from engine.request import Request
@@ -45,6 +46,16 @@ async def _totals(records: Records, request: Request) -> list[HandCounts]:
     return sorted(found, key=lambda row: (row.game, list(Mode).index(Mode(row.mode))))
 
 
+def _never_counted(tallies: Iterable[Tally], counted: Sequence[HandCounts]) -> list[HandCounts]:
+    """An empty total for each cash game whose hands were all folded before any count."""
+    games = {row.game for row in counted if row.mode == Mode.CASH}
+    return [
+        HandCounts(t.season_id, t.user_id, t.game, Mode.CASH.value, 0, 0, False)
+        for t in tallies
+        if t.hands and GAMES[t.game].recount and t.game not in games
+    ]
+
+
 class PokerStats:
     """Every call is about whoever asks, so that nobody can see another's."""
 
@@ -68,7 +79,9 @@ class PokerStats:
         counting = self._counter.catch_up(request.guild_id, request.user.id)
         await asyncio.wait([counting], timeout=WAIT_SECONDS)
         async with self._ledger.read_for(request) as (draft, records):
-            if not (played := await _totals(records, request)):
+            played, tallies = await _totals(records, request), draft.tallies(request.user.id)
+            played += _never_counted(tallies, played)
+            if not played:
                 return None
             shown = max(
                 played, key=lambda row: ((row.game, row.mode) == (game, mode), row.round_id)
@@ -76,7 +89,7 @@ class PokerStats:
             rows = await records.winnings(Series.of(shown), CHART_ROWS)
         missing = shown.uncounted
         if shown.mode == Mode.CASH:  # The tally also has hands that were folded before any count.
-            tallied = sum(t.hands for t in draft.tallies(request.user.id) if t.game == shown.game)
+            tallied = sum(t.hands for t in tallies if t.game == shown.game)
             missing = max(missing, tallied - shown.hands)
         season, pictures = draft.season.number, draft.settings.pictures
         return PokerReport(season, played, shown, missing, _curve(rows), pictures)

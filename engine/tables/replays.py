@@ -31,6 +31,7 @@ class Replayed(NamedTuple):
     told: Retold
     previous: int  # The round of the reader's own hand before this one, or 0.
     next: int
+    may_be_shared: bool = True
 
 
 class FoundHand(NamedTuple):
@@ -94,7 +95,9 @@ class Replays:
             around = await records.hands_around(request.guild_id, request.user.id, round_.id)
         # A hand may have hundreds of raises.
         told = await asyncio.to_thread(found.told_to, user_id, self._ledger.entropy)
-        return Replayed(round_.id, round_.game, round_.at, told, *around)
+        return Replayed(
+            round_.id, round_.game, round_.at, told, *around, not found.hands[0].private
+        )
 
 
 def _require_may_post(draft: Draft, request: Request) -> None:

@@ -10,6 +10,7 @@ from engine.ledger.jobs import Jobs
 from engine.players.screen_names import screen_name
 from tests.rigging import deck
 from tests.scenes import positions, test_practice, test_tournaments
+from tests.scenes.test_poker_stats import look
 from tests.scenes.test_privacy import DAY
 
 HAND = """\
@@ -150,3 +151,11 @@ async def test_a_tournaments_hand_has_its_number_and_level(floor, friends):
     assert "Tournament #1, 0+0 Hold'em No Limit - Level I (50/100)" in text
     assert "\nTable '1 2' 9-max Seat #3 is the button\n" in text
     assert "Ana: raises 4900 to 5000 and is all-in" in text
+
+
+async def test_the_button_under_the_statistics_gives_hands_of_any_age(floor, friends):
+    await one_hand(floor, friends)
+    await floor.admin.slash("admin close")
+    await floor.restart(down_for=40 * DAY)
+    screen = (await look(friends[0])).says("**1 hand**")
+    (await friends[0].press(screen, "Export")).says("Here is 1 hand")

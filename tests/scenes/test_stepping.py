@@ -148,8 +148,9 @@ async def test_a_private_tables_hand_is_never_shared_and_no_button_opens_it(floo
     await floor.wait(8)
     await ana.press(table, "Fold")
     replay = await ana.slash("hand")
-    (await ana.press(replay, "Share")).refuses("stay among its guests")
-    (await ana.press_id(replay, "post hand:1:0:5:shown")).refuses("stay among its guests")
+    assert "Share" not in replay.buttons
+    for button in ("share hand:1:0", "post hand:1:0:5:shown"):
+        (await ana.press_id(replay, button)).refuses("stay among its guests")
     for button in ("replay:1", "step:1:0:on", "share hand:1:0", "post hand:1:0:6:own"):
         (await floor.admin.press_id(table, button)).refuses("without you")
     assert posts(floor) == []
