@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import discord
 
-from bot.delivery.failures import FAILURES, describe
+from bot.delivery.failures import FAILURES, describe, was_refused
 from bot.delivery.render import payload
 from bot.delivery.routes import Allowance, ChannelRoute
 from bot.locales.language import Language
@@ -35,5 +35,9 @@ class Posts:
                 raise Refusal(
                     "I need View Channel, Send Messages and Embed Links in {channel}.",
                     channel=Channel(channel_id),
+                ) from None
+            if not was_refused(failure):
+                raise Refusal(
+                    "Discord did not confirm it, so it may have been posted. Look before you retry."
                 ) from None
             raise Refusal("Discord did not take the message. Try again in a moment.") from None

@@ -187,3 +187,14 @@ async def test_without_room_or_time_the_table_goes_on_without_them(
     table.says("Ana wins")
     replay = await friends[0].slash("hand")
     (await friends[0].press(replay, "⏮")).says("Too busy for the chances", "(≥47%)")
+
+
+async def test_a_post_whose_answer_is_lost_is_not_said_to_have_failed(floor, friends):
+    ana = friends[0]
+    await ben_folds_and_ana_beats_cat(floor, friends)
+    asked = await ana.press(await ana.slash("hand"), "Share")
+    floor.env.inject_error("POST", "/channels/*", status=503, times=None)
+    await ana.press(asked, "Post it")
+    await floor.wait(60)
+    floor.mend()
+    assert "Share" in asked.says("may have been posted").buttons
