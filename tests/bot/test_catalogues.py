@@ -118,7 +118,7 @@ def test_commands_and_forms_keep_to_discords_limits(tag):
         form = forms.form(forms.FIELDS[name].title, ("x",), (name,), language).to_dict()
         [box] = form["components"]
         limited += [(form["title"], MAX_FORM_LABEL), (box["label"], MAX_FORM_LABEL)]
-        limited.append((box["description"], MAX_DESCRIPTION))
+        limited.append((box.get("description", ""), MAX_DESCRIPTION))
     assert [text for text, most in limited if len(text) > most] == []
 
 
