@@ -27,7 +27,7 @@ from engine.games.kinds.table import not_now
 from engine.games.kinds.terms import Cards, Ending, Lead, Matchup, Move, Option, Place, Tone, blank
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal
-from engine.words.text import Number, Strong, Text, joined
+from engine.words.text import NOTHING, Number, Strong, Text, joined
 
 _LABELS = (
     (Text("Fold"), Text("Call"), Text("Raise")),
@@ -227,9 +227,9 @@ class HoldemHand:
         stack, out = self.behind(player), not self.is_live(player)
         if self.showing is not None and not out:
             hole = self.face_up[seat]
-            return Place(
-                player, stack, named(made_hand(hole, self.showing)), (hole,), button=button
-            )
+            has_room = len(hole) == 2 or len(self.players) == 2  # Omaha's cards take a line.
+            note = named(made_hand(hole, self.showing)) if has_room else NOTHING
+            return Place(player, stack, note, (hole,), button=button)
 
         owed = (bet.kind for bet in self.deal.forced_bets if bet.seat == seat and bet.kind in LIVE)
         forced = next(owed, None)
