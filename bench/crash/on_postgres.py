@@ -144,7 +144,8 @@ class ClusterTrial(Evidence):
                     self._cluster.answers(shard) if mishap == "long freeze" else asyncio.sleep(4)
                 )
                 await asyncio.sleep(self._plan.random() * 2)
-                owner.handle.send_signal(signal.SIGCONT)
+                if owner.is_alive:  # If not, the round reports that with its log.
+                    owner.handle.send_signal(signal.SIGCONT)
             case "cut connections":
                 query = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
                 self._server.query(self._db, f"{query} WHERE application_name LIKE 'bubkiss%'")
