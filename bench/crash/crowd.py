@@ -9,6 +9,7 @@ from itertools import count, cycle
 
 from bench.crash.home import HomeGame, is_at_home
 from bench.crash.rivals import Rivals, is_theirs
+from bench.crash.timeouts import ANY_HOSTED
 from bench.interactions import MODAL, Interaction
 from bench.messages import is_private
 from bench.payloads import Json, buttons_of
@@ -164,4 +165,6 @@ class Crowd:
         match button.split(":"):
             case ["move" | "ask", table_id, *_]:
                 self.presses[interaction.id] = int(table_id)
+            case ["confirm", *_]:  # Whoever is removed from a tournament folds at once.
+                self.presses[interaction.id] = ANY_HOSTED
         return interaction

@@ -17,6 +17,7 @@ from bench.payloads import Json, decision_of, text_of
 MAX_WAIT_SECONDS = 300  # After this long unseen, a round may be played out.
 ASKING_SECONDS = 4  # For a turn to be shown, and for a question to go unanswered.
 _IDLE = re.compile(r"The table closes <t:")
+ANY_HOSTED = -1  # In place of a table, for a press that may move any of a tournament's on.
 SLACK_SECONDS = 0.25  # A reading is stamped before it is taken.
 
 
@@ -101,7 +102,8 @@ class Timeouts:
     def _timed_out(self, before: Reading, now: Reading) -> Iterator[Decision]:
         pressed = {self._presses.get(receipt) for receipt in now.receipts - before.receipts}
         for table_id, decision in before.tables.items():
-            if decision.at_stake and table_id not in pressed:
+            directed = ANY_HOSTED in pressed and decision.game.endswith("tournament table")
+            if decision.at_stake and table_id not in pressed and not directed:
                 later = now.tables.get(table_id, decision)
                 # A table that is gone with no round to its secret gave its stakes back.
                 if later.turn != decision.turn or decision.secret in now.played:

@@ -29,7 +29,7 @@ class Guests:
 
     async def run(self, errand: Errand) -> None:
         """It goes by who is a guest now, whichever change it was written for."""
-        table, people = errand.table, [letter.user_id for letter in errand.letters]
+        table, people = errand.table, list(dict.fromkeys(x.user_id for x in errand.letters))
         assert table
         assert table.party
         invited = [person for person in people if table.party.admits(person)]

@@ -28,7 +28,7 @@ from bot.delivery.outlets import Outlets
 from bot.delivery.posted_table import Ping, PostedTable
 from bot.delivery.render import payload
 from bot.delivery.routes import ChannelRoute, Route, Token
-from bot.delivery.tasks import Tasks
+from bot.delivery.tasks import Tasks, once_storage_answers
 from bot.games.catalogue import LOOKS
 from bot.ui import tables
 from bot.ui.message import Illustration, Message
@@ -437,7 +437,7 @@ class TableMessages:
             del self._tables[message.message_id]
         self._display.unwatch(message.view.id)
         if forget:
-            self._tasks.start(self._display.forget(message.view))
+            self._tasks.start(once_storage_answers(partial(self._display.forget, message.view)))
 
     def _may_attach(self, message: PostedTable) -> bool:
         view, guild = message.view, self._bot.get_guild(message.view.guild_id)

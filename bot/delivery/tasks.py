@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Coroutine, Hashable
+from collections.abc import Awaitable, Callable, Coroutine, Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -24,6 +24,16 @@ class Retry:
     def failed(self) -> None:
         self.at = time.monotonic() + RETRY_SECONDS[min(self.failures, len(RETRY_SECONDS) - 1)]
         self.failures += 1
+
+
+async def once_storage_answers(work: Callable[[], Awaitable[None]]) -> None:
+    """Tries until the database takes it."""
+    retry = Retry()
+    while True:
+        with suppress(Unavailable):
+            return await work()
+        retry.failed()
+        await asyncio.sleep(retry.at - time.monotonic())
 
 
 class Tasks:

@@ -1,22 +1,19 @@
 """Gives a table the thread that it wants, or else leaves it in the channel."""
 
-import asyncio
 import logging
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 
 import discord
 
 from bot.delivery.failures import FAILURES, describe
 from bot.delivery.routes import Allowance
-from bot.delivery.tasks import Tasks
+from bot.delivery.tasks import Tasks, once_storage_answers
 from bot.locales.language import Language
 from bot.locales.wording import render
 from engine.games.stored import Thread
-from engine.tables.clocks import RETRY_SECONDS
 from engine.tables.display import Display
 from engine.tables.view import TableView
-from engine.words.errors import Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -52,10 +49,7 @@ class Threads:
 
     async def _move_in(self, view: TableView) -> None:
         thread_id = await self._make(view)
-        while True:
-            with suppress(Unavailable):
-                return await self._display.relocate(view, thread_id)
-            await asyncio.sleep(RETRY_SECONDS)
+        await once_storage_answers(partial(self._display.relocate, view, thread_id))
 
     async def _make(self, view: TableView) -> int:
         """0 if there is to be none."""

@@ -161,3 +161,14 @@ async def test_cards_are_shown_at_a_tournament(floor, friends):
     (await ana.slash("hand")).says(bens_cards(table))
     await floor.wait(6)
     table.says("Pot: **150**")
+
+
+async def test_a_guest_who_is_picked_twice_in_a_second_is_mentioned_once(floor, friends):
+    _, _, (ana, ben) = await host(floor, *friends[:2])
+    await floor.bot.courier.stop()
+    for _ in range(2):
+        await floor.as_the_bot(
+            floor.bot.casino.homes.invite(ana.request(), 1, [ben.request().user])
+        )
+    await floor.restart()
+    assert floor.messages()[-2].text.count(f"<@{ben.id}>") == 1

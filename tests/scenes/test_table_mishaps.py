@@ -6,6 +6,7 @@ import pytest
 from bot.games.catalogue import LOOKS
 from bot.ui import tables
 from engine.games.roulette.table import RouletteTable
+from engine.words.errors import Unavailable
 from tests.floor import open_floor
 from tests.house import sql
 from tests.pseudo import too_long
@@ -186,3 +187,20 @@ async def test_a_crowds_result_names_everyone_once(floor):
     assert table.says("✅ P7 · **+10**", "❌ P0 · **-10**").text.count("P0") == 1
     await crowd[0].press(table, "Red")
     table.says("▫️ P0 · **$10** · red")
+
+
+async def test_a_closed_table_is_dropped_once_the_database_is_back(floor, monkeypatch):
+    display, away = floor.bot.casino.display, [Unavailable(), Unavailable()]
+    forget = display.forget
+
+    async def forget_unless_away(view):
+        if away:
+            raise away.pop()
+        await forget(view)
+
+    monkeypatch.setattr(display, "forget", forget_unless_away)
+    await floor.open("roulette")
+    await floor.admin.slash("admin close")
+    assert sql(floor.db, "SELECT closed FROM tables") == [(1,)]
+    await floor.wait(10)
+    assert sql(floor.db, "SELECT closed FROM tables") == []
