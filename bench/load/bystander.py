@@ -45,9 +45,17 @@ async def bet(bot: Rig) -> float:
 
 
 async def confirm(bot: Rig, who: Player, asked: Interaction, question: str, done: str) -> None:
+    """Waits for `done`, which goes to the channel if it is for everyone, and else to the press."""
     message = (await asked.shown(question, PATIENCE_SECONDS)).message
-    pressed = await bot.discord.send_press(who, message, payloads.buttons_of(message)["Confirm"])
-    await pressed.shown(done, PATIENCE_SECONDS)
+    announced = asyncio.Event()
+
+    def see(shown: payloads.Json, _: int | None) -> None:
+        if done in payloads.text_of(shown):
+            announced.set()
+
+    bot.discord.on_shown = see
+    await bot.discord.send_press(who, message, payloads.buttons_of(message)["Confirm"])
+    await asyncio.wait_for(announced.wait(), PATIENCE_SECONDS)
 
 
 def stored(db: Path, query: str) -> int:
