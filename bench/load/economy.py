@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bench import payloads
 from bench.load.bystander import PATIENCE_SECONDS, beside, require, require_sound, stored
-from bench.load.population import GUILDS, SERVERS, player, populate, write
+from bench.load.population import GUILDS, SERVERS, player, populate, write_history
 from bench.load.rig import FIRST_USER, Rig, progress, rig
 from bench.standin import GUILD
 
@@ -45,7 +45,7 @@ _CROWD = f"""
 async def economy(folder: Path, players: int = PLAYERS) -> None:
     progress(f"making {players * ROUNDS_EACH:,} rounds")
     await populate(db := folder / "economy.db", SERVERS, now := int(time.time()))
-    write(db, _CROWD.format(players=players - 1, now=now))
+    write_history(db, _CROWD.format(players=players - 1, now=now))
     chips = stored(db, "SELECT sum(free + held) FROM accounts WHERE season_id = 1")
     async with rig(db, guilds=GUILDS) as bot:
         await bot.process.logged("Ready in")

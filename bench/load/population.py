@@ -89,16 +89,21 @@ def player(number: int) -> Player:
 
 async def populate(path: Path, accounts: int, now: int) -> None:
     await (await Store.open(path)).close()
-    write(path, _FILL.format(accounts=accounts, now=now))
+    write_history(path, _FILL.format(accounts=accounts, now=now))
 
 
 def add_rounds(path: Path, number: int, rounds: int, now: int) -> None:
     whose = {"season": number % SERVERS + 1, "user": player(number).id}
-    write(path, _ADD_ROUNDS.format(rounds=rounds, now=now, **whose))
+    write_history(path, _ADD_ROUNDS.format(rounds=rounds, now=now, **whose))
 
 
 def add_contest_days(path: Path, days: range, stage: int, players: int, tied: int) -> None:
     write(path, _ADD_DAYS.format(days=list(days), stage=stage, players=players, tied=tied))
+
+
+def write_history(path: Path, script: str) -> None:
+    """The rounds that it adds count as shown. Otherwise a start would write a letter for each."""
+    write(path, f"{script} UPDATE runs SET shown_through = (SELECT max(id) FROM rounds);")
 
 
 def write(path: Path, script: str) -> None:

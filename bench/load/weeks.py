@@ -41,7 +41,7 @@ _ROLES_TO_ORDER = "SELECT EXISTS (SELECT 1 FROM role_holders WHERE check_at > 0 
 
 
 async def weeks(folder: Path, players: int = PLAYERS, tied: int = TIED) -> None:
-    await _week_in_play(folder / "in-play.db", players)
+    await week_in_play(folder, players)
     await _ended_week(folder / "ended.db", players, 1)
     few = await _ended_week(folder / "few-tied.db", tied // 4, tied // 4)
     many = await _ended_week(folder / "tied.db", tied, tied)
@@ -53,9 +53,9 @@ async def weeks(folder: Path, players: int = PLAYERS, tied: int = TIED) -> None:
     await _restart(folder / "tied.db")
 
 
-async def _week_in_play(db: Path, players: int) -> None:
+async def week_in_play(folder: Path, players: int) -> None:
     """All seven days count as ended whatever the weekday, which is more than a week can show."""
-    await _make(db, _this_week(), SCORED, players, 1)
+    await _make(db := folder / "in-play.db", _this_week(), SCORED, players, 1)
     async with _running(db) as bot:
         await beside(bot, "a bought role's expiry", _expire(bot, db))
         first = _look(bot, players, 1)
@@ -99,7 +99,8 @@ async def _expire(bot: Rig, db: Path) -> None:
     script = f"""
         BEGIN IMMEDIATE;
         INSERT INTO purchases VALUES ({whose}, {now + 2}, 1, 1, {now - DAY}, false);
-        INSERT INTO role_holders VALUES ({whose}, false, true, 0, false);
+        INSERT INTO role_holders (guild_id, user_id, role_id, champion, ours)
+            VALUES ({whose}, false, true);
         COMMIT;
     """
     await asyncio.to_thread(write, db, script)
