@@ -216,6 +216,7 @@ class Bubkiss(commands.AutoShardedBot):
             {
                 notices.Called: announcer.call,
                 notices.SyncGuest: guests.run,
+                notices.NewHost: guests.tell_host,
                 notices.DayEnded: announcer.contest,
                 notices.WeekEnded: announcer.contest,
                 notices.NightEnded: announcer.standings,

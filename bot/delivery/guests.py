@@ -1,4 +1,4 @@
-"""The errand that lets a private table's guests into its thread, or out of it, and tells them."""
+"""A private table's errands: letting guests into its thread or out, and telling them of it."""
 
 import discord
 
@@ -44,6 +44,14 @@ class Guests:
             await self._announcer.post(errand, table.channel_id, message)
             if not table.hand_in_play:  # So that it is what they see when they come.
                 self._messages.move_down(table.id)
+
+    async def tell_host(self, errand: Errand) -> None:
+        table = errand.table
+        assert table
+        assert table.party
+        if any(letter.user_id == table.party.opener for letter in errand.letters):
+            message = home_games.handed_to(table, table.party.opener)
+            await self._announcer.post(errand, table.channel_id, message)
 
     async def _ask(self, method: str, thread_id: int, user_id: int) -> None:
         """A refusal, as for someone who cannot see the channel, keeps nobody else out."""

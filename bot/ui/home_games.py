@@ -182,3 +182,9 @@ def invitation(view: TableView, guests: Sequence[int]) -> Message:
         text = Text("{players}: your table is ready.", **facts)
     seat = Button(Text("Take a seat"), ("move", view.id, 0, LOOK.action, ""), Tone.GO)
     return Message(content=text, buttons=[seat], mentions=guests)
+
+
+def handed_to(view: TableView, host: int) -> Message:
+    table = hosted.link(view.guild_id, view)
+    text = Text("{player}: you are now the host of {table}.", player=User(host), table=table)
+    return Message(content=text, buttons=[way_to_the_screen(view)], mentions=[host])

@@ -100,6 +100,13 @@ class SyncGuest:
     kind: Literal["sync guest"] = "sync guest"
 
 
+@dataclass(frozen=True, slots=True)
+class NewHost:
+    """Tell them that the private table which the letter names is theirs, if it still is."""
+
+    kind: Literal["new host"] = "new host"
+
+
 class WhyNot(StrEnum):
     """Why a role was not given. The values are stored."""
 
@@ -238,7 +245,7 @@ Notice = (
     | ContestResult
 )
 NightTask = SyncNotice | DropNotice | SyncEvents | NightCall | NightOff | NightEnded
-Task = Called | SyncGuest | DayEnded | WeekEnded | SyncRole | CopyLog | NightTask
+Task = Called | SyncGuest | NewHost | DayEnded | WeekEnded | SyncRole | CopyLog | NightTask
 """What an errand's letter holds."""
 
 

@@ -21,7 +21,7 @@ from engine.ledger.admission import (
 )
 from engine.ledger.draft import Draft
 from engine.ledger.letters import write_errand
-from engine.ledger.notices import Called, SyncGuest
+from engine.ledger.notices import Called, NewHost, SyncGuest
 from engine.request import Request
 from engine.tables import kept_hands
 from engine.tables.cashier import Cashier
@@ -42,6 +42,10 @@ def _clock_of(table: Table, wait: Wait) -> tuple[object, ...]:
 
 def _insiders(table: Table) -> set[int]:
     return table.insiders if isinstance(table, CashGame) else set()
+
+
+def _private_host(table: Table) -> int:
+    return table.party.opener if isinstance(table, CashGame) and table.party.is_private else 0
 
 
 def is_unwelcome(live: LiveTable) -> bool:
@@ -253,7 +257,8 @@ class TableStep:
 
     def become(self, table: Table) -> None:
         """A step finishes at most one round, so the next is never drawn from the same secret."""
-        live, insiders = self.live, _insiders(self.live.table)
+        live = self.live
+        insiders, host = _insiders(live.table), _private_host(live.table)
         if not table.ending:
             table = self._vetted(table)
             if table.under_way or not table.closing:
@@ -269,6 +274,8 @@ class TableStep:
             kept_hands.let_go(live)
         for user_id in sorted(insiders ^ _insiders(table)):
             write_errand(live.draft, user_id, SyncGuest(), live.row.id)
+        if (heir := _private_host(table)) not in (0, host):
+            write_errand(live.draft, heir, NewHost(), live.row.id)
         stakes = table.stakes()
         for user_id in live.with_seat_rows | live.mentions():
             if isinstance(table, CashGame):

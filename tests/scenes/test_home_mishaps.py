@@ -172,3 +172,15 @@ async def test_a_guest_who_is_picked_twice_in_a_second_is_mentioned_once(floor, 
         )
     await floor.restart()
     assert floor.messages()[-2].text.count(f"<@{ben.id}>") == 1
+
+
+async def test_a_new_host_is_told_and_given_the_way_to_the_screen(floor, friends):
+    _, table, (ana, ben) = await host(floor, *friends[:2])
+    await everyone([ana, ben], table, "Join")
+    assert not [message for message in floor.messages() if "now the host" in message.text]
+
+    await ana.slash("table leave")
+
+    [told] = [message for message in floor.messages() if "now the host" in message.text]
+    told.says(f"<@{ben.id}>: you are now the host")
+    assert "Pause" in (await ben.press(told, "Manage")).buttons
