@@ -21,8 +21,8 @@ class _Target(NamedTuple):
     closed: bool
 
 
-def _target(view: TableView, turn: int | None = None) -> _Target:
-    return _Target(view.id, view.turn if turn is None else turn, view.host_id, view.closed)
+def _target(view: TableView) -> _Target:
+    return _Target(view.id, view.turn, view.host_id, view.closed)
 
 
 def _control(table: _Target, option: Option) -> tuple[object, ...]:
@@ -40,26 +40,32 @@ def _control(table: _Target, option: Option) -> tuple[object, ...]:
     return "move", table.id, table.turn, option.action, option.word
 
 
-def buttons(view: TableView, options: Iterable[Option], turn: int | None = None) -> list[Button]:
-    """`turn` is in place of the table's own."""
-    return list(_buttons(_target(view, turn), tuple(options)))
+def buttons(view: TableView, options: Iterable[Option]) -> list[Button]:
+    return _buttons(_target(view), options)
 
 
-@lru_cache(maxsize=2048)  # Everyone who waits at a table has the same ones.
-def _buttons(table: _Target, options: tuple[Option, ...]) -> tuple[Button, ...]:
+def buttons_out_of_turn(view: TableView, options: tuple[Option, ...]) -> list[Button]:
+    """Only a move in turn goes stale, so these need no redrawing as the turns go by."""
+    return list(_shared_buttons(_Target(view.id, 0, view.host_id, view.closed), options))
+
+
+def _buttons(table: _Target, options: Iterable[Option]) -> list[Button]:
     drawn = (option for option in options if not option.menu)
-    return tuple(Button(o.label, _control(table, o), o.tone, not o.enabled, o.row) for o in drawn)
+    return [Button(o.label, _control(table, o), o.tone, not o.enabled, o.row) for o in drawn]
+
+
+_shared_buttons = lru_cache(maxsize=2048)(_buttons)  # All who wait at a table have the same ones.
 
 
 def menus(view: TableView, options: Iterable[Option]) -> list[Menu]:
-    gathered: dict[Text, list[Option]] = {}
+    table, gathered = _target(view), dict[Text, list[Option]]()
     for option in options:
         if option.menu:
             gathered.setdefault(option.menu, []).append(option)
     return [
         Menu(
             (PICK, index),
-            tuple((option.label, custom_id(*_control(_target(view), option))) for option in listed),
+            tuple((option.label, custom_id(*_control(table, option))) for option in listed),
             prompt=prompt,
             row=listed[0].row,
         )

@@ -44,8 +44,7 @@ def panel(seat: SeatView, *, confirming: bool = False) -> Message:
     if confirming and (asked := next((option for option in options if option.confirm), None)):
         options = _asking(options, asked)
         lines[-1:] = [Text("All-in for {chips}?", chips=Strong(seats.chips(view, int(asked.word))))]
-    # Only a move in turn goes stale, so the other buttons need no redrawing as the turns go by.
-    buttons = controls.buttons(view, options, None if up else 0)
+    buttons = (controls.buttons if up else controls.buttons_out_of_turn)(view, options)
     if view.recap and view.has_panels and not own.hole:
         last_hand = Button(Text("Last hand"), ("replay", view.recap.round_id), row=1)
         buttons = [*buttons[:5], last_hand, *buttons[6:]] if seat.seated else [*buttons, last_hand]
@@ -107,7 +106,7 @@ def _asking(options: tuple[Option, ...], asked: Option) -> tuple[Option, ...]:
         return option
 
     rest = [changed(o) for o in options if o is asked or o.row > asked.row]
-    return (asked._replace(label=asked.confirm, confirm=NOTHING, row=0), *rest)
+    return (asked._replace(label=asked.confirm or asked.label, confirm=None, row=0), *rest)
 
 
 def _last_result(seat: SeatView) -> list[Text]:

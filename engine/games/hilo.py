@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from math import prod
 from typing import Self
 
@@ -39,6 +40,7 @@ def wins(call: str, card: int, next_card: int) -> bool:
     return rise > 0 if call == HIGHER else rise < 0
 
 
+@cache
 def chance_of(call: str, card: int) -> Fraction:
     return Fraction(sum(wins(call, card, rank) for rank in range(len(RANKS))), len(RANKS))
 

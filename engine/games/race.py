@@ -59,6 +59,13 @@ def _backed(runner: int, winner: int) -> Text:
     return Text("Backed runner {runner}, but runner {winner} won", runner=runner, winner=winner)
 
 
+_RUNNERS = tuple(
+    tap(str(runner), Text("#{number} {odds}", number=runner, odds=odds_words(runner)))
+    for runner in CHANCES
+)
+_MORE = Text("Stake, repeat, take back…")
+
+
 @dataclass(frozen=True, kw_only=True)
 class RaceTable(BettingTable):
     key = counts_as = "race"
@@ -129,14 +136,9 @@ class RaceTable(BettingTable):
         return RUNNING if self.under_way else super().wait()
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
-        def back(runner: int) -> Option:
-            label = Text("#{number} {odds}", number=runner, odds=odds_words(runner))
-            return tap(str(runner), label)
-
         if self.under_way:
             return ()
-        taps, prompt = [*map(back, CHANCES)], Text("Stake, repeat, take back…")
-        return laid_out(self.posted, taps, (), (GO, any_amount("runner")), prompt)
+        return laid_out(self.posted, _RUNNERS, (), (GO, any_amount("runner")), _MORE)
 
     def felt(self) -> Felt:
         facts = [

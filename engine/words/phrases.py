@@ -5,7 +5,6 @@ a stored format: add arguments with defaults, and never take a phrase away.
 """
 
 from collections.abc import Callable
-from copy import copy
 from functools import wraps
 from inspect import signature
 from typing import Annotated, Any, ParamSpec
@@ -30,9 +29,8 @@ def phrase(name: str) -> Callable[[Callable[P, Text]], Callable[P, Text]]:
 
         @wraps(word)
         def tell(*facts: P.args, **by_name: P.kwargs) -> Text:
-            text = copy(word(*facts, **by_name))
-            text.source = (name, *(in_order(*facts, **by_name) if by_name else facts))
-            return text
+            source = (name, *(in_order(*facts, **by_name) if by_name else facts))
+            return word(*facts, **by_name).stored_as(source)
 
         if _PHRASES.setdefault(name, tell) is not tell:
             raise ValueError(f"two phrases are called {name}")

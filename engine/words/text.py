@@ -47,6 +47,12 @@ class Text:
             self._hash = hash(self._identity())
         return self._hash
 
+    def stored_as(self, source: tuple[Any, ...]) -> "Text":
+        """A copy, since this one may be a constant or a part of another."""
+        text = Text(self.template)
+        vars(text).update(vars(self), source=source)
+        return text
+
     def _identity(self) -> tuple[object, ...]:
         """With each fact's type, since `Chips(5)` equals `Number(5)` and reads differently."""
         facts = self.facts.values()

@@ -198,7 +198,7 @@ class BlackjackTable(BettingTable):
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
         if not self.deal:
             prompt = Text("Your stake, take back…")
-            return laid_out(self.posted, [_PLACE_BET], (), (GO, any_amount()), prompt)
+            return laid_out(self.posted, (_PLACE_BET,), (), (GO, any_amount()), prompt)
         return *_offered(self.deal, free), HINT, *_SEATING
 
     def felt(self) -> Felt:

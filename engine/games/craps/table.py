@@ -165,7 +165,7 @@ class CrapsTable(BettingTable):
         lines_open = not self.under_way
         taps = tap(PASS, Text("Pass"))._replace(enabled=lines_open), tap(FIELD, Text("Field"))
         other = any_amount("line" if lines_open else "field")
-        listed = [tap(DONT_PASS, Text("Don't pass"))] if lines_open else []
+        listed = (tap(DONT_PASS, Text("Don't pass")),) if lines_open else ()
         roll = Option("roll", Text("Roll"), tone=Tone.GO, enabled=bool(self.bets))
         ready = READY._replace(tone=Tone.QUIET, enabled=lines_open)
         return laid_out(self.posted, (*taps, other), listed, (roll, ready))

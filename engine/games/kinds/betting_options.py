@@ -1,6 +1,6 @@
 """A betting window's controls: buttons that bet, a menu, and a row that ends with `Details`."""
 
-from collections.abc import Sequence
+from functools import cache, lru_cache
 
 from engine.games.kinds.table import JOIN, LEAVE, READY
 from engine.games.kinds.terms import Option, Tone
@@ -23,6 +23,7 @@ def tap(spot: str, label: Text) -> Option:
     return Option("bet", label, spot)
 
 
+@cache
 def any_amount(*asks: str) -> Option:
     return Option("bet", Text("Other bet…"), asks=("amount", *asks), tone=Tone.QUIET)
 
@@ -36,10 +37,11 @@ def _stakes(limits: Limits) -> list[Option]:
     return [Option("stake", Text("Stake {chips}", chips=Chips(n)), str(n)) for n in sums]
 
 
+@lru_cache(maxsize=256)  # They are the same after nearly every move, and at most tables.
 def laid_out(
     limits: Limits,
-    taps: Sequence[Option],
-    listed: Sequence[Option],
+    taps: tuple[Option, ...],
+    listed: tuple[Option, ...],
     last_row: tuple[Option, Option],
     prompt: Text = MORE,
 ) -> tuple[Option, ...]:

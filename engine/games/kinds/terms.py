@@ -80,13 +80,13 @@ class Option(NamedTuple):
     asks: tuple[str, ...] = ()
     tone: Tone = Tone.MAIN
     row: int = 0  # Three short buttons fit across a phone.
-    menu: Text = NOTHING  # Options with the same prompt here are gathered into one menu.
+    menu: Text | None = None  # Options with the same prompt here are gathered into one menu.
     enabled: bool = True  # One that is not keeps its place, so that its neighbours stay put.
     gain: int = 0  # In a solo hand: what the label promises, less the stake.
-    capped: Text = NOTHING  # The label instead, if the bankroll cap would cut that.
+    capped: Text | None = None  # The label instead, if the bankroll cap would cut that.
     to_host: bool = False  # The move is made at the table's host.
     asks_first: bool = False  # Its action names a control, which is given the table or its host.
-    confirm: Text = NOTHING  # The label of a second button, which is the one that makes the move.
+    confirm: Text | None = None  # The label of a second button, the one that makes the move.
 
 
 def blank(label: Text, row: int, place: int) -> Option:
