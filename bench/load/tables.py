@@ -22,7 +22,7 @@ from bench.process import ROOT, running
 from bench.standin import GUILD, Limits, Player, StandIn, standing_in
 
 TABLES, HOLDEM_TABLES, TABLES_EACH, SEATS = 1000, 50, 5, 3
-SIZES = (500, 750, 1000, 1250, 1500, 2000)
+STEP, MOST = 250, 5000  # For finding how many tables a checkout holds.
 IDLE_EVERY = 7  # It shares no factor with the number of games, so each game has idle tables.
 SECONDS, TURN_SECONDS = 40, 15
 OPENING_GAP_SECONDS, READING_SECONDS = 0.03, 0.1
@@ -231,18 +231,25 @@ async def tables(folder: Path, count: int = TABLES) -> None:
     await holds(folder / "tables.db", count)
 
 
-async def tables_against(folder: Path, other: Path) -> None:
-    """The other plays ever more tables until it falls behind, and then this three times as many."""
+async def _most_held(folder: Path, root: Path, sizes: Iterable[int]) -> int:
+    """It plays ever more tables, until it falls behind."""
+    folder.mkdir()
     most = 0
-    for count in SIZES:
-        progress("other")
-        if not await holds(folder / f"other-{count}.db", count, other):
+    for count in sizes:
+        if not await holds(folder / f"{count}.db", count, root):
             break
         most = count
+    return most
+
+
+async def tables_against(folder: Path, other: Path) -> None:
+    progress("other")
+    theirs = await _most_held(folder / "other", other, range(2 * STEP, MOST, STEP))
     progress("this")
-    held = await holds(folder / "this.db", wanted := max(TABLES, 3 * most))
-    found = f"{wanted:,} {'held' if held else 'not held'}, against {most:,}"
-    target(f"three times as many tables, and at least {TABLES:,}", found, held)
+    wanted = max(TABLES, 3 * theirs)
+    ours = await _most_held(folder / "this", ROOT, range(TABLES, wanted + 1, STEP))
+    found = f"{ours:,} against {theirs:,}, in steps of {STEP}"
+    target(f"three times as many tables, and at least {TABLES:,}", found, ours >= wanted)
 
 
 if __name__ == "__main__":
