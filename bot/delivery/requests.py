@@ -41,8 +41,10 @@ class Credentials(NamedTuple):
 class _Lean:
     """Stands for the session in one of discord.py's requests, and sends it by `wire`."""
 
-    def __init__(self, session: aiohttp.ClientSession, method: str, path: str, body: bytes) -> None:
-        self._request = (session, method, Route.BASE, path, body, PATIENCE_SECONDS)
+    def __init__(
+        self, session: aiohttp.ClientSession, method: str, path: str, body: bytes, content_type: str
+    ) -> None:
+        self._request = (session, method, Route.BASE, path, body, PATIENCE_SECONDS, content_type)
 
     def request(self, *_: object, **__: object) -> Self:
         return self
@@ -66,6 +68,18 @@ def _form(payload: Payload) -> tuple[list[Json], list[discord.File]]:
     if files:
         parts.insert(0, {"name": "payload_json", "value": to_json(payload.body).decode()})
     return parts, files
+
+
+async def _encoded(payload: Payload | None) -> tuple[bytes, str]:
+    """A request's body and its content type."""
+    if not (payload and payload.files):
+        return to_json(payload.body) if payload else b"", wire.JSON
+    form = aiohttp.FormData(quote_fields=False)
+    form.add_field("payload_json", to_json(payload.body).decode())
+    for number, file in enumerate(payload.files):
+        form.add_field(f"files[{number}]", file.content, filename=file.name)
+    parts = form()
+    return await parts.as_bytes(), parts.content_type
 
 
 def session_of(interaction: discord.Interaction) -> aiohttp.ClientSession | None:
@@ -101,15 +115,14 @@ async def by_token(
     # discord.py makes requests with the same two wait for each other. Text never waits for a file.
     route.webhook_id, route.webhook_token = interaction.id, "files" if uploads else "text"
     adapter = async_context.get()
-    if session and not uploads:
-        body = to_json(sent) if payload else b""
-        lean: Any = _Lean(session, method, f"{path}?{flag}=1" if flag else path, body)
+    if session:
+        body, content_type = await _encoded(payload)
+        lean: Any = _Lean(session, method, f"{path}?{flag}=1" if flag else path, body, content_type)
         return await adapter.request(route, lean)
     how: Json = {"params": {flag: "1"} if flag else None, "payload": None if uploads else sent}
     if payload and uploads:
         how["multipart"], how["files"] = _form(payload)
-    with _stopping(lambda: session.closed):
-        return await adapter.request(route, session, **how)
+    return await adapter.request(route, session, **how)  # SimCord's, which needs no session.
 
 
 async def by_bot(bot: discord.Client, route: Route, payload: Payload | None = None) -> Any:

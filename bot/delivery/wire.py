@@ -1,4 +1,4 @@
-"""A request with a JSON body or none, written straight to one of the session's connections.
+"""A request whose body is ready, written straight to one of the session's connections.
 
 aiohttp still opens and pools the connections, and parses the answer. What is left out is its work
 on cookies, redirects, proxies and headers, which Discord's API never calls for. This uses its
@@ -15,6 +15,7 @@ from aiohttp.http import SERVER_SOFTWARE, HttpProcessingError
 from aiohttp.tracing import Trace
 from yarl import URL
 
+JSON = "application/json"
 _CONNECTING = aiohttp.ClientTimeout(sock_connect=30)
 
 
@@ -37,18 +38,20 @@ async def send(
     path: str,
     body: bytes,
     patience_seconds: float | None = None,
+    content_type: str = JSON,
 ) -> Reply:
     """`path` follows `base`, and is already encoded. It fails as the session itself would."""
     if not (connector := session.connector):
         raise aiohttp.ClientConnectionError  # The bot has stopped.
+    request = (connector, method, base, path, body, patience_seconds, content_type)
     if not session.trace_configs:
-        return await _exchange(connector, method, base, path, body, patience_seconds)
+        return await _exchange(*request)
     traces = [Trace(session, each, each.trace_config_ctx()) for each in session.trace_configs]
     asked: Any = (method, URL(base + path, encoded=True), {})
     for trace in traces:
         await trace.send_request_start(*asked)
     try:
-        reply = await _exchange(connector, method, base, path, body, patience_seconds)
+        reply = await _exchange(*request)
     except BaseException as failure:
         for trace in traces:
             await trace.send_request_exception(*asked, failure)  # type: ignore[call-arg]
@@ -65,6 +68,7 @@ async def _exchange(
     path: str,
     body: bytes,
     patience_seconds: float | None,
+    content_type: str,
 ) -> Reply:
     server, prefix, headers = _about(base)
     connection = await connector.connect(server, [], _CONNECTING)
@@ -73,7 +77,7 @@ async def _exchange(
         if protocol is None or transport is None or transport.is_closing():
             raise aiohttp.ServerDisconnectedError
         protocol.set_response_params(read_until_eof=True, read_timeout=patience_seconds)
-        kind = "Content-Type: application/json\r\n" if body else ""
+        kind = f"Content-Type: {content_type}\r\n" if body else ""
         head = f"{method} {prefix}{path} HTTP/1.1\r\n{headers}{kind}Content-Length: {len(body)}"
         transport.write(f"{head}\r\n\r\n".encode() + body)
         protocol.start_timeout()
@@ -81,7 +85,8 @@ async def _exchange(
         while message.code < 200:  # It only says that the answer is coming.
             message, content = await protocol.read()
         reply = Reply(message.code, message.reason, message.headers, await content.read())
-        connection.release()
+        if not transport.get_write_buffer_size():  # A refusal can come before an upload has ended.
+            connection.release()
     except HttpProcessingError as garbled:
         raise aiohttp.ClientPayloadError from garbled
     finally:

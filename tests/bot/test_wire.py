@@ -103,3 +103,21 @@ async def test_the_late_answer_to_a_cancelled_request_is_not_taken_for_the_next(
         next_one = asyncio.create_task(send())
         connections[0].write(OK + b"Content-Length: 3\r\n\r\nold")
         assert (await next_one).body == b"new"
+
+
+async def test_a_connection_is_not_reused_after_an_answer_that_came_before_the_body_had_gone():
+    refusal, connections = b"HTTP/1.1 413 Too Large\r\nContent-Length: 0\r\n\r\n", []
+
+    async def refuse_at_once(reader, writer):
+        connections.append(writer)
+        await reader.readline()
+        writer.write(refusal)
+
+    server = await asyncio.start_server(refuse_at_once, "127.0.0.1", 0)
+    async with server, aiohttp.ClientSession() as session:
+        base = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/api"
+        for body in (bytes(50 * 2**20), b"{}"):
+            assert (await wire.send(session, "POST", base, "/x", body, 5)).status == 413
+        for writer in connections:
+            writer.close()
+    assert len(connections) == 2

@@ -27,7 +27,8 @@ def of(
         return Panel(joined("\n", (holding(table, player, deck), next_)), tuple(options))
     live = hand.is_live(player)
     own = _cards(table, player, deck) if live else holding(table, player, deck)
-    return Panel(joined("\n", (own, next_)), tuple(options), hand.hole(player, deck), live)
+    text = own if next_ is NOTHING else joined("\n", (own, next_))
+    return Panel(text, tuple(options), hand.hole(player, deck), live)
 
 
 def moves(table: DealingTable, player: int) -> list[Option]:

@@ -182,7 +182,7 @@ class RingTable(DealingTable):
         return None
 
     def _what_next(self, player: int) -> Text:
-        dealt_in, blind = self.in_round(player), self.chips(self.price_of_posting(player))
+        dealt_in = self.in_round(player)
         if player in self.leaving:
             return Text(
                 "You leave after this hand. Until then you check if it is free, or else fold."
@@ -193,9 +193,10 @@ class RingTable(DealingTable):
             return Text("You sit out until you press Sit in.")
         if queued := panel.what_is_queued(self, player):
             return queued
-        if self.must_wait(player) and player in self.posting:
-            return Text("You post {blind}, and are dealt in from the next hand.", blind=blind)
         if self.must_wait(player):
+            blind = self.chips(self.price_of_posting(player))
+            if player in self.posting:
+                return Text("You post {blind}, and are dealt in from the next hand.", blind=blind)
             return Text(
                 "You are dealt in when the big blind reaches you."
                 " Or post {blind}, and play from the next hand.",
