@@ -20,6 +20,8 @@ from engine.database import Address, Claim, StorageError, UnusableDatabase, sole
 
 log = logging.getLogger(__name__)
 
+COLLECTION_SECONDS = 300
+
 RESTART_SECONDS = 2
 BAD_TOKEN, TOO_FEW_SHARDS = 4004, 4011  # The gateway's close codes.
 
@@ -95,14 +97,20 @@ async def run(config: Config) -> None:
 
 
 def _calm_the_collector() -> None:
-    """Leave what was imported out of collections, and let a bet end before it is looked at.
+    """Leave what was imported out of collections, and collect by the clock.
 
-    Play leaves almost no cycles, and looking through every open table stops them all for a moment,
-    so the older generations are seldom collected.
+    Play leaves almost no cycles, and looking through every open table stops them all for a moment.
+    The count of objects starts a collection only when they pile up, as in a storm of errors.
     """
     gc.collect()
     gc.freeze()
-    gc.set_threshold(150_000, 20, 1)
+    gc.set_threshold(2_000_000)
+
+
+async def _collect_now_and_then() -> None:
+    while True:
+        await asyncio.sleep(COLLECTION_SECONDS)
+        gc.collect()
 
 
 async def _run_once(config: Config, token: str, claim: Claim, stop: asyncio.Event) -> None:
@@ -123,6 +131,7 @@ async def _run_once(config: Config, token: str, claim: Claim, stop: asyncio.Even
             await stack.enter_async_context(monitored(bot, *address))
             log.info("Serving /healthz and /metrics on %s:%d", *address)
         await stack.enter_async_context(bot)
+        stack.callback(asyncio.create_task(_collect_now_and_then()).cancel)
         serving = asyncio.create_task(bot.start(token))
         waits = [serving, *(asyncio.create_task(event.wait()) for event in (stop, claim.lost))]
         try:
