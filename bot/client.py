@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -54,6 +55,7 @@ from bot.inbound.controls import Handler, controls_of, read_press
 from bot.inbound.door import Door
 from bot.inbound.gateway import Gateway
 from bot.inbound.posts import Posts
+from bot.inbound.pressed import parse_less_of_moves
 from bot.inbound.table_play import TablePlay
 from bot.locales.choosing import Languages
 from engine.casino import BATCH_SIZE, Casino
@@ -155,6 +157,7 @@ class Bubkiss(commands.AutoShardedBot):
         )
         if claim and shard_count:
             self.shard_ids = list(claim.shards.ids)
+        parse_less_of_moves(self)
         self.claim = claim
         self._identifies = Identifies(self)
         self._db = db
@@ -192,7 +195,8 @@ class Bubkiss(commands.AutoShardedBot):
             batch_size=self._batch_size,
             claim=self.claim,
         )
-        allowance = Allowance(share := self.claim.shards.share if self.claim else 1)
+        share = self.claim.shards.share if self.claim else 1
+        allowance = self._allowance = Allowance(share)
         casino, languages = self.casino, Languages(self, self.casino.last_settings)
         language = languages.of_server
         outlets = Outlets(
@@ -205,7 +209,7 @@ class Bubkiss(commands.AutoShardedBot):
             lambda channel_id: ChannelRoute(self, channel_id, allowance),
             self.mention,
         )
-        self.table_messages = TableMessages(self, casino, outlets, self._edit_gap)
+        self.table_messages = TableMessages(self, casino, outlets, allowance, self._edit_gap)
         self.threads = Threads(self, casino.display, self.table_messages.show, allowance, language)
         announcer = Announcer(self, self.casino, allowance, language)
         roles = RoleKeeper(self, self.casino.granting, allowance)
@@ -250,6 +254,8 @@ class Bubkiss(commands.AutoShardedBot):
             await self.add_cog(cog)
             self._controls |= controls_of(cog)
         self._command_ids = await sync_commands(self.tree, self.casino, with_others=share < 1)
+        with suppress(Unavailable):
+            await casino.running.warm_up_stored()
         log.info("Invite the bot to a server: %s", self.invite)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
@@ -259,7 +265,9 @@ class Bubkiss(commands.AutoShardedBot):
         self.dispatch("roll_call", self)
         if not self._resumed:  # A reconnect can fire this again.
             self._resumed = True
-            await self._once_storage_answers(self.casino.running.resume)
+            await self._once_storage_answers(
+                partial(self.casino.running.resume, self._allowance.has_room)
+            )
             await self._once_storage_answers(self.courier.resume)
             self.casino.calendar.start(partial(look_up_in_turn, self))
             if self.retention:

@@ -13,7 +13,7 @@ from bot.art.pictures import Picture
 log = logging.getLogger(__name__)
 
 CACHE_BYTES = 12 * 2**20
-MAX_WAITING, MAX_UNHURRIED = 8, 256
+MAX_WAITING, MAX_IN_LINE = 8, 32
 PATIENCE_SECONDS = 0.6
 BEHIND_SECONDS, REST_SECONDS, LONGEST_REST_SECONDS = 0.5, 2, 60
 PAUSE_SECONDS = 30
@@ -36,6 +36,8 @@ class PictureCache:
         self._paused: dict[int, float] = {}  # Until when, by guild.
         self._cache: OrderedDict[Picture, bytes] = OrderedDict()
         self._drawing: dict[Picture, asyncio.Future[bytes]] = {}
+        self._in_line = 0
+        self._turn = asyncio.Lock()
         self._easel = ThreadPoolExecutor(1, thread_name_prefix="pictures")
 
     def note_wait(self, since: float) -> None:
@@ -66,24 +68,40 @@ class PictureCache:
     def is_paused(self, guild_id: int) -> bool:
         return guild_id in self._paused and self._paused[guild_id] > time.monotonic()
 
-    async def draw(self, picture: Picture, *, hurried: bool = True) -> bytes | None:
-        """A PNG, or None if the message should go out in text. Only an answer is `hurried`."""
-        loop = asyncio.get_running_loop()
-        if hurried and self.rest_seconds:
+    @property
+    def line_is_full(self) -> bool:
+        return self._in_line >= MAX_IN_LINE
+
+    async def draw(self, picture: Picture) -> bytes | None:
+        """A PNG for an answer, or None if that should go out in text."""
+        is_new = picture not in self._cache and picture not in self._drawing
+        if self.rest_seconds or (is_new and len(self._drawing) >= MAX_WAITING):
             self.skipped += 1
             return None
+        return await self._png(picture, PATIENCE_SECONDS)
+
+    async def draw_in_turn(self, picture: Picture) -> bytes | None:
+        """For a picture that no answer waits for. Ask `line_is_full` first.
+
+        Each takes a pass of the event loop at least, so the busier that is, the fewer are sent.
+        """
+        self._in_line += 1
+        try:
+            async with self._turn:
+                await asyncio.sleep(0)
+                return await self._png(picture, None)
+        finally:
+            self._in_line -= 1
+
+    async def _png(self, picture: Picture, patience_seconds: float | None) -> bytes | None:
         if picture in self._cache:
             self._cache.move_to_end(picture)
             return self._cache[picture]
         if not (drawing := self._drawing.get(picture)):
-            if len(self._drawing) >= (MAX_WAITING if hurried else MAX_UNHURRIED):
-                self.skipped += 1
-                return None
-            drawing = loop.run_in_executor(self._easel, self._render, picture)
+            drawing = asyncio.get_running_loop().run_in_executor(self._easel, self._render, picture)
             drawing.add_done_callback(lambda done: self._keep(picture, done))
             self._drawing[picture] = drawing
-        # If it is late, it is there next time.
-        await asyncio.wait([drawing], timeout=PATIENCE_SECONDS if hurried else None)
+        await asyncio.wait([drawing], timeout=patience_seconds)  # If late, it is there next time.
         self.skipped += not drawing.done()
         return drawing.result() if _succeeded(drawing) else None
 

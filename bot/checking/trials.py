@@ -109,7 +109,7 @@ class Trials:
         answer, pictures = self._answer, self._answer.outlets.pictures
         may_attach, picture = self._interaction.app_permissions.attach_files, None
         if self._pictures and may_attach:  # Drawn ahead, since the answer would not wait for it.
-            picture = await picture_file(views.PICTURE, self._language, pictures, hurried=False)
+            picture = await picture_file(views.PICTURE, self._language, pictures.draw_in_turn)
         if not (message_id := await answer.send(views.trial(1, pictured=bool(picture)))):
             if answer.state is State.OVER and not answer.token.began_in_private:
                 with suppress(*FAILURES):  # It may be there all the same.

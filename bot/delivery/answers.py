@@ -156,6 +156,7 @@ class Answer:
         if self._first_try:
             self._first_try.reschedule(self.outlets.loop.time())
         else:
+            self.outlets.pictures.note_wait(since=self._arrived_at)
             self._deferring = asyncio.create_task(self._defer(thinking=False))
 
     async def _take_over(self) -> None:

@@ -16,6 +16,7 @@ from bot.locales.language import Language
 from bot.ui.message import Illustration, Message
 
 log = logging.getLogger(__name__)
+LINE_SECONDS = 10  # Until a picture that found no room asks again, if nothing has changed.
 _UNKNOWN = Picture()  # Whatever a message had before it was ours.
 
 
@@ -29,7 +30,9 @@ class LivePicture:
         self.sending = False
         self.ask_again_in = math.inf  # Seconds, if `wanted` has only put a picture off.
 
-    def wanted(self, shown: Illustration | None, *, may_attach: bool) -> Illustration | None:
+    def wanted(
+        self, shown: Illustration | None, *, may_attach: bool, has_room: bool = True
+    ) -> Illustration | None:
         """One that cannot be sent just now is not, so that the last is taken away."""
         self.ask_again_in = math.inf
         if not (shown and may_attach) or shown.picture == self._shown:
@@ -38,6 +41,9 @@ class LivePicture:
             return None
         if rest_seconds := self._pictures.rest_seconds:
             self.ask_again_in = rest_seconds + REST_SECONDS
+            return None
+        if self._pictures.line_is_full or not has_room:
+            self.ask_again_in = LINE_SECONDS
             return None
         return shown
 
@@ -61,7 +67,7 @@ class LivePicture:
         """The caller has set `sending`."""
         posts = self._posts
         try:
-            file = wanted and await picture_file(wanted, language, self._pictures, hurried=False)
+            file = wanted and await picture_file(wanted, language, self._pictures.draw_in_turn)
             if wanted and not file:
                 self._failed = wanted.picture
                 return

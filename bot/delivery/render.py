@@ -1,13 +1,13 @@
 """Turns a `Message` into what Discord's API takes, in one language."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from discord import ButtonStyle, ChannelType, ComponentType
 
 from bot.art.cache import PictureCache
-from bot.art.pictures import captioned
+from bot.art.pictures import Picture, captioned
 from bot.locales.language import Language
 from bot.locales.wording import render
 from bot.ui.message import Button, Card, Illustration, Menu, Message, Picks, custom_id
@@ -72,9 +72,9 @@ def alt_text(shown: Illustration, language: Language) -> str:
 
 
 async def picture_file(
-    shown: Illustration, language: Language, pictures: PictureCache, *, hurried: bool = True
+    shown: Illustration, language: Language, draw: Callable[[Picture], Awaitable[bytes | None]]
 ) -> File | None:
-    png = await pictures.draw(captioned(shown.picture, language), hurried=hurried)
+    png = await draw(captioned(shown.picture, language))
     return File(PICTURE, png, alt_text(shown, language)) if png else None
 
 
@@ -100,7 +100,7 @@ async def payload(
     }
     files = [File(*upload) for upload in message.uploads]
     shown = message.illustration
-    if pictures and shown and (picture := await picture_file(shown, language, pictures)):
+    if pictures and shown and (picture := await picture_file(shown, language, pictures.draw)):
         files.append(picture)
         embeds[0]["image"] = {"url": f"attachment://{PICTURE}"}
     return Payload(body) if message.keeps_picture else with_files(body, files)

@@ -101,6 +101,11 @@ class Allowance:
         self._seconds = at_once / (REQUESTS_PER_SECOND * share)
         self._slots = deque([-math.inf] * at_once, maxlen=at_once)
 
+    def has_room(self, share: float = 1) -> bool:
+        """Whether less than this share of it is in use just now."""
+        newest = max(1, int(share * len(self._slots)))
+        return self._slots[-newest] + self._seconds <= time.monotonic()
+
     async def wait(self) -> None:
         now = time.monotonic()
         self._slots.append(slot := max(now, self._slots[0] + self._seconds))

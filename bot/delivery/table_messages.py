@@ -27,7 +27,7 @@ from bot.delivery.mail import deliver_mail
 from bot.delivery.outlets import Outlets
 from bot.delivery.posted_table import Ping, PostedTable
 from bot.delivery.render import payload
-from bot.delivery.routes import ChannelRoute, Route, Token
+from bot.delivery.routes import Allowance, ChannelRoute, Route, Token
 from bot.delivery.tasks import Tasks, once_storage_answers
 from bot.games.catalogue import LOOKS
 from bot.ui import tables
@@ -43,6 +43,7 @@ log = logging.getLogger(__name__)
 EDIT_GAP_SECONDS = 1.0
 SLOW_SECONDS = 2.5  # Longer than a token's rate limit makes a request wait.
 MAX_MESSAGE_SECONDS = 55 * 60  # Discord rations edits to messages over an hour old.
+PICTURES_SHARE = 0.5  # With more of the bot's own requests in use, a picture needs a token.
 GONE_OR_SHUT = (10003, 10004, 50001, 50013, 50083, 160005)
 UNKNOWN_MESSAGE, ARCHIVED = 10008, 50083
 
@@ -53,6 +54,7 @@ class TableMessages:
         bot: discord.Client,
         casino: Casino,
         outlets: Outlets,
+        allowance: Allowance,
         edit_gap: float,
     ) -> None:
         self._bot = bot
@@ -61,6 +63,7 @@ class TableMessages:
         self._pictures = outlets.pictures
         self._language = outlets.languages.of_server
         self._channel = outlets.channel
+        self._allowance = allowance
         self._edit_gap = edit_gap
         self._messages: dict[int, PostedTable] = {}
         self._tables: dict[int, int] = {}  # By the id of their message.
@@ -152,16 +155,18 @@ class TableMessages:
 
         A `stale` press shows that it is, whatever was thought. A menu's pick needs an update too.
         """
-        message = self._messages.get(table_id)
-        if not message:
+        answer = Answer.of(interaction)
+        needs_drawing = stale or answer.pick_is_open
+        if table_id not in self._messages:  # Nothing has happened at it since a restart.
             with suppress(Unavailable):
-                if view := await self._casino.tables.find(
-                    Answer.of(interaction).request(), table_id
-                ):
-                    message = self.show(view)
+                if view := await self._casino.tables.find(answer.request(), table_id):
+                    await self._casino.running.clocks.resume(view.guild_id, view.id)
+                    if needs_drawing or view.closed:  # Otherwise its fresh turn is about to be.
+                        self.show(view)
+        message = self._messages.get(table_id)
         if not message or message.view.guild_id != interaction.guild_id:
             return
-        if stale or message.stuck or Answer.of(interaction).pick_is_open:
+        if needs_drawing or message.stuck:
             await self.answer_with_table(interaction, message.view)
 
     async def refuse_unknown(self, interaction: Interaction) -> NoReturn:
@@ -333,7 +338,12 @@ class TableMessages:
         return message.picture.text_of(content, self._wanted_picture(message))
 
     def _wanted_picture(self, message: PostedTable) -> Illustration | None:
-        return message.picture.wanted(message.illustration, may_attach=self._may_attach(message))
+        has_room = not message.illustration or bool(
+            self._allowance.has_room(PICTURES_SHARE) or message.free_token(editing=True)
+        )
+        return message.picture.wanted(
+            message.illustration, may_attach=self._may_attach(message), has_room=has_room
+        )
 
     def _tend_picture(self, message: PostedTable) -> None:
         """Only once the text is there."""

@@ -3,26 +3,23 @@
 import asyncio
 import logging
 
-from data.needs import Needs, TableFilter
-from data.rows import TableRow
+from engine.fairness.entropy import Entropy
 from engine.games.chance import Stream
 from engine.games.kinds.capabilities import SeatsComputers
-from engine.ledger.runner import Ledger
 from engine.tables.clocks import Due
 from engine.tables.live import LiveTables
 
 log = logging.getLogger(__name__)
 
 
-async def think(ledger: Ledger, tables: LiveTables, due: Due) -> list[int]:
+async def think(entropy: Entropy, tables: LiveTables, due: Due) -> list[int]:
     """Their moves from this turn. Without any, a computer is timed out like anyone else."""
-    draft = await ledger.read_draft(Needs(due.guild_id, tables=TableFilter(id=due.table_id)))
     moves: list[int] = []
     try:
-        row = draft.book.get(TableRow, due.table_id)
-        if row and (table := (live := tables.of(draft, row)).table).turn == due.turn:
+        table, dealer = tables.last_saved(due.table_id) or (None, None)
+        if table and dealer and table.turn == due.turn:
             assert isinstance(table, SeatsComputers)
-            for move in table.computer_moves(live.dealer, Stream(ledger.entropy.secret())):
+            for move in table.computer_moves(dealer, Stream(entropy.secret())):
                 moves.append(move)
                 await asyncio.sleep(0)  # Other tables get their turn between two decisions.
     except Exception:

@@ -132,6 +132,10 @@ class LiveTables:
     def host_of(self, table_id: int) -> int:
         return kept.row.host_id if (kept := self._kept.get(table_id)) else 0
 
+    def last_saved(self, table_id: int) -> tuple[Table, Dealer] | None:
+        """Of an open table that this process has saved."""
+        return (kept.stored.table, kept.dealer) if (kept := self._kept.get(table_id)) else None
+
     def keep(self, live: LiveTable) -> None:
         """For after the commit that saved it."""
         if live.row.closed:

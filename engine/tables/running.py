@@ -26,7 +26,7 @@ from engine.tables.view import TableView, view_of
 from engine.words.errors import Refusal, Unavailable
 
 log = logging.getLogger(__name__)
-WAVE, WAVE_GAP_SECONDS = 10, 0.25
+WAVE, WAVE_GAP_SECONDS, MOST_GAPS = 10, 0.25, 4
 """Each table that resumes is drawn again, and Discord takes 50 requests a second."""
 CALL_AGAIN_SECONDS = 300  # After a longer stop, a tournament's players will have looked away.
 
@@ -44,24 +44,32 @@ class RunningTables:
         self._to_resume: dict[int, int] = {}  # Each table's guild.
         self._computers_up: set[int] = set()  # Tables at which a computer is to move.
 
-    async def resume(self) -> None:
+    async def resume(self, has_room: Callable[[], bool] = lambda: True) -> None:
         """After a start: every stored table goes on, and whoever was on the clock starts afresh.
 
         They resume in waves, so that no move queues behind them all. A table that is played at
-        does not wait for its wave.
+        does not wait for its wave. A wave also waits a while for `has_room`, which says whether
+        the tables that are already going can be drawn without delay.
         """
         async with self._ledger.records() as records:
             stored = await records.stored_tables()
         self._to_resume = {id_: guild_id for id_, guild_id, _ in stored if id_ not in self.clocks}
-        await self.warm_up(*{game for *_, game in stored})
         while self._to_resume and not self.clocks.stopped:
             await asyncio.gather(*map(self.resume_now, islice(self._to_resume, WAVE)))
-            if self._to_resume:
+            for _ in range(MOST_GAPS if self._to_resume else 0):
                 await asyncio.sleep(WAVE_GAP_SECONDS)
+                if has_room():
+                    break
 
     async def resume_now(self, table_id: int) -> None:
         if guild_id := self._to_resume.pop(table_id, None):
             await self.clocks.resume(guild_id, table_id)
+
+    async def warm_up_stored(self) -> None:
+        """Before anyone can press, since a press would load a game's library on the event loop."""
+        async with self._ledger.records() as records:
+            stored = await records.stored_tables()
+        await self.warm_up(*{game for *_, game in stored})
 
     async def warm_up(self, *kinds: str) -> None:
         for kind in kinds:
@@ -148,7 +156,7 @@ class RunningTables:
     async def _tick(self, due: Due) -> None:
         table_id, thought = due.table_id, []
         if due.step is Step.TIME_OUT and table_id in self._computers_up:
-            thought = await think(self._ledger, self.live, due)
+            thought = await think(self._ledger.entropy, self.live, due)
 
         def tick(draft: Draft) -> list[TableView]:
             if not (row := draft.book.get(TableRow, table_id)):

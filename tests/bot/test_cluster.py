@@ -137,6 +137,20 @@ async def test_each_process_keeps_to_its_share_of_the_requests(monkeypatch, shar
     assert waits[-1] == pytest.approx(last_at)
 
 
+async def test_the_allowance_says_when_a_share_of_it_is_in_use(monkeypatch):
+    now = 0
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "monotonic", lambda: now)
+        allowance, room = Allowance(1), []
+        for requests in (21, 1, 23):
+            for _ in range(requests):
+                await allowance.wait()
+            room.append((allowance.has_room(0.5), allowance.has_room()))
+        now = 1
+        room.append((allowance.has_room(0.5), allowance.has_room()))
+    assert room == [(True, True), (False, True), (False, False), (True, True)]
+
+
 async def test_a_command_that_fails_after_its_commit_does_not_say_that_nothing_was_taken(
     floor, monkeypatch
 ):

@@ -42,3 +42,22 @@ async def test_a_studio_that_is_behind_says_no(monkeypatch):
 async def test_a_picture_that_fails_is_left_out(caplog):
     assert await PictureCache(lambda picture: 1 / 0).draw(Wheel(1)) is None
     assert "could not be drawn" in caplog.text
+
+
+async def test_pictures_that_no_answer_waits_for_take_a_pass_of_the_loop_each():
+    easel, passes, sent_in = PictureCache(lambda picture: b"png"), 0, []
+    await easel.draw_in_turn(Wheel(1))
+
+    async def send():
+        await easel.draw_in_turn(Wheel(1))
+        sent_in.append(passes)
+
+    sending = asyncio.gather(*(send() for _ in range(studio.MAX_IN_LINE)))
+    await asyncio.sleep(0)
+    assert easel.line_is_full
+    while not sending.done():
+        passes += 1
+        await asyncio.sleep(0)
+
+    assert len(set(sent_in)) == studio.MAX_IN_LINE
+    assert not easel.line_is_full

@@ -62,3 +62,13 @@ async def test_stopping_ends_the_resuming(restarted, caplog):
     await rest
     assert len(shown) == running.WAVE
     assert caplog.text == ""
+
+
+async def test_a_wave_waits_for_room_but_not_for_ever(restarted):
+    shown, seen_when_asked = [], []
+    restarted.display.on_change = shown.append
+
+    await restarted.running.resume(has_room=lambda: seen_when_asked.append(len(shown)))
+
+    assert seen_when_asked == [10] * running.MOST_GAPS + [20] * running.MOST_GAPS
+    assert len(shown) == TABLES

@@ -1,7 +1,10 @@
 """A hold'em player's own panel."""
 
+import re
+
 from bot.art import pictures
 from bot.art.render import render
+from engine.tables.running import RunningTables
 from tests.floor import open_floor
 from tests.scenes import positions
 from tests.scenes.positions import everyone
@@ -163,3 +166,25 @@ async def test_buttons_that_the_table_no_longer_shows_still_work(floor, friends)
     table.says("$1 to call: Ana")
     await ana.press_id(table, table.released("leave"))
     assert await ana.chips() == 99
+
+
+async def test_a_look_after_a_restart_starts_the_turn_ahead_of_the_tables_wave(
+    floor, friends, monkeypatch
+):
+    table = await positions.holdem_street(0)(floor, friends)
+
+    def deadline():
+        return int(re.search(r"<t:(\d+):R>", table.text)[1])
+
+    async def no_waves(*_):
+        pass
+
+    before = deadline()
+    monkeypatch.setattr(RunningTables, "resume", no_waves)
+    await floor.restart(down_for=100)
+    assert deadline() == before
+
+    await friends[0].press(table, "My cards")
+    await floor.wait(1)
+
+    assert deadline() >= before + 100

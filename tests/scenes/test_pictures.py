@@ -5,6 +5,7 @@ from bot.art import cache as studio
 from bot.art import pictures
 from bot.art.pictures import SeatPicture
 from bot.art.render import render
+from bot.delivery.live_picture import LINE_SECONDS
 from tests.floor import open_floor
 from tests.rigging import ball, dice, hands, shoe
 from tests.scenes import positions
@@ -133,4 +134,14 @@ async def test_a_bot_that_is_behind_puts_a_tables_picture_off(floor, friends, mo
     await friends[2].press(table, "Check")
     assert table.says("Board").stored.attachments == []
     await floor.wait(2 * studio.REST_SECONDS)
+    assert table.stored.attachments
+
+
+async def test_a_picture_that_finds_the_line_full_comes_later(floor, friends, monkeypatch):
+    table = await positions.holdem_street(0)(floor, friends)
+    with monkeypatch.context() as full:
+        full.setattr(studio, "MAX_IN_LINE", 0)
+        await friends[2].press(table, "Check")
+        assert table.says("Board").stored.attachments == []
+    await floor.wait(LINE_SECONDS)
     assert table.stored.attachments
