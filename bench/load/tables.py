@@ -22,7 +22,7 @@ from bench.process import ROOT, running
 from bench.standin import GUILD, Limits, Player, StandIn, standing_in
 
 TABLES, HOLDEM_TABLES, TABLES_EACH, SEATS = 1000, 50, 5, 3
-STEP, MOST = 250, 5000  # For finding how many tables a checkout holds.
+STEP, MOST = 125, 5000  # For finding how many tables a checkout holds.
 IDLE_EVERY = 7  # It shares no factor with the number of games, so each game has idle tables.
 SECONDS, TURN_SECONDS = 40, 15
 OPENING_GAP_SECONDS, READING_SECONDS = 0.03, 0.1
@@ -231,24 +231,21 @@ async def tables(folder: Path, count: int = TABLES) -> None:
     await holds(folder / "tables.db", count)
 
 
-async def _most_held(folder: Path, root: Path, sizes: Iterable[int]) -> int:
-    """It plays ever more tables, until it falls behind."""
-    folder.mkdir()
-    most = 0
-    for count in sizes:
-        if not await holds(folder / f"{count}.db", count, root):
-            break
-        most = count
-    return most
-
-
 async def tables_against(folder: Path, other: Path) -> None:
     progress("other")
-    theirs = await _most_held(folder / "other", other, range(2 * STEP, MOST, STEP))
+    theirs = 0
+    for count in range(TABLES // 2, MOST, STEP):  # It plays ever more, until it falls behind.
+        if not await holds(folder / f"other-{count}.db", count, other):
+            break
+        theirs = count
     progress("this")
     wanted = max(TABLES, 3 * theirs)
-    ours = await _most_held(folder / "this", ROOT, range(TABLES, wanted + 1, STEP))
-    found = f"{ours:,} against {theirs:,}, in steps of {STEP}"
+    ours = 0
+    for count in range(wanted, TABLES - 1, -2 * STEP):  # It plays ever fewer, until it keeps up.
+        if await holds(folder / f"this-{count}.db", count):
+            ours = count
+            break
+    found = f"{ours:,} against {theirs:,}"
     target(f"three times as many tables, and at least {TABLES:,}", found, ours >= wanted)
 
 
