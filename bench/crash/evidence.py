@@ -136,7 +136,9 @@ class Evidence:
                 await self.discord.send_slash(player, "balance")
             await asyncio.sleep(0.5)
         self.report(untold)
-        self.report(f"untold: player {user_id} is never given their mail" for _, user_id in waiting)
+        for _, user_id in waiting:
+            left = stored.select(db, f"SELECT notice FROM mail WHERE user_id = {user_id}")
+            self.report([f"untold: player {user_id} is never given their mail: {left}"])
         late = {id_ for id_, played in rounds.items() if played.round.owner_id}
         late -= {shown.round_id for shown in self.seen if not shown.copy}
         self.only_in_letters = len(late & {shown.round_id for shown in self.seen})

@@ -29,6 +29,7 @@ class Mailbox:
         self._to_welcome: set[Member] = set()
         self._to_tell: set[Member] = set()
         self._taken: set[int] = set()  # Letters that are on their way, or there already.
+        self._undropped: set[int] = set()  # Of those, the ones that the database would not drop.
         ledger.listeners.append(self._note)
 
     async def load(self, records: Records) -> None:
@@ -75,7 +76,7 @@ class Mailbox:
         letters = [x for x in stored if x.id not in taken and x.id not in self._taken]
         self.hold(letters)
         outdated = [letter for letter in letters if _outdated(letter, draft.season.id)]
-        await self.delivered(outdated)
+        await self.delivered([*outdated, *(x for x in stored if x.id in self._undropped)])
         return [letter for letter in letters if letter not in outdated]
 
     def put_back(self, letters: Sequence[Letter]) -> None:
@@ -83,17 +84,21 @@ class Mailbox:
         self.make_due(letters)
 
     async def delivered(self, letters: Sequence[Letter]) -> None:
-        """All of one guild. If the database refuses, they stay taken until the next start."""
+        """All of one guild. If the database refuses, their owner's next interaction drops them."""
+        ids = [letter.id for letter in letters]
 
         def drop(draft: Draft) -> None:
             for letter in letters:
                 draft.book.drop(letter)
-            ids = [letter.id for letter in letters]
             draft.after_commit.append(lambda: self._taken.difference_update(ids))
+            draft.after_commit.append(lambda: self._undropped.difference_update(ids))
 
-        if letters:
-            with suppress(Unavailable):
+        try:
+            if letters:
                 await self._ledger.write(Needs(letters[0].guild_id), drop)
+        except Unavailable:
+            self._undropped.update(ids)
+            self.make_due(letters)
 
     def _note(self, draft: Draft) -> None:
         for user_id in draft.outbox.to_welcome:

@@ -10,6 +10,7 @@ from tests.house import sql
 from tests.rigging import ball, deck, dice, hands, shoe
 from tests.scenes import positions
 from tests.scenes.positions import everyone
+from tests.scenes.test_table_clocks import locked
 
 DAY = 86_400
 
@@ -196,3 +197,16 @@ async def test_the_welcome_comes_with_a_first_seat_or_hand(floor):
     assert "Welcome" in ben.told
     await ben.press(hand, "Stand")
     assert ben.told == ""
+
+
+async def test_a_told_letter_that_the_database_would_not_drop_goes_at_the_next_interaction(floor):
+    ana, mailbox = floor.join("Ana"), floor.bot.casino.mailbox
+    await ana.unanswered("slots")
+    letters = await floor.as_the_bot(mailbox.collect(ana.request()))
+    with locked(floor):
+        await floor.as_the_bot(mailbox.delivered(letters))
+    assert len(sql(floor.db, "SELECT * FROM mail")) == len(letters) > 0
+
+    await ana.slash("balance")
+
+    assert (ana.told, sql(floor.db, "SELECT * FROM mail")) == ("", [])
