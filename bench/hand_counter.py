@@ -26,7 +26,7 @@ class Move(NamedTuple):
     street: int
     name: str
     verb: str
-    could_raise: bool  # They had more than a call, and so had someone still in against them.
+    could_raise: bool  # The rules allowed it, and they and a rival had more than a call.
 
 
 @dataclass
@@ -77,6 +77,8 @@ def read(text: str) -> Hand:
     kind = f"{'practice' if 'Practice' in table else kind} "
     kind += "omaha" if "Omaha" in heading else "holdem"
     hand, bets = Hand(int(re.findall(r"#(\d+):", heading)[0]), kind, int(big)), Counter[str]()
+    matched: dict[str, int] = {}  # What each had in after their last move on this street.
+    full_raise = hand.big_blind  # A smaller all-in lets nobody raise who has already moved.
 
     def pay(name: str, chips: int, all_in: str | None) -> None:
         hand.after[name] -= chips
@@ -91,14 +93,17 @@ def read(text: str) -> Hand:
             pay(name, chips, found[4])
             dead = {"the ante": chips, "small & big blinds": int(small)}.get(what, 0)
             bets[name] += max(0, chips - dead)
+            full_raise = chips if what == "straddle" else full_raise
         elif found := _ACT.fullmatch(line):
             name, verb, chips = found[1], found[2], int(found[3] or 0)
             price = max(bets.values(), default=0)
             deep = {n for n, left in hand.after.items() if left + bets[n] > price}
-            could_raise = name in deep and bool(deep - hand.folded - {name})
+            reopened = name not in matched or price - matched[name] >= full_raise
+            could_raise = reopened and name in deep and bool(deep - hand.folded - {name})
             hand.moves.append(Move(hand.street, name, verb, could_raise))
             pay(name, paid := chips - bets[name] if verb == "raises" else chips, found[4])
             bets[name] += paid
+            matched[name] = bets[name]
             hand.folded |= {name} if verb == "folds" else set()
         elif found := _BACK.fullmatch(line):
             hand.after[found[2]] += int(found[1])
@@ -108,6 +113,7 @@ def read(text: str) -> Hand:
         elif line.startswith(_STREETS):
             hand.street += 1
             bets.clear()
+            matched.clear()
         elif line.startswith("Dealt to "):
             hand.hero = line.split()[2]
         hand.has_showdown |= line == "*** SHOW DOWN ***"

@@ -187,6 +187,12 @@ class Party:
         if not (button := next((buttons[b] for b in buttons if b.startswith(label)), None)):
             return
         with suppress(TimeoutError):  # The record shows what was never answered or shown.
+            if button.startswith("sure:"):  # The move is the second tap, on their panel.
+                asked = await discord.send_press(player, message, button)
+                self._record.interactions.append(asked)
+                message = (await asked.shown()).message
+                if not (button := buttons_of(message).get("Confirm all-in")):
+                    return
             move = await discord.send_press(player, message, button)
             self._record.interactions.append(move)
             self._press = Change(time.time() - (time.perf_counter() - move.sent_at), move.id, label)

@@ -30,7 +30,7 @@ class Seated(Party):
         self.players = [Player(FIRST_USER + n, GUILD, channel_id) for n in sorted(numbers)]
 
     def _choose(self) -> tuple[Player, str]:
-        awaited = re.findall(r"Waiting for a move: player(\d+)", self.face.text)
+        awaited = re.findall(r"👉 player(\d+)", self.face.text)
         offered = [m for m in MOVES if any(b.startswith(m) for b in buttons_of(self._message))]
         if not (awaited and offered):
             return Player(0), "nothing"
