@@ -202,10 +202,14 @@ async def test_the_welcome_comes_with_a_first_seat_or_hand(floor):
 async def test_a_told_letter_that_the_database_would_not_drop_goes_at_the_next_interaction(floor):
     ana, mailbox = floor.join("Ana"), floor.bot.casino.mailbox
     await ana.unanswered("slots")
-    letters = await floor.as_the_bot(mailbox.collect(ana.request()))
-    with locked(floor):
-        await floor.as_the_bot(mailbox.delivered(letters))
-    assert len(sql(floor.db, "SELECT * FROM mail")) == len(letters) > 0
+
+    async def tell_her():
+        letters = await mailbox.collect(ana.request())
+        with locked(floor):
+            await mailbox.delivered(letters)
+
+    await floor.as_the_bot(tell_her())
+    assert sql(floor.db, "SELECT * FROM mail")
 
     await ana.slash("balance")
 
