@@ -16,7 +16,7 @@ from bench.standin import CHANNEL, GUILD, Limits, Player, StandIn, standing_in
 ENTRANTS, TABLES, SECONDS = 90, 10, 120
 FIRST = FIRST_USER + 100  # So that no name is cut short, or is the start of another.
 MOVES = {"Fold": 6, "Call": 3, "Check": 3, "All-in": 1}
-_NAME = re.compile(r"player(\d+)")
+_NAME = re.compile(r"\bp(\d+)")
 
 
 class Seated(Party):
@@ -30,7 +30,7 @@ class Seated(Party):
         self.players = [Player(FIRST_USER + n, GUILD, channel_id) for n in sorted(numbers)]
 
     def _choose(self) -> tuple[Player, str]:
-        awaited = re.findall(r"👉 player(\d+)", self.face.text)
+        awaited = re.findall(r"👉 p(\d+)", self.face.text)
         offered = [m for m in MOVES if any(b.startswith(m) for b in buttons_of(self._message))]
         if not (awaited and offered):
             return Player(0), "nothing"
