@@ -64,10 +64,12 @@ def first_page(bot: Rig, board: str, game: str = "") -> Ask:
 
 
 async def _queued_look(bot: Rig, board: str, game: str) -> float:
-    """The milliseconds until the board shows: behind other cold ones, its answer is deferred."""
+    """The milliseconds until the board is ready: behind other cold ones, its answer is deferred."""
     start = time.perf_counter()
     asked = await bot.discord.send_slash(_anyone(), "leaderboard", **_options(board, game))
-    await asked.shown("Your rank", patience=60)
+    shown = await asked.shown(patience=60)
+    if shown.text != "Done." and "Your rank" not in shown.text:  # If deferred, it is posted next.
+        raise RuntimeError(f"Expected a board, got: {shown.text}")
     return (time.perf_counter() - start) * 1e3
 
 
