@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from aiohttp import WSMsgType, web
+from pydantic_core import to_json
 
 from bench import payloads
 from bench.payloads import Json
@@ -26,7 +27,7 @@ class Session:
 
     async def dispatch(self, name: str, data: Json) -> None:
         self.sequence += 1
-        frame = payloads.encode({"op": DISPATCH, "t": name, "s": self.sequence, "d": data})
+        frame = to_json({"op": DISPATCH, "t": name, "s": self.sequence, "d": data}).decode()
         self.sent.append((self.sequence, frame))
         with suppress(ConnectionError):
             await self.socket.send_str(frame)

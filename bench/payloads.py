@@ -1,13 +1,11 @@
 """The JSON that Discord sends, with the fields that discord.py reads."""
 
-import json
 from collections.abc import Mapping
 from typing import Any, Protocol
 
 import discord
 
 Json = dict[str, Any]
-encode = json.JSONEncoder(check_circular=False).encode  # Every bet is encoded twice.
 
 
 class Someone(Protocol):

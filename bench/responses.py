@@ -1,8 +1,7 @@
 """The stand-in's HTTP responses, in the form that discord.py expects."""
 
 from aiohttp import web
-
-from bench.payloads import encode
+from pydantic_core import to_json
 
 UNKNOWN_GUILD, UNKNOWN_MESSAGE, UNKNOWN_WEBHOOK, UNKNOWN_INTERACTION = 10004, 10008, 10015, 10062
 ALREADY_ANSWERED, NO_ACCESS, BAD_TOKEN, BAD_BODY = 40060, 50001, 50027, 50035
@@ -10,7 +9,7 @@ ALREADY_ANSWERED, NO_ACCESS, BAD_TOKEN, BAD_BODY = 40060, 50001, 50027, 50035
 
 def ok(body: object, status: int = 200) -> web.Response:
     # discord.py reads a body as JSON only if the type has no charset after it.
-    return web.Response(body=encode(body).encode(), status=status, content_type="application/json")
+    return web.Response(body=to_json(body), status=status, content_type="application/json")
 
 
 def error(status: int, code: int = 0) -> web.Response:

@@ -1,7 +1,6 @@
 """Just enough of Discord for a real bot process to log in and play, on 127.0.0.1 only."""
 
 import asyncio
-import json
 from collections import Counter, deque
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -10,6 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from aiohttp import web
+from pydantic_core import from_json
 
 from bench import payloads, responses
 from bench.clock import Clock
@@ -75,7 +75,7 @@ def _body(raw: bytes) -> Json:
     """The JSON of a request. With files, it is the form's first part."""
     if raw.startswith(b"--"):
         raw = raw.split(b"\r\n\r\n", 1)[1].split(b"\r\n--", 1)[0]
-    body: Json = json.loads(raw or b"{}")
+    body: Json = from_json(raw or b"{}")
     return body
 
 

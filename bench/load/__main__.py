@@ -22,6 +22,7 @@ from bench.load.tables import tables, tables_against
 from bench.load.tournament import tournament
 from bench.load.versus import bets_against
 from bench.load.weeks import weeks
+from bot.host.runner import new_loop
 
 
 async def drawing(_: Path) -> None:
@@ -65,5 +66,6 @@ if options.against:
     }
 for part in options.parts or PARTS:
     # Not the system's temporary folder, which may be in memory, where a disk sync is free.
-    with tempfile.TemporaryDirectory(prefix=".bench-", dir=options.folder or ".") as folder:
-        asyncio.run(PARTS[part](Path(folder).resolve()))
+    scratch = tempfile.TemporaryDirectory(prefix=".bench-", dir=options.folder or ".")
+    with scratch as folder, asyncio.Runner(loop_factory=new_loop) as runner:
+        runner.run(PARTS[part](Path(folder).resolve()))

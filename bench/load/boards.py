@@ -13,6 +13,7 @@ from statistics import median
 
 from bench.load.population import SERVERS, player
 from bench.load.rig import Rig, expect, progress, target
+from bench.payloads import Json, text_of
 from bench.standin import Answer, Player
 from bot.ui.message import custom_id
 from data.records import BOARDS
@@ -63,13 +64,22 @@ def first_page(bot: Rig, board: str, game: str = "") -> Ask:
     return lambda caller: bot.discord.slash(caller, "leaderboard", **_options(board, game))
 
 
-async def _queued_look(bot: Rig, board: str, game: str) -> float:
-    """The milliseconds until the board is ready: behind other cold ones, its answer is deferred."""
-    start = time.perf_counter()
-    asked = await bot.discord.send_slash(_anyone(), "leaderboard", **_options(board, game))
-    shown = await asked.shown(patience=60)
-    if shown.text != "Done." and "Your rank" not in shown.text:  # If deferred, it is posted next.
-        raise RuntimeError(f"Expected a board, got: {shown.text}")
+async def _all_at_once(bot: Rig, choices: list[tuple[str, str]]) -> float:
+    """The milliseconds until the last board is shown. One that was deferred goes to the channel."""
+    start, boards = time.perf_counter(), asyncio.Semaphore(0)
+    seen: set[str] = set()
+
+    def see(message: Json, _: int | None) -> None:
+        if "Your rank" in text_of(message) and message["id"] not in seen:
+            seen.add(message["id"])
+            boards.release()
+
+    bot.discord.on_shown = see
+    for choice in choices:
+        await bot.discord.send_slash(_anyone(), "leaderboard", **_options(*choice))
+    async with asyncio.timeout(60):
+        for _ in choices:
+            await boards.acquire()
     return (time.perf_counter() - start) * 1e3
 
 
@@ -109,11 +119,11 @@ async def every_board(bot: Rig) -> None:
     print(f"      Cold: {median(colds):.0f} ms for the median board, {max(colds):.0f} ms at worst.")
 
     await asyncio.sleep(KEPT_SECONDS)
-    burst = asyncio.gather(*(_queued_look(bot, *choice) for choice in CHOICES[:10] * 3))
+    burst = asyncio.create_task(_all_at_once(bot, CHOICES[:10] * 3))
     beside = []
     while not burst.done():
         beside.append(await balance())
     print(
-        f"      Ten cold boards, each asked three times at once: {max(await burst):,.0f} ms."
+        f"      Ten cold boards, each asked three times at once: {await burst:,.0f} ms."
         f" The slowest balance meanwhile: {max(beside):.0f} ms."
     )

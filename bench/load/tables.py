@@ -20,6 +20,7 @@ from bench.messages import is_private
 from bench.payloads import Json, decision_of
 from bench.process import ROOT, running
 from bench.standin import GUILD, Limits, Player, StandIn, standing_in
+from bot.host.runner import new_loop
 
 TABLES, HOLDEM_TABLES, TABLES_EACH, SEATS = 1000, 50, 5, 3
 STEP, MOST = 125, 5000  # For finding how many tables a checkout holds.
@@ -231,18 +232,25 @@ async def tables(folder: Path, count: int = TABLES) -> None:
     await holds(folder / "tables.db", count)
 
 
+async def _most_held(folder: Path, counts: Iterable[int], root: Path) -> int:
+    """It plays ever more, until it falls behind."""
+    most = 0
+    for count in counts:
+        with TemporaryDirectory(dir=folder) as scratch:
+            if not await holds(Path(scratch) / "tables.db", count, root):
+                break
+        most = count
+    return most
+
+
 async def tables_against(folder: Path, other: Path) -> None:
     progress("other")
-    theirs = 0
-    for count in range(TABLES // 2, MOST, STEP):  # It plays ever more, until it falls behind.
-        if not await holds(folder / f"other-{count}.db", count, other):
-            break
-        theirs = count
+    theirs = await _most_held(folder, range(TABLES // 2, MOST, STEP), other)
     progress("this")
     wanted = max(TABLES, 3 * theirs)
-    ours = 0
-    for count in range(wanted, TABLES - 1, -2 * STEP):  # It plays ever fewer, until it keeps up.
-        if await holds(folder / f"this-{count}.db", count):
+    ours = await _most_held(folder, range(wanted, MOST, 2 * STEP), ROOT)
+    for count in () if ours else range(wanted - STEP, TABLES - 1, -STEP):
+        if await holds(folder / f"fewer-{count}.db", count):
             ours = count
             break
     found = f"{ours:,} against {theirs:,}"
@@ -250,5 +258,8 @@ async def tables_against(folder: Path, other: Path) -> None:
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory(prefix=".bench-", dir=".") as scratch:
-        asyncio.run(tables(Path(scratch).resolve(), *map(int, sys.argv[1:])))
+    with (
+        TemporaryDirectory(prefix=".bench-", dir=".") as scratch,
+        asyncio.Runner(loop_factory=new_loop) as runner,
+    ):
+        runner.run(tables(Path(scratch).resolve(), *map(int, sys.argv[1:])))
