@@ -51,6 +51,7 @@ from bot.delivery.routes import Allowance, ChannelRoute
 from bot.delivery.sync import sync_commands
 from bot.delivery.table_messages import EDIT_GAP_SECONDS, TableMessages
 from bot.delivery.threads import Threads
+from bot.delivery.wire import Wire
 from bot.inbound.controls import Handler, controls_of, read_press
 from bot.inbound.door import Door
 from bot.inbound.gateway import Gateway
@@ -188,6 +189,7 @@ class Bubkiss(commands.AutoShardedBot):
         return f"</{command}:{self._command_ids[command.split()[0]]}>"
 
     async def setup_hook(self) -> None:
+        self._wire = Wire(discord.http.Route.BASE)
         self.casino = await Casino.open(
             self._db,
             clock=self.time.now,
@@ -202,6 +204,7 @@ class Bubkiss(commands.AutoShardedBot):
         outlets = Outlets(
             asyncio.get_running_loop(),
             self.time,
+            self._wire,
             languages,
             self.pictures,
             casino.mailbox,
@@ -313,6 +316,11 @@ class Bubkiss(commands.AutoShardedBot):
         else:
             await self.door.leave(interaction)
         interaction.extras.clear()  # Its answer refers back to it, so this frees both now.
+
+    async def close(self) -> None:
+        await super().close()
+        if hasattr(self, "_wire"):
+            self._wire.close()
 
     async def close_door(self, patience_seconds: float) -> None:
         if hasattr(self, "door"):  # A start may have failed before there was one.

@@ -4,14 +4,14 @@ token, name or id.
 
 import platform
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from types import SimpleNamespace
 
 import aiohttp
 import discord
 
+from bot.delivery.wire import Reply, Request, observer
 from bot.ui.check import Finding
 from bot.version import VERSION
 
@@ -19,7 +19,6 @@ _ROUTE_WORDS = {
     *("interactions", "callback", "webhooks", "channels", "messages", "threads", "@original")
 }
 _HEADERS = ("Limit", "Remaining", "Reset-After", "Bucket", "Scope", "Global")
-_ours: ContextVar[list[str] | None] = ContextVar("requests", default=None)
 
 
 @contextmanager
@@ -27,43 +26,50 @@ def requests_noted(session: aiohttp.ClientSession | None) -> Iterator[list[str]]
     """A line for each request that this task makes, retries included, and for nobody else's."""
     lines: list[str] = []
 
+    def by_token(request: Request, end: Reply | BaseException, seconds: float) -> None:
+        outcome = _answer(end.status, end.header) if isinstance(end, Reply) else type(end).__name__
+        lines.append(_line(request.method, request.path.partition("?")[0], outcome, seconds))
+
     async def began(_: object, context: SimpleNamespace, __: object) -> None:
         context.began_at = time.monotonic()
 
-    async def ended(
+    async def by_bot(
         _: object,
         context: SimpleNamespace,
         end: aiohttp.TraceRequestEndParams | aiohttp.TraceRequestExceptionParams,
     ) -> None:
-        if _ours.get() is lines:
-            lines.append(_line(end, time.monotonic() - context.began_at))
+        if observer.get() is not by_token:
+            return
+        if isinstance(end, aiohttp.TraceRequestEndParams):
+            outcome = _answer(end.response.status, end.response.headers.get)
+        else:
+            outcome = type(end.exception).__name__
+        lines.append(_line(end.method, end.url.path, outcome, time.monotonic() - context.began_at))
 
     trace = aiohttp.TraceConfig()
     trace.on_request_start.append(began)
-    trace.on_request_end.append(ended)
-    trace.on_request_exception.append(ended)
+    trace.on_request_end.append(by_bot)
+    trace.on_request_exception.append(by_bot)
     trace.freeze()
     traces = session.trace_configs if session else []  # A simulated Discord has no session.
     traces.append(trace)  # Only meanwhile, since a trace slows every request.
-    before = _ours.set(lines)
+    before = observer.set(by_token)
     try:
         yield lines
     finally:
-        _ours.reset(before)
+        observer.reset(before)
         if trace in traces:
             traces.remove(trace)
 
 
-def _line(
-    end: aiohttp.TraceRequestEndParams | aiohttp.TraceRequestExceptionParams, seconds: float
-) -> str:
-    parts = [part if part in _ROUTE_WORDS else "*" for part in end.url.parts]
-    asked = f"{seconds * 1000:5.0f} ms  {end.method} {'/'.join(parts).lstrip('*/')}"
-    if isinstance(end, aiohttp.TraceRequestExceptionParams):
-        return f"{asked} -> {type(end.exception).__name__}"
-    said = ((name, end.response.headers.get(f"X-RateLimit-{name}")) for name in _HEADERS)
-    limits = "".join(f" {name.lower()}={value}" for name, value in said if value)
-    return f"{asked} -> {end.response.status}{limits}"
+def _line(method: str, path: str, outcome: str, seconds: float) -> str:
+    parts = [part if part in _ROUTE_WORDS else "*" for part in path.split("/")]
+    return f"{seconds * 1000:5.0f} ms  {method} {'/'.join(parts).lstrip('*/')} -> {outcome}"
+
+
+def _answer(status: int, header: Callable[[str], str | None]) -> str:
+    said = ((name, header(f"X-RateLimit-{name}")) for name in _HEADERS)
+    return f"{status}" + "".join(f" {name.lower()}={value}" for name, value in said if value)
 
 
 def report(findings: Iterable[Finding], requests: list[str], shard_count: int) -> str:

@@ -13,10 +13,17 @@ from discord import InteractionResponseType as Response
 
 from bot.art.cache import PictureCache
 from bot.delivery.clock import made_at
-from bot.delivery.failures import FAILURES, blames_picture, code_of, describe, was_refused
+from bot.delivery.failures import (
+    FAILURES,
+    UNKNOWN_MESSAGE,
+    blames_picture,
+    code_of,
+    describe,
+    was_refused,
+)
 from bot.delivery.outlets import Outlets
 from bot.delivery.render import Payload, payload
-from bot.delivery.routes import Route, Token
+from bot.delivery.routes import UNREAD, Route, Token
 from bot.locales.language import Language
 from bot.ui.message import Message, note
 from engine.request import Request
@@ -32,7 +39,6 @@ LANDING_SECONDS = 5  # How long after we have stopped waiting Discord may still 
 UPLOAD_SECONDS = 30  # How long an upload that Discord has acknowledged may take to be shown.
 EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 TOO_LATE, ALREADY_ANSWERED = 10062, 40060
-UNREAD = 1  # Stands for the id of a first response that was not asked back.
 
 
 class State(Enum):
@@ -58,7 +64,7 @@ class Answer:
         self.outlets = outlets
         self.request = request
         self.state = State.WAITING
-        self.token = Token(interaction, outlets.clock)
+        self.token = Token(interaction, outlets.clock, outlets.wire)
         self.had_mail = False  # As the interaction arrived.
         self.at_table = False  # A live one, which the welcome would push off the screen.
         self.gave_up_an_edit = False  # Which may still land.
@@ -226,7 +232,9 @@ class Answer:
                         pictures.pause(interaction.guild_id or 0)
                     if code_of(failure) == TOO_LATE:
                         self.state = State.OVER
-                    if was_refused(failure) and not pictures:
+                    if code_of(failure) == UNKNOWN_MESSAGE and first and edit and message.private:
+                        edit = False  # It was deleted as it was pressed, so a new one answers.
+                    elif was_refused(failure) and not pictures:
                         break
                     pictures = None
                 finally:

@@ -3,7 +3,7 @@
 import aiohttp
 import discord
 
-UPLOADS_LIMITED = 400001
+UNKNOWN_MESSAGE, UPLOADS_LIMITED = 10008, 400001
 FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 """Every way a call to Discord can fail. `TimeoutError` is an `OSError`."""
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from bot.art.cache import PictureCache
 from bot.delivery.clock import DiscordClock
 from bot.delivery.routes import Route
+from bot.delivery.wire import Wire
 from bot.locales.choosing import Languages
 from engine.mail.mailbox import Mailbox
 from engine.mail.replies import Replies
@@ -16,6 +17,7 @@ from engine.mail.replies import Replies
 class Outlets:
     loop: asyncio.AbstractEventLoop  # Each `get_running_loop` would be a system call.
     clock: DiscordClock
+    wire: Wire
     languages: Languages
     pictures: PictureCache
     mailbox: Mailbox

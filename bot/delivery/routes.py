@@ -12,9 +12,11 @@ from discord import Interaction
 
 from bot.delivery.clock import DiscordClock
 from bot.delivery.render import Json, Payload
-from bot.delivery.requests import Credentials, by_bot, by_token, respond
+from bot.delivery.requests import TokenRequests, by_bot, session_of
+from bot.delivery.wire import Wire
 
 TOKEN_SECONDS = 14 * 60 + 30  # Of Discord's 15 minutes.
+UNREAD = 1  # Stands for the id of a first response that was not asked back.
 _MESSAGES = "/channels/{channel_id}/messages"
 REQUESTS_PER_SECOND = 45  # Of Discord's 50.
 
@@ -33,19 +35,25 @@ class Route(ABC):
 class Token(Route):
     """Costs none of the bot's allowance, and needs no permission, but reaches only its own."""
 
-    def __init__(self, interaction: Interaction, clock: DiscordClock) -> None:
+    def __init__(self, interaction: Interaction, clock: DiscordClock, wire: Wire) -> None:
         self.original_id = 0  # The first response, or the message that it updated.
         self.spent = False
         # If so, others would see a follow-up as a reply to a deleted message.
         self.began_in_private = False
         self.channel_id = interaction.channel_id
-        self._interaction = Credentials.of(interaction)
+        self._id = interaction.id
+        self._requests = TokenRequests(
+            interaction.id,
+            interaction.application_id,
+            interaction.token,
+            wire if session_of(interaction) else None,
+        )
         self._clock = clock
         self._follow_ups: set[int] = set()
 
     @property
     def seconds_left(self) -> float:
-        return TOKEN_SECONDS - self._clock.age(self._interaction.id)
+        return TOKEN_SECONDS - self._clock.age(self._id)
 
     @property
     def good(self) -> bool:
@@ -59,17 +67,19 @@ class Token(Route):
     ) -> int:
         """A first response. With `read`, Discord is asked for the id of its message."""
         body = {"type": kind.value} | ({"data": payload.body} if payload.body else {})
-        answer = await respond(self._interaction, Payload(body, payload.files), read=read)
+        answer = await self._requests.respond(Payload(body, payload.files), read=read)
         return int(answer["interaction"].get("response_message_id") or 0) if read else 0
 
     async def post(self, payload: Payload) -> int:
-        posted = await by_token(self._interaction, "POST", self._webhook, payload, "wait")
+        posted = await self._requests.send("POST", "", payload, read=True)
         self._follow_ups.add(message_id := int(posted["id"]))
         return message_id
 
     async def edit(self, message_id: int, payload: Payload) -> int:
-        edited = await by_token(self._interaction, "PATCH", self._path_of(message_id), payload)
-        if message_id in self._follow_ups:
+        is_known = bool(message_id) and self.reaches(message_id) and message_id != UNREAD
+        path = self._path_of(message_id)
+        edited = await self._requests.send("PATCH", path, payload, read=not is_known)
+        if is_known:
             return message_id
         self.original_id = int(edited["id"])
         return self.original_id
@@ -77,19 +87,15 @@ class Token(Route):
     async def delete(self, message_id: int) -> None:
         path = self._path_of(message_id)
         self._follow_ups.discard(message_id)
-        await by_token(self._interaction, "DELETE", path)
+        await self._requests.send("DELETE", path)
 
     async def read(self, message_id: int) -> Json:
-        message: Json = await by_token(self._interaction, "GET", self._path_of(message_id))
+        message: Json = await self._requests.send("GET", self._path_of(message_id), read=True)
         return message
-
-    @property
-    def _webhook(self) -> str:
-        return f"/webhooks/{self._interaction.application_id}/{self._interaction.token}"
 
     def _path_of(self, message_id: int) -> str:
         which = message_id if message_id in self._follow_ups else "@original"
-        return f"{self._webhook}/messages/{which}"
+        return f"/messages/{which}"
 
 
 class Allowance:

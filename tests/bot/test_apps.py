@@ -2,13 +2,14 @@
 
 import asyncio
 import random
-from contextlib import asynccontextmanager
+import sqlite3
+from contextlib import asynccontextmanager, closing
 from itertools import pairwise
 
 import pytest
 
 from bench.faults import delay
-from bench.interactions import MODAL, UPDATE
+from bench.interactions import MODAL, NEW_MESSAGE, UPDATE
 from bench.payloads import buttons_of, decision_of, text_of
 from bench.process import running
 from bench.standin import Limits, Player, standing_in
@@ -286,3 +287,31 @@ async def test_an_evening_against_both_habits(db):
     reopened = await Casino.open(db)
     assert await reopened.check() == []
     await reopened.close()
+
+
+async def test_a_move_on_a_panel_that_has_just_been_replaced_gets_a_new_one(discord):
+    table, panels = await holdem(discord, (ANA, BEN))
+    player, panel = await whoever_is_up(panels)
+    await press(discord, player, table, "My cards")
+    await until(lambda: not discord._messages.find(int(panel["id"])))
+    turn = decision_of(table)
+
+    moved = await check_or_call(discord, player, panel)
+
+    assert (moved.first.kind, moved.sent[0].private) == (NEW_MESSAGE, True)
+    assert "Your cards" in moved.sent[0].text
+    await until(lambda: decision_of(table) != turn)
+
+
+async def test_a_result_that_had_to_be_deferred_does_without_its_picture(discord, db):
+    await warm_up_pictures(discord)
+    discord.gateway.stall()
+    await discord.send_slash(BEN, "slots")
+    await asyncio.sleep(0.7)
+    with closing(sqlite3.connect(db, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        await discord.gateway.replay()
+        await until(lambda: [*discord.interactions.values()][-1].first)
+
+    await until(lambda: in_the_channel(discord, "p2"))
+    assert [result["attachments"] for result in in_the_channel(discord, "p2")] == [[]]
