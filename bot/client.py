@@ -11,7 +11,7 @@ import discord
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.art.cache import PictureCache
+from bot.art.cache import LONGEST_REST_SECONDS, PictureCache
 from bot.checking.check import Check
 from bot.cogs.admin import AdminCommands
 from bot.cogs.base import Tools
@@ -49,6 +49,7 @@ from bot.delivery.panels import Panels
 from bot.delivery.role_keeper import RoleKeeper
 from bot.delivery.routes import Allowance, ChannelRoute
 from bot.delivery.sync import sync_commands
+from bot.delivery.table_answers import TableAnswers
 from bot.delivery.table_messages import EDIT_GAP_SECONDS, TableMessages
 from bot.delivery.threads import Threads
 from bot.delivery.wire import Wire
@@ -99,6 +100,7 @@ PERMISSIONS = discord.Permissions(
     embed_links=True,
     attach_files=True,
 )
+RESUMED_A_SECOND = 100  # Roughly, with those that are pressed. Pictures wait until then.
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
@@ -213,6 +215,7 @@ class Bubkiss(commands.AutoShardedBot):
             self.mention,
         )
         self.table_messages = TableMessages(self, casino, outlets, allowance, self._edit_gap)
+        answers = self._table_answers = TableAnswers(casino, self.table_messages)
         self.threads = Threads(self, casino.display, self.table_messages.show, allowance, language)
         announcer = Announcer(self, self.casino, allowance, language)
         roles = RoleKeeper(self, self.casino.granting, allowance)
@@ -241,8 +244,9 @@ class Bubkiss(commands.AutoShardedBot):
         self.gateway = Gateway(self, self.casino.running.clocks)
         self.door = Door(self, casino, outlets, self.gateway, self._rate_limit)
         tools = Tools(
-            TablePlay(self, casino, self.table_messages, self.panels, self.invite),
+            TablePlay(self, casino, self.table_messages, answers, self.panels, self.invite),
             self.table_messages,
+            answers,
             Confirmations(self.time.now),
             self.courier,
             Posts(self, allowance, language),
@@ -258,7 +262,8 @@ class Bubkiss(commands.AutoShardedBot):
             self._controls |= controls_of(cog)
         self._command_ids = await sync_commands(self.tree, self.casino, with_others=share < 1)
         with suppress(Unavailable):
-            await casino.running.warm_up_stored()
+            waiting = await casino.running.prepare_to_resume()
+            self.pictures.rest(min(waiting // RESUMED_A_SECOND, LONGEST_REST_SECONDS))
         log.info("Invite the bot to a server: %s", self.invite)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
@@ -298,7 +303,7 @@ class Bubkiss(commands.AutoShardedBot):
     def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
         """A command raises three events that nothing here wants, and a listener costs a task."""
         if event_name == "interaction" and args[0].type in _PRESSES:
-            super().dispatch("press", *args)
+            self._schedule_event(self.on_press, "on_press", *args)
         elif event_name not in ("interaction", "socket_event_type", "app_command_completion"):
             super().dispatch(event_name, *args, **kwargs)
 
@@ -309,7 +314,7 @@ class Bubkiss(commands.AutoShardedBot):
             handler = self._controls.get(name)
             await self.door.enter(interaction, opens_form=getattr(handler, "opens_form", False))
             if not handler:
-                await self.table_messages.refuse_unknown(interaction)
+                await self._table_answers.refuse_unknown(interaction)
             await handler(interaction, *arguments)
         except Exception as error:
             await self.door.explain(interaction, error)

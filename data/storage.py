@@ -292,6 +292,9 @@ class Storage(Protocol):
     def read(self, *, at_length: bool = False) -> AbstractAsyncContextManager[Records]:
         """No short read waits for one that is `at_length`."""
 
+    async def load(self, needs: Sequence[Needs]) -> Book:
+        """As `read` would give it, but sooner where the database allows."""
+
     async def write(
         self, needs: Needs, decide: Callable[[Book], T], then: Callable[[T], object] | None = None
     ) -> T:

@@ -16,7 +16,8 @@ T = TypeVar("T")
 Outcome = tuple[object, Exception | None]
 
 LOCKED_SECONDS = 1.5  # Short enough to tell the player within Discord's three seconds.
-MAX_GROUP = 25  # Small enough that one group is answered while the next is on its way to disk.
+USUAL_GROUP = 25  # Small enough that one group is answered while the next is on its way to disk.
+MAX_GROUP = 100  # When many are waiting, fewer commits help them all.
 READERS = 3
 
 
@@ -110,10 +111,11 @@ class Writer(ABC):
     async def _drain(self) -> None:
         try:
             while self._waiting:
+                most = min(max(USUAL_GROUP, len(self._waiting) // 2), MAX_GROUP)
                 writes = [self._waiting.popleft()]
                 while writes[0].needs and self._waiting and self._waiting[0].needs:
                     writes.append(self._waiting.popleft())
-                    if len(writes) == MAX_GROUP:
+                    if len(writes) == most:
                         break
                 if writes[0].in_transaction:
                     await self._commit(writes)

@@ -52,7 +52,12 @@ class PictureCache:
         if (pictured_for := now - self._resting_until) > 0:
             again = pictured_for < max(self._rest, 5 * REST_SECONDS)
             self._rest = min(5 * self._rest, LONGEST_REST_SECONDS) if again else REST_SECONDS
-        self._resting_until = now + self._rest
+        self._resting_until = max(self._resting_until, now + self._rest)
+
+    def rest(self, seconds: float) -> None:
+        """For when the bot knows that it is about to be behind."""
+        if seconds:
+            self._resting_until = asyncio.get_running_loop().time() + seconds
 
     @property
     def rest_seconds(self) -> float:

@@ -8,6 +8,7 @@ from discord.ext import commands
 from bot.checking.check import Check
 from bot.cogs.confirm import Confirmations
 from bot.delivery.courier import Courier
+from bot.delivery.table_answers import TableAnswers
 from bot.delivery.table_messages import TableMessages
 from bot.delivery.threads import Threads
 from bot.inbound.posts import Posts
@@ -22,6 +23,7 @@ class Tools:
 
     tables: TablePlay
     table_messages: TableMessages
+    table_answers: TableAnswers
     confirmations: Confirmations
     courier: Courier
     posts: Posts

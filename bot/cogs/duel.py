@@ -53,6 +53,6 @@ class DuelCommands(CasinoCog):
         Answer.of(interaction).at_table = True
         challenged = view.felt.places[1].player
         greeting = Text("{player}, you are challenged.", player=User(challenged))
-        await self.tools.table_messages.answer_as_table(
+        await self.tools.table_answers.as_table(
             interaction, view, False, greeting, mentions=(challenged,)
         )

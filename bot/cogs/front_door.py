@@ -46,7 +46,7 @@ class FrontDoor(CasinoCog):
         if not view or view.closed or view.channel_id != asked.channel_id:
             raise Stale("That table has closed.")
         Answer.of(interaction).at_table = True
-        await self.tools.table_messages.answer_as_table(interaction, view, False, NOTHING)
+        await self.tools.table_answers.as_table(interaction, view, False, NOTHING)
 
     @control("post door")
     async def post(self, interaction: Interaction) -> None:

@@ -25,43 +25,51 @@ class TableControls(CasinoCog):
     async def press(
         self, interaction: Interaction, table: str, turn: str, action: str, word: str
     ) -> None:
-        async with self.tools.tables.catching_up(interaction, int(table)):
-            if not may_be(action, MoveIs.LOOK):
-                await self.tools.tables.move(
-                    interaction, int(table), int(turn), Move(action, words=(word,))
-                )
-                return
-            await self.tools.table_messages.catch_up(interaction, int(table))
-            if not await self.tools.tables.show_panel(interaction, int(table)):
-                private = await self.casino.tables.look(request(interaction), int(table))
-                await reply(interaction, note(private))
+        if may_be(action, MoveIs.LOOK):
+            press = self._look(interaction, int(table))
+        else:
+            move = Move(action, words=(word,))
+            press = self.tools.tables.move(interaction, int(table), int(turn), move)
+        await self.tools.tables.catching_up(interaction, int(table), press)
+
+    async def _look(self, interaction: Interaction, table_id: int) -> None:
+        await self.tools.table_answers.catch_up(interaction, table_id)
+        if not await self.tools.tables.show_panel(interaction, table_id):
+            private = await self.casino.tables.look(request(interaction), table_id)
+            await reply(interaction, note(private))
 
     @control("hint")
     async def hint(self, interaction: Interaction, table: str) -> None:
         """It is shown on the player's panel, which a message of its own would push out of view."""
-        async with self.tools.tables.catching_up(interaction, int(table)):
+
+        async def advise() -> None:
             advice = await self.casino.tables.hint(request(interaction), int(table))
             if not await self.tools.tables.show_panel(interaction, int(table), advice):
                 await reply(interaction, note(advice))
 
+        await self.tools.tables.catching_up(interaction, int(table), advise())
+
     @control("sure")
     async def ask_again(self, interaction: Interaction, table: str, turn: str) -> None:
         """A move that takes a second tap, which is made on the player's own panel."""
-        async with self.tools.tables.catching_up(interaction, int(table)):
+
+        async def ask() -> None:
             await self.casino.tables.require_turn(request(interaction), int(table), int(turn))
             await self.tools.tables.show_panel(interaction, int(table), confirming=int(turn))
+
+        await self.tools.tables.catching_up(interaction, int(table), ask())
 
     @control("ask", opens_form=True)
     async def ask(
         self, interaction: Interaction, table: str, turn: str, action: str, *asks: str
     ) -> None:
         Answer.of(interaction).at_table = True
-        messages = self.tools.table_messages
+        messages, answers = self.tools.table_messages, self.tools.table_answers
         if not is_on_panel(interaction) and messages.is_stuck_past(int(table), int(turn)):
-            await messages.catch_up(interaction, int(table))
+            await answers.catch_up(interaction, int(table))
             raise Stale("The table had moved on, and is now up to date. Nothing was done.")
         if not forms.FIELDS.keys() >= set(asks):
-            await messages.refuse_unknown(interaction)
+            await answers.refuse_unknown(interaction)
         title, then = forms.FIELDS[asks[0]].title, ("told", table, turn, action, interaction.id)
         language = Answer.of(interaction).language()
         await offer(interaction, forms.form(title, then, asks, language))
@@ -75,10 +83,13 @@ class TableControls(CasinoCog):
         Each opening has an id of its own, or a phone would fill it with what was typed in the last.
         """
         typed, (action, *word) = typed_in_form(interaction), action.split("=")
-        async with self.tools.tables.catching_up(interaction, int(table)):
+
+        async def make() -> None:
             amount = parse_amount(typed.pop("amount")) if "amount" in typed else None
             move = Move(action, amount, (*word, *typed.values()))
             await self.tools.tables.move(interaction, int(table), int(turn), move)
+
+        await self.tools.tables.catching_up(interaction, int(table), make())
 
     @control("host")
     async def at_host(self, interaction: Interaction, host: str, action: str) -> None:

@@ -206,7 +206,7 @@ class TournamentCommands(CasinoCog):
         Answer.of(interaction).at_table = True
         move = Move("options", words=tuple(typed_in_form(interaction).values()))
         moved = await self.casino.tables.move(request(interaction), int(host), move, None)
-        if not await self.tools.table_messages.answer_with_table(interaction, moved.view):
+        if not await self.tools.table_answers.with_table(interaction, moved.view):
             await reply(interaction, lobby.as_it_stands(moved.view))
 
     async def _try(self, interaction: Interaction, move: Move, host_id: int = 0) -> Tried:
@@ -259,7 +259,7 @@ class TournamentCommands(CasinoCog):
         view, new = await self.casino.tables.open(request(interaction), GAME.key, build)
         Answer.of(interaction).at_table = True
         greeting = Text("This channel already has a tournament, so here it is.")
-        await self.tools.table_messages.answer_as_table(
+        await self.tools.table_answers.as_table(
             interaction, view, False, NOTHING if new else greeting
         )
 

@@ -1,6 +1,5 @@
 """A message that is kept on the newest of a series of contents, as a table's and a panel's are."""
 
-import asyncio
 import math
 import time
 from collections.abc import Callable
@@ -9,6 +8,7 @@ from typing import Generic, TypeVar
 
 from bot.delivery.routes import Route
 from bot.delivery.tasks import Retry
+from engine.timing.timer import Timer
 
 C = TypeVar("C")
 
@@ -34,8 +34,7 @@ class LiveMessage(Generic[C]):
         self.drawings: list[Drawing[C]] = []
         self.retry = Retry()
         self.next_edit_at = 0.0
-        self._tend = tend
-        self._timer: asyncio.Handle | None = None
+        self._timer = Timer(tend)
         self._stopped = False
 
     @property
@@ -45,9 +44,19 @@ class LiveMessage(Generic[C]):
     @property
     def draw_at(self) -> float:
         """When the next drawing may begin. It does not wait for one that has been found slow."""
-        if any(not drawing.slow for drawing in self.drawings):
-            return math.inf
+        for drawing in self.drawings:
+            if not drawing.slow:
+                return math.inf
         return max(self.next_edit_at, self.retry.at)
+
+    @property
+    def slow_at(self) -> float:
+        """When a drawing will next be found slow."""
+        soonest = math.inf
+        for drawing in self.drawings:
+            if not drawing.slow:
+                soonest = min(soonest, drawing.slow_at)
+        return soonest
 
     def begin(self, route: Route, patience_seconds: float = math.inf) -> Drawing[C]:
         slow_at = time.monotonic() + patience_seconds
@@ -60,20 +69,15 @@ class LiveMessage(Generic[C]):
         for other in self.drawings:
             other.oldest = min(other.oldest, drawing.revision)
         self.shown = drawing.oldest if landed else min(self.shown, drawing.oldest)
-        if landed:
+        if landed and self.retry.failures:
             self.retry = Retry()
         self.tend_in(0)
 
     def tend_in(self, seconds: float) -> None:
         """Never at once, since a press may be about to draw it."""
-        if self._timer:
-            self._timer.cancel()
-        if seconds < math.inf and not self._stopped:
-            loop = asyncio.get_running_loop()
-            self._timer = (
-                loop.call_later(seconds, self._tend) if seconds > 0 else loop.call_soon(self._tend)
-            )
+        if not self._stopped:
+            self._timer.set(seconds)
 
     def stop(self) -> None:
         self._stopped = True
-        self.tend_in(math.inf)
+        self._timer.cancel()

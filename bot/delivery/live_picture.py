@@ -5,7 +5,7 @@ So no move waits for an upload, and one that lands late cannot turn a table back
 
 import logging
 import math
-from dataclasses import replace
+from collections.abc import Callable
 
 from bot.art.cache import REST_SECONDS, PictureCache
 from bot.art.pictures import Picture
@@ -31,18 +31,18 @@ class LivePicture:
         self.ask_again_in = math.inf  # Seconds, if `wanted` has only put a picture off.
 
     def wanted(
-        self, shown: Illustration | None, *, may_attach: bool, has_room: bool = True
+        self, shown: Illustration | None, has_room: Callable[[], bool] = lambda: True
     ) -> Illustration | None:
         """One that cannot be sent just now is not, so that the last is taken away."""
         self.ask_again_in = math.inf
-        if not (shown and may_attach) or shown.picture == self._shown:
-            return shown if may_attach else None
+        if not shown or shown.picture == self._shown:
+            return shown
         if shown.picture == self._failed or self._pictures.is_paused(self._guild_id):
             return None
         if rest_seconds := self._pictures.rest_seconds:
             self.ask_again_in = rest_seconds + REST_SECONDS
             return None
-        if self._pictures.line_is_full or not has_room:
+        if self._pictures.line_is_full or not has_room():
             self.ask_again_in = LINE_SECONDS
             return None
         return shown
@@ -53,7 +53,7 @@ class LivePicture:
     def text_of(self, message: Message, wanted: Illustration | None) -> Message:
         """An edit that also takes the picture away, if there is to be none."""
         clears = not wanted and self.is_due(None)
-        return replace(message, illustration=None, keeps_picture=not clears)
+        return message.as_text(keeps_picture=not clears)
 
     def note(self, sent: Message, *, is_new: bool) -> None:
         """For a `text_of` that has landed."""

@@ -7,10 +7,9 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from bot.delivery.failures import FAILURES, code_of, is_final
+from bot.delivery.failures import FAILURES, UNKNOWN_MESSAGE, code_of, is_final
 from bot.delivery.render import Payload, payload
 from bot.delivery.routes import Allowance, ChannelRoute
-from bot.delivery.table_messages import UNKNOWN_MESSAGE
 from bot.locales.language import Language
 from bot.ui import nights as views
 from bot.ui.message import Message

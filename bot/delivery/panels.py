@@ -76,7 +76,7 @@ class _Panel:
 
     @property
     def wanted_picture(self) -> Illustration | None:
-        return self.picture.wanted(self.live.content.illustration, may_attach=self.may_attach)
+        return self.picture.wanted(self.live.content.illustration if self.may_attach else None)
 
     def text(self) -> Message:
         return self.picture.text_of(self.live.content, self.wanted_picture)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import discord
 
-from bot.delivery.failures import FAILURES, describe, was_refused
+from bot.delivery.failures import FAILURES, UNKNOWN_MESSAGE, describe, was_refused
 from bot.delivery.posted_table import Ping, PostedTable, clock_of
 from bot.delivery.render import payload
 from bot.delivery.routes import Route
@@ -42,9 +42,9 @@ def _wanted(message: PostedTable) -> tuple[Ping | None, float]:
 
 def due_at(message: PostedTable) -> float:
     """When there is next a ping to post or to take down, on the monotonic clock."""
-    wanted, changes_at = _wanted(message)
-    if message.pinging:
+    if message.pinging or not (message.view.wait.ping or message.ping_id):
         return math.inf
+    wanted, changes_at = _wanted(message)
     if message.pinged == wanted or not (wanted or message.ping_id):
         return changes_at
     if message.ping_id:
@@ -90,7 +90,7 @@ async def _take_down(message: PostedTable, channel: Route) -> None:
     try:
         await route.delete(message.ping_id)
     except discord.NotFound as failure:
-        if route is token and failure.code != 10008:
+        if route is token and failure.code != UNKNOWN_MESSAGE:
             return
     except FAILURES as failure:
         log.warning("Table %d kept its ping (%s)", message.view.id, describe(failure))

@@ -76,10 +76,12 @@ class PostedTable:
     def free_token(self, *, editing: bool) -> Token | None:
         """The newest good one that no slow request is holding up."""
         busy = [drawing.route for drawing in self.live.drawings if drawing.slow]
-        here = (t for t in reversed(self.tokens) if t.channel_id == self.view.channel_id)
-        tokens = (token for token in here if token.good and token not in busy)
-        if editing:
-            return next((token for token in tokens if token.reaches(self.message_id)), None)
-        return next(
-            (token for token in tokens if self.shut_out or not token.began_in_private), None
-        )
+        for token in reversed(self.tokens):
+            if editing:
+                serves = token.reaches(self.message_id)
+            else:
+                serves = self.shut_out or not token.began_in_private
+            is_here = token.channel_id == self.view.channel_id
+            if serves and is_here and token.good and token not in busy:
+                return token
+        return None

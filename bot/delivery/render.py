@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from discord import ButtonStyle, ChannelType, ComponentType
@@ -10,7 +11,7 @@ from bot.art.cache import PictureCache
 from bot.art.pictures import Picture, captioned
 from bot.locales.language import Language
 from bot.locales.wording import render
-from bot.ui.message import Button, Card, Illustration, Menu, Message, Picks, custom_id
+from bot.ui.message import Card, Illustration, Menu, Message, Picks, custom_id
 from engine.games.kinds.terms import Tone
 from engine.settings import MAX_CHANNELS
 from engine.words.text import Role
@@ -59,7 +60,7 @@ def rendered(message: Message, language: Language) -> Rendered:
     said = Rendered(
         render(message.content, language) if message.content else "",
         [_embed(card, language) for card in message.cards],
-        _rows(tuple(message.buttons), tuple(message.menus), language.plain),
+        _rows(message, language.plain),
     )
     if len(language.currency) > 1 and not _fits(said):
         shorter = language.with_currency("") if language.plain is language else language.plain
@@ -98,7 +99,7 @@ async def payload(
         "components": components,
         "allowed_mentions": _allowed(message.mentions),
     }
-    files = [File(*upload) for upload in message.uploads]
+    files = [File(*upload) for upload in message.uploads] if message.upload else []
     shown = message.illustration
     if pictures and shown and (picture := await picture_file(shown, language, pictures.draw)):
         files.append(picture)
@@ -114,7 +115,7 @@ def _allowed(mentions: Sequence[int]) -> Json:
 
 
 def _embed(card: Card, language: Language) -> Json:
-    text = "\n".join([render(line, language) for line in card.lines])
+    text = "\n".join(map(render, card.lines, repeat(language)))
     embed = {
         "title": render(card.title, language),
         "description": text.replace("\n\n", "\n\u200b\n"),  # Not every client keeps an empty line.
@@ -141,31 +142,27 @@ def _length(embed: Json) -> int:
     return sum(map(len, (embed["title"], embed["description"], *others)))
 
 
-@lru_cache(maxsize=2048)  # A `Play again`, or a waiting panel, has the same ones again and again.
-def _rows(buttons: tuple[Button, ...], menus: tuple[Menu, ...], language: Language) -> list[Json]:
-    rows = []
-    for row in sorted({button.row for button in buttons} | {menu.row for menu in menus}):
-        rows += [[_menu(menu, language)] for menu in menus if menu.row == row]
-        drawn = [_button(button, language) for button in buttons if button.row == row]
-        per_row = 4 if len(drawn) <= 4 else 3  # A phone wraps any more.
-        rows += [drawn[at : at + per_row] for at in range(0, len(drawn), per_row)]
-    return [{"type": _ROW, "components": row} for row in rows]
+def _rows(message: Message, language: Language) -> list[Json]:
+    by_row: dict[int, list[Json]] = {menu.row: [] for menu in message.menus}
+    for label, control, tone, disabled, row, url in message.buttons:
+        drawn = {"type": _BUTTON, "style": _STYLES[tone], "label": render(label, language)}
+        if url:
+            drawn |= {"style": ButtonStyle.link.value, "url": url}
+        else:
+            drawn["custom_id"], drawn["disabled"] = custom_id(*control), disabled
+        by_row.setdefault(row, []).append(drawn)
+    rows: list[Json] = []
+    for row, buttons in sorted(by_row.items()):
+        for menu in message.menus:
+            if menu.row == row:
+                rows.append({"type": _ROW, "components": [_menu(menu, language)]})
+        per_row = 4 if len(buttons) <= 4 else 3  # A phone wraps any more.
+        for at in range(0, len(buttons), per_row):
+            rows.append({"type": _ROW, "components": buttons[at : at + per_row]})
+    return rows
 
 
-@lru_cache(maxsize=8192)
-def _button(button: Button, language: Language) -> Json:
-    label = render(button.label, language)
-    if button.url:
-        return {"type": _BUTTON, "style": ButtonStyle.link.value, "label": label, "url": button.url}
-    return {
-        "type": _BUTTON,
-        "style": _STYLES[button.tone],
-        "label": label,
-        "custom_id": custom_id(*button.control),
-        "disabled": button.disabled,
-    }
-
-
+@lru_cache(maxsize=2048)  # A table's stays the same for a whole betting window.
 def _menu(menu: Menu, language: Language) -> Json:
     common: Json = {"custom_id": custom_id(*menu.control)}
     if menu.prompt:

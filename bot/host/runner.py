@@ -21,7 +21,6 @@ from engine.database import Address, Claim, StorageError, UnusableDatabase, sole
 log = logging.getLogger(__name__)
 
 COLLECTION_SECONDS = 300
-
 RESTART_SECONDS = 2
 BAD_TOKEN, TOO_FEW_SHARDS = 4004, 4011  # The gateway's close codes.
 

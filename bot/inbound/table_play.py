@@ -1,7 +1,7 @@
 """What every command and button of a table goes through: act, then draw the answer."""
 
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 import discord
 from discord import Interaction
@@ -10,6 +10,7 @@ from bot.delivery.answers import Answer, State
 from bot.delivery.mail import deliver_mail
 from bot.delivery.panels import Panels, is_on_panel
 from bot.delivery.replies import acknowledge, reply
+from bot.delivery.table_answers import TableAnswers
 from bot.delivery.table_messages import TableMessages
 from bot.inbound.context import request
 from bot.ui import tables
@@ -46,12 +47,14 @@ class TablePlay:
         bot: discord.Client,
         casino: Casino,
         messages: TableMessages,
+        answers: TableAnswers,
         panels: Panels,
         invite: str,
     ) -> None:
         self._bot = bot
         self._casino = casino
         self._messages = messages
+        self._answers = answers
         self._panels = panels
         self._invite = invite
 
@@ -68,7 +71,7 @@ class TablePlay:
         seated = any(place.player == interaction.user.id for place in view.felt.places)
         if new and view.hand_in_play:
             greeting = NOTHING
-        await self._messages.answer_as_table(interaction, view, False, greeting)
+        await self._answers.as_table(interaction, view, False, greeting)
         if view.has_panels and seated:
             with suppress(Refusal):
                 await self.show_panel(interaction, view.id)
@@ -80,18 +83,16 @@ class TablePlay:
         self.require_channel(interaction)
         view = await self._casino.tables.deal_alone(request(interaction), HANDS[key](), bet)
         Answer.of(interaction).at_table = not view.closed
-        await self._messages.answer_as_table(interaction, view, in_place)
+        await self._answers.as_table(interaction, view, in_place)
 
     async def move(self, interaction: Interaction, table_id: int, turn: int, move: Move) -> None:
         if may_be(move.action, MoveIs.OPENING):
             self.require_channel(interaction)
         moved = await self._casino.tables.move(request(interaction), table_id, move, turn)
-        messages, on_panel = self._messages, is_on_panel(interaction)
-        Answer.of(interaction).at_table = not moved.view.closed
-        only_told = (
-            moved.secret and messages.keeps_up(table_id) and not Answer.of(interaction).pick_is_open
-        )
-        drawn = not only_told and await messages.answer_with_table(interaction, moved.view)
+        answer, on_panel = Answer.of(interaction), is_on_panel(interaction)
+        answer.at_table = not moved.view.closed
+        only_told = moved.secret and self._messages.keeps_up(table_id) and not answer.pick_is_open
+        drawn = not only_told and await self._answers.with_table(interaction, moved.view)
         seat_changed = move.action == "leave" or may_be(move.action, MoveIs.OPENING)
         unshown = moved.unshown or (move.action in WINDOW_MOVES and tables.leaves_out(moved.view))
         private = moved.secret or unshown or moved.returned or (seat_changed and not drawn)
@@ -124,7 +125,7 @@ class TablePlay:
             await deliver_mail(interaction)  # A welcome below the panel would push it out of view.
         shown = await self._panels.answer(interaction, table_id, said, confirming)
         if shown and is_on_panel(interaction):
-            self._messages.lend_token(interaction, table_id)
+            self._answers.lend_token(interaction, table_id)
         return shown
 
     def require_channel(self, interaction: Interaction) -> None:
@@ -136,14 +137,15 @@ class TablePlay:
             )
         _require_table_permissions(interaction)
 
-    @asynccontextmanager
-    async def catching_up(self, interaction: Interaction, table_id: int) -> AsyncIterator[None]:
+    async def catching_up(
+        self, interaction: Interaction, table_id: int, press: Awaitable[None]
+    ) -> None:
         """A refused press, above all, is a sign that the message it was made on is behind."""
         Answer.of(interaction).at_table = True
         try:
-            yield
+            await press
         except Refusal as refusal:
-            await self._messages.catch_up(interaction, table_id, stale=isinstance(refusal, Stale))
+            await self._answers.catch_up(interaction, table_id, stale=isinstance(refusal, Stale))
             if is_on_panel(interaction) or isinstance(refusal, WrongPrice):
                 with suppress(Refusal):
                     if await self.show_panel(interaction, table_id, refusal.text):

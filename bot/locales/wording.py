@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import repeat
 from typing import Any
 
 from bot.locales import names
@@ -14,6 +15,7 @@ from engine.words.text import (
     Date,
     Day,
     Decimals,
+    Joined,
     Label,
     Moment,
     Name,
@@ -72,7 +74,8 @@ def render(fact: object, language: Language) -> str:
         return str(fact)
     if isinstance(fact, Text):
         if fact.worded[0] is not language:  # Labels and seats' lines are shown again and again.
-            fact.worded = (language, _sentence(fact, language))
+            words = _parts(fact, language) if isinstance(fact, Joined) else _words(fact, language)
+            fact.worded = (language, words)
         return fact.worded[1]
     if in_language := _BY_LANGUAGE.get(kind):
         return in_language(language, fact)
@@ -82,24 +85,36 @@ def render(fact: object, language: Language) -> str:
     return render(SOMEONE, language) if isinstance(fact, Name) and not words else words
 
 
-def _sentence(text: Text, language: Language) -> str:
+def _parts(text: Joined, language: Language) -> str:
+    parts, separator = list(map(render, text.parts, repeat(language))), text.separator
+    if separator == ". ":
+        return " ".join([*(p if _ends_in_a_dot(p) else f"{p}." for p in parts[:-1]), parts[-1]])
+    return _translated(separator, language).join(parts)
+
+
+def _words(text: Text, language: Language) -> str:
     if text.listing and language is not ENGLISH:
         style, parts = text.listing
         if listed := language.listing([render(part, language) for part in parts], style):
             return listed
-    template, facts = _template(text, language), {}
+    facts = {}
+    if text.plural:
+        count: Any = text.facts["n"]
+        template = language.ngettext(text.template, text.plural, count)
+    else:
+        template = _translated(text.template, language)
     for name, fact in text.facts.items():
         facts[name] = words = render(fact, language)
-        # A fact that ends in a dot, as `10 Fr.` does, also ends its sentence.
-        if "." in words and words.rstrip("*\N{POP DIRECTIONAL ISOLATE}").endswith("."):
+        if "." in words and _ends_in_a_dot(words):
             template = re.sub(rf"(?<=\{{{name}\}})\.(?!\S)", "", template)
     return template.format_map(facts)
 
 
-def _template(text: Text, language: Language) -> str:
-    if text.plural:
-        count: Any = text.facts["n"]
-        return language.ngettext(text.template, text.plural, count)
-    if language is ENGLISH or not text.template:  # An empty one is gettext's header.
-        return text.template
-    return language.gettext(text.template)
+def _ends_in_a_dot(words: str) -> bool:
+    """A fact that does, as `10 Fr.`, also ends its sentence."""
+    return words.rstrip("*\N{POP DIRECTIONAL ISOLATE}").endswith(".")
+
+
+def _translated(template: str, language: Language) -> str:
+    """The empty one would be gettext's header."""
+    return template if language is ENGLISH or not template else language.gettext(template)

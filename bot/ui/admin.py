@@ -22,6 +22,7 @@ from engine.words.text import (
     Chips,
     Code,
     Command,
+    Joined,
     Moment,
     Name,
     Number,
@@ -217,7 +218,7 @@ def _shortened(stored: str) -> Text:
             return joined(
                 ", ", (next(s for s in starts if len(render(s, ENGLISH)) < MAX_LOGGED), "…")
             )
-        case Text(facts={"fact": Verbatim(words)}):  # An old row has only its finished words.
+        case Joined(parts=[Verbatim(words)]):  # An old row has only its finished words.
             return joined(", ", (Verbatim(words[:MAX_LOGGED].rpartition(",")[0]), "…"))
     return value
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from bot.ui.message import PICK, Button, Menu, custom_id
@@ -10,6 +11,8 @@ from engine.tables.view import TableView
 from engine.words.text import Text, Verbatim
 
 FINGERPRINT_DIGITS = 12
+_ROW_OF, _MENU_OF = attrgetter("row"), attrgetter("menu")
+_VERIFY, _DETAILS = Text("Verify"), Text("Details")
 
 
 class _Target(NamedTuple):
@@ -46,19 +49,24 @@ def buttons(view: TableView, options: Iterable[Option]) -> list[Button]:
 
 def buttons_out_of_turn(view: TableView, options: tuple[Option, ...]) -> list[Button]:
     """Only a move in turn goes stale, so these need no redrawing as the turns go by."""
-    return list(_shared_buttons(_Target(view.id, 0, view.host_id, view.closed), options))
+    return _buttons(_Target(view.id, 0, view.host_id, view.closed), options)
 
 
 def _buttons(table: _Target, options: Iterable[Option]) -> list[Button]:
-    drawn = (option for option in options if not option.menu)
-    return [Button(o.label, _control(table, o), o.tone, not o.enabled, o.row) for o in drawn]
+    return [
+        Button(option.label, _control(table, option), option.tone, not option.enabled, option.row)
+        for option in options
+        if option.menu is None
+    ]
 
 
-_shared_buttons = lru_cache(maxsize=2048)(_buttons)  # All who wait at a table have the same ones.
+def menus(view: TableView) -> list[Menu]:
+    return _menus(_target(view), view.options) if any(map(_MENU_OF, view.options)) else []
 
 
-def menus(view: TableView, options: Iterable[Option]) -> list[Menu]:
-    table, gathered = _target(view), dict[Text, list[Option]]()
+@lru_cache(maxsize=2048)  # They stay the same for a whole betting window.
+def _menus(table: _Target, options: tuple[Option, ...]) -> list[Menu]:
+    gathered: dict[Text, list[Option]] = {}
     for option in options:
         if option.menu:
             gathered.setdefault(option.menu, []).append(option)
@@ -76,10 +84,10 @@ def menus(view: TableView, options: Iterable[Option]) -> list[Menu]:
 def details_button(view: TableView) -> Button:
     """It carries the whole hash, so that it gives the one that was on the message."""
     last_round, seal = view.recap.round_id if view.recap else 0, "" if view.closed else view.seal
-    row = max((option.row for option in view.options), default=0)
+    row = max(map(_ROW_OF, view.options), default=0)
     if view.solo or view.host:  # Their messages leave nothing out.
-        return Button(Text("Verify"), ("verify", last_round, seal), row=row)
-    return Button(Text("Details"), ("verify", last_round, seal, view.id), row=row)
+        return Button(_VERIFY, ("verify", last_round, seal), row=row)
+    return Button(_DETAILS, ("verify", last_round, seal, view.id), row=row)
 
 
 def fingerprint(view: TableView) -> Text:

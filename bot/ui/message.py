@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from bot.art.pictures import Picture
+from engine.games.frozen import replace
 from engine.games.kinds.terms import Tone
 from engine.ledger.notices import Notice
 from engine.words.text import NOTHING, Text
@@ -69,7 +70,7 @@ class Illustration(NamedTuple):
     alt: Text
 
 
-@dataclass(slots=True)  # It is never changed, but a frozen one takes three times as long to make.
+@dataclass  # It is never changed, but a frozen one takes three times as long to make.
 class Message:
     cards: Sequence[Card] = ()
     buttons: Sequence[Button] = ()
@@ -88,6 +89,9 @@ class Message:
     @property
     def uploads(self) -> list[Upload]:
         return [self.upload, *self.more_uploads] if self.upload else []
+
+    def as_text(self, *, keeps_picture: bool) -> "Message":
+        return replace(self, illustration=None, keeps_picture=keeps_picture)
 
 
 def card(

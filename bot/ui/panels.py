@@ -106,7 +106,7 @@ def _asking(options: tuple[Option, ...], asked: Option) -> tuple[Option, ...]:
         return option
 
     rest = [changed(o) for o in options if o is asked or o.row > asked.row]
-    return (asked._replace(label=asked.confirm or asked.label, confirm=None, row=0), *rest)
+    return (asked._replace(label=asked.confirm or NOTHING, confirm=None, row=0), *rest)
 
 
 def _last_result(seat: SeatView) -> list[Text]:

@@ -1,12 +1,14 @@
 """A table's one message. What a player needs now is lowest, next to the buttons."""
 
-from dataclasses import replace
+from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from bot.ui import controls, hands, home_games, hosted, panels, seats, waiting
 from bot.ui.looks import Looks
 from bot.ui.message import FELT, GOLD, PUSH, Card, Illustration, Message, card, pager
 from bot.ui.seats import Room
 from engine.games.catalogue import GAMES
+from engine.games.frozen import replace
 from engine.games.kinds.terms import Pace
 from engine.games.stored import Recap
 from engine.tables.playing import Moved
@@ -16,11 +18,17 @@ from engine.words.text import NOTHING, Channel, Command, Strong, Text, Verbatim,
 MOST_LINES = 9  # For the seats and the result together. Past that, the seats are summed up.
 LEADERS = 2  # Of a match for points, they are listed even then.
 TABLES_LISTED = 20
+_results: WeakKeyDictionary[Recap, tuple[object, Text]] = WeakKeyDictionary()
 
 
 def title(looks: Looks, view: TableView) -> Text:
     name = view.title or view.felt.title or GAMES[view.counts_as].title
-    return joined(" ", (looks[view.counts_as].icon, name))
+    return _title(looks[view.counts_as].icon, name)
+
+
+@lru_cache(maxsize=256)
+def _title(icon: str, name: Text) -> Text:
+    return joined(" ", (icon, name))
 
 
 def table(looks: Looks, view: TableView) -> Message:
@@ -38,7 +46,7 @@ def table(looks: Looks, view: TableView) -> Message:
     return replace(
         message,
         buttons=[*message.buttons, *more],
-        menus=controls.menus(view, view.options),
+        menus=controls.menus(view),
         illustration=illustration(looks, view),
     )
 
@@ -83,7 +91,8 @@ def _card(looks: Looks, view: TableView) -> Card:
     lines = _closed(view) if view.closed else _in_play(view)
     footer = joined(" · ", (_round(recap), NOTHING if view.closed else controls.fingerprint(view)))
     colour = GOLD if recap else PUSH if view.closed else FELT
-    return card(title(looks, view), [*lines, *_result(view, recap)], colour=colour, footer=footer)
+    lines += [_result(view, recap)] if recap else []
+    return card(title(looks, view), lines, colour=colour, footer=footer)
 
 
 def _closed(view: TableView) -> list[Text]:
@@ -123,9 +132,15 @@ def _sums_seats(view: TableView) -> bool:
     return len(listed := seats.listed(view)) > 1 and len(listed) + lines > MOST_LINES + (not shares)
 
 
-def _result(view: TableView, recap: Recap | None) -> list[Text]:
-    if not recap:
-        return []
+def _result(view: TableView, recap: Recap) -> Text:
+    """It stays under the seats while the next bets are placed, and is put together only once."""
+    depends_on = (view.game, view.names, seats.room_at(view))
+    if not (told := _results.get(recap)) or told[0] != depends_on:
+        told = _results[recap] = (depends_on, joined("\n", _result_lines(view, recap)))
+    return told[1]
+
+
+def _result_lines(view: TableView, recap: Recap) -> list[Text]:
     ending = recap.ending
     lines = [joined(" ", ("🏁", Strong(seats.headline(view, recap))))]
     lines += hands.middle(view.counts_as, ending.cards)

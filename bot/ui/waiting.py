@@ -1,5 +1,7 @@
 """What a table waits for, and for how long."""
 
+from functools import lru_cache
+
 from bot.ui import seats
 from engine.games.kinds.terms import Pace, is_computer
 from engine.tables.view import TableView
@@ -17,8 +19,13 @@ def lines(view: TableView) -> list[Text]:
     told = [awaited, *clock(view)]
     has_cards = view.has_panels and (view.hand_in_play or view.shows_result)
     if has_cards and wait.pace is Pace.PAUSE and not wait.players:  # A short pause takes one line.
-        told = [joined(" · ", (awaited, Text("{seconds} s", seconds=view.allowed)))]
+        told = [joined(" · ", (awaited, _length(view.allowed)))]
     return [*told, Text("The table closes after this round.")] if view.closing else told
+
+
+@lru_cache(maxsize=64)
+def _length(seconds: int) -> Text:
+    return Text("{seconds} s", seconds=seconds)
 
 
 def clock(view: TableView) -> list[Text]:
@@ -30,7 +37,7 @@ def clock(view: TableView) -> list[Text]:
         return [
             Text("Take your time.") if wait.players else Text("The table closes {when}", when=when)
         ]
-    length = Text("{seconds} s", seconds=view.allowed)
+    length = _length(view.allowed)
     if wait.banked:
         length = Text("Time bank, {seconds} s", seconds=view.allowed)
     then = wait.if_idle(when) if wait.if_idle else Text("Play goes on {when}", when=when)

@@ -72,6 +72,10 @@ class PostgresStore:
         async with self._readers.at_length() if at_length else self._readers.short() as db:
             yield PostgresRecords(db, self.shards)
 
+    async def load(self, needs: Sequence[Needs]) -> Book:
+        async with self.read() as records:
+            return await records.load(needs)
+
     async def write(
         self, needs: Needs, decide: Callable[[Book], T], then: Callable[[T], object] | None = None
     ) -> T:

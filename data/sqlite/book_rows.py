@@ -7,7 +7,7 @@ from typing import Any
 from aiosqlite import Connection
 from pydantic_core import from_json, to_json
 
-from data.book import Book, Key, key_of
+from data.book import Book, Key
 from data.needs import Needs
 from data.rows import (
     KEY_LENGTH,
@@ -102,10 +102,12 @@ async def load(
     if picks := {(needs.guild_id, *needs.tables) for needs in batch if needs.tables is not None}:
         query, kinds, wanted["picks"] = _LOAD_WITH_TABLES, _WITH_TABLES, _json(picks)
     [(*packed, last_ids)] = await run(db, query, wanted)
-    rows: list[Keyed] = []
+    loaded: dict[Key, Keyed | None] = {}
     for kind, found in zip(kinds, packed, strict=True):
-        rows += map(kind._make, from_json(found))
-    loaded: dict[Key, Keyed | None] = {key_of(row): row for row in rows}
+        width = KEY_LENGTH[kind]
+        for fields in from_json(found):  # As `_make` and `key_of` would, in half the time.
+            row = tuple.__new__(kind, fields)
+            loaded[kind, row[:width]] = row
     return Book(loaded, from_json(last_ids))
 
 

@@ -12,6 +12,8 @@ from typing import Self, TypeVar
 import aiosqlite
 from aiosqlite import Connection
 
+from data.book import Book
+from data.needs import Needs
 from data.rows import Run
 from data.shards import EVERY
 from data.sql import runs
@@ -42,7 +44,7 @@ class Store(Writer):
         super().__init__()
         self.path = path
         self.name, self.folder, self.shards = path.stem, path.parent, EVERY
-        self._writer, *self._readers = connections
+        self._writer, self._loader, *self._readers = connections
         self._free_readers = asyncio.Semaphore(len(self._readers))
         self._cleanup = cleanup
         self._emptying: asyncio.Future[None] | None = None
@@ -67,7 +69,7 @@ class Store(Writer):
                     await cleanup.enter_async_context(
                         aiosqlite.connect(path, isolation_level=None, timeout=LOCKED_SECONDS)
                     )
-                    for _ in range(1 + READERS)
+                    for _ in range(2 + READERS)
                 ]
                 writer, *readers = connections
                 await schema.migrate(writer, version)
@@ -128,6 +130,14 @@ class Store(Writer):
     async def read(self, *, at_length: bool = False) -> AsyncIterator[Records]:
         async with self.reading_at_length() if at_length else self.reading() as db:
             yield SqliteRecords(db)
+
+    async def load(self, needs: Sequence[Needs]) -> Book:
+        """One statement needs no transaction, and so is one hop, and waits for no other reader."""
+        self._require_open()
+        try:
+            return await book_rows.load(self._loader, needs)
+        except sqlite3.DatabaseError as error:
+            raise StorageError(str(error)) from error
 
     async def edit(
         self, script: Callable[[Editor], Awaitable[T]], then: Callable[[T], object] | None = None

@@ -15,7 +15,7 @@ def card_name(card: int) -> str:
 
 
 def card_names(cards: Iterable[int]) -> tuple[str, ...]:
-    return tuple(map(card_name, cards))
+    return tuple([_NAMES[card % DECK_SIZE] for card in cards])
 
 
 def card_words(cards: Iterable[int]) -> str:

@@ -1,8 +1,9 @@
 """One round's chance, so that no table's state has to hold a card that is still to be dealt."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
-from engine.games.chance import Chance, Stream
+from engine.games.chance import Chance, Stream, fingerprint
 from engine.games.seals import seal
 
 Deck = tuple[int, ...]
@@ -24,6 +25,11 @@ class Dealer:
         """The round's whole deck, from the top. It is shuffled once."""
         self._deck = self._deck or tuple(shuffle(self.chance()))
         return self._deck
+
+    @cached_property
+    def seal(self) -> str:
+        """Of the secret itself, for a round whose draws will all be shown."""
+        return fingerprint(self.secret)
 
     def seal_of(self, deck: Deck) -> str:
         if self._sealed[0] != deck:

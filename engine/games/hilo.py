@@ -1,7 +1,7 @@
 """Hi-lo: call the next card higher or lower, and cash out before a call is wrong."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from math import prod
@@ -9,6 +9,7 @@ from typing import Self
 
 from engine.games.cards import DECK_SIZE, RANKS, card_names, card_words
 from engine.games.dealer import Dealer
+from engine.games.frozen import replace
 from engine.games.kinds.game import Game, Recipe
 from engine.games.kinds.hand import SoloHand
 from engine.games.kinds.table import not_now

@@ -2,13 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
 from typing import Self
 
 from engine.games.chance import Chance
 from engine.games.dealer import Dealer
+from engine.games.frozen import replace
 from engine.games.kinds.betting import Bets, BettingTable
 from engine.games.kinds.betting_options import GO, any_amount, laid_out, tap
 from engine.games.kinds.game import Game, Recipe

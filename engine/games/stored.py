@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
@@ -86,6 +86,9 @@ class Recap:
     purses: dict[int, Purse]
     secret: str  # Empty where the secret is never disclosed.
 
+    def __hash__(self) -> int:
+        return self.round_id
+
 
 class Departure(NamedTuple):
     took: int
@@ -113,6 +116,9 @@ class Stored(Generic[T]):
     thread: Thread = Thread.NONE
 
 
+_RECAP: TypeAdapter[Recap | None] = TypeAdapter(Recap | None)
+
+
 @cache
 def _adapter(kind: type[Table]) -> TypeAdapter[Stored[Any]]:
     return TypeAdapter(Stored[kind])  # type: ignore[valid-type]
@@ -138,4 +144,17 @@ def decode(game: str, format_: int, state: str, *, solo: bool = False) -> Stored
 
 
 def encode(stored: Stored[Table]) -> str:
-    return _adapter(type(stored.table)).dump_json(stored).decode()
+    rest = _adapter(type(stored.table)).dump_json(stored, exclude={"recap"}).decode()
+    return f'{rest[:-1]},"recap":{_encode_recap(stored.recap)}}}'
+
+
+@lru_cache(maxsize=4096)  # It is most of a table's state, and stays the same for a whole round.
+def _encode_recap(recap: Recap | None) -> str:
+    return _RECAP.dump_json(recap).decode()
+
+
+def prepare(game: str) -> None:
+    """Do now what would slow the first `decode` or `encode` of such a table."""
+    for kinds in (KINDS, HANDS):
+        if game in kinds:
+            _adapter(kinds[game])

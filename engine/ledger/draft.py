@@ -66,6 +66,11 @@ class Draft:
         until = self.player(user_id).banned_until
         return until if self.now < until else 0
 
+    def is_barred(self, user_id: int) -> bool:
+        """By a break or a ban."""
+        player = self.player(user_id)
+        return self.now < player.break_until or self.now < player.banned_until
+
     def account(self, user_id: int) -> Account:
         """The player's account this season, opened with the starting bankroll if it is new."""
         if account := self.book.get(Account, self.guild.season_id, user_id):

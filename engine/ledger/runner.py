@@ -14,6 +14,7 @@ from data.rows import Receipt
 from data.storage import Editor, Records, Storage, StorageError, Unconfirmed
 from engine.fairness.entropy import Entropy
 from engine.ledger.draft import Draft
+from engine.ledger.loads import SharedLoads
 from engine.request import Request
 from engine.words.errors import InDoubt, Refusal, Repeated, TooLate, Unavailable
 
@@ -27,8 +28,12 @@ def storage_errors() -> Iterator[None]:
     try:
         yield
     except StorageError as error:
-        log.warning("The database refused: %s", error)
-        raise (InDoubt if isinstance(error, Unconfirmed) else Unavailable) from error
+        raise _refusal(error) from error
+
+
+def _refusal(error: StorageError) -> Refusal:
+    log.warning("The database refused: %s", error)
+    return InDoubt() if isinstance(error, Unconfirmed) else Unavailable()
 
 
 def _needs(request: Request, others: tuple[int, ...], tables: TableFilter | None) -> Needs:
@@ -50,6 +55,9 @@ class Ledger:
     settings: dict[int, str] = field(default_factory=dict)  # As last stored, by guild.
     acted: deque[int] = field(default_factory=lambda: deque(maxlen=20_000))  # Interactions.
 
+    def __post_init__(self) -> None:
+        self._loads = SharedLoads(self.store)
+
     async def write(self, needs: Needs, action: Callable[[Draft], T]) -> T:
         """Run an action, in one commit with whatever else is waiting."""
 
@@ -57,8 +65,10 @@ class Ledger:
             draft = self._draft(book, needs)
             return draft, action(draft)
 
-        with storage_errors():
+        try:
             _, value = await self.store.write(needs, decide, self._after_commit)
+        except StorageError as error:  # As `storage_errors` would, at no cost to every bet.
+            raise _refusal(error) from error
         return value
 
     async def write_for(
@@ -128,8 +138,12 @@ class Ledger:
         return self.read(_needs(request, others, tables), at_length=at_length)
 
     async def read_draft(self, needs: Needs) -> Draft:
-        async with self.read(needs) as (draft, _):
-            return draft
+        """For a read that needs only the draft. It shares a load with others that are waiting."""
+        with storage_errors():
+            return self._draft(await self._loads.book_for(needs), needs)
+
+    async def read_draft_for(self, request: Request, tables: TableFilter) -> Draft:
+        return await self.read_draft(_needs(request, (), tables))
 
     def require_not_erasing(self, request: Request, *others: int) -> None:
         for job in self.store.jobs:

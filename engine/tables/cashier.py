@@ -1,9 +1,9 @@
 """Makes the ledger agree with a table: holds its stakes, pays its rounds, and tells of both."""
 
 from collections import Counter
-from dataclasses import replace
 
 from data.rows import Letter, Round, Seat
+from engine.games.frozen import replace
 from engine.games.kinds.capabilities import SealsDeck
 from engine.games.kinds.cash import CashGame
 from engine.games.kinds.host import Challenge, Host, HostedTable

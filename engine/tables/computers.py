@@ -14,14 +14,15 @@ log = logging.getLogger(__name__)
 
 async def think(entropy: Entropy, tables: LiveTables, due: Due) -> list[int]:
     """Their moves from this turn. Without any, a computer is timed out like anyone else."""
-    moves: list[int] = []
+    saved = tables.last_saved(due.table_id)
+    if not saved or saved[0].turn != due.turn:
+        return []
+    (table, dealer), moves = saved, []
     try:
-        table, dealer = tables.last_saved(due.table_id) or (None, None)
-        if table and dealer and table.turn == due.turn:
-            assert isinstance(table, SeatsComputers)
-            for move in table.computer_moves(dealer, Stream(entropy.secret())):
-                moves.append(move)
-                await asyncio.sleep(0)  # Other tables get their turn between two decisions.
+        assert isinstance(table, SeatsComputers)
+        for move in table.computer_moves(dealer, Stream(entropy.secret())):
+            moves.append(move)
+            await asyncio.sleep(0)  # Other tables get their turn between two decisions.
     except Exception:
         log.exception("A computer at table %d could not decide", due.table_id)
     return moves

@@ -58,13 +58,13 @@ class HomeGames:
         return await self._ledger.write_for(request, open_or_find, tables=TableFilter())
 
     async def look(self, request: Request, table_id: int) -> Home:
-        async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):
-            return self._home(self._find(draft, table_id), request)
+        draft = await self._ledger.read_draft_for(request, TableFilter(id=table_id))
+        return self._home(self._find(draft, table_id), request)
 
     async def rules_form(self, request: Request, table_id: int) -> RulesForm:
         """Refuses anyone who could not then submit it."""
-        async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):
-            TableStep(live := self._find(draft, table_id)).move(request, Move("rules"))
+        draft = await self._ledger.read_draft_for(request, TableFilter(id=table_id))
+        TableStep(live := self._find(draft, table_id)).move(request, Move("rules"))
         return _cash(live).rules_form()
 
     async def direct(self, request: Request, table_id: int, move: Move) -> Home:

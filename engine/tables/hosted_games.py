@@ -64,12 +64,12 @@ class HostedGames:
 
     async def check(self, request: Request, game: str, move: Move, host_id: int = 0) -> Tried:
         """Tries a move, and keeps nothing. Without a `host_id`, it is for this channel's."""
-        async with self._ledger.read_for(request, tables=TableFilter(id=host_id)) as (draft, _):
-            host = self._find(draft, host_id) if host_id else None
-            host = host or _choose(self._live, draft, request, game, move.action == "quit")
-            status, before = _status(self._live, host, request.user.id), host.table
-            TableStep(host).move(request, move)
-            return Tried(status, before, is_manager(draft, request))
+        draft = await self._ledger.read_draft_for(request, TableFilter(id=host_id))
+        host = self._find(draft, host_id) if host_id else None
+        host = host or _choose(self._live, draft, request, game, move.action == "quit")
+        status, before = _status(self._live, host, request.user.id), host.table
+        TableStep(host).move(request, move)
+        return Tried(status, before, is_manager(draft, request))
 
     async def status(self, request: Request, game: str) -> HostStatus:
         async with self._ledger.read_for(request, tables=TableFilter()) as (draft, _):
@@ -80,8 +80,8 @@ class HostedGames:
             )
 
     async def status_of(self, request: Request, host_id: int) -> HostStatus:
-        async with self._ledger.read_for(request, tables=TableFilter(id=host_id)) as (draft, _):
-            return _status(self._live, self._find(draft, host_id), request.user.id)
+        draft = await self._ledger.read_draft_for(request, TableFilter(id=host_id))
+        return _status(self._live, self._find(draft, host_id), request.user.id)
 
     def _find(self, draft: Draft, host_id: int) -> LiveTable:
         try:

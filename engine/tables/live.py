@@ -5,12 +5,12 @@ deck is shuffled once a round.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from data.needs import TableFilter
 from data.rows import Seat, TableRow
 from engine.games.dealer import Dealer
+from engine.games.frozen import replace
 from engine.games.kinds.capabilities import TakesBets
 from engine.games.kinds.table import NOT_SEATED, Table
 from engine.games.kinds.terms import RETURN_MINUTES, Mover

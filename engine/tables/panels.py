@@ -25,14 +25,14 @@ class SeatViews:
     async def look(self, request: Request, table_id: int) -> SeatView | None:
         """Under a host, it is wherever they now sit. None at a table that has no panels."""
         user_id = request.user.id
-        async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):
-            asked = self._live.find(draft, table_id)
-            group = (asked, *self._live.beside(asked))
-            with_panels = [live for live in group if isinstance(live.table, HasPanels)]
-            seated = [live for live in with_panels if user_id in live.table.players]
-            out = [live for live in group if _when_out(live, user_id)]
-            for live in (*seated, *out, *with_panels[: asked in with_panels]):
-                return _seat_view(live, user_id, view_of(live, self._live), None)
+        draft = await self._ledger.read_draft_for(request, TableFilter(id=table_id))
+        asked = self._live.find(draft, table_id)
+        group = (asked, *self._live.beside(asked))
+        with_panels = [live for live in group if isinstance(live.table, HasPanels)]
+        seated = [live for live in with_panels if user_id in live.table.players]
+        out = [live for live in group if _when_out(live, user_id)]
+        for live in (*seated, *out, *with_panels[: asked in with_panels]):
+            return _seat_view(live, user_id, view_of(live, self._live), None)
         return None
 
     def group(self, table_id: int) -> int:

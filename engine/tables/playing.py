@@ -140,21 +140,21 @@ class Tables:
 
     async def look(self, request: Request, table_id: int) -> Text:
         """What only this player may see."""
-        async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):
-            return self._live.find(draft, table_id).private(request.user.id)
+        draft = await self._ledger.read_draft_for(request, TableFilter(id=table_id))
+        return self._live.find(draft, table_id).private(request.user.id)
 
     async def hint(self, request: Request, table_id: int) -> Text:
         """It is the same however often it is asked for in a turn."""
-        async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):
-            live = self._live.find(draft, table_id)
-            table, dealer = live.table, live.dealer
+        draft = await self._ledger.read_draft_for(request, TableFilter(id=table_id))
+        live = self._live.find(draft, table_id)
+        table, dealer = live.table, live.dealer
         if not isinstance(table, GivesHints):
             raise not_now()
         return table.hint(request.user.id, dealer, Stream("hint", str(table_id), table.turn))
 
     async def require_turn(self, request: Request, table_id: int, turn: int) -> None:
-        async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):
-            table = self._live.find(draft, table_id).table
+        draft = await self._ledger.read_draft_for(request, TableFilter(id=table_id))
+        table = self._live.find(draft, table_id).table
         if table.turn != turn:
             raise Stale(MOVED_ON)
         if request.user.id not in table.wait().players:
@@ -171,9 +171,11 @@ class Tables:
 
     async def find(self, request: Request, table_id: int) -> TableView | None:
         """A table as it stands. A closed one is kept until its message says that it is."""
-        async with self._ledger.read_for(request, tables=TableFilter(id=table_id)) as (draft, _):
-            row = draft.book.get(TableRow, table_id)
-            return view_of(self._live.of(draft, row), self._live) if row else None
+        draft = await self._ledger.read_draft_for(request, TableFilter(id=table_id))
+        row = draft.book.get(TableRow, table_id)
+        if not row or row.guild_id != request.guild_id:
+            return None
+        return view_of(self._live.of(draft, row), self._live)
 
     async def move_at(
         self,

@@ -10,6 +10,7 @@ from data.rows import Seat, TableRow
 from data.storage import Records
 from engine.games.catalogue import GAMES, KINDS
 from engine.games.kinds.terms import Why, is_computer
+from engine.games.stored import prepare
 from engine.ledger.admission import objection_to
 from engine.ledger.draft import Draft
 from engine.ledger.letters import tell
@@ -42,6 +43,7 @@ class RunningTables:
         self.listeners: list[Callable[[TableStep, TableView], object]] = []  # After each commit.
         self._warm: set[str] = set()
         self._to_resume: dict[int, int] = {}  # Each table's guild.
+        self._is_prepared = False
         self._computers_up: set[int] = set()  # Tables at which a computer is to move.
 
     async def resume(self, has_room: Callable[[], bool] = lambda: True) -> None:
@@ -51,9 +53,8 @@ class RunningTables:
         does not wait for its wave. A wave also waits a while for `has_room`, which says whether
         the tables that are already going can be drawn without delay.
         """
-        async with self._ledger.records() as records:
-            stored = await records.stored_tables()
-        self._to_resume = {id_: guild_id for id_, guild_id, _ in stored if id_ not in self.clocks}
+        if not self._is_prepared:
+            await self.prepare_to_resume()
         while self._to_resume and not self.clocks.stopped:
             await asyncio.gather(*map(self.resume_now, islice(self._to_resume, WAVE)))
             for _ in range(MOST_GAPS if self._to_resume else 0):
@@ -61,15 +62,25 @@ class RunningTables:
                 if has_room():
                     break
 
-    async def resume_now(self, table_id: int) -> None:
+    async def resume_now(self, table_id: int) -> bool:
+        """Out of its turn, if it is still waiting. Returns whether its clock is going."""
         if guild_id := self._to_resume.pop(table_id, None):
             await self.clocks.resume(guild_id, table_id)
+        return table_id in self.clocks
 
-    async def warm_up_stored(self) -> None:
-        """Before anyone can press, since a press would load a game's library on the event loop."""
+    async def prepare_to_resume(self) -> int:
+        """Best done before anyone can press, since a press would load a game on the event loop.
+
+        Returns how many tables are waiting.
+        """
         async with self._ledger.records() as records:
             stored = await records.stored_tables()
-        await self.warm_up(*{game for *_, game in stored})
+        self._to_resume = {id_: guild_id for id_, guild_id, _ in stored if id_ not in self.clocks}
+        self._is_prepared = True
+        for game in {game for *_, game in stored}:
+            await self.warm_up(game)
+            prepare(game)
+        return len(self._to_resume)
 
     async def warm_up(self, *kinds: str) -> None:
         for kind in kinds:

@@ -1,10 +1,10 @@
 """One step of one table: run the game's rules, then make the ledger and the stored row agree."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Self
 
 from data.rows import Seat, TableRow
+from engine.games.frozen import replace
 from engine.games.kinds.capabilities import SeatsComputers
 from engine.games.kinds.cash import CashGame
 from engine.games.kinds.hand import SoloHand
@@ -300,14 +300,12 @@ class TableStep:
         if isinstance(table, HostedTable):  # All that is played there is one round of its host's.
             return table
         draft = self.live.draft
-        for player in table.players:
-            banned = draft.banned_until(player)
-            if (banned or draft.on_break(player)) and not table.in_round(player):
+        for player in table.people:
+            if draft.is_barred(player) and not table.in_round(player):
                 table = table.unseat(player)
-                self.cashier.why[player] = Why.BANNED if banned else Why.BREAK
+                self.cashier.why[player] = Why.BANNED if draft.banned_until(player) else Why.BREAK
         if isinstance(table, CashGame) and (host := table.party.opener) not in table.players:
-            is_barred = host and (draft.banned_until(host) or draft.on_break(host))
-            table = table.handed_on() if is_barred else table
+            table = table.handed_on() if host and draft.is_barred(host) else table
         if not (table.begun or table.closing) and is_unwelcome(self.live):
             return table.close()
         return table

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from data.rows import MAX_CHIPS, Account
-from engine.games.catalogue import GAMES, KINDS
-from engine.games.chance import fingerprint
+from engine.games.catalogue import GAMES
 from engine.games.kinds.capabilities import HasPanels, SealsDeck
 from engine.games.kinds.cash import CashGame, Party, Standing
 from engine.games.kinds.host import Host, HostedTable
@@ -59,6 +58,9 @@ class TableView:
     seconds: int  # The time allowed, if this change has started the clock afresh.
     allowed: int  # The whole length of what it waits for.
     game: str  # The table's key.
+    counts_as: str
+    own_chips: bool
+    has_panels: bool
     turn: int
     hand_in_play: bool
     closing: bool
@@ -79,18 +81,6 @@ class TableView:
     host: HostView | None
     party: Party | None  # At a cash game.
     ledger: Sequence[Standing]  # Once a cash game that has dealt a hand has closed.
-
-    @property
-    def counts_as(self) -> str:
-        return KINDS[self.game].counts_as
-
-    @property
-    def own_chips(self) -> bool:
-        return KINDS[self.game].own_chips
-
-    @property
-    def has_panels(self) -> bool:
-        return issubclass(KINDS[self.game], HasPanels)
 
     @property
     def hosted_tables(self) -> tuple[Whereabouts, ...]:
@@ -153,6 +143,9 @@ def view_of(live: LiveTable, tables: LiveTables, seconds: int = 0) -> TableView:
         seconds=seconds,
         allowed=seconds_for(wait := table.wait(), live.stored.turn_seconds, draft.now),
         game=row.game,
+        counts_as=table.counts_as,
+        own_chips=table.own_chips,
+        has_panels=isinstance(table, HasPanels),
         turn=table.turn,
         hand_in_play=table.deals_cards and table.under_way and not row.closed,
         closing=table.closing,
@@ -193,19 +186,18 @@ def _title(table: Table) -> Text:
 
 
 def _options(live: LiveTable, wait: Wait) -> tuple[Option, ...]:
-    def within_cap(option: Option) -> Option:
-        if option.capped and live.draft.account(live.row.owner_id).total + option.gain > MAX_CHIPS:
-            return option._replace(label=option.capped)
-        return option
-
     free = {p: live.mover(p, paying=p in live.table.players).free for p in wait.players}
-    return tuple(map(within_cap, live.table.options(free)))
+    options = live.table.options(free)
+    if not live.row.owner_id:
+        return options
+    room = MAX_CHIPS - live.draft.account(live.row.owner_id).total
+    return tuple(o._replace(label=o.capped) if o.capped and o.gain > room else o for o in options)
 
 
 def _seal(live: LiveTable) -> str:
     if isinstance(live.table, SealsDeck):
         return live.dealer.seal_of(live.table.deck(live.dealer))
-    return fingerprint(live.row.secret)
+    return live.dealer.seal
 
 
 def _host_view(host: Host, live: LiveTable, tables: LiveTables) -> HostView:

@@ -2,12 +2,18 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from functools import partial
+
+from engine.timing.timer import Timer
+
+Ring = Callable[..., Coroutine[None, None, None]]
 
 
 class Alarms:
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
-        self._timers: dict[int, tuple[int | None, asyncio.Handle]] = {}
+        self._timers: dict[int, Timer] = {}
+        self._wanted: dict[int, tuple[int | None, Ring]] = {}  # When, if `set` said, and what.
         self._ringing: set[asyncio.Task[None]] = set()
         self.stopped = False
 
@@ -18,47 +24,34 @@ class Alarms:
     def __len__(self) -> int:
         return len(self._timers)
 
-    def set(
-        self, key: int, at: int, ring: Callable[..., Coroutine[None, None, None]], *args: object
-    ) -> None:
-        if key not in self._timers or self._timers[key][0] != at:
-            self._arm(key, at, at - self._clock(), lambda: ring(*args))
+    def set(self, key: int, at: int, ring: Ring, *args: object) -> None:
+        if key not in self._wanted or self._wanted[key][0] != at:
+            self._arm(key, at, at - self._clock(), partial(ring, *args))
 
-    def after(
-        self,
-        key: int,
-        seconds: float,
-        ring: Callable[..., Coroutine[None, None, None]],
-        *args: object,
-    ) -> None:
-        self._arm(key, None, seconds, lambda: ring(*args))
-
-    def _arm(
-        self,
-        key: int,
-        at: int | None,
-        seconds: float,
-        ring: Callable[[], Coroutine[None, None, None]],
-    ) -> None:
-        def start() -> None:
-            self._timers[key] = (None, timer)
-            task = asyncio.create_task(ring())
-            self._ringing.add(task)
-            task.add_done_callback(self._ringing.discard)
-
-        if not self.stopped:
-            self.cancel(key)
-            loop = asyncio.get_running_loop()
-            timer = loop.call_later(seconds, start) if seconds > 0 else loop.call_soon(start)
-            self._timers[key] = (at, timer)
+    def after(self, key: int, seconds: float, ring: Ring, *args: object) -> None:
+        self._arm(key, None, seconds, partial(ring, *args))
 
     def cancel(self, key: int) -> None:
-        if key in self._timers:
-            self._timers.pop(key)[1].cancel()
+        self._wanted.pop(key, None)
+        if timer := self._timers.pop(key, None):
+            timer.cancel()
 
     async def stop(self) -> None:
         self.stopped = True
-        for _, timer in self._timers.values():
+        for timer in self._timers.values():
             timer.cancel()
         if self._ringing:
             await asyncio.wait(self._ringing)
+
+    def _arm(self, key: int, at: int | None, seconds: float, ring: Ring) -> None:
+        if self.stopped:
+            return
+        if key not in self._timers:
+            self._timers[key] = Timer(partial(self._start, key))
+        self._wanted[key] = (at, ring)
+        self._timers[key].set(seconds)
+
+    def _start(self, key: int) -> None:
+        _, ring = self._wanted.pop(key)
+        self._ringing.add(task := asyncio.create_task(ring()))
+        task.add_done_callback(self._ringing.discard)

@@ -15,6 +15,7 @@ from pydantic_core import from_json, to_json
 from engine.words.text import NOTHING, Text, Verbatim, joined, shown
 
 P = ParamSpec("P")
+_SEQUENCES = (tuple, list)
 _PHRASES: dict[str, Callable[..., Text]] = {}
 
 
@@ -61,13 +62,13 @@ def from_row(stored: str) -> Text:
 
 
 def _pack(text: Text) -> str | list[object]:
-    return [_pack_fact(fact) for fact in text.source] if text.source else str(text)
+    return list(map(_pack_fact, text.source)) if text.source else str(text)
 
 
 def _pack_fact(fact: object) -> object:
     if isinstance(fact, Text):
         return {"text": _pack(fact)}
-    return [_pack_fact(item) for item in fact] if isinstance(fact, tuple | list) else fact
+    return list(map(_pack_fact, fact)) if isinstance(fact, _SEQUENCES) else fact
 
 
 def _unpack(packed: Any) -> Text:

@@ -6,10 +6,7 @@ fact. `str(text)` gives the English, for the log and the command line.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Literal, NoReturn, Self
-
-_ONE_FACT = "{fact}"
 
 
 class Text:
@@ -35,8 +32,6 @@ class Text:
         raise TypeError("an f-string would lose the translation: make it a fact of another Text")
 
     def __bool__(self) -> bool:
-        if self.template == _ONE_FACT:
-            return not _is_empty(self.facts["fact"])
         return self.template != ""
 
     def __eq__(self, other: object) -> bool:
@@ -49,7 +44,7 @@ class Text:
 
     def stored_as(self, source: tuple[Any, ...]) -> "Text":
         """A copy, since this one may be a constant or a part of another."""
-        text = Text(self.template)
+        text = object.__new__(type(self))
         vars(text).update(vars(self), source=source)
         return text
 
@@ -59,13 +54,23 @@ class Text:
         return self.template, *self.facts, *facts, *map(type, facts)
 
 
+class Joined(Text):
+    """Parts with a separator between them, which has no words."""
+
+    template = "{parts}"
+
+    def __init__(self, separator: str, parts: list[object]) -> None:
+        self.separator, self.parts = separator, parts
+
+    def __str__(self) -> str:
+        return self.separator.join(map(_english, self.parts))
+
+    def _identity(self) -> tuple[object, ...]:
+        return self.separator, *self.parts, *map(type, self.parts)
+
+
 def _english(fact: object) -> str:
     return str(fact) if isinstance(fact, Text) else format(fact)
-
-
-def _is_empty(fact: object) -> bool:
-    """A blank name is not, since it has a stand-in."""
-    return not fact if isinstance(fact, Text) else fact == "" and not isinstance(fact, Name)
 
 
 def counted(one: str, many: str, /, n: int, **facts: object) -> Text:
@@ -75,20 +80,14 @@ def counted(one: str, many: str, /, n: int, **facts: object) -> Text:
 
 
 def joined(separator: str, parts: Iterable[object]) -> Text:
-    """Empty parts are left out."""
-    kept = [part for part in parts if part is not NOTHING and not _is_empty(part)]
+    """Empty parts are left out. A blank name is not, since it has a stand-in."""
+    kept = []
+    for part in parts:
+        if part.template if isinstance(part, Text) else part != "" or isinstance(part, Name):
+            kept.append(part)
     if len(kept) < 2 and isinstance(only := kept[0] if kept else NOTHING, Text):
         return only
-    template, names = _layout(separator, len(kept))
-    text = Text(template)
-    text.facts = dict(zip(names, kept, strict=True))
-    return text
-
-
-@cache
-def _layout(separator: str, parts: int) -> tuple[str, tuple[str, ...]]:
-    names = tuple(f"p{n}" for n in range(parts))
-    return separator.join(f"{{{name}}}" for name in names), names
+    return Joined(separator, kept)
 
 
 def either(choices: Iterable[object]) -> Text:
@@ -110,7 +109,7 @@ def _listed(english: str, style: Literal["standard", "or"], parts: tuple[object,
 
 def shown(fact: object) -> Text:
     """One fact by itself."""
-    return Text(_ONE_FACT, fact=fact)
+    return Joined("", [fact]) if joined("", (fact,)) else NOTHING
 
 
 NOTHING = Text("")
@@ -264,7 +263,9 @@ class Strong:
         return _english(self.fact)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Strong) and shown(self.fact) == shown(other.fact)
+        if not isinstance(other, Strong):
+            return False
+        return type(self.fact) is type(other.fact) and self.fact == other.fact
 
     def __hash__(self) -> int:
         return hash(self.fact)

@@ -1,9 +1,16 @@
 import asyncio
+import math
 import threading
+from functools import partial
 
 from bot.art import cache as studio
 from bot.art.cache import PictureCache
-from bot.art.pictures import Wheel
+from bot.art.pictures import Strip, Wheel
+from bot.delivery.live_picture import LINE_SECONDS, LivePicture
+from bot.delivery.routes import REQUESTS_PER_SECOND, Allowance
+from bot.delivery.table_messages import PICTURES_SHARE
+from bot.ui.message import Illustration
+from engine.words.text import NOTHING
 
 
 async def test_a_picture_is_drawn_once_off_the_loop_until_it_is_pushed_out():
@@ -61,3 +68,31 @@ async def test_pictures_that_no_answer_waits_for_take_a_pass_of_the_loop_each():
 
     assert len(set(sent_in)) == studio.MAX_IN_LINE
     assert not easel.line_is_full
+
+
+async def test_a_tables_picture_is_put_off_while_the_bots_own_requests_are_half_in_use():
+    allowance, picture = Allowance(share=1), LivePicture(PictureCache(), guild_id=1)
+    shown, has_room = (
+        Illustration(Strip(("As",)), NOTHING),
+        partial(allowance.has_room, PICTURES_SHARE),
+    )
+    for _ in range(int(PICTURES_SHARE * REQUESTS_PER_SECOND) - 1):
+        await allowance.wait()
+    assert picture.wanted(shown, has_room) == shown
+
+    await allowance.wait()
+
+    assert (picture.wanted(shown, has_room), picture.ask_again_in) == (None, LINE_SECONDS)
+    assert allowance.has_room()
+
+
+async def test_a_rest_that_was_asked_for_is_not_cut_short_by_a_slow_reply():
+    pictures = PictureCache()
+    pictures.rest(0)
+    assert not pictures.rest_seconds
+
+    pictures.rest(600)
+    pictures.note_wait(since=-math.inf)
+
+    assert pictures.rest_seconds > 60
+    assert await pictures.draw(Strip(("As",))) is None

@@ -13,7 +13,7 @@ from engine.settings import SETTINGS, Settings, change_settings
 from engine.words.amounts import Amount, Limits, parse_amount
 from engine.words.errors import Refusal
 from engine.words.phrases import from_row, to_row
-from engine.words.text import Channel, Code, Command, Role, Text, Typed, Verbatim
+from engine.words.text import Channel, Code, Command, Joined, Role, Text, Typed, Verbatim
 from tests.engine import test_imports, test_workbooks
 from tests.engine.test_imports import (
     ANA,
@@ -30,11 +30,18 @@ from tests.engine.test_imports import (
 from tests.engine.test_workbooks import ROWS, book, rewritten
 
 
+def made_of(text):
+    if isinstance(text, Joined):
+        return text.separator, text.parts
+    return text.template, list(text.facts.values())
+
+
 def assert_worded(text):
     """Words come only from templates and typed facts, and markup only from the facts."""
     assert isinstance(text, Text), text
-    assert not re.search(r"`|\*\*|<[#@t]", text.template + (text.plural or "")), text
-    for fact in text.facts.values():
+    template, facts = made_of(text)
+    assert not re.search(r"`|\*\*|<[#@t]", template + (text.plural or "")), text
+    for fact in facts:
         if isinstance(fact, Text):
             assert_worded(fact)
         elif not isinstance(fact, Code | Command | Typed | Verbatim | Channel | Role):
@@ -141,7 +148,7 @@ def test_a_setting_is_worded_and_its_value_is_stored_as_facts(name):
     for value in (Settings().shown(name), changed.shown(name)):
         again = from_row(to_row(value))
         assert_worded(value)
-        assert (again, again.template, again.facts) == (value, value.template, value.facts)
+        assert (again, made_of(again)) == (value, made_of(value))
 
 
 def test_the_source_is_stored_as_a_phrase():

@@ -72,3 +72,16 @@ async def test_a_wave_waits_for_room_but_not_for_ever(restarted):
 
     assert seen_when_asked == [10] * running.MOST_GAPS + [20] * running.MOST_GAPS
     assert len(shown) == TABLES
+
+
+async def test_a_table_can_be_resumed_before_the_first_wave_and_only_once(restarted):
+    shown = []
+    restarted.display.on_change = shown.append
+    assert await restarted.running.prepare_to_resume() == TABLES
+
+    assert await restarted.running.resume_now(TABLES)
+    assert not await restarted.running.resume_now(TABLES + 1)
+    assert [view.id for view in shown] == [TABLES]
+
+    await restarted.running.resume()
+    assert sorted(view.id for view in shown) == list(range(1, TABLES + 1))

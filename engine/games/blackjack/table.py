@@ -1,7 +1,7 @@
 """The blackjack table: a betting window, insurance all at once, then the hands in turn."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import Self
 
@@ -10,6 +10,7 @@ from engine.games.blackjack.rules import TIME_OUT, Deal, Shoe, insurance_cost, n
 from engine.games.blackjack.strategy import best_move
 from engine.games.cards import card_name, card_names
 from engine.games.dealer import Dealer
+from engine.games.frozen import replace
 from engine.games.kinds.betting import WINDOW_MOVES, BettingTable
 from engine.games.kinds.betting_options import GO, any_amount, laid_out, tap
 from engine.games.kinds.table import (

@@ -1,19 +1,21 @@
 """What every table of hold'em or Omaha has in common: seats, stacks, and one hand after another."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Self
 
 from engine.games.cardroom import record, showdown, wording
 from engine.games.cardroom.blinds import Lineup, Marks, first_lineup, next_lineup
 from engine.games.cardroom.counting import count_seat
-from engine.games.cardroom.hand import NO_MOVES, HoldemHand
+from engine.games.cardroom.hand import HoldemHand
 from engine.games.cardroom.history import CALL, Deal, ForcedBet
+from engine.games.cardroom.offers import NO_MOVES
 from engine.games.cards import DECK_SIZE
 from engine.games.chance import Chance, shuffled
 from engine.games.dealer import Dealer, Deck
+from engine.games.frozen import replace
 from engine.games.kinds.capabilities import HasPanels, RunsOut, SealsDeck, ShowsCards
 from engine.games.kinds.table import NOT_YOUR_TURN, Table, excluding, not_now, omitting
 from engine.games.kinds.terms import (
@@ -33,7 +35,7 @@ from engine.games.kinds.terms import (
     is_computer,
 )
 from engine.words.errors import Refusal, Stale
-from engine.words.text import NOTHING, Number, Text, joined
+from engine.words.text import Text, joined
 
 MAX_TIMEOUTS = 2
 BANK_SECONDS, REFILL_SECONDS = 60, 2  # A time bank gets that much back with each hand.
@@ -295,8 +297,7 @@ class DealingTable(SealsDeck, HasPanels, ShowsCards, RunsOut):
         if not self.hand:
             return self._between_hands()
         if actor := self.hand.actor:
-            owed = self.chips(self.hand.position.to_call)
-            what = Text("{chips} to call", chips=owed) if owed else Text("Check or bet")
+            what = wording.price(self.hand.position.to_call, self.own_chips)
             seconds = self.bank_of(actor) if self.on_bank else 0
             return Wait(what, Pace.TURN, (actor,), True, seconds, banked=self.on_bank)
         return Wait(_TO_COME[len(self.hand.board)], Pace.PAUSE, seconds=STREET_SECONDS)
@@ -309,20 +310,20 @@ class DealingTable(SealsDeck, HasPanels, ShowsCards, RunsOut):
 
     def blinds(self) -> Text:
         big = (self.hand.deal if self.hand else self).big_blind
-        return Text("Blinds: {small}/{big}", small=self.chips(big // 2), big=self.chips(big))
+        return wording.blinds(big, 0, self.own_chips)[0]
 
-    def _felt(self, places: tuple[Place, ...], between_hands: Text) -> Felt:
-        blinds = self.blinds()
+    def _felt(self, places: tuple[Place, ...], between_hands: Callable[[], Text]) -> Felt:
         if not (hand := self.hand):
-            return Felt((joined(" · ", (blinds, between_hands)),), places)
+            return Felt((joined(" · ", (self.blinds(), between_hands())),), places)
         pot, *side_pots = hand.facts()
-        dead = Text("dead button") if hand.dead_button else NOTHING
-        big, ante = hand.deal.big_blind, hand.deal.ante
-        bare = Text("Blinds {small}/{big}", small=Number(big // 2), big=Number(big))
-        if ante:
-            bare = joined("/", (bare, Number(ante)))  # As a card room writes an ante.
-            blinds = joined(" · ", (blinds, Text("Ante {chips}", chips=self.chips(ante))))
-        facts = (joined(" · ", (pot, blinds)), *side_pots, dead)
-        felt = Felt(tuple(filter(None, facts)), places, hand.board, hand.pot, story=hand.story())
-        matchup = None if hand.showing is None else hand.matchup(hand.showing)
-        return felt._replace(brief=joined(" · ", (pot, bare)), matchup=matchup)
+        dead = [Text("dead button")] if hand.dead_button else []
+        blinds, bare = wording.blinds(hand.deal.big_blind, hand.deal.ante, self.own_chips)
+        return Felt(
+            (joined(" · ", (pot, blinds)), *side_pots, *dead),
+            places,
+            hand.board,
+            hand.pot,
+            story=hand.story(),
+            brief=joined(" · ", (pot, bare)),
+            matchup=None if hand.showing is None else hand.matchup(hand.showing),
+        )

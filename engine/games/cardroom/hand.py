@@ -1,10 +1,10 @@
 """A hand of hold'em or Omaha at a table: who is in it, what they may do, and what everyone sees."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
-from engine.games.cardroom import showdown, wording
+from engine.games.cardroom import offers, showdown, wording
 from engine.games.cardroom.blinds import Lineup
 from engine.games.cardroom.history import (
     BOARD_SIZES,
@@ -19,29 +19,17 @@ from engine.games.cardroom.history import (
     Position,
 )
 from engine.games.cardroom.naming import made_hand, named, own_cards
+from engine.games.cardroom.offers import NO_MOVES
 from engine.games.cardroom.rules import history_of, replay
 from engine.games.cardroom.sight import Sight
 from engine.games.cards import card_names
 from engine.games.dealer import Deck
+from engine.games.frozen import replace
 from engine.games.kinds.table import not_now
-from engine.games.kinds.terms import Cards, Ending, Lead, Matchup, Move, Option, Place, Tone, blank
+from engine.games.kinds.terms import Cards, Ending, Lead, Matchup, Move, Option, Place
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal
-from engine.words.text import NOTHING, Number, Strong, Text, joined
-
-_LABELS = (
-    (Text("Fold"), Text("Call"), Text("Raise")),
-    (Text("All-in"), Text("Pot"), Text("Amount…")),
-)
-NO_MOVES = tuple(
-    blank(label, row, place) for row in (0, 1) for place, label in enumerate(_LABELS[row])
-)
-_FOLD = {can: Option("fold", Text("Fold"), tone=Tone.QUIET, enabled=can) for can in (False, True)}
-_AMOUNT = Option("raise", Text("Amount…"), asks=("raise",), tone=Tone.QUIET, row=1)
-_ALL_IN = Option("raise", Text("All-in"), tone=Tone.DANGER, row=1, confirm=Text("Confirm all-in"))
-# Three buttons share a row on a phone, and one that wraps moves the others in the middle of a hand.
-_BARE_FROM = 1_000  # From this figure on, the buttons do without the currency.
-_DIGITS_BESIDE_WORDS = 9  # With more in a call and a raise together, an arrow stands for "Raise".
+from engine.words.text import NOTHING, Strong, Text, joined
 
 
 @dataclass(frozen=True)
@@ -157,40 +145,20 @@ class HoldemHand:
         raise not_now()
 
     def options(self) -> list[Option]:
-        """The same six places at every turn. All-in is the furthest from Call."""
-        position, options = self.position, list(NO_MOVES)
-        if position.actor is None:
-            return options
-        least, most = position.raises or (0, 0)
-        plain, pot = max(least, position.pot_raise(1, 2)), position.pot_raise(1, 1)
-        all_in = position.stacks[position.actor] + position.bets[position.actor]
-        if VARIANTS[self.deal.variant].pot_limit:
-            plain, pot = plain if plain < most else least, most
-        bare = max(position.to_call, plain if plain < most else 0) >= _BARE_FROM
-        figure = Number if bare else self.chips
-        owed = figure(position.to_call)
-        options[0] = _FOLD[bool(owed)]
-        options[1] = Option("call", Text("Call {chips}", chips=owed) if owed else Text("Check"))
-        if owed == position.stacks[position.actor]:
-            options[1] = options[1]._replace(tone=Tone.DANGER)
-        if not position.raises:
-            return options
-        if plain < most:
-            if len(f"{position.to_call}{plain}") > _DIGITS_BESIDE_WORDS and owed:
-                label = Text("▲ {chips}", chips=figure(plain))
-            elif any(position.bets):
-                label = Text("Raise {chips}", chips=figure(plain))
-            else:
-                label = Text("Bet {chips}", chips=figure(plain))
-            options[2] = Option("raise", label, str(plain))
-        if plain < pot < most or most < all_in:
-            label = Text("Pot {chips}", chips=figure(pot))
-            options[4] = Option("raise", label, str(pot), tone=Tone.QUIET, row=1)
-        if least < most:
-            options[5] = _AMOUNT
-        if most == all_in:
-            options[3] = _ALL_IN._replace(word=str(most))
-        return options
+        if (seat := (position := self.position).actor) is None:
+            return list(NO_MOVES)
+        prices = offers.Prices(
+            position.to_call,
+            position.raises,
+            half_pot=position.pot_raise(1, 2),
+            pot=position.pot_raise(1, 1),
+            stack=position.stacks[seat],
+            bet=position.bets[seat],
+            anyone_has_bet=any(position.bets),
+            pot_limit=VARIANTS[self.deal.variant].pot_limit,
+            own_chips=self.own_chips,
+        )
+        return list(offers.moves(prices))
 
     @property
     def price(self) -> int:

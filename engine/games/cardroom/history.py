@@ -37,6 +37,7 @@ class Forced(StrEnum):
     BIG_ANTE = "big-blind ante"
 
 
+_ORDER = tuple(Forced)
 LIVE = (Forced.SMALL_BLIND, Forced.BIG_BLIND, Forced.POST, Forced.STRADDLE)
 """These count towards a call."""
 DEAD = (Forced.DEAD_BLIND, Forced.BIG_ANTE)
@@ -69,7 +70,7 @@ class Deal:
     def paid(self) -> list[ForcedBet]:
         """The forced bets in their order, each as far as its stack reaches."""
         left, paid = list(self.stacks), []
-        for seat, kind, owed in sorted(self.forced_bets, key=lambda b: list(Forced).index(b.kind)):
+        for seat, kind, owed in sorted(self.forced_bets, key=lambda b: _ORDER.index(b.kind)):
             paid.append(ForcedBet(seat, kind, chips := min(owed, left[seat])))
             left[seat] -= chips
         return paid

@@ -1,7 +1,7 @@
 """PokerKit, dealing from our deck. It is slow to import, so only `rules` asks for it, and late."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pokerkit
@@ -20,10 +20,11 @@ from engine.games.cardroom.history import (
     Position,
 )
 from engine.games.cardroom.ranking import best_score
-from engine.games.cards import card_names
+from engine.games.cards import DECK_SIZE, card_names
 from engine.games.dealer import Deck
 
 _AUTOMATIC = tuple(step for step in Automation if step is not Automation.HOLE_DEALING)
+_CARDS = tuple(Card.parse("".join(card_names(range(DECK_SIZE)))))
 
 
 class _Ranked(Hand):
@@ -64,10 +65,11 @@ class _CardRoomState(State):
     @property
     def unposted(self) -> int:
         """By how much the largest bet falls short of the big blind, while that matters."""
-        top = max(self.bets)
+        if self.street_index != 0 or (top := max(self.bets)) >= self.big_blind:
+            return 0
         others = (i for i in self.player_indices if self.statuses[i] and i != self.actor_index)
         matchable = any(self.bets[i] + self.stacks[i] > top for i in others)
-        return max(0, self.big_blind - top) if self.street_index == 0 and matchable else 0
+        return self.big_blind - top if matchable else 0
 
     @property
     def checking_or_calling_amount(self) -> int | None:
@@ -88,6 +90,18 @@ class _CardRoomState(State):
         assert self.actor_index is not None
         price, pot = max(self.bets) + self.unposted, sum(self.starting_stacks) - sum(self.stacks)
         return price + (pot - left_out) + (price - self.bets[self.actor_index])
+
+    def get_dealable_cards(self, *_: object, **__: object) -> Iterator[Card]:
+        """Cards come from the top, and never go back. PokerKit would search the deck for each."""
+        return iter(self.deck_cards)
+
+    def _consume_cards(self, cards: tuple[Card, ...]) -> None:
+        for card in cards:
+            if card is self.deck_cards[0]:  # Otherwise it is a hole card that is being shown.
+                self.deck_cards.popleft()
+
+    def _produce_cards(self, cards: Iterable[Card]) -> None:
+        pass
 
     def verify_folding(self) -> None:
         """`HoldemHand` decides who may fold: an absent player does, even if a check is free."""
@@ -115,7 +129,7 @@ def _dealt(deck: Deck, deal: Deal) -> _CardRoomState:
         _AUTOMATIC, *rules, False, antes, blinds, 0, deal.stacks, seats, mode=Mode.TOURNAMENT
     )
     state.big_blind, state.dead = deal.big_blind if deal.whole_blind else 0, deal.paid_for(*DEAD)
-    state.deck_cards = deque(Card.parse("".join(card_names(deck))))
+    state.deck_cards = deque(map(_CARDS.__getitem__, deck))
     while state.can_deal_hole():
         state.deal_hole()
     return state
@@ -130,6 +144,7 @@ class Betting:
         self._state = _dealt(deck, deal)
         self._straddle = sum(deal.paid_for(Forced.STRADDLE))
         self._acts: list[Act] = []
+        self._position: Position | None = None
         self._acted_at: dict[int, int] = {}  # The bet that each seat last matched on this street.
 
     def act(self, action: int) -> None:
@@ -150,16 +165,22 @@ class Betting:
             act = Act(seat, street, "raised" if facing else "bet", action, action == behind + bet)
         self._acts.append(act)
         self.actions += (action,)
+        self._position = None
         if state.street_index != street:
             self._acted_at.clear()
 
     def position(self) -> Position:
+        self._position = self._position or self._work_out_position()
+        return self._position
+
+    def _work_out_position(self) -> Position:
         state, acts, stacks = self._state, self._acts, self._deal.stacks
         folded = tuple(act.seat for act in acts if act.code == "folded")
         said = {
             a.seat: a.code for a in acts if a.street == state.street_index or a.code == "folded"
         }
-        awards = tuple(op.amounts for op in state.operations if isinstance(op, ChipsPushing))
+        done = () if state.status else state.operations
+        awards = tuple(op.amounts for op in done if isinstance(op, ChipsPushing))
         if len(folded) == len(stacks) - 1:
             awards = (_uncontested(self._deal, state.stacks, folded),)
         return Position(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from engine.games.cardroom.dealing import DealingTable
-from engine.games.cardroom.hand import NO_MOVES
+from engine.games.cardroom.offers import NO_MOVES
 from engine.games.dealer import Deck
 from engine.games.kinds.terms import Option, Panel, Tone
 from engine.words.text import NOTHING, Chips, Text, joined
@@ -27,8 +27,7 @@ def of(
         return Panel(joined("\n", (holding(table, player, deck), next_)), tuple(options))
     live = hand.is_live(player)
     own = _cards(table, player, deck) if live else holding(table, player, deck)
-    text = own if next_ is NOTHING else joined("\n", (own, next_))
-    return Panel(text, tuple(options), hand.hole(player, deck), live)
+    return Panel(joined("\n", (own, next_)), tuple(options), hand.hole(player, deck), live)
 
 
 def moves(table: DealingTable, player: int) -> list[Option]:

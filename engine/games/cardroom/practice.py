@@ -1,7 +1,7 @@
 """Hold'em against computers, for chips that are worth nothing and come from no bankroll."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Self
 
 from engine.games.cardroom.computer import LEVELS
@@ -15,6 +15,7 @@ from engine.games.cardroom.ring import RingTable
 from engine.games.cardroom.sight import Notes, Sight
 from engine.games.chance import Chance
 from engine.games.dealer import Dealer, Deck
+from engine.games.frozen import replace
 from engine.games.kinds.capabilities import GivesHints
 from engine.games.kinds.table import JOIN, NOT_YOUR_TURN, excluding, including, omitting
 from engine.games.kinds.terms import Felt, Move, Mover, Option, Pace, Panel, Tone, Wait, is_computer
@@ -25,6 +26,10 @@ BIG_BLIND, STACK = 2, 200
 MAX_OPPONENTS = RingTable.max_players - 1
 BETWEEN_HANDS_SECONDS = 6
 ALONE_SECONDS = 600
+_TITLES = {
+    level: Text("Practice · {level}", level=name)
+    for level, name in (("easy", Text("easy")), ("sharp", Text("sharp")))
+}
 _HINT = Option("hint", Text("Hint"), tone=Tone.QUIET, row=SEAT_ROW, asks_first=True)
 
 
@@ -150,5 +155,4 @@ class PracticeTable(ComputerSeats, RingTable, GivesHints):
         return Text("Practice chips only")
 
     def felt(self) -> Felt:
-        level = Text("sharp") if self.level == "sharp" else Text("easy")
-        return super().felt()._replace(title=Text("Practice · {level}", level=level))
+        return super().felt()._replace(title=_TITLES[self.level])

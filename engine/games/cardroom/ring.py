@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Self
 
@@ -11,6 +11,7 @@ from engine.games.cardroom.blinds import passed_over, without_waiting
 from engine.games.cardroom.dealing import MAX_TIMEOUTS, DealingTable
 from engine.games.cardroom.hand import HoldemHand
 from engine.games.dealer import Dealer
+from engine.games.frozen import replace
 from engine.games.kinds.table import (
     FREE,
     JOIN,
@@ -38,6 +39,7 @@ from engine.words.errors import Refusal
 from engine.words.text import NOTHING, Text, joined
 
 MAX_HANDS_OUT = 10
+_LOOK = LOOK._replace(row=panel.SEAT_ROW)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -146,8 +148,7 @@ class RingTable(DealingTable):
         return replace(super().unseat(player), sitting_out=omitting(self.sitting_out, player))
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
-        always = (option._replace(row=panel.SEAT_ROW) for option in (LOOK, self.way_in()))
-        return *self.public_moves(), *always
+        return *self.public_moves(), _LOOK, self.way_in()._replace(row=panel.SEAT_ROW)
 
     def _place(self, player: int) -> Place:
         if self.hand and player in self.hand.players:
@@ -161,7 +162,7 @@ class RingTable(DealingTable):
         return Place(player, self.stacks[player], note, out=True, brief=brief)
 
     def felt(self) -> Felt:
-        return self._felt(tuple(map(self._place, self.players)), self._terms())
+        return self._felt(tuple(map(self._place, self.players)), self._terms)
 
     def private(self, mover: Mover, dealer: Dealer) -> Text:
         holding = panel.holding(self, mover.id, self.deck(dealer))

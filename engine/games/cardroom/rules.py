@@ -11,7 +11,7 @@ from engine.games.cardroom.history import Deal, History, Position
 from engine.games.cards import card_names
 from engine.games.dealer import Deck
 
-MAX_KEPT = 4096
+MAX_KEPT, MAX_ENDED = 4096, 32
 
 
 class _Betting(Protocol):
@@ -23,6 +23,8 @@ class _Betting(Protocol):
 
 _in_play: dict[tuple[Deck, Deal], _Betting] = {}
 """Unfinished hands as they were last replayed, so that the next action costs only itself."""
+_just_ended: dict[tuple[Deck, Deal], _Betting] = {}
+"""Computers think a hand through to its end a moment before their moves are played."""
 
 
 def load_rules() -> None:
@@ -32,16 +34,17 @@ def load_rules() -> None:
 def replay(deck: Deck, deal: Deal, actions: Sequence[int]) -> History:
     from engine.games.cardroom.kit import Betting
 
-    betting = _in_play.pop((deck, deal), None)
+    hand = (deck, deal)
+    betting = _in_play.pop(hand, None) or _just_ended.pop(hand, None)
     if not betting or betting.actions != tuple(actions[: len(betting.actions)]):
         betting = Betting(deck, deal)
     for action in actions[len(betting.actions) :]:
         betting.act(action)
     position = betting.position()
-    if position.actor is not None:
-        if len(_in_play) >= MAX_KEPT:
-            del _in_play[next(iter(_in_play))]
-        _in_play[deck, deal] = betting
+    kept, most = (_just_ended, MAX_ENDED) if position.actor is None else (_in_play, MAX_KEPT)
+    if len(kept) >= most:
+        del kept[next(iter(kept))]
+    kept[hand] = betting
     return history_of(deck, deal, position)
 
 

@@ -1,13 +1,13 @@
 """What a finished hand came to for each seat, in words."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from engine.games.cardroom import wording
 from engine.games.cardroom.history import History
 from engine.games.cardroom.naming import made_hand, named
 from engine.games.cardroom.ranking import best_play
 from engine.games.dealer import Deck
+from engine.games.frozen import replace
 from engine.games.kinds.terms import Cards, Share
 from engine.words.phrases import parts
 from engine.words.text import NOTHING, Text

@@ -1,7 +1,7 @@
 """A cash table: buying in and cashing out, its house rules, and its opener's say."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from engine.games.cardroom import blinds, buy_ins, house_rules, parties, tabs
@@ -11,6 +11,7 @@ from engine.games.cardroom.history import ForcedBet
 from engine.games.cardroom.house_rules import USUAL, TableRules
 from engine.games.cardroom.ring import RingTable
 from engine.games.dealer import Dealer
+from engine.games.frozen import replace
 from engine.games.kinds.capabilities import TakesBets
 from engine.games.kinds.cash import OTHERS, CashGame, Party, RulesForm
 from engine.games.kinds.table import (

@@ -22,6 +22,25 @@ def amount(chips: int, own_chips: bool) -> int:
     return Number(chips) if own_chips else Chips(chips)
 
 
+@lru_cache(maxsize=256)
+def blinds(big: int, ante: int, own_chips: bool) -> tuple[Text, Text]:
+    """In full, and for one short line."""
+    small = big // 2
+    facts = {"small": amount(small, own_chips), "big": amount(big, own_chips)}
+    full = Text("Blinds: {small}/{big}", **facts)
+    bare = Text("Blinds {small}/{big}", small=Number(small), big=Number(big))
+    if not ante:
+        return full, bare
+    full = joined(" · ", (full, Text("Ante {chips}", chips=amount(ante, own_chips))))
+    return full, joined("/", (bare, Number(ante)))  # As a card room writes an ante.
+
+
+@lru_cache(maxsize=256)
+def price(to_call: int, own_chips: bool) -> Text:
+    owed = amount(to_call, own_chips)
+    return Text("{chips} to call", chips=owed) if owed else Text("Check or bet")
+
+
 def did(code: str, chips: int, all_in: bool = False) -> Text:
     """`chips` is an `amount`."""
     if code in ("folded", "checked", ""):

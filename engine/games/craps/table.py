@@ -1,11 +1,12 @@
 """Table craps. Each roll is a round of its own, with its own secret."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from engine.games.craps import rules
 from engine.games.dealer import Dealer
+from engine.games.frozen import replace
 from engine.games.kinds.betting import Bets, BettingTable
 from engine.games.kinds.betting_options import any_amount, laid_out, tap
 from engine.games.kinds.table import READY, excluding

@@ -1,11 +1,12 @@
 """A duel, from the challenge to the result. Heads-up hold'em is a tournament for two."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from engine.games.dealer import Dealer
 from engine.games.duel.throws import THROWS, Throw
+from engine.games.frozen import replace
 from engine.games.kinds.host import (
     ACCEPTED,
     CHALLENGE_SECONDS,

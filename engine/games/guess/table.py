@@ -1,10 +1,11 @@
 """A guessing match: everyone guesses at the same draws, in secret."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Self
 
 from engine.games.dealer import Dealer
+from engine.games.frozen import replace
 from engine.games.guess.rules import Events, Prop
 from engine.games.kinds.gathering import LAST_CALL, GatheringTable
 from engine.games.kinds.table import (

@@ -1,12 +1,13 @@
 """The betting window of the games that are played against the house."""
 
 from abc import abstractmethod
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Self
 
 from engine.games.dealer import Dealer
+from engine.games.frozen import replace
 from engine.games.kinds.betting_options import TAKE_BACK, USUAL_STAKE, within
 from engine.games.kinds.capabilities import TakesBets
 from engine.games.kinds.gathering import LAST_CALL, GatheringTable
@@ -31,6 +32,24 @@ def describe(bets: Bets, name: Callable[[str], Text] = shown) -> Text:
         )
 
     return joined(", ", (bet(*placed) for placed in bets.items()))
+
+
+@lru_cache(maxsize=2048)  # Most seats have the same few bets, at every table.
+def _notes(
+    name: Callable[[str], Text], stake: int, *bets: tuple[str, int]
+) -> tuple[Text, Text, Text]:
+    """A seat's note, brief and detail."""
+    spots = parts(", ", *(name(spot) for spot, _ in bets))
+    if len(bets) > SPOTS_NAMED:
+        spots = counted("{n} spot", "{n} spots", len(bets))
+    down = describe(dict(bets), name) if any(dict(bets)) else NOTHING
+    detail = joined(" · ", (down, Text("{stake} a tap", stake=Chips(stake))))
+    return spots, spots if len(bets) == 1 else NOTHING, detail
+
+
+@lru_cache(maxsize=256)
+def _a_tap_bets(stake: int) -> Text:
+    return Text("A tap: {stake}, or your own stake", stake=Chips(stake))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,7 +168,8 @@ class BettingTable(GatheringTable, TakesBets):
     def _place(self, player: int, new: Bets) -> Self:
         if not all(map(self.is_open, new)):
             raise Refusal("It is too late for that bet in this round. Place it in the next.")
-        bets = dict(Counter(self.bets.get(player, {})) + Counter(new))
+        down = self.bets.get(player, {})
+        bets = down | {spot: down.get(spot, 0) + chips for spot, chips in new.items()}
         if len(bets) > MAX_SPOTS:
             raise Refusal("You can bet on at most {most} spots in one round.", most=MAX_SPOTS)
         return replace(
@@ -210,20 +230,13 @@ class BettingTable(GatheringTable, TakesBets):
 
     def tap_words(self) -> Text:
         """For the felt, wherever a tap can bet."""
-        return Text("A tap: {stake}, or your own stake", stake=Chips(self.usual_stake))
+        return _a_tap_bets(self.usual_stake)
 
     def places(self) -> tuple[Place, ...]:
         def place(player: int) -> Place:
             bets = self.bets.get(player, {})
-            spots = self.spot_names(bets)
-            if len(bets) > SPOTS_NAMED:
-                spots = counted("{n} spot", "{n} spots", len(bets))
-            a_tap = Text("{stake} a tap", stake=Chips(self.stake_of(player)))
-            detail = joined(
-                " · ", (describe(bets, self.spot_name) if any(bets) else NOTHING, a_tap)
-            )
-            brief = spots if len(bets) == 1 else NOTHING
-            return Place(player, sum(bets.values()), spots, brief=brief, detail=detail)
+            note, brief, detail = _notes(self.spot_name, self.stake_of(player), *bets.items())
+            return Place(player, sum(bets.values()), note, brief=brief, detail=detail)
 
         return tuple(map(place, self.players))
 

@@ -1,9 +1,10 @@
 """The last call: a few seconds between everyone being ready and the round's start."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
+from engine.games.frozen import replace
 from engine.games.kinds.table import Table, excluding
 from engine.games.kinds.terms import Pace, Wait
 from engine.words.text import Text

@@ -5,12 +5,14 @@ a round paid, and the frame (`engine.tables`) makes the ledger agree. What only 
 in `capabilities`.
 """
 
-from abc import ABC, abstractmethod
+from abc import ABCMeta, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import filterfalse
 from typing import ClassVar, Self, TypeVar
 
 from engine.games.dealer import Dealer
+from engine.games.frozen import replace
 from engine.games.kinds.terms import (
     Ending,
     Felt,
@@ -53,7 +55,7 @@ def including(players: tuple[int, ...], player: int) -> tuple[int, ...]:
 
 
 def excluding(players: tuple[int, ...], *gone: int) -> tuple[int, ...]:
-    return tuple(player for player in players if player not in gone)
+    return tuple(filterfalse(gone.__contains__, players))
 
 
 def omitting(values: Mapping[int, V], player: int) -> dict[int, V]:
@@ -64,8 +66,15 @@ def not_now() -> Stale:
     return Stale("That cannot be done just now. The table shows what it is waiting for.")
 
 
+class _Abstract(ABCMeta):
+    """The frame asks what a table can do about forty times a move, and `ABCMeta` is slow to say."""
+
+    __instancecheck__ = type.__instancecheck__
+    __subclasscheck__ = type.__subclasscheck__
+
+
 @dataclass(frozen=True, kw_only=True)
-class Table(ABC):
+class Table(metaclass=_Abstract):
     """The fields are stored, so they are added with defaults and never renamed."""
 
     key: ClassVar[str]
@@ -127,7 +136,7 @@ class Table(ABC):
 
     @property
     def people(self) -> tuple[int, ...]:
-        return tuple(player for player in self.players if not is_computer(player))
+        return tuple(filterfalse(is_computer, self.players))
 
     @property
     def named(self) -> tuple[int, ...]:

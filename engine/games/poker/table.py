@@ -1,11 +1,12 @@
 """Four-card poker between players: ante, look, then stay or fold in secret."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Self
 
 from engine.games.chance import Chance
 from engine.games.dealer import Dealer, Deck
+from engine.games.frozen import replace
 from engine.games.kinds.capabilities import SealsDeck, TakesBets
 from engine.games.kinds.gathering import LAST_CALL, GatheringTable
 from engine.games.kinds.table import (

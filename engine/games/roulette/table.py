@@ -1,10 +1,11 @@
 """Table roulette: everyone bets at once, and one spin settles all."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from engine.games.dealer import Dealer
+from engine.games.frozen import replace
 from engine.games.kinds.betting import BettingTable
 from engine.games.kinds.betting_options import GO, any_amount, laid_out, tap
 from engine.games.kinds.terms import Ending, Felt, Option, Share, Tone

@@ -1,10 +1,11 @@
 """A tournament in play: who is in and who is out, and when each table may deal."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from engine.games.chance import Stream
+from engine.games.frozen import replace
 from engine.games.kinds.table import excluding, including
 from engine.games.kinds.terms import is_computer
 from engine.games.tournament import prizes

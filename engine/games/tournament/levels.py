@@ -1,9 +1,10 @@
 """A tournament's clock: its level, and any pause or break."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
+from engine.games.frozen import replace
 from engine.games.tournament.structure import BREAK_SECONDS
 
 PAUSE_SECONDS = 3600

@@ -1,10 +1,11 @@
 """A tournament from sign-up to prizes. It holds the buy-ins, and `Field` runs the play."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from engine.games.dealer import Dealer
+from engine.games.frozen import replace
 from engine.games.kinds.host import MY_SEAT, Host
 from engine.games.kinds.table import JOIN, LEAVE, Full, including, not_now
 from engine.games.kinds.terms import (

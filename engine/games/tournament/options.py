@@ -5,8 +5,8 @@ A form has at most five boxes, so the last two hold a pair of numbers each.
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
+from engine.games.frozen import replace
 from engine.games.tournament.structure import Structure
 from engine.words.amounts import parse_option
 from engine.words.errors import Refusal

@@ -1,7 +1,6 @@
 """Running a tournament that has begun: who may pause it, take a player out, or end it early."""
 
-from dataclasses import replace
-
+from engine.games.frozen import replace
 from engine.games.kinds.table import excluding, including, not_now
 from engine.games.kinds.terms import Move, Mover, Option, Tone
 from engine.games.tournament.field import Field

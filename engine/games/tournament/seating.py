@@ -1,9 +1,9 @@
 """Who sits at which table. A player is only ever moved from a table that is between hands."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 
 from engine.games.chance import Chance, shuffled
+from engine.games.frozen import replace
 from engine.games.tournament.structure import Structure
 from engine.games.tournament.table import Entrant, TournamentTable
 from engine.games.tournament.wording import Gone

@@ -1,7 +1,7 @@
 """One table of a tournament. It deals when its host says so, and the host takes out the losers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from engine.games.cardroom import blinds, panel
@@ -11,6 +11,7 @@ from engine.games.cardroom.dealing import NEXT_HAND
 from engine.games.cardroom.hand import HoldemHand
 from engine.games.cardroom.history import ForcedBet
 from engine.games.dealer import Dealer, Deck
+from engine.games.frozen import replace
 from engine.games.kinds.host import MY_SEAT, HostedTable
 from engine.games.kinds.table import LOOK, NOT_SEATED, excluding, including, omitting
 from engine.games.kinds.terms import (
@@ -211,7 +212,7 @@ class TournamentTable(ComputerSeats, HostedTable):
             Place(p, note=wording.went(gone), out=True, brief=wording.went(gone))
             for p, gone in self.gone.items()
         )
-        felt = self._felt((*map(self._place, self.players), *gone), NOTHING)
+        felt = self._felt((*map(self._place, self.players), *gone), lambda: NOTHING)
         rise = wording.clock(self.levels)
         if self.hand and self.hand.deal.big_blind != self.big_blind and not self.levels.stop:
             rise = Text("Next hand: {blinds}", blinds=wording.blinds(self.big_blind))
