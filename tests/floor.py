@@ -18,6 +18,7 @@ from tests.rigging import Rigged
 
 UPDATE, MODAL, EPHEMERAL = 7, 9, 64
 _request_ids = count(1)
+LONGEST_STEP_SECONDS = 10 * 24 * 3600
 
 
 class StillEnv(simcord.Env):
@@ -372,6 +373,10 @@ class Floor:
         await self.env.settle()
 
     async def wait(self, seconds):
+        """Months go in steps, since SimCord gives each only so much of the real clock."""
+        while seconds > LONGEST_STEP_SECONDS:
+            await self.env.advance_time(LONGEST_STEP_SECONDS)
+            seconds -= LONGEST_STEP_SECONDS
         await self.env.advance_time(seconds)
 
     def public_payloads(self, since=0):

@@ -9,7 +9,6 @@ import pytest
 from data.needs import Needs
 from data.rows import MAX_CHIPS, Account, Entry, Letter, Receipt
 from data.storage import StorageError
-from data.writer import MAX_GROUP
 from engine.database import Address, open_storage
 from tests.house import sql
 
@@ -60,10 +59,11 @@ async def test_a_cancelled_caller_leaves_no_open_transaction(store, db):
     assert sql(db, "SELECT id FROM receipts") == [(1,), (2,)]
 
 
-async def test_waiting_writes_are_committed_in_groups(store, db):
-    await asyncio.gather(*(put(store, Receipt(n, 0)) for n in range(MAX_GROUP + 1)))
-    assert (store.writes.actions, store.writes.commits) == (MAX_GROUP + 1, 2)
-    assert sql(db, "SELECT count(*) FROM receipts") == [(MAX_GROUP + 1,)]
+@pytest.mark.parametrize("groups", [(25, 1), (100, 100, 100, 50, 25, 25)])
+async def test_waiting_writes_are_committed_in_groups_that_grow_with_the_queue(store, db, groups):
+    await asyncio.gather(*(put(store, Receipt(n, 0)) for n in range(sum(groups))))
+    assert (store.writes.actions, store.writes.commits) == (sum(groups), len(groups))
+    assert sql(db, "SELECT count(*) FROM receipts") == [(sum(groups),)]
 
 
 async def test_a_read_sees_one_state_throughout(store):

@@ -9,7 +9,7 @@ from data.rows import Receipt
 from data.sqlite import schema
 from data.sqlite.store import Store
 from data.storage import StorageError, UnusableDatabase
-from data.writer import MAX_GROUP
+from data.writer import MAX_GROUP, USUAL_GROUP
 from tests.data.test_both_stores import put
 from tests.house import sql
 
@@ -30,7 +30,7 @@ async def test_writes_are_durable(store):
 
 async def test_waiting_writes_share_one_commit(store):
     statements = await traced(store)
-    await asyncio.gather(*(put(store, Receipt(n, 0)) for n in range(MAX_GROUP)))
+    await asyncio.gather(*(put(store, Receipt(n, 0)) for n in range(USUAL_GROUP)))
     assert statements.count("COMMIT") == 1
 
 
