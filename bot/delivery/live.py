@@ -1,7 +1,6 @@
 """A message that is kept on the newest of a series of contents, as a table's and a panel's are."""
 
 import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -20,7 +19,6 @@ class Drawing(Generic[C]):
     content: C
     revision: int
     route: Route
-    slow_at: float
     oldest: int  # The oldest revision that the message could have once this has landed.
     slow: bool = False
 
@@ -49,18 +47,8 @@ class LiveMessage(Generic[C]):
                 return math.inf
         return max(self.next_edit_at, self.retry.at)
 
-    @property
-    def slow_at(self) -> float:
-        """When a drawing will next be found slow."""
-        soonest = math.inf
-        for drawing in self.drawings:
-            if not drawing.slow:
-                soonest = min(soonest, drawing.slow_at)
-        return soonest
-
-    def begin(self, route: Route, patience_seconds: float = math.inf) -> Drawing[C]:
-        slow_at = time.monotonic() + patience_seconds
-        self.drawings.append(Drawing(self.content, self.revision, route, slow_at, self.revision))
+    def begin(self, route: Route) -> Drawing[C]:
+        self.drawings.append(Drawing(self.content, self.revision, route, self.revision))
         return self.drawings[-1]
 
     def end(self, drawing: Drawing[C], landed: bool) -> None:

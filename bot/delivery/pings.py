@@ -47,6 +47,8 @@ def due_at(message: PostedTable) -> float:
     wanted, changes_at = _wanted(message)
     if message.pinged == wanted or not (wanted or message.ping_id):
         return changes_at
+    if wanted and any(player in message.moving for player in message.view.wait.players):
+        return math.inf  # They have moved, and it is the bot that is slow.
     if message.ping_id:
         return message.ping_retry.at if _can_delete(message) else math.inf
     return 0 if not message.shut_out or message.free_token(editing=False) else math.inf

@@ -44,6 +44,7 @@ class PostedTable:
     ping_token: Token | None = None
     ping_retry: Retry = field(default_factory=Retry)
     pinging: bool = False
+    moving: list[int] = field(default_factory=list)  # Whose presses are waiting to be stored.
     ping_owed: Message | None = None  # What the answer that was lost said above the table.
 
     @property

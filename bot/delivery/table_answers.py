@@ -1,7 +1,6 @@
 """Answers a command or a press with a table, which draws it without the bot's own requests."""
 
 import asyncio
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,7 +12,7 @@ from bot.delivery.answers import LANDING_SECONDS, Answer, State
 from bot.delivery.live import Drawing
 from bot.delivery.mail import deliver_mail
 from bot.delivery.posted_table import PostedTable
-from bot.delivery.table_messages import SLOW_SECONDS, TableMessages
+from bot.delivery.table_messages import TableMessages
 from bot.games.catalogue import LOOKS
 from bot.ui import tables
 from bot.ui.message import Message
@@ -36,7 +35,8 @@ class TableAnswers:
         if pressed.id < message.message_id:  # A copy that could not be deleted.
             content = tables.table(LOOKS, message.view)
             return bool(await Answer.of(interaction).send(content, in_place=True))
-        return await self._answer(interaction, message, NOTHING, SLOW_SECONDS, in_place=True)
+        drawing = self._messages.begin(message, Answer.of(interaction).token)
+        return await self._answer(interaction, message, drawing, in_place=True)
 
     async def as_table(
         self,
@@ -55,8 +55,9 @@ class TableAnswers:
                 in_place = False
             elif last is not message:
                 self._messages.finish(last, forget=True)
+        drawing = message.live.begin(Answer.of(interaction).token)  # However long it takes.
         if not await self._answer(
-            interaction, message, greeting, math.inf, in_place=in_place, mentions=mentions
+            interaction, message, drawing, in_place=in_place, greeting=greeting, mentions=mentions
         ):
             message.move_down = True
             message.ping_owed = Message(content=greeting, mentions=mentions) if mentions else None
@@ -110,15 +111,14 @@ class TableAnswers:
         self,
         interaction: Interaction,
         message: PostedTable,
-        greeting: Text,
-        patience_seconds: float,
+        drawing: Drawing[TableView],
         *,
         in_place: bool,
+        greeting: Text = NOTHING,
         mentions: Sequence[int] = (),
     ) -> bool:
         answer, pressed, message_id = Answer.of(interaction), interaction.message, 0
         message.shut_out = message.lacks_chances = False
-        drawing = message.live.begin(answer.token, patience_seconds)
         try:
             if answer.had_mail and not pressed and message.view.solo:
                 await deliver_mail(interaction)  # A new hand must not overtake an earlier one.

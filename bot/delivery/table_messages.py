@@ -7,9 +7,12 @@ another way, and whatever it then overwrites is drawn again.
 import logging
 import math
 import time
+from collections import deque
+from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 import discord
 
@@ -29,8 +32,10 @@ from bot.ui.message import Illustration, Message
 from engine.casino import Casino
 from engine.games.stored import Thread
 from engine.tables.view import TableView
+from engine.timing.timer import Timer
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 EDIT_GAP_SECONDS = 1.0
 SLOW_SECONDS = 2.5  # Longer than a token's rate limit makes a request wait.
@@ -59,6 +64,8 @@ class TableMessages:
         self._edit_gap = edit_gap
         self._messages: dict[int, PostedTable] = {}
         self._tables: dict[int, int] = {}  # By the id of their message.
+        self._under_way: deque[tuple[float, PostedTable, Drawing[TableView]]] = deque()
+        self._slow_timer = Timer(self._find_slow)  # One for all, since hardly any drawing is.
         self._tasks = Tasks()
         self._stopped = False
 
@@ -104,6 +111,17 @@ class TableMessages:
             message.move_down = True
             message.live.tend_in(0)
 
+    async def while_moving(self, table_id: int, user_id: int, move: Awaitable[T]) -> T:
+        """Nobody is pinged for a move that they have already made."""
+        if not (message := self._messages.get(table_id)):
+            return await move
+        message.moving.append(user_id)
+        try:
+            return await move
+        finally:
+            message.moving.remove(user_id)
+            message.live.tend_in(0)
+
     def is_stuck_past(self, table_id: int, turn: int) -> bool:
         """Whether the message still shows this turn, and the table has gone on or closed."""
         message = self._messages.get(table_id)
@@ -119,6 +137,14 @@ class TableMessages:
     def shown_in(self, message_id: int) -> PostedTable | None:
         message = self._messages.get(self._tables.get(message_id, 0))
         return message if message and message.message_id == message_id else None
+
+    def begin(self, message: PostedTable, route: Route) -> Drawing[TableView]:
+        """If it turns out to be slow, the next goes another way without waiting for it."""
+        if not self._under_way and not self._stopped:
+            self._slow_timer.set(SLOW_SECONDS)
+        drawing = message.live.begin(route)
+        self._under_way.append((time.monotonic() + SLOW_SECONDS, message, drawing))
+        return drawing
 
     def text_of(self, message: PostedTable, view: TableView) -> Message:
         """For a drawing that has begun. Its picture follows when it has ended."""
@@ -167,6 +193,7 @@ class TableMessages:
     async def stop(self) -> None:
         """Every table is drawn again at the next start, so unfinished edits can be dropped."""
         self._stopped = True
+        self._slow_timer.cancel()
         for message in self._messages.values():
             message.live.stop()
         await self._tasks.stop()
@@ -176,21 +203,18 @@ class TableMessages:
         if self._stopped or not (message := self._messages.get(table_id)):
             return
         live, now = message.live, time.monotonic()
-        for drawing in live.drawings:
-            if drawing.slow_at <= now and not drawing.slow:
-                self._found_slow(message, drawing)
         draw_at, ping_at = self._draw_at(message), pings.due_at(message)
         if not (route := draw_at < math.inf and self._route(message)):
             draw_at = math.inf
         elif draw_at <= now:
             message.lacks_chances, draw_at = False, math.inf
-            self._tasks.start(self._draw(message, live.begin(route, SLOW_SECONDS)))
+            self._tasks.start(self._draw(message, self.begin(message, route)))
         if not live.drawings:
             self._tend_picture(message)
         if ping_at <= now:
             message.pinging, ping_at = True, math.inf
             self._tasks.start(self._ping(message))
-        due = min(draw_at, ping_at, live.slow_at)
+        due = min(draw_at, ping_at)
         is_busy = live.drawings or message.pinging or message.picture.sending
         if message.view.closed and due == math.inf and not is_busy:
             # If it could not be drawn, its row stays for a later press to show how it ended.
@@ -217,9 +241,18 @@ class TableMessages:
             return None
         return self._channel(message.view.channel_id if posting else message.channel_id)
 
-    def _found_slow(self, message: PostedTable, drawing: Drawing[TableView]) -> None:
-        drawing.slow = True
-        self._display.missed(message.view.id, message.live.shown, hidden=False)
+    def _find_slow(self) -> None:
+        """Each drawing is kept here with when it would be slow, so the oldest is first."""
+        while self._under_way:
+            slow_at, message, drawing = self._under_way[0]
+            if drawing in message.live.drawings and not drawing.slow:
+                if (wait := slow_at - time.monotonic()) > 0:
+                    self._slow_timer.set(wait)
+                    return
+                drawing.slow = True
+                self._display.missed(message.view.id, message.live.shown, hidden=False)
+                message.live.tend_in(0)
+            self._under_way.popleft()
 
     async def _draw(self, message: PostedTable, drawing: Drawing[TableView]) -> None:
         landed, is_news, began_at = False, message.behind, time.monotonic()

@@ -88,7 +88,8 @@ class TablePlay:
     async def move(self, interaction: Interaction, table_id: int, turn: int, move: Move) -> None:
         if may_be(move.action, MoveIs.OPENING):
             self.require_channel(interaction)
-        moved = await self._casino.tables.move(request(interaction), table_id, move, turn)
+        making = self._casino.tables.move(request(interaction), table_id, move, turn)
+        moved = await self._messages.while_moving(table_id, interaction.user.id, making)
         answer, on_panel = Answer.of(interaction), is_on_panel(interaction)
         answer.at_table = not moved.view.closed
         only_told = moved.secret and self._messages.keeps_up(table_id) and not answer.pick_is_open

@@ -3,6 +3,7 @@
 import asyncio
 import random
 import sqlite3
+import time
 from contextlib import asynccontextmanager, closing
 from itertools import pairwise
 
@@ -13,6 +14,7 @@ from bench.interactions import MODAL, NEW_MESSAGE, UPDATE
 from bench.payloads import buttons_of, decision_of, text_of
 from bench.process import running
 from bench.standin import Limits, Player, standing_in
+from bot.delivery.pings import PING_SECONDS
 from engine.casino import Casino
 from tests.bot.test_delivery import RESULT, in_the_channel, open_table, press, shown, until
 from tests.house import sql
@@ -315,3 +317,18 @@ async def test_a_result_that_had_to_be_deferred_does_without_its_picture(discord
 
     await until(lambda: in_the_channel(discord, "p2"))
     assert [result["attachments"] for result in in_the_channel(discord, "p2")] == [[]]
+
+
+async def test_nobody_is_pinged_while_their_move_waits_for_the_database(discord, db):
+    table, panels = await holdem(discord, (ANA, BEN))
+    shown_at, pings = time.monotonic(), []
+    player, _ = await whoever_is_up(panels)
+    discord.on_shown = lambda message, _: pings.append(message["content"].startswith("<@"))
+    await asyncio.sleep(shown_at + PING_SECONDS - 1 - time.monotonic())
+
+    with closing(sqlite3.connect(db, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        moving = asyncio.create_task(check_or_call(discord, player, table))
+        await asyncio.sleep(1.2)
+        assert not any(pings)
+    await moving
