@@ -262,7 +262,7 @@ class Bubkiss(commands.AutoShardedBot):
             self._controls |= controls_of(cog)
         self._command_ids = await sync_commands(self.tree, self.casino, with_others=share < 1)
         with suppress(Unavailable):
-            waiting = await casino.running.prepare_to_resume()
+            waiting = await casino.running.resuming.prepare()
             self.pictures.rest(min(waiting // RESUMED_A_SECOND, LONGEST_REST_SECONDS))
         log.info("Invite the bot to a server: %s", self.invite)
 
@@ -274,7 +274,7 @@ class Bubkiss(commands.AutoShardedBot):
         if not self._resumed:  # A reconnect can fire this again.
             self._resumed = True
             await self._once_storage_answers(
-                partial(self.casino.running.resume, self._allowance.has_room)
+                partial(self.casino.running.resuming.every_table, self._allowance.has_room)
             )
             await self._once_storage_answers(self.courier.resume)
             self.casino.calendar.start(partial(look_up_in_turn, self))

@@ -89,6 +89,7 @@ class Party:
         self.game = game
         self.players = players[:1] if game in ALONE else players
         self.face = Face()
+        self.table_id = 0  # As a button last named it. A race that is running has no such button.
         self.drawn_at = math.inf  # For the first time by this process.
         self.timer: Change | None = None  # What the deadline on show will bring.
         self._discord = discord
@@ -102,6 +103,7 @@ class Party:
     def see(self, message: Json) -> None:
         now, was = time.time(), self.face
         self._message, self.face = message, face_of(message)
+        self.table_id = self.face.decision[0] if self.face.decision else self.table_id
         self.drawn_at = min(self.drawn_at, now)
         if self.face[:2] != was[:2]:
             self._changed.set()

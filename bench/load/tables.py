@@ -119,10 +119,9 @@ class Hall:
                 await asyncio.sleep(READING_SECONDS)
                 now = time.time()
                 for party in self._due(now):
-                    decision, _, deadline = party.face
-                    if party.timer and decision and now < deadline + 1:
+                    if party.timer and now < (deadline := party.face.deadline) + 1:
                         query = "SELECT 1 FROM tables WHERE id = ? AND deadline = ?"
-                        if db.execute(query, (decision[0], deadline)).fetchall():
+                        if db.execute(query, (party.table_id, deadline)).fetchall():
                             party.timer.made_at = now
 
     def _see(self, message: Json, interaction_id: int | None) -> None:

@@ -100,7 +100,7 @@ class TableAnswers:
 
     async def _take_up(self, interaction: Interaction, table_id: int, needs_drawing: bool) -> None:
         """For a table at which nothing has happened since a restart, or one that closed unseen."""
-        is_going = await self._casino.running.resume_now(table_id)
+        is_going = await self._casino.running.resuming.now(table_id)
         if self._messages.of(table_id) or (is_going and not needs_drawing):
             return  # Its fresh turn has been shown, or is about to be.
         view = await self._casino.tables.find(Answer.of(interaction).request(), table_id)

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 
 from data.records import ExportRow, LogLine, SeasonSize
-from data.rows import LogEntry, Season, columns
+from data.rows import LogEntry, Season, TableRow, columns
 from data.shards import EVERY, Shards
 from data.sql.connection import Connection, in_pages
 
@@ -119,12 +119,11 @@ async def last_logged(db: Connection, guild_id: int, action: str, after: str) ->
     return next(map(LogEntry._make, rows), None)
 
 
-async def stored_tables(db: Connection, shards: Shards = EVERY) -> list[tuple[int, int, str]]:
-    """Each table's id, guild and game."""
+async def stored_tables(db: Connection, shards: Shards = EVERY) -> list[TableRow]:
     rows = await db.execute_fetchall(
-        f"SELECT id, guild_id, game FROM tables WHERE {shards.sql()} ORDER BY id"
+        f"SELECT {columns(TableRow, 'r')} FROM tables r WHERE {shards.sql()} ORDER BY id"
     )
-    return [(table_id, guild_id, game) for table_id, guild_id, game in rows]
+    return list(map(TableRow._make, rows))
 
 
 async def players_away(db: Connection, shards: Shards = EVERY) -> set[tuple[int, int]]:

@@ -153,8 +153,6 @@ def _encode_recap(recap: Recap | None) -> str:
     return _RECAP.dump_json(recap).decode()
 
 
-def prepare(game: str) -> None:
-    """Do now what would slow the first `decode` or `encode` of such a table."""
-    for kinds in (KINDS, HANDS):
-        if game in kinds:
-            _adapter(kinds[game])
+def prepare_to_encode(stored: Stored[Table]) -> None:
+    """Do now what would slow its first `encode`."""
+    _encode_recap(stored.recap)

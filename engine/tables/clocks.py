@@ -139,7 +139,7 @@ class Clocks:
         if waited > LATE_SECONDS and clock.may_be_late:
             clock.late = True
             self._ring_in(table_id, 0)
-        elif not clock.seen:
+        elif not clock.seen and (waited > LATE_SECONDS or not _is_a_pause(clock.started)):
             clock.rang_at = None
             self._ring_in(table_id, clock.started.seconds)
         elif clock.rang_at is not None:
@@ -208,6 +208,11 @@ class Clocks:
             self._ring_in(table_id, patience)
             return None
         return Step.TIME_OUT
+
+
+def _is_a_pause(view: TableView) -> bool:
+    """It ends when its message says, since nobody is played for then."""
+    return view.wait.pace is Pace.PAUSE
 
 
 def _waits_for_people(view: TableView) -> bool:

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from data.needs import TableFilter
 from data.rows import Seat, TableRow
+from engine.fairness.entropy import Entropy
 from engine.games.dealer import Dealer
 from engine.games.frozen import replace
 from engine.games.kinds.capabilities import TakesBets
 from engine.games.kinds.table import NOT_SEATED, Table
 from engine.games.kinds.terms import RETURN_MINUTES, Mover
-from engine.games.stored import Stored, decode
+from engine.games.stored import Stored, decode, prepare_to_encode
 from engine.ledger.draft import Draft
 from engine.tables.odds import Odds
 from engine.words.amounts import Amount
@@ -87,11 +88,14 @@ class _Kept(NamedTuple):
 
 class LiveTables:
     def __init__(self) -> None:
-        self._kept: dict[int, _Kept] = {}
+        self._kept: dict[int, _Kept] = {}  # As last committed.
+        self._uncommitted: dict[int, _Kept] = {}  # For a second move that shares the commit.
         self.odds = Odds()
 
     def of(self, draft: Draft, row: TableRow) -> LiveTable:
         kept = self._kept.get(row.id)
+        if not kept or kept.row.revision != row.revision:
+            kept = self._uncommitted.get(row.id, kept)
         if kept and (kept.row.revision, kept.row.state) == (row.revision, row.state):
             stored = kept.stored
         else:
@@ -133,15 +137,30 @@ class LiveTables:
         return kept.row.host_id if (kept := self._kept.get(table_id)) else 0
 
     def last_saved(self, table_id: int) -> tuple[Table, Dealer] | None:
-        """Of an open table that this process has saved."""
+        """Of an open table."""
         return (kept.stored.table, kept.dealer) if (kept := self._kept.get(table_id)) else None
 
+    def take_up(self, row: TableRow, entropy: Entropy) -> Table:
+        """An open table from before a restart, so that its first move costs no more than any."""
+        stored = decode(row.game, row.format, row.state, solo=bool(row.owner_id))
+        dealer = entropy.dealer(row.secret, stored.seed)
+        stored.table.warm_up(dealer)
+        prepare_to_encode(stored)
+        self._kept.setdefault(row.id, _Kept(row, stored, dealer))
+        return stored.table
+
     def keep(self, live: LiveTable) -> None:
-        """For after the commit that saved it."""
-        if live.row.closed:
-            self.forget(live.row.id)
-        else:
-            self._kept[live.row.id] = _Kept(live.row, live.stored, live.dealer)
+        """For a table that an action has just saved."""
+        table_id, kept = live.row.id, _Kept(live.row, live.stored, live.dealer)
+        self._uncommitted[table_id] = kept
+
+        def committed() -> None:
+            self.forget(table_id)
+            if not kept.row.closed:
+                self._kept[table_id] = kept
+
+        live.draft.after_commit.append(committed)
 
     def forget(self, table_id: int) -> None:
         self._kept.pop(table_id, None)
+        self._uncommitted.pop(table_id, None)

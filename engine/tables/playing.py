@@ -111,7 +111,7 @@ class Tables:
                 request, pick, lambda draft: self._live.find(draft, table_id), move, turn
             )
         except Stale:  # Its message may have missed the last change before a restart.
-            await self._running.resume_now(table_id)
+            await self._running.resuming.now(table_id)
             raise
 
     async def bet(self, request: Request, amount: Amount, on: str, game: str | None) -> Moved:

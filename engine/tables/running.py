@@ -1,16 +1,14 @@
-"""Saves each step, and keeps the open tables going on their clocks, across restarts too."""
+"""Saves each step, and keeps the open tables going on their clocks."""
 
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
-from itertools import islice
 
 from data.needs import Needs, TableFilter
 from data.rows import Seat, TableRow
 from data.storage import Records
 from engine.games.catalogue import GAMES, KINDS
 from engine.games.kinds.terms import Why, is_computer
-from engine.games.stored import prepare
 from engine.ledger.admission import objection_to
 from engine.ledger.draft import Draft
 from engine.ledger.letters import tell
@@ -22,13 +20,12 @@ from engine.tables.computers import think
 from engine.tables.directing import with_its_group
 from engine.tables.limits import OpenTables
 from engine.tables.live import LiveTables, open_rows
+from engine.tables.resuming import Resuming
 from engine.tables.step import TableStep, discard, is_unwelcome
 from engine.tables.view import TableView, view_of
 from engine.words.errors import Refusal, Unavailable
 
 log = logging.getLogger(__name__)
-WAVE, WAVE_GAP_SECONDS, MOST_GAPS = 10, 0.25, 4
-"""Each table that resumes is drawn again, and Discord takes 50 requests a second."""
 CALL_AGAIN_SECONDS = 300  # After a longer stop, a tournament's players will have looked away.
 
 
@@ -42,45 +39,8 @@ class RunningTables:
         self.limits = OpenTables()
         self.listeners: list[Callable[[TableStep, TableView], object]] = []  # After each commit.
         self._warm: set[str] = set()
-        self._to_resume: dict[int, int] = {}  # Each table's guild.
-        self._is_prepared = False
         self._computers_up: set[int] = set()  # Tables at which a computer is to move.
-
-    async def resume(self, has_room: Callable[[], bool] = lambda: True) -> None:
-        """After a start: every stored table goes on, and whoever was on the clock starts afresh.
-
-        They resume in waves, so that no move queues behind them all. A table that is played at
-        does not wait for its wave. A wave also waits a while for `has_room`, which says whether
-        the tables that are already going can be drawn without delay.
-        """
-        if not self._is_prepared:
-            await self.prepare_to_resume()
-        while self._to_resume and not self.clocks.stopped:
-            await asyncio.gather(*map(self.resume_now, islice(self._to_resume, WAVE)))
-            for _ in range(MOST_GAPS if self._to_resume else 0):
-                await asyncio.sleep(WAVE_GAP_SECONDS)
-                if has_room():
-                    break
-
-    async def resume_now(self, table_id: int) -> bool:
-        """Out of its turn, if it is still waiting. Returns whether its clock is going."""
-        if guild_id := self._to_resume.pop(table_id, None):
-            await self.clocks.resume(guild_id, table_id)
-        return table_id in self.clocks
-
-    async def prepare_to_resume(self) -> int:
-        """Best done before anyone can press, since a press would load a game on the event loop.
-
-        Returns how many tables are waiting.
-        """
-        async with self._ledger.records() as records:
-            stored = await records.stored_tables()
-        self._to_resume = {id_: guild_id for id_, guild_id, _ in stored if id_ not in self.clocks}
-        self._is_prepared = True
-        for game in {game for *_, game in stored}:
-            await self.warm_up(game)
-            prepare(game)
-        return len(self._to_resume)
+        self.resuming = Resuming(ledger, self.live, self.clocks, self.warm_up)
 
     async def warm_up(self, *kinds: str) -> None:
         for kind in kinds:
@@ -108,7 +68,7 @@ class RunningTables:
         if fresh_turn and overdue and row.host_id not in (0, row.id) and row.message_id:
             step.call_its_players()
         seconds = step.save(restart_clock=fresh_turn)
-        step.live.draft.after_commit.append(lambda: self.live.keep(step.live))
+        self.live.keep(step.live)
         return self._publish_once_committed(step, seconds)
 
     def close_all(self, draft: Draft, pick: TableFilter, *, void: bool = False) -> list[TableView]:
@@ -152,7 +112,7 @@ class RunningTables:
         view = view_of(step.live, self.live, seconds)
 
         def publish() -> None:
-            self._to_resume.pop(view.id, None)
+            self.resuming.skip(view.id)
             self.clocks.changed(view)
             self.limits.note(view)
             self._computers_up.discard(view.id)

@@ -154,7 +154,7 @@ async def _retire_solo_secrets(ledger: Ledger) -> None:
 
 async def _for_each_guild_with_tables(ledger: Ledger, action: Callable[[Draft], None]) -> set[int]:
     async with ledger.store.read() as records:
-        guild_ids = {guild_id for _, guild_id, _ in await records.stored_tables()}
+        guild_ids = {row.guild_id for row in await records.stored_tables()}
     await asyncio.gather(
         *(ledger.write(Needs(id_, tables=TableFilter()), action) for id_ in guild_ids)
     )

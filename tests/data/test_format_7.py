@@ -312,7 +312,7 @@ async def test_the_mail_that_was_waiting_arrives_once(casino):
 async def test_every_table_resumes_with_the_same_cards_and_the_same_player_to_act(casino):
     resumed = {}
     casino.display.on_change = lambda view: resumed.update({view.id: view})
-    await casino.running.resume()
+    await casino.running.resuming.every_table()
     assert {id_: view.seal[:12] for id_, view in resumed.items() if not view.closed} == {
         CASH: "122c91a1029f",
         FREE: "7cd347ff0a4d",
@@ -340,7 +340,7 @@ async def test_every_table_resumes_with_the_same_cards_and_the_same_player_to_ac
 
 async def test_a_hand_ends_under_the_rules_that_it_was_dealt_with(casino):
     """Gus bets the river and wins. Today Fay would muck, but then every hand was shown."""
-    await casino.running.resume()
+    await casino.running.resuming.every_table()
     view = await casino.tables.find(ask(FAY), CASH)
     while view.hand_in_play:
         [up] = view.wait.players
@@ -357,7 +357,7 @@ async def test_a_hand_ends_under_the_rules_that_it_was_dealt_with(casino):
 
 async def test_the_computers_take_their_turn_again(casino):
     to_act = asyncio.Queue()
-    await casino.running.resume()
+    await casino.running.resuming.every_table()
     casino.display.on_change = lambda view: view.id == FREE_TABLE and to_act.put_nowait(view.wait)
     await casino.tables.move(ask(CAT), FREE_TABLE, Move("call"), None)
     assert is_computer(*(await to_act.get()).players)
@@ -365,7 +365,7 @@ async def test_the_computers_take_their_turn_again(casino):
 
 
 async def test_all_that_was_in_play_is_played_to_its_end(casino):
-    await casino.running.resume()
+    await casino.running.resuming.every_table()
     await play_out(casino, BLACKJACK, "Stand")
     await play_out(casino, DUEL_TABLE, "All-in", "Call")
     for person in (FAY, GUS):

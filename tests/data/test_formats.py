@@ -39,7 +39,7 @@ async def test_a_format_1_database_opens_whole(db):
 
         resumed = []
         casino.display.on_change = resumed.append
-        await casino.running.resume()
+        await casino.running.resuming.every_table()
         assert {view.game for view in resumed if not view.closed} == set(FIRST_TABLES)
         looks = (
             casino.tables.look(ask(ANA, GUILD), v.id) for v in resumed if "look" in str(v.options)
@@ -57,7 +57,7 @@ async def test_the_rounds_that_format_1_left_open_play_to_their_end(db):
     write_format_1(db)
     casino = await Casino.open(db)
     try:
-        await casino.running.resume()
+        await casino.running.resuming.every_table()
         fold, raised = Move("fold"), Move("raise", words=("4",))
         for person, move in ((BEN, fold), (CAT, raised), (ANA, fold)):
             await casino.tables.move(ask(person, GUILD), HOLDEM, move, None)

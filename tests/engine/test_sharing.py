@@ -75,7 +75,7 @@ async def test_each_process_resumes_times_and_tidies_only_its_own_servers(
     before, resumed = the_firsts_rows(), []
     assert all(before)
     second.display.on_change = resumed.append
-    await second.running.resume()
+    await second.running.resuming.every_table()
     await second.calendar.run()
     await second.upkeep.run(keep := Retention(backup_dir=tmp_path / "daily"))
     assert [view.guild_id for view in resumed] == [GUILDS[1]]
@@ -159,7 +159,7 @@ async def test_a_released_casino_moves_there_and_back_and_plays_on(pg, tmp_path)
 
     casino = await Casino.open(pg)
     try:
-        await casino.running.resume()
+        await casino.running.resuming.every_table()
         assert "Your cards" in str(await casino.tables.look(ask(released.ANA, released.GUILD), 5))
         [channel] = (await casino.settings(ask(guild=released.GUILD))).channels
         await casino.play(ask(released.ANA, released.GUILD, channel), Poker(), Amount(1))

@@ -16,7 +16,7 @@ from engine.games.tournament import prizes
 from engine.games.tournament.lobby import Tournament
 from engine.games.tournament.structure import SPEEDS
 from engine.request import Person
-from engine.tables import running
+from engine.tables import resuming
 from engine.upkeep import restoring
 from engine.upkeep.housekeeping import Retention
 from engine.words.errors import Refusal
@@ -45,7 +45,7 @@ class Evening:
         if self.casino:
             await self.casino.close()
         self.casino = await Casino.open(self.db, clock=self.clock, entropy=self.entropy)
-        await self.casino.running.resume()
+        await self.casino.running.resuming.every_table()
         await self.casino.running.stop()
 
     async def begin(self, buy_in=BUY_IN, computers=0, **options):
@@ -199,7 +199,7 @@ class Evening:
 
 @pytest.fixture
 async def evening(db, clock, monkeypatch, no_logged_errors):
-    monkeypatch.setattr(running, "WAVE_GAP_SECONDS", 0)
+    monkeypatch.setattr(resuming, "WAVE_GAP_SECONDS", 0)
     made = []
     yield lambda *how: made.append(Evening(db, clock, *how)) or made[0]
     await made[0].casino.close()

@@ -88,6 +88,11 @@ class DealingTable(SealsDeck, HasPanels, ShowsCards, RunsOut):
     def shuffle(chance: Chance) -> Iterator[int]:
         return shuffled(DECK_SIZE, chance)
 
+    def warm_up(self, dealer: Dealer) -> None:
+        super().warm_up(dealer)
+        if self.hand and self.hand.actor:
+            self.hand.after_all((), self.deck(dealer))
+
     @property
     def under_way(self) -> bool:
         return self.hand is not None

@@ -36,6 +36,9 @@ class SealsDeck(Table):
     def deck(cls, dealer: Dealer) -> Deck:
         return dealer.deck(cls.shuffle)
 
+    def warm_up(self, dealer: Dealer) -> None:
+        dealer.seal_of(self.deck(dealer))
+
 
 @dataclass(frozen=True, kw_only=True)
 class ShowsCards(Table):

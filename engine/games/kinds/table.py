@@ -130,6 +130,9 @@ class Table(metaclass=_Abstract):
     def kind_of(self, action: str) -> MoveIs:
         return self.moves.get(action, MoveIs.PLAIN)
 
+    def warm_up(self, dealer: Dealer) -> None:
+        """After a restart: work out whatever is kept in memory from one move to the next."""
+
     def once_closed(self) -> tuple[Option, ...]:
         """What a closed table offers. Each action names a control, and its word the arguments."""
         return ()
