@@ -6,8 +6,9 @@ import math
 import sqlite3
 import sys
 import time
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager, closing
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,7 +24,7 @@ from bench.standin import GUILD, Limits, Player, StandIn, standing_in
 from bot.host.runner import new_loop
 
 TABLES, HOLDEM_TABLES, TABLES_EACH, SEATS = 1000, 50, 5, 3
-STEP, MOST = 125, 5000  # For finding how many tables a checkout holds.
+FIRST_TRIED, STEP, TRIES = 750, 125, 2  # For finding how many tables a checkout holds.
 IDLE_EVERY = 7  # It shares no factor with the number of games, so each game has idle tables.
 SECONDS, TURN_SECONDS = 40, 15
 OPENING_GAP_SECONDS, READING_SECONDS = 0.03, 0.1
@@ -214,8 +215,10 @@ async def holds(db: Path, count: int, root: Path = ROOT) -> bool:
         still_open = {
             id_ for (id_,) in select(db, "SELECT channel_id FROM tables WHERE NOT closed")
         }
+        killed_at = time.time()
         async with room.bot() as bot:
             connected_at = time.time()
+            progress(f"connected again after {connected_at - killed_at:.1f} s")
             held = await measure(room, bot, f"{count:,} tables after kill -9")
     drawn = [
         party.drawn_at - connected_at for id_, party in room.parties.items() if id_ in still_open
@@ -231,27 +234,38 @@ async def tables(folder: Path, count: int = TABLES) -> None:
     await holds(folder / "tables.db", count)
 
 
-async def _most_held(folder: Path, counts: Iterable[int], root: Path) -> int:
-    """It plays ever more, until it falls behind."""
-    most = 0
-    for count in counts:
-        with TemporaryDirectory(dir=folder) as scratch:
-            if not await holds(Path(scratch) / "tables.db", count, root):
-                break
-        most = count
-    return most
+async def most_held(is_held: Callable[[int], Awaitable[bool]], first: int, step: int) -> int:
+    """Upwards from `first`, or downwards if that is too many.
+
+    The machine has slow spells, so a number is given up only when it has failed `TRIES` times.
+    """
+
+    async def is_ever_held(count: int) -> bool:
+        for _ in range(TRIES):
+            if await is_held(count):
+                return True
+        return False
+
+    count = first
+    if await is_ever_held(count):
+        while await is_ever_held(count + step):
+            count += step
+        return count
+    while (count := count - step) > 0 and not await is_ever_held(count):
+        pass
+    return max(count, 0)
 
 
 async def tables_against(folder: Path, other: Path) -> None:
+    async def is_held(root: Path, count: int) -> bool:
+        with TemporaryDirectory(dir=folder) as scratch:
+            return await holds(Path(scratch) / "tables.db", count, root)
+
     progress("other")
-    theirs = await _most_held(folder, range(TABLES // 2, MOST, STEP), other)
+    theirs = await most_held(partial(is_held, other), FIRST_TRIED, STEP)
     progress("this")
     wanted = max(TABLES, 3 * theirs)
-    ours = await _most_held(folder, range(wanted, MOST, 2 * STEP), ROOT)
-    for count in () if ours else range(wanted - STEP, TABLES - 1, -STEP):
-        if await holds(folder / f"fewer-{count}.db", count):
-            ours = count
-            break
+    ours = await most_held(partial(is_held, ROOT), wanted, 2 * STEP)
     found = f"{ours:,} against {theirs:,}"
     target(f"three times as many tables, and at least {TABLES:,}", found, ours >= wanted)
 

@@ -24,18 +24,20 @@ from engine.words.amounts import Amount
 from engine.words.errors import Refusal, Stale, WrongPrice
 from engine.words.text import NOTHING, Strong, Text, Verbatim, all_of
 
+_VIEW, _EMBED = Text("View Channel"), Text("Embed Links")
+_SEND, _SEND_IN_THREADS = Text("Send Messages"), Text("Send Messages in Threads")
+
 
 def _require_table_permissions(interaction: Interaction) -> None:
     """A table's clock may have no interaction to answer, so it needs the channel itself."""
     has, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
-    needed = {
-        Text("View Channel"): has.view_channel,
-        Text("Send Messages in Threads") if in_thread else Text("Send Messages"): (
-            has.send_messages_in_threads if in_thread else has.send_messages
-        ),
-        Text("Embed Links"): has.embed_links,
-    }
-    if missing := [Strong(name) for name, granted in needed.items() if not granted]:
+    send = (
+        (_SEND_IN_THREADS, has.send_messages_in_threads)
+        if in_thread
+        else (_SEND, has.send_messages)
+    )
+    needed = ((_VIEW, has.view_channel), send, (_EMBED, has.embed_links))
+    if missing := [Strong(name) for name, granted in needed if not granted]:
         raise Refusal(
             "To run a table here I need {missing}. Ask an admin.", missing=all_of(missing)
         )

@@ -16,7 +16,7 @@ _MARKUP = re.compile(r"[\\*_~`|<>\[\]:]|^[#+-]|(?<=\d)[.)](?= )")
 _DOT_IN_ADDRESS = re.compile(r"\.(?=\w+/)")  # The apps link an invite even without `https://`.
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=32_768)
 def plain(text: str, limit: int = MAX_NAME) -> str:
     """One line, without the control characters that could reorder or hide what follows it.
 
@@ -42,7 +42,7 @@ def isolated(text: str) -> str:
     return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
 
 
-@lru_cache(maxsize=8192)  # A table shows the same names at every move.
+@lru_cache(maxsize=16_384)  # A table shows the same names at every move.
 def literal(text: str, limit: int = MAX_NAME) -> str:
     """Text that Discord shows as it was typed: no markup, no link, no mention."""
     escaped = _MARKUP.sub(r"\\\g<0>", plain(text, limit))

@@ -17,11 +17,11 @@ class Timer:
 
     def set(self, seconds: float) -> None:
         """In place of any earlier setting. It never rings at once, and with `inf` not at all."""
+        if seconds <= 0:
+            self._due, self._soon = math.inf, self._soon or self._loop.call_soon(self._ring_now)
+            return
         if self._soon:
             self._soon.cancel()
-        if seconds <= 0:
-            self._due, self._soon = math.inf, self._loop.call_soon(self._ring_now)
-            return
         self._due, self._soon = self._loop.time() + seconds, None
         if self._due < self._wakes:
             if self._later:

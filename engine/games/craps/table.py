@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 from engine.games.craps import rules
@@ -11,7 +12,7 @@ from engine.games.kinds.betting import Bets, BettingTable
 from engine.games.kinds.betting_options import any_amount, laid_out, tap
 from engine.games.kinds.table import READY, excluding
 from engine.games.kinds.terms import Ending, Felt, Move, Mover, Option, Pace, Share, Tone, Wait
-from engine.words.amounts import tidy
+from engine.words.amounts import Limits, tidy
 from engine.words.errors import Refusal
 from engine.words.phrases import parts, phrase
 from engine.words.text import NOTHING, Text, joined
@@ -53,6 +54,16 @@ def _roll_words(one: int, other: int, first: bool) -> Text:
     if first:
         return Text("Rolled {one} + {other} = {total}", one=one, other=other, total=one + other)
     return Text("Rolled {one} and {other}", one=one, other=other)
+
+
+@lru_cache(maxsize=256)
+def _options(limits: Limits, *, lines_open: bool, may_roll: bool) -> tuple[Option, ...]:
+    taps = tap(PASS, Text("Pass"))._replace(enabled=lines_open), tap(FIELD, Text("Field"))
+    other = any_amount("line" if lines_open else "field")
+    listed = (tap(DONT_PASS, Text("Don't pass")),) if lines_open else ()
+    roll = Option("roll", Text("Roll"), tone=Tone.GO, enabled=may_roll)
+    ready = READY._replace(tone=Tone.QUIET, enabled=lines_open)
+    return laid_out(limits, (*taps, other), listed, (roll, ready))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -163,13 +174,7 @@ class CrapsTable(BettingTable):
         return super().wait()
 
     def options(self, free: Mapping[int, int]) -> tuple[Option, ...]:
-        lines_open = not self.under_way
-        taps = tap(PASS, Text("Pass"))._replace(enabled=lines_open), tap(FIELD, Text("Field"))
-        other = any_amount("line" if lines_open else "field")
-        listed = (tap(DONT_PASS, Text("Don't pass")),) if lines_open else ()
-        roll = Option("roll", Text("Roll"), tone=Tone.GO, enabled=bool(self.bets))
-        ready = READY._replace(tone=Tone.QUIET, enabled=lines_open)
-        return laid_out(self.posted, (*taps, other), listed, (roll, ready))
+        return _options(self.posted, lines_open=not self.under_way, may_roll=bool(self.bets))
 
     def felt(self) -> Felt:
         places = tuple(

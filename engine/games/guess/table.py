@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Self
 
 from engine.games.dealer import Dealer
@@ -51,6 +52,12 @@ def _task(prop: Prop) -> Text:
     if prop.kind == "die":
         return Text("guess a die of {faces}", faces=Number(prop.faces))
     return Text("guess a coin") if prop.kind == "coin" else Text("guess a card")
+
+
+@lru_cache(maxsize=256)  # Most seats have the same few, at every table.
+def _note(score: int, has_guessed: bool, has_won: bool) -> Text:
+    state = Text("has guessed") if has_guessed else Text("winner 🏆") if has_won else NOTHING
+    return joined(", ", (counted("{n} point", "{n} points", score), state))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -183,16 +190,11 @@ class GuessTable(GatheringTable):
     def felt(self) -> Felt:
         best, winners = self._best(), self._winners()
 
-        def note(player: int) -> Text:
+        def place(player: int) -> Place:
             if not self.under_way and player not in self.scores:
-                return NOTHING
-            score = self.scores.get(player, 0)
-            notes = [counted("{n} point", "{n} points", score)]
-            if player in self.guesses:
-                notes.append(Text("has guessed"))
-            elif player in winners:
-                notes.append(Text("winner 🏆"))
-            return joined(", ", notes)
+                return Place(player)
+            note = _note(self.scores.get(player, 0), player in self.guesses, player in winners)
+            return Place(player, note=note, brief=note)
 
         stage = counted("{n} draw", "{n} draws", self.draws)
         if self.draw:
@@ -208,9 +210,7 @@ class GuessTable(GatheringTable):
         if self.scores and not self.under_way:
             facts.append(Text("Final scores:") if best else Text("Nobody scored, so nobody won."))
         leaders_first = sorted(self.players, key=lambda player: -self.scores.get(player, 0))
-        return Felt(
-            tuple(facts), tuple(Place(p, note=note(p), brief=note(p)) for p in leaders_first)
-        )
+        return Felt(tuple(facts), tuple(map(place, leaders_first)))
 
     def private(self, mover: Mover, dealer: Dealer) -> Text:
         if mover.id in self.guesses:

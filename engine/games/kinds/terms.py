@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import Enum, Flag, IntEnum, StrEnum, auto
+from enum import Enum, IntEnum, IntFlag, StrEnum, auto
 from typing import NamedTuple
 
 from engine.games.kinds.counts import Counts
@@ -37,7 +37,7 @@ class Move(NamedTuple):
         return given[0] if len(given) == 1 else "".join(given)
 
 
-class MoveIs(Flag):
+class MoveIs(IntFlag):
     """How the frame treats a kind of move. A table declares it in `moves`."""
 
     PLAIN = 0  # It finishes what was begun, and its button goes stale with its turn.

@@ -43,6 +43,8 @@ from engine.words.errors import Refusal, Stale
 from engine.words.phrases import phrase
 from engine.words.text import NOTHING, Chips, Strong, Text, joined
 
+_HAS_CHOSEN, _THINKING = Text("has chosen"), Text("thinking")
+
 
 def strength(hand: Hand) -> tuple[int, list[int]]:
     """Greater is better: the rank, then the values that make it, then the rest."""
@@ -240,7 +242,7 @@ class PokerTable(GatheringTable, TakesBets, SealsDeck):
         def note(player: int) -> Text:
             if not self.in_round(player):
                 return NOTHING
-            return Text("has chosen") if player in self.stays else Text("thinking")
+            return _HAS_CHOSEN if player in self.stays else _THINKING
 
         stakes = self.stakes()
         places = tuple(Place(p, stakes.get(p, 0), note(p), brief=note(p)) for p in self.players)
