@@ -210,6 +210,7 @@ async def holds(db: Path, count: int, root: Path = ROOT) -> bool:
     async with hall(db, count, GAMES, idlers=True, root=root) as room:
         async with room.bot() as bot:
             await room.open(bot)
+            room.record.changes.clear()  # Sitting down is quick, and would flatter the rest.
             if not await measure(room, bot, f"{count:,} tables in play"):
                 return False
         still_open = {
