@@ -274,7 +274,8 @@ class TableMessages:
 
     async def _put(self, message: PostedTable, view: TableView, route: Route) -> None:
         posted_at = made_at(message.message_id)
-        if self._casino.now() - posted_at > MAX_MESSAGE_SECONDS or posted_at < view.news_at:
+        is_old = self._casino.now() - posted_at > MAX_MESSAGE_SECONDS
+        if is_old or posted_at < view.news_at:
             message.move_down = True
         edit, content = not message.move_down, self.text_of(message, view)
         if (owed := message.ping_owed) and not (edit or view.turn):
@@ -286,7 +287,17 @@ class TableMessages:
             return
         if view.news_at and isinstance(route, ChannelRoute):  # A crash must not announce it twice.
             sent = sent.adding(nonce=f"end-{view.id}-{view.news_at}")
+        was_there = bool(message.message_id)
         self.adopt(message, view.channel_id, await route.post(sent))
+        if is_old and was_there:  # Where posts are deleted at once, the two would never stop.
+            self._keep_play_below(message)
+
+    def _keep_play_below(self, host: PostedTable) -> None:
+        """A host that is posted afresh must not push its channel's one table off the screen."""
+        here = [each for each in host.view.hosted_tables if each.channel_id == host.channel_id]
+        table = self._messages.get(here[0].id) if len(here) == 1 else None
+        if table and table.message_id < host.message_id:
+            self.move_down(table.view.id)
 
     def _wanted_picture(self, message: PostedTable) -> Illustration | None:
         shown = message.illustration if self._may_attach(message) else None

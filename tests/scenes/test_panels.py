@@ -4,7 +4,7 @@ import re
 
 from bot.art import pictures
 from bot.art.render import render
-from engine.tables.running import RunningTables
+from engine.tables.resuming import Resuming
 from tests.floor import open_floor
 from tests.scenes import positions
 from tests.scenes.positions import everyone
@@ -180,7 +180,7 @@ async def test_a_look_after_a_restart_starts_the_turn_ahead_of_the_tables_wave(
         pass
 
     before = deadline()
-    monkeypatch.setattr(RunningTables, "resume", no_waves)
+    monkeypatch.setattr(Resuming, "every_table", no_waves)
     await floor.restart(down_for=100)
     assert deadline() == before
 
