@@ -1,6 +1,7 @@
 """The crash test on PostgreSQL: two processes and their standbys, with play on both shards."""
 
 import asyncio
+import math
 import random
 import signal
 import time
@@ -15,6 +16,7 @@ from bench.crash import stored, writers
 from bench.crash.crowd import PLAYERS, Crowd, bet
 from bench.crash.evidence import ADMIN, RATES, READING_SECONDS, CountedFaults, Evidence, until
 from bench.crash.rivals import ROOM
+from bench.faults import refuse
 from bench.payloads import Json, text_of
 from bench.postgres import PASSWORD, Server
 from bench.process import Process
@@ -37,6 +39,7 @@ MISHAPS = {
 }
 PATIENCE_SECONDS, ENDING_SECONDS = 90, 400
 IDENTIFY_SECONDS = 5
+FAILING_SECONDS = 0.8  # It ends before a refused request's third try.
 
 
 class ClusterTrial(Evidence):
@@ -133,6 +136,10 @@ class ClusterTrial(Evidence):
         relay, [owner] = self._relay, self._cluster.owners(shard)
         match mishap:
             case "kill -9" | "stop for an upgrade":
+                if mishap == "kill -9":  # So that it dies with results that it has yet to tell.
+                    failing = self.discord.script.add("*", "*", refuse(502), times=math.inf)
+                    await asyncio.sleep(FAILING_SECONDS)
+                    failing.lift()
                 owner.handle.send_signal(signal.SIGKILL if mishap == "kill -9" else signal.SIGTERM)
                 self._ended.add(owner)
                 await owner.ended()
