@@ -211,7 +211,7 @@ class Clocks:
 
 
 def _is_a_pause(view: TableView) -> bool:
-    """It ends when its message says, since nobody is played for then."""
+    """It ends when its message says, since no turn is lost by it."""
     return view.wait.pace is Pace.PAUSE
 
 

@@ -13,10 +13,8 @@ from engine.tables.live import LiveTables
 
 WAVE, WAVE_GAP_SECONDS, MOST_GAPS = 10, 0.25, 4
 """Each table that resumes is drawn again, and Discord takes 50 requests a second."""
-LEAST_A_SECOND, LARGEST_WAVE = (
-    20,
-    40,
-)  # The slower commits are, the larger the waves.
+LEAST_A_SECOND, LARGEST_WAVE = 20, 40
+"""A wave waits for its commit, so when commits are slow the waves grow."""
 _PATIENCE = {Pace.PAUSE: 0, Pace.HELD: 0, Pace.TURN: 1, Pace.IDLE: 2}
 """A table that waits for people goes on at their first press. Any other has only its wave."""
 
