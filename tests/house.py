@@ -2,10 +2,11 @@
 
 import sqlite3
 import sys
-from contextlib import closing
+from contextlib import asynccontextmanager, closing
 from itertools import count
 
 from bench.postgres import server_of
+from engine.casino import Casino
 from engine.database import Address
 from engine.request import Person, Request
 from engine.sheets import to_csv
@@ -28,6 +29,17 @@ class Clock:
 
 def ask(person=ANA, guild=GUILD, channel=CHANNEL, admin=True):
     return Request(next(_ids), guild, channel, person, manages_guild=admin)
+
+
+@asynccontextmanager
+async def running(db, clock, **options):
+    """A casino whose books have to balance at the end."""
+    casino = await Casino.open(db, clock=clock, **options)
+    try:
+        yield casino
+        assert await casino.check() == []
+    finally:
+        await casino.close()
 
 
 async def run_out_the_clock(casino, table_id, guild=GUILD):

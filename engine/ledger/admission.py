@@ -55,7 +55,7 @@ def is_out_of_reach(draft: Draft, user_id: int) -> bool:
     """Whether a break, a ban or an erasure keeps other players from calling on them."""
     player = draft.player(user_id)
     erased = not player.name and player.erased_until > draft.now
-    return bool(erased or draft.on_break(user_id) or draft.banned_until(user_id))
+    return erased or draft.is_barred(user_id)
 
 
 def is_too_new(draft: Draft, user_id: int) -> bool:

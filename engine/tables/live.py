@@ -56,11 +56,6 @@ class LiveTable:
             return Mover(user_id, 0)
         return self.mover_with(user_id, self.draft.account(user_id).free)
 
-    def free_chips(self, user_id: int) -> int:
-        """Those that they could bring to this table, if they sit at it."""
-        pays = not self.table.own_chips and user_id in self.table.players
-        return self.draft.account(user_id).free if pays else 0
-
     def mover_with(self, user_id: int, free: int) -> Mover:
         took, _ = self.stored.departures.get(user_id, (0, 0))
         return Mover(user_id, free, self.stored.limits, took=took)

@@ -186,7 +186,8 @@ def _title(table: Table) -> Text:
 
 
 def _options(live: LiveTable, wait: Wait) -> tuple[Option, ...]:
-    options = live.table.options({player: live.free_chips(player) for player in wait.players})
+    free = {p: live.mover(p, paying=p in live.table.players).free for p in wait.players}
+    options = live.table.options(free)
     if not live.row.owner_id:
         return options
     room = MAX_CHIPS - live.draft.account(live.row.owner_id).total

@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
@@ -21,19 +20,9 @@ from engine.upkeep.restoring import back_up, move, restore
 from engine.words.durations import DAY, HOUR
 from tests.data import test_format_7 as released
 from tests.engine.test_upkeep import bet_at_a_table
-from tests.house import ANA, BEN, ask, sql
+from tests.house import ANA, BEN, ask, running, sql
 
 COPY = "is a backup or a copy"
-
-
-@asynccontextmanager
-async def running(db, clock, **options):
-    casino = await Casino.open(db, clock=clock, **options)
-    try:
-        yield casino
-        assert await casino.check() == []
-    finally:
-        await casino.close()
 
 
 async def promises(casino):

@@ -14,7 +14,6 @@ from data.rows import MAX_CHIPS
 from data.sql import history
 from data.sqlite.records import SqliteRecords
 from engine.admin.actions import Adjustment
-from engine.casino import Casino
 from engine.games.kinds.terms import Move
 from engine.games.poker.rules import Poker
 from engine.games.roulette.rules import Roulette
@@ -31,7 +30,19 @@ from engine.words.amounts import Amount
 from engine.words.errors import Refusal
 from engine.words.text import Text
 from tests.engine.test_upkeep import DAY, NO_BACKUPS, an_evening, bet_at_a_table
-from tests.house import ANA, BEN, CAT, GUILD, ask, dump, exported, own_copy, run_out_the_clock, sql
+from tests.house import (
+    ANA,
+    BEN,
+    CAT,
+    GUILD,
+    ask,
+    dump,
+    exported,
+    own_copy,
+    run_out_the_clock,
+    running,
+    sql,
+)
 from tests.rigging import ball
 
 STRANGERS = [Balance(10**17 + n, f"p{n}", 1000 + n) for n in range(9)]
@@ -89,13 +100,9 @@ async def jobs_end(db):
 
 @asynccontextmanager
 async def started(db, clock):
-    casino = await Casino.open(db, clock=clock)
-    try:
+    async with running(db, clock) as casino:
         await jobs_end(db)
         yield casino
-        assert await casino.check() == []
-    finally:
-        await casino.close()
 
 
 async def two_seasons(casino, rigged):

@@ -1,5 +1,4 @@
 import asyncio
-from contextlib import asynccontextmanager
 from functools import partial
 
 import pytest
@@ -14,19 +13,10 @@ from engine.games.roulette.table import RouletteTable
 from engine.tables import live, resuming
 from engine.words.amounts import Amount
 from engine.words.errors import Refusal, Stale
-from tests.house import ANA, BEN, CAT, CHANNEL, Clock, ask, run_out_the_clock, sql
+from tests.house import ANA, BEN, CAT, CHANNEL, Clock, ask, run_out_the_clock, running, sql
 
 TABLES = 25
 RED = Move("bet", Amount(2), ("red",))
-
-
-@asynccontextmanager
-async def started(db, clock):
-    casino = await Casino.open(db, clock=clock)
-    try:
-        yield casino
-    finally:
-        await casino.close()
 
 
 @pytest.fixture
@@ -114,7 +104,7 @@ async def test_a_table_that_nobody_can_press_resumes_first_and_an_idle_one_last(
     assert (await run_out_the_clock(restarted, race.id)).wait == RUNNING
     await restarted.close()
 
-    async with started(db, clock) as again:
+    async with running(db, clock) as again:
         shown = []
         again.display.on_change = shown.append
         await again.running.resuming.every_table()
@@ -155,7 +145,7 @@ async def test_the_first_move_after_a_start_finds_its_hand_ready(casino, db, clo
     await casino.close()
     rules._in_play.clear()
 
-    async with started(db, clock) as again:
+    async with running(db, clock) as again:
         redone.clear()
         await again.running.resuming.prepare()
         assert redone == ["decode", "seal", "Betting"]
@@ -198,7 +188,7 @@ async def test_a_table_that_cannot_be_read_holds_up_no_other(restarted, db, capl
     await restarted.close()
     sql(db, "UPDATE tables SET state = '{}' WHERE id = 7")
 
-    async with started(db, Clock()) as again:
+    async with running(db, Clock()) as again:
         await again.running.resuming.every_table()
         assert len(again.running.clocks) == TABLES - 1
 
